@@ -1,0 +1,190 @@
+// The one intermediate representation. It is structured: blocks nest, and there is no goto.
+//
+//   lowered  generic calls and variables. The interpreter runs it.
+//   typed    SSA. Calls are resolved, and inlined down to primitive operations.
+//   flat     typed IR in which every value is one number or pointer (a leaf, in layout.h), with
+//            explicit loads and stores. Kernels add counted loops and vectors. Back ends read it.
+//
+// Every block ends in exactly one terminator, and a value is visible in the rest of its block and
+// in the blocks nested there. IF, BLOCK, LOOP, FOR and TRY are labels: a LEAVE anywhere inside
+// one ends it, and gives it its `results`. In lowered IR a label has one result and no parameter
+// (but for the handler of a TRY), and LEAVE and RETURN have one operand.
+#pragma once
+
+#include "core/ir/primitives.h"
+#include "core/runtime/method.h"
+
+#define IR_OPS(X) /* id, name, effects */                                                          \
+    /* Values that stand in no block. */                                                           \
+    X(CONSTANT, "constant", PURE)   /* constant; in flat IR, a pointer if its type is Any */       \
+    X(UNDEFINED, "undefined", PURE) /* any value of its type */                                    \
+    X(PARAMETER, "parameter", PURE) /* of a block */                                               \
+    X(RESULT, "result", PURE)       /* of `owner` */                                               \
+    /* Structure. */                                                                               \
+    X(IF, "if", PURE)       /* condition; two blocks */                                            \
+    X(BLOCK, "block", PURE) /* one block */                                                        \
+    X(LOOP, "loop", PURE)   /* first values of its block's parameters; REPEAT runs it again */     \
+    X(FOR, "for", PURE)     /* start, stop, then as LOOP. Parameter 0 goes from start by `step` */ \
+                            /* while below stop. The results are the other parameters at the    */ \
+                            /* end. Its block ends in its only REPEAT, and no LEAVE targets it  */ \
+    X(TRY, "try", ANYTHING) /* body, and a handler whose parameter is the exception */             \
+    /* Terminators. */                                                                             \
+    X(LEAVE, "leave", PURE)   /* results of `target` */                                            \
+    X(REPEAT, "repeat", PURE) /* next parameters of `target` */                                    \
+    X(RETURN, "return", PURE)                                                                      \
+    X(UNREACHABLE, "unreachable", PURE) /* what came before has raised */                          \
+    /* Lowered. */                                                                                 \
+    X(GET, "get", THROWS)       /* variable `index`; raises if it is unset */                      \
+    X(SET, "set", WRITES)       /* value */                                                        \
+    X(UNSET, "unset", WRITES)   /* each variable of a scope, whenever the scope is entered */      \
+    X(IS_SET, "isset", PURE)                                                                       \
+    X(STATIC, "static", THROWS) /* static parameter `index` */                                     \
+    /* Lowered and typed. */                                                                       \
+    X(GLOBAL, "global", READS | THROWS)            /* binding */                                   \
+    X(SET_GLOBAL, "set_global", WRITES | THROWS)   /* value; binding */                            \
+    X(CALL, "call", ANYTHING)                      /* callee, arguments...: dispatches as it runs */\
+    /* Typed. */                                                                                   \
+    X(NEW, "new", PURE)               /* fields... */                                              \
+    X(FIELD, "field", PURE)           /* object; field `index`. Reads if the object is mutable */  \
+    X(SET_FIELD, "set_field", WRITES) /* object, value; field `index` */                           \
+    X(ISA, "isa", PURE)               /* value; `tested` */                                        \
+    X(CONVERT, "convert", PURE)       /* value: the same value, held as another type */            \
+    X(ELEMENT, "element", READS)      /* array, index from 0 */                                    \
+    X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
+    X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
+    /* Typed and flat. */                                                                          \
+    X(PRIMITIVE, "primitive", PURE) /* operands...; primitive */                                   \
+    X(SELECT, "select", PURE)       /* condition, then, else */                                    \
+    X(INVOKE, "invoke", ANYTHING)   /* arguments...; instance. In flat IR, it has `results` */     \
+    X(POLL, "poll", READS | THROWS) /* raises on an interrupt or a full stack. With an operand, */ \
+                                    /* it returns that status instead                           */ \
+    /* Flat. */                                                                                    \
+    X(LOAD, "load", READS)          /* pointer, index, [mask]; access */                           \
+    X(STORE, "store", WRITES)       /* pointer, index, value, [mask]; access */                    \
+    X(STACK, "stack", PURE)         /* `index` words in the frame */                               \
+    X(FOREIGN, "foreign", ANYTHING) /* arguments...; foreign. Its type is NULL if it is void */    \
+    X(CHECK, "check", THROWS)       /* failed, status: a kernel returns the status if `failed` */  \
+    /* Vectors. An index of one lane in a LOAD or STORE of several means consecutive elements. */  \
+    X(SPLAT, "splat", PURE) /* value, in every lane */                                             \
+    X(RAMP, "ramp", PURE)   /* first: first, first + 1, ... */                                     \
+    X(ANY, "any", PURE)     /* mask: whether a lane is true */                                     \
+    X(LANE, "lane", PURE)   /* vector; lane `index` */
+
+#define AS_IR_OP(id, ...) IR_##id,
+typedef enum { IR_OPS(AS_IR_OP) } IrOp;
+
+// Separate flags, since each forbids different moves.
+typedef enum {
+    EFFECT_THROWS = 1 << 0,
+    EFFECT_READS = 1 << 1, // mutable memory
+    EFFECT_WRITES = 1 << 2,
+    EFFECT_ALLOCATES = 1 << 3,
+} Effect;
+
+// Where an instruction came from: a span in a method, inlined at `caller`.
+typedef struct Origin {
+    Span span;
+    const Method *method;
+    const struct Origin *caller;
+    int node; // in a kernel, the outermost origin has no span, but the tree position from 1
+} Origin;
+
+// One leaf of element `index` of the memory at a pointer.
+typedef struct {
+    size_t stride, offset; // in bytes
+    Type *element;         // with `leaf`, what the offset means; NULL in an object's header
+    size_t leaf;
+    bool is_constant; // nothing writes to it while this code runs
+    bool is_operand;  // the pointer is an array that a kernel was given
+} Access;
+
+typedef struct {
+    const char *name; // a C identifier
+    void (*address)(void);
+    unsigned effects;
+} Foreign;
+
+typedef struct Instruction Instruction;
+typedef LIST(Instruction *) InstructionList;
+
+typedef struct {
+    InstructionList parameters, instructions;
+} Block;
+
+struct Instruction {
+    IrOp op;
+    uint32_t id; // unique in its function, from 0; none in a constant
+    Type *type;  // NULL in lowered IR, and where there is no value
+    unsigned lanes; // 0 for a scalar
+    const Origin *origin;
+    Name name; // the user's word for the value, or NULL
+    InstructionList operands, results;
+    Block *blocks[2];
+    union {
+        Value *constant;
+        Instruction *owner, *target;
+        size_t index;
+        Binding *binding;
+        Primitive primitive;
+        Type *tested;
+        Instance *instance;
+        const Access *access;
+        const Foreign *foreign;
+        int64_t step;
+        struct {              // of a CALL
+            Value *site;      // given to the Broadcasted that the call returns; see site.h
+            Instance *cached; // the interpreter's last dispatch here
+        };
+        struct HotLoop *hot; // of a lowered LOOP
+    };
+};
+
+typedef enum { IR_LOWERED, IR_TYPED, IR_FLAT } IrLevel;
+
+struct IrFunction {
+    Name name;
+    IrLevel level;
+    Block *body; // its parameters are the function's, with the callee first in a method
+    uint32_t id_count;
+    NameList variables; // of lowered IR; a temporary's name is NULL
+    TypeList result_types; // one in typed IR, and the leaves in flat IR
+    Instance *instance;    // what typed or flat IR was inferred for, or NULL
+};
+
+// Appends instructions to `block`, giving each `origin`.
+typedef struct {
+    IrFunction *function;
+    Block *block;
+    const Origin *origin;
+} Builder;
+
+IrFunction *ir_function_new(Name name, IrLevel level);
+Instruction *ir_constant(Value *value);
+Instruction *ir_undefined(Type *type);
+// An instruction that is in no block yet.
+Instruction *ir_create(Builder *builder, IrOp op, Type *type);
+Instruction *ir_emit(Builder *builder, IrOp op, Type *type, Instruction *const *operands,
+                     size_t count);
+#define EMIT(builder, op, type, ...)                                                               \
+    ir_emit(builder, op, type, (Instruction *[]){__VA_ARGS__},                                     \
+            sizeof((Instruction *[]){__VA_ARGS__}) / sizeof(Instruction *))
+// Emits a label with its empty blocks.
+Instruction *ir_emit_label(Builder *builder, IrOp op, Instruction *const *operands, size_t count);
+// Emits a LEAVE or a REPEAT.
+Instruction *ir_emit_jump(Builder *builder, IrOp op, Instruction *target,
+                          Instruction *const *operands, size_t count);
+Instruction *ir_add_parameter(Builder *builder, Block *block, Type *type, Name name);
+Instruction *ir_add_result(Builder *builder, Instruction *owner, Type *type);
+
+const char *ir_op_name(IrOp op);
+bool ir_is_terminator(const Instruction *instruction);
+bool ir_is_terminated(const Block *block);
+// The instruction's own effects, without those of its blocks.
+unsigned ir_effects(const Instruction *instruction);
+unsigned ir_block_effects(const Block *block);
+// Calls `visit` on each instruction in order, before those in its blocks.
+void ir_walk(const Block *block, void (*visit)(Instruction *instruction, void *context),
+             void *context);
+
+// Returns what is wrong with the function, or NULL.
+const char *ir_verify(const IrFunction *function);

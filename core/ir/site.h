@@ -1,0 +1,17 @@
+// Where a dotted call was written. Lowering puts a site on each call of `broadcasted`, and the
+// `Broadcasted` that the call returns carries it in a field outside its type. Errors and listings
+// use it to speak in the user's words.
+#pragma once
+
+#include "core/runtime/value.h"
+#include "core/support/source.h"
+
+typedef struct {
+    Span span;           // the whole dotted call
+    Span callee;         // its function or operator
+    LIST(Span) operands; // one for each argument after the function; nowhere for an implied one
+    // On the outermost call of `destination .= ...`: the left side, and the whole assignment.
+    Span destination, assignment;
+} Site;
+
+static inline Value *site_as_value(const Site *site) { return handle_new("site", site); }

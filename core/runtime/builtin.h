@@ -1,0 +1,43 @@
+// Functions written in C. Each is a constant of Base that takes no further methods.
+//
+// A builtin checks its arguments, since a program can name it. Inference knows the few that make
+// and take apart values. For the rest it assumes any result and any effect, so the prelude
+// asserts the type: `float_digits(x)::String`.
+#pragma once
+
+#include "core/runtime/value.h"
+
+// `arguments` leaves out the callee.
+typedef Value *BuiltinFunction(Value **arguments, size_t count);
+
+enum { ANY_COUNT = -1 };
+
+typedef enum {
+    BUILTIN_EFFECTFUL,
+    BUILTIN_PURE, // depends only on immutable arguments, so inference may call it on constants
+} Purity;
+
+typedef struct {
+    const char *name;
+    BuiltinFunction *function;
+    int minimum, maximum; // arguments
+    Purity purity;
+} BuiltinSpec;
+
+typedef struct {
+    Value header;
+    BuiltinSpec spec;
+    int primitive; // a row of primitives.h, or -1
+} Builtin;
+
+void builtins_define(const BuiltinSpec *specs, size_t count);
+
+// These raise a TypeError unless the argument is of the kind that they name.
+Value *expect_type_of(Value *argument, Type *type);
+int64_t expect_int(Value *argument);
+bool expect_bool(Value *argument);
+String *expect_string(Value *argument);
+Name expect_symbol(Value *argument);
+Array *expect_array(Value *argument);
+Type *expect_type(Value *argument);
+Value *expect_tuple(Value *argument);

@@ -1,0 +1,53 @@
+// Exceptions. One longjmp raises, through interpreted and compiled frames alike.
+//
+//     Handler handler;
+//     if (TRY(&handler)) { work(); handler_pop(&handler); }
+//     else report(current_error.exception);
+#pragma once
+
+#include "core/runtime/value.h"
+#include "core/support/source.h"
+
+#include <setjmp.h>
+#include <stdnoreturn.h>
+
+typedef struct Handler {
+    jmp_buf jump;
+    struct Handler *previous;
+    struct Frame *frame;
+} Handler;
+
+// The exception that was raised last, with what is known beyond its fields.
+typedef struct {
+    Value *exception;
+    Span span;        // the user's innermost expression that was running
+    const char *note; // lines that replace the plain pointer to `span`, or NULL
+} Error;
+
+extern Error current_error;
+
+Handler *handler_push(Handler *handler);
+void handler_pop(Handler *handler);
+#define TRY(handler) (_setjmp(handler_push(handler)->jump) == 0)
+
+noreturn void raise_value(Value *exception);
+// Raises `current_error` again, as it stands.
+noreturn void raise_again(void);
+// Raises `name(fields...)`, where the prelude defines the type.
+noreturn void raise_new(const char *name, Value *const *fields, size_t count);
+// Raises an exception whose one field is a message, such as "ArgumentError" or "ErrorException".
+noreturn void raise_message(const char *name, const char *pattern, ...) PRINTF_LIKE(2);
+// The same, pointing at `span`.
+noreturn void raise_at(Span span, const char *name, const char *pattern, ...) PRINTF_LIKE(3);
+noreturn void raise_type_error(const char *context, Type *expected, Value *got);
+noreturn void raise_method_error(Value **arguments, size_t count);
+
+// Code stops when its stack pointer is below this. An interrupt sets it to the highest address.
+extern volatile uintptr_t stack_limit;
+noreturn void raise_stack_or_interrupt(void);
+static inline void check_stack(void) {
+    if ((uintptr_t)__builtin_frame_address(0) < stack_limit) raise_stack_or_interrupt();
+}
+// Safe in a signal handler.
+void request_interrupt(void);
+bool interrupt_is_requested(void);

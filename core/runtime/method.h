@@ -1,0 +1,76 @@
+// Methods, and dispatch on the types of all arguments.
+//
+// Throughout the runtime, `arguments[0]` is the callee. A call with keywords is
+// `kwcall(named_tuple, f, arguments...)`, and such methods are filed in the table of `f`.
+#pragma once
+
+#include "core/runtime/module.h"
+#include "core/support/source.h"
+
+typedef struct IrFunction IrFunction;
+typedef struct Inferred Inferred;
+
+// The code of a method, or of a top-level statement.
+typedef struct Lambda {
+    Name name;
+    Module *module;
+    Span span, signature_span;  // of the definition, and of `f(x::T) where T` in it
+    size_t parameter_count;     // the callee's included
+    bool is_variadic;           // the last parameter is a tuple of the remaining arguments
+    bool is_inline, is_noinline;
+    bool is_forwarder;          // only supplies default or keyword arguments to another method
+    NameList static_parameters; // outermost `where` first
+    IrFunction *code;           // read it with `lambda_code`
+    IrFunction *(*lower)(struct Lambda *lambda);
+    void *lower_context;
+} Lambda;
+
+typedef struct Method {
+    Type *signature; // a tuple type that starts with the callee's, under its `where`s
+    Lambda *lambda;
+} Method;
+
+typedef struct Instance Instance;
+// Takes the leaves of the arguments in `words`, and leaves those of the result there.
+typedef void Entry(uint64_t *words, Instance *instance);
+
+// A method with the exact types of its arguments: what dispatch finds, and what is compiled.
+struct Instance {
+    Entry *entry; // compiled code, or a way into the interpreter
+    Method *method;
+    Type *arguments;        // a tuple type
+    TypeList static_values; // NULL where a static parameter is undecided
+    uint64_t world;         // in which dispatch last confirmed this choice
+    uint32_t heat;
+    bool is_compiled;
+    Inferred *inferred;
+};
+
+typedef LIST(Method *) MethodList;
+
+struct MethodTable {
+    MethodList methods;
+    Table instances; // by argument types
+    bool is_compiled_in; // inference has relied on the set of methods
+    // Adds the methods that wait for first use. It is cleared before it runs.
+    void (*load)(MethodTable *table);
+    void *load_context;
+};
+
+// Counts the changes that may alter the result of dispatch or inference.
+extern uint64_t world;
+
+// A new generic function with no methods.
+Value *function_new(Name name, Module *module);
+IrFunction *lambda_code(Lambda *lambda);
+
+// Adds a method, or replaces the one with the same signature. While a table's `load` runs, this
+// invalidates nothing.
+Method *method_add(Type *signature, Lambda *lambda);
+// Every method that a callee of this dispatch type may reach, without those for keywords.
+MethodList methods_of(Type *callee);
+
+// NULL when no method matches or the best is ambiguous.
+Instance *dispatch(Type *const *argument_types, size_t count);
+// The matching methods that no other matching method beats: several when a call is ambiguous.
+MethodList best_methods(Type *const *argument_types, size_t count);

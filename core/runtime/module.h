@@ -1,0 +1,49 @@
+// Modules and their global variables.
+#pragma once
+
+#include "core/runtime/value.h"
+
+typedef struct Binding {
+    Value *value; // NULL while unassigned
+    Name name;
+    Module *module;
+    struct Binding *import; // what this name stands for, once it is imported or resolved
+    Type *declared_type;    // of `global x::T`, or NULL
+    const char *documentation;
+    bool is_constant, is_exported;
+    bool is_imported; // by `import`, so methods extend it; not merely found through `using`
+    bool is_declared; // the module owns it, though it may be unassigned
+    bool is_compiled_in; // inference has relied on what the name means
+    // Defines a name of the prelude on first use. It is cleared before it runs.
+    void (*load)(struct Binding *binding);
+    void *load_context;
+} Binding;
+
+struct Module {
+    Value header;
+    Name name;
+    Module *parent;
+    Map bindings_by_name;
+    LIST(Binding *) bindings;
+    LIST(Module *) usings;
+};
+
+extern Module *base_module, *main_module;
+
+// The new module uses Base.
+Module *module_new(Name name, Module *parent);
+// The module's own entry for a name, made on first mention.
+Binding *module_binding(Module *module, Name name);
+
+// The binding that holds the name's value, after imports, `using` and lazy loading.
+Binding *binding_resolve(Binding *binding);
+// NULL when the name has no value.
+Value *binding_peek(Binding *binding);
+// Raises when the name has no value.
+Value *binding_get(Binding *binding);
+void binding_assign(Binding *binding, Value *value);
+// Defines or redefines a constant.
+void binding_define(Binding *binding, Value *value);
+
+// The value of a name in Base, which must exist.
+Value *base_value(const char *name);

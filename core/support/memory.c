@@ -1,0 +1,40 @@
+#include "core/support/memory.h"
+
+#include <gc.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Large enough that start-up and a short program never collect.
+enum { INITIAL_HEAP_BYTES = 32 << 20 };
+
+void (*on_out_of_memory)(void) = abort;
+
+void memory_initialize(void) {
+    GC_set_markers_count(1);
+    GC_INIT();
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_expand_hp(INITIAL_HEAP_BYTES);
+}
+
+static void *checked(void *memory) {
+    if (memory) return memory;
+    on_out_of_memory();
+    abort();
+}
+
+void *allocate(size_t size) { return checked(GC_malloc(size)); }
+
+void *allocate_bytes(size_t size) { return checked(GC_malloc_atomic(size)); }
+
+void *duplicate(const void *source, size_t size) {
+    void *copy = allocate(size);
+    return size ? memcpy(copy, source, size) : copy;
+}
+
+void *list_grow(void *items, size_t *capacity, size_t item_size) {
+    size_t grown = *capacity ? 2 * *capacity : 4;
+    void *copy = allocate(grown * item_size);
+    if (*capacity) memcpy(copy, items, *capacity * item_size);
+    *capacity = grown;
+    return copy;
+}

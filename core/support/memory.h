@@ -1,0 +1,50 @@
+// Memory from the one collector. Nothing is freed by hand, so raising an exception leaks nothing.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+// Starts the collector. Call it once, on the main thread, before any allocation.
+void memory_initialize(void);
+
+// Zeroed memory that the collector scans for pointers.
+void *allocate(size_t size);
+// Uninitialised memory that holds no pointers.
+void *allocate_bytes(size_t size);
+void *duplicate(const void *source, size_t size);
+
+// Runs when an allocation fails, and must not return. The default aborts.
+extern void (*on_out_of_memory)(void);
+
+#define NEW(T, ...) ((T *)duplicate(&(T){__VA_ARGS__}, sizeof(T)))
+#define NEW_ARRAY(T, count) ((T *)allocate(sizeof(T) * (count)))
+
+// A growable array. A zeroed one is empty.
+#define LIST(T)                                                                                    \
+    struct {                                                                                       \
+        T *items;                                                                                  \
+        size_t count, capacity;                                                                    \
+    }
+
+// `item` is evaluated before the list grows, and must not itself push to the list.
+#define PUSH(list, item)                                                                           \
+    do {                                                                                           \
+        __typeof__(*(list).items) pushed_ = (item);                                                \
+        if ((list).count == (list).capacity)                                                       \
+            (list).items = list_grow((list).items, &(list).capacity, sizeof(pushed_));             \
+        (list).items[(list).count++] = pushed_;                                                    \
+    } while (0)
+
+#define LAST(list) ((list).items[(list).count - 1])
+
+// EACH(node, list) statement: runs the statement with `node` bound to each item.
+#define EACH(item, list)                                                                           \
+    for (size_t item##_index = 0, item##_more = 1; item##_more && item##_index < (list).count;     \
+         item##_index++)                                                                           \
+        for (__typeof__(*(list).items) item = (item##_more = 0, (list).items[item##_index]);       \
+             !item##_more; item##_more = 1)
+
+void *list_grow(void *items, size_t *capacity, size_t item_size);

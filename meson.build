@@ -1,0 +1,25 @@
+project(
+  'dotlens',
+  'c',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: [
+    'c_std=c11',
+    'cpp_std=c++17',
+    'buildtype=debugoptimized',
+    'warning_level=2',
+    'werror=true',
+  ],
+)
+
+compiler = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DGC_THREADS', language: ['c', 'cpp'])
+# The interpreter must round as compiled code does, and longjmp leaves no frame to check.
+add_project_arguments('-ffp-contract=off', '-U_FORTIFY_SOURCE', language: 'c')
+
+root = include_directories('.')
+collector = dependency('bdw-gc')
+utf8proc = dependency('libutf8proc')
+
+subdir('core')
