@@ -47,33 +47,33 @@
     X(TRY)           /* body, catch variable, catch body, else body, finally body; or EMPTY */     \
     X(BREAK)                                                                                       \
     X(CONTINUE)                                                                                    \
-    X(RETURN)        /* value or EMPTY */                                                          \
-    X(FUNCTION)      /* signature, body: long or short form. The signature is a CALL, perhaps  */  \
-                     /* inside DECLARATION and WHERE. `function f end` is NAME, EMPTY          */  \
-    X(LAMBDA)        /* TUPLE of parameters (perhaps inside DECLARATION and WHERE), body */        \
-    X(STRUCT)        /* header, BLOCK. May be MUTABLE */                                           \
-    X(ABSTRACT)      /* header */                                                                  \
-    X(CONST)         /* ASSIGN, or a field */                                                      \
-    X(GLOBAL)        /* names or assignments... */                                                 \
-    X(LOCAL)         /* names or assignments... */                                                 \
-    X(MODULE)        /* NAME, BLOCK */                                                             \
-    X(USING)         /* PATH...; with SELECTIVE, the first is the module: `using A: b, c` */       \
-    X(IMPORT)        /* the same */                                                                \
-    X(PATH)          /* NAME...; `bits` counts the leading dots. text: the name after `as` */      \
-    X(EXPORT)        /* NAME... */                                                                 \
-    X(MACRO)         /* arguments...; text: "time" for `@time` and `Base.@time`, "." for `@.`. */  \
-                     /* `@m k=v x` has an ASSIGN argument                                      */  \
-    X(DOLLAR)        /* value: `$x` outside a string. `$f(x)` is a CALL of a DOLLAR */             \
-    X(DOCUMENTED)    /* STRING or INTERPOLATION, definition */                                     \
-    X(UNSUPPORTED)   /* text: valid Julia outside the subset, such as "macro definitions" */       \
-    X(TOPLEVEL)      /* statements... of a source */
+    X(RETURN)      /* value or EMPTY */                                                            \
+    X(FUNCTION)    /* signature, body: long or short form. The signature is a CALL, perhaps  */    \
+                   /* inside DECLARATION and WHERE. `function f end` is NAME, EMPTY          */    \
+    X(LAMBDA)      /* TUPLE of parameters (perhaps inside DECLARATION and WHERE), body */          \
+    X(STRUCT)      /* header, BLOCK. May be MUTABLE */                                             \
+    X(ABSTRACT)    /* header */                                                                    \
+    X(CONST)       /* ASSIGN, or a field */                                                        \
+    X(GLOBAL)      /* names or assignments... */                                                   \
+    X(LOCAL)       /* names or assignments... */                                                   \
+    X(MODULE)      /* NAME, BLOCK */                                                               \
+    X(USING)       /* PATH...; with SELECTIVE, the first is the module: `using A: b, c` */         \
+    X(IMPORT)      /* the same */                                                                  \
+    X(PATH)        /* NAME...; `bits` counts the leading dots. text: the name after `as` */        \
+    X(EXPORT)      /* NAME... */                                                                   \
+    X(MACRO)       /* arguments...; text: "time" for `@time` and `Base.@time`, "." for `@.`. */    \
+                   /* `@m k=v x` has an ASSIGN argument                                      */    \
+    X(DOLLAR)      /* value: `$x` outside a string. `$f(x)` is a CALL of a DOLLAR */               \
+    X(DOCUMENTED)  /* STRING or INTERPOLATION, definition */                                       \
+    X(UNSUPPORTED) /* text: valid Julia outside the subset, such as "macro definitions" */         \
+    X(TOPLEVEL)    /* statements... of a source */
 
 #define AS_AST_KIND(kind) AST_##kind,
 typedef enum { AST_KINDS(AS_AST_KIND) } AstKind;
 
 typedef enum {
-    AST_DOTTED = 1 << 0,   // `f.(x)` and `x .+ y` (whose callee is a plain NAME), `.=`, `.&&`
-    AST_OPERATOR = 1 << 1, // a CALL written infix, prefix or postfix; a FUNCTION with `=`; `?:`
+    AST_DOTTED = 1 << 0,     // `f.(x)` and `x .+ y` (whose callee is a plain NAME), `.=`, `.&&`
+    AST_OPERATOR = 1 << 1,   // a CALL written infix, prefix or postfix; a FUNCTION with `=`; `?:`
     AST_JUXTAPOSED = 1 << 2, // `2x`: an OPERATOR call of `*`, whose callee has an empty span
     AST_PARENTHESIZED = 1 << 3,
     AST_MUTABLE = 1 << 4,

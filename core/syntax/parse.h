@@ -10,3 +10,10 @@ typedef struct {
 
 // Returns a TOPLEVEL node. After an error, it holds the whole lines of statements before it.
 Ast *parse(Source *source, SyntaxError *error);
+
+// Tells when input that arrives line by line holds whole statements, right or wrong.
+typedef struct Lexer Lexer;
+
+Lexer *lexer_new(void);
+// `input` is what the last call with this lexer was given, plus whole lines. Only those are read.
+bool input_is_complete(Lexer *lexer, const Text *input);

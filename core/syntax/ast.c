@@ -1,0 +1,74 @@
+// Making nodes, and the encoding of a tree as bytes.
+#include "core/syntax/convert.h"
+
+Ast *ast_new(AstKind kind, Span span) { return NEW(Ast, .kind = kind, .span = span); }
+
+Ast *ast_of(AstKind kind, Span span, Ast *const *children, size_t count) {
+    Ast *node = ast_new(kind, span);
+    for (size_t i = 0; i < count; i++) PUSH(node->children, children[i]);
+    return node;
+}
+
+Ast *ast_with_text(AstKind kind, Span span, const char *text) {
+    return NEW(Ast, .kind = kind, .span = span, .text = text);
+}
+
+Ast *ast_flagged(Ast *node, unsigned flags) {
+    node->flags |= flags;
+    return node;
+}
+
+bool ast_is_bare(const Ast *node, AstKind kind) {
+    return node->kind == kind && !(node->flags & AST_PARENTHESIZED);
+}
+
+// Seven bits to a byte, lowest first.
+static void encode_number(Text *out, uint64_t number) {
+    do {
+        char byte = (char)((number & 0x7f) | (number > 0x7f ? 0x80 : 0));
+        text_append_bytes(out, &byte, 1);
+        number >>= 7;
+    } while (number);
+}
+
+static uint64_t decode_number(const char **at) {
+    uint64_t number = 0;
+    for (int shift = 0;; shift += 7) {
+        uint8_t byte = (uint8_t)*(*at)++;
+        number |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80) return number;
+    }
+}
+
+void ast_encode(Text *out, const Ast *node) {
+    size_t text_size = 0; // with the zero byte
+    if (node->text) text_size = (node->kind == AST_STRING ? node->length : strlen(node->text)) + 1;
+    uint64_t fields[] = {
+        node->kind,    node->flags, node->span.start,     node->span.end - node->span.start,
+        node->literal, node->bits,  node->children.count, text_size};
+    for (size_t i = 0; i < COUNT(fields); i++) encode_number(out, fields[i]);
+    if (node->text) text_append_bytes(out, node->text, text_size);
+    EACH (child, node->children) ast_encode(out, child);
+}
+
+static Ast *decode(const char **at, Source *source) {
+    Ast *node = ast_new((AstKind)decode_number(at), (Span){source, 0, 0});
+    node->flags = (unsigned)decode_number(at);
+    node->span.start = (uint32_t)decode_number(at);
+    node->span.end = node->span.start + (uint32_t)decode_number(at);
+    node->literal = (LiteralKind)decode_number(at);
+    node->bits = decode_number(at);
+    size_t count = decode_number(at), text_size = decode_number(at);
+    if (node->kind == AST_STRING) {
+        node->text = duplicate(*at, text_size);
+        node->length = text_size - 1;
+    } else if (text_size) {
+        node->text = intern(*at);
+    }
+    *at += text_size;
+    node->children = (AstList){count ? NEW_ARRAY(Ast *, count) : NULL, count, count};
+    for (size_t i = 0; i < count; i++) node->children.items[i] = decode(at, source);
+    return node;
+}
+
+Ast *ast_decode(const char *bytes, Source *source) { return decode(&bytes, source); }

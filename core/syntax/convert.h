@@ -1,0 +1,68 @@
+// From the concrete tree to the Ast: what expressions.c, brackets.c, statements.c and literals.c
+// share. An error leaves by `longjmp` to parse.c.
+#pragma once
+
+#include "core/syntax/parse.h"
+#include "core/syntax/tree.h"
+
+#include <setjmp.h>
+#include <string.h>
+
+typedef struct {
+    Source *source;
+    SyntaxError *error;
+    int depth;
+    jmp_buf failure;
+} Converter;
+
+_Noreturn void convert_fail(Converter *converter, Span span, const char *message);
+
+static inline Span node_span(const Converter *converter, const Node *node) {
+    return (Span){converter->source, node->start, node->end};
+}
+
+// Whether the node's first token has this name.
+static inline bool node_is(const Node *node, const char *name) {
+    return node->token->name && strcmp(node->token->name, name) == 0;
+}
+
+Ast *ast_of(AstKind kind, Span span, Ast *const *children, size_t count);
+#define AST(kind, span, ...)                                                                       \
+    ast_of(kind, span, (Ast *[]){__VA_ARGS__}, sizeof((Ast *[]){__VA_ARGS__}) / sizeof(Ast *))
+Ast *ast_with_text(AstKind kind, Span span, const char *text);
+Ast *ast_flagged(Ast *node, unsigned flags);
+// Whether the node is of this kind, and not in parentheses.
+bool ast_is_bare(const Ast *node, AstKind kind);
+
+// expressions.c. Any node that stands for a value.
+Ast *convert(Converter *converter, const Node *node);
+// Appends the comma-separated parts of an EXPRESSION, in which `=` binds tighter than a comma.
+void convert_bindings(Converter *converter, const Node *expression, AstList *out);
+void convert_iterations(Converter *converter, const Node *expression, AstList *out);
+
+// brackets.c
+Ast *convert_brackets(Converter *converter, const Node *brackets);
+// A call, an index or type parameters. `span` takes in `value` and the brackets.
+Ast *convert_suffix(Converter *converter, Ast *value, const Node *brackets, Span span);
+Ast *convert_generator(Converter *converter, const Node *generator);
+// Whether round brackets hold arguments, rather than one value or a block.
+bool holds_arguments(const Node *brackets);
+// `k = v` as a KEYWORD; anything else unchanged.
+Ast *as_argument(Ast *item);
+
+// statements.c
+Ast *convert_compound(Converter *converter, const Node *compound);
+Ast *convert_do_block(Converter *converter, const Node *block);
+Ast *convert_imports(Converter *converter, const Node *imports);
+// `return`, `const`, `global` or `local`, applied to a value.
+Ast *make_keyword_statement(Converter *converter, const Node *keyword, Ast *value, Span span);
+// An ASSIGN, or a FUNCTION if the target is a signature.
+Ast *make_assignment(Ast *target, const Token *sign, Ast *value, Span span);
+Ast *make_lambda(Ast *parameters, Ast *body, Span span);
+// Appends a statement, joined to a docstring on the line above.
+void append_statement(AstList *statements, Ast *statement);
+
+// literals.c. The span of a number may start with a sign.
+Ast *convert_number(Converter *converter, Span span);
+Ast *convert_character(Converter *converter, Span span);
+Ast *convert_string(Converter *converter, const Node *string);

@@ -1,0 +1,202 @@
+// Tokens that are made of words: names, keywords, symbols, macros and the parts of an import.
+#include "core/syntax/lexer.h"
+#include "core/syntax/spelling.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *word;
+    const char *second; // a word that must follow
+    Syntax kind;
+    Expectation next;
+} Keyword;
+
+static const Keyword keywords[] = {
+    {"end", NULL, TOKEN_END, EXPECT_OPERATOR},
+    {"if", NULL, TOKEN_IF, EXPECT_VALUE},
+    {"elseif", NULL, TOKEN_ELSEIF, EXPECT_VALUE},
+    {"else", NULL, TOKEN_ELSE, EXPECT_STATEMENT},
+    {"for", NULL, TOKEN_HEADED, EXPECT_VALUE},
+    {"while", NULL, TOKEN_HEADED, EXPECT_VALUE},
+    {"function", NULL, TOKEN_HEADED, EXPECT_VALUE},
+    {"struct", NULL, TOKEN_HEADED, EXPECT_VALUE},
+    {"mutable", "struct", TOKEN_HEADED, EXPECT_VALUE},
+    {"abstract", "type", TOKEN_HEADED, EXPECT_VALUE},
+    {"module", NULL, TOKEN_HEADED, EXPECT_VALUE},
+    {"begin", NULL, TOKEN_BEGIN, EXPECT_STATEMENT},
+    {"let", NULL, TOKEN_LET, EXPECT_STATEMENT},
+    {"do", NULL, TOKEN_DO, EXPECT_STATEMENT},
+    {"try", NULL, TOKEN_TRY, EXPECT_STATEMENT},
+    {"catch", NULL, TOKEN_CATCH, EXPECT_STATEMENT},
+    {"finally", NULL, TOKEN_FINALLY, EXPECT_STATEMENT},
+    {"macro", NULL, TOKEN_REFUSED, EXPECT_STATEMENT},
+    {"quote", NULL, TOKEN_REFUSED, EXPECT_STATEMENT},
+    {"baremodule", NULL, TOKEN_REFUSED, EXPECT_STATEMENT},
+    {"primitive", "type", TOKEN_REFUSED, EXPECT_STATEMENT},
+    {"using", NULL, TOKEN_IMPORT, EXPECT_VALUE},
+    {"import", NULL, TOKEN_IMPORT, EXPECT_VALUE},
+    {"export", NULL, TOKEN_IMPORT, EXPECT_VALUE},
+    {"return", NULL, TOKEN_PREFIX, EXPECT_VALUE},
+    {"const", NULL, TOKEN_PREFIX, EXPECT_VALUE},
+    {"global", NULL, TOKEN_PREFIX, EXPECT_VALUE},
+    {"local", NULL, TOKEN_PREFIX, EXPECT_VALUE},
+    {"true", NULL, TOKEN_WORD, EXPECT_OPERATOR},
+    {"false", NULL, TOKEN_WORD, EXPECT_OPERATOR},
+    {"break", NULL, TOKEN_WORD, EXPECT_OPERATOR},
+    {"continue", NULL, TOKEN_WORD, EXPECT_OPERATOR},
+};
+
+static bool is(const char *word, const char *other) { return strcmp(word, other) == 0; }
+
+// Extends `*length` over the keyword's second word.
+static const Keyword *find_keyword(Name word, const char *text, size_t *length) {
+    for (const Keyword *keyword = keywords; keyword < keywords + COUNT(keywords); keyword++) {
+        if (*word != *keyword->word || !is(word, keyword->word)) continue;
+        if (!keyword->second) return keyword;
+        const char *next = text + *length;
+        while (measure_blank(next)) next += measure_blank(next);
+        if (intern_bytes(next, measure_name(next)) != intern(keyword->second)) return NULL;
+        *length = (size_t)(next - text) + strlen(keyword->second);
+        return keyword;
+    }
+    return NULL;
+}
+
+// `in`, `isa` and `where`, and the `for` and `if` of a generator.
+static bool lex_word_after_value(Lexer *lexer, Name word, size_t length) {
+    bool is_for = is(word, "for") && lexer_frame(lexer)->in_brackets;
+    if (is_for) lexer_close_implied(lexer);
+    Frame *frame = lexer_frame(lexer);
+    if (is_for || (is(word, "if") && frame->in_generator)) {
+        frame->in_generator = frame->ignores_newlines = true;
+        frame->spaces_separate = false;
+        frame->commas_separate = !is_for;
+        lexer_emit(lexer, is_for ? TOKEN_GENERATOR_FOR : TOKEN_GENERATOR_IF, length, EXPECT_VALUE);
+        return true;
+    }
+    if (lexer->row_ended || !(is(word, "in") || is(word, "isa") || is(word, "where"))) return false;
+    Token *token = lexer_emit(lexer, TOKEN_INFIX, length, EXPECT_VALUE);
+    token->name = word;
+    token->precedence = is(word, "where") ? PRECEDENCE_WHERE : PRECEDENCE_COMPARISON;
+    return true;
+}
+
+static void close_block(Lexer *lexer, size_t length) {
+    for (; lexer_frame(lexer)->kind > FRAME_BLOCK; lexer->frames.count--)
+        if (!lexer->error.message)
+            lexer_fail(lexer, length,
+                       format("expected `%s`, found `end`", lexer_frame(lexer)->closer));
+    if (lexer_frame(lexer)->kind == FRAME_BLOCK) lexer->frames.count--;
+    else lexer_fail(lexer, length, "this `end` closes nothing");
+}
+
+static void lex_keyword(Lexer *lexer, const Keyword *keyword, size_t length) {
+    Syntax kind = keyword->kind;
+    bool continues = kind == TOKEN_END || kind == TOKEN_ELSE || kind == TOKEN_ELSEIF ||
+                     kind == TOKEN_CATCH || kind == TOKEN_FINALLY;
+    if (continues) lexer_close_implied(lexer);
+    else if (kind != TOKEN_DO) lexer_begin_value(lexer, false);
+    if (kind == TOKEN_END) close_block(lexer, length);
+    if (kind == TOKEN_IF && lexer_previous(lexer) == TOKEN_ELSE)
+        lexer_fail(lexer, length, "write `elseif`, not `else if`");
+    if (is(keyword->word, "return") && lexer_ends_expression(lexer, lexer_here(lexer) + length))
+        kind = TOKEN_WORD;
+    Expectation next = kind == TOKEN_WORD ? EXPECT_OPERATOR : keyword->next;
+    lexer_emit(lexer, kind, length, next)->name = intern(keyword->word);
+    if (kind == TOKEN_IMPORT) lexer_open(lexer, FRAME_IMPORT, "")->commas_separate = true;
+    else if (!continues && kind != TOKEN_WORD && kind != TOKEN_PREFIX)
+        lexer_open(lexer, FRAME_BLOCK, "end");
+}
+
+void lex_word(Lexer *lexer, size_t length) {
+    const char *here = lexer_here(lexer);
+    Name word = normal_name(here, length);
+    Syntax previous = lexer_previous(lexer);
+    if (lexer->expects == EXPECT_OPERATOR && lex_word_after_value(lexer, word, length)) return;
+    bool is_bound = lexer_frame(lexer)->in_index && (is(word, "begin") || is(word, "end"));
+    const Keyword *keyword =
+        previous == TOKEN_DOT || is_bound ? NULL : find_keyword(word, here, &length);
+    if (keyword) {
+        lex_keyword(lexer, keyword, length);
+    } else if (here[length] == '"' || here[length] == '`') {
+        lex_open_string(lexer, length);
+    } else if (previous == TOKEN_CATCH) {
+        lexer_emit(lexer, TOKEN_CAUGHT, length, EXPECT_STATEMENT)->name = word;
+    } else {
+        lexer_begin_value(lexer, true);
+        lexer_emit(lexer, TOKEN_NAME, length, EXPECT_OPERATOR)->name = word;
+    }
+}
+
+// An operator, perhaps in parentheses.
+static size_t measure_quoted_operator(const char *text, Name *name) {
+    size_t parentheses = *text == '(';
+    Operator found = read_operator(text + parentheses);
+    if (!found.length || (parentheses && text[found.length + 1] != ')')) return 0;
+    *name = found.dotted ? intern(format(".%s", found.name)) : found.name;
+    return found.length + (2 * parentheses);
+}
+
+size_t measure_symbol(const char *text, Name *name) {
+    if (*text != ':' || text[1] == '$') return 0;
+    size_t length = measure_name(text + 1);
+    if (length) *name = normal_name(text + 1, length);
+    else length = measure_quoted_operator(text + 1, name);
+    return length ? length + 1 : 0;
+}
+
+// Macros have one namespace, so the `Base.` of `Base.@time` joins the macro's token.
+static uint32_t take_back_qualifier(Lexer *lexer) {
+    uint32_t start = lexer->position;
+    TokenList *tokens = &lexer->tokens;
+    while (tokens->count >= 2 && LAST(*tokens).kind == TOKEN_DOT &&
+           tokens->items[tokens->count - 2].kind == TOKEN_NAME) {
+        tokens->count -= 2;
+        start = tokens->items[tokens->count].start;
+    }
+    return start;
+}
+
+void lex_macro(Lexer *lexer) {
+    lexer_begin_value(lexer, lexer_previous(lexer) == TOKEN_NUMBER);
+    uint32_t start = take_back_qualifier(lexer);
+    const char *here = lexer_here(lexer), *name = here + 1;
+    size_t length = measure_name(name);
+    while (length && name[length] == '.' && measure_name(name + length + 1)) {
+        name += length + 1;
+        length = measure_name(name);
+    }
+    if (!length && *name == '.') length = 1;
+    if (!length) lexer_fail(lexer, 1, "a macro's name must follow `@`");
+    bool bracketed = name[length] == '(';
+    Token *token =
+        lexer_emit(lexer, bracketed ? TOKEN_MACRO_NAME : TOKEN_MACRO,
+                   (size_t)(name - here) + length, bracketed ? EXPECT_OPERATOR : EXPECT_STATEMENT);
+    token->start = start;
+    token->name = normal_name(name, length);
+    if (token->name == intern("__dot__")) token->name = intern(".");
+    if (!bracketed) lexer_open(lexer, FRAME_MACRO, "")->spaces_separate = true;
+}
+
+static size_t measure_imported(const char *text, Name *name) {
+    size_t sigil = *text == '@', length = measure_name(text + sigil);
+    if (sigil && text[1] == '.') length = 1;
+    if (!length)
+        return *text == ':' ? measure_symbol(text, name) : measure_quoted_operator(text, name);
+    *name = normal_name(text, sigil + length);
+    return sigil + length;
+}
+
+bool lex_import(Lexer *lexer) {
+    const char *here = lexer_here(lexer);
+    Name name = NULL;
+    size_t length = measure_imported(here, &name);
+    bool after_name = lexer->expects == EXPECT_OPERATOR;
+    if (*here == '.') lexer_emit(lexer, TOKEN_DOT, 1, EXPECT_VALUE);
+    else if (after_name && *here == ':') lexer_emit(lexer, TOKEN_COLON, 1, EXPECT_VALUE);
+    else if (after_name && name == intern("as")) lexer_emit(lexer, TOKEN_AS, length, EXPECT_VALUE);
+    else if (!after_name && length)
+        lexer_emit(lexer, TOKEN_NAME, length, EXPECT_OPERATOR)->name = name;
+    else return false;
+    return true;
+}

@@ -1,0 +1,80 @@
+// Parses a source one line of statements at a time: lexer, then tree-sitter, then conversion.
+#include "core/syntax/convert.h"
+#include "core/syntax/lexer.h"
+
+void convert_fail(Converter *converter, Span span, const char *message) {
+    span.source = converter->source;
+    *converter->error = (SyntaxError){message, span};
+    longjmp(converter->failure, 1);
+}
+
+static const char *describe_unexpected(const Token *token, const Token *first, Span span) {
+    if (token->kind == TOKEN_FINISH || token->kind == TOKEN_NEWLINE)
+        return "the line ends too soon";
+    if (token->start == token->end) return "expected a value here";
+    const Token *previous = token > first ? token - 1 : NULL;
+    const char *text = span_text(span);
+    if (previous && previous->kind == TOKEN_NAME && previous->precedence)
+        return format("unexpected `%s`: the `%s` before it has no left operand", text,
+                      previous->name);
+    if (previous && previous->kind == TOKEN_NAME && (*text == '(' || *text == '['))
+        return format("unexpected `%s`: to call or index, remove the space before it", text);
+    if (previous && previous->kind == TOKEN_INFIX)
+        return format("expected a value, found `%s`", text);
+    return format("unexpected `%s`", text);
+}
+
+// Later stages recurse over the tree, and a long chain such as `a - b - c` is deep without
+// brackets.
+static void check_depth(Converter *converter, const Ast *node, int depth) {
+    if (depth > NESTING_LIMIT && node->children.count)
+        convert_fail(converter, node->span, NESTING_MESSAGE);
+    EACH (child, node->children)
+        check_depth(converter, child,
+                    depth + (child->kind != AST_BLOCK || node->kind == AST_BLOCK));
+}
+
+static void append_line(Converter *converter, const TokenList *tokens, Ast *top) {
+    const Token *unexpected = NULL;
+    const Node *line = tree_parse(tokens, &unexpected);
+    if (!line) {
+        Span span = {converter->source, unexpected->start, unexpected->end};
+        convert_fail(converter, span, describe_unexpected(unexpected, tokens->items, span));
+    }
+    AstList statements = {0};
+    EACH (child, line->children.items[0]->children) {
+        if (child->kind == RULE_EXPRESSION) PUSH(statements, convert(converter, child));
+        else if (statements.count) LAST(statements)->flags |= AST_SILENCED;
+    }
+    EACH (statement, statements) check_depth(converter, statement, 1);
+    EACH (statement, statements) {
+        unsigned silenced = statement->flags & AST_SILENCED;
+        statement->flags &= ~AST_SILENCED;
+        append_statement(&top->children, statement);
+        LAST(top->children)->flags |= silenced;
+    }
+    if (statements.count) LAST(top->children)->flags |= AST_ENDS_LINE;
+}
+
+static void append_lines(Converter *converter, Ast *top) {
+    const Source *source = converter->source;
+    if (source->length > SOURCE_LIMIT)
+        convert_fail(converter, (Span){0}, "the source is longer than the limit of 16 MiB");
+    Lexer *lexer = lexer_new();
+    lexer->text = source->length ? source->text : "";
+    lexer->length = (uint32_t)source->length;
+    for (bool more = true; more; lexer->tokens.count = 0) {
+        more = lexer_scan_line(lexer);
+        if (!more) lexer_finish(lexer);
+        if (lexer->error.message) convert_fail(converter, lexer->error.span, lexer->error.message);
+        if (lexer->tokens.count > 1) append_line(converter, &lexer->tokens, top);
+    }
+}
+
+Ast *parse(Source *source, SyntaxError *error) {
+    *error = (SyntaxError){0};
+    Ast *volatile top = ast_new(AST_TOPLEVEL, (Span){source, 0, (uint32_t)source->length});
+    Converter converter = {.source = source, .error = error};
+    if (!setjmp(converter.failure)) append_lines(&converter, top);
+    return top;
+}

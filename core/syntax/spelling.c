@@ -1,0 +1,240 @@
+// The table of operators, and the classes of characters.
+#include "core/syntax/spelling.h"
+
+#include "core/support/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum { LONGEST_OPERATOR = 4 }; // in bytes
+
+#define ASSIGNMENTS "= += -= −= *= /= //= \\= ^= ÷= %= <<= >>= >>>= |= &= ⊻="
+
+static const char *const spellings[] = {
+    [PRECEDENCE_NONE] = "! ¬ √ ∛ ∜ $ ...",
+    [PRECEDENCE_ASSIGNMENT] = ASSIGNMENTS " ~ ≔ ⩴ ≕",
+    [PRECEDENCE_PAIR] = "=>",
+    [PRECEDENCE_ARROW] = "--> <-- <--> ← → ↔ ↚ ↛ ↞ ↠ ↢ ↣ ↦ ↤ ↮ ⇎ ⇍ ⇏ ⇐ ⇒ ⇔ ⟵ ⟶ ⟷ ⟹ ⟺ ⟼ ⇄ ⇆ ⇌",
+    [PRECEDENCE_OR] = "||",
+    [PRECEDENCE_AND] = "&&",
+    [PRECEDENCE_COMPARISON] = "> < >= ≥ <= ≤ == === ≡ != ≠ !== ≢ ∈ ∉ ∋ ∌ ⊆ ⊈ ⊂ ⊄ ⊊ ⊇ ⊉ ⊃ ⊅ ⊋ <: >: "
+                              "≈ ≉ ≃ ≄ ≅ ≇ ∝ ∥ ∦ ≐ ≜ ≝ ≟ ≪ ≫ ≲ ≳ ≺ ≻ ≼ ≽ ⊏ ⊐ ⊑ ⊒ ⊢ ⊣ ⟂ ⩵ ⩽ ⩾ ⪯ ⪰",
+    [PRECEDENCE_PIPE_LEFT] = "<|",
+    [PRECEDENCE_PIPE_RIGHT] = "|>",
+    [PRECEDENCE_RANGE] = ": .. … ⁝ ⋮ ⋱ ⋰ ⋯",
+    [PRECEDENCE_PLUS] = "+ - − | ++ ⊕ ⊖ ⊞ ⊟ ∪ ∨ ⊔ ± ∓ ∔ ∸ ⊎ ⊻ ⊽ ⋎ ⋓",
+    [PRECEDENCE_TIMES] =
+        "* / ÷ % & \\ ⋅ \u00b7 \u0387 ∘ × ∩ ∧ ⊗ ⊘ ⊙ ⊚ ⊛ ⊠ ⊡ ⊓ ∗ ∙ ∤ ≀ ⊼ ⋄ ⋆ ⋉ ⋊ ⋏ ⋒ ▷",
+    [PRECEDENCE_RATIONAL] = "//",
+    [PRECEDENCE_SHIFT] = "<< >> >>>",
+    [PRECEDENCE_POWER] = "^ ↑ ↓ ⇵",
+    [PRECEDENCE_DECLARATION] = "::",
+    [PRECEDENCE_LAMBDA] = "->",
+};
+static const char unary_operators[] = "+ - − ! ~ ¬ √ ∛ ∜ ± ∓ ⋆ <: >: :: $";
+static const char syntactic_operators[] = ASSIGNMENTS " && || :: -> ... $";
+static const char undottable_operators[] = ": .. ... :: -> $";
+static const char mathematical_letters[] = "∂∅∆∇∎∏∐∑∞∟∠∡∢∫∬∭∮∯∰⊤⊥⊾⊿⋀⋁⋂⋃℘⅀♯⨀⨁⨂";
+
+static Table operators; // of Spelled
+
+typedef struct {
+    const char *bytes;
+    size_t length;
+    Operator meaning;
+    bool dottable;
+} Spelled;
+
+static bool spelled_alike(const void *item, const void *key) {
+    const Spelled *a = item, *b = key;
+    return a->length == b->length && memcmp(a->bytes, b->bytes, a->length) == 0;
+}
+
+static bool listed(const char *list, const char *word, size_t length) {
+    return strstr(format(" %s ", list), format(" %.*s ", (int)length, word)) != NULL;
+}
+
+static void index_operators(void) {
+    for (size_t level = 0; level < COUNT(spellings); level++)
+        for (const char *word = spellings[level]; word && *word; word += strspn(word, " ")) {
+            size_t length = strcspn(word, " ");
+            Operator meaning = {.name = normal_name(word, length),
+                                .length = length,
+                                .precedence = (Precedence)level,
+                                .unary = listed(unary_operators, word, length),
+                                .syntactic = listed(syntactic_operators, word, length)};
+            bool dottable = !listed(undottable_operators, word, length);
+            table_insert(&operators, hash_bytes(word, length),
+                         NEW(Spelled, word, length, meaning, dottable));
+            word += length;
+        }
+}
+
+static const Spelled *find_operator(const char *bytes, size_t length) {
+    if (!operators.count) index_operators();
+    return table_find(&operators, hash_bytes(bytes, length), spelled_alike,
+                      &(Spelled){.bytes = bytes, .length = length});
+}
+
+static const Spelled *longest_operator(const char *text) {
+    for (size_t length = strnlen(text, LONGEST_OPERATOR); length > 0; length--) {
+        const Spelled *found = find_operator(text, length);
+        if (found) return found;
+    }
+    return NULL;
+}
+
+size_t read_character(const char *text, int32_t *code) {
+    utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, code);
+    return length > 0 ? (size_t)length : 1;
+}
+
+static bool is_prime(int32_t code) { return (code >= 0x2032 && code <= 0x2037) || code == 0x2057; }
+
+static bool is_operator_suffix(int32_t code) {
+    if (code < 0x80) return false;
+    const utf8proc_property_t *property = utf8proc_get_property(code);
+    return property->category == UTF8PROC_CATEGORY_MN || is_prime(code) ||
+           property->decomp_type == UTF8PROC_DECOMP_TYPE_SUB ||
+           property->decomp_type == UTF8PROC_DECOMP_TYPE_SUPER;
+}
+
+// Takes in marks and subscripts, which make a new operator (`+₁`) or compose one (`=` to `≠`).
+static Operator with_suffix(Operator base, const char *text) {
+    size_t length = base.length;
+    int32_t code = 0;
+    for (size_t step = read_character(text + length, &code); is_operator_suffix(code);
+         step = read_character(text + length, &code))
+        length += step;
+    if (length == base.length) return base;
+    Name name = normal_name(text, length);
+    const Spelled *composed = find_operator(name, strlen(name));
+    if (!composed && (base.syntactic || !base.precedence)) return base;
+    Operator result =
+        composed ? composed->meaning : (Operator){name, .precedence = base.precedence};
+    result.length = length;
+    return result;
+}
+
+Operator read_operator(const char *text) {
+    const Spelled *after_dot = text[0] == '.' ? longest_operator(text + 1) : NULL;
+    bool dotted = after_dot && after_dot->dottable;
+    const Spelled *found = dotted ? after_dot : longest_operator(text);
+    if (!found) return (Operator){0};
+    Operator result = with_suffix(found->meaning, text + dotted);
+    result.dotted = dotted;
+    result.length += dotted;
+    return result;
+}
+
+Operator operator_named(const char *name) {
+    if (strcmp(name, "in") == 0 || strcmp(name, "isa") == 0)
+        return (Operator){intern(name), strlen(name), .precedence = PRECEDENCE_COMPARISON};
+    Operator found = read_operator(name);
+    return found.length == strlen(name) ? found : (Operator){0};
+}
+
+bool associates_right(Precedence precedence) {
+    return (precedence <= PRECEDENCE_AND && precedence != PRECEDENCE_COMMA) ||
+           precedence == PRECEDENCE_PIPE_LEFT || precedence == PRECEDENCE_POWER;
+}
+
+static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+static bool starts_name(int32_t code, const char *bytes, size_t length) {
+    if (code < 0x80) return code == '_' || (code > 0 && (code | 32) >= 'a' && (code | 32) <= 'z');
+    switch (utf8proc_category(code)) {
+    case UTF8PROC_CATEGORY_LU:
+    case UTF8PROC_CATEGORY_LL:
+    case UTF8PROC_CATEGORY_LT:
+    case UTF8PROC_CATEGORY_LM:
+    case UTF8PROC_CATEGORY_LO:
+    case UTF8PROC_CATEGORY_NL:
+    case UTF8PROC_CATEGORY_SC: return true;
+    case UTF8PROC_CATEGORY_SO: return code != 0xfffd && !find_operator(bytes, length);
+    case UTF8PROC_CATEGORY_SM:
+        return (code >= 0x207a && code <= 0x208c) || code >= 0x1d6c1 ||
+               memmem(mathematical_letters, sizeof mathematical_letters, bytes, length);
+    default: return false;
+    }
+}
+
+static bool continues_name(int32_t code, const char *bytes) {
+    if (code < 0x80) return is_digit(*bytes) || (code == '!' && bytes[1] != '=');
+    switch (utf8proc_category(code)) {
+    case UTF8PROC_CATEGORY_MN:
+    case UTF8PROC_CATEGORY_MC:
+    case UTF8PROC_CATEGORY_ME:
+    case UTF8PROC_CATEGORY_ND:
+    case UTF8PROC_CATEGORY_NO:
+    case UTF8PROC_CATEGORY_PC:
+    case UTF8PROC_CATEGORY_SK: return true;
+    default: return is_operator_suffix(code);
+    }
+}
+
+size_t measure_name(const char *text) {
+    for (const char *at = text;;) {
+        int32_t code = 0;
+        size_t step = read_character(at, &code);
+        if (!starts_name(code, at, step) && (at == text || !continues_name(code, at)))
+            return (size_t)(at - text);
+        at += step;
+    }
+}
+
+size_t measure_blank(const char *text) {
+    if (*text == ' ' || *text == '\t' || *text == '\r' || *text == '\f') return 1;
+    int32_t code = 0;
+    size_t length = read_character(text, &code);
+    bool blank = code == 0xfeff || (code > 0x80 && utf8proc_category(code) == UTF8PROC_CATEGORY_ZS);
+    return blank ? length : 0;
+}
+
+static const char *skip_digits(const char *at, const char *digits) {
+    for (at += strspn(at, digits); at[0] == '_' && at[1] && strchr(digits, at[1]);)
+        at += 1 + strspn(at + 1, digits);
+    return at;
+}
+
+static const char *skip_exponent(const char *at, const char *markers) {
+    if (!*at || !strchr(markers, *at)) return at;
+    const char *digits = at + 1;
+    if (*digits == '+' || *digits == '-') digits++;
+    else if (strncmp(digits, "−", strlen("−")) == 0) digits += strlen("−");
+    return is_digit(*digits) ? digits + strspn(digits, "0123456789") : at;
+}
+
+size_t measure_number(const char *text) {
+    if (!is_digit(text[text[0] == '.'])) return 0;
+    bool hexadecimal = text[0] == '0' && text[1] == 'x';
+    bool has_base = hexadecimal || (text[0] == '0' && (text[1] == 'b' || text[1] == 'o'));
+    const char *digits = hexadecimal ? "0123456789abcdefABCDEF" : "0123456789";
+    const char *at = skip_digits(has_base ? text + 2 : text, digits);
+    if (has_base && !hexadecimal) return (size_t)(at - text);
+    const char *whole = at;
+    if (at[0] == '.' && at[1] != '.') at = skip_digits(at + 1, digits);
+    const char *end = skip_exponent(at, hexadecimal ? "pP" : "eEf");
+    return (size_t)((hexadecimal && end == at ? whole : end) - text);
+}
+
+static utf8proc_int32_t unify_look_alike(utf8proc_int32_t code, void *unused) {
+    (void)unused;
+    static const int32_t pairs[][2] = {{0x25b, 0x3b5},  {0xb5, 0x3bc}, {0xb7, 0x22c5},
+                                       {0x387, 0x22c5}, {0x2212, '-'}, {0x210f, 0x127}};
+    for (size_t i = 0; i < COUNT(pairs); i++)
+        if (pairs[i][0] == code) return pairs[i][1];
+    return code;
+}
+
+Name normal_name(const char *bytes, size_t length) {
+    uint8_t *normal = NULL;
+    if (count_characters(bytes, length) == length ||
+        utf8proc_map_custom((const uint8_t *)bytes, (utf8proc_ssize_t)length, &normal,
+                            UTF8PROC_STABLE | UTF8PROC_COMPOSE, unify_look_alike, NULL) < 0)
+        return intern_bytes(bytes, length);
+    Name name = intern((const char *)normal);
+    free(normal);
+    return name;
+}
