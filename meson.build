@@ -23,3 +23,17 @@ collector = dependency('bdw-gc')
 utf8proc = dependency('libutf8proc')
 
 subdir('core')
+
+if is_variable('core')
+subdir('repl')
+
+dotlens = executable(
+  'dotlens',
+  repl_sources,
+  c_args: '-DDOTLENS_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: repl_dependencies,
+  install: true,
+)
+
+subdir('tests')
+endif

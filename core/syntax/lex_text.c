@@ -23,6 +23,8 @@ void lex_stray_character(Lexer *lexer) {
     read_character(lexer_here(lexer), &code);
     if (code >= 0x2018 && code <= 0x201f)
         lexer_fail(lexer, length, "this is a curly quote: write a straight `\"` or `'`");
+    else if (code == 0xfffd)
+        lexer_fail(lexer, length, "this character replaces text that was not UTF-8");
     else if (code >= 0x2010 && code <= 0x2015)
         lexer_fail(lexer, length, "this is a typographic dash: write `-`");
     else if (!lexer->error.message)

@@ -89,10 +89,12 @@ static const char *skip_blanks(const char *text) {
 
 bool lexer_ends_expression(const Lexer *lexer, const char *text) {
     text = skip_blanks(text);
-    if (*text == '#')
-        return text[1] != '=' || !strstr(text, "=#") ||
-               lexer_ends_expression(lexer, strstr(text, "=#") + 2);
-    if (!*text || strchr("\n,;)]}=", *text)) return true;
+    while (text[0] == '#' && text[1] == '=') {
+        const char *close = text + 2;
+        while (*close && *close != '\n' && strncmp(close, "=#", 2) != 0) close++;
+        text = *close == '=' ? skip_blanks(close + 2) : close;
+    }
+    if (!*text || strchr("\n#,;)]}=", *text)) return true;
     if (*text == ':') return measure_blank(text + 1) > 0;
     Name word = intern_bytes(text, measure_name(text));
     if (word == intern("end")) return !lexer_frame(lexer)->in_index;
@@ -344,7 +346,13 @@ void lexer_finish(Lexer *lexer) {
 }
 
 bool input_is_complete(Lexer *lexer, const Text *input) {
-    if (input->length > SOURCE_LIMIT) return true;
+    // A statement past the limit is still followed to its end, so that none of it runs, within
+    // reason.
+    if (input->length - lexer->position > SOURCE_LIMIT || input->length > INT32_MAX) return true;
+    if (lexer->tokens.count > 1) {
+        lexer->tokens.items[0] = LAST(lexer->tokens);
+        lexer->tokens.count = 1;
+    }
     lexer->text = text_string(input);
     lexer->length = (uint32_t)input->length;
     while (lexer_scan_line(lexer)) lexer->tokens.count = 0;

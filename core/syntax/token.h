@@ -53,8 +53,9 @@
 
 #define RULES(X)                                                                                   \
     X(LINE)                                                                                        \
-    X(BLOCK) X(EXPRESSION) X(CONSEQUENT) X(BRACKETS) X(SUFFIX) X(FIELD) X(GENERATOR) X(CLAUSE)     \
-        X(STRING) X(MACRO_CALL) X(COMPOUND) X(DO_BLOCK) X(IMPORTS) X(PATH)
+    X(BLOCK)                                                                                       \
+    X(EXPRESSION) X(CONSEQUENT) X(BRACKETS) X(SUFFIX) X(FIELD) X(GENERATOR) X(CLAUSE) X(STRING)    \
+        X(MACRO_CALL) X(COMPOUND) X(DO_BLOCK) X(IMPORTS) X(PATH)
 
 #define AS_TOKEN(name) TOKEN_##name,
 #define AS_RULE(name) RULE_##name,

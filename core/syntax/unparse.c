@@ -125,7 +125,8 @@ static Operator called_operator(const Ast *call) {
     if (!found.length || (measure_name(found.name) && call->flags & AST_DOTTED))
         return (Operator){0};
     if (operands == 1 && found.unary) return (Operator){found.name, .precedence = PRECEDENCE_UNARY};
-    bool variadic = strstr("++*", found.name) || (operands == 3 && found.name == intern(":"));
+    bool variadic =
+        (strstr("++*", found.name) && !*dot(call)) || (operands == 3 && found.name == intern(":"));
     return operands == 2 || (operands > 2 && variadic) ? found : (Operator){0};
 }
 
@@ -178,7 +179,14 @@ static void print_call(Printer *out, const Ast *call) {
         print_items(out, "(", call, 1, ")");
     } else if (found.precedence == PRECEDENCE_UNARY) {
         put(out, format("%s%s", dot(call), found.name));
-        print_subject(out, child(call, 1), false);
+        if (*dot(call)) print_enclosed(out, child(call, 1), true);
+        else print_subject(out, child(call, 1), false);
+    } else if (found.precedence == PRECEDENCE_POWER) {
+        print(out, child(call, 1), PRECEDENCE_POWER);
+        put(out, format(" %s%s ", dot(call), found.name));
+        print(out, child(call, 2),
+              precedence_of(child(call, 2)) == PRECEDENCE_UNARY ? PRECEDENCE_NONE
+                                                                : PRECEDENCE_POWER);
     } else {
         const char *separator =
             format(found.name == intern(":") ? "%s%s" : " %s%s ", dot(call), found.name);

@@ -1,0 +1,137 @@
+#include "repl/complete.h"
+
+#include "core/lower/lower.h"
+#include "core/runtime/error.h"
+#include "core/syntax/spelling.h"
+#include "repl/help.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static const char keywords[] =
+    "abstract begin break catch const continue else elseif end export false "
+    "finally for function global import let local module mutable return "
+    "struct true try using where while ";
+
+typedef struct {
+    const char *typed;
+    NameList candidates;
+} Search;
+
+static void offer(Search *search, const char *name, size_t length) {
+    size_t typed = strlen(search->typed);
+    if (typed <= length && memcmp(name, search->typed, typed) == 0)
+        PUSH(search->candidates, intern_bytes(name, length));
+}
+
+static void offer_name(Search *search, const char *name) { offer(search, name, strlen(name)); }
+
+static bool is_name_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '!' || (byte & 0x80);
+}
+
+// Where the name that ends at `end` starts. It is `end` if there is none.
+static const char *name_start(const char *line, const char *end) {
+    const char *start = end;
+    while (start > line && is_name_byte(start[-1])) start--;
+    while (start < end && start + measure_name(start) < end) start++;
+    return start;
+}
+
+// A whole `\name` gives its character, and a part gives the names that start so.
+static void offer_symbols(Search *search) {
+    for (const char *word = symbol_table; *word; word = strchr(word, ' ') + 1) {
+        const char *character = strchr(word, '=') + 1;
+        size_t length = (size_t)(character - word) - 1;
+        if (length == strlen(search->typed) && memcmp(word, search->typed, length) == 0) {
+            search->candidates.count = 0;
+            PUSH(search->candidates, intern_bytes(character, strcspn(character, " ")));
+            return;
+        }
+        offer(search, word, length);
+    }
+}
+
+static void offer_members(Search *search, const Module *module, bool only_exported) {
+    EACH (binding, module->bindings)
+        if ((binding->value || binding->load || binding->is_imported) &&
+            measure_name(binding->name) && (binding->is_exported || !only_exported) &&
+            !strchr(binding->name, '#'))
+            offer_name(search, binding->name);
+}
+
+// The value of the `a.b.c` that ends at `end`, or NULL.
+static Value *peek_path(const char *line, const char *end) {
+    const char *start = name_start(line, end);
+    if (start == end) return NULL;
+    Name name = normal_name(start, (size_t)(end - start));
+    check_stack();
+    Value *owner =
+        start > line && start[-1] == '.' ? peek_path(line, start - 1) : &main_module->header;
+    if (!owner) return NULL;
+    if (owner->type == types.module) return binding_peek(module_binding((Module *)owner, name));
+    ptrdiff_t index = type_field_index(owner->type, name);
+    return index < 0 ? NULL : field_get(owner, (size_t)index);
+}
+
+static void offer_fields(Search *search, Value *owner) {
+    if (owner->type == types.module) offer_members(search, (Module *)owner, false);
+    for (size_t i = 0; i < field_count(owner); i++)
+        if (type_field_name(owner->type, i)) offer_name(search, type_field_name(owner->type, i));
+}
+
+// The options of the last command on the line are the words before `=` in its help.
+static void offer_options(Search *search, const char *line) {
+    const char *command = strrchr(line, '@');
+    const char *help =
+        command ? find_binding(command, 1 + measure_name(command + 1))->documentation : NULL;
+    for (const char *sign = help; sign && (sign = strchr(sign, '=')); sign++) {
+        const char *start = name_start(help, sign);
+        if (start < sign) offer(search, start, (size_t)(sign + 1 - start));
+    }
+}
+
+static void offer_globals(Search *search) {
+    offer_members(search, main_module, false);
+    EACH (used, main_module->usings) offer_members(search, used, true);
+    for (const char *word = keywords; *word; word = strchr(word, ' ') + 1)
+        offer(search, word, strcspn(word, " "));
+}
+
+static void gather(Search *search, const char *line) {
+    const char *backslash = strrchr(line, '\\');
+    search->typed = backslash;
+    if (backslash) offer_symbols(search);
+    if (search->candidates.count) return;
+    const char *start = search->typed = name_start(line, line + strlen(line));
+    int before = start > line ? start[-1] : ' ';
+    if (before == '@') {
+        NameList macros = macro_names();
+        EACH (name, macros) offer_name(search, name);
+    } else if (before == '.') {
+        Value *owner = peek_path(line, start - 1);
+        if (owner) offer_fields(search, owner);
+    } else if (*start) {
+        offer_options(search, line);
+        offer_globals(search);
+    }
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(const Name *)left, *(const Name *)right);
+}
+
+Completion complete(const char *line) {
+    Handler handler;
+    if (!TRY(&handler)) return (Completion){0}; // an undefined field has nothing to offer
+    Search search = {0};
+    gather(&search, line);
+    handler_pop(&handler);
+    Completion result = {.replaced = strlen(search.typed)};
+    NameList found = search.candidates;
+    if (found.count) qsort((void *)found.items, found.count, sizeof(Name), compare_names);
+    EACH (name, found)
+        if (!result.candidates.count || name != LAST(result.candidates))
+            PUSH(result.candidates, name);
+    return result;
+}

@@ -1,0 +1,15 @@
+// What Tab offers.
+#pragma once
+
+#include "core/runtime/type.h"
+
+typedef struct {
+    size_t replaced;     // bytes before the cursor
+    NameList candidates; // sorted; each would stand in place of those bytes
+} Completion;
+
+// `line` is the text before the cursor. No code of the user's runs.
+Completion complete(const char *line);
+
+// symbols.c: each word is a name, `=` and a character, as in `\pi=π`, and a space follows it.
+extern const char symbol_table[];

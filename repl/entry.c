@@ -1,0 +1,62 @@
+#include "repl/entry.h"
+
+#include <string.h>
+
+// The length of the prompt that starts the line, with the blanks before it, or 0.
+static size_t measure_prompt(const char *line) {
+    static const char *const prompts[] = {"julia>", "dotlens>"};
+    size_t blanks = strspn(line, " \t");
+    for (size_t i = 0; i < COUNT(prompts); i++) {
+        size_t end = blanks + strlen(prompts[i]);
+        if (strncmp(line + blanks, prompts[i], end - blanks) == 0 && strchr(" \r\n", line[end]))
+            return end + (line[end] == ' ');
+    }
+    return 0;
+}
+
+bool draft_add_line(Draft *draft, const char *line, size_t length) {
+    size_t skipped = strspn(line, " ") >= draft->indent ? draft->indent : 0;
+    if (!draft->lexer) {
+        draft->lexer = lexer_new();
+        skipped = draft->indent = measure_prompt(line);
+    }
+    text_append_bytes(&draft->text, line + skipped, length - skipped);
+    const char *text = text_string(&draft->text);
+    return text[strspn(text, " \t")] == '?' || input_is_complete(draft->lexer, &draft->text);
+}
+
+static size_t measure_line(const char *text) {
+    size_t length = strcspn(text, "\n");
+    return length + (text[length] == '\n');
+}
+
+bool entry_is_complete(const char *lines) {
+    Draft draft = {0};
+    const char *text = format("%s\n", lines);
+    return draft_add_line(&draft, text, strlen(text));
+}
+
+// A string in triple quotes stays with the line below it, which it may document.
+static bool awaits_definition(const Draft *draft, const char *next_line) {
+    const char *text = text_string(&draft->text), *end = text + draft->text.length;
+    return strncmp(text, "\"\"\"", 3) == 0 && strcmp(end - 4, "\"\"\"\n") == 0 && !draft->indent &&
+           !strchr("\n", *next_line);
+}
+
+Pasted split_pasted(const char *text) {
+    Pasted pasted = {0};
+    bool is_transcript = measure_prompt(text + strspn(text, "\n")) > 0;
+    Draft draft = {0};
+    for (size_t length = 0; *text; text += length) {
+        length = measure_line(text);
+        bool is_blank = strspn(text, " \t\n") >= length;
+        if (!draft.lexer && (is_transcript ? !measure_prompt(text) : is_blank && text[length]))
+            continue;
+        if (!draft_add_line(&draft, text, length) || text[length - 1] != '\n') continue;
+        if (awaits_definition(&draft, text + length)) continue;
+        PUSH(pasted.entries, draft.text);
+        draft = (Draft){0};
+    }
+    pasted.rest = draft.text;
+    return pasted;
+}

@@ -1,0 +1,24 @@
+// Gathers lines into entries: whole statements, without the prompts of a copied transcript.
+#pragma once
+
+#include "core/syntax/parse.h"
+
+// An entry in the making. A zeroed one is empty.
+typedef struct {
+    Text text;
+    Lexer *lexer;
+    size_t indent; // of the lines after one that had a prompt
+} Draft;
+
+// Adds a line with its line break, and says whether the entry is now complete.
+bool draft_add_line(Draft *draft, const char *line, size_t length);
+// Whether lines as they were typed make a complete entry.
+bool entry_is_complete(const char *lines);
+
+typedef struct {
+    LIST(Text) entries;
+    Text rest; // an unfinished statement, or a last line without its line break
+} Pasted;
+
+// Splits pasted text. If it starts with a prompt it is a transcript, whose output is dropped.
+Pasted split_pasted(const char *text);

@@ -1,0 +1,11 @@
+// `?` and `?name`.
+//
+// A command's help is the documentation of the name `@command` in Base. Its first line is an
+// example, which `?` lists, and each `word=` in it is an option, which Tab completes.
+#pragma once
+
+#include "core/runtime/module.h"
+
+void show_help(const char *topic);
+// What a name such as `x` or `Base.sum` means in Main, or NULL.
+Binding *find_binding(const char *path, size_t length);

@@ -1,0 +1,54 @@
+#include "repl/history.h"
+
+#include "core/support/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { REMEMBERED_ENTRIES = 10000 };
+
+// Makes the folders on the way. NULL when the user has no home.
+static const char *history_path(void) {
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    if (!state || *state != '/') state = home ? format("%s/.local/state", home) : NULL;
+    if (!state) return NULL;
+    const char *path = format("%s/dotlens/history", state);
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
+        mkdir(format("%.*s", (int)(slash - path), path), S_IRWXU);
+    return path;
+}
+
+History *history_open(void) {
+    History *entries = history_init();
+    HistEvent event;
+    history(entries, &event, H_SETSIZE, REMEMBERED_ENTRIES);
+    history(entries, &event, H_SETUNIQUE, 1);
+    const char *path = history_path();
+    FILE *file = path ? fopen(path, "r") : NULL;
+    if (!file) return entries;
+    char *entry = NULL;
+    size_t capacity = 0;
+    while (getdelim(&entry, &capacity, '\0', file) > 0) history(entries, &event, H_ENTER, entry);
+    free(entry);
+    fclose(file);
+    return entries;
+}
+
+void history_record(History *entries, const char *entry) {
+    static int has_warned;
+    size_t length = strlen(entry);
+    while (length && strchr(" \t\n", entry[length - 1])) length--;
+    entry = format("%.*s", (int)length, entry);
+    HistEvent event;
+    if (!length || history(entries, &event, H_ENTER, entry) <= 0) return;
+    const char *path = history_path();
+    if (!path) return;
+    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if ((file < 0 || write(file, entry, length + 1) < 0) && !has_warned++)
+        fprintf(stderr, "dotlens: the history is not saved: %s: %s\n", path, strerror(errno));
+    if (file >= 0) close(file);
+}

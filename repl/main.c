@@ -1,0 +1,111 @@
+// The command line, and the choice among the ways in.
+#include "core/lower/lower.h"
+#include "core/runtime/options.h"
+#include "core/runtime/runtime.h"
+#include "repl/session.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2, MOST_THREADS = 1024 };
+
+static const char usage[] =
+    "Usage: dotlens [OPTIONS] [FILE [ARGS...]]\n"
+    "Runs Julia's dotted broadcasting as fused, vectorised loops, and shows every stage.\n"
+    "With no FILE and no -e, it reads statements from standard input and shows their values.\n"
+    "\n"
+    "  -e, --eval CODE       run CODE; the words after the options are ARGS\n"
+    "  -i, --interactive     go on to standard input after FILE or CODE\n"
+    "  -t, --threads N|auto  use at most N threads (default: auto, one for each core)\n"
+    "      --compile=no      only interpret\n"
+    "      --compile=yes     compile what is large or hot (the default)\n"
+    "      --compile=all     compile every broadcast and method at once\n"
+    "  -h, --help            show this text\n"
+    "  -v, --version         show the version\n"
+    "\n"
+    "At the prompt, ? lists the commands.\n";
+
+typedef struct {
+    const char **codes; // of each -e, then NULL
+    const char *file;
+    char **arguments; // ends with NULL
+    bool stays;
+} Invocation;
+
+static _Noreturn void refuse(const char *expected, const char *found) {
+    if (expected) fprintf(stderr, "dotlens: %s, not '%s'\n", expected, found);
+    fputs("Try 'dotlens --help'.\n", stderr);
+    exit(EXIT_USAGE);
+}
+
+static CompileMode read_compile_mode(const char *word) {
+    if (strcmp(word, "no") == 0) return COMPILE_NO;
+    if (strcmp(word, "yes") == 0) return COMPILE_YES;
+    if (strcmp(word, "all") == 0) return COMPILE_ALL;
+    refuse("--compile takes no, yes or all", word);
+}
+
+static int read_threads(const char *word) {
+    if (strcmp(word, "auto") == 0) return 0;
+    char *end = NULL;
+    long count = strtol(word, &end, 10);
+    if (*end || count < 1 || count > MOST_THREADS)
+        refuse("--threads takes auto or a number from 1 to 1024", word);
+    return (int)count;
+}
+
+static void read_flags(Invocation *invocation, int count, char **words) {
+    static const struct option flags[] = {
+        {"eval", required_argument, NULL, 'e'},
+        {"interactive", no_argument, NULL, 'i'},
+        {"threads", required_argument, NULL, 't'},
+        {"compile", required_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {0},
+    };
+    const char **code = invocation->codes;
+    for (int flag = 0; (flag = getopt_long(count, words, "+e:it:hv", flags, NULL)) != -1;) {
+        switch (flag) {
+        case 'e': *code++ = optarg; break;
+        case 'i': invocation->stays = true; break;
+        case 't': options.threads = read_threads(optarg); break;
+        case 'c': options.compile = read_compile_mode(optarg); break;
+        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
+        case 'v': puts("dotlens " DOTLENS_VERSION); exit(EXIT_SUCCESS);
+        default: refuse(NULL, NULL); // getopt has named the fault
+        }
+    }
+    *code = NULL;
+    bool has_code = code > invocation->codes;
+    if (!has_code && optind < count) invocation->file = words[optind++];
+    invocation->arguments = words + optind;
+    invocation->stays |= !has_code && !invocation->file;
+}
+
+static void run_program(const void *context) {
+    const Invocation *invocation = context;
+    for (char **word = invocation->arguments; *word; word++)
+        CALL_BASE("push!", base_value("ARGS"), string_from(*word));
+    for (const char **code = invocation->codes; *code; code++)
+        evaluate_source(source_new("-e", *code, strlen(*code)), main_module);
+    if (invocation->file) evaluate_source(read_source(invocation->file), main_module);
+}
+
+static int run(void *context) {
+    const Invocation *invocation = context;
+    bool succeeded = session_attempt(run_program, invocation);
+    int status = succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!invocation->stays) return status;
+    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) ? run_terminal() : run_piped() | status;
+}
+
+int main(int count, char **words) {
+    const char *codes[count + 1];
+    Invocation invocation = {.codes = codes};
+    session_start();
+    read_flags(&invocation, count, words);
+    return runtime_run(run, &invocation);
+}

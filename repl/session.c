@@ -1,0 +1,130 @@
+#include "repl/session.h"
+
+#include "core/lower/lower.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/compiler.h"
+#include "core/runtime/error.h"
+#include "core/runtime/runtime.h"
+#include "core/syntax/parse.h"
+#include "repl/help.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool use_colour;
+void (*volatile on_idle_interrupt)(void);
+static volatile sig_atomic_t is_running, was_interrupted;
+
+static void handle_interrupt(int number) {
+    if (is_running) {
+        was_interrupted = true;
+        request_interrupt();
+    } else if (on_idle_interrupt) {
+        on_idle_interrupt();
+    } else {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+// Output that was lost must not pass for success.
+static void flush_output(void) {
+    const char *cause = fflush(stdout) == 0 ? "a write failed" : strerror(errno);
+    if (!ferror(stdout)) return;
+    fprintf(stderr, "ERROR: SystemError: cannot write to standard output: %s\n", cause);
+    _Exit(EXIT_FAILURE);
+}
+
+void session_start(void) {
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = handle_interrupt, .sa_flags = SA_RESTART},
+              NULL);
+    signal(SIGPIPE, SIG_DFL);
+    atexit(flush_output);
+}
+
+// A user's own `showerror` can fail too, and then the type's name must do.
+static void describe_exception(Text *out, Value *exception) {
+    Handler handler;
+    if (!TRY(&handler)) {
+        text_append(out, type_text(exception->type));
+        return;
+    }
+    const String *text = expect_string(CALL_BASE("error_text", exception));
+    handler_pop(&handler);
+    text_append_bytes(out, text->bytes, (size_t)text->length);
+}
+
+static void end_line(Text *out) {
+    if (out->bytes[out->length - 1] != '\n') text_append(out, "\n");
+}
+
+static void report_error(Error error) {
+    Text report = {0};
+    text_append(&report, use_colour ? "\033[1;31mERROR: \033[0m" : "ERROR: ");
+    describe_exception(&report, error.exception);
+    end_line(&report);
+    if (error.note) {
+        text_append(&report, error.note);
+    } else if (error.span.source) {
+        span_underline(&report, error.span);
+        text_format(&report, "  at %s:%d:%d", error.span.source->name, span_line(error.span),
+                    span_column(error.span));
+    }
+    end_line(&report);
+    flush_output();
+    fwrite(report.bytes, 1, report.length, stderr);
+}
+
+static bool succeeds(void (*work)(const void *context), const void *context) {
+    Handler handler;
+    if (!TRY(&handler)) return false;
+    work(context);
+    check_stack(); // a late Ctrl-C belongs to this work, not to the next
+    handler_pop(&handler);
+    return true;
+}
+
+bool session_attempt(void (*work)(const void *context), const void *context) {
+    was_interrupted = false;
+    is_running = true;
+    bool succeeded = succeeds(work, context);
+    if (!succeeded) report_error(current_error);
+    is_running = false;
+    flush_output();
+    compiler_collect();
+    return succeeded;
+}
+
+bool session_was_interrupted(void) { return was_interrupted; }
+
+static void remember_answer(Value *value) {
+    Binding *answer = module_binding(main_module, intern("ans"));
+    if (!answer->is_constant && !answer->is_imported && !answer->declared_type)
+        binding_assign(answer, value);
+}
+
+static void run_entry(const void *context) {
+    static int entries;
+    const Text *entry = context;
+    const char *start = text_string(entry) + strspn(text_string(entry), " \t");
+    if (*start == '?') {
+        show_help(start + 1);
+        return;
+    }
+    Source *source = source_new(format("REPL[%d]", entries + 1), text_string(entry), entry->length);
+    SyntaxError error;
+    Ast *lines = parse(source, &error);
+    entries += lines->children.count || error.message;
+    EACH (statement, lines->children) {
+        Value *value = evaluate(statement, main_module, SCOPE_PROMPT);
+        if (!(statement->flags & AST_ENDS_LINE)) continue;
+        remember_answer(value);
+        if (!(statement->flags & AST_SILENCED) && value->type != nothing_value->type)
+            CALL_BASE("display", value);
+    }
+    if (error.message) raise_at(error.span, "ParseError", "%s", error.message);
+}
+
+bool session_enter(const Text *entry) { return session_attempt(run_entry, entry); }

@@ -1,0 +1,32 @@
+python = find_program('python3')
+sanitized = get_option('b_sanitize') != 'none'
+environment = {'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1'}
+
+subdir('unit')
+
+foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
+  test(
+    'conformance-' + mode,
+    python,
+    args: [
+      files('conformance/run.py'),
+      'check',
+      '"@0@" --compile=@1@'.format(dotlens.full_path(), mode),
+    ],
+    depends: dotlens,
+    env: environment,
+    timeout: 900,
+  )
+endforeach
+
+# Each of these scripts drives the program that DOTLENS names.
+foreach script : ['repl/scripts', 'repl/terminal']
+  test(
+    script.replace('/', '-'),
+    python,
+    args: files(script + '.py'),
+    depends: dotlens,
+    env: environment + {'DOTLENS': dotlens.full_path()},
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,124 @@
+"""Flags, files and piped input, as another program meets them."""
+
+import os
+import select
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from subprocess import PIPE
+
+DOTLENS = os.environ["DOTLENS"]
+
+
+def run(*arguments, text=b"", **options):
+    options.setdefault("stdout", PIPE)
+    data = text.encode() if isinstance(text, str) else text
+    done = subprocess.run([DOTLENS, *arguments], input=data, stderr=PIPE, timeout=120, **options)
+    return done.returncode, (done.stdout or b"").decode(), done.stderr.decode(errors="replace")
+
+
+class Flags(unittest.TestCase):
+    def test_help_and_version(self):
+        self.assertIn("--compile=all", run("--help")[1])
+        self.assertRegex(run("--version")[1], r"^dotlens \d+\.\d+\.\d+\n$")
+
+    def test_a_bad_flag_is_named(self):
+        for flag, word in ("--compile=maybe", "maybe"), ("-t0", "'0'"), ("--colour", "--colour"):
+            status, out, error = run(flag)
+            self.assertEqual((status, out), (2, ""))
+            self.assertIn(word, error)
+
+    def test_code_shows_only_what_it_prints(self):
+        self.assertEqual(run("-e", "1 + 1", "-e", "println(ARGS[2])", "a", "-b"), (0, "-b\n", ""))
+
+    def test_staying_after_code(self):
+        self.assertEqual(run("-i", "-e", "x = 20", text="x + 1\n"), (0, "21\n", ""))
+
+
+class Files(unittest.TestCase):
+    def run_file(self, data, *arguments):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a.jl").write_bytes(data.encode())
+            return run("a.jl", *arguments, cwd=folder, env={**os.environ, "LC_ALL": "C"})
+
+    def test_an_error_stops_the_file_and_points_at_its_line(self):
+        status, out, error = self.run_file("println(1)\nx = missing_name\nprintln(2)\n")
+        self.assertEqual((status, out), (1, "1\n"))
+        self.assertRegex(error, r"(?s)^ERROR: UndefVarError.*a\.jl:2")
+
+    def test_a_file_from_another_editor(self):
+        text = "\ufeff#!/usr/bin/env dotlens\r\ncafe\u0301\u00a0=\t−1\r\nprintln(café, ARGS[1])"
+        self.assertEqual(self.run_file(text, "--help"), (0, "-1--help\n", ""))
+
+    def test_a_missing_file_is_named(self):
+        status, _, error = run("no such file.jl")
+        self.assertEqual(status, 1)
+        self.assertRegex(error, r"^ERROR: .*no such file\.jl")
+
+
+class Piped(unittest.TestCase):
+    def start(self, *arguments):
+        process = self.enterContext(subprocess.Popen([DOTLENS, *arguments], stdin=PIPE, stdout=PIPE, stderr=PIPE))
+        self.addCleanup(process.kill)
+        return process
+
+    def ask(self, process, text):
+        process.stdin.write(text)
+        process.stdin.flush()
+        self.assertTrue(select.select([process.stdout], [], [], 60)[0], "no answer")
+        return process.stdout.readline()
+
+    def test_values_and_ans(self):
+        self.assertEqual(run(text="1; 2\n3;\n\nans + 1 # four\nnothing\njulia> 5"), (0, "2\n4\n5\n", ""))
+
+    def test_it_goes_on_after_an_error(self):
+        status, out, error = run(text='x = 1;\nerror("no"); x = 2\nx ** 2\nx\n')
+        self.assertEqual((status, out), (1, "1\n"))
+        self.assertRegex(error, r"(?s)^ERROR: no\n.*ERROR: ParseError: `\*\*`.*\n  x \*\* 2\n    \^\^\n.*:1:3")
+
+    def test_no_part_of_a_wrong_statement_runs(self):
+        status, out, error = run(text="function f()\n  “a”\n  println(1)\nend\n")
+        self.assertEqual((status, out, error.count("ERROR")), (1, "", 1))
+
+    def test_input_that_ends_too_soon(self):
+        status, _, error = run(text="[1,\n2")
+        self.assertEqual(status, 1)
+        self.assertRegex(error, "^ERROR: ParseError")
+
+    def test_bytes_that_are_not_text(self):
+        status, out, error = run(text=b'"caf\xe9"\n1\x002\n3\n')
+        self.assertEqual((status, out, error.count("not UTF-8")), (1, "3\n", 2))
+
+    def test_a_conversation(self):
+        process = self.start()
+        self.assertEqual(self.ask(process, b"x = 6\n"), b"6\n")
+        self.assertEqual(self.ask(process, b"x *\n7\n"), b"42\n")
+
+    def test_an_interrupt_keeps_the_variables(self):
+        process = self.start()
+        self.assertEqual(self.ask(process, b"x = 7; println(0); flush(stdout); while true end\n"), b"0\n")
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(self.ask(process, b"x\n"), b"7\n")
+        self.assertIn(b"ERROR: InterruptException", process.stderr.readline())
+
+    def test_a_closed_pipe_ends_it_quietly(self):
+        process = self.start("-e", "while true; println(1); end")
+        process.stdout.readline()
+        process.stdout.close()
+        self.assertEqual((process.wait(60), process.stderr.read()), (-signal.SIGPIPE, b""))
+
+    def test_a_full_disk_is_an_error(self):
+        for arguments in [], ["-e", "println(1); exit(0)"], ["--version"]:
+            with open("/dev/full", "wb") as full:
+                status, _, error = run(*arguments, text="1\n", stdout=full)
+            self.assertEqual(status, 1)
+            self.assertRegex(error, "^ERROR: .*No space left")
+
+    def test_a_statement_of_many_lines(self):
+        self.assertEqual(run(text="begin\n" + "# note\n" * 100000 + "1\nend\n"), (0, "1\n", ""))
+
+
+if __name__ == "__main__":
+    unittest.main()

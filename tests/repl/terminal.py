@@ -1,0 +1,135 @@
+"""The prompt, through a real pseudo-terminal."""
+
+import os
+import pty
+import re
+import select
+import signal
+import tempfile
+import termios
+import unittest
+from pathlib import Path
+
+DOTLENS = os.environ["DOTLENS"]
+READY = "\x1b[?2004h"  # The editor asks for bracketed paste each time that it starts.
+DONE = "\x1b[?2004l"
+UP = "\x1b[A"
+
+
+class Prompt:
+    def __init__(self, state):
+        environment = {**os.environ, "TERM": "xterm", "XDG_STATE_HOME": str(state), "LC_ALL": "C"}
+        self.pid, self.terminal = pty.fork()
+        if self.pid == 0:
+            os.execve(DOTLENS, [DOTLENS], environment)
+        self.unread = b""
+        self.banner = self.until(READY)
+
+    def until(self, marker):
+        while marker.encode() not in self.unread:
+            assert select.select([self.terminal], [], [], 30)[0], f"no {marker!r} in {self.unread!r}"
+            self.unread += os.read(self.terminal, 65536)
+        seen, _, self.unread = self.unread.partition(marker.encode())
+        return re.sub(r"\x1b\[[\d;?]*\w|\r", "", seen.decode())
+
+    def send(self, keys):
+        os.write(self.terminal, keys.encode())
+
+    def enter(self, keys):
+        """What is printed between the end of editing and the next prompt."""
+        self.send(keys)
+        self.until(DONE)
+        return self.until(READY).strip()
+
+    def paste(self, text):
+        return self.enter(f"\x1b[200~{text}\x1b[201~")
+
+    def close(self):
+        if self.pid:
+            os.kill(self.pid, signal.SIGKILL)
+            os.waitpid(self.pid, 0)
+        os.close(self.terminal)
+
+
+class Terminal(unittest.TestCase):
+    def setUp(self):
+        self.state = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.prompt = self.start(self.state)
+
+    def start(self, state):
+        prompt = Prompt(state)
+        self.addCleanup(prompt.close)
+        return prompt
+
+    def test_banner_value_and_leaving(self):
+        self.assertIn("Try", self.prompt.banner)
+        self.assertIn("UndefVarError", self.prompt.enter("nowhere\r"))
+        self.assertEqual(self.prompt.enter("1 + 2\r"), "3")
+        self.prompt.send("\x04")
+        self.prompt.until(DONE)
+        _, status = os.waitpid(self.prompt.pid, 0)
+        self.prompt.pid = None
+        self.assertEqual(status, 0)
+        self.assertTrue(termios.tcgetattr(self.prompt.terminal)[3] & termios.ECHO)
+
+    def test_editing_a_line_above(self):
+        self.assertEqual(self.prompt.enter(f"(1 +\r2{UP}0\x05)\r"), "12")
+
+    def test_history_is_shared_and_keeps_entries_whole(self):
+        other = self.start(self.state)
+        self.prompt.enter("begin\r40 + 2\rend\r")
+        other.enter("5 * 5\r")
+        later = self.start(self.state)
+        self.assertEqual(later.enter(UP + "\r"), "25")
+        self.assertEqual(later.enter("\x1240 +\r"), "42")
+
+    def test_history_that_cannot_be_saved(self):
+        (self.state / "file").touch()
+        prompt = self.start(self.state / "file")
+        self.assertRegex(prompt.enter("6 * 7\r"), r"history is not saved.*\n42")
+        self.assertEqual(prompt.enter(UP + "\r"), "42")
+
+    def test_completion(self):
+        self.prompt.enter("struct P; weight; width; end; a_point = P(3, 4);\r")
+        self.assertEqual(self.prompt.enter("a_poi\t.we\t\r"), "3")
+        self.assertEqual(self.prompt.enter("\\alpha\t\\_1\t = 5; α₁\r"), "5")
+        self.assertEqual(self.prompt.enter("@sho\t 1;\r"), "1 = 1")
+        self.prompt.send("a_point.w\t")
+        self.assertIn("weight", self.prompt.until("width"))
+
+    def test_pasting_code(self):
+        self.assertRegex(self.prompt.paste("function f(x)\r\tx + 1\rend;\r\rf(1)\rf(2"), r"f\(1\)\n2$")
+        self.assertEqual(self.prompt.enter("0)\r"), "21")
+
+    def test_pasting_a_transcript_drops_its_output(self):
+        shown = self.prompt.paste("julia> x = 1 +\r       2\r3 is [not code\r\rdotlens> 2x\r6\r")
+        self.assertEqual(shown, "dotlens> x = 1 +\n2\n3\n\ndotlens> 2x\n6")
+
+    def test_control_c_drops_the_line(self):
+        self.prompt.send("(123 +")
+        self.prompt.until("+")
+        self.prompt.enter("\x03")
+        self.assertEqual(self.prompt.enter("4\r"), "4")
+
+    def test_control_c_stops_a_computation(self):
+        self.prompt.send("x = 7; println(1234 + 1); while true end\r")
+        self.prompt.until("1235")
+        self.prompt.send("\x03")
+        self.assertIn("InterruptException", self.prompt.until(READY))
+        self.assertEqual(self.prompt.enter("x\r"), "7")
+
+    def test_output_fits_the_window_after_a_resize(self):
+        for rows in 40, 12:
+            termios.tcsetwinsize(self.prompt.terminal, (rows, 60))
+            lines = self.prompt.enter("collect(1:100)\r").splitlines()
+            self.assertIn(len(lines), range(rows - 5, rows))
+
+    def test_help(self):
+        self.assertIn("Ctrl-R", self.prompt.enter("?\r"))
+        self.prompt.enter('"Halves it." half(x) = x / 2\r')
+        self.assertEqual(self.prompt.enter("?half\r"), "Halves it.")
+        self.assertIn("no help on `nowhere`", self.prompt.enter("?nowhere\r"))
+
+
+if __name__ == "__main__":
+    unittest.main()
