@@ -68,8 +68,12 @@ static void take_terminal_again(int number) {
         el_set(editor, EL_PREP_TERM, 0);
         el_set(editor, EL_PREP_TERM, 1);
         set_bracketed_paste(true);
+    } else {
+        const LineInfo *line = el_line(editor);
+        for (const char *at = line->buffer; at < line->cursor; at++)
+            if (*at == '\n') fputs("\033[A", stdout);
     }
-    fputs("\r\033[K", stdout);
+    fputs("\r\033[J", stdout);
     el_set(editor, EL_REFRESH);
 }
 

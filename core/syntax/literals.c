@@ -50,12 +50,12 @@ static Ast *convert_float(Converter *converter, char *text, Span span) {
 }
 
 Ast *convert_number(Converter *converter, Span span) {
-    Text clean = {0};
+    char *text = allocate(span.end - span.start + 1), *out = text;
     for (const char *at = span.source->text + span.start; at < span.source->text + span.end; at++) {
-        if (*at == "−"[0]) text_append(&clean, "-");
-        else if (isascii(*at) && *at != '_') text_append_bytes(&clean, at, 1);
+        if (*at == "−"[0]) *out++ = '-';
+        else if (isascii(*at) && *at != '_') *out++ = *at;
     }
-    char *text = clean.bytes;
+
     if (strpbrk(text, "xob") && !strpbrk(text, "pP"))
         return convert_unsigned(converter, text, span);
     if (strpbrk(text, ".eEfpP")) return convert_float(converter, text, span);
@@ -147,8 +147,8 @@ static size_t common_indent(const char *source, const Node *string) {
     size_t indent = 0;
     EACH (part, string->children) {
         if (part->kind != TOKEN_TEXT) continue;
-        for (const char *at = source + part->start; at < source + part->end;) {
-            if (*at++ != '\n' || measure_line_break(at)) continue;
+        for (const char *at = source + part->start + 1; at <= source + part->end; at++) {
+            if (at[-1] != '\n' || measure_line_break(at)) continue;
             if (!model) indent = strspn(model = at, " \t");
             size_t shared = 0;
             while (shared < indent && at[shared] == model[shared]) shared++;

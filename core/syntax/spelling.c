@@ -9,17 +9,17 @@
 
 enum { LONGEST_OPERATOR = 4 }; // in bytes
 
-#define ASSIGNMENTS "= += -= −= *= /= //= \\= ^= ÷= %= <<= >>= >>>= |= &= ⊻="
-
+static const char comparisons[] =
+    "> < >= ≥ <= ≤ == === ≡ != ≠ !== ≢ ∈ ∉ ∋ ∌ ⊆ ⊈ ⊂ ⊄ ⊊ ⊇ ⊉ ⊃ ⊅ ⊋ <: >: "
+    "≈ ≉ ≃ ≄ ≅ ≇ ∝ ∥ ∦ ≐ ≜ ≝ ≟ ≪ ≫ ≲ ≳ ≺ ≻ ≼ ≽ ⊏ ⊐ ⊑ ⊒ ⊢ ⊣ ⟂ ⩵ ⩽ ⩾ ⪯ ⪰";
 static const char *const spellings[] = {
     [PRECEDENCE_NONE] = "! ¬ √ ∛ ∜ $ ...",
-    [PRECEDENCE_ASSIGNMENT] = ASSIGNMENTS " ~ ≔ ⩴ ≕",
+    [PRECEDENCE_ASSIGNMENT] = "= += -= −= *= /= //= \\= ^= ÷= %= <<= >>= >>>= |= &= ⊻= ~ ≔ ⩴ ≕",
     [PRECEDENCE_PAIR] = "=>",
     [PRECEDENCE_ARROW] = "--> <-- <--> ← → ↔ ↚ ↛ ↞ ↠ ↢ ↣ ↦ ↤ ↮ ⇎ ⇍ ⇏ ⇐ ⇒ ⇔ ⟵ ⟶ ⟷ ⟹ ⟺ ⟼ ⇄ ⇆ ⇌",
     [PRECEDENCE_OR] = "||",
     [PRECEDENCE_AND] = "&&",
-    [PRECEDENCE_COMPARISON] = "> < >= ≥ <= ≤ == === ≡ != ≠ !== ≢ ∈ ∉ ∋ ∌ ⊆ ⊈ ⊂ ⊄ ⊊ ⊇ ⊉ ⊃ ⊅ ⊋ <: >: "
-                              "≈ ≉ ≃ ≄ ≅ ≇ ∝ ∥ ∦ ≐ ≜ ≝ ≟ ≪ ≫ ≲ ≳ ≺ ≻ ≼ ≽ ⊏ ⊐ ⊑ ⊒ ⊢ ⊣ ⟂ ⩵ ⩽ ⩾ ⪯ ⪰",
+    [PRECEDENCE_COMPARISON] = comparisons,
     [PRECEDENCE_PIPE_LEFT] = "<|",
     [PRECEDENCE_PIPE_RIGHT] = "|>",
     [PRECEDENCE_RANGE] = ": .. … ⁝ ⋮ ⋱ ⋰ ⋯",
@@ -33,7 +33,7 @@ static const char *const spellings[] = {
     [PRECEDENCE_LAMBDA] = "->",
 };
 static const char unary_operators[] = "+ - − ! ~ ¬ √ ∛ ∜ ± ∓ ⋆ <: >: :: $";
-static const char syntactic_operators[] = ASSIGNMENTS " && || :: -> ... $";
+static const char syntactic_operators[] = "&& || :: -> ... $"; // and the assignments
 static const char undottable_operators[] = ": .. ... :: -> $";
 static const char mathematical_letters[] = "∂∅∆∇∎∏∐∑∞∟∠∡∢∫∬∭∮∯∰⊤⊥⊾⊿⋀⋁⋂⋃℘⅀♯⨀⨁⨂";
 
@@ -52,18 +52,21 @@ static bool spelled_alike(const void *item, const void *key) {
 }
 
 static bool listed(const char *list, const char *word, size_t length) {
-    return strstr(format(" %s ", list), format(" %.*s ", (int)length, word)) != NULL;
+    for (const char *at = list; (at = memmem(at, strlen(at), word, length)); at++)
+        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
+    return false;
 }
 
 static void index_operators(void) {
     for (size_t level = 0; level < COUNT(spellings); level++)
         for (const char *word = spellings[level]; word && *word; word += strspn(word, " ")) {
             size_t length = strcspn(word, " ");
+            bool assigns = level == PRECEDENCE_ASSIGNMENT && word[length - 1] == '=';
             Operator meaning = {.name = normal_name(word, length),
                                 .length = length,
                                 .precedence = (Precedence)level,
                                 .unary = listed(unary_operators, word, length),
-                                .syntactic = listed(syntactic_operators, word, length)};
+                                .syntactic = assigns || listed(syntactic_operators, word, length)};
             bool dottable = !listed(undottable_operators, word, length);
             table_insert(&operators, hash_bytes(word, length),
                          NEW(Spelled, word, length, meaning, dottable));

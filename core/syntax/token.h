@@ -51,11 +51,11 @@
     X(AS)                                                                                          \
     X(FINISH) /* implied at the end of a line of statements */
 
-#define RULES(X)                                                                                   \
-    X(LINE)                                                                                        \
-    X(BLOCK)                                                                                       \
-    X(EXPRESSION) X(CONSEQUENT) X(BRACKETS) X(SUFFIX) X(FIELD) X(GENERATOR) X(CLAUSE) X(STRING)    \
-        X(MACRO_CALL) X(COMPOUND) X(DO_BLOCK) X(IMPORTS) X(PATH)
+// clang-format off
+#define RULES(X) \
+    X(LINE) X(BLOCK) X(EXPRESSION) X(CONSEQUENT) X(BRACKETS) X(SUFFIX) X(FIELD) X(GENERATOR) \
+    X(CLAUSE) X(STRING) X(MACRO_CALL) X(COMPOUND) X(DO_BLOCK) X(IMPORTS) X(PATH)
+// clang-format on
 
 #define AS_TOKEN(name) TOKEN_##name,
 #define AS_RULE(name) RULE_##name,

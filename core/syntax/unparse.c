@@ -154,7 +154,6 @@ static Precedence precedence_of(const Ast *node) {
     case AST_OR: return PRECEDENCE_OR;
     case AST_WHERE:
     case AST_LAMBDA:
-    case AST_MACRO:
     case AST_ASSIGN: return PRECEDENCE_ASSIGNMENT;
     case AST_LITERAL: return *ast_unparse(node) == '-' ? PRECEDENCE_UNARY : PRECEDENCE_ATOM;
     default: return is_operator_name(node) ? PRECEDENCE_ASSIGNMENT : PRECEDENCE_ATOM;
@@ -211,9 +210,7 @@ static void print_concatenation(Printer *out, const Ast *node) {
     print(out, child(node, 0), PRECEDENCE_POWER);
     if (!(node->flags & AST_ROW)) put(out, "[");
     print_list(out, node, 1, format("%s ", text_string(&semicolons)), PRECEDENCE_NONE);
-    if (node->children.count <= 2 &&
-        !(node->children.count == 2 && child(node, 1)->flags & AST_ROW && node->bits == 1))
-        put(out, text_string(&semicolons));
+    if (node->children.count <= 2) put(out, text_string(&semicolons));
     if (!(node->flags & AST_ROW)) put(out, "]");
 }
 
@@ -331,8 +328,8 @@ static void print_bare(Printer *out, const Ast *node) {
         break;
     case AST_LAMBDA: print_lambda(out, node); break;
     case AST_MACRO:
-        put(out, format("@%s%s", node->text, count ? " " : ""));
-        print_list(out, node, 0, " ", PRECEDENCE_NONE);
+        put(out, format("@%s", node->text));
+        print_items(out, "(", node, 0, ")");
         break;
     case AST_DOLLAR:
         put(out, "$");

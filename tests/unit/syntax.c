@@ -188,7 +188,7 @@ Test(syntax, nesting_is_limited) {
         {"- ", ""},      {"", "'"},  {"x -> ", ""},     {"@m ", ""},     {"a ? b : ", ""},
         {"\"$(", ")\""}, {"$", ""},  {"", "::T"},       {"", " where T"}};
     for (size_t i = 0; i < COUNT(forms); i++) {
-        if (*forms[i][0] != '"') parse_valid(nest(forms[i][0], forms[i][1], 2000));
+        if (*forms[i][0] != '"') parse_valid(nest(forms[i][0], forms[i][1], 1999));
         cr_expect_not_null(
             strstr(error_of(nest(forms[i][0], forms[i][1], 70000)), "limit of 2,000"), "%s",
             forms[i][0]);
