@@ -1,0 +1,24 @@
+# The prelude's build tool needs this one too.
+subject_source = files('subject.c')
+
+core_sources += subject_source + files(
+  'arrays.c',
+  'assign.c',
+  'calls.c',
+  'control.c',
+  'desugar.c',
+  'dots.c',
+  'emit.c',
+  'expand.c',
+  'lower.c',
+  'macros_report.c',
+  'macros_syntax.c',
+  'methods.c',
+  'modules.c',
+  'resolve.c',
+  'shape.c',
+  'signature.c',
+  'structs.c',
+  'term.c',
+  'tree.c',
+)

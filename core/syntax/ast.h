@@ -66,6 +66,7 @@
     X(DOLLAR)      /* value: `$x` outside a string. `$f(x)` is a CALL of a DOLLAR */               \
     X(DOCUMENTED)  /* STRING or INTERPOLATION, definition */                                       \
     X(UNSUPPORTED) /* text: valid Julia outside the subset, such as "macro definitions" */         \
+    X(VALUE)       /* value: no syntax, but what a macro has put in its place */                   \
     X(TOPLEVEL)    /* statements... of a source */
 
 #define AS_AST_KIND(kind) AST_##kind,
@@ -107,6 +108,7 @@ struct Ast {
     size_t length;
     LiteralKind literal;
     uint64_t bits;
+    void *value; // a run-time Value
 };
 
 Ast *ast_new(AstKind kind, Span span);

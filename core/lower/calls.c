@@ -1,0 +1,162 @@
+// Calls without dots, keyword arguments, tuples and chains of comparisons.
+#include "core/lower/desugar.h"
+
+Arguments split_arguments(AstList items) {
+    Arguments arguments = {0};
+    EACH (item, items) {
+        if (item->kind == AST_PARAMETERS)
+            arguments.keywords = ast_join(arguments.keywords, item->children);
+        else if (item->kind == AST_KEYWORD) PUSH(arguments.keywords, item);
+        else PUSH(arguments.positional, item);
+    }
+    return arguments;
+}
+
+Value *empty_named_tuple(void) {
+    Value *parameters[] = {tuple_new(NULL, 0), &type_tuple(NULL, 0)->header};
+    return struct_new(type_apply(&types.named_tuple->header, parameters, 2), NULL, 0);
+}
+
+// The name that `k = v`, `k` and `a.k` give. It is NULL for `ks...` and `k => v`.
+static Name keyword_name(const Ast *item) {
+    if (item->kind == AST_SPLAT || ast_is_call_of(item, "=>", 2)) return NULL;
+    const Ast *name = item;
+    if (item->kind == AST_KEYWORD) name = child(item, 0);
+    else if (item->kind == AST_FIELD) name = child(item, 1);
+    if (name->kind != AST_NAME) raise_syntax(item, "expected `name = value`");
+    return name->text;
+}
+
+// The run of items with written names that starts at `*position`.
+static Term *named_run(const Context *context, AstList items, size_t *position, NameList *seen) {
+    ValueList names = {0};
+    TermList values = {0};
+    for (; *position < items.count && keyword_name(items.items[*position]); ++*position) {
+        Ast *item = items.items[*position];
+        Name name = keyword_name(item);
+        if (names_contain(*seen, name)) raise_syntax(item, "the name `%s` is repeated", name);
+        PUSH(*seen, name);
+        PUSH(names, symbol_new(name));
+        PUSH(values, desugar(context, item->kind == AST_KEYWORD ? child(item, 1) : item));
+    }
+    return BASE_TERM("named_tuple", term_val(tuple_new(names.items, names.count)),
+                     term_tuple(values));
+}
+
+static Term *named_tuple(const Context *context, AstList items) {
+    NameList seen = {0};
+    size_t position = 0;
+    Term *result = items.count && keyword_name(items.items[0])
+                       ? named_run(context, items, &position, &seen)
+                       : term_constant(empty_named_tuple());
+    while (position < items.count) {
+        Ast *item = items.items[position];
+        Term *more;
+        if (keyword_name(item)) {
+            more = named_run(context, items, &position, &seen);
+        } else {
+            more =
+                desugar(context, item->kind == AST_SPLAT ? child(item, 0) : NODE(AST_TUPLE, item));
+            position++;
+        }
+        result = BASE_TERM("merge", result, more);
+    }
+    return result;
+}
+
+Term *desugar_tuple(const Context *context, Ast *node) {
+    bool is_named = false;
+    EACH (item, node->children)
+        is_named |= item->kind == AST_KEYWORD || item->kind == AST_PARAMETERS;
+    if (!is_named) return term_tuple(desugar_items(context, node->children));
+    if (LAST(node->children)->kind != AST_PARAMETERS) return named_tuple(context, node->children);
+    if (node->children.count > 1) raise_syntax(LAST(node->children), "unexpected `;` in a tuple");
+    return named_tuple(context, child(node, 0)->children);
+}
+
+static Term *call_at(Site *site, Term *callee, TermList arguments) {
+    Term *call = term_call(callee, arguments);
+    call->site = site;
+    return call;
+}
+
+// f(x; k = 1) => kwcall((k = 1,), f, x), but f(x) when splats turn out to hold no keyword
+Term *call_with_keywords(const Context *context, Term *callee, TermList arguments, AstList keywords,
+                         Site *site) {
+    if (!keywords.count) return call_at(site, callee, arguments);
+    TermList steps = {0};
+    Variable *function = hold(&steps, callee);
+    TermList held = hold_arguments(&steps, arguments);
+    Variable *names = hold(&steps, named_tuple(context, keywords));
+    Term *call =
+        call_at(site, term_base("kwcall"),
+                term_join(TERMS(term_use(names), term_use(function)), use_arguments(held)));
+    EACH (keyword, keywords)
+        if (keyword->kind != AST_SPLAT) return finish(&steps, call);
+    Term *is_empty = BUILTIN_TERM("===", BUILTIN_TERM("nfields", term_use(names)), term_int(0));
+    Term *plain = call_at(site, term_use(function), use_arguments(held));
+    return finish(&steps, TERM(TERM_IF, is_empty, plain, call));
+}
+
+// new{T}(a, b) => new_struct(S{T}, a, b), with each value converted to its field's type
+static Term *desugar_new(const Context *context, Ast *node) {
+    Family *family = context->constructing;
+    Ast *callee = child(node, 0);
+    AstList parameters = callee->kind == AST_CURLY ? children_from(callee, 1) : (AstList){0};
+    if (!parameters.count && family->variables.count)
+        raise_syntax(callee, "`new` needs the parameters of %s, as in `new{T}`", family->name);
+    Ast *wrapper = ast_value(&family->wrapper->header);
+    TermList steps = {0};
+    Variable *type =
+        hold(&steps, desugar(context, parameters.count
+                                          ? ast_node(AST_CURLY, ast_join(ASTS(wrapper), parameters))
+                                          : wrapper));
+    TermList values = desugar_items(context, children_from(node, 1));
+    EACH (value, values)
+        if (value->kind == TERM_SPLAT)
+            return finish(&steps, BASE_TERM("new_converted", term_use(type), term_tuple(values)));
+    if (values.count > family->field_types.count)
+        raise_syntax(node, "`new` has more arguments than %s has fields", family->name);
+    TermList fields = TERMS(term_use(type));
+    EACH (value, values) {
+        Type *declared = family->field_types.items[value_index];
+        Term *wanted = declared->free_variables.count || declared->kind == TYPE_VARIABLE
+                           ? BUILTIN_TERM("fieldtype", term_use(type), term_int(value_index + 1))
+                           : term_constant(&declared->header);
+        PUSH(fields, declared == types.any ? value : term_convert(wanted, value));
+    }
+    return finish(&steps, term_call(term_builtin("new_struct"), fields));
+}
+
+bool is_literal_power(const Ast *callee, AstList arguments) {
+    return ast_is_name(callee, "^") && arguments.count == 2 &&
+           arguments.items[0]->kind != AST_SPLAT && arguments.items[1]->kind == AST_LITERAL &&
+           arguments.items[1]->literal == LITERAL_INT64;
+}
+
+Term *desugar_call(const Context *context, Ast *node) {
+    Ast *callee = child(node, 0);
+    if (context->constructing &&
+        ast_is_name(callee->kind == AST_CURLY ? child(callee, 0) : callee, "new"))
+        return desugar_new(context, node);
+    Arguments arguments = split_arguments(children_from(node, 1));
+    if (!arguments.keywords.count && is_literal_power(callee, arguments.positional))
+        return BASE_TERM("literal_pow", desugar(context, callee), desugar(context, child(node, 1)),
+                         term_val(box_int((int64_t)child(node, 2)->bits)));
+    return call_with_keywords(context, desugar(context, callee),
+                              desugar_items(context, arguments.positional), arguments.keywords,
+                              NULL);
+}
+
+// a < b < c => a < b && b < c, where b is evaluated once
+Term *desugar_comparisons(const Context *context, Ast *chain, size_t first, size_t last,
+                          Variable **operands) {
+    TermList steps = {0};
+    for (size_t i = first; i <= first + 1; i++)
+        if (!operands[i]) operands[i] = hold(&steps, desugar(context, child(chain, 2 * i)));
+    Term *test = TERM(TERM_CALL, desugar(context, child(chain, 2 * first + 1)),
+                      term_use(operands[first]), term_use(operands[first + 1]));
+    if (first == last) return finish(&steps, test);
+    Term *rest = desugar_comparisons(context, chain, first + 1, last, operands);
+    return finish(&steps, TERM(TERM_IF, test, rest, term_constant(box_bool(false))));
+}

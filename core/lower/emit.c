@@ -1,0 +1,252 @@
+// From resolved terms to lowered IR. What follows a jump goes to a block that is thrown away.
+#include "core/lower/define.h"
+#include "core/lower/resolve.h"
+#include "core/runtime/error.h"
+
+typedef struct {
+    Builder builder;
+    const Function *function;
+    Instruction *self; // the callee, which holds the captured variables
+    unsigned loop_depth;
+} Emitter;
+
+static Instruction *emit(Emitter *emitter, Term *term);
+
+#define EMIT_CALL(emitter, ...) EMIT(&(emitter)->builder, IR_CALL, NULL, __VA_ARGS__)
+
+static Instruction *builtin(const char *name) { return ir_constant(base_value(name)); }
+
+static Instruction *symbol(const char *name) { return ir_constant(symbol_new(intern(name))); }
+
+static Instruction *nothing(void) { return ir_constant(nothing_value); }
+
+static Instruction *emit_indexed(Emitter *emitter, IrOp op, size_t index, Instruction *operand) {
+    Instruction *instruction = ir_emit(&emitter->builder, op, NULL, &operand, operand ? 1 : 0);
+    instruction->index = index;
+    return instruction;
+}
+
+static Instruction *emit_global(Emitter *emitter, IrOp op, Binding *binding, Instruction *operand) {
+    Instruction *instruction = ir_emit(&emitter->builder, op, NULL, &operand, operand ? 1 : 0);
+    instruction->binding = binding;
+    return instruction;
+}
+
+static Instruction *new_box(Emitter *emitter) {
+    return EMIT_CALL(emitter, builtin("new_struct"), ir_constant(&types.box->header));
+}
+
+// Gives the variable storage, which is fresh on each pass of an enclosing loop.
+static void introduce(Emitter *emitter, Variable *variable) {
+    NameList *slots = &emitter->builder.function->variables;
+    variable->slot = slots->count;
+    PUSH(*slots, variable->name);
+    if (emitter->loop_depth) emit_indexed(emitter, IR_UNSET, variable->slot, NULL);
+    if (variable_is_boxed(variable))
+        emit_indexed(emitter, IR_SET, variable->slot, new_box(emitter));
+}
+
+// The variable's box if it has one, and else its value.
+static Instruction *emit_cell(Emitter *emitter, const Variable *variable) {
+    if (variable->kind == VARIABLE_FIXED) return ir_constant(variable->fixed);
+    if (variable->owner != emitter->function) {
+        VariableList fields = closure_fields(emitter->function->closure);
+        EACH (field, fields)
+            if (field == variable)
+                return EMIT_CALL(emitter, builtin("getfield"), emitter->self,
+                                 ir_constant(box_int((int64_t)field_index + 1)));
+        return emitter->self;
+    }
+    if (variable->value) return variable->value;
+    if (variable->kind == VARIABLE_STATIC)
+        return emit_indexed(emitter, IR_STATIC, variable->position, NULL);
+    return emit_indexed(emitter, IR_GET, variable->slot, NULL);
+}
+
+static Instruction *new_label(Emitter *emitter, IrOp op, Instruction *condition) {
+    Instruction *label = ir_emit_label(&emitter->builder, op, &condition, condition ? 1 : 0);
+    ir_add_result(&emitter->builder, label, NULL);
+    return label;
+}
+
+static void emit_arm(Emitter *emitter, Instruction *label, size_t arm, Term *body) {
+    Block *outer = emitter->builder.block;
+    emitter->builder.block = label->blocks[arm];
+    Instruction *value = emit(emitter, body);
+    if (label->op == IR_LOOP) ir_emit_jump(&emitter->builder, IR_REPEAT, label, NULL, 0);
+    else ir_emit_jump(&emitter->builder, IR_LEAVE, label, &value, 1);
+    emitter->builder.block = outer;
+}
+
+static Instruction *emit_if(Emitter *emitter, Instruction *condition, Term *then, Term *otherwise) {
+    Instruction *label = new_label(emitter, IR_IF, condition);
+    emit_arm(emitter, label, 0, then);
+    emit_arm(emitter, label, 1, otherwise);
+    return label->results.items[0];
+}
+
+static Instruction *is_filled(Emitter *emitter, Instruction *box) {
+    return EMIT_CALL(emitter, builtin("isdefined"), box, symbol("contents"));
+}
+
+static Instruction *emit_read(Emitter *emitter, const Variable *variable) {
+    Instruction *cell = emit_cell(emitter, variable);
+    if (!variable_is_boxed(variable)) return cell;
+    Term *error =
+        BASE_TERM("UndefVarError", term_symbol(variable->name), term_symbol(intern("local")));
+    emit_if(emitter, is_filled(emitter, cell), term_nothing(), BUILTIN_TERM("throw", error));
+    return EMIT_CALL(emitter, builtin("getfield"), cell, symbol("contents"));
+}
+
+static void emit_write(Emitter *emitter, const Variable *variable, Instruction *value) {
+    if (!variable_is_boxed(variable)) emit_indexed(emitter, IR_SET, variable->slot, value);
+    else
+        EMIT_CALL(emitter, builtin("setfield!"), emit_cell(emitter, variable), symbol("contents"),
+                  value);
+}
+
+static Instruction *emit_is_defined(Emitter *emitter, const Term *target) {
+    if (target->kind == TERM_GLOBAL)
+        return EMIT_CALL(emitter, builtin("isdefined"),
+                         ir_constant(&target->binding->module->header),
+                         symbol(target->binding->name));
+    const Variable *variable = target->variable;
+    if (variable_is_boxed(variable)) return is_filled(emitter, emit_cell(emitter, variable));
+    if (variable->kind == VARIABLE_LOCAL && variable->owner == emitter->function)
+        return emit_indexed(emitter, IR_IS_SET, variable->slot, NULL);
+    if (variable->kind != VARIABLE_STATIC) return ir_constant(box_bool(true));
+    // Reading a static parameter is the only way to learn whether dispatch decided it.
+    Instruction *label = new_label(emitter, IR_TRY, NULL);
+    ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
+    emit_arm(emitter, label, 0,
+             TERM(TERM_SEQUENCE, term_use(target->variable), term_constant(box_bool(true))));
+    emit_arm(emitter, label, 1, term_constant(box_bool(false)));
+    return label->results.items[0];
+}
+
+static Instruction *emit_call_of(Emitter *emitter, InstructionList operands) {
+    return ir_emit(&emitter->builder, IR_CALL, NULL, operands.items, operands.count);
+}
+
+// new_struct(C{dispatch_type(a), ...}, a, ...)
+static Instruction *emit_closure(Emitter *emitter, Closure *closure) {
+    Type *wrapper = closure_family(closure)->wrapper;
+    VariableList fields = closure_fields(closure);
+    if (!fields.count) return ir_constant(struct_new(wrapper, NULL, 0));
+    InstructionList type = {0};
+    InstructionList instance = {0};
+    PUSH(type, builtin("apply_type"));
+    PUSH(type, ir_constant(&wrapper->header));
+    PUSH(instance, builtin("new_struct"));
+    PUSH(instance, NULL);
+    EACH (field, fields) {
+        PUSH(instance, emit_cell(emitter, field));
+        PUSH(type, EMIT_CALL(emitter, builtin("dispatch_type"), LAST(instance)));
+    }
+    instance.items[1] = emit_call_of(emitter, type);
+    return emit_call_of(emitter, instance);
+}
+
+static Instruction *emit_call(Emitter *emitter, const Term *term) {
+    InstructionList operands = {0};
+    EACH (operand, term->parts) PUSH(operands, emit(emitter, operand));
+    Instruction *call = emit_call_of(emitter, operands);
+    if (term->site) call->site = site_as_value(term->site);
+    return call;
+}
+
+static Instruction *emit_labelled(Emitter *emitter, Term *term) {
+    bool is_loop = term->kind == TERM_LOOP;
+    term->label = new_label(emitter, is_loop ? IR_LOOP : IR_BLOCK, NULL);
+    emitter->loop_depth += is_loop;
+    emit_arm(emitter, term->label, 0, part(term, 0));
+    emitter->loop_depth -= is_loop;
+    return term->label->results.items[0];
+}
+
+static Instruction *emit_try(Emitter *emitter, const Term *term) {
+    Instruction *label = new_label(emitter, IR_TRY, NULL);
+    term->variable->value = ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
+    emit_arm(emitter, label, 0, part(term, 0));
+    emit_arm(emitter, label, 1, part(term, 1));
+    return label->results.items[0];
+}
+
+static Instruction *emit_jump(Emitter *emitter, const Term *term) {
+    Instruction *value = emit(emitter, part(term, 0));
+    if (term->kind == TERM_RETURN) EMIT(&emitter->builder, IR_RETURN, NULL, value);
+    else ir_emit_jump(&emitter->builder, IR_LEAVE, term->target->label, &value, 1);
+    emitter->builder.block = NEW_ARRAY(Block, 1);
+    return nothing();
+}
+
+static Instruction *emit_term(Emitter *emitter, Term *term) {
+    switch (term->kind) {
+    case TERM_CONSTANT: return ir_constant(term->constant);
+    case TERM_GLOBAL: return emit_global(emitter, IR_GLOBAL, term->binding, NULL);
+    case TERM_VARIABLE: return emit_read(emitter, term->variable);
+    case TERM_CELL: return emit_cell(emitter, term->variable);
+    case TERM_TEMPORARY: introduce(emitter, term->variable); return nothing();
+    case TERM_HOLD: return term->variable->value = emit(emitter, part(term, 0));
+    case TERM_ASSIGN: {
+        const Term *target = part(term, 0);
+        Instruction *value = emit(emitter, part(term, 1));
+        if (target->kind == TERM_GLOBAL)
+            emit_global(emitter, IR_SET_GLOBAL, target->binding, value);
+        else emit_write(emitter, target->variable, value);
+        return value;
+    }
+    case TERM_IS_DEFINED: return emit_is_defined(emitter, part(term, 0));
+    case TERM_CALL: return emit_call(emitter, term);
+    case TERM_SEQUENCE: {
+        Instruction *value = NULL;
+        EACH (step, term->parts) value = emit(emitter, step);
+        return value ? value : nothing();
+    }
+    case TERM_IF:
+        return emit_if(emitter, emit(emitter, part(term, 0)), part(term, 1), part(term, 2));
+    case TERM_BLOCK:
+    case TERM_LOOP: return emit_labelled(emitter, term);
+    case TERM_LEAVE:
+    case TERM_RETURN: return emit_jump(emitter, term);
+    case TERM_TRY: return emit_try(emitter, term);
+    case TERM_SCOPE:
+        EACH (variable, term->variables) introduce(emitter, variable);
+        return emit(emitter, part(term, 0));
+    case TERM_CLOSURE: return emit_closure(emitter, term->closure);
+    default: __builtin_trap(); // `resolve` has replaced the other kinds
+    }
+}
+
+static Instruction *emit(Emitter *emitter, Term *term) {
+    check_stack();
+    const Origin *outer = emitter->builder.origin;
+    if (term->span.source) emitter->builder.origin = NEW(Origin, .span = term->span);
+    Instruction *value = emit_term(emitter, term);
+    emitter->builder.origin = outer;
+    return value;
+}
+
+static Instruction *emit_parameter(Emitter *emitter, Variable *variable) {
+    Builder *builder = &emitter->builder;
+    Instruction *parameter = ir_add_parameter(builder, builder->block, NULL, variable->name);
+    if (variable->is_assigned || variable->closure || variable_is_boxed(variable)) {
+        introduce(emitter, variable);
+        emit_write(emitter, variable, parameter);
+    } else {
+        variable->value = parameter;
+    }
+    return parameter;
+}
+
+IrFunction *emit_function(const Function *function, Name name) {
+    IrFunction *code = ir_function_new(name, IR_LOWERED);
+    Emitter emitter = {{code, code->body, NEW(Origin, .span = function->span)}, function, NULL, 0};
+    EACH (variable, function->parameters) {
+        Instruction *parameter = emit_parameter(&emitter, variable);
+        if (variable->name == function->shape->parameters.items[0].name) emitter.self = parameter;
+    }
+    Instruction *value = emit(&emitter, function->body);
+    EMIT(&emitter.builder, IR_RETURN, NULL, value);
+    return code;
+}

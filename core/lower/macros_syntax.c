@@ -1,0 +1,177 @@
+// Macros that only rewrite syntax.
+#include "core/lower/macros.h"
+
+#include <stdlib.h>
+
+static Ast *add_dots(Ast *node, void *unused);
+
+static Ast *add_dots_inside(Ast *node) { return ast_map(node, add_dots, NULL); }
+
+// `let a = b + 1` keeps its `=`.
+static Ast *add_dots_to_let(Ast *node, void *body) {
+    return node != body && node->kind == AST_ASSIGN ? add_dots_inside(node) : add_dots(node, NULL);
+}
+
+static bool takes_dot(const Ast *call) {
+    const Ast *callee = child(call, 0);
+    if (callee->kind == AST_DOLLAR) return false;
+    bool is_dotted_operator = callee->kind == AST_NAME && callee->flags & AST_DOTTED;
+    return !is_dotted_operator && !ast_is_name(callee, ":") && !ast_is_name(callee, "..") &&
+           !ast_is_name(callee, "'") &&
+           !(call->children.count == 2 && (ast_is_name(callee, "<:") || ast_is_name(callee, ">:")));
+}
+
+static Ast *add_dots(Ast *node, void *unused) {
+    (void)unused;
+    switch (node->kind) {
+    case AST_DOLLAR: return child(node, 0);
+    case AST_CALL:
+        return takes_dot(node) ? ast_flagged(add_dots_inside(node), AST_DOTTED)
+                               : add_dots_inside(node);
+    case AST_AND:
+    case AST_OR:
+    case AST_ASSIGN: return ast_flagged(add_dots_inside(node), AST_DOTTED);
+    case AST_COMPARISON: {
+        Ast *chain = ast_copy(add_dots_inside(node));
+        for (size_t i = 1; i < chain->children.count; i += 2)
+            chain->children.items[i] = ast_flagged(child(chain, i), AST_DOTTED);
+        return chain;
+    }
+    case AST_LET: return ast_map(node, add_dots_to_let, child(node, 0));
+    case AST_FUNCTION: {
+        Ast *function = ast_copy(node);
+        function->children.items[1] = add_dots(child(node, 1), NULL);
+        return function;
+    }
+    default: return add_dots_inside(node);
+    }
+}
+
+static Ast *expand_dot(Ast *call, Module *module) {
+    (void)module;
+    expect_macro_arguments(call, 1, 1);
+    return add_dots(child(call, 0), NULL);
+}
+
+static Ast *expand_view(Ast *call, Module *module) {
+    (void)module;
+    expect_macro_arguments(call, 1, 1);
+    if (child(call, 0)->kind == AST_INDEX) return ast_flagged(child(call, 0), AST_VIEW);
+    Ast *message = ast_string("`@view` needs an indexing expression, such as `A[1, :]`");
+    return BASE_CALL("throw", BASE_CALL("ArgumentError", message));
+}
+
+static Ast *mark_views(Ast *node, void *unused) {
+    Ast *marked = ast_map(node, mark_views, unused);
+    return node->kind == AST_INDEX ? ast_flagged(marked, AST_MAYBE_VIEW) : marked;
+}
+
+static Ast *expand_views(Ast *call, Module *module) {
+    (void)module;
+    expect_macro_arguments(call, 1, 1);
+    return mark_views(child(call, 0), NULL);
+}
+
+// A hint changes no result. Its last argument is the code, after any options.
+static Ast *expand_hint(Ast *call, Module *module) {
+    (void)module;
+    return call->children.count ? LAST(call->children) : NODE(AST_BLOCK, ast_empty());
+}
+
+static Ast *expand_inlining(Ast *call, Module *module) {
+    unsigned flag = strcmp(call->text, "noinline") == 0 ? AST_NOINLINE : AST_INLINE;
+    return ast_flagged(expand_macros(expand_hint(call, module), module), flag);
+}
+
+static Ast *expand_is_defined(Ast *call, Module *module) {
+    (void)module;
+    expect_macro_arguments(call, 1, 1);
+    if (child(call, 0)->kind != AST_NAME) raise_syntax(call, "`@isdefined` needs a name");
+    return ast_flagged(child(call, 0), AST_IS_DEFINED);
+}
+
+static Ast *expand_evalpoly(Ast *call, Module *module) {
+    (void)module;
+    expect_macro_arguments(call, 2, SIZE_MAX);
+    return BASE_CALL("evalpoly", child(call, 0), ast_node(AST_TUPLE, children_from(call, 1)));
+}
+
+static const char *absolute_path(const Source *source) {
+    char *resolved = realpath(source->name, NULL);
+    const char *path = resolved ? format("%s", resolved) : NULL;
+    free(resolved);
+    return path;
+}
+
+static Ast *expand_place(Ast *call, Module *module) {
+    expect_macro_arguments(call, 0, 0);
+    if (strcmp(call->text, "__MODULE__") == 0) return ast_value(&module->header);
+    if (strcmp(call->text, "__LINE__") == 0) return ast_value(box_int(span_line(call->span)));
+    const char *path = absolute_path(call->span.source);
+    if (strcmp(call->text, "__FILE__") == 0)
+        return ast_string(path ? path : call->span.source->name);
+    if (!path) return ast_string(absolute_path(&(Source){.name = "."}));
+    return ast_string(format("%.*s", (int)(strrchr(path, '/') - path), path));
+}
+
+// Adds a field to `keywords`, and returns it without its default.
+static Ast *take_default(Ast *member, void *keywords) {
+    if (member->kind == AST_BLOCK || member->kind == AST_CONST || member->kind == AST_DOCUMENTED)
+        return ast_map(member, take_default, keywords);
+    Ast *field = member->kind == AST_ASSIGN ? child(member, 0) : member;
+    Ast *name = field->kind == AST_DECLARATION ? child(field, 0) : field;
+    if (name->kind != AST_NAME) return member;
+    PUSH(*(AstList *)keywords, field == member ? name : NODE(AST_KEYWORD, name, child(member, 1)));
+    return field;
+}
+
+// S(; a = 1, b) = S(a, b)
+static Ast *keyword_constructor(Ast *type, AstList variables, AstList keywords, Span span) {
+    Ast *body = NODE(AST_CALL, type);
+    EACH (keyword, keywords)
+        PUSH(body->children, keyword->kind == AST_KEYWORD ? child(keyword, 0) : keyword);
+    Ast *signature = NODE(AST_CALL, type, ast_node(AST_PARAMETERS, keywords));
+    if (variables.count) signature = ast_node(AST_WHERE, ast_join(ASTS(signature), variables));
+    Ast *function = NODE(AST_FUNCTION, signature, body);
+    function->span = span;
+    return function;
+}
+
+static Ast *expand_kwdef(Ast *call, Module *module) {
+    (void)module;
+    expect_macro_arguments(call, 1, 1);
+    if (child(call, 0)->kind != AST_STRUCT) raise_syntax(call, "`@kwdef` needs a `struct`");
+    Ast *definition = ast_copy(child(call, 0));
+    AstList keywords = {0};
+    definition->children.items[1] = take_default(child(definition, 1), &keywords);
+    Ast *block = NODE(AST_BLOCK, definition);
+    if (!keywords.count) return block;
+    Ast *header = declared_type(child(definition, 0));
+    Ast *name = header->kind == AST_CURLY ? child(header, 0) : header;
+    PUSH(block->children, keyword_constructor(name, (AstList){0}, keywords, call->span));
+    if (name == header) return block;
+    AstList variables = children_from(header, 1);
+    Ast *type = NODE(AST_CURLY, name);
+    EACH (variable, variables) PUSH(type->children, ast_name(ast_bounds(variable).name));
+    PUSH(block->children, keyword_constructor(type, variables, keywords, call->span));
+    return block;
+}
+
+void define_syntax_macros(void) {
+    static const char *const hints[] = {
+        "inbounds",   "simd",   "fastmath",       "boundscheck", "threads",  "nospecialize",
+        "specialize", "static", "assume_effects", "constprop",   "preserve", "pure"};
+    static const char *const places[] = {"__MODULE__", "__FILE__", "__DIR__", "__LINE__"};
+    for (size_t i = 0; i < COUNT(hints); i++) macro_define(hints[i], expand_hint);
+    for (size_t i = 0; i < COUNT(places); i++) macro_define(places[i], expand_place);
+    macro_define(".", expand_dot);
+    macro_define("__dot__", expand_dot);
+    macro_define("view", expand_view);
+    macro_define("views", expand_views);
+    macro_define("inline", expand_inlining);
+    macro_define("propagate_inbounds", expand_inlining);
+    macro_define("noinline", expand_inlining);
+    macro_define("isdefined", expand_is_defined);
+    macro_define("evalpoly", expand_evalpoly);
+    macro_define("kwdef", expand_kwdef);
+}

@@ -1,0 +1,117 @@
+// Adds the methods of global functions and of closures.
+#include "core/lower/define.h"
+#include "core/lower/desugar.h"
+#include "core/runtime/error.h"
+
+typedef struct {
+    const Shape *shape;
+    Environment environment;
+} GlobalMethod;
+
+static Lambda *new_lambda(const Shape *shape, Name name, Module *module) {
+    unsigned flags = shape->definition->flags;
+    Lambda *lambda = NEW(Lambda, .name = name, .module = module, .span = shape->definition->span,
+                         .signature_span = shape->signature_span,
+                         .parameter_count = shape->parameters.count + (shape->keywords ? 2 : 0),
+                         .is_variadic = shape->is_variadic, .is_inline = flags & AST_INLINE,
+                         .is_noinline = flags & AST_NOINLINE && !shape->is_forwarder,
+                         .is_forwarder = shape->is_forwarder);
+    EACH (bounds, shape->variables) PUSH(lambda->static_parameters, bounds.name);
+    return lambda;
+}
+
+static IrFunction *lower_global_method(Lambda *lambda) {
+    const GlobalMethod *method = lambda->lower_context;
+    const Environment *environment = &method->environment;
+    return emit_function(
+        resolve_method(method->shape, environment->context, environment->variables), lambda->name);
+}
+
+// The `f` of `M.f`, and the `A` of `A{T}` and of `(a::A)`.
+static Name callee_name(const Ast *callee) {
+    while (callee->kind != AST_NAME && callee->children.count)
+        callee = callee->kind == AST_CURLY ? child(callee, 0) : LAST(callee->children);
+    if (callee->kind == AST_VALUE) return type_family(callee->value)->name;
+    return callee->kind == AST_NAME ? callee->text : intern("callee");
+}
+
+// A name that only comes from `using` gets a new function, unless it is a type.
+static Value *function_named(Module *module, const Ast *name) {
+    Binding *binding = module_binding(module, name->text);
+    Value *value = binding_peek(binding);
+    bool is_own = binding->value || binding->is_imported;
+    if (value && (is_own || value_is_type(value))) {
+        bool is_callable = value_is_type(value) || value_isa(value, types.function);
+        if (is_callable && binding_resolve(binding)->is_constant) return value;
+        raise_at(name->span, "ErrorException", "cannot define function %s; it already has a value",
+                 name->text);
+    }
+    return NULL;
+}
+
+Value *define_function(const Environment *environment, Ast *definition) {
+    Module *module = environment->context->module;
+    Ast *target = definition_target(definition);
+    ShapeList shapes = method_shapes(definition, (NameList){0});
+    bool is_named = target->kind == AST_NAME;
+    EACH (shape, shapes)
+        EACH (bounds, shape->variables) is_named &= bounds.name != target->text;
+    Value *existing = is_named ? function_named(module, target) : NULL;
+    Value *function = is_named && !existing ? function_new(target->text, module) : existing;
+    // Nothing is defined until every part of the definition has proved valid.
+    LIST(Method) methods = {0};
+    EACH (shape, shapes) {
+        Lambda *lambda = new_lambda(shape, callee_name(target), module);
+        lambda->lower = lower_global_method;
+        lambda->lower_context = NEW(GlobalMethod, shape, *environment);
+        if (module != base_module) lambda_code(lambda);
+        Type *callee = function ? dispatch_type(function) : NULL;
+        PUSH(methods, ((Method){evaluate_signature(*environment, shape, callee), lambda}));
+    }
+    if (function != existing) binding_define(module_binding(module, target->text), function);
+    EACH (method, methods) method_add(method.signature, method.lambda);
+    return function ? function : nothing_value;
+}
+
+static IrFunction *lower_closure_method(Lambda *lambda) {
+    return emit_function(lambda->lower_context, lambda->name);
+}
+
+static void load_closure_methods(MethodTable *table) {
+    const Closure *closure = table->load_context;
+    Environment environment = module_environment(closure->module);
+    EACH (method, closure->methods) {
+        Lambda *lambda = new_lambda(method->shape, closure->family->name, closure->module);
+        lambda->lower = lower_closure_method;
+        lambda->lower_context = method;
+        method_add(evaluate_signature(environment, method->shape, closure->family->wrapper),
+                   lambda);
+    }
+}
+
+static Name anonymous_name(const Module *module) {
+    // The prelude counts apart, so that a program's names do not depend on what has loaded.
+    static unsigned in_prelude, in_program;
+    return intern(module == base_module ? format("#base%u", ++in_prelude)
+                                        : format("#%u", ++in_program));
+}
+
+Family *closure_family(Closure *closure) {
+    if (closure->family) return closure->family;
+    VariableList fields = closure_fields(closure);
+    TypeList variables = {0};
+    NameList names = {0};
+    EACH (field, fields) {
+        PUSH(names, field->name ? field->name : hidden_name());
+        PUSH(variables, type_variable(LAST(names), types.bottom, types.any));
+    }
+    Name name = closure->name ? closure->name : anonymous_name(closure->module);
+    Family *family = family_new(name, closure->module, variables, false);
+    family->supertype = types.function;
+    family->is_function = family->is_closure = true;
+    family->field_names = names;
+    family->field_types = variables;
+    family->methods->load = load_closure_methods;
+    family->methods->load_context = closure;
+    return closure->family = family;
+}

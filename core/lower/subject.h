@@ -1,0 +1,12 @@
+// What a definition defines. The prelude's build tool shares this, so it needs only `syntax`.
+#pragma once
+
+#include "core/syntax/ast.h"
+
+// The CALL or TUPLE of a signature, without its `where`s and return type.
+Ast *signature_head(const Ast *signature);
+// The `A{T}` of a type's header `A{T} <: B`.
+Ast *declared_type(const Ast *header);
+// The callee of a function, the left side of an assignment, the declared type, and so on, under
+// any macros and docstring. NULL if the node defines nothing.
+Ast *definition_target(const Ast *node);

@@ -1,0 +1,247 @@
+// The build tool that turns the prelude into the tables of index.h.
+//
+//     embed OUTPUT.c FILE.jl...
+//
+// A method is filed under the name whose method table it joins, after following aliases.
+#include "core/lower/subject.h"
+#include "core/prelude/index.h"
+#include "core/support/table.h"
+#include "core/syntax/parse.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <stdnoreturn.h>
+#include <string.h>
+
+typedef struct {
+    Ast *node;
+    Role role;
+    size_t file;
+} Item;
+
+typedef struct {
+    Name name;
+    Item declaration;
+    LIST(Item) methods;
+    Text documentation;
+    bool is_exported;
+} Entry;
+
+static Map entries_by_name;
+static LIST(Entry *) entries;
+static LIST(Item) methods;
+static Text bytes;
+
+static Ast *child(const Ast *node, size_t index) { return node->children.items[index]; }
+
+static noreturn void fail(Span span, const char *message) {
+    fprintf(stderr, "%s:%d:%d: error: %s\n", span.source->name, span_line(span), span_column(span),
+            message);
+    exit(EXIT_FAILURE);
+}
+
+static noreturn void fail_on_file(const char *path) {
+    perror(path);
+    exit(EXIT_FAILURE);
+}
+
+static Entry *entry_for(Name name) {
+    Entry *entry = map_get(&entries_by_name, name);
+    if (entry) return entry;
+    entry = NEW(Entry, .name = name);
+    map_put(&entries_by_name, name, entry);
+    PUSH(entries, entry);
+    return entry;
+}
+
+static bool is_name(const Ast *node, const char *name) {
+    return node->kind == AST_NAME && strcmp(node->text, name) == 0;
+}
+
+static Ast *without_macros(Ast *node) {
+    while (node->kind == AST_MACRO && node->children.count) node = LAST(node->children);
+    return node;
+}
+
+static Ast *type_head(Ast *type) {
+    while (type->kind == AST_CURLY || type->kind == AST_WHERE) type = child(type, 0);
+    return type;
+}
+
+// The upper bound of the signature's variable of that name: Any if it has none, and NULL if there
+// is no such variable.
+static Ast *upper_bound(const Ast *signature, const Ast *name) {
+    for (; signature->kind == AST_WHERE; signature = child(signature, 0)) {
+        for (size_t i = 1; i < signature->children.count; i++) {
+            Ast *variable = child(signature, i);
+            Ast *declared =
+                variable->kind == AST_COMPARISON ? child(variable, 2) : declared_type(variable);
+            if (declared->kind != AST_NAME || declared->text != name->text) continue;
+            return declared == variable ? NEW(Ast, .kind = AST_NAME, .text = intern("Any"))
+                                        : LAST(variable->children);
+        }
+    }
+    return NULL;
+}
+
+// The name of the family that holds a type, or of the function that an expression stands for.
+static Name filing_name(Ast *type, const Ast *signature) {
+    Ast *head = type_head(type);
+    if (head->kind == AST_CALL && is_name(child(head, 0), "<:"))
+        return filing_name(LAST(head->children), signature);
+    if (head->kind == AST_FIELD) head = child(head, 1);
+    if (head->kind != AST_NAME || is_name(head, "Union")) return intern("Any");
+    Ast *bound = signature ? upper_bound(signature, head) : NULL;
+    if (bound) return filing_name(bound, signature);
+    if (is_name(head, "NTuple")) return intern("Tuple");
+    Ast *declaration = entry_for(head->text)->declaration.node;
+    if (!declaration || declaration->kind != AST_CONST) return head->text;
+    Ast *value = child(child(declaration, 0), 1);
+    return type_head(value)->kind == AST_NAME ? filing_name(value, NULL) : head->text;
+}
+
+static void file_method(Item item) {
+    Ast *signature = child(without_macros(item.node), 0);
+    Ast *callee = definition_target(item.node);
+    if (callee->kind == AST_DECLARATION) {
+        callee = child(callee, 1);
+        bool is_type = callee->kind == AST_CURLY && is_name(child(callee, 0), "Type");
+        bool is_function = callee->kind == AST_CALL && is_name(child(callee, 0), "typeof");
+        if (is_type || is_function) callee = child(callee, 1);
+        else item.role = ROLE_CALLABLE;
+    }
+    PUSH(entry_for(filing_name(callee, signature))->methods, item);
+}
+
+static Entry *defined_entry(const Ast *statement) {
+    Ast *target = definition_target(statement);
+    if (!target || type_head(target)->kind != AST_NAME) fail(statement->span, "expected a name");
+    return entry_for(type_head(target)->text);
+}
+
+static void add_documentation(const Ast *text, const Ast *subject) {
+    if (text->kind != AST_STRING) fail(text->span, "a docstring here cannot interpolate");
+    Text *documentation = &defined_entry(subject)->documentation;
+    if (documentation->length) text_append(documentation, "\n\n");
+    text_append_bytes(documentation, text->text, text->length);
+}
+
+static void add_statement(Ast *statement, size_t file) {
+    switch (without_macros(statement)->kind) {
+    case AST_EXPORT:
+        EACH (name, statement->children) entry_for(name->text)->is_exported = true;
+        break;
+    case AST_DOCUMENTED:
+        add_documentation(child(statement, 0), child(statement, 1));
+        add_statement(child(statement, 1), file);
+        break;
+    case AST_FUNCTION: PUSH(methods, ((Item){statement, ROLE_METHOD, file})); break;
+    case AST_STRUCT:
+    case AST_ABSTRACT:
+    case AST_CONST: {
+        Entry *entry = defined_entry(statement);
+        if (entry->declaration.node) fail(statement->span, "this name is declared twice");
+        if (statement->kind == AST_MACRO)
+            fail(statement->span, "a declaration cannot have a macro");
+        entry->declaration = (Item){statement, ROLE_DECLARATION, file};
+        break;
+    }
+    default: fail(statement->span, "expected a definition, a docstring or `export`");
+    }
+}
+
+static size_t embed_bytes(const char *data, size_t length) {
+    size_t offset = bytes.length;
+    text_append_bytes(&bytes, data, length);
+    text_append_bytes(&bytes, "", 1);
+    return offset;
+}
+
+static size_t embed_string(const char *string) {
+    return *string ? embed_bytes(string, strlen(string)) : 0;
+}
+
+static void add_file(Text *table, const char *path, size_t index) {
+    FILE *file = fopen(path, "rb");
+    if (!file) fail_on_file(path);
+    Text text = {0};
+    char buffer[BUFSIZ];
+    while (!feof(file) && !ferror(file))
+        text_append_bytes(&text, buffer, fread(buffer, 1, sizeof buffer, file));
+    if (ferror(file) || fclose(file)) fail_on_file(path);
+    SyntaxError error = {0};
+    Ast *statements = parse(source_new(path, text_string(&text), text.length), &error);
+    if (error.message) fail(error.span, error.message);
+    for (size_t i = 0; i < statements->children.count; i++) {
+        // A string above a bare name documents what C defines.
+        Ast *statement = child(statements, i);
+        bool is_above_name = statement->kind == AST_STRING && i + 1 < statements->children.count &&
+                             child(statements, i + 1)->kind == AST_NAME;
+        if (is_above_name) add_documentation(statement, child(statements, ++i));
+        else add_statement(statement, index);
+    }
+    size_t name = embed_string(format("prelude/%s", basename(path)));
+    text_format(table, "{%zu, %zu, %zu},\n", name, embed_string(text_string(&text)), text.length);
+}
+
+static void add_definition(Text *table, Item item) {
+    Text code = {0};
+    ast_encode(&code, item.node);
+    text_format(table, "{%d, %zu, %zu},\n", item.role, item.file,
+                embed_bytes(code.bytes, code.length));
+}
+
+static void write_names(FILE *out) {
+    Text definitions = {0};
+    size_t first = 0;
+    EACH (entry, entries) {
+        if (entry->declaration.node) add_definition(&definitions, entry->declaration);
+        EACH (method, entry->methods) add_definition(&definitions, method);
+    }
+    fprintf(out, "const PreludeDefinition prelude_definitions[] = {\n%s};\n",
+            text_string(&definitions));
+    // The names lie together, since start-up reads them all.
+    size_t *offsets = NEW_ARRAY(size_t, entries.count);
+    EACH (entry, entries) offsets[entry_index] = embed_string(entry->name);
+    fputs("const PreludeName prelude_names[] = {\n", out);
+    EACH (entry, entries) {
+        size_t count = entry->methods.count + (entry->declaration.node != NULL);
+        fprintf(out, "{%zu, %zu, %zu, %zu, %d},\n", offsets[entry_index],
+                embed_string(text_string(&entry->documentation)), first, count, entry->is_exported);
+        first += count;
+    }
+    fprintf(out, "};\nconst size_t prelude_name_count = %zu;\n", entries.count);
+}
+
+static void write_bytes(FILE *out) {
+    enum { BYTES_PER_LINE = 1024 };
+    fputs("const char prelude_bytes[] = \"", out);
+    for (size_t i = 0; i < bytes.length; i++) {
+        unsigned char byte = (unsigned char)bytes.bytes[i];
+        if (byte >= ' ' && byte <= '~' && !strchr("\"\\?", byte)) fputc(byte, out);
+        else fprintf(out, "\\%03o", byte);
+        if ((i + 1) % BYTES_PER_LINE == 0) fputs("\"\n\"", out);
+    }
+    fputs("\";\n", out);
+}
+
+int main(int count, char **arguments) {
+    if (count < 3) {
+        fputs("usage: embed OUTPUT.c FILE.jl...\n", stderr);
+        return EXIT_FAILURE;
+    }
+    memory_initialize();
+    embed_bytes("", 0);
+    Text files = {0};
+    for (int i = 2; i < count; i++) add_file(&files, arguments[i], (size_t)i - 2);
+    EACH (method, methods) file_method(method);
+    FILE *out = fopen(arguments[1], "w");
+    if (!out) fail_on_file(arguments[1]);
+    fprintf(out, "// Generated by core/prelude/embed.c.\n#include \"core/prelude/index.h\"\n");
+    fprintf(out, "const PreludeFile prelude_files[] = {\n%s};\n", text_string(&files));
+    fprintf(out, "const size_t prelude_file_count = %d;\n", count - 2);
+    write_names(out);
+    write_bytes(out);
+    if (ferror(out) || fclose(out)) fail_on_file(arguments[1]);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,98 @@
+// Loads the prelude in steps: a name when it is looked up, and its methods before their first
+// dispatch. Lowering puts off each method's body until it is called.
+#include "core/lower/define.h"
+#include "core/prelude/index.h"
+#include "core/prelude/prelude.h"
+
+// Methods that wait for one table. Several names, such as Int and Int64, may lead to it.
+typedef struct Waiting {
+    const PreludeName *name;
+    Role role;
+    Ast *declaration; // of the struct whose constructors these are, or NULL
+    Family *family;
+    const struct Waiting *next;
+} Waiting;
+
+static Source *sources;
+
+static const PreludeDefinition *definition_at(const PreludeName *name, size_t index) {
+    return &prelude_definitions[name->first + index];
+}
+
+static Ast *decode(const PreludeDefinition *definition) {
+    Ast *node = ast_decode(prelude_bytes + definition->code, &sources[definition->file]);
+    return expand_macros(node, base_module);
+}
+
+static void load_methods(MethodTable *table) {
+    Environment environment = module_environment(base_module);
+    for (const Waiting *waiting = table->load_context; waiting; waiting = waiting->next) {
+        if (waiting->declaration)
+            define_constructors(&environment, waiting->declaration, waiting->family);
+        for (size_t i = 0; i < waiting->name->count; i++) {
+            const PreludeDefinition *definition = definition_at(waiting->name, i);
+            if (definition->role == waiting->role)
+                define_function(&environment, decode(definition));
+        }
+    }
+}
+
+static void wait_for(MethodTable *table, Waiting waiting) {
+    waiting.next = table->load ? table->load_context : NULL;
+    table->load = load_methods;
+    table->load_context = duplicate(&waiting, sizeof waiting);
+}
+
+static void put_off_methods(const PreludeName *name, Value *value, Ast *declaration) {
+    if (!value_is_type(value)) {
+        wait_for(value->type->family->methods, (Waiting){.name = name, .role = ROLE_METHOD});
+        return;
+    }
+    Family *family = type_family((Type *)value);
+    if (!family) family = types.any->family;
+    wait_for(family->constructors, (Waiting){name, ROLE_METHOD, declaration, family, NULL});
+    wait_for(family->methods, (Waiting){.name = name, .role = ROLE_CALLABLE});
+}
+
+static void load_binding(Binding *binding) {
+    const PreludeName *name = binding->load_context;
+    Ast *type = NULL;
+    // A declaration is a name's first definition.
+    Ast *declaration =
+        definition_at(name, 0)->role == ROLE_DECLARATION ? decode(definition_at(name, 0)) : NULL;
+    Environment environment = module_environment(base_module);
+    if (!declaration) {
+        binding_define(binding, function_new(binding->name, base_module));
+    } else if (declaration->kind == AST_CONST) {
+        evaluate_in(&environment, declaration);
+        if (name->count == 1) return;
+    } else {
+        type = declaration;
+        define_type(&environment, type);
+    }
+    put_off_methods(name, binding->value, type);
+}
+
+void prelude_initialize(void) {
+    sources = NEW_ARRAY(Source, prelude_file_count);
+    for (size_t i = 0; i < prelude_file_count; i++) {
+        const PreludeFile *file = &prelude_files[i];
+        sources[i] = (Source){.name = prelude_bytes + file->name,
+                              .text = prelude_bytes + file->text,
+                              .length = file->length,
+                              .is_prelude = true};
+    }
+    for (size_t i = 0; i < prelude_name_count; i++) {
+        const PreludeName *name = &prelude_names[i];
+        Binding *binding = module_binding(base_module, intern(prelude_bytes + name->name));
+        binding->is_exported |= name->is_exported;
+        if (name->documentation) binding->documentation = prelude_bytes + name->documentation;
+        if (!name->count) continue;
+        if (binding->value) {
+            put_off_methods(name, binding->value, NULL);
+        } else {
+            binding->load = load_binding;
+            binding->load_context = (void *)name;
+        }
+    }
+}
