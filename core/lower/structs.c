@@ -66,8 +66,8 @@ static Type *evaluate_supertype(const Environment *environment, Ast *node, const
     if (type->kind != TYPE_DATA || !type->family->is_abstract || type->family == family ||
         type->family == type_family(types.type))
         raise_at(node->span, "ErrorException",
-                 "invalid subtyping in definition of %s: the supertype must be an abstract type "
-                 "with all its parameters",
+                 "invalid subtyping in definition of %s: can only subtype abstract types. It must "
+                 "be one, with all its parameters.",
                  family->name);
     return type;
 }
