@@ -26,15 +26,15 @@ static Ast *add_dots(Ast *node, void *unused) {
     switch (node->kind) {
     case AST_DOLLAR: return child(node, 0);
     case AST_CALL:
-        return takes_dot(node) ? ast_flagged(add_dots_inside(node), AST_DOTTED)
+        return takes_dot(node) ? ast_marked(add_dots_inside(node), AST_DOTTED)
                                : add_dots_inside(node);
     case AST_AND:
     case AST_OR:
-    case AST_ASSIGN: return ast_flagged(add_dots_inside(node), AST_DOTTED);
+    case AST_ASSIGN: return ast_marked(add_dots_inside(node), AST_DOTTED);
     case AST_COMPARISON: {
         Ast *chain = ast_copy(add_dots_inside(node));
         for (size_t i = 1; i < chain->children.count; i += 2)
-            chain->children.items[i] = ast_flagged(child(chain, i), AST_DOTTED);
+            chain->children.items[i] = ast_marked(child(chain, i), AST_DOTTED);
         return chain;
     }
     case AST_LET: return ast_map(node, add_dots_to_let, child(node, 0));
@@ -56,14 +56,14 @@ static Ast *expand_dot(Ast *call, Module *module) {
 static Ast *expand_view(Ast *call, Module *module) {
     (void)module;
     expect_macro_arguments(call, 1, 1);
-    if (child(call, 0)->kind == AST_INDEX) return ast_flagged(child(call, 0), AST_VIEW);
+    if (child(call, 0)->kind == AST_INDEX) return ast_marked(child(call, 0), AST_VIEW);
     Ast *message = ast_string("`@view` needs an indexing expression, such as `A[1, :]`");
     return BASE_CALL("throw", BASE_CALL("ArgumentError", message));
 }
 
 static Ast *mark_views(Ast *node, void *unused) {
     Ast *marked = ast_map(node, mark_views, unused);
-    return node->kind == AST_INDEX ? ast_flagged(marked, AST_MAYBE_VIEW) : marked;
+    return node->kind == AST_INDEX ? ast_marked(marked, AST_MAYBE_VIEW) : marked;
 }
 
 static Ast *expand_views(Ast *call, Module *module) {
@@ -80,14 +80,14 @@ static Ast *expand_hint(Ast *call, Module *module) {
 
 static Ast *expand_inlining(Ast *call, Module *module) {
     unsigned flag = strcmp(call->text, "noinline") == 0 ? AST_NOINLINE : AST_INLINE;
-    return ast_flagged(expand_macros(expand_hint(call, module), module), flag);
+    return ast_marked(expand_macros(expand_hint(call, module), module), flag);
 }
 
 static Ast *expand_is_defined(Ast *call, Module *module) {
     (void)module;
     expect_macro_arguments(call, 1, 1);
     if (child(call, 0)->kind != AST_NAME) raise_syntax(call, "`@isdefined` needs a name");
-    return ast_flagged(child(call, 0), AST_IS_DEFINED);
+    return ast_marked(child(call, 0), AST_IS_DEFINED);
 }
 
 static Ast *expand_evalpoly(Ast *call, Module *module) {

@@ -54,7 +54,7 @@ Ast *ast_copy(const Ast *node) {
     return copy;
 }
 
-Ast *ast_flagged(const Ast *node, unsigned flags) {
+Ast *ast_marked(const Ast *node, unsigned flags) {
     Ast *copy = ast_copy(node);
     copy->flags |= flags;
     return copy;

@@ -42,7 +42,7 @@ Ast *ast_base(const char *name);
 // Raises an UnsupportedError when it is reached. `what` is plural, as in "macro definitions".
 Ast *ast_unsupported(const char *what);
 Ast *ast_copy(const Ast *node);
-Ast *ast_flagged(const Ast *node, unsigned flags);
+Ast *ast_marked(const Ast *node, unsigned flags);
 // The node with each child rewritten. It is the same node if no child changes.
 Ast *ast_map(Ast *node, Ast *(*rewrite)(Ast *node, void *context), void *context);
 
