@@ -17,6 +17,8 @@ compiler = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DGC_THREADS', language: ['c', 'cpp'])
 # The interpreter must round as compiled code does, and longjmp leaves no frame to check.
 add_project_arguments('-ffp-contract=off', '-U_FORTIFY_SOURCE', language: 'c')
+# SLEEF's exact functions, and `muladd`, need fused multiply-add.
+add_project_arguments('-march=x86-64-v3', language: 'c')
 
 root = include_directories('.')
 collector = dependency('bdw-gc')

@@ -17,3 +17,8 @@ subdir('infer')
 subdir('loop')
 
 subdir('prelude')
+
+core = declare_dependency(
+  link_with: static_library('core', core_sources, dependencies: core_dependencies, build_by_default: false),
+  dependencies: core_dependencies,
+)

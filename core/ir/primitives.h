@@ -86,6 +86,10 @@ typedef struct {
 
 extern const PrimitiveInfo primitives[PRIMITIVE_COUNT];
 
+ScalarKind scalar_kind(const Type *type);
+// In bits. Any stands for a pointer.
+unsigned scalar_width(const Type *type);
+
 // The result's type, or NULL if the operation does not take such operands. `given` is a cast's.
 Type *primitive_result_type(Primitive primitive, Type *given, Type *const *operands);
 // Operands and result are zero-extended bits.

@@ -14,4 +14,18 @@ typedef struct {
     Span destination, assignment;
 } Site;
 
+// The fields of the prelude's `Broadcasted`.
+enum {
+    BROADCASTED_STYLE,
+    BROADCASTED_FUNCTION,
+    BROADCASTED_OPERANDS,
+    BROADCASTED_AXES,
+    BROADCASTED_SITE
+};
+
+bool type_is_broadcasted(const Type *type);
+
+// `value` with the site, if it is a `Broadcasted` that has none; otherwise `value` itself.
+Value *site_attach(Value *value, Value *site);
+
 static inline Value *site_as_value(const Site *site) { return handle_new("site", site); }

@@ -1,0 +1,1 @@
+core_sources += files('driver.c', 'evaluate.c', 'job.c', 'shape.c', 'tree.c')

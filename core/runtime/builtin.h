@@ -10,6 +10,11 @@
 // `arguments` leaves out the callee.
 typedef Value *BuiltinFunction(Value **arguments, size_t count);
 
+// Opens the definition of one.
+#define BUILTIN(name)                                                                              \
+    static Value *name(__attribute__((unused)) Value **arguments,                                  \
+                       __attribute__((unused)) size_t count)
+
 enum { ANY_COUNT = -1 };
 
 typedef enum {
@@ -31,6 +36,7 @@ typedef struct {
 } Builtin;
 
 void builtins_define(const BuiltinSpec *specs, size_t count);
+bool builtin_accepts(const Builtin *builtin, size_t count);
 
 // These raise a TypeError unless the argument is of the kind that they name.
 Value *expect_type_of(Value *argument, Type *type);

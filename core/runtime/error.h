@@ -15,13 +15,17 @@ typedef struct Handler {
     jmp_buf jump;
     struct Handler *previous;
     struct Frame *frame;
+    int shelter_depth;
 } Handler;
 
 // The exception that was raised last, with what is known beyond its fields.
 typedef struct {
     Value *exception;
-    Span span;        // the user's innermost expression that was running
-    const char *note; // lines that replace the plain pointer to `span`, or NULL
+    Span span; // the user's innermost expression that was running
+    // Lines that say more than a pointer to `span`, or NULL. They are written on demand, since
+    // that may call the user's `show`.
+    const char *(*write_note)(const void *context);
+    const void *note_context;
 } Error;
 
 extern Error current_error;
@@ -30,6 +34,10 @@ Handler *handler_push(Handler *handler);
 void handler_pop(Handler *handler);
 #define TRY(handler) (_setjmp(handler_push(handler)->jump) == 0)
 
+// Ends the process on a fault of ours. A mistake of the user's never comes here.
+noreturn void fatal(const char *pattern, ...) PRINTF_LIKE(1);
+
+Value *exception_new(const char *name, Value *const *fields, size_t count);
 noreturn void raise_value(Value *exception);
 // Raises `current_error` again, as it stands.
 noreturn void raise_again(void);
@@ -51,3 +59,6 @@ static inline void check_stack(void) {
 // Safe in a signal handler.
 void request_interrupt(void);
 bool interrupt_is_requested(void);
+void set_stack_floor(uintptr_t address);
+// Runs work that must not stop half-way: an interrupt waits, and the stack has room to spare.
+void run_uninterrupted(void (*work)(void *context), void *context);

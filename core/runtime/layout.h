@@ -48,6 +48,7 @@ static inline const Layout *layout_of(Type *type) {
 }
 
 bool layout_has_pointers(const Layout *layout);
+size_t leaf_size(Leaf leaf);
 
 // Reads a value that is stored as `type`. Returns NULL if it is undefined.
 Value *layout_load(Type *type, const void *address);

@@ -14,9 +14,9 @@ typedef struct Inferred Inferred;
 typedef struct Lambda {
     Name name;
     Module *module;
-    Span span, signature_span;  // of the definition, and of `f(x::T) where T` in it
-    size_t parameter_count;     // the callee's included
-    bool is_variadic;           // the last parameter is a tuple of the remaining arguments
+    Span span, signature_span; // of the definition, and of `f(x::T) where T` in it
+    size_t parameter_count;    // the callee's included
+    bool is_variadic;          // the last parameter is a tuple of the remaining arguments
     bool is_inline, is_noinline;
     bool is_forwarder;          // only supplies default or keyword arguments to another method
     NameList static_parameters; // outermost `where` first
@@ -42,7 +42,7 @@ struct Instance {
     TypeList static_values; // NULL where a static parameter is undecided
     uint64_t world;         // in which dispatch last confirmed this choice
     uint32_t heat;
-    bool is_compiled;
+    bool is_compiled, is_uncompilable;
     Inferred *inferred;
 };
 
@@ -50,7 +50,7 @@ typedef LIST(Method *) MethodList;
 
 struct MethodTable {
     MethodList methods;
-    Table instances; // by argument types
+    bool is_consulted;   // dispatch has chosen among its methods
     bool is_compiled_in; // inference has relied on the set of methods
     // Adds the methods that wait for first use. It is cleared before it runs.
     void (*load)(MethodTable *table);
@@ -59,18 +59,28 @@ struct MethodTable {
 
 // Counts the changes that may alter the result of dispatch or inference.
 extern uint64_t world;
+extern Value *keyword_call; // `kwcall`
 
 // A new generic function with no methods.
 Value *function_new(Name name, Module *module);
 IrFunction *lambda_code(Lambda *lambda);
 
-// Adds a method, or replaces the one with the same signature. While a table's `load` runs, this
-// invalidates nothing.
+// Adds a method, or replaces the one with the same signature.
 Method *method_add(Type *signature, Lambda *lambda);
 // Every method that a callee of this dispatch type may reach, without those for keywords.
 MethodList methods_of(Type *callee);
+typedef LIST(MethodTable *) MethodTableList;
+// The loaded tables that a call consults: the callee's, and those of its supertypes.
+MethodTableList method_tables(Type *callee);
+// Of the types of a call's arguments, the one whose tables hold its methods.
+Type *filing_callee(Type *const *parameters, size_t count);
+
+const char *method_signature_text(const Method *method); // "sin(x::Float64)"
+const char *method_text(const Method *method);           // "sin(x::Float64) @ prelude/math.jl:12"
 
 // NULL when no method matches or the best is ambiguous.
 Instance *dispatch(Type *const *argument_types, size_t count);
 // The matching methods that no other matching method beats: several when a call is ambiguous.
 MethodList best_methods(Type *const *argument_types, size_t count);
+// Drops every instance, and so all that was inferred or compiled for it.
+void dispatch_forget(void);

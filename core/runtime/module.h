@@ -11,8 +11,8 @@ typedef struct Binding {
     Type *declared_type;    // of `global x::T`, or NULL
     const char *documentation;
     bool is_constant, is_exported;
-    bool is_imported; // by `import`, so methods extend it; not merely found through `using`
-    bool is_declared; // the module owns it, though it may be unassigned
+    bool is_imported;    // by `import`, so methods extend it; not merely found through `using`
+    bool is_declared;    // the module owns it, though it may be unassigned
     bool is_compiled_in; // inference has relied on what the name means
     // Defines a name of the prelude on first use. It is cleared before it runs.
     void (*load)(struct Binding *binding);

@@ -31,6 +31,7 @@ typedef enum {
 // What one `struct` or `abstract type` declares: `Complex`, whatever its parameters.
 typedef struct Family {
     Name name;
+    uint64_t hash;
     Module *module;
     Type *wrapper;        // the type that the name stands for, with a `where` for each variable
     TypeList variables;   // the declared parameters
@@ -62,6 +63,7 @@ struct Type {
     Value header;
     TypeKind kind;
     bool is_concrete;
+    bool is_kind; // its instances are types
     uint32_t depth;
     uint64_t hash;
     TypeList free_variables;
@@ -89,7 +91,7 @@ struct Type {
 // The types that C knows by name. Each is bound in Base; one with parameters is its wrapper.
 #define CORE_TYPES(X)                                                                              \
     X(any) X(bottom) X(type) X(data_type) X(union_type) X(union_all) X(bottom_type) X(type_var)    \
-    X(vararg) X(tuple) X(named_tuple) X(function) X(builtin) X(module) X(symbol) X(string)         \
+    X(vararg_type) X(vararg) X(tuple) X(named_tuple) X(function) X(builtin) X(module) X(symbol) X(string)         \
     X(nothing) X(boolean) X(character) X(int8) X(int16) X(int32) X(int64) X(uint8) X(uint16)       \
     X(uint32) X(uint64) X(float32) X(float64) X(array) X(box) X(handle)
 
@@ -111,10 +113,12 @@ Type *type_where(Type *variable, Type *body);
 Type *type_variable(Name name, Type *lower, Type *upper);
 Type *type_vararg(Type *element, Type *length);
 Type *type_singleton(Type *type); // Type{type}
+Type *type_int_tuple(size_t length);
 Type *type_array(Type *element, size_t rank);
 Type *type_apply(Value *head, Value *const *parameters, size_t count);
 
 Type *type_from_value(Value *parameter); // raises if it cannot be a parameter
+Type *type_wrap_value(Value *value);
 Value *type_as_value(Type *parameter);
 Type *type_substitute(Type *type, Type *const *variables, Type *const *replacements, size_t count);
 Type *type_unwrap(const Type *type); // without its outer `where`s
@@ -127,6 +131,8 @@ Name type_field_name(Type *type, size_t index); // NULL in a tuple
 
 bool type_is_tuple(const Type *type);
 bool type_is_array(const Type *type);
+// The members of a union. Any other type but Union{} is its own one member.
+TypeList type_members(Type *type);
 // The X of `Type{X}` when X has no free variables, else NULL.
 Type *type_singleton_parameter(const Type *type);
 // Whether all values of the type dispatch alike: `Type{Int}` does and `DataType` does not.

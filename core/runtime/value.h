@@ -34,17 +34,13 @@ typedef struct {
     void *pointer;
 } Handle;
 
-enum { MAXIMUM_RANK = 32 };
+enum { MAXIMUM_RANK = 32, MAXIMUM_TUPLE_LENGTH = 1 << 24 };
 
 extern Value *nothing_value;
 
 static inline void *value_data(const Value *value) { return (void *)(value + 1); }
 
-static inline bool value_is_type(const Value *value) {
-    const Type *type = value->type;
-    return type == types.data_type || type == types.union_type || type == types.union_all ||
-           type == types.bottom_type;
-}
+static inline bool value_is_type(const Value *value) { return value->type->is_kind; }
 
 // The type that dispatch sees: `Type{Int}` for `Int`, and `typeof` for what is not a type.
 static inline Type *dispatch_type(Value *value) {
@@ -76,16 +72,19 @@ Value *handle_new(const char *kind, const void *pointer);
 void *handle_pointer(Value *handle, const char *kind);
 
 Value *tuple_new(Value *const *items, size_t count);
+Value *int_tuple_new(const int64_t *items, size_t count);
 // Raises unless each value is of its field's type. Later fields stay undefined.
 Value *struct_new(Type *type, Value *const *fields, size_t count);
 size_t field_count(const Value *value);
 // Indices count from 0. `field_get` raises UndefRefError.
 Value *field_get(const Value *value, size_t index);
+Value *field_peek(const Value *value, size_t index); // NULL while undefined
 void field_set(Value *value, size_t index, Value *item);
 Value *field_named(const Value *value, const char *name);
 
 // `type` is a concrete `Array{T, N}`. Numbers start uninitialised.
 Array *array_new(Type *type, const int64_t *size);
+Array *array_reshape(const Array *array, const int64_t *size, size_t rank);
 Array *vector_new(Type *element, Value *const *items, size_t count);
 static inline Type *array_element_type(const Array *array) {
     return array->header.type->parameters.items[0];
@@ -94,6 +93,7 @@ static inline size_t array_rank(const Array *array) {
     return (size_t)unbox_int(array->header.type->parameters.items[1]->value);
 }
 // Indices count from 0 and are not checked. The item must be of the element type.
+char *array_address(const Array *array, int64_t index);
 Value *array_get(const Array *array, int64_t index);
 void array_set(Array *array, int64_t index, Value *item);
 void array_resize(Array *vector, int64_t length);

@@ -15,7 +15,8 @@ Source *source_new(const char *name, const char *text, size_t length) {
 
 const char *span_text(Span span) {
     Text text = {0};
-    if (span.source) text_append_bytes(&text, span.source->text + span.start, span.end - span.start);
+    if (span.source)
+        text_append_bytes(&text, span.source->text + span.start, span.end - span.start);
     return text_string(&text);
 }
 

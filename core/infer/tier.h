@@ -1,0 +1,12 @@
+// The ways from the interpreter into compiled code.
+#pragma once
+
+#include "core/runtime/interpreter.h"
+
+// Compiles the instance, or marks it as one that only the interpreter can run.
+void compile_instance(Instance *instance);
+Value *call_compiled(Instance *instance, Value **arguments);
+// Runs the rest of a loop that the interpreter has begun, and returns the terminator that left it.
+// Returns NULL, having done nothing, if the loop cannot be compiled, or if `only_if_compiled` and
+// it has not been compiled for the frame's present types.
+const Instruction *run_hot_loop(Frame *frame, Instruction *loop, bool only_if_compiled);

@@ -1,0 +1,19 @@
+#include "core/ir/site.h"
+
+#include "core/runtime/layout.h"
+#include "core/runtime/module.h"
+
+bool type_is_broadcasted(const Type *type) {
+    static Name name;
+    if (!name) name = intern("Broadcasted");
+    return type->kind == TYPE_DATA && type->family->name == name &&
+           type->family->module == base_module;
+}
+
+Value *site_attach(Value *value, Value *site) {
+    if (!type_is_broadcasted(value->type) || field_get(value, BROADCASTED_SITE) != nothing_value)
+        return value;
+    Value *copy = duplicate(value, sizeof(Value) + layout_of(value->type)->data_size);
+    field_set(copy, BROADCASTED_SITE, site);
+    return copy;
+}

@@ -1,0 +1,145 @@
+#include "core/loop/tree.h"
+
+#include "core/infer/infer.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/compiler.h"
+#include "core/runtime/error.h"
+#include "core/runtime/runtime.h"
+
+enum { PARAMETER_FUNCTION = 2, PARAMETER_OPERANDS = 3 }; // of Broadcasted{S, Axes, F, Args}
+
+static bool is_below(Type *type, const char *name) {
+    return is_subtype(type, (Type *)base_value(name));
+}
+
+// `AbstractArray{T, N}` above an array type, or NULL.
+static Type *abstract_array_above(Type *type) {
+    const Family *arrays = type_family((Type *)base_value("AbstractArray"));
+    while (type != types.any && type->family != arrays) type = type_supertype(type);
+    return type == types.any ? NULL : type;
+}
+
+static Type *inferred(const char *function, Type *argument) {
+    return infer_return_type(base_value(function), (TypeList){&argument, 1, 1});
+}
+
+static size_t expect_rank(Value *rank) {
+    if ((uint64_t)expect_int(rank) > MAXIMUM_RANK)
+        raise_message("ArgumentError", "an array may have at most %d dimensions", MAXIMUM_RANK);
+    return (size_t)unbox_int(rank);
+}
+
+static size_t operand_rank(Type *type) {
+    const Type *array = abstract_array_above(type);
+    if (array && array->parameters.items[1]->kind == TYPE_VALUE)
+        return expect_rank(array->parameters.items[1]->value);
+    if (type_is_tuple(type)) return 1;
+    if (is_below(type, "Ref")) return 0;
+    Type *size = inferred("operand_size", type);
+    if (type_is_tuple(size) && size->is_concrete) return size->parameters.count;
+    return expect_rank(CALL_BASE("ndims", &type->header));
+}
+
+static TermKind operand_kind(Type *type) {
+    if (type_is_array(type)) return TERM_STRIDED;
+    if (type->family->scalar || is_below(type, "Number")) return TERM_SCALAR;
+    if (type->family->module != base_module || !abstract_array_above(type)) return TERM_INDEXED;
+    if (is_below(type, "BitArray")) return TERM_BITS;
+    return type_is_tuple(inferred("strided_layout", type)) ? TERM_STRIDED : TERM_INDEXED;
+}
+
+Term *term_for_operand(Type *type) {
+    Term *term = NEW(Term, .kind = operand_kind(type), .type = type);
+    if (term->kind == TERM_SCALAR) term->element = type;
+    else term->rank = operand_rank(type);
+    if (term->kind == TERM_STRIDED || term->kind == TERM_BITS)
+        term->element = abstract_array_above(type)->parameters.items[0];
+    return term;
+}
+
+static Term *add_term(Tree *tree, Type *type) {
+    check_stack();
+    bool is_call = type_is_broadcasted(type);
+    Term *term = is_call ? NEW(Term, .type = type->parameters.items[PARAMETER_FUNCTION])
+                         : term_for_operand(type);
+    term->position = tree->terms.count;
+    PUSH(tree->terms, term);
+    if (!is_call) return term;
+    Type *operands = type->parameters.items[PARAMETER_OPERANDS];
+    if (!operands->is_concrete)
+        raise_message("ArgumentError", "the operands of a Broadcasted must have concrete types");
+    EACH (operand_type, operands->parameters) {
+        Term *operand = add_term(tree, operand_type);
+        operand->parent = term;
+        operand->place = operand_type_index;
+        if (operand->rank > term->rank) term->rank = operand->rank;
+        PUSH(term->operands, operand);
+    }
+    return term;
+}
+
+// `copyto!` changes the style and the axes of the root, which make no difference to the loop.
+static Type *key_of(const Type *broadcasted) {
+    return type_tuple(broadcasted->parameters.items + PARAMETER_FUNCTION, 2);
+}
+
+Tree *tree_of(Type *broadcasted) {
+    static Map trees;
+    static uint64_t epoch;
+    if (epoch != code_epoch) trees = (Map){0};
+    epoch = code_epoch;
+    Tree *tree = map_get(&trees, broadcasted);
+    if (tree) return tree;
+    if (!type_is_broadcasted(broadcasted) || !broadcasted->is_concrete)
+        raise_message("ArgumentError", "%s is no concrete Broadcasted", type_text(broadcasted));
+    tree = map_get(&trees, key_of(broadcasted));
+    if (!tree) {
+        tree = NEW(Tree, .type = broadcasted);
+        add_term(tree, broadcasted);
+        map_put(&trees, key_of(broadcasted), tree);
+    }
+    map_put(&trees, broadcasted, tree);
+    return tree;
+}
+
+bool term_short_circuits(const Term *term, bool *decisive) {
+    const Family *family = type_family(term->type);
+    if (!family || family->module != base_module || term->operands.count != 2) return false;
+    *decisive = strcmp(family->name, "oror") == 0;
+    return *decisive || strcmp(family->name, "andand") == 0;
+}
+
+static void collect(Expression *expression, const Term *term, Value *value) {
+    if (term->kind != TERM_CALL) {
+        expression->values[term->position] = value;
+        return;
+    }
+    expression->values[term->position] = field_get(value, BROADCASTED_FUNCTION);
+    Value *site = field_get(value, BROADCASTED_SITE);
+    if (site != nothing_value) expression->sites[term->position] = handle_pointer(site, "site");
+    Value *operands = field_get(value, BROADCASTED_OPERANDS);
+    EACH (operand, term->operands) collect(expression, operand, field_get(operands, operand_index));
+}
+
+Expression expression_of(Value *broadcasted) {
+    Tree *tree = tree_of(broadcasted->type);
+    Expression expression = {tree, NEW_ARRAY(Value *, tree->terms.count),
+                             NEW_ARRAY(const Site *, tree->terms.count)};
+    collect(&expression, tree->terms.items[0], broadcasted);
+    return expression;
+}
+
+Span expression_span(const Expression *expression, const Term *term) {
+    const Site *own = expression->sites[term->position];
+    if (own) return own->span;
+    // An overload may have passed on other operands than were written.
+    const Site *outer = term->parent ? expression->sites[term->parent->position] : NULL;
+    if (!outer || outer->operands.count != term->parent->operands.count) return (Span){0};
+    return outer->operands.items[term->place];
+}
+
+const char *expression_text(const Expression *expression, const Term *term) {
+    Span span = expression_span(expression, term);
+    if (span.source) return span_text(span);
+    return term->parent ? format("operand %zu", term->place + 1) : "the broadcast";
+}

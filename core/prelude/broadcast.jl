@@ -1,0 +1,156 @@
+# Dots are ordinary calls: `f.(x, 0)` is `materialize(broadcasted(f, x, 0))`.
+#
+# `broadcasted` builds a lazy tree. The default `copyto!` hands the whole tree to the driver in
+# core/loop, which runs it as one loop. The driver reads the fields of `Broadcasted` by position.
+
+export broadcast, broadcast!
+
+"A dotted call that has not run yet: `f` over `args`, some of which may be `Broadcasted` too."
+struct Broadcasted{S<:Union{Nothing,BroadcastStyle},Axes,F,Args<:Tuple}
+    style::S
+    f::F
+    args::Args
+    axes::Axes
+    site::Any # where the call was written, or nothing
+end
+
+with_parts(style, f, args::Tuple, axes, site) =
+    new_struct(Broadcasted{typeof(style),typeof(axes),dispatch_type(f),typeof(args)}, style, f, args, axes, site)
+with_axes(bc::Broadcasted, axes) = with_parts(bc.style, bc.f, bc.args, axes, bc.site)
+
+Broadcasted(f, args::Tuple, axes=nothing) = with_parts(combine_styles(args...), f, args, axes, nothing)
+Broadcasted(style::Union{Nothing,BroadcastStyle}, f, args::Tuple, axes=nothing) = with_parts(style, f, args, axes, nothing)
+Broadcasted{S}(f, args::Tuple, axes=nothing) where {S} = with_parts(S(), f, args, axes, nothing)
+convert(::Type{Broadcasted{S}}, bc::Broadcasted) where {S} = with_parts(S(), bc.f, bc.args, bc.axes, bc.site)
+BroadcastStyle(::Type{<:Broadcasted{S}}) where {S} = S()
+
+"The lazy form of `f.(args...)`. Add a method to take over a dot for your function or type."
+function broadcasted(f, args...)
+    operands = tuple_map(broadcastable, args)
+    broadcasted(combine_styles(operands...), f, operands...)
+end
+broadcasted(style::BroadcastStyle, f, args...) = with_parts(style, f, args, nothing, nothing)
+
+# The function of `f.(x; k=1)`: the keywords are the same for every element.
+struct WithKeywords{F,K} <: Function
+    f::F
+    keywords::K
+end
+(g::WithKeywords)(args...) = kwcall(g.keywords, g.f, args...)
+
+function broadcasted_kwsyntax(f, args...; options...)
+    keywords = values(options)
+    nfields(keywords) == 0 && return broadcasted(f, args...)
+    broadcasted(WithKeywords{dispatch_type(f),typeof(keywords)}(f, keywords), args...)
+end
+
+# `.&&` and `.||`. A loop skips the right operand as `&&` and `||` do.
+andand(left, right) = left && right
+oror(left, right) = left || right
+
+"A dotted operator as a value, such as `.+`."
+struct BroadcastFunction{F} <: Function
+    f::F
+end
+(dotted::BroadcastFunction)(args...) = materialize(broadcasted(dotted.f, args...))
+
+"`f.(args...)`: `f` of each element, with dimensions of length 1 stretched to fit."
+broadcast(f, args...) = materialize(broadcasted(f, args...))
+
+"`destination .= f.(args...)`."
+broadcast!(f, destination, args...) = (materialize!(destination, broadcasted(f, args...)); destination)
+
+"The left side of `A[indices...] .= …`: a view, or the element that the indices name."
+dotview(A, indices...) = maybeview(A, indices...)
+
+# Shapes
+
+ndims(::Type{B}) where {B<:Broadcasted} = broadcast_rank(B)
+ndims(bc::Broadcasted) = bc.axes === nothing ? broadcast_rank(typeof(bc)) : nfields(bc.axes)
+size(bc::Broadcasted) = tuple_map(length, axes(bc))
+length(bc::Broadcasted) = tuple_fold(*, 1, size(bc))
+axes(bc::Broadcasted, dimension::Integer) = dimension <= ndims(bc) ? axes(bc)[dimension] : OneTo(1)
+
+function axes(bc::Broadcasted)
+    bc.axes === nothing || return bc.axes
+    tuple_map(OneTo, broadcast_size(bc)::NTuple{broadcast_rank(typeof(bc)),Int})
+end
+
+"The axes that the operands stretch to."
+combine_axes(operands...) = axes(with_parts(nothing, tuple, operands, nothing, nothing))
+
+# The driver asks this of an operand that is no dense array.
+operand_size(x) = tuple_map(length, axes(x))
+
+"`bc` with its axes computed and checked."
+instantiate(x) = x
+instantiate(bc::Broadcasted{<:Union{AbstractArrayStyle{0},Style{Tuple}},Nothing}) = bc
+
+function instantiate(bc::Broadcasted)
+    bc.axes === nothing && return with_axes(bc, axes(bc))
+    broadcast_check(bc, size(bc))
+    bc
+end
+
+# Running
+
+"Runs a lazy broadcast and gives its result. Anything else is returned as it is."
+materialize(x) = x
+materialize(bc::Broadcasted) = copy(instantiate(bc))
+
+"Runs a lazy broadcast into `destination`."
+materialize!(destination, x) = materialize!(destination, Broadcasted(identity, (x,)))
+materialize!(destination, bc::Broadcasted) = materialize!(combine_styles(destination, bc), destination, bc)
+materialize!(::BroadcastStyle, destination, bc::Broadcasted) =
+    copyto!(destination, instantiate(with_axes(bc, axes(destination))))
+
+similar(bc::Broadcasted, ::Type{T}) where {T} = similar(bc, T, axes(bc))
+similar(::Broadcasted{<:Union{DefaultArrayStyle,ArrayConflict}}, ::Type{T}, shape) where {T} =
+    default_result(T, tuple_map(length, shape))
+
+default_result(::Type{T}, size) where {T} = array_new(Array{T,nfields(size)}, size)
+default_result(::Type{Bool}, size) = falses(size)
+
+copy(bc::Broadcasted{<:AbstractArrayStyle{0}}) = element_at(bc, ())
+copy(bc::Broadcasted{Style{Tuple}}) = tuple_map(k -> element_at(bc, (k,)), index_tuple(tuple_length(bc)))
+copy(::Broadcasted{<:Union{Nothing,Unknown}}) =
+    throw(ArgumentError("the operands' broadcast styles have no rule between them"))
+
+function copy(bc::Broadcasted)
+    T = broadcast_eltype(typeof(bc))
+    isconcretetype(T) ? copyto!(similar(bc, T), bc) : copy_by_values(bc, T)
+end
+
+copyto!(destination::AbstractArray, bc::Broadcasted) = copyto!(destination, convert(Broadcasted{Nothing}, bc))
+copyto!(destination::AbstractArray, bc::Broadcasted{Nothing}) = (broadcast_into!(destination, bc); destination)
+
+# The result's type follows the values. Only an empty result takes it from inference.
+function copy_by_values(bc::Broadcasted, ::Type{T}) where {T}
+    values = array_new(Array{T,ndims(bc)}, size(bc))
+    broadcast_into!(values, bc)
+    invokelatest(narrowed_result, bc, values)
+end
+
+function narrowed_result(bc::Broadcasted, values::Array{T}) where {T}
+    Joined = widened_type(isempty(values) ? union_members(T) : distinct_types(values))
+    Joined === T && T !== Bool && bc.style isa DefaultArrayStyle && return values
+    copyto!(similar(bc, Joined), values)
+end
+
+widened_type(members::Tuple) = tuple_fold(promote_typejoin, Union{}, members)
+
+"The element type that inference expects of `f.(args...)`."
+combine_eltypes(f, args::Tuple) =
+    widened_type(union_members(broadcast_eltype(typeof(with_parts(nothing, f, args, nothing, nothing)))))
+
+# The length of a broadcast over tuples and scalars, which inference folds.
+tuple_length(x) = 1
+tuple_length(t::Tuple) = nfields(t)
+
+function tuple_length(bc::Broadcasted)
+    joined = tuple_fold(stretched_length, 1, tuple_map(tuple_length, bc.args))
+    joined < 0 && broadcast_size(bc) # raises, and names the operands
+    joined
+end
+
+stretched_length(a::Int, b::Int) = select_value(a == 1, b, select_value((b == 1) | (a == b), a, -1))

@@ -1,0 +1,104 @@
+// Builtins that call, raise, and ask about methods.
+#include "core/infer/infer.h"
+#include "core/runtime/builtins.h"
+#include "core/runtime/interpreter.h"
+#include "core/runtime/runtime.h"
+
+static void append_items(ValueList *items, Value *collection) {
+    if (!type_is_tuple(collection->type) && !type_is_array(collection->type))
+        collection = CALL_BASE("splat_items", collection);
+    if (type_is_tuple(collection->type)) {
+        for (size_t i = 0; i < field_count(collection); i++) PUSH(*items, field_get(collection, i));
+        return;
+    }
+    const Array *array = expect_array(collection);
+    if (array->length > MAXIMUM_TUPLE_LENGTH)
+        raise_message("ArgumentError", "a splat may have at most %d elements",
+                      MAXIMUM_TUPLE_LENGTH);
+    for (int64_t i = 0; i < array->length; i++) PUSH(*items, array_get(array, i));
+}
+
+BUILTIN(builtin_apply) {
+    ValueList all = {0};
+    PUSH(all, arguments[0]);
+    for (size_t i = 1; i < count; i++) append_items(&all, arguments[i]);
+    return call(all.items, all.count);
+}
+
+BUILTIN(builtin_invokelatest) { return call(arguments, count); }
+
+BUILTIN(builtin_tuple_map) {
+    size_t length = field_count(expect_tuple(arguments[1]));
+    for (size_t k = 2; k < count; k++)
+        if (field_count(expect_tuple(arguments[k])) != length)
+            raise_message("DimensionMismatch", "tuples of different lengths");
+    Value **results = NEW_ARRAY(Value *, length), **one = NEW_ARRAY(Value *, count);
+    Instance *cache = NULL;
+    for (size_t i = 0; i < length; i++) {
+        for (size_t k = 0; k < count; k++) one[k] = k ? field_get(arguments[k], i) : arguments[0];
+        results[i] = call_cached(&cache, one, count);
+    }
+    return tuple_new(results, length);
+}
+
+BUILTIN(builtin_tuple_fold) {
+    Value *total = arguments[1], *tuple = expect_tuple(arguments[2]);
+    Instance *cache = NULL;
+    for (size_t i = 0; i < field_count(tuple); i++)
+        total = call_cached(&cache, (Value *[]){arguments[0], total, field_get(tuple, i)}, 3);
+    return total;
+}
+
+BUILTIN(builtin_throw) { raise_value(arguments[0]); }
+
+BUILTIN(builtin_rethrow) {
+    const Frame *frame = current_frame;
+    while (frame && !frame->handled) frame = frame->caller;
+    if (!frame) raise_message("ErrorException", "rethrow() is not allowed outside a catch block");
+    current_error = *frame->handled;
+    if (count) current_error.exception = arguments[0];
+    raise_again();
+}
+
+static size_t count_best_methods(Value **arguments, size_t count) {
+    TypeList given = {0};
+    for (size_t i = 0; i < count; i++) PUSH(given, dispatch_type(arguments[i]));
+    return best_methods(given.items, given.count).count;
+}
+
+BUILTIN(builtin_applicable) {
+    if (arguments[0]->type == types.builtin)
+        return box_bool(builtin_accepts((Builtin *)arguments[0], count - 1));
+    return box_bool(count_best_methods(arguments, count) == 1);
+}
+
+BUILTIN(builtin_is_ambiguous) { return box_bool(count_best_methods(arguments, count) > 1); }
+
+BUILTIN(builtin_method_texts) {
+    MethodList methods = methods_of(dispatch_type(arguments[0]));
+    ValueList lines = {0};
+    EACH (method, methods) PUSH(lines, string_from(method_text(method)));
+    return &vector_new(types.string, lines.items, lines.count)->header;
+}
+
+BUILTIN(builtin_return_type) {
+    TypeList given = {0};
+    for (size_t i = 1; i < count; i++) PUSH(given, expect_type(arguments[i]));
+    return &infer_return_type(arguments[0], given)->header;
+}
+
+void define_call_builtins(void) {
+    static const BuiltinSpec specs[] = {
+        {"apply", builtin_apply, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"invokelatest", builtin_invokelatest, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"tuple_map", builtin_tuple_map, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"tuple_fold", builtin_tuple_fold, 3, 3, BUILTIN_EFFECTFUL},
+        {"throw", builtin_throw, 1, 1, BUILTIN_EFFECTFUL},
+        {"rethrow", builtin_rethrow, 0, 1, BUILTIN_EFFECTFUL},
+        {"applicable", builtin_applicable, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"is_ambiguous", builtin_is_ambiguous, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"method_texts", builtin_method_texts, 1, 1, BUILTIN_EFFECTFUL},
+        {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+    };
+    builtins_define(specs, COUNT(specs));
+}

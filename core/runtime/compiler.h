@@ -1,0 +1,28 @@
+// The compiler as the core sees it, and the life of compiled code.
+//
+// A change to a method table or a constant that inference has relied on retires all compiled code
+// at once. Code that is running goes on, so it is freed only between top-level statements.
+#pragma once
+
+#include "core/runtime/method.h"
+
+typedef struct {
+    // The width of the host's vector registers.
+    unsigned (*vector_bits)(void);
+    // Compiles flat IR. A kernel leaves its status in the first word.
+    Entry *(*compile)(const IrFunction *function);
+    // Frees all code that `compile` has made.
+    void (*release)(void);
+} Compiler;
+
+// Without a compiler, everything is interpreted.
+void compiler_install(const Compiler *compiler);
+bool compiler_is_enabled(void);
+unsigned compiler_vector_bits(void);
+Entry *compile_function(const IrFunction *function);
+
+// Counts invalidations. A cache of inferred or compiled code is valid for one epoch.
+extern uint64_t code_epoch;
+void invalidate_compiled_code(void);
+// Frees retired code. No code of the language may be running.
+void compiler_collect(void);

@@ -1,0 +1,72 @@
+// Choosing the method for a call, and remembering the choice.
+#include "core/runtime/compiler.h"
+#include "core/runtime/interpreter.h"
+
+typedef struct {
+    Type *arguments;
+    Instance *instance;
+} Choice;
+
+static Table choices;
+
+void dispatch_forget(void) {
+    choices = (Table){0};
+    world++;
+}
+
+static MethodList matching_methods(Type *arguments) {
+    const TypeList *given = &arguments->parameters;
+    MethodTableList tables = method_tables(filing_callee(given->items, given->count));
+    MethodList matching = {0};
+    EACH (table, tables) {
+        table->is_consulted = true;
+        EACH (method, table->methods)
+            if (signature_matches(arguments, method->signature, NULL)) PUSH(matching, method);
+    }
+    return matching;
+}
+
+static bool beats(const Method *left, const Method *right) {
+    return left != right && signature_is_more_specific(left->signature, right->signature);
+}
+
+static MethodList unbeaten(MethodList matching) {
+    MethodList best = {0};
+    EACH (method, matching) {
+        bool is_beaten = false;
+        EACH (rival, matching) is_beaten = is_beaten || beats(rival, method);
+        if (!is_beaten) PUSH(best, method);
+    }
+    // Specificity can run in a circle, which is an ambiguity too.
+    return best.count ? best : matching;
+}
+
+MethodList best_methods(Type *const *argument_types, size_t count) {
+    return unbeaten(matching_methods(type_tuple(argument_types, count)));
+}
+
+static bool choice_matches(const void *choice, const void *arguments) {
+    return ((const Choice *)choice)->arguments == arguments;
+}
+
+static Instance *instance_new(Method *method, Type *arguments) {
+    Instance *instance =
+        NEW(Instance, .entry = enter_interpreter, .method = method, .arguments = arguments);
+    signature_matches(arguments, method->signature, &instance->static_values);
+    return instance;
+}
+
+Instance *dispatch(Type *const *argument_types, size_t count) {
+    Type *arguments = type_data(types.tuple->family, argument_types, count);
+    Choice *choice = table_find(&choices, arguments->hash, choice_matches, arguments);
+    if (choice && choice->instance->world == world) return choice->instance;
+    MethodList best = unbeaten(matching_methods(arguments));
+    if (best.count != 1) return NULL;
+    if (!choice || choice->instance->method != best.items[0]) {
+        Instance *instance = instance_new(best.items[0], arguments);
+        if (choice) choice->instance = instance;
+        else table_insert(&choices, arguments->hash, choice = NEW(Choice, arguments, instance));
+    }
+    choice->instance->world = world;
+    return choice->instance;
+}

@@ -1,0 +1,132 @@
+#include "core/runtime/error.h"
+
+#include "core/runtime/interpreter.h"
+#include "core/runtime/runtime.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Room below the limit for work that must not fail half-way, and for making the exception.
+enum { STACK_RESERVE = 8 << 20 };
+
+Error current_error;
+volatile uintptr_t stack_limit;
+
+static Handler *innermost_handler;
+static uintptr_t stack_floor;
+static volatile sig_atomic_t is_interrupted, shelter_depth, is_raising;
+
+static void update_limit(void) {
+    stack_limit = stack_floor + STACK_RESERVE / (is_raising ? 8 : shelter_depth ? 2 : 1);
+    if (is_interrupted && !shelter_depth) stack_limit = UINTPTR_MAX;
+}
+
+void set_stack_floor(uintptr_t address) {
+    stack_floor = address;
+    update_limit();
+}
+
+void request_interrupt(void) {
+    is_interrupted = true;
+    update_limit();
+}
+
+bool interrupt_is_requested(void) { return is_interrupted; }
+
+void run_uninterrupted(void (*work)(void *context), void *context) {
+    shelter_depth++;
+    update_limit();
+    work(context);
+    shelter_depth--;
+    update_limit();
+}
+
+Handler *handler_push(Handler *handler) {
+    handler->previous = innermost_handler;
+    handler->frame = current_frame;
+    handler->shelter_depth = shelter_depth;
+    return innermost_handler = handler;
+}
+
+void handler_pop(Handler *handler) { innermost_handler = handler->previous; }
+
+void fatal(const char *pattern, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, pattern);
+    text_format_list(&text, pattern, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fprintf(stderr, "dotlens: internal error: %s\n", text_string(&text));
+    abort();
+}
+
+void raise_again(void) {
+    Handler *handler = innermost_handler;
+    if (!handler)
+        fatal("%s was raised outside any handler", type_text(current_error.exception->type));
+    innermost_handler = handler->previous;
+    current_frame = handler->frame;
+    shelter_depth = handler->shelter_depth;
+    is_raising = false;
+    update_limit();
+    _longjmp(handler->jump, 1);
+}
+
+void raise_value(Value *exception) {
+    current_error = (Error){.exception = exception, .span = running_user_span()};
+    raise_again();
+}
+
+Value *exception_new(const char *name, Value *const *fields, size_t count) {
+    ValueList arguments = {0};
+    PUSH(arguments, base_value(name));
+    for (size_t i = 0; i < count; i++) PUSH(arguments, fields[i]);
+    return call(arguments.items, arguments.count);
+}
+
+// The handler restores the depth of shelter.
+void raise_new(const char *name, Value *const *fields, size_t count) {
+    if ((uintptr_t)__builtin_frame_address(0) < stack_floor + STACK_RESERVE / 4)
+        fatal("the stack ran out while raising %s", name);
+    shelter_depth++;
+    is_raising = true;
+    update_limit();
+    raise_value(exception_new(name, fields, count));
+}
+
+void raise_message(const char *name, const char *pattern, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, pattern);
+    text_format_list(&text, pattern, arguments);
+    va_end(arguments);
+    raise_new(name, (Value *[]){string_from(text_string(&text))}, 1);
+}
+
+void raise_at(Span span, const char *name, const char *pattern, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, pattern);
+    text_format_list(&text, pattern, arguments);
+    va_end(arguments);
+    Value *message = string_from(text_string(&text));
+    current_error = (Error){.exception = exception_new(name, &message, 1), .span = span};
+    raise_again();
+}
+
+void raise_type_error(const char *context, Type *expected, Value *got) {
+    Value *fields[] = {symbol_new(intern(context)), string_from(""), &expected->header, got};
+    raise_new("TypeError", fields, COUNT(fields));
+}
+
+void raise_method_error(Value **arguments, size_t count) {
+    raise_new("MethodError", (Value *[]){arguments[0], tuple_new(arguments + 1, count - 1)}, 2);
+}
+
+void raise_stack_or_interrupt(void) {
+    bool is_interrupt = is_interrupted && !shelter_depth;
+    if (is_interrupt) is_interrupted = false;
+    raise_new(is_interrupt ? "InterruptException" : "StackOverflowError", NULL, 0);
+}

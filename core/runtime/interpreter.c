@@ -1,0 +1,219 @@
+#include "core/runtime/interpreter.h"
+
+#include "core/infer/tier.h"
+#include "core/ir/site.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/compiler.h"
+#include "core/runtime/options.h"
+#include "core/runtime/runtime.h"
+
+// Heat is counted in interpreted calls. Code is compiled once interpreting it has taken about as
+// long as compiling it will.
+enum { HOT = 60000, FEW_ARGUMENTS = 8 };
+
+Frame *current_frame;
+
+static uint64_t steps;
+
+Span running_user_span(void) {
+    for (const Frame *frame = current_frame; frame; frame = frame->caller)
+        for (const Origin *origin = frame->origin; origin; origin = origin->caller)
+            if (origin->span.source && !origin->span.source->is_prelude) return origin->span;
+    return (Span){0};
+}
+
+void raise_unset_variable(Name name) {
+    Value *fields[] = {symbol_new(name ? name : intern("#")), symbol_new(intern("local"))};
+    raise_new("UndefVarError", fields, COUNT(fields));
+}
+
+void raise_unset_static(Name name) {
+    Value *fields[] = {symbol_new(name), symbol_new(intern("static_parameter"))};
+    raise_new("UndefVarError", fields, COUNT(fields));
+}
+
+void raise_not_boolean(Value *condition) { raise_type_error("if", types.boolean, condition); }
+
+static inline Value *operand(const Frame *frame, const Instruction *instruction, size_t index) {
+    const Instruction *source = instruction->operands.items[index];
+    return source->op == IR_CONSTANT ? source->constant : frame->values[source->id];
+}
+
+static Instance *dispatch_values(Value **arguments, size_t count) {
+    Type *few[FEW_ARGUMENTS] = {0};
+    Type **given = count <= FEW_ARGUMENTS ? few : NEW_ARRAY(Type *, count);
+    for (size_t i = 0; i < count; i++) given[i] = dispatch_type(arguments[i]);
+    Instance *instance = dispatch(given, count);
+    if (!instance) raise_method_error(arguments, count);
+    return instance;
+}
+
+static inline bool still_applies(const Instance *instance, Value **arguments, size_t count) {
+    if (!instance || instance->world != world) return false;
+    Type **expected = instance->arguments->parameters.items;
+    for (size_t i = 0; i < count; i++)
+        if (arguments[i]->type != expected[i] && dispatch_type(arguments[i]) != expected[i])
+            return false;
+    return true;
+}
+
+Value *call_cached(Instance **cache, Value **arguments, size_t count) {
+    steps++;
+    if (arguments[0]->type == types.builtin)
+        return call_builtin(arguments[0], arguments + 1, count - 1);
+    if (!still_applies(*cache, arguments, count)) *cache = dispatch_values(arguments, count);
+    return call_instance(*cache, arguments, count);
+}
+
+Value *call(Value **arguments, size_t count) {
+    return call_cached(&(Instance *){NULL}, arguments, count);
+}
+
+static Value *run_call(Frame *frame, Instruction *instruction) {
+    size_t count = instruction->operands.count;
+    Value *few[FEW_ARGUMENTS];
+    Value **arguments = count <= FEW_ARGUMENTS ? few : NEW_ARRAY(Value *, count);
+    arguments[0] = operand(frame, instruction, 0);
+    for (size_t i = 1; i < count; i++) arguments[i] = operand(frame, instruction, i);
+    Value *result = call_cached(&instruction->cached, arguments, count);
+    return instruction->site ? site_attach(result, instruction->site) : result;
+}
+
+// Each of these returns the terminator that is unwinding.
+static const Instruction *run_block(Frame *frame, const Block *block);
+
+static const Instruction *run_if(Frame *frame, const Instruction *branch) {
+    Value *condition = operand(frame, branch, 0);
+    if (condition->type != types.boolean) raise_not_boolean(condition);
+    return run_block(frame, branch->blocks[unbox_bool(condition) ? 0 : 1]);
+}
+
+static const Instruction *run_loop(Frame *frame, Instruction *loop) {
+    uint64_t patience = loop->hot ? 0 : HOT, start = steps;
+    for (;;) {
+        if (steps++ - start >= patience) {
+            const Instruction *exit =
+                compiler_is_enabled() ? run_hot_loop(frame, loop, !patience) : NULL;
+            if (exit) return exit;
+            start = steps;
+            patience = 2 * patience + HOT;
+        }
+        const Instruction *exit = run_block(frame, loop->blocks[0]);
+        if (exit->op != IR_REPEAT || exit->target != loop) return exit;
+        check_stack();
+    }
+}
+
+static const Instruction *run_try(Frame *frame, const Instruction *attempt) {
+    const Error *outer = frame->handled;
+    unsigned open_tries = frame->open_tries++;
+    Handler handler;
+    if (TRY(&handler)) {
+        const Instruction *exit = run_block(frame, attempt->blocks[0]);
+        handler_pop(&handler);
+        frame->open_tries = open_tries;
+        return exit;
+    }
+    frame->open_tries = open_tries;
+    frame->handled = duplicate(&current_error, sizeof current_error);
+    EACH (parameter, attempt->blocks[1]->parameters)
+        frame->values[parameter->id] = current_error.exception;
+    const Instruction *exit = run_block(frame, attempt->blocks[1]);
+    frame->handled = outer;
+    return exit;
+}
+
+static const Instruction *run_label(Frame *frame, Instruction *label) {
+    switch (label->op) {
+    case IR_IF: return run_if(frame, label);
+    case IR_LOOP: return run_loop(frame, label);
+    case IR_TRY: return run_try(frame, label);
+    default: return run_block(frame, label->blocks[0]);
+    }
+}
+
+static Value *static_value(const Instance *instance, size_t index) {
+    Type *value =
+        index < instance->static_values.count ? instance->static_values.items[index] : NULL;
+    if (!value) raise_unset_static(instance->method->lambda->static_parameters.items[index]);
+    return type_as_value(value);
+}
+
+static inline Value *run_plain(Frame *frame, Instruction *instruction) {
+    switch (instruction->op) {
+    case IR_CALL: return run_call(frame, instruction);
+    case IR_GLOBAL:
+        return instruction->binding->value ? instruction->binding->value
+                                           : binding_get(instruction->binding);
+    case IR_GET:
+        if (!frame->variables[instruction->index])
+            raise_unset_variable(frame->code->variables.items[instruction->index]);
+        return frame->variables[instruction->index];
+    case IR_SET: return frame->variables[instruction->index] = operand(frame, instruction, 0);
+    case IR_UNSET: return frame->variables[instruction->index] = NULL;
+    case IR_IS_SET: return box_bool(frame->variables[instruction->index] != NULL);
+    case IR_STATIC: return static_value(frame->instance, instruction->index);
+    case IR_SET_GLOBAL:
+        binding_assign(instruction->binding, operand(frame, instruction, 0));
+        return operand(frame, instruction, 0);
+    default: fatal("the interpreter met `%s`", ir_op_name(instruction->op));
+    }
+}
+
+static const Instruction *run_block(Frame *frame, const Block *block) {
+    for (Instruction **next = block->instructions.items;; next++) {
+        Instruction *instruction = *next;
+        frame->origin = instruction->origin;
+        if (instruction->blocks[0]) {
+            const Instruction *exit = run_label(frame, instruction);
+            if (exit->op != IR_LEAVE || exit->target != instruction) return exit;
+            EACH (result, instruction->results) frame->values[result->id] = frame->carried;
+        } else if (instruction->op >= IR_LEAVE && instruction->op <= IR_RETURN) {
+            if (instruction->operands.count) frame->carried = operand(frame, instruction, 0);
+            return instruction;
+        } else {
+            frame->values[instruction->id] = run_plain(frame, instruction);
+        }
+    }
+}
+
+static Value *run_function(const IrFunction *code, const Instance *instance, Value **arguments,
+                           size_t count) {
+    size_t size = code->id_count + code->variables.count + 1;
+    if ((uintptr_t)__builtin_frame_address(0) - size * sizeof(Value *) < stack_limit)
+        raise_stack_or_interrupt();
+    Value *registers[size];
+    memset((void *)registers, 0, sizeof registers);
+    Frame frame = {.caller = current_frame,
+                   .code = code,
+                   .instance = instance,
+                   .values = registers,
+                   .variables = registers + code->id_count};
+    const InstructionList *parameters = &code->body->parameters;
+    size_t fixed = instance ? parameters->count - instance->method->lambda->is_variadic : 0;
+    for (size_t i = 0; i < fixed; i++) registers[parameters->items[i]->id] = arguments[i];
+    if (fixed < parameters->count)
+        registers[LAST(*parameters)->id] = tuple_new(arguments + fixed, count - fixed);
+    current_frame = &frame;
+    run_block(&frame, code->body);
+    current_frame = frame.caller;
+    return frame.carried;
+}
+
+static bool is_due(const Instance *instance) {
+    if (instance->is_uncompilable || !compiler_is_enabled()) return false;
+    return instance->heat >= HOT ||
+           (options.compile == COMPILE_ALL && instance->method->lambda->module != base_module);
+}
+
+Value *call_instance(Instance *instance, Value **arguments, size_t count) {
+    if (!instance->is_compiled && is_due(instance)) compile_instance(instance);
+    if (instance->is_compiled) return call_compiled(instance, arguments);
+    uint64_t start = steps;
+    Value *result = run_function(lambda_code(instance->method->lambda), instance, arguments, count);
+    uint64_t heat = instance->heat + (steps - start);
+    instance->heat = heat < HOT ? (uint32_t)heat : HOT;
+    return result;
+}
+
+Value *run_statement(IrFunction *code) { return run_function(code, NULL, NULL, 0); }

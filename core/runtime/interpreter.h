@@ -1,0 +1,34 @@
+// The first tier: it walks lowered IR, and hands hot methods and loops to the compiler.
+#pragma once
+
+#include "core/ir/ir.h"
+#include "core/runtime/error.h"
+
+typedef struct Frame {
+    struct Frame *caller;
+    const IrFunction *code;
+    const Instance *instance; // NULL at the top level
+    const Origin *origin;     // of what is running
+    Value **values;           // by instruction id
+    Value **variables;        // NULL while unset
+    Value *carried;           // the operand of the terminator that is unwinding
+    const Error *handled;     // what the innermost running handler caught
+    unsigned open_tries;
+} Frame;
+
+extern Frame *current_frame;
+
+// The innermost expression of the user's that is running, or nowhere.
+Span running_user_span(void);
+
+Value *call_builtin(Value *callee, Value **arguments, size_t count);
+// As `call`. `cache` keeps the last choice of a call site that always passes `count` arguments.
+Value *call_cached(Instance **cache, Value **arguments, size_t count);
+Value *call_instance(Instance *instance, Value **arguments, size_t count);
+// The entry of an instance that is not compiled.
+void enter_interpreter(uint64_t *words, Instance *instance);
+
+// What interpreted and compiled code both do.
+noreturn void raise_unset_variable(Name name);
+noreturn void raise_unset_static(Name name);
+noreturn void raise_not_boolean(Value *condition);

@@ -1,0 +1,136 @@
+// Method tables: where a method is filed, and which methods a callee reaches.
+#include "core/runtime/method.h"
+
+#include "core/runtime/compiler.h"
+#include "core/runtime/error.h"
+
+uint64_t world = 1;
+Value *keyword_call;
+
+Value *function_new(Name name, Module *module) {
+    Family *family = family_new(name, module, (TypeList){0}, false);
+    family->supertype = types.function;
+    family->is_function = true;
+    return value_allocate(family->wrapper);
+}
+
+static void run_lowering(void *context) {
+    Lambda *lambda = context;
+    lambda->code = lambda->lower(lambda);
+}
+
+IrFunction *lambda_code(Lambda *lambda) {
+    if (!lambda->code) run_uninterrupted(run_lowering, lambda);
+    return lambda->code;
+}
+
+static void run_load(void *context) {
+    MethodTable *table = context;
+    void (*load)(MethodTable *) = table->load;
+    table->load = NULL;
+    load(table);
+}
+
+static MethodTable *loaded(MethodTable *table) {
+    if (table->load) run_uninterrupted(run_load, table);
+    return table;
+}
+
+// The narrowest family that holds every instance of `type`.
+static Family *enclosing_family(const Type *type) {
+    type = type_unwrap(type);
+    if (type->kind == TYPE_VARIABLE) return enclosing_family(type->upper);
+    return type->kind == TYPE_DATA ? type->family : types.any->family;
+}
+
+// The type that a callee of this type constructs, or NULL.
+static const Type *constructed_type(const Type *callee) {
+    callee = type_unwrap(callee);
+    if (callee->kind == TYPE_VARIABLE) return constructed_type(callee->upper);
+    bool is_type = callee->kind == TYPE_DATA && callee->family == type_family(types.type);
+    return is_type ? callee->parameters.items[0] : NULL;
+}
+
+Type *filing_callee(Type *const *parameters, size_t count) {
+    return count > 2 && parameters[0] == keyword_call->type ? parameters[2] : parameters[0];
+}
+
+static MethodTable *table_for(const Type *signature) {
+    const TypeList *parameters = &type_unwrap(signature)->parameters;
+    const Type *callee = filing_callee(parameters->items, parameters->count);
+    const Type *constructed = constructed_type(callee);
+    if (constructed) return enclosing_family(constructed)->constructors;
+    if (callee == types.builtin) raise_message("ErrorException", "cannot add methods to a builtin");
+    return enclosing_family(callee)->methods;
+}
+
+static bool same_signature(Type *left, Type *right) {
+    if (left == right) return true;
+    if (left->kind != TYPE_WHERE && right->kind != TYPE_WHERE) return false;
+    return is_subtype(left, right) && is_subtype(right, left);
+}
+
+Method *method_add(Type *signature, Lambda *lambda) {
+    if (!type_is_tuple(type_unwrap(signature)))
+        raise_message("ArgumentError", "no argument of `%s` may have the type Union{}",
+                      lambda->name);
+    MethodTable *table = table_for(signature);
+    // A struct of the prelude may be declared in the middle of any other load.
+    if (lambda->module != base_module) loaded(table);
+    if (table->is_compiled_in) invalidate_compiled_code();
+    world += table->is_consulted;
+    table->is_consulted = table->is_compiled_in = false;
+    Method *method = NEW(Method, signature, lambda);
+    EACH (old, table->methods)
+        if (same_signature(old->signature, signature))
+            return table->methods.items[old_index] = method;
+    PUSH(table->methods, method);
+    return method;
+}
+
+MethodTableList method_tables(Type *callee) {
+    MethodTableList tables = {0};
+    const Type *constructed = constructed_type(callee);
+    for (Family *family = enclosing_family(constructed ? constructed : callee);;
+         family = family->supertype->family) {
+        PUSH(tables, loaded(constructed ? family->constructors : family->methods));
+        if (family == types.any->family) return tables;
+    }
+}
+
+// Whether some callee of this type passes the method's first parameter.
+static bool accepts_callee(const Method *method, Type *callee) {
+    Type *first = type_unwrap(method->signature)->parameters.items[0];
+    TypeList variables = {0};
+    for (Type *type = method->signature; type->kind == TYPE_WHERE; type = type->body)
+        PUSH(variables, type->variable);
+    while (variables.count) first = type_where(variables.items[--variables.count], first);
+    return is_subtype(callee, first);
+}
+
+MethodList methods_of(Type *callee) {
+    MethodList methods = {0};
+    MethodTableList tables = method_tables(callee);
+    EACH (table, tables)
+        EACH (method, table->methods)
+            if (accepts_callee(method, callee)) PUSH(methods, method);
+    return methods;
+}
+
+const char *method_signature_text(const Method *method) {
+    const Lambda *lambda = method->lambda;
+    if (!lambda->signature_span.source) return lambda->name;
+    Text text = {0};
+    for (const char *next = span_text(lambda->signature_span); *next; next++) {
+        bool is_space = strchr(" \t\r\n", *next);
+        if (!is_space) text_append_bytes(&text, next, 1);
+        else if (text.length && text.bytes[text.length - 1] != ' ') text_append(&text, " ");
+    }
+    return text_string(&text);
+}
+
+const char *method_text(const Method *method) {
+    Span span = method->lambda->span;
+    if (!span.source) return method_signature_text(method);
+    return format("%s @ %s:%d", method_signature_text(method), span.source->name, span_line(span));
+}

@@ -1,0 +1,98 @@
+#include "core/runtime/module.h"
+
+#include "core/runtime/builtin.h"
+#include "core/runtime/compiler.h"
+#include "core/runtime/error.h"
+#include "core/runtime/runtime.h"
+
+Module *base_module, *main_module;
+
+Module *module_new(Name name, Module *parent) {
+    Module *module = NEW(Module, .header = {types.module}, .name = name, .parent = parent);
+    if (base_module) PUSH(module->usings, base_module);
+    return module;
+}
+
+Binding *module_binding(Module *module, Name name) {
+    Binding *binding = map_get(&module->bindings_by_name, name);
+    if (binding) return binding;
+    binding = NEW(Binding, .name = name, .module = module);
+    map_put(&module->bindings_by_name, name, binding);
+    PUSH(module->bindings, binding);
+    return binding;
+}
+
+static void run_load(void *context) {
+    Binding *binding = context;
+    void (*load)(Binding *) = binding->load;
+    binding->load = NULL;
+    load(binding);
+}
+
+static Binding *find_export(const Binding *binding) {
+    for (size_t i = binding->module->usings.count; i-- > 0;) {
+        Binding *found =
+            map_get(&binding->module->usings.items[i]->bindings_by_name, binding->name);
+        if (found && found->is_exported && found != binding) return found;
+    }
+    return NULL;
+}
+
+Binding *binding_resolve(Binding *binding) {
+    for (;;) {
+        if (binding->load) run_uninterrupted(run_load, binding);
+        if (binding->value || binding->is_declared) return binding;
+        if (!binding->import) binding->import = find_export(binding);
+        if (!binding->import) return binding;
+        binding = binding->import;
+    }
+}
+
+Value *binding_peek(Binding *binding) { return binding_resolve(binding)->value; }
+
+Value *binding_get(Binding *binding) {
+    Value *value = binding_peek(binding);
+    if (value) return value;
+    Value *fields[] = {symbol_new(binding->name), &binding->module->header};
+    raise_new("UndefVarError", fields, COUNT(fields));
+}
+
+// A name that was only found through `using` gives way to the module's own.
+static void take_over(Binding *binding) {
+    if (binding->load) binding_resolve(binding);
+    if (binding->is_imported)
+        raise_message("ErrorException", "cannot assign to `%s`, which %s imports", binding->name,
+                      binding->module->name);
+    if (binding->is_compiled_in) invalidate_compiled_code();
+    binding->is_compiled_in = false;
+    binding->import = NULL;
+    binding->is_declared = true;
+}
+
+void binding_assign(Binding *binding, Value *value) {
+    if (!binding->value) take_over(binding);
+    if (binding->is_constant)
+        raise_message("ErrorException",
+                      "invalid assignment to constant %s.%s. Write `const` to redefine it.",
+                      binding->module->name, binding->name);
+    if (binding->declared_type && !value_isa(value, binding->declared_type))
+        value = expect_type_of(CALL_BASE("convert", &binding->declared_type->header, value),
+                               binding->declared_type);
+    binding->value = value;
+}
+
+void binding_define(Binding *binding, Value *value) {
+    if (binding->value && !binding->is_constant)
+        raise_message("ErrorException", "cannot declare %s.%s constant; it already has a value",
+                      binding->module->name, binding->name);
+    take_over(binding);
+    binding->is_constant = true;
+    binding->value = value;
+}
+
+Value *base_value(const char *name) {
+    Binding *binding = module_binding(base_module, intern(name));
+    Value *value = binding_peek(binding);
+    if (!value) fatal("the prelude does not define `%s`", name);
+    return value;
+}

@@ -1,0 +1,9 @@
+// The settings of the command line that the runtime obeys.
+#pragma once
+
+typedef enum { COMPILE_NO, COMPILE_YES, COMPILE_ALL } CompileMode;
+
+extern struct Options {
+    CompileMode compile;
+    int threads; // 0 for all cores
+} options;

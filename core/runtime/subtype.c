@@ -1,0 +1,260 @@
+// Subtyping, with Julia's rules: parameters are invariant, tuples are covariant, and a variable
+// that occurs twice in a tuple and nowhere else stands for one concrete type.
+//
+// A variable of a `where` on the left stands for every type in its bounds. One on the right is an
+// unknown, whose bounds close in as the comparison goes on.
+#include "core/runtime/error.h"
+
+typedef struct {
+    Type *variable, *lower, *upper;
+    unsigned covariant_uses;
+    bool is_invariant;
+} Unknown;
+
+typedef struct {
+    LIST(Unknown) unknowns;
+    TypeList universals; // never popped, since the bounds of unknowns may keep them
+} Context;
+
+typedef enum { IN_BOUND, IN_TUPLE, IN_PARAMETER } Position;
+
+static bool subtype(Context *context, Type *left, Type *right, Position position);
+
+// Pushing may move the unknowns, so they are named by index. Returns -1 for any other type.
+static ptrdiff_t unknown_index(const Context *context, const Type *type) {
+    if (type->kind != TYPE_VARIABLE) return -1;
+    for (size_t i = context->unknowns.count; i-- > 0;)
+        if (context->unknowns.items[i].variable == type) return (ptrdiff_t)i;
+    return -1;
+}
+
+#define UNKNOWN(index) (context->unknowns.items[index])
+
+static bool is_closed(const Type *type) { return !type->free_variables.count; }
+
+// The same `where` can stand on both sides, or twice on one.
+static void open_where(const Context *context, const Type *type, Type **variable, Type **body) {
+    *variable = type->variable;
+    *body = type->body;
+    bool is_taken = unknown_index(context, *variable) >= 0;
+    EACH (universal, context->universals) is_taken |= universal == *variable;
+    if (!is_taken) return;
+    *variable = type_variable(type->variable->name, type->variable->lower, type->variable->upper);
+    *body = type_substitute(type->body, &type->variable, variable, 1);
+}
+
+static bool subtype_for_all(Context *context, Type *left, Type *right, Position position) {
+    Type *variable, *body;
+    open_where(context, left, &variable, &body);
+    PUSH(context->universals, variable);
+    return subtype(context, body, right, position);
+}
+
+static bool obeys_diagonal_rule(const Unknown *unknown) {
+    const Type *lower = unknown->lower;
+    return unknown->covariant_uses < 2 || unknown->is_invariant || lower->is_concrete ||
+           lower->kind == TYPE_BOTTOM || lower->kind == TYPE_VARIABLE ||
+           (lower->kind == TYPE_DATA && !is_closed(lower) && !lower->family->is_abstract);
+}
+
+static Type *push_unknown(Context *context, const Type *where) {
+    Type *variable, *body;
+    open_where(context, where, &variable, &body);
+    PUSH(context->unknowns, ((Unknown){variable, variable->lower, variable->upper, 0, false}));
+    return body;
+}
+
+static bool subtype_for_some(Context *context, Type *left, Type *right, Position position) {
+    Type *body = push_unknown(context, right);
+    bool holds =
+        subtype(context, left, body, position) && obeys_diagonal_rule(&LAST(context->unknowns));
+    context->unknowns.count--;
+    return holds;
+}
+
+static void note_use(Unknown *unknown, Position position) {
+    unknown->covariant_uses += position == IN_TUPLE;
+    unknown->is_invariant |= position == IN_PARAMETER;
+}
+
+static bool raise_lower_bound(Context *context, ptrdiff_t index, Type *type, Position position) {
+    note_use(&UNKNOWN(index), position);
+    // `f(x::T)` binds T to DataType for a type, unless the bound asks for more.
+    Type *named = position == IN_TUPLE ? type_singleton_parameter(type) : NULL;
+    if (named && UNKNOWN(index).upper == types.any) type = named->header.type;
+    if (!subtype(context, type, UNKNOWN(index).upper, IN_BOUND)) return false;
+    Type *lower = UNKNOWN(index).lower;
+    if (lower == UNKNOWN(index).upper || lower == type) return true;
+    UNKNOWN(index).lower = lower == types.bottom ? type : type_union((Type *[]){lower, type}, 2);
+    return true;
+}
+
+static bool drop_upper_bound(Context *context, ptrdiff_t index, Type *type, Position position) {
+    note_use(&UNKNOWN(index), position);
+    if (!subtype(context, UNKNOWN(index).lower, type, IN_BOUND)) return false;
+    if (!is_subtype(UNKNOWN(index).upper, type)) UNKNOWN(index).upper = type;
+    return true;
+}
+
+static bool attempt(Context *context, Type *left, Type *right, Position position) {
+    size_t size = context->unknowns.count * sizeof(Unknown);
+    if (!size || (is_closed(left) && is_closed(right)))
+        return subtype(context, left, right, position);
+    Unknown saved[context->unknowns.count];
+    memcpy(saved, context->unknowns.items, size);
+    if (subtype(context, left, right, position)) return true;
+    memcpy(context->unknowns.items, saved, size);
+    return false;
+}
+
+// Bare variables go last, so that `Missing <: Union{Missing, T}` leaves T alone.
+static bool subtype_of_member(Context *context, Type *left, const Type *right, Position position) {
+    EACH (member, right->parameters)
+        if (member->kind != TYPE_VARIABLE && attempt(context, left, member, position)) return true;
+    EACH (member, right->parameters)
+        if (member->kind == TYPE_VARIABLE && attempt(context, left, member, position)) return true;
+    return false;
+}
+
+static bool equal(Context *context, Type *left, Type *right);
+
+static bool pin(Context *context, ptrdiff_t index, Type *type) {
+    UNKNOWN(index).is_invariant = true;
+    if (UNKNOWN(index).lower == UNKNOWN(index).upper)
+        return equal(context, type, UNKNOWN(index).lower);
+    if (!subtype(context, UNKNOWN(index).lower, type, IN_BOUND) ||
+        !subtype(context, type, UNKNOWN(index).upper, IN_BOUND))
+        return false;
+    UNKNOWN(index).lower = UNKNOWN(index).upper = type;
+    return true;
+}
+
+static bool parameters_equal(Context *context, const Type *left, const Type *right) {
+    for (size_t i = 0; i < left->parameters.count; i++)
+        if (!equal(context, left->parameters.items[i], right->parameters.items[i])) return false;
+    return true;
+}
+
+static bool equal(Context *context, Type *left, Type *right) {
+    if (left == right) return true;
+    ptrdiff_t left_index = unknown_index(context, left),
+              right_index = unknown_index(context, right);
+    if (right_index > left_index) return pin(context, right_index, left);
+    if (left_index >= 0) return pin(context, left_index, right);
+    if (is_closed(left) && is_closed(right) && (left->is_concrete || right->is_concrete))
+        return false;
+    bool left_is_nominal = left->kind == TYPE_DATA && !type_is_tuple(left);
+    bool right_is_nominal = right->kind == TYPE_DATA && !type_is_tuple(right);
+    if (left_is_nominal && right_is_nominal)
+        return left->family == right->family && parameters_equal(context, left, right);
+    if ((left_is_nominal && right->kind == TYPE_WHERE) ||
+        (right_is_nominal && left->kind == TYPE_WHERE))
+        return false;
+    return subtype(context, left, right, IN_PARAMETER) &&
+           subtype(context, right, left, IN_PARAMETER);
+}
+
+static Type *vararg_of(const Type *tuple) {
+    bool has = tuple->parameters.count && LAST(tuple->parameters)->kind == TYPE_VARARG;
+    return has ? LAST(tuple->parameters) : NULL;
+}
+
+// The number of elements of the left tuple past the right one's fixed ones.
+static Type *surplus_length(const Type *left_rest, size_t surplus) {
+    if (!left_rest) return type_wrap_value(box_int((int64_t)surplus));
+    if (left_rest->length && !surplus) return left_rest->length;
+    return type_variable(intern("N"), types.bottom, types.any);
+}
+
+static bool subtype_tuple(Context *context, const Type *left, const Type *right,
+                          Position position) {
+    Type *left_rest = vararg_of(left), *right_rest = vararg_of(right);
+    size_t left_count = left->parameters.count - (left_rest != NULL);
+    size_t right_count = right->parameters.count - (right_rest != NULL);
+    if (left_count < right_count || (!right_rest && (left_rest || left_count > right_count)))
+        return false;
+    if (position != IN_PARAMETER) position = IN_TUPLE;
+    for (size_t i = 0; i < left_count; i++) {
+        Type *expected = i < right_count ? right->parameters.items[i] : right_rest->element;
+        if (!subtype(context, left->parameters.items[i], expected, position)) return false;
+    }
+    // Twice, as the diagonal rule must see that there can be several.
+    for (int i = 0; left_rest && i < 2; i++)
+        if (!subtype(context, left_rest->element, right_rest->element, position)) return false;
+    if (!right_rest || !right_rest->length) return true;
+    return equal(context, surplus_length(left_rest, left_count - right_count), right_rest->length);
+}
+
+static bool subtype_data(Context *context, Type *left, Type *right, Position position) {
+    const Family *type_of_types = types.type->body->family;
+    if (left->family == type_of_types && right->is_kind) {
+        const Type *named = left->parameters.items[0];
+        return named->kind != TYPE_VARIABLE && named->header.type == right;
+    }
+    if (right->family == type_of_types && left->is_kind) {
+        ptrdiff_t index = unknown_index(context, right->parameters.items[0]);
+        return index >= 0 && UNKNOWN(index).upper == types.any;
+    }
+    const Family *ancestor = left->family;
+    while (ancestor != right->family) {
+        if (ancestor == types.any->family) return false;
+        ancestor = ancestor->supertype->family;
+    }
+    if (type_is_tuple(left)) return subtype_tuple(context, left, right, position);
+    if (!right->parameters.count) return true;
+    while (left->family != right->family) left = type_supertype(left);
+    return parameters_equal(context, left, right);
+}
+
+static bool subtype(Context *context, Type *left, Type *right, Position position) {
+    ptrdiff_t left_index = unknown_index(context, left),
+              right_index = unknown_index(context, right);
+    if (left == right || left == types.bottom || right == types.any) return true;
+    check_stack();
+    if (right_index > left_index) return raise_lower_bound(context, right_index, left, position);
+    if (left_index >= 0) return drop_upper_bound(context, left_index, right, position);
+    if (left->kind == TYPE_UNION) {
+        EACH (member, left->parameters)
+            if (!subtype(context, member, right, position)) return false;
+        return true;
+    }
+    if (left->kind == TYPE_WHERE) return subtype_for_all(context, left, right, position);
+    if (right->kind == TYPE_UNION && subtype_of_member(context, left, right, position)) return true;
+    if (left->kind == TYPE_VARIABLE) return subtype(context, left->upper, right, position);
+    if (right->kind == TYPE_VARIABLE) return subtype(context, left, right->lower, position);
+    if (right->kind == TYPE_WHERE) return subtype_for_some(context, left, right, position);
+    return left->kind == TYPE_DATA && right->kind == TYPE_DATA &&
+           subtype_data(context, left, right, position);
+}
+
+enum { USUAL_VARIABLES = 8 };
+
+#define NEW_CONTEXT()                                                                              \
+    {                                                                                              \
+        {(Unknown[USUAL_VARIABLES]){{0}}, 0, USUAL_VARIABLES}, {                                   \
+            (Type *[USUAL_VARIABLES]){0}, 0, USUAL_VARIABLES                                       \
+        }                                                                                          \
+    }
+
+bool is_subtype(Type *left, Type *right) {
+    if (left == right || right == types.any) return true;
+    Context context = NEW_CONTEXT();
+    return subtype(&context, left, right, IN_BOUND);
+}
+
+static Type *solution(const Unknown *unknown) {
+    bool is_decided =
+        unknown->lower != unknown->variable->lower || unknown->lower == unknown->upper;
+    return is_decided && is_closed(unknown->lower) ? unknown->lower : NULL;
+}
+
+bool signature_matches(Type *arguments, Type *signature, TypeList *bindings) {
+    Context context = NEW_CONTEXT();
+    while (signature->kind == TYPE_WHERE) signature = push_unknown(&context, signature);
+    if (!subtype(&context, arguments, signature, IN_BOUND)) return false;
+    EACH (unknown, context.unknowns)
+        if (!obeys_diagonal_rule(&unknown)) return false;
+    if (bindings)
+        EACH (unknown, context.unknowns) PUSH(*bindings, solution(&unknown));
+    return true;
+}
