@@ -26,7 +26,6 @@ utf8proc = dependency('libutf8proc')
 
 subdir('core')
 
-if is_variable('core')
 subdir('repl')
 
 dotlens = executable(
@@ -38,4 +37,3 @@ dotlens = executable(
 )
 
 subdir('tests')
-endif

@@ -60,13 +60,24 @@ static void end_line(Text *out) {
     if (out->bytes[out->length - 1] != '\n') text_append(out, "\n");
 }
 
+// NULL when there is none, or when it fails in the user's `show`.
+static const char *write_note(const Error *error) {
+    Handler handler;
+    if (!error->write_note) return NULL;
+    if (!TRY(&handler)) return NULL;
+    const char *note = error->write_note(error->note_context);
+    handler_pop(&handler);
+    return note;
+}
+
 static void report_error(Error error) {
     Text report = {0};
     text_append(&report, use_colour ? "\033[1;31mERROR: \033[0m" : "ERROR: ");
     describe_exception(&report, error.exception);
     end_line(&report);
-    if (error.note) {
-        text_append(&report, error.note);
+    const char *note = write_note(&error);
+    if (note) {
+        text_append(&report, note);
     } else if (error.span.source) {
         span_underline(&report, error.span);
         text_format(&report, "  at %s:%d:%d", error.span.source->name, span_line(error.span),
