@@ -40,7 +40,6 @@ static Term *desugar_name(const Context *context, Ast *node) {
 static Term *desugar_field(const Context *context, Ast *node) {
     Ast *object = child(node, 0);
     Ast *field = child(node, 1);
-    if (field->kind != AST_NAME) return desugar(context, field);
     if (object->kind == AST_VALUE && ((Value *)object->value)->type == types.module)
         return term_global(object->value, field->text);
     return BASE_TERM("getproperty", desugar(context, object), term_symbol(field->text));

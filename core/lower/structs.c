@@ -8,6 +8,7 @@ typedef struct {
     AstList variables;
     Ast *supertype; // or NULL
     LIST(Parameter) fields;
+    AstList constants; // the names of the `const` fields, as symbols
     AstList functions;
 } Declaration;
 
@@ -17,6 +18,10 @@ static void read_member(Declaration *declaration, Ast *node) {
     case AST_FUNCTION: PUSH(declaration->functions, node); break;
     case AST_DOCUMENTED: read_member(declaration, child(node, 1)); break;
     case AST_CONST:
+        read_member(declaration, child(node, 0));
+        if (!declaration->fields.count) raise_syntax(node, "expected a field after `const`");
+        PUSH(declaration->constants, ast_symbol(LAST(declaration->fields).name));
+        break;
     case AST_GLOBAL:
     case AST_BLOCK:
         EACH (member, node->children) read_member(declaration, member);
@@ -186,11 +191,28 @@ static bool has_exact_constructor(const Declaration *declaration) {
     return used.count > 0;
 }
 
+// setproperty!(x::S, name::Symbol, value) = set_unless_constant(x, name, value, constants)
+static Ast *guarded_setter(const Ast *definition, AstList constants, const Family *family) {
+    Ast *object = ast_name(intern("x"));
+    Ast *name = ast_name(intern("name"));
+    Ast *value = ast_name(intern("value"));
+    Ast *signature = BASE_CALL("setproperty!",
+                               NODE(AST_DECLARATION, object, ast_value(&family->wrapper->header)),
+                               NODE(AST_DECLARATION, name, ast_base("Symbol")), value);
+    Ast *function =
+        NODE(AST_FUNCTION, signature,
+             BASE_CALL("set_unless_constant", object, name, value, ast_node(AST_TUPLE, constants)));
+    function->span = definition->span;
+    return function;
+}
+
 void define_constructors(const Environment *environment, Ast *definition, Family *family) {
     if (definition->kind != AST_STRUCT) return;
     Declaration declaration = read_declaration(definition);
     Environment inner = {NEW(Context, .module = family->module, .constructing = family),
                          environment->variables};
+    if (declaration.constants.count)
+        define_function(&inner, guarded_setter(definition, declaration.constants, family));
     EACH (function, declaration.functions) define_function(&inner, function);
     if (declaration.functions.count) return;
     define_function(&inner, default_constructor(definition, &declaration, family, false));

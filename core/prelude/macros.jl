@@ -9,6 +9,13 @@ include
 new_converted(T, values) = new_struct(T, tuple_map(
     (i, x) -> convert(fieldtype(T, i), x), index_tuple(nfields(values)), values)...)
 
+# `x.name = value`, where the struct has `const` fields.
+function set_unless_constant(x, name, value, constants)
+    tuple_fold((found, constant) -> found | (constant === name), false, constants) &&
+        error("setfield!: const field .", name, " of type ", nameof(typeof(x)), " cannot be changed")
+    setfield!(x, name, convert(fieldtype(typeof(x), name), value))
+end
+
 # The two parts of `middle..., a, b = items`.
 function split_end(items, ::Val{count}) where {count}
     n = length(items)
