@@ -16,6 +16,8 @@ subdir('infer')
 
 subdir('loop')
 
+subdir('library')
+
 subdir('prelude')
 
 core = declare_dependency(

@@ -1,0 +1,115 @@
+// The process's surroundings: the standard streams, files, the clock and the exit status.
+// Output goes through C's streams, so that it stays in order with what the REPL prints.
+#include "core/library/io.h"
+
+#include "core/library/library.h"
+#include "core/runtime/builtins.h"
+#include "core/runtime/error.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+struct DisplaySize display_size = {24, 80};
+
+BUILTIN(stream_write) {
+    const String *text = expect_string(arguments[1]);
+    FILE *stream = expect_int(arguments[0]) == STDERR_FILENO ? stderr : stdout;
+    if (stream == stderr) fflush(stdout);
+    fwrite(text->bytes, 1, (size_t)text->length, stream);
+    return nothing_value;
+}
+
+BUILTIN(stream_flush) {
+    fflush(stdout);
+    return nothing_value;
+}
+
+BUILTIN(screen_size) {
+    return tuple_new((Value *[]){box_int(display_size.rows), box_int(display_size.columns)}, 2);
+}
+
+static const char *expect_path(Value *argument) {
+    const String *path = expect_string(argument);
+    if (strlen(path->bytes) != (size_t)path->length)
+        raise_message("ArgumentError", "a file's name cannot hold a zero byte");
+    return path->bytes;
+}
+
+static noreturn void raise_file_error(const char *action, const char *path, int code) {
+    Value *fields[] = {string_from(format("%s file \"%s\"", action, path)),
+                       box_bits(types.int32, (uint64_t)code)};
+    raise_new("SystemError", fields, COUNT(fields));
+}
+
+BUILTIN(file_read) {
+    const char *path = expect_path(arguments[0]);
+    FILE *file = fopen(path, "rb");
+    if (!file) raise_file_error("opening", path, errno);
+    Text text = {0};
+    char block[BUFSIZ];
+    while (!feof(file) && !ferror(file))
+        text_append_bytes(&text, block, fread(block, 1, sizeof(block), file));
+    int code = ferror(file) ? errno : 0;
+    fclose(file);
+    if (code) raise_file_error("reading", path, code);
+    return string_new(text_string(&text), text.length);
+}
+
+BUILTIN(file_write) {
+    const char *path = expect_path(arguments[0]);
+    const String *text = expect_string(arguments[1]);
+    FILE *file = fopen(path, expect_bool(arguments[2]) ? "ab" : "wb");
+    if (!file) raise_file_error("opening", path, errno);
+    bool complete = fwrite(text->bytes, 1, (size_t)text->length, file) == (size_t)text->length;
+    if (fclose(file) != 0 || !complete) raise_file_error("writing", path, errno);
+    return nothing_value;
+}
+
+BUILTIN(file_remove) {
+    const char *path = expect_path(arguments[0]);
+    if (remove(path) != 0) raise_file_error("removing", path, errno);
+    return nothing_value;
+}
+
+BUILTIN(file_exists) {
+    struct stat status;
+    return box_bool(stat(expect_path(arguments[0]), &status) == 0 && S_ISREG(status.st_mode));
+}
+
+BUILTIN(system_error_text) { return string_from(strerror((int)expect_int(arguments[0]))); }
+
+BUILTIN(clock_nanoseconds) {
+    struct timespec now;
+    clock_gettime(expect_bool(arguments[0]) ? CLOCK_MONOTONIC : CLOCK_REALTIME, &now);
+    return box_int(now.tv_sec * INT64_C(1000000000) + now.tv_nsec);
+}
+
+BUILTIN(entropy) {
+    uint64_t bits;
+    if (getentropy(&bits, sizeof(bits)) != 0)
+        raise_message("ErrorException", "cannot seed random numbers: %s", strerror(errno));
+    return box_bits(types.uint64, bits);
+}
+
+BUILTIN(process_exit) { exit((int)expect_int(arguments[0])); }
+
+void io_define_builtins(void) {
+    static const BuiltinSpec specs[] = {
+        {"stream_write", stream_write, 2, 2, BUILTIN_EFFECTFUL},
+        {"stream_flush", stream_flush, 0, 0, BUILTIN_EFFECTFUL},
+        {"screen_size", screen_size, 0, 0, BUILTIN_EFFECTFUL},
+        {"file_read", file_read, 1, 1, BUILTIN_EFFECTFUL},
+        {"file_write", file_write, 3, 3, BUILTIN_EFFECTFUL},
+        {"file_remove", file_remove, 1, 1, BUILTIN_EFFECTFUL},
+        {"file_exists", file_exists, 1, 1, BUILTIN_EFFECTFUL},
+        {"system_error_text", system_error_text, 1, 1, BUILTIN_EFFECTFUL},
+        {"clock_nanoseconds", clock_nanoseconds, 1, 1, BUILTIN_EFFECTFUL},
+        {"entropy", entropy, 0, 0, BUILTIN_EFFECTFUL},
+        {"process_exit", process_exit, 1, 1, BUILTIN_EFFECTFUL},
+    };
+    builtins_define(specs, COUNT(specs));
+}

@@ -1,0 +1,76 @@
+// Loops over the bytes of a string, and Unicode's tables. Characters come and go as code points.
+#include "core/library/library.h"
+#include "core/runtime/builtins.h"
+#include "core/runtime/error.h"
+
+#include <utf8proc.h>
+
+static int32_t expect_code_point(Value *argument) {
+    int64_t code = expect_int(argument);
+    return code >= 0 && code <= INT32_MAX ? (int32_t)code : -1;
+}
+
+BUILTIN(unicode_category) {
+    return string_from(utf8proc_category_string(expect_code_point(arguments[0])));
+}
+
+BUILTIN(unicode_upper) { return box_int(utf8proc_toupper(expect_code_point(arguments[0]))); }
+
+BUILTIN(unicode_lower) { return box_int(utf8proc_tolower(expect_code_point(arguments[0]))); }
+
+// The columns that a string takes on a terminal. A byte that is not UTF-8 takes one.
+BUILTIN(string_width) {
+    const String *text = expect_string(arguments[0]);
+    int64_t width = 0;
+    for (int64_t at = 0; at < text->length;) {
+        int32_t code;
+        int64_t size =
+            utf8proc_iterate((const uint8_t *)text->bytes + at, text->length - at, &code);
+        width += size > 0 ? utf8proc_charwidth(code) : 1;
+        at += size > 0 ? size : 1;
+    }
+    return box_int(width);
+}
+
+// string_find(text, pattern, from): the first byte of the next match, or 0.
+BUILTIN(string_find) {
+    const String *text = expect_string(arguments[0]), *pattern = expect_string(arguments[1]);
+    int64_t from = expect_int(arguments[2]);
+    if (from < 1 || from > text->length + 1) return box_int(0);
+    const char *found = memmem(text->bytes + from - 1, (size_t)(text->length - from + 1),
+                               pattern->bytes, (size_t)pattern->length);
+    return box_int(found ? found - text->bytes + 1 : 0);
+}
+
+// -1, 0 or 1. UTF-8 sorts by bytes as it does by code points.
+BUILTIN(string_compare) {
+    const String *left = expect_string(arguments[0]), *right = expect_string(arguments[1]);
+    int64_t shared = left->length < right->length ? left->length : right->length;
+    int64_t order = memcmp(left->bytes, right->bytes, (size_t)shared);
+    if (order == 0) order = left->length - right->length;
+    return box_int((order > 0) - (order < 0));
+}
+
+// bytes_append!(bytes::Vector{UInt8}, text)
+BUILTIN(bytes_append) {
+    Array *bytes = expect_array(expect_type_of(arguments[0], type_array(types.uint8, 1)));
+    const String *text = expect_string(arguments[1]);
+    if (text->length == 0) return nothing_value;
+    int64_t used = bytes->length;
+    array_resize(bytes, used + text->length);
+    memcpy(bytes->data + used, text->bytes, (size_t)text->length);
+    return nothing_value;
+}
+
+void strings_define_builtins(void) {
+    static const BuiltinSpec specs[] = {
+        {"unicode_category", unicode_category, 1, 1, BUILTIN_PURE},
+        {"unicode_upper", unicode_upper, 1, 1, BUILTIN_PURE},
+        {"unicode_lower", unicode_lower, 1, 1, BUILTIN_PURE},
+        {"string_width", string_width, 1, 1, BUILTIN_PURE},
+        {"string_find", string_find, 3, 3, BUILTIN_PURE},
+        {"string_compare", string_compare, 2, 2, BUILTIN_PURE},
+        {"bytes_append!", bytes_append, 2, 2, BUILTIN_EFFECTFUL},
+    };
+    builtins_define(specs, COUNT(specs));
+}

@@ -1,0 +1,44 @@
+# Whether two arrays may share memory, and the copy that separates them.
+
+# A tuple that identifies the storage that an array reads. Wrappers add their parents'.
+dataids(A::AbstractArray) = (objectid(A),)
+dataids(A::Array) = (array_id(A),)
+dataids(::AbstractRange) = ()
+dataids(x) = ()
+
+mightalias(A, B) = A isa AbstractArray && B isa AbstractArray && shares_storage(A, B)
+function mightalias(A::SubArray, B::SubArray)
+    shares_storage(A, B) || return false
+    A.parent === B.parent && nfields(A.indices) == nfields(B.indices) || return true
+    A.parent isa Array && is_strided(A.indices) && is_strided(B.indices) || return true
+    all_true(tuple_map(indices_may_meet, A.indices, B.indices))
+end
+
+function shares_storage(A, B)
+    (isbits(A) || isbits(B) || isempty(A) || isempty(B)) && return false
+    others = dataids(B)
+    any_true(tuple_map(id -> any_true(tuple_map(other -> other == id, others)), dataids(A)))
+end
+
+function indices_may_meet(a, b)
+    min(first(a), last(a)) <= max(first(b), last(b)) && min(first(b), last(b)) <= max(first(a), last(a))
+end
+
+# `A`, or a copy of it if writing to `destination` could change it.
+unalias(destination, A) = mightalias(destination, A) ? unaliascopy(A) : A
+
+# The library's arrays keep their type here, so that a kernel for the original serves the copy.
+unaliascopy(A) = copy(A)
+function unaliascopy(V::SubArray)
+    V.parent isa Array && is_strided(V.indices) && nfields(V.indices) == ndims(V.parent) ||
+        return typeof(V)(unaliascopy(V.parent), tuple_map(copy, V.indices))
+    trimmed = typeof(V)(similar(V.parent, tuple_map(length, V.indices)), tuple_map(from_one, V.indices))
+    copy_elements!(trimmed, V)
+end
+
+# An index of the same type and length that counts from 1.
+from_one(::Int) = 1
+from_one(r::Union{OneTo,Slice}) = r
+from_one(r::UnitRange) = typeof(r)(1, length(r))
+from_one(r::StepRange) = typeof(r)(1, 1, length(r))
+from_one(r::StepRangeLen) = typeof(r)(1, 1, length(r), 1)

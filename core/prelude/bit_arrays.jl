@@ -1,0 +1,96 @@
+# Arrays of Bool that take one bit for each element. The unused bits of the last chunk are zero.
+
+export BitArray, BitVector, BitMatrix, trues, falses
+
+"`BitArray{N}` packs 64 `Bool`s into each word. A dot that gives `Bool`s makes one."
+mutable struct BitArray{N} <: AbstractArray{Bool,N}
+    chunks::Vector{UInt64}
+    len::Int
+    dims::NTuple{N,Int}
+    BitArray{N}(chunks::Vector{UInt64}, len::Int, dims::Tuple) where {N} = new{N}(chunks, len, dims)
+end
+"`BitVector` is `BitArray{1}`."
+const BitVector = BitArray{1}
+"`BitMatrix` is `BitArray{2}`."
+const BitMatrix = BitArray{2}
+
+chunk_count(bits::Int) = shr_int(add_int(bits, 63), 6)
+chunk_of(i::Int) = add_int(shr_int(sub_int(i, 1), 6), 1)
+bit_of(i::Int) = shl_int(cast_number(UInt64, 1), cast_number(UInt64, sub_int(i, 1)))
+
+"`falses(size...)` is a `BitArray` in which every element is `false`."
+falses(dims::Union{Integer,AbstractUnitRange}...) = falses(dims)
+function falses(shape::Tuple)
+    dims = as_size(shape)
+    any_true(tuple_map(signbit, dims)) || tuple_fold(*, 1.0, dims) > 9e18 ?
+        throw(ArgumentError(string("an array cannot have size ", dims))) :
+        BitArray{nfields(dims)}(zeros(UInt64, (chunk_count(element_count(dims)),)), element_count(dims), dims)
+end
+"`trues(size...)` is a `BitArray` in which every element is `true`."
+trues(dims...) = fill!(falses(dims...), true)
+
+(::Type{B})(::UndefInitializer, dims...) where {B<:BitArray} = falses(dims...)::B
+(::Type{B})() where {B<:BitArray} = falses(0)::B
+function (::Type{B})(items) where {B<:BitArray}
+    source = items isa AbstractArray ? items : collect(items)
+    copy_elements!(falses(size(source)), source)::B
+end
+
+size(B::BitArray) = B.dims
+length(B::BitArray) = B.len
+sizeof(B::BitArray) = sizeof(B.chunks)
+IndexStyle(::Type{<:BitArray}) = IndexLinear()
+similar_storage(::BitArray, T, dims) = T === Bool ? falses(dims) : new_array(T, dims)
+dataids(B::BitArray) = dataids(B.chunks)
+copy(B::BitArray) = typeof(B)(copy(B.chunks), B.len, B.dims)
+reshaped(B::BitArray, dims) = BitArray{nfields(dims)}(B.chunks, B.len, dims)
+==(A::BitArray, B::BitArray) = A.dims == B.dims && A.chunks == B.chunks
+
+function unchecked_getindex(B::BitArray, I::Int...)
+    i = linear_position(B.dims, I)
+    !iszero(array_load(B.chunks, chunk_of(i)) & bit_of(i))
+end
+getindex(B::BitArray, i::Int) = in_bounds(i, B.len) ? !iszero(B.chunks[chunk_of(i)] & bit_of(i)) : throw(BoundsError(B, (i,)))
+function setindex!(B::BitArray, x, i::Int)
+    in_bounds(i, B.len) || throw(BoundsError(B, (i,)))
+    chunk = B.chunks[chunk_of(i)]
+    B.chunks[chunk_of(i)] = ifelse(convert(Bool, x), chunk | bit_of(i), chunk & ~bit_of(i))
+    B
+end
+
+function clear_unused_bits!(B::BitArray)
+    B.len & 63 == 0 || (B.chunks[end] &= bit_of(B.len + 1) - 1)
+    B
+end
+function fill!(B::BitArray, x)
+    fill!(B.chunks, convert(Bool, x) ? typemax(UInt64) : zero(UInt64))
+    clear_unused_bits!(B)
+end
+function resize!(B::BitVector, count::Integer)
+    count >= 0 || throw(ArgumentError(string("a vector cannot have length ", count)))
+    used = length(B.chunks)
+    resize!(B.chunks, chunk_count(Int(count)))
+    for k in used+1:length(B.chunks)
+        B.chunks[k] = 0
+    end
+    B.len = count
+    B.dims = (B.len,)
+    clear_unused_bits!(B)
+end
+
+count_true(B::BitArray) = sum(count_ones, B.chunks)
+
+# The linear indices at which a mask is true.
+function true_positions(B::BitArray)
+    positions = new_array(Int, (count_true(B),))
+    found = 0
+    for k in 1:length(B.chunks)
+        chunk = B.chunks[k]
+        while !iszero(chunk)
+            positions[found+=1] = 64 * (k - 1) + trailing_zeros(chunk) + 1
+            chunk &= chunk - one(chunk)
+        end
+    end
+    positions
+end
+true_positions(mask) = true_positions(BitArray(mask))

@@ -1,0 +1,78 @@
+# Indices with a part for each dimension, and the arrays that map between them and linear indices.
+
+export CartesianIndex, CartesianIndices, LinearIndices
+
+"`CartesianIndex(i, j...)` is one index that stands for several: `A[CartesianIndex(i, j)]` is `A[i, j]`."
+struct CartesianIndex{N}
+    I::Dims{N}
+    CartesianIndex{N}(I::Tuple) where {N} = new{N}(I)
+end
+CartesianIndex(I::Tuple) = (flat = spread_all(I); CartesianIndex{nfields(flat)}(flat))
+CartesianIndex(I::Union{Integer,CartesianIndex}...) = CartesianIndex(I)
+CartesianIndex{N}(I::Integer...) where {N} = CartesianIndex{N}(I)
+
+getindex(index::CartesianIndex, d::Integer) = index.I[d]
+length(::CartesianIndex{N}) where {N} = N
+lastindex(index::CartesianIndex) = length(index)
+Tuple(index::CartesianIndex) = index.I
+iterate(::CartesianIndex) = error("a CartesianIndex cannot be iterated; use Tuple(index)")
+zero(index::CartesianIndex) = CartesianIndex(tuple_map(zero, index.I))
+oneunit(index::CartesianIndex) = CartesianIndex(tuple_map(one, index.I))
+-(a::CartesianIndex) = CartesianIndex(tuple_map(-, a.I))
++(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(tuple_map(+, a.I, b.I))
+-(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(tuple_map(-, a.I, b.I))
+*(k::Integer, a::CartesianIndex) = CartesianIndex(tuple_map(i -> k * i, a.I))
+*(a::CartesianIndex, k::Integer) = k * a
+min(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(tuple_map(min, a.I, b.I))
+max(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(tuple_map(max, a.I, b.I))
+isless(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = isless(reverse(a.I), reverse(b.I))
+
+# The position after `I` in column-major order, and whether that wrapped around to the first.
+function next_position(I::Tuple, dims::Tuple)
+    nfields(I) == 0 && return ((), true)
+    I[1] < dims[1] && return ((I[1] + 1, tuple_slice(I, 2, nfields(I))...), false)
+    tuple_fold(((), true), index_tuple(nfields(I))) do (next, carry), d
+        wraps = carry & (I[d] >= dims[d])
+        ((next..., ifelse(wraps, 1, I[d] + carry)), wraps)
+    end
+end
+
+"`CartesianIndices(A)` is the array of all the `CartesianIndex`es of an array, a size or a tuple of ranges."
+struct CartesianIndices{N,R<:Tuple} <: AbstractArray{CartesianIndex{N},N}
+    indices::R
+    CartesianIndices{N,R}(indices) where {N,R} = new{N,R}(indices)
+end
+function CartesianIndices(shape::Tuple)
+    ranges = tuple_map(as_axis, shape)
+    CartesianIndices{nfields(ranges),typeof(ranges)}(ranges)
+end
+CartesianIndices(A::AbstractArray) = CartesianIndices(axes(A))
+as_axis(n) = n isa Integer ? OneTo(Int(n)) : n::OrdinalRange{Int}
+(::Colon)(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndices(tuple_map(:, a.I, b.I))
+
+size(C::CartesianIndices) = tuple_map(length, C.indices)
+unchecked_getindex(C::CartesianIndices, I::Int...) = CartesianIndex(tuple_map(unchecked_getindex, C.indices, cartesian_position(size(C), I)))
+getindex(C::CartesianIndices, I::Int...) = indices_fit(C, I) ? unchecked_getindex(C, I...) : throw(BoundsError(C, I))
+in(index::CartesianIndex{N}, C::CartesianIndices{N}) where {N} = all_true(tuple_map(in, index.I, C.indices))
+
+iterate(C::CartesianIndices) = isempty(C) ? nothing : (I = tuple_map(one, size(C)); (unchecked_getindex(C, I...), I))
+function iterate(C::CartesianIndices, I::Tuple)
+    next, wrapped = next_position(I, size(C))
+    wrapped ? nothing : (unchecked_getindex(C, next...), next)
+end
+
+"`LinearIndices(A)` is the array, of the size of `A`, that holds each element's linear index."
+struct LinearIndices{N,R<:Tuple} <: AbstractArray{Int,N}
+    indices::R
+    LinearIndices{N,R}(indices) where {N,R} = new{N,R}(indices)
+end
+function LinearIndices(shape::Tuple)
+    ranges = tuple_map(as_axis, shape)
+    LinearIndices{nfields(ranges),typeof(ranges)}(ranges)
+end
+LinearIndices(A::AbstractArray) = LinearIndices(axes(A))
+
+size(L::LinearIndices) = tuple_map(length, L.indices)
+IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
+getindex(L::LinearIndices, i::Int) = in_bounds(i, length(L)) ? i : throw(BoundsError(L, (i,)))
+unchecked_getindex(L::LinearIndices, I::Int...) = linear_position(size(L), I)

@@ -1,0 +1,84 @@
+# Gathering items into arrays. Where the element type is not declared, it starts as the first item's
+# and widens when a later one does not fit.
+
+export collect, map, map!, filter, filter!, mapslices
+
+"`collect([T,] items)` is an `Array` of the items, with their shape if they have one."
+collect(items) = IteratorEltype(items) isa HasEltype ? collect(eltype(items), items) : collect_like(nothing, items)
+function collect(::Type{T}, items) where {T}
+    IteratorSize(items) isa IsInfinite && throw(ArgumentError("an endless iterator cannot be collected"))
+    has_length(items) || return push_all!(new_array(T, (0,)), items)
+    result = new_array(T, as_size(iterated_size(items)))
+    items isa AbstractArray ? copy_elements!(result, items) : copyto!(result, items)
+end
+
+function push_all!(collection, items)
+    for item in items
+        push!(collection, item)
+    end
+    collection
+end
+
+# The result is `similar` to `model`, or an Array if that is `nothing`.
+storage_like(model, T, dims) = model === nothing ? new_array(T, dims) : similar(model, T, dims)
+
+function collect_like(model, items)
+    IteratorSize(items) isa IsInfinite && throw(ArgumentError("an endless iterator cannot be collected"))
+    dims = has_length(items) ? as_size(iterated_size(items)) : (0,)
+    next = iterate(items)
+    next === nothing && return storage_like(model, joined_union(inferred_eltype(items)), dims)
+    collect_from!(storage_like(model, typeof(next[1]), dims), items, next, 1)
+end
+joined_union(T) = T isa Union ? tuple_fold(promote_typejoin, Union{}, union_members(T)) : T
+
+# Stores the item of `next` at `i`, and then all that follow it.
+function collect_from!(result, items, next, i::Int)
+    while next !== nothing
+        item = next[1]
+        item isa eltype(result) || return collect_from!(widened(result, typeof(item), i - 1), items, next, i)
+        has_length(items) ? (result[i] = item) : push!(result, item)
+        next = iterate(items, next[2])
+        i += 1
+    end
+    result
+end
+
+# A copy of the first `count` elements, in an array that can also hold a `T`.
+function widened(A::AbstractArray, T, count::Int)
+    wider = similar(A, promote_typejoin(eltype(A), T))
+    for i in 1:count
+        wider[i] = A[i]
+    end
+    wider
+end
+
+"`map(f, collections...)` applies `f` to their items in step. Unlike a dot, it stretches nothing."
+map(f, items) = collect(Generator(f, items))
+map(f, A::AbstractArray) = collect_like(A, Generator(f, A))
+function map(f, a, b, others...)
+    collect_like((a, b, others...) isa Tuple{Vararg{BitArray}} ? a : nothing, Generator(f, a, b, others...))
+end
+
+"`map!(f, destination, collections...)` stores the results of `map` in `destination`."
+function map!(f, destination::AbstractArray, sources...)
+    for (i, items) in zip(eachindex(destination), zip((isempty(sources) ? (destination,) : sources)...))
+        destination[i] = f(items...)
+    end
+    destination
+end
+
+"`filter(keep, collection)` is a copy that holds only the items for which `keep` is true."
+filter(keep, A::AbstractArray) = push_all!(A isa BitArray ? falses(0) : new_array(eltype(A), (0,)), Filter(keep, A))
+filter(keep, items) = Filter(keep, items)
+filter(keep) = Fix1(filter, keep)
+"`filter!(keep, collection)` removes the items for which `keep` is false."
+filter!(keep, v::AbstractVector) = (kept = filter(keep, v); copyto!(resize!(v, length(kept)), kept))
+
+"`mapslices(f, A; dims)` applies `f` to each slice that spans `dims`, and joins the results."
+function mapslices(f, A::AbstractArray; dims)
+    spanned = filter(d -> d in dims, index_tuple(ndims(A)))
+    others = filter(d -> !(d in dims), index_tuple(ndims(A)))
+    results = map(slice -> (x = f(copy(slice)); x isa AbstractArray ? x : fill(x)), eachslice(A; dims = others))
+    inner = ntuple(k -> size(first(results), k), nfields(spanned))
+    permutedims(reshape(stack(results), inner..., size(results)...), invperm((spanned..., others...)))
+end

@@ -1,0 +1,163 @@
+# Complex numbers, as pairs of reals of one type.
+
+export Complex, ComplexF32, ComplexF64, im, complex, real, imag, reim, conj, angle, cis, cispi
+
+"`Complex{T}` is a number with the fields `re` and `im`, written `1 + 2im`."
+struct Complex{T<:Real} <: Number
+    re::T
+    im::T
+end
+"`ComplexF64` is `Complex{Float64}`."
+const ComplexF64 = Complex{Float64}
+"`ComplexF32` is `Complex{Float32}`."
+const ComplexF32 = Complex{Float32}
+"The imaginary unit."
+const im = Complex{Bool}(false, true)
+
+Complex(x::Real, y::Real) = Complex{promote_typeof(x, y)}(x, y)
+Complex(z::Number) = Complex(real(z), imag(z))
+Complex{T}(z::Number) where {T} = Complex{T}(real(z), imag(z))
+Float64(z::Complex) = Float64(real_value(Float64, z))
+Float32(z::Complex) = Float32(real_value(Float32, z))
+real_value(T, z::Complex) = iszero(z.im) ? z.re : throw(InexactError(type_name(T), T, z))
+promote_rule(::Type{Complex{T}}, ::Type{S}) where {T,S<:Real} = Complex{promote_type(T, S)}
+promote_rule(::Type{Complex{T}}, ::Type{Complex{S}}) where {T,S} = Complex{promote_type(T, S)}
+
+"`complex(x[, y])` is the complex number `x + y * im`. It also takes a type or an array."
+complex(x::Real, y::Real) = Complex(x, y)
+complex(z::Number) = Complex(z)
+complex(::Type{T}) where {T<:Number} = Complex{real(T)}
+"`real(z)` is the real part of a number or an array, or its type."
+real(x::Real) = x
+real(z::Complex) = z.re
+real(::Type{T}) where {T<:Number} = T <: Complex && isconcretetype(T) ? fieldtype(T, 1) : T
+"`imag(z)` is the imaginary part of a number or an array."
+imag(x::Real) = zero(x)
+imag(z::Complex) = z.im
+"`reim(z)` is `(real(z), imag(z))`."
+reim(z) = (real(z), imag(z))
+"`conj(z)` is `z` with its imaginary part negated."
+conj(x::Real) = x
+conj(z::Complex) = Complex(z.re, -z.im)
+"`angle(z)` is the angle in radians from the positive real axis to `z`."
+angle(z::Number) = atan(imag(z), real(z))
+"`cis(x)` is `exp(im * x)`."
+cis(x::Real) = Complex(cos(x), sin(x))
+cis(z::Complex) = exp(Complex(-z.im, z.re))
+"`cispi(x)` is `cis(π * x)`, exact at whole and half numbers."
+cispi(x::Real) = Complex(cospi(x), sinpi(x))
+
+float(z::Complex) = Complex(float(z.re), float(z.im))
+abs(z::Complex) = hypot(z.re, z.im)
+abs2(z::Complex) = z.re * z.re + z.im * z.im
+sign(z::Complex) = iszero(z) ? float(z) : z / abs(z)
+isreal(z::Complex) = iszero(z.im)
+isinteger(z::Complex) = isreal(z) & isinteger(z.re)
+isnan(z::Complex) = isnan(z.re) | isnan(z.im)
+isinf(z::Complex) = isinf(z.re) | isinf(z.im)
+isfinite(z::Complex) = isfinite(z.re) & isfinite(z.im)
+
+const RealOrComplex = Union{Real,Complex}
+==(z::Complex, w::Complex) = (z.re == w.re) & (z.im == w.im)
+==(z::Complex, x::Real) = isreal(z) & (z.re == x)
+==(x::Real, z::Complex) = z == x
+isequal(z::Complex, w::RealOrComplex) = isequal(z.re, real(w)) & isequal(z.im, imag(w))
+isequal(x::Real, z::Complex) = isequal(z, x)
+
++(z::Complex) = Complex(+z.re, +z.im)
+-(z::Complex) = Complex(-z.re, -z.im)
++(z::Complex, w::Complex) = Complex(z.re + w.re, z.im + w.im)
+-(z::Complex, w::Complex) = Complex(z.re - w.re, z.im - w.im)
+*(z::Complex, w::Complex) = Complex(z.re * w.re - z.im * w.im, z.re * w.im + z.im * w.re)
++(z::Complex, x::Real) = Complex(z.re + x, z.im)
++(x::Real, z::Complex) = Complex(x + z.re, z.im)
+-(z::Complex, x::Real) = Complex(z.re - x, z.im)
+-(x::Real, z::Complex) = (re = x - z.re; Complex(re, -oftype(re, z.im)))
+*(z::Complex, x::Real) = Complex(z.re * x, z.im * x)
+*(x::Real, z::Complex) = Complex(x * z.re, x * z.im)
+/(z::Complex, x::Real) = Complex(z.re / x, z.im / x)
+/(x::Real, z::Complex) = x * inv(oftype(float(x * z), z))
+
+function /(z::Complex, w::Complex)
+    a, b = promote(float(z), float(w))
+    a isa ComplexF32 ? ComplexF32(smith_quotient(ComplexF64(a), ComplexF64(b))) : smith_quotient(a, b)
+end
+
+# Smith's method divides by the larger part first, so that no square overflows.
+function smith_quotient(z, w)
+    isinf(w) && isfinite(z) && return Complex(zero(z.re) * sign(z.re) * sign(w.re), -zero(z.re) * sign(z.im) * sign(w.im))
+    scale = oftype(z.re, max(abs(z.re), abs(z.im), abs(w.re), abs(w.im)) > 8e307 ? 0.5 : 1.0)
+    a, b, c, d = z.re * scale, z.im * scale, w.re * scale, w.im * scale
+    abs(d) <= abs(c) && return smith_parts(a, b, c, d)
+    conj(smith_parts(b, a, d, c))
+end
+function smith_parts(a, b, c, d)
+    ratio = d / c
+    factor = inv(c + d * ratio)
+    Complex((a + b * ratio) * factor, (b - a * ratio) * factor)
+end
+
+function inv(z::Complex)
+    c, d = float(z.re), float(z.im)
+    isinf(z) && return Complex(copysign(zero(c), c), flipsign(-zero(d), d))
+    1e-15 < max(abs(c), abs(d)) < 1e15 ? Complex(c, -d) / muladd(c, c, d * d) : Complex(one(c)) / z
+end
+
+function sqrt(number::Complex)
+    x, y = float(number.re), float(number.im)
+    iszero(x) & iszero(y) && return Complex(zero(x), y)
+    isinf(y) && return Complex(abs(y), y)
+    larger = max(abs(x), abs(y))
+    scale = oftype(x, larger > floatmax(x) / 4 ? 0.5 : larger < floatmin(x) * 4 ? 4294967296.0 : 1.0)
+    root = sqrt((abs(x * scale * scale) + hypot(x * scale * scale, y * scale * scale)) / 2) / scale
+    other = abs(y) / root / 2
+    x >= 0 ? Complex(root, copysign(other, y)) : Complex(other, copysign(root, y))
+end
+
+function exp(z::Complex)
+    size, y = exp(z.re), float(z.im)
+    iszero(y) ? Complex(size, y) : isfinite(y) ? Complex(size * cos(y), size * sin(y)) : iszero(size) ? Complex(size, size) : Complex(size + y * 0, y * 0)
+end
+function log(number::Complex)
+    z = float(number)
+    small, large = minmax(abs(z.re), abs(z.im))
+    Complex(0.7 < large < 1.25 ? log1p((large - 1) * (large + 1) + small * small) / 2 : log(abs(z)), angle(z))
+end
+log2(z::Complex) = (w = log(z); w / log(oftype(w.re, 2)))
+log10(z::Complex) = (w = log(z); w / log(oftype(w.re, 10)))
+
+function ^(base::Complex, exponent::Complex)
+    z, p = promote(float(base), float(exponent))
+    isreal(p) || return iszero(z) && p.re > 0 ? zero(z) : exp(p * log(z))
+    isinteger(p.re) && abs(p.re) < 2e9 && return power_by_squaring(z, Int(p.re))
+    size = abs(z)^p.re
+    isreal(z) && z.re < 0 ? size * cispi(flipsign(p.re, z.im)) : size * cis(p.re * angle(z))
+end
+function ^(z::Complex, n::Integer)
+    n >= 0 || !(z.re isa Integer) || throw(DomainError(n, "a complex integer has no negative power; make the base a float"))
+    power_by_squaring(+z, n)
+end
+
+sin(z::Complex) = Complex(sin(z.re) * cosh(z.im), cos(z.re) * sinh(z.im))
+cos(z::Complex) = Complex(cos(z.re) * cosh(z.im), -sin(z.re) * sinh(z.im))
+sinh(z::Complex) = Complex(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im))
+cosh(z::Complex) = Complex(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im))
+tan(z::Complex) = (w = tanh(Complex(-z.im, +z.re)); Complex(w.im, -w.re))
+
+# Kahan's form, which does not overflow on the way.
+function tanh(number::Complex)
+    z = float(number)
+    abs(z.re) > 40 && return Complex(sign(z.re), 2 * sin(2 * z.im) * exp(-2 * abs(z.re)))
+    t, s = tan(z.im), sinh(z.re)
+    stretch = 1 + t * t
+    Complex(stretch * sqrt(1 + s * s) * s, t) / (1 + stretch * s * s)
+end
+
+function show(io::IO, z::Complex)
+    z isa Complex{Bool} && return print(io, z === im ? "im" : string("Complex(", z.re, ",", z.im, ")"))
+    negative = signbit(z.im) && !isnan(z.im)
+    imaginary = text_written(show, io, z.im)
+    show(io, z.re)
+    print(io, is_compact(io) ? (negative ? "-" : "+") : (negative ? " - " : " + "), lstrip(imaginary, '-'))
+    print(io, z.im isa Union{Integer,AbstractFloat} && isfinite(z.im) ? "im" : "*im")
+end

@@ -1,0 +1,91 @@
+# Whole quotients and remainders. For integers, a zero divisor raises before the primitive sees it.
+
+export div, ÷, rem, %, mod, mod1, fld, fld1, cld, divrem, fldmod
+
+"`div(a, b)` is the quotient, rounded toward zero or by a third argument such as `RoundUp`."
+function div(a::T, b::T) where {T<:BitInteger}
+    overflows = T <: Signed && eq_int(b, cast_number(T, -1)) && eq_int(a, typemin(T))
+    eq_int(b, cast_number(T, 0)) | overflows && throw(DivideError())
+    div_int(a, b)
+end
+"Another name for `div`."
+const ÷ = div
+
+"`rem(a, b)` is the remainder with the sign of `a`. `x % T` wraps an integer into the type `T`."
+function rem(a::T, b::T) where {T<:BitInteger}
+    eq_int(b, cast_number(T, 0)) && throw(DivideError())
+    rem_int(a, T <: Signed && eq_int(b, cast_number(T, -1)) ? cast_number(T, 1) : b)
+end
+rem(x::MachineInteger, ::Type{T}) where {T<:MachineInteger} = cast_number(T, x)
+"Another name for `rem`."
+const % = rem
+
+"`mod(a, b)` is the remainder with the sign of `b`. `mod(a, low:high)` wraps `a` into the range."
+function mod(a::T, b::T) where {T<:BitInteger}
+    remainder = rem(a, b)
+    select_value(signbit(xor(remainder, b)) & (remainder != zero(b)), remainder + b, remainder)
+end
+mod(x::MachineInteger, ::Type{T}) where {T<:MachineInteger} = cast_number(T, x)
+mod(x::Integer, range::AbstractUnitRange) = mod(x - first(range), length(range)) + first(range)
+
+div(a::Bool, b::Bool) = b ? a : throw(DivideError())
+rem(a::Bool, b::Bool) = b ? false : throw(DivideError())
+mod(a::Bool, b::Bool) = rem(a, b)
+
+# With mixed signs, the quotient and `rem` have the signedness of `a`, and `mod` that of `b`.
+div(a::BitSigned, b::BitUnsigned) = flipsign(signed(div(magnitude(a), b)), a)
+div(a::BitUnsigned, b::BitSigned) = flipsign(div(a, magnitude(b)), b)
+rem(a::BitSigned, b::BitUnsigned) = flipsign(signed(rem(magnitude(a), b)), a)
+rem(a::BitUnsigned, b::BitSigned) = rem(a, magnitude(b))
+function mod(a::BitSigned, b::BitUnsigned)
+    remainder = rem(magnitude(a), b)
+    ifelse(signbit(a) & !iszero(remainder), b - remainder, remainder)
+end
+function mod(a::BitUnsigned, b::BitSigned)
+    remainder = signed(rem(a, b))
+    ifelse(signbit(b) & !iszero(remainder), remainder + b, remainder)
+end
+
+rem(a::T, b::T) where {T<:IEEEFloat} = rem_float(a, b)
+function mod(a::T, b::T) where {T<:IEEEFloat}
+    remainder = rem_float(a, b)
+    shifted = ifelse((remainder > 0) != (b > 0), remainder + b, remainder)
+    ifelse(iszero(remainder), copysign(remainder, b), shifted)
+end
+div(a::T, b::T) where {T<:IEEEFloat} = rint_float((a - rem_float(a, b)) / b)
+
+div(a::Real, b::Real) = div(promote_operands(div, a, b)...)
+rem(a::Real, b::Real) = rem(promote_operands(rem, a, b)...)
+mod(a::Real, b::Real) = mod(promote_operands(mod, a, b)...)
+
+"`fld(a, b)` is the quotient, rounded down."
+fld(a::Real, b::Real) = ((x, y) = promote(a, b); round((x - mod(x, y)) / y))
+function fld(a::Integer, b::Integer)
+    quotient = div(a, b)
+    oftype(quotient, quotient - ((signbit(a) != signbit(b)) & !iszero(rem(a, b))))
+end
+
+"`cld(a, b)` is the quotient, rounded up."
+cld(a::Real, b::Real) = ((x, y) = promote(a, b); round((x - mod(x, -y)) / y))
+function cld(a::Integer, b::Integer)
+    quotient = div(a, b)
+    oftype(quotient, quotient + ((signbit(a) == signbit(b)) & !iszero(rem(a, b))))
+end
+
+div(a::Real, b::Real, ::RoundingMode{:ToZero}) = div(a, b)
+div(a::Real, b::Real, ::RoundingMode{:Down}) = fld(a, b)
+div(a::Real, b::Real, ::RoundingMode{:Up}) = cld(a, b)
+
+"`divrem(a, b)` is `(div(a, b), rem(a, b))`."
+divrem(a, b) = (div(a, b), rem(a, b))
+"`fldmod(a, b)` is `(fld(a, b), mod(a, b))`."
+fldmod(a, b) = (fld(a, b), mod(a, b))
+
+"`mod1(a, n)` wraps `a` into `1:n`."
+function mod1(a::Real, n::Real)
+    x, y = promote(a, n)
+    remainder = mod(x, y)
+    ifelse(iszero(remainder), y, remainder)
+end
+"`fld1(a, n)` is the quotient that goes with `mod1`, counted from 1."
+fld1(a::Real, n::Real) = cld(promote(a, n)...)

@@ -1,0 +1,143 @@
+# Indexing of any array. `to_indices` brings every index to an Int or to an array of Ints or of
+# CartesianIndexes. Single elements then go to the one `getindex` that the array's type defines.
+
+export getindex, setindex!, checkbounds, checkindex, to_indices, get
+
+# A colon, once its dimension is known.
+struct Slice{T<:AbstractUnitRange} <: AbstractUnitRange{Int}
+    indices::T
+end
+first(slice::Slice) = first(slice.indices)
+last(slice::Slice) = last(slice.indices)
+
+# How many of the array's dimensions an index takes, and the dimensions that it gives the result.
+index_rank(index) = 1
+index_rank(::AbstractArray{Bool,N}) where {N} = N
+index_rank(::AbstractArray{CartesianIndex{N}}) where {N} = N
+index_shape(indices::Tuple) = tuple_fold((shape, index) -> (shape..., size(index)...), (), indices)
+total_rank(indices::Tuple) = tuple_fold((total, index) -> total + index_rank(index), 0, indices)
+
+# The size that `rank` indices see: one index is linear, and extra ones see dimensions of 1.
+function indexed_size(A, rank::Int)
+    rank == ndims(A) && return size(A)
+    rank == 1 ? (Int(length(A)),) : tuple_map(d -> extent(size(A), d), index_tuple(rank))
+end
+
+spread(index) = index isa CartesianIndex ? index.I : (index,)
+spread_all(I::Tuple) = I isa Dims ? I : tuple_fold((flat, index) -> (flat..., spread(index)...), (), I)
+
+"`to_indices(A, I)` converts a tuple of indices to integers and arrays of them."
+function to_indices(A, I::Tuple)
+    flat = spread_all(I)
+    flat isa Dims && return flat
+    if nfields(flat) == 1 && flat[1] isa AbstractArray{Bool} && ndims(flat[1]) > 1
+        size(flat[1]) == indexed_size(A, ndims(flat[1])) && length(flat[1]) == length(A) || throw(BoundsError(A, I))
+        return (true_positions(flat[1]),)
+    end
+    dims = indexed_size(A, total_rank(flat))
+    tuple_map(k -> to_index(A, flat[k], dims, total_rank(tuple_slice(flat, 1, k - 1)) + 1), index_tuple(nfields(flat)))
+end
+
+invalid_index(index) = ArgumentError(string(repr(index), ", of type ", typeof(index), ", cannot be an index"))
+
+function to_index(A, index, dims, dimension)
+    index isa Colon && return Slice(OneTo(dims[dimension]))
+    index isa Integer && !(index isa Bool) ? Int(index) : throw(invalid_index(index))
+end
+function to_index(A, indices::AbstractArray{T}, dims, dimension) where {T}
+    if T === Bool
+        size(indices) == tuple_slice(dims, dimension, dimension + ndims(indices) - 1) || throw(BoundsError(A, (indices,)))
+        return findall(indices)
+    end
+    T <: Union{BitInteger,CartesianIndex} && return indices
+    result = new_array(Int, size(indices))
+    for (k, index) in enumerate(indices)
+        result[k] = index isa Colon ? throw(invalid_index(index)) : to_index(A, index, dims, dimension)
+    end
+    result
+end
+
+"`checkindex(Bool, axis, index)` tells whether an index, or all of an array of them, lies in `axis`."
+checkindex(::Type{Bool}, axis::AbstractUnitRange, i::Real) = (first(axis) <= i) & (i <= last(axis))
+checkindex(::Type{Bool}, axis::AbstractUnitRange, ::Colon) = true
+function checkindex(::Type{Bool}, axis::AbstractUnitRange, indices::AbstractArray)
+    eltype(indices) === Bool && return size(indices) == size(axis)
+    indices isa AbstractRange || return all(i -> checkindex(Bool, axis, i), indices)
+    isempty(indices) | (checkindex(Bool, axis, first(indices)) & checkindex(Bool, axis, last(indices)))
+end
+
+# Whether indices from `to_indices` are in bounds. Dimensions that they leave out must have length 1.
+function indices_fit(A, I::Tuple)
+    rank = I isa Dims ? nfields(I) : total_rank(I)
+    dims = indexed_size(A, rank)
+    rank == 1 || rank >= ndims(A) || all_true(tuple_map(isone, tuple_slice(size(A), rank + 1, ndims(A)))) || return false
+    I isa Dims && return all_true(tuple_map(in_bounds, I, dims))
+    all_true(tuple_map(k -> index_fits(I[k], dims, total_rank(tuple_slice(I, 1, k - 1)) + 1), index_tuple(nfields(I))))
+end
+index_fits(index, dims, dimension) = checkindex(Bool, OneTo(dims[dimension]), index)
+function index_fits(indices::AbstractArray{CartesianIndex{N}}, dims, dimension) where {N}
+    own = tuple_slice(dims, dimension, dimension + N - 1)
+    all(index -> all_true(tuple_map(in_bounds, index.I, own)), indices)
+end
+
+"`checkbounds(A, I...)` raises a `BoundsError` unless `A[I...]` is valid. With `Bool` first, it tells."
+checkbounds(A::AbstractArray, I...) = checkbounds(Bool, A, I...) ? nothing : throw(BoundsError(A, I))
+function checkbounds(::Type{Bool}, A::AbstractArray, I...)
+    nfields(I) == 1 && I[1] isa AbstractVector{Bool} ? length(I[1]) == length(A) : indices_fit(A, to_indices(A, I))
+end
+
+function linear_position(dims::Tuple, I::Tuple)
+    nfields(I) == 1 && return I[1]
+    tuple_fold((offset, d) -> offset * extent(dims, d) + (I[d] - 1), 0, reverse(index_tuple(nfields(I)))) + 1
+end
+
+# One index for each dimension, from a linear index or from too few or too many.
+function cartesian_position(dims::Tuple, I::Tuple)
+    nfields(I) == nfields(dims) && return I
+    nfields(I) == 1 && nfields(dims) > 1 || return tuple_map(d -> extent(I, d), index_tuple(nfields(dims)))
+    position, remaining = tuple_fold(((), I[1] - 1), front(dims)) do (known, offset), count
+        quotient = div_int(offset, max(count, 1))
+        ((known..., offset - quotient * count + 1), quotient)
+    end
+    (position..., remaining + 1)
+end
+
+# The indices for the method that the type of `A` must define. `given` are the caller's.
+function canonical_indices(name, A, I::Dims, given)
+    canonical = is_linear(A) ? (linear_position(size(A), I),) : cartesian_position(size(A), I)
+    typeof(canonical) === typeof(given) && throw(CanonicalIndexError(name, typeof(A)))
+    indices_fit(A, I) ? canonical : throw(BoundsError(A, given))
+end
+
+"`getindex(A, I...)` is `A[I...]`. An index is an integer, a range, `:`, an array of indices or a mask."
+function getindex(A::AbstractArray, given...)
+    I = to_indices(A, given)
+    I isa Dims && return A[canonical_indices("getindex", A, I, given)...]
+    indices_fit(A, I) || throw(BoundsError(A, given))
+    copy_elements!(similar(A, index_shape(I)), unchecked_view(A, I))
+end
+
+"`setindex!(A, x, I...)` is `A[I...] = x`. For more than one element, `x` is an array of that shape."
+function setindex!(A::AbstractArray, x, given...)
+    I = to_indices(A, given)
+    if I isa Dims
+        A[canonical_indices("setindex!", A, I, given)...] = x
+        return A
+    end
+    indices_fit(A, I) || throw(BoundsError(A, given))
+    x isa AbstractArray || throw(ArgumentError("one value cannot be assigned to many places with `=`; use `.=`"))
+    shape = index_shape(I)
+    fits = length(x) == element_count(shape) &&
+           (ndims(x) == 1 || nfields(shape) == 1 || without_ones(size(x)) == without_ones(shape))
+    fits || throw(DimensionMismatch(string("an array of size ", size(x), " cannot be assigned to places of size ", shape)))
+    copy_elements!(unchecked_view(A, tuple_map(index -> unalias(A, index), I)), unalias(A, x))
+    A
+end
+without_ones(dims) = filter(!isone, vector_of(Int, dims))
+
+# `getindex` for indices that are known to be valid.
+unchecked_getindex(A, I::Int...) = A[I...]
+
+"`get(collection, key, default)` is `collection[key]`, or `default` if there is no such key or index."
+get(A::AbstractArray, index::Union{Integer,CartesianIndex}, default) = checkbounds(Bool, A, index) ? A[index] : default
+get(A::AbstractArray, I::Dims, default) = checkbounds(Bool, A, I...) ? A[I...] : default

@@ -1,0 +1,274 @@
+# Integers of a fixed width. Arithmetic wraps around, and a conversion that loses the value raises.
+
+export typemin, typemax, signed, unsigned, &, |, xor, ⊻, nand, nor, ~, <<, >>, >>>, count_ones,
+    count_zeros, leading_zeros, leading_ones, trailing_zeros, trailing_ones, bitrotate, iseven,
+    isodd, ispow2, gcd, lcm, isqrt, factorial, binomial, digits, ndigits, nextpow, prevpow
+
+function integer_type(bytes, is_signed)
+    bytes == 8 && return is_signed ? Int64 : UInt64
+    bytes == 4 && return is_signed ? Int32 : UInt32
+    bytes == 2 && return is_signed ? Int16 : UInt16
+    is_signed ? Int8 : UInt8
+end
+bit_width(T) = mul_int(8, type_size(T))
+
+Bool(x::MachineReal) = x == 0 ? false : x == 1 ? true : throw(InexactError(:Bool, Bool, x))
+Int8(x::Number) = to_integer(Int8, x)
+Int16(x::Number) = to_integer(Int16, x)
+Int32(x::Number) = to_integer(Int32, x)
+Int64(x::Number) = to_integer(Int64, x)
+UInt8(x::Number) = to_integer(UInt8, x)
+UInt16(x::Number) = to_integer(UInt16, x)
+UInt32(x::Number) = to_integer(UInt32, x)
+UInt64(x::Number) = to_integer(UInt64, x)
+Bool(x::Complex) = Bool(real_value(Bool, x))
+Integer(x::Number) = x isa Integer ? x : Int(x)
+Signed(x::Number) = x isa BitInteger ? signed(typeof(x))(x) : Int(x)
+Unsigned(x::Number) = x isa BitInteger ? unsigned(typeof(x))(x) : UInt(x)
+Real(x::Number) = x isa Real ? x : real_value(Real, x)
+
+to_integer(T, x) = throw(MethodError(T, (x,)))
+to_integer(T, x::Bool) = cast_number(T, x)
+to_integer(T, x::Complex) = T(real_value(T, x))
+function to_integer(T, x::BitInteger)
+    S = typeof(x)
+    y = cast_number(T, x)
+    type_size(T) < type_size(S) && (eq_int(cast_number(S, y), x) || throw(InexactError(:trunc, T, x)))
+    (T <: Signed) === (S <: Signed) || !(signbit(x) | signbit(y)) || throw(InexactError(:convert, T, x))
+    y
+end
+function to_integer(T, x::IEEEFloat)
+    fits_integer(T, x) & eq_float(trunc_float(x), x) || throw(InexactError(type_name(T), T, x))
+    cast_number(T, x)
+end
+
+# Both bounds are zero or powers of two, so they are exact in any float.
+function fits_integer(T, x::F) where {F<:IEEEFloat}
+    half_limit = cast_number(F, add_int(shr_int(typemax(T), cast_number(T, 1)), cast_number(T, 1)))
+    le_float(cast_number(F, typemin(T)), x) & lt_float(x, add_float(half_limit, half_limit))
+end
+
+"`typemin(T)` is the lowest value of a number type."
+typemin(::Type{T}) where {T<:BitInteger} = T <: Signed ? shl_int(cast_number(T, 1), cast_number(T, -1)) : cast_number(T, 0)
+typemin(::Type{Bool}) = false
+typemin(x::Real) = typemin(typeof(x))
+"`typemax(T)` is the highest value of a number type."
+typemax(::Type{T}) where {T<:MachineInteger} = not_int(typemin(T))
+typemax(x::Real) = typemax(typeof(x))
+
+"`signed(x)` reads the bits of an integer as a signed one. It also takes a type."
+signed(x::MachineInteger) = cast_number(signed(typeof(x)), x)
+signed(::Type{T}) where {T<:MachineInteger} = T === Bool ? Int : integer_type(type_size(T), true)
+"`unsigned(x)` reads the bits of an integer as an unsigned one. It also takes a type."
+unsigned(x::MachineInteger) = cast_number(unsigned(typeof(x)), x)
+unsigned(::Type{T}) where {T<:MachineInteger} = T === Bool ? UInt : integer_type(type_size(T), false)
+magnitude(x::MachineInteger) = unsigned(abs(x))
+
+zero(x::MachineReal) = cast_number(typeof(x), 0)
+one(x::MachineReal) = cast_number(typeof(x), 1)
+
+# Integers of two types meet by wrapping, not by converting: `UInt(1) + -1` is zero.
+function wrap_operands(a, b)
+    T = promotion_rank(typeof(a)) > promotion_rank(typeof(b)) ? typeof(a) : typeof(b)
+    (cast_number(T, a), cast_number(T, b))
+end
+
++(a::T, b::T) where {T<:BitInteger} = add_int(a, b)
+-(a::T, b::T) where {T<:BitInteger} = sub_int(a, b)
+*(a::T, b::T) where {T<:BitInteger} = mul_int(a, b)
+-(a::BitInteger) = neg_int(a)
++(a::MachineInteger, b::MachineInteger) = add_int(wrap_operands(a, b)...)
+-(a::MachineInteger, b::MachineInteger) = sub_int(wrap_operands(a, b)...)
+*(a::MachineInteger, b::MachineInteger) = mul_int(wrap_operands(a, b)...)
+/(a::MachineInteger, b::MachineInteger) = div_float(cast_number(Float64, a), cast_number(Float64, b))
++(a::Bool, b::Bool) = add_int(cast_number(Int, a), cast_number(Int, b))
+-(a::Bool, b::Bool) = sub_int(cast_number(Int, a), cast_number(Int, b))
+*(a::Bool, b::Bool) = and_int(a, b)
++(a::Bool) = cast_number(Int, a)
+-(a::Bool) = neg_int(cast_number(Int, a))
+
+==(a::T, b::T) where {T<:MachineInteger} = eq_int(a, b)
+<(a::T, b::T) where {T<:MachineInteger} = lt_int(a, b)
+<=(a::T, b::T) where {T<:MachineInteger} = le_int(a, b)
+==(a::MachineInteger, b::MachineInteger) = !(wraps(a, b) | wraps(b, a)) & eq_int(wrap_operands(a, b)...)
+<(a::MachineInteger, b::MachineInteger) = wraps(a, b) | (!wraps(b, a) & lt_int(wrap_operands(a, b)...))
+<=(a::MachineInteger, b::MachineInteger) = wraps(a, b) | (!wraps(b, a) & le_int(wrap_operands(a, b)...))
+
+# Whether `a` is negative and meets `b` at an unsigned type.
+wraps(a, b) = b isa Unsigned && le_int(type_size(typeof(a)), type_size(typeof(b))) && signbit(a)
+
+signbit(x::MachineInteger) = x isa Signed && lt_int(x, cast_number(typeof(x), 0))
+abs(x::MachineInteger) = x isa Signed ? select_value(signbit(x), neg_int(x), x) : x
+sign(x::Union{Bool,BitUnsigned}) = cast_number(typeof(x), x != zero(x))
+
+"`a & b` is the bitwise and. Unlike `&&`, it computes both sides."
+(&)(a::T, b::T) where {T<:MachineInteger} = and_int(a, b)
+(&)(a::MachineInteger, b::MachineInteger) = and_int(wrap_operands(a, b)...)
+(&)(a::Integer) = a
+(&)(a, b, c, others...) = tuple_fold(&, (a & b) & c, others)
+"`a | b` is the bitwise or. Unlike `||`, it computes both sides."
+(|)(a::T, b::T) where {T<:MachineInteger} = or_int(a, b)
+(|)(a::MachineInteger, b::MachineInteger) = or_int(wrap_operands(a, b)...)
+(|)(a::Integer) = a
+(|)(a, b, c, others...) = tuple_fold(|, (a | b) | c, others)
+"`xor(a, b)` is the bitwise exclusive or."
+xor(a::T, b::T) where {T<:MachineInteger} = xor_int(a, b)
+xor(a::MachineInteger, b::MachineInteger) = xor_int(wrap_operands(a, b)...)
+xor(a, b, c, others...) = tuple_fold(xor, xor(xor(a, b), c), others)
+"Another name for `xor`."
+const ⊻ = xor
+"`~x` flips every bit."
+~(x::MachineInteger) = not_int(x)
+"`nand(a, b)` is `~(a & b)`."
+nand(a, b) = ~(a & b)
+"`nor(a, b)` is `~(a | b)`."
+nor(a, b) = ~(a | b)
+
+# These branch on the count alone, so a constant count leaves one instruction.
+function shift_left(x::T, count) where {T}
+    count < bit_width(T) ? shl_int(x, cast_number(T, count)) : zero(x)
+end
+function shift_right(x::T, count) where {T}
+    count < bit_width(T) && return shr_int(x, cast_number(T, count))
+    T <: Signed ? shr_int(x, cast_number(T, -1)) : zero(x)
+end
+
+"`x << n` shifts left, or right if `n` is negative. Bits that leave are lost."
+<<(x::MachineInteger, n::MachineInteger) = signbit(n) ? shift_right(+x, magnitude(n)) : shift_left(+x, n)
+"`x >> n` shifts right and keeps the sign."
+>>(x::MachineInteger, n::MachineInteger) = signbit(n) ? shift_left(+x, magnitude(n)) : shift_right(+x, n)
+"`x >>> n` shifts right and brings in zeros."
+>>>(x::MachineInteger, n::MachineInteger) = cast_number(typeof(+x), unsigned(x) >> n)
+
+"`bitrotate(x, n)` shifts left, and brings the bits that leave back in on the right."
+function bitrotate(x::BitInteger, n::Integer)
+    mask = bit_width(typeof(x)) - 1
+    (x << (n & mask)) | (x >>> (-n & mask))
+end
+
+"`count_ones(x)` counts the bits that are set."
+count_ones(x::BitInteger) = cast_number(Int, count_ones_int(x))
+"`count_zeros(x)` counts the bits that are clear."
+count_zeros(x::BitInteger) = count_ones(~x)
+"`leading_zeros(x)` counts the clear bits above the highest set one."
+leading_zeros(x::BitInteger) = cast_number(Int, leading_zeros_int(x))
+"`leading_ones(x)` counts the set bits above the highest clear one."
+leading_ones(x::BitInteger) = leading_zeros(~x)
+"`trailing_zeros(x)` counts the clear bits below the lowest set one."
+trailing_zeros(x::BitInteger) = cast_number(Int, trailing_zeros_int(x))
+"`trailing_ones(x)` counts the set bits below the lowest clear one."
+trailing_ones(x::BitInteger) = trailing_zeros(~x)
+
+"`isodd(x)` tells whether `x` is an odd whole number."
+isodd(x::MachineInteger) = cast_number(Bool, x)
+isodd(x::Real) = isinteger(x) && !iszero(rem(x, 2))
+"`iseven(x)` tells whether `x` is an even whole number."
+iseven(x::MachineInteger) = not_int(cast_number(Bool, x))
+iseven(x::Real) = isinteger(x) && iszero(rem(x, 2))
+"`ispow2(n)` tells whether `n` is a power of two."
+ispow2(n::BitInteger) = (n > 0) & (count_ones(n) == 1)
+
+function checked_mul(a::T, b::T) where {T<:MachineInteger}
+    product = a * b
+    overflows = !iszero(a) && (signbit(a) & signbit(b) & signbit(product) || div(product, a) != b)
+    overflows && throw(OverflowError(string(a, " * ", b, " does not fit in ", T)))
+    product
+end
+function checked_abs(x::MachineInteger)
+    signbit(abs(x)) && throw(OverflowError(string("the magnitude of ", x, " does not fit in ", typeof(x))))
+    abs(x)
+end
+
+"`gcd(a, b...)` is the greatest common divisor, which is never negative."
+function gcd(a::T, b::T) where {T<:Integer}
+    while !iszero(b)
+        a, b = b, rem(a, b)
+    end
+    checked_abs(a)
+end
+gcd(a::Integer, b::Integer) = gcd(promote(without_sign(a, b), without_sign(b, a))...)
+gcd(a::Integer, b::Integer, c::Integer, others::Integer...) = tuple_fold(gcd, a, (b, c, others...))
+gcd(A::AbstractArray) = reduce(gcd, A; init = zero(eltype(A)))
+without_sign(a, other) = other isa Unsigned ? abs(a) : a
+
+"`lcm(a, b...)` is the least common multiple, which is never negative."
+function lcm(a::T, b::T) where {T<:Integer}
+    iszero(a) | iszero(b) ? zero(a) : checked_abs(checked_mul(a, div(b, gcd(a, b))))
+end
+lcm(a::Integer, b::Integer) = lcm(promote(without_sign(a, b), without_sign(b, a))...)
+lcm(a::Integer, b::Integer, c::Integer, others::Integer...) = tuple_fold(lcm, a, (b, c, others...))
+lcm(A::AbstractArray) = reduce(lcm, A; init = one(eltype(A)))
+
+"`isqrt(n)` is the largest integer whose square is at most `n`."
+function isqrt(n::MachineInteger)
+    root = min(cast_number(UInt64, sqrt(n)), 0x00000000ffffffff)
+    cast_number(typeof(n), root - (root * root > n))
+end
+
+"`factorial(n)` is `1 * 2 * … * n`, for `n` up to 20."
+function factorial(n::Integer)
+    n < 0 && throw(DomainError(n, "factorial takes no negative number"))
+    n > 20 && throw(OverflowError(string("factorial(", n, ") does not fit in 64 bits")))
+    product = n isa UInt64 ? one(n) : 1
+    for k in 2:Int(n)
+        product *= k
+    end
+    product
+end
+
+"`binomial(n, k)` counts the ways to choose `k` of `n` things."
+function binomial(n::T, k::T) where {T<:Integer}
+    k < 0 && return zero(T)
+    n < 0 && return flipsign(binomial(k - n - one(T), k), -isodd(k))
+    k > n && return zero(T)
+    ways = one(T)
+    for i in one(T):min(k, n - k)
+        shared = gcd(ways, i)
+        ways = checked_mul(div(ways, shared), div(n - i + one(T), div(i, shared)))
+    end
+    ways
+end
+binomial(n::Integer, k::Integer) = binomial(promote(n, k)...)
+
+"`ndigits(n; base, pad)` counts the digits of `n`, without its sign."
+function ndigits(n::Integer; base = 10, pad = 1)
+    base >= 2 || throw(DomainError(base, "a base must be at least 2"))
+    count = 0
+    while n != 0
+        n = div(n, base)
+        count += 1
+    end
+    max(count, pad)
+end
+
+"`digits(n; base, pad)` is a vector of the digits of `n`, the lowest first."
+function digits(n::Integer; base = 10, pad = 1)
+    result = zeros(Int, ndigits(n; base, pad))
+    for i in eachindex(result)
+        n, result[i] = divrem(n, base)
+    end
+    result
+end
+
+"`nextpow(base, x)` is the least power of `base` that is at least `x`."
+function nextpow(base::Real, x::Real)
+    base > 1 || throw(DomainError(base, "the base must be above 1"))
+    x > 0 || throw(DomainError(x, "only a positive number has a next power"))
+    exponent = max(0, ceil(Int, log(base, x)) - 1)
+    power = base^exponent
+    while power < x
+        power = base isa Integer ? checked_mul(power, base) : base^(exponent += 1)
+    end
+    power
+end
+
+"`prevpow(base, x)` is the greatest power of `base` that is at most `x`."
+function prevpow(base::Real, x::Real)
+    base > 1 || throw(DomainError(base, "the base must be above 1"))
+    x >= 1 || throw(DomainError(x, "only a number from 1 up has a previous power"))
+    power = one(base)
+    while power <= fld(x, base) || (!(base isa Integer) && power * base <= x)
+        power *= base
+    end
+    power
+end

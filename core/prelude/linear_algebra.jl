@@ -1,0 +1,154 @@
+# Products and norms of vectors and matrices, and the identity `I`.
+
+export dot, ⋅, cross, ×, norm, normalize, mul!, tr, diag, diagm, kron, I, UniformScaling
+
+# Below this many multiplications, loading OpenBLAS would cost more than it saves.
+const SMALLEST_BLAS_PRODUCT = 4096
+
+"`dot(a, b)` is the sum of `conj(x) * y` over the elements of two collections of one length."
+dot(a::MaybeNumber, b::MaybeNumber) = conj(a) * b
+function dot(a, b)
+    length(a) == length(b) || throw(DimensionMismatch(string("a dot product needs one length, not ", length(a), " and ", length(b))))
+    isempty(a) && return zero(eltype(a)) * zero(eltype(b))
+    a isa AbstractArray && b isa AbstractArray || return mapreduce(splat(dot), +, zip(a, b))
+    reduce_all(i -> dot(a[i], b[i]), +, 1:length(a), no_init)
+end
+"Another name for `dot`."
+const ⋅ = dot
+
+"`cross(a, b)` is the cross product of two vectors of length 3."
+function cross(a::AbstractVector, b::AbstractVector)
+    length(a) == length(b) == 3 || throw(DimensionMismatch("a cross product needs two vectors of length 3"))
+    [a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1]]
+end
+"Another name for `cross`."
+const × = cross
+
+"`norm(items, p = 2)` is the `p`-norm of all the elements. `p` may be 0, `Inf` or `-Inf`."
+norm(x::MaybeNumber, p::Real = 2) = p == 0 ? float(oftype(abs(x), !iszero(x))) : abs(float(x))
+function norm(items, p::Real = 2)
+    isempty(items) && return norm(zero(eltype(items)))
+    p == 1 && return sum(norm, items)
+    p == 0 && return oftype(norm(first(items)), count(!iszero, items))
+    isinf(p) && return p > 0 ? maximum(norm, items) : minimum(norm, items)
+    direct = root_of_powers(items, p, true)
+    direct === missing || isfinite(direct) && direct^2 > floatmin(direct) / eps(typeof(direct)) ? direct : rescaled_norm(items, p)
+end
+function root_of_powers(items, p, scale)
+    p == 2 && return sqrt(sum(x -> x isa Number ? abs2(float(x) / scale) : abs2(norm(x) / scale), items))
+    total = sum(x -> (norm(x) / scale)^p, items)
+    oftype(norm(first(items)), total^inv(p))
+end
+
+# Dividing by the largest element first keeps the powers from overflowing or vanishing.
+function rescaled_norm(items, p)
+    scale = maximum(norm, items)
+    iszero(scale) | !isfinite(scale) ? scale : scale * root_of_powers(items, p, scale)
+end
+
+"`normalize(v, p = 2)` is `v` scaled so that its norm is 1."
+normalize(v::AbstractArray, p::Real = 2) = v .* inv(norm(v, p))
+
+function product_eltype(A, B)
+    S, T = eltype(A), eltype(B)
+    isconcretetype(S) && isconcretetype(T) && S <: MachineReal && T <: MachineReal || return return_type(sum_of_products, S, T)
+    typeof(sum_of_products(zero(S), zero(T)))
+end
+sum_of_products(a, b) = a * b + a * b
+
+function *(A::AbstractMatrix, B::AbstractVecOrMat)
+    size(A, 2) == size(B, 1) ||
+        throw(DimensionMismatch(string("sizes ", size(A), " and ", size(B), " have no matrix product; `.*` multiplies element by element")))
+    A isa RowVector && B isa AbstractVector && return A isa Adjoint ? dot(A.parent, B) : dot(conj(A.parent), B)
+    A isa RowVector && return flip_of(A)(flip_of(A)(B) * A.parent)
+    multiply!(new_array(product_eltype(A, B), B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))), A, B)
+end
+*(v::AbstractVector, B::AbstractMatrix) = as_matrix(v) * B
+
+# `C` is an Array of the right size that overlaps neither factor.
+function multiply!(C::Array{T}, A, B) where {T}
+    rows, inner = size(A, 1), size(A, 2)
+    if T <: IEEEFloat && isconcretetype(T) && length(C) * inner >= SMALLEST_BLAS_PRODUCT
+        blas_multiply!(as_matrix(C), blas_factor(T, A)..., blas_factor(T, B)...)
+        return C
+    end
+    inner == 0 && return fill!(C, zero(T))
+    for j in 1:size(B, 2), k in 1:inner
+        factor = B isa AbstractVector ? B[k] : B[k, j]
+        for i in 1:rows
+            place = (j - 1) * rows + i
+            C[place] = k == 1 ? A[i, k] * factor : muladd(A[i, k], factor, C[place])
+        end
+    end
+    C
+end
+
+# A dense matrix of `T`, and whether the product takes its transpose.
+blas_factor(T, A) = A isa Flipped ? (as_matrix(convert(Array{T}, A.parent)), true) : (as_matrix(convert(Array{T}, A)), false)
+
+"`mul!(C, A, B[, α, β])` stores `A * B` in `C`, or `A * B * α + C * β`."
+function mul!(C::AbstractArray, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number = true, β::Number = false)
+    (size(C, 1), size(A, 2), size(C, 2)) == (size(A, 1), size(B, 1), size(B, 2)) ||
+        throw(DimensionMismatch(string("the product of sizes ", size(A), " and ", size(B), " does not have size ", size(C))))
+    is_direct = α === true && β === false && C isa Array{product_eltype(A, B)} && !mightalias(C, A) && !mightalias(C, B)
+    is_direct && return multiply!(C, as_matrix(A), B)
+    product = multiply!(new_array(product_eltype(A, B), size(C)), as_matrix(A), B)
+    iszero(β) ? (C .= product .* α) : (C .= product .* α .+ C .* β)
+end
+mul!(C::AbstractArray, A::AbstractArray, x::Number) = C .= A .* x
+mul!(C::AbstractArray, x::Number, A::AbstractArray) = C .= x .* A
+
+function square_size(A::AbstractMatrix)
+    size(A, 1) == size(A, 2) ? size(A, 1) : throw(DimensionMismatch(string("a matrix of size ", size(A), " is not square")))
+end
+one(A::AbstractMatrix{T}) where {T} = Matrix{T}(I, square_size(A), square_size(A))
+^(A::AbstractMatrix, n::Integer) = (square_size(A); n == 1 ? copy(A) : power_by_squaring(eltype(A) === Bool ? Int.(A) : A, n))
+
+"`diag(A, k = 0)` is a vector of the diagonal of `A`, or of the one `k` places above it."
+diag(A::AbstractMatrix, k::Integer = 0) = eltype(A)[A[i, i+k] for i in max(1, 1 - k):min(size(A, 1), size(A, 2) - k)]
+"`diagm(v)` is the square matrix that has `v` on its diagonal, and zeros elsewhere."
+diagm(v::AbstractVector{T}) where {T} = T[i == j ? v[i] : zero(T) for i in 1:length(v), j in 1:length(v)]
+"`tr(A)` is the sum of the diagonal of a square matrix."
+tr(A::AbstractMatrix) = (square_size(A); sum(diag(A)))
+
+"`kron(A, B)` is the Kronecker product: a block `a * B` for each element `a` of `A`."
+function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)
+    blocks = reshape(A, 1, size(A, 1), 1, size(A, 2)) .* reshape(B, size(B, 1), 1, size(B, 2), 1)
+    ndims(A) == ndims(B) == 1 ? vec(blocks) : reshape(blocks, size(A, 1) * size(B, 1), size(A, 2) * size(B, 2))
+end
+
+"The type of `I` and its multiples. The factor is the field `λ`."
+struct UniformScaling{T<:Number}
+    λ::T
+end
+"The identity matrix of whatever size fits, as in `A + 2I` or `Matrix(I, 3, 3)`."
+const I = UniformScaling(true)
+
+function (::Type{A})(J::UniformScaling, rows::Integer, columns::Integer) where {A<:Array}
+    T = declared_eltype(A, typeof(J.λ))
+    T[J[i, j] for i in 1:rows, j in 1:columns]
+end
+(J::UniformScaling)(::Integer) = throw(UnsupportedError("`I(n)` makes a Diagonal, which is outside dotlens's subset of Julia; use Matrix(I, n, n)"))
+getindex(J::UniformScaling, i::Integer, j::Integer) = i == j ? J.λ : zero(J.λ)
+adjoint(J::UniformScaling) = UniformScaling(conj(J.λ))
+-(J::UniformScaling) = UniformScaling(-J.λ)
+*(x::Number, J::UniformScaling) = UniformScaling(x * J.λ)
+*(J::UniformScaling, x::Number) = UniformScaling(J.λ * x)
+/(J::UniformScaling, x::Number) = UniformScaling(J.λ / x)
+*(A::AbstractVecOrMat, J::UniformScaling) = A * J.λ
+*(J::UniformScaling, A::AbstractVecOrMat) = J.λ * A
++(J::UniformScaling, K::UniformScaling) = UniformScaling(J.λ + K.λ)
++(J::UniformScaling, A::AbstractMatrix) = A + J
+-(A::Union{AbstractMatrix,UniformScaling}, J::UniformScaling) = A + -J
+-(J::UniformScaling, A::AbstractMatrix) = -A + J
+function +(A::AbstractMatrix, J::UniformScaling)
+    result = Array{typeof(zero(eltype(A)) + J.λ)}(A)
+    for i in 1:square_size(A)
+        result[i, i] += J.λ
+    end
+    result
+end
+==(A::AbstractMatrix, J::UniformScaling) = size(A, 1) == size(A, 2) && A == Matrix(J, size(A)...)
+==(J::UniformScaling, A::AbstractMatrix) = A == J
+isapprox(A::AbstractMatrix, J::UniformScaling; options...) = isapprox(A, Matrix(J, square_size(A), square_size(A)); options...)
+show(io::IO, ::PlainText, J::UniformScaling) = print(io, typeof(J), "\n", J.λ isa Complex ? string("(", J.λ, ")") : J.λ, "*I")

@@ -1,0 +1,93 @@
+# `missing` spreads through arithmetic and comparison, and follows three-valued logic.
+# A method on two `MaybeNumber`s is less specific than any on numbers, so one operand is missing.
+
+export Missing, missing, ismissing, coalesce, skipmissing, nonmissingtype
+
+"The type of `missing`."
+struct Missing end
+"A value that exists but is not known. Most operations on it give `missing`."
+const missing = Missing()
+
+const MaybeNumber = Union{Number,Missing}
+
+"`ismissing(x)` is `x === missing`."
+ismissing(x) = x === missing
+"`coalesce(choices...)` is the first argument that is not `missing`."
+coalesce(choices...) = tuple_fold((found, x) -> found === missing ? x : found, missing, choices)
+"`nonmissingtype(T)` is `T` without `Missing`."
+nonmissingtype(T::Type) = typesplit(T, Missing)
+
++(::MaybeNumber, ::MaybeNumber) = missing
+-(::MaybeNumber, ::MaybeNumber) = missing
+*(::MaybeNumber, ::MaybeNumber) = missing
+/(::MaybeNumber, ::MaybeNumber) = missing
+^(::MaybeNumber, ::MaybeNumber) = missing
+*(::Missing, ::Union{AbstractString,AbstractChar}) = missing
+*(::Union{AbstractString,AbstractChar}, ::Missing) = missing
+div(::MaybeReal, ::MaybeReal) = missing
+rem(::MaybeReal, ::MaybeReal) = missing
+mod(::MaybeReal, ::MaybeReal) = missing
+fld(::MaybeReal, ::MaybeReal) = missing
+cld(::MaybeReal, ::MaybeReal) = missing
+isapprox(::MaybeNumber, ::MaybeNumber; options...) = missing
+
++(::Missing) = missing
+-(::Missing) = missing
+!(::Missing) = missing
+~(::Missing) = missing
+abs(::Missing) = missing
+abs2(::Missing) = missing
+sign(::Missing) = missing
+signbit(::Missing) = missing
+inv(::Missing) = missing
+float(::Missing) = missing
+real(::Missing) = missing
+imag(::Missing) = missing
+conj(::Missing) = missing
+adjoint(::Missing) = missing
+transpose(::Missing) = missing
+isnan(::Missing) = missing
+isinf(::Missing) = missing
+isfinite(::Missing) = missing
+isinteger(::Missing) = missing
+iseven(::Missing) = missing
+isodd(::Missing) = missing
+zero(::Missing) = missing
+one(::Missing) = missing
+zero(::Type{T}) where {T<:MaybeNumber} = T === Missing ? missing : zero(nonmissingtype(T))
+one(::Type{T}) where {T<:MaybeNumber} = T === Missing ? missing : one(nonmissingtype(T))
+float(::Type{T}) where {T<:MaybeNumber} = T === Missing ? Missing : Union{Missing,float(nonmissingtype(T))}
+
+isless(::Missing, ::Any) = false
+isless(::Any, ::Missing) = true
+isless(::Missing, ::Missing) = false
+
+const MaybeInteger = Union{MachineInteger,Missing}
+(&)(a::MaybeInteger, b::MaybeInteger) = (a === false) | (b === false) ? false : missing
+(|)(a::MaybeInteger, b::MaybeInteger) = (a === true) | (b === true) ? true : missing
+xor(::MaybeInteger, ::MaybeInteger) = missing
+
+struct SkipMissing{T}
+    x::T
+end
+
+"`skipmissing(items)` iterates over the items that are not `missing`, and keeps their indices."
+skipmissing(items) = SkipMissing(items)
+
+function iterate(items::SkipMissing, state...)
+    next = iterate(items.x, state...)
+    while next !== nothing
+        item = next[1]
+        item === missing || return (item, next[2])
+        next = iterate(items.x, next[2])
+    end
+    nothing
+end
+eltype(::Type{SkipMissing{T}}) where {T} = nonmissingtype(eltype(T))
+IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
+keys(items::SkipMissing) = Filter(i -> items.x[i] !== missing, keys(items.x))
+eachindex(items::SkipMissing) = Filter(i -> items.x[i] !== missing, eachindex(items.x))
+function getindex(items::SkipMissing, I...)
+    item = items.x[I...]
+    item === missing ? throw(MissingException(string("the value at ", I, " is missing"))) : item
+end

@@ -1,0 +1,88 @@
+# Named tuples, which also carry keyword arguments.
+
+export merge, pairs
+
+named_tuple(::Val{names}, items::Tuple) where {names} = new_struct(NamedTuple{names,typeof(items)}, items...)
+
+function (::Type{T})(items = ()) where {T<:NamedTuple}
+    T === NamedTuple && return merge(named_tuple(Val(()), ()), items)
+    names = names_of(T)
+    chosen = items isa NamedTuple ? tuple_map(name -> getfield(items, name), names) : (items...,)
+    nfields(chosen) == nfields(names) || throw(ArgumentError(string(T, " takes ", nfields(names), " values")))
+    T isa DataType ? new_struct(T, convert(type_parameters(T)[2], chosen)...) : named_tuple(Val(names), chosen)
+end
+names_of(::Type{<:NamedTuple{names}}) where {names} = names
+function convert_other(::Type{T}, nt::NamedTuple) where {T<:NamedTuple}
+    names_of(T) === keys(nt) ? T(nt) : throw(MethodError(convert, (T, nt)))
+end
+
+keys(::NamedTuple{names}) where {names} = names
+values(nt::NamedTuple) = tuple_map(i -> getfield(nt, i), index_tuple(nfields(nt)))
+length(nt::NamedTuple) = nfields(nt)
+isempty(nt::NamedTuple) = nfields(nt) == 0
+firstindex(::NamedTuple) = 1
+lastindex(nt::NamedTuple) = nfields(nt)
+eltype(::Type{NamedTuple{names,T}}) where {names,T} = eltype(T)
+iterate(nt::NamedTuple, i = 1) = i > nfields(nt) ? nothing : (getfield(nt, i), i + 1)
+indexed_iterate(nt::NamedTuple, i::Int, state = 1) = (getfield(nt, i), i + 1)
+getindex(nt::NamedTuple, key::Union{Int,Symbol}) = getfield(nt, key)
+getindex(nt::NamedTuple, names::Tuple{Vararg{Symbol}}) = NamedTuple{names}(nt)
+haskey(nt::NamedTuple, name::Symbol) = has_name(keys(nt), name)
+get(nt::NamedTuple, name::Symbol, default) = haskey(nt, name) ? getfield(nt, name) : default
+has_name(names, name) = tuple_fold((found, other) -> found | (other === name), false, names)
+
+==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && values(a) == values(b)
+isequal(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && isequal(values(a), values(b))
+isless(a::NamedTuple{names}, b::NamedTuple{names}) where {names} = isless(values(a), values(b))
+
+function map(f, nt::NamedTuple, others::NamedTuple...)
+    all_true(tuple_map(other -> keys(other) === keys(nt), others)) ||
+        throw(ArgumentError("named tuples are mapped together only if their names agree"))
+    named_tuple(Val(keys(nt)), tuple_map(f, values(nt), tuple_map(values, others)...))
+end
+
+"`merge(a, b...)` joins named tuples or dictionaries. For a key in several, the last value wins."
+function merge(a::NamedTuple, b::NamedTuple)
+    isempty(a) && return b
+    isempty(b) && return a
+    names = (keys(a)..., filter(name -> !haskey(a, name), keys(b))...)
+    named_tuple(Val(names), tuple_map(name -> haskey(b, name) ? getfield(b, name) : getfield(a, name), names))
+end
+merge(a::NamedTuple) = a
+merge(a::NamedTuple, b::Pairs{Symbol}) = merge(a, b.data)
+merge(a::NamedTuple, b, c, others...) = tuple_fold(merge, a, (b, c, others...))
+function merge(a::NamedTuple, entries)
+    for (name, value) in entries
+        a = merge(a, named_tuple(Val((name::Symbol,)), (value,)))
+    end
+    a
+end
+
+function without_keys(nt::NamedTuple, ::Val{unwanted}) where {unwanted}
+    names = filter(name -> !has_name(unwanted, name), keys(nt))
+    named_tuple(Val(names), tuple_map(name -> getfield(nt, name), names))
+end
+
+# An indexed collection seen as a dictionary, as the keyword arguments of a call are.
+struct Pairs{K,V,I,A} <: AbstractDict{K,V}
+    data::A
+    itr::I
+end
+
+"`pairs(collection)` iterates over `key => value`."
+pairs(collection) = Generator(key -> Pair(key, collection[key]), keys(collection))
+pairs(nt::NamedTuple) = Pairs{Symbol,eltype(values(nt)),Nothing,typeof(nt)}(nt, nothing)
+function pairs(A::Union{AbstractArray,Tuple})
+    indices = keys(A)
+    Pairs{eltype(indices),eltype(A),typeof(indices),typeof(A)}(A, indices)
+end
+
+keys(entries::Pairs) = keys(entries.data)
+values(entries::Pairs) = entries.data
+length(entries::Pairs) = length(entries.data)
+getindex(entries::Pairs, key) = entries.data[key]
+get(entries::Pairs, key, default) = get(entries.data, key, default)
+function iterate(entries::Pairs{K,V}, state...) where {K,V}
+    next = iterate(keys(entries), state...)
+    next === nothing ? nothing : (Pair{K,V}(next[1], entries.data[next[1]]), next[2])
+end

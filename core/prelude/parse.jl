@@ -1,0 +1,50 @@
+# Reading numbers from text.
+
+export parse, tryparse
+
+function digit_value(c::Char)
+    isdigit(c) ? c - '0' : 'a' <= c <= 'z' ? c - 'a' + 10 : 'A' <= c <= 'Z' ? c - 'A' + 10 : typemax(Int)
+end
+
+# Each method gives the number, or the exception that says why there is none.
+function parsed(::Type{T}, s::AbstractString, base) where {T<:BitInteger}
+    text = strip(s)
+    negative = T <: Signed && startswith(text, '-')
+    (negative || startswith(text, '+')) && (text = lstrip(SubString(text, 2)))
+    prefix = base === nothing ? findfirst(prefix -> startswith(text, prefix), ("0b", "0o", "0x")) : nothing
+    prefix === nothing || (text = SubString(text, 3))
+    radix = prefix === nothing ? Int(something(base, 10)) : (2, 8, 16)[prefix]
+    2 <= radix <= 36 || throw(ArgumentError("a base must be from 2 to 36"))
+    isempty(text) && return ArgumentError(string(repr(s), " has no digits"))
+    limit = typemax(T) % UInt64 + negative
+    total = zero(UInt64)
+    for c in text
+        digit = digit_value(c)
+        digit < radix || return ArgumentError(string(repr(c), " in ", repr(s), " is not a digit in base ", radix))
+        total <= div(limit - digit, radix) || return OverflowError(string(repr(s), " does not fit in ", T))
+        total = total * radix + digit
+    end
+    (negative ? -total : total) % T
+end
+
+function parsed(::Type{Bool}, s::AbstractString, base)
+    text = strip(s)
+    text in ("true", "1") ? true : text in ("false", "0") ? false : ArgumentError(string(repr(s), " is not a Bool"))
+end
+
+function parsed(::Type{T}, s::AbstractString, base) where {T<:IEEEFloat}
+    number = float_parse(String(strip(s)), T === Float32)
+    number === nothing ? ArgumentError(string(repr(s), " is not a ", T)) : T(number::Float64)
+end
+
+"`parse(T, text; base)` reads a number of type `T`. White space around it is ignored."
+function parse(::Type{T}, text::Textual; base = nothing) where {T}
+    result = parsed(T, string(text), text isa AbstractChar ? something(base, 10) : base)
+    result isa Exception ? throw(result) : result
+end
+
+"`tryparse(T, text; base)` is `parse`, but gives `nothing` where that raises an error."
+function tryparse(::Type{T}, text::AbstractString; base = nothing) where {T}
+    result = parsed(T, text, base)
+    result isa Exception ? nothing : result
+end

@@ -1,0 +1,73 @@
+# Powers. A literal exponent goes through `literal_pow`, which is why `2 ^ -1` is 0.5.
+
+function literal_pow(::typeof(^), x, ::Val{p}) where {p}
+    if x isa MachineReal || x isa Complex{<:MachineReal}
+        p == 0 && return one(x)
+        p == 1 && return x
+        p == 2 && return x * x
+        p == 3 && return x * x * x
+        p == -1 && return inv(x)
+        p == -2 && return inv(x) * inv(x)
+    end
+    p >= 0 && return x^p
+    x isa MachineInteger ? Float64(x)^p : x isa AbstractFloat || x === ℯ ? x^p : inv(x)^(-p)
+end
+
+function power_by_squaring(x, n::Integer)
+    if n < 0
+        x isa Integer || return power_by_squaring(inv(x), -n)
+        isone(abs(x)) || throw(DomainError(n, "an integer has no negative power; make the base a float, as in 2.0^n"))
+        return iseven(n) ? one(x) : x
+    end
+    n == 0 && return one(x)
+    while iseven(n)
+        x *= x
+        n >>= 1
+    end
+    result = x
+    while n > 1
+        n >>= 1
+        x *= x
+        isodd(n) && (result *= x)
+    end
+    result
+end
+
+^(x::Bool, n::Integer) = n >= 0 ? x | iszero(n) : x || power_by_squaring(x, n)
+
+function ^(x::Float32, n::Integer)
+    n == 3 && return x * x * x
+    n == -2 && return inv(x) * inv(x)
+    Float32(Float64(x)^n)
+end
+
+# Squaring in twice the precision keeps the error under one unit for these exponents.
+function ^(x::Float64, n::Integer)
+    n == 3 && return x * x * x
+    n == -2 && return inv(x) * inv(x)
+    -4096 <= n <= 4096 || return flipsign(pow_float(abs(x), Float64(n)), isodd(n) ? x : 1.0)
+    high = n < 0 ? inv(x) : x
+    low = n < 0 ? -fma(x, high, -1.0) * high : 0.0
+    result, correction = 1.0, 0.0
+    remaining = abs(Int(n))
+    while remaining > 0
+        if isodd(remaining)
+            result, correction = compensated_product(result, correction, high, low)
+        end
+        high, low = compensated_product(high, low, high, low)
+        remaining >>= 1
+    end
+    ifelse(isfinite(correction) & !iszero(result), result + correction, result)
+end
+
+function compensated_product(a, a_error, b, b_error)
+    product = a * b
+    (product, fma(a, b_error, fma(a_error, b, fma(a, b, -product))))
+end
+
+function ^(x::T, y::T) where {T<:IEEEFloat}
+    (x < 0) & (abs(y - trunc(y)) > 0) &&
+        throw(DomainError(x, "a negative number has no real fractional power; try complex(x)^y"))
+    result = pow_float(x, y)
+    isinf(result) ? copysign(abs2(pow_float(abs(x), y / 2)), result) : result # SLEEF overflows early
+end

@@ -1,0 +1,118 @@
+# Random numbers, from Blackman and Vigna's xoshiro256++. The streams are not Julia's.
+
+export rand, rand!, randn, randn!, randexp, randperm, shuffle, shuffle!, bitrand, AbstractRNG,
+    Xoshiro, MersenneTwister
+
+"The supertype of random number generators."
+abstract type AbstractRNG end
+
+"`Xoshiro(seed)` is a generator with its own stream, which `rand` and its kin take first."
+mutable struct Xoshiro <: AbstractRNG
+    s0::UInt64
+    s1::UInt64
+    s2::UInt64
+    s3::UInt64
+end
+Xoshiro(seed = nothing) = seed!(Xoshiro(0, 0, 0, 0), seed)
+"Another name for `Xoshiro`."
+const MersenneTwister = Xoshiro
+
+const DEFAULT_RNG = Xoshiro()
+default_rng() = DEFAULT_RNG
+copy(rng::Xoshiro) = Xoshiro(rng.s0, rng.s1, rng.s2, rng.s3)
+
+seed!(seed::Union{Integer,Nothing} = nothing) = seed!(DEFAULT_RNG, seed)
+function seed!(rng::Xoshiro, seed::Union{Integer,Nothing} = nothing)
+    start = seed === nothing ? entropy()::UInt64 : seed % UInt64
+    rng.s0, rng.s1, rng.s2, rng.s3 = ntuple(k -> mix_bits(start + k * 0x9e3779b97f4a7c15), 4)
+    rng
+end
+
+function random_bits(rng::Xoshiro)
+    s0, s1, s2, s3 = rng.s0, rng.s1, xor(rng.s2, rng.s0), xor(rng.s3, rng.s1)
+    result = bitrotate(s0 + rng.s3, 23) + s0
+    rng.s0, rng.s1, rng.s2, rng.s3 = xor(s0, s3), xor(s1, s2), xor(s2, s1 << 17), bitrotate(s3, 45)
+    result
+end
+
+# Uniform from 0 to `limit`. Drawing again, rather than taking a remainder, leaves no bias.
+function random_up_to(rng, limit::UInt64)
+    while true
+        candidate = random_bits(rng) >> leading_zeros(limit)
+        candidate <= limit && return candidate % Int
+    end
+end
+
+draw(rng, ::Type{Float64}) = Float64((random_bits(rng) >> 11) % Int) * 1.1102230246251565e-16
+draw(rng, ::Type{Float32}) = Float32((random_bits(rng) >> 40) % Int) * 5.9604645f-8
+draw(rng, ::Type{T}) where {T<:MachineInteger} = random_bits(rng) % T
+draw(rng, ::Type{Complex{T}}) where {T} = Complex(draw(rng, T), draw(rng, T))
+function draw(rng, choices::Union{AbstractArray,Tuple})
+    isempty(choices) && throw(ArgumentError("cannot draw from an empty collection"))
+    choices[random_up_to(rng, (length(choices) - 1) % UInt64)+1]
+end
+
+# Marsaglia's polar method.
+function draw_normal(rng, ::Type{T}) where {T<:IEEEFloat}
+    while true
+        x, y = 2 * draw(rng, Float64) - 1, 2 * draw(rng, Float64) - 1
+        radius = x * x + y * y
+        0 < radius < 1 && return T(x * sqrt(-2 * log(radius) / radius))
+    end
+end
+draw_normal(rng, ::Type{Complex{T}}) where {T} = Complex(draw_normal(rng, T), draw_normal(rng, T)) * T(sqrt(0.5))
+draw_exponential(rng, ::Type{T}) where {T<:IEEEFloat} = T(-log1p(-draw(rng, Float64)))
+
+function draw_each!(sampler, rng, A::AbstractArray, source)
+    for i in eachindex(A)
+        A[i] = sampler(rng, source)
+    end
+    A
+end
+
+# Reads the arguments `[rng,] [source,] [size...]`. A tuple of integers that stands alone is a source.
+function sample(sampler, arguments::Tuple)
+    rng, others = !isempty(arguments) && arguments[1] isa AbstractRNG ? (arguments[1], tail(arguments)) : (DEFAULT_RNG, arguments)
+    is_size = others isa Tuple{Vararg{Integer}} || sampler !== draw && others isa Tuple{Dims}
+    is_size ? sample_from(sampler, rng, Float64, others...) : sample_from(sampler, rng, others...)
+end
+sample_from(sampler, rng, source) = sampler(rng, drawable(source))
+sample_from(sampler, rng, source, dims::Integer...) = sample_from(sampler, rng, source, dims)
+function sample_from(sampler, rng, source, dims::Tuple)
+    draw_each!(sampler, rng, new_array(source isa Type ? source : eltype(source), as_size(dims)), drawable(source))
+end
+drawable(source) = source isa Union{AbstractString,AbstractSet,AbstractDict} ? collect(source) : source
+
+"`rand([rng,] [source,] size...)` draws uniformly from a type or a collection, or else from 0 up to 1."
+rand(arguments...) = sample(draw, arguments)
+rand() = draw(DEFAULT_RNG, Float64)
+"`randn([rng,] [T,] size...)` draws from the normal distribution with mean 0 and variance 1."
+randn(arguments...) = sample(draw_normal, arguments)
+randn() = draw_normal(DEFAULT_RNG, Float64)
+"`randexp([rng,] [T,] size...)` draws from the exponential distribution with mean 1."
+randexp(arguments...) = sample(draw_exponential, arguments)
+"`rand!([rng,] A[, source])` fills `A` as `rand` would."
+rand!(rng::AbstractRNG, A::AbstractArray, source = eltype(A)) = draw_each!(draw, rng, A, drawable(source))
+rand!(A::AbstractArray, source = eltype(A)) = rand!(DEFAULT_RNG, A, source)
+"`randn!([rng,] A)` fills `A` as `randn` would."
+randn!(rng::AbstractRNG, A::AbstractArray) = draw_each!(draw_normal, rng, A, eltype(A))
+randn!(A::AbstractArray) = randn!(DEFAULT_RNG, A)
+"`bitrand([rng,] size...)` is a random `BitArray`."
+bitrand(rng::AbstractRNG, dims...) = rand!(rng, falses(dims...))
+bitrand(dims...) = bitrand(DEFAULT_RNG, dims...)
+
+"`shuffle!([rng,] A)` puts the elements of `A` in random order."
+function shuffle!(rng::AbstractRNG, A::AbstractArray)
+    for i in length(A):-1:2
+        j = draw(rng, 1:i)
+        A[i], A[j] = A[j], A[i]
+    end
+    A
+end
+shuffle!(A::AbstractArray) = shuffle!(DEFAULT_RNG, A)
+"`shuffle([rng,] A)` is a copy of `A` in random order."
+shuffle(rng::AbstractRNG, A::AbstractArray) = shuffle!(rng, copy_elements!(similar(A), A))
+shuffle(A::AbstractArray) = shuffle(DEFAULT_RNG, A)
+"`randperm([rng,] n)` is `1:n` in random order."
+randperm(rng::AbstractRNG, n::Integer) = shuffle!(rng, collect(1:checked_count(n)))
+randperm(n::Integer) = randperm(DEFAULT_RNG, n)

@@ -1,0 +1,73 @@
+# Shifting, scaling and adding ranges gives ranges, so these dots make no loop and no array.
+
+const VectorStyle = DefaultArrayStyle{1}
+
+broadcasted(::VectorStyle, ::typeof(+), r::AbstractRange) = r
+broadcasted(::VectorStyle, ::typeof(-), r::AbstractRange) = -r
+broadcasted(::VectorStyle, ::typeof(+), r::AbstractRange, x::Number) = shifted_range(+, r, x)
+broadcasted(::VectorStyle, ::typeof(+), x::Number, r::AbstractRange) = shifted_range(+, r, x)
+broadcasted(::VectorStyle, ::typeof(-), r::AbstractRange, x::Number) = shifted_range(-, r, x)
+broadcasted(::VectorStyle, ::typeof(-), x::Number, r::AbstractRange) = reflected_range(x, r)
+broadcasted(::VectorStyle, ::typeof(*), r::AbstractRange, x::Number) = scaled_range(*, r, x)
+broadcasted(::VectorStyle, ::typeof(*), x::Number, r::AbstractRange) = scaled_range(*, r, x)
+broadcasted(::VectorStyle, ::typeof(/), r::AbstractRange, x::Number) = scaled_range(/, r, x)
+broadcasted(::VectorStyle, ::typeof(\), x::Number, r::AbstractRange) = scaled_range(/, r, x)
+broadcasted(::VectorStyle, ::typeof(+), a::AbstractRange, b::AbstractRange) = a + b
+broadcasted(::VectorStyle, ::typeof(-), a::AbstractRange, b::AbstractRange) = a - b
+
+-(r::OrdinalRange) = counted_range(-first(r), negated_step(step(r)), Int(length(r)))
+-(r::StepRangeLen{T}) where {T} = StepRangeLen{T}(-r.ref, -r.step, r.len, r.offset)
+-(r::LinRange) = LinRange(-r.start, -r.stop, r.len)
+
+function shifted_range(op, r::OrdinalRange, x)
+    start = op(first(r), x)
+    r isa AbstractUnitRange && start isa Integer && return UnitRange(start, op(last(r), x))
+    range_by_step(start, step(r), Int(length(r)))
+end
+function shifted_range(op, r::StepRangeLen{T}, x) where {T}
+    r.ref isa Twice && !(x isa MachineReal) && return StepRangeLen(op(first(r), x), step(r), r.len)
+    StepRangeLen{typeof(op(T(r.ref), x))}(op(r.ref, x), r.step, r.len, r.offset)
+end
+shifted_range(op, r::LinRange, x) = LinRange(op(r.start, x), op(r.stop, x), r.len)
+
+reflected_range(x, r::OrdinalRange) = range_by_step(x - first(r), negated_step(step(r)), Int(length(r)))
+reflected_range(x, r) = shifted_range(+, -r, x)
+
+function scaled_range(op, r::OrdinalRange, x)
+    start, gap = op(first(r), x), op(step(r), x)
+    start isa IEEEFloat ? float_steps(start, gap, Int(length(r))) : StepRangeLen(start, gap, length(r))
+end
+function scaled_range(op, r::StepRangeLen{T}, x) where {T}
+    r.ref isa Twice && !(x isa Real) && return StepRangeLen(op(first(r), x), op(step(r), x), r.len)
+    StepRangeLen{typeof(op(T(r.ref), x))}(op(r.ref, x), op(r.step, x), r.len, r.offset)
+end
+scaled_range(op, r::LinRange, x) = LinRange(op(r.start, x), op(r.stop, x), r.len)
+
+# Without a dot, the step is split again after scaling.
+function rescaled_range(op, r::StepRangeLen{T}, x) where {T}
+    StepRangeLen{T}(op(r.ref, x), shortened(op(r.step, x), r.len, r.offset), r.len, r.offset)
+end
+*(r::StepRangeLen{Float64,Twice}, x::Real) = rescaled_range(*, r, x)
+*(x::Real, r::StepRangeLen{Float64,Twice}) = rescaled_range(*, r, x)
+/(r::StepRangeLen{Float64,Twice}, x::Real) = rescaled_range(/, r, x)
+
++(a::AbstractRange, b::AbstractRange) = combined_ranges(+, a, b)
+-(a::AbstractRange, b::AbstractRange) = combined_ranges(-, a, b)
+
+function combined_ranges(op, a, b)
+    count = Int(length(a))
+    count == length(b) || throw(DimensionMismatch(string("ranges of lengths ", count, " and ", length(b), " cannot be combined")))
+    a isa LinRange || b isa LinRange || return combined_steps(op, a, b, count)
+    LinRange(op(first(a), first(b)), op(last(a), last(b)), count)
+end
+function combined_steps(op, a, b, count)
+    T = typeof(op(first(a), first(b)))
+    T <: IEEEFloat || return StepRangeLen(op(first(a), first(b)), op(step(a), step(b)), count)
+    x, y = as_precise(a), as_precise(b)
+    offset = round(Int, (x.offset + y.offset) / 2)
+    ref = op(reference_at(x, offset), reference_at(y, offset))
+    precise_range(T, ref, shortened(op(x.step, y.step), count, offset), count, offset)
+end
+as_precise(r::StepRangeLen) = precise_range(Float64, r.ref, r.step, r.len, r.offset)
+as_precise(r) = precise_range(Float64, first(r), step(r), length(r), 1)
+reference_at(r, offset) = offset == r.offset ? r.ref : r.ref + (offset - r.offset) * r.step

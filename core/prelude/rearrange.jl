@@ -1,0 +1,68 @@
+# Copies of an array with its elements in another order.
+
+export reverse, reverse!, permutedims, repeat, circshift, isperm, invperm, rotl90, rotr90, rot180
+
+"`reverse(A; dims)` reverses an array along the given dimensions, or all. It also takes a tuple or a string."
+function reverse(A::AbstractArray; dims = :)
+    dims isa Colon || all(d -> 1 <= d <= ndims(A), dims) ||
+        throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
+    ndims(A) == 0 && return copy(A)
+    order = ntuple(d -> dims isa Colon || d in dims ? (size(A, d):-1:1) : (1:1:size(A, d)), ndims(A))
+    copy_elements!(similar(A, size(A)), make_view(A, order))
+end
+reverse(v::AbstractVector, start::Integer, stop::Integer = length(v)) = reverse!(copy_elements!(similar(v), v), start, stop)
+reverse(items) = reverse(collect(items))
+"`reverse!(A; dims)` is `reverse` in place."
+reverse!(A::AbstractArray; dims = :) = copy_elements!(A, reverse(A; dims))
+reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v)) = (reverse!(view(v, start:stop)); v)
+
+"`isperm(p)` tells whether `p` holds each of `1:length(p)` once."
+isperm(p) = all(i -> 1 <= i <= length(p), p) && allunique(p)
+"`invperm(p)` is the permutation that undoes `p`."
+function invperm(p)
+    isperm(p) || throw(ArgumentError(string(p, " is not a permutation")))
+    inverse = new_array(Int, (length(p),))
+    for (position, i) in enumerate(p)
+        inverse[i] = position
+    end
+    p isa Tuple ? ntuple(i -> inverse[i], nfields(p)) : inverse
+end
+
+"`permutedims(A[, order])` copies `A` with its dimensions in that order. A vector becomes a row."
+function permutedims(A::AbstractArray, order)
+    length(order) == ndims(A) && isperm(order) ||
+        throw(ArgumentError(string(order, " is not an order for ", ndims(A), " dimensions")))
+    picks = ntuple(d -> Int(order[d]), ndims(A))
+    source = A isa Array ? A : Array(A)
+    dims, steps = tuple_map(d -> size(A, d), picks), tuple_map(d -> dense_strides(size(source))[d], picks)
+    result = new_array(eltype(A), dims)
+    strided_copy!(dims, strided_layout(result)..., source, 0, steps)
+    A isa Array ? result : copy_elements!(similar(A, dims), result)
+end
+permutedims(A::AbstractMatrix) = permutedims(A, (2, 1))
+permutedims(v::AbstractVector) = reshape(v, 1, length(v))
+
+"`repeat(A, counts...)` tiles an array or repeats a string. With `inner`, each element is repeated in place."
+repeat(A::AbstractArray, counts::Integer...; inner = (), outer = counts) = repeated_array(A, (inner...,), (outer...,))
+function repeated_array(A, inner, outer)
+    any(signbit, (inner..., outer...)) && throw(ArgumentError("an array cannot be repeated a negative number of times"))
+    picks = ntuple(max(ndims(A), nfields(inner), nfields(outer))) do d
+        each, count = extent(inner, d), size(A, d)
+        Int[mod1(cld(i, each), count) for i in 1:each*count*extent(outer, d)]
+    end
+    A[picks...]
+end
+
+"`circshift(A, shifts)` moves the elements along each dimension, and wraps those that leave around."
+function circshift(A::AbstractArray, shifts)
+    amounts = (shifts...,)
+    A[ntuple(d -> rotated_axis(size(A, d), d <= nfields(amounts) ? Int(amounts[d]) : 0), ndims(A))...]
+end
+rotated_axis(count, shift) = count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))
+
+"`rotl90(A)` turns a matrix a quarter turn to the left."
+rotl90(A::AbstractMatrix) = reverse(permutedims(A); dims = 1)
+"`rotr90(A)` turns a matrix a quarter turn to the right."
+rotr90(A::AbstractMatrix) = reverse(permutedims(A); dims = 2)
+"`rot180(A)` turns a matrix a half turn."
+rot180(A::AbstractMatrix) = reverse(A)

@@ -1,0 +1,165 @@
+# Reductions. Every one over a whole collection ends in `reduce_all(f, op, items, init)`.
+#
+# Floats are added and multiplied in one order, whatever runs the loop. Fewer than 16 go left to
+# right. Otherwise, within each block of 4,096, element i (from 0) goes to accumulator i mod 32;
+# accumulator j takes in j + 16, then j + 8, 4, 2 and 1, where those exist; a run of blocks splits
+# after its first half, rounded up; and `init` comes in last, on the left.
+
+export mapreduce, reduce, foldl, foldr, mapfoldl, mapfoldr, sum, prod, minimum, maximum, extrema,
+    count, any, all
+
+const SHORTEST_SPLIT_SUM = 16
+const SUM_BLOCK = 4096
+const SUM_LANES = 32
+
+struct NoInit end
+const no_init = NoInit()
+
+# `sum` and `prod` work in 64 bits, so that small integers do not wrap.
+widen_small(x) = x isa Union{Bool,BitSigned} ? cast_number(Int, x) : x isa BitUnsigned ? cast_number(UInt, x) : x
+add_sum(a, b) = a isa BitInteger && b isa BitInteger ? widen_small(a) + widen_small(b) : a + b
+mul_prod(a, b) = a isa BitInteger && b isa BitInteger ? widen_small(a) * widen_small(b) : a * b
+is_sum(op) = (op === add_sum) | (op === +)
+is_product(op) = (op === mul_prod) | (op === *)
+
+# The reduction of one item.
+function reduce_first(op, x)
+    x isa Bool && return is_sum(op) ? Int(x) : x
+    x isa AbstractChar && is_product(op) && return string(x)
+    (op === add_sum) | (op === mul_prod) ? widen_small(x) : x
+end
+
+empty_reduction() = ArgumentError("an empty collection has nothing to reduce; give `init` for this case")
+
+# The reduction of no items.
+function reduce_empty(f, op, items)
+    op === (&) && return true
+    op === (|) && return false
+    T = f === identity ? inferred_eltype(items) : return_type(f, inferred_eltype(items))
+    op === max && (f === abs || f === abs2) && T <: Number && T !== Union{} && return zero(T)
+    (is_sum(op) | is_product(op)) && T !== Union{} || throw(empty_reduction())
+    reduce_first(op, is_sum(op) ? zero(T) : one(T))
+end
+
+function fold_left(f, op, items, init)
+    next = iterate(items)
+    next === nothing && return init === no_init ? reduce_empty(f, op, items) : init
+    total = init === no_init ? reduce_first(op, f(next[1])) : op(init, f(next[1]))
+    next = iterate(items, next[2])
+    while next !== nothing
+        total = op(total, f(next[1]))
+        next = iterate(items, next[2])
+    end
+    total
+end
+function fold_left(f, op, t::Tuple, init)
+    init === no_init || return tuple_fold((total, x) -> op(total, f(x)), init, t)
+    isempty(t) && return is_product(op) ? 1 : reduce_empty(f, op, t)
+    tuple_fold((total, x) -> op(total, f(x)), reduce_first(op, f(t[1])), tail(t))
+end
+
+reduce_all(f, op, items, init) = fold_left(f, op, items, init)
+function reduce_all(f, op, A::AbstractArray, init)
+    A isa BitArray && f === identity && is_sum(op) && init === no_init && return count_true(A)
+    (is_sum(op) | is_product(op)) && length(A) >= SHORTEST_SPLIT_SUM || return fold_left(f, op, A, init)
+    T = f === identity ? eltype(A) : return_type(f, eltype(A))
+    is_float_number(T) || return fold_left(f, op, A, init)
+    total = reduce_blocks(f, op, A, 0, Int(length(A)), new_array(T, (SUM_LANES,)))
+    init === no_init ? total : op(init, total)
+end
+is_float_number(T) = isconcretetype(T) && T <: Union{IEEEFloat,Complex{<:IEEEFloat}}
+
+# Reduces the `count` elements that follow the linear index `offset`.
+function reduce_blocks(f, op, A, offset::Int, count::Int, lanes::Vector{T}) where {T}
+    count <= SUM_BLOCK && return reduce_block(f, op, A, offset, count, lanes)
+    half = cld(cld(count, SUM_BLOCK), 2) * SUM_BLOCK
+    left = reduce_blocks(f, op, A, offset, half, lanes)::T
+    op(left, reduce_blocks(f, op, A, offset + half, count - half, lanes)::T)
+end
+function reduce_block(f, op, A, offset::Int, count::Int, lanes::Vector)
+    used = min(count, SUM_LANES)
+    for i in 1:used
+        lanes[i] = f(A[offset+i])
+    end
+    for i in used:count-1
+        lane = (i & (SUM_LANES - 1)) + 1
+        array_store!(lanes, op(array_load(lanes, lane), f(A[offset+i+1])), lane)
+    end
+    width = SUM_LANES >> 1
+    while width > 0
+        for lane in 1:min(width, used - width)
+            lanes[lane] = op(lanes[lane], lanes[lane+width])
+        end
+        width >>= 1
+    end
+    lanes[1]
+end
+
+reduce_over(f, op, items, dims, init) = dims isa Colon ? reduce_all(f, op, items, init) : reduce_along(f, op, items, dims, init)
+
+"`mapreduce(f, op, collections...; dims, init)` combines the results of `f` with `op`, and makes no array of them."
+mapreduce(f, op, items; dims = :, init = no_init) = reduce_over(f, op, items, dims, init)
+mapreduce(f, op, a, b, others...; dims = :, init = no_init) = reduce_over(identity, op, map(f, a, b, others...), dims, init)
+
+"`reduce(op, items; dims, init)` combines the items with `op`, which should be associative."
+function reduce(op, items; dims = :, init = no_init)
+    joins = (op === vcat) | (op === hcat) && items isa AbstractVector{<:AbstractVecOrMat} && dims isa Colon
+    joins && init === no_init && !isempty(items) ? op(items...) : reduce_over(identity, op, items, dims, init)
+end
+
+"`mapfoldl(f, op, items; init)` is `mapreduce`, strictly from the left."
+mapfoldl(f, op, items; init = no_init) = fold_left(f, op, items, init)
+"`mapfoldr(f, op, items; init)` is `mapreduce`, strictly from the right."
+function mapfoldr(f, op, items; init = no_init)
+    isempty(items) ? fold_left(f, op, items, init) : fold_left(f, (total, x) -> op(x, total), reverse(items), init)
+end
+"`foldl(op, items; init)` is `reduce`, strictly from the left."
+foldl(op, items; init = no_init) = fold_left(identity, op, items, init)
+"`foldr(op, items; init)` is `reduce`, strictly from the right."
+foldr(op, items; init = no_init) = mapfoldr(identity, op, items; init)
+
+"`sum([f,] items; dims, init)` adds the items, or the results of `f`. Small integers are added as 64-bit ones."
+sum(items; dims = :, init = no_init) = reduce_over(identity, add_sum, items, dims, init)
+sum(f, items; dims = :, init = no_init) = reduce_over(f, add_sum, items, dims, init)
+"`prod([f,] items; dims, init)` multiplies the items, or the results of `f`."
+prod(items; dims = :, init = no_init) = reduce_over(identity, mul_prod, items, dims, init)
+prod(f, items; dims = :, init = no_init) = reduce_over(f, mul_prod, items, dims, init)
+"`minimum([f,] items; dims, init)` is the least item, or `NaN` if there is one."
+minimum(items; dims = :, init = no_init) = reduce_over(identity, min, items, dims, init)
+minimum(f, items; dims = :, init = no_init) = reduce_over(f, min, items, dims, init)
+"`maximum([f,] items; dims, init)` is the greatest item, or `NaN` if there is one."
+maximum(items; dims = :, init = no_init) = reduce_over(identity, max, items, dims, init)
+maximum(f, items; dims = :, init = no_init) = reduce_over(f, max, items, dims, init)
+
+"`extrema([f,] items; dims, init)` is `(minimum, maximum)`, found in one pass."
+extrema(items; dims = :, init = no_init) = extrema(identity, items; dims, init)
+extrema(f, items; dims = :, init = no_init) = reduce_over(x -> (y = f(x); (y, y)), widen_bounds, items, dims, init)
+widen_bounds(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
+
+"`count([f,] items; dims)` counts the items that are true, or for which `f` is."
+function count(items; dims = :, init = 0)
+    items isa BitArray && dims isa Colon ? init + count_true(items) : count(identity, items; dims, init)
+end
+count(f, items; dims = :, init = 0) = reduce_over(x -> f(x)::Bool, add_sum, items, dims, init)
+
+"`any([f,] items; dims)` tells whether some item is true, or `f` of it. It stops at the first."
+any(items; dims = :) = any(identity, items; dims)
+any(f, items; dims = :) = dims isa Colon ? finds(true, f, items) : reduce_along(f, |, items, dims, no_init)
+"`all([f,] items; dims)` tells whether every item is true, or `f` of it. It stops at the first that is not."
+all(items; dims = :) = all(identity, items; dims)
+all(f, items; dims = :) = dims isa Colon ? !finds(false, f, items) : reduce_along(f, &, items, dims, no_init)
+
+# Whether `f` gives `wanted` for some item. If it does not but gives `missing`, that is not known.
+function finds(wanted::Bool, f, items)
+    items isa BitArray && f === identity && return count_true(items) != (wanted ? 0 : length(items))
+    found = false
+    for item in items
+        answer = f(item)
+        if answer === missing
+            found = missing
+        elseif answer ? wanted : !wanted
+            return true
+        end
+    end
+    found
+end

@@ -1,0 +1,140 @@
+# Reductions and running totals along chosen dimensions.
+#
+# An array is seen as three dimensions, `before × count × after`, with the reduced ones in the middle.
+
+export sum!, prod!, minimum!, maximum!, accumulate, accumulate!, cumsum, cumsum!, cumprod, diff
+
+function reduced_size(A::AbstractArray, dims)
+    all(d -> d isa Integer && d >= 1, dims) || throw(ArgumentError(string("`dims` must be positive integers, not ", dims)))
+    tuple_map(d -> d in dims ? 1 : size(A, d), index_tuple(ndims(A)))
+end
+
+# `(B, before, count)`, where `B` is `A`, or a copy in which the reduced dimensions are neighbours.
+function gather_reduced(A::AbstractArray, dims)
+    before, count, after = 1, 1, 1
+    scattered = false
+    for d in 1:ndims(A)
+        if d in dims
+            scattered |= after != 1 && size(A, d) != 1
+            count *= size(A, d)
+        elseif count == 1
+            before *= size(A, d)
+        else
+            after *= size(A, d)
+        end
+    end
+    scattered || return (A, before, count)
+    (permutedims(A, sort(1:ndims(A); by = d -> !(d in dims))), 1, count)
+end
+
+# The elements that reduce to element `k` of the result.
+function reduced_line(A, before::Int, count::Int, k::Int)
+    start = div(k - 1, before) * before * count + rem(k - 1, before) + 1
+    make_view(vec(A), (start:before:start+(count-1)*before,))
+end
+
+# Applies `g` to each line of elements along `dims`.
+function map_lines(g, A::AbstractArray, dims)
+    shape = reduced_size(A, dims)
+    source, before, count = gather_reduced(A, dims)
+    reshape(collect_like(A, Generator(k -> g(reduced_line(source, before, count, k)), 1:element_count(shape))), shape)
+end
+
+function reduce_along(f, op, A::AbstractArray, dims, init)
+    shape = reduced_size(A, dims)
+    T = init !== no_init ? typeof(init) : isempty(A) ? Any : reduced_eltype(f, op, eltype(A))
+    if isempty(A) || !isconcretetype(T)
+        result = map_lines(line -> reduce_all(f, op, line, init), A, dims)
+        keeps_missing = f === identity && Missing <: eltype(A) && eltype(A) !== Any
+        return keeps_missing ? convert(AbstractArray{Union{Missing,eltype(result)}}, result) : result
+    end
+    reduce_lines!(f, op, similar(A, T, shape), gather_reduced(A, dims)..., init)
+end
+
+function reduced_eltype(f, op, element)
+    T = f === identity ? element : return_type(f, element)
+    T <: MachineReal && isconcretetype(T) || return Any
+    is_sum(op) | is_product(op) ? typeof(reduce_first(op, zero(T))) : op in (min, max, &, |) ? T : Any
+end
+
+function reduce_lines!(f, op, result, A, before::Int, count::Int, init)
+    if before == 1 && count >= SHORTEST_SPLIT_SUM && (is_sum(op) | is_product(op)) && is_float_number(eltype(result)) && init === no_init
+        lanes = new_array(eltype(result), (SUM_LANES,))
+        for k in 1:length(result)
+            result[k] = reduce_blocks(f, op, A, (k - 1) * count, count, lanes)
+        end
+        return result
+    end
+    i = 0
+    for base in 0:before:length(result)-1, position in 1:count, k in base+1:base+before
+        x = f(A[i+=1])
+        result[k] = position > 1 ? op(result[k], x) : init === no_init ? reduce_first(op, x) : op(init, x)
+    end
+    result
+end
+
+function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)
+    all(d -> size(result, d) in (1, size(A, d)), 1:max(ndims(A), ndims(result))) ||
+        throw(DimensionMismatch(string("an array of size ", size(A), " does not reduce to size ", size(result))))
+    reduced = reshape(reduce_along(f, op, A, filter(d -> size(result, d) == 1, 1:ndims(A)), no_init), size(result))
+    fresh ? (result .= reduced) : (result .= op.(result, reduced))
+end
+
+"`sum!([f,] result, A)` sums `A` along the dimensions in which `result` has length 1."
+sum!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, add_sum, result, A, init)
+sum!(f, result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(f, add_sum, result, A, init)
+"`prod!(result, A)` multiplies `A` along the dimensions in which `result` has length 1."
+prod!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, mul_prod, result, A, init)
+"`minimum!(result, A)` takes the least of `A` along the dimensions in which `result` has length 1."
+minimum!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, min, result, A, init)
+"`maximum!(result, A)` takes the greatest of `A` along the dimensions in which `result` has length 1."
+maximum!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, max, result, A, init)
+
+"`accumulate(op, items; dims, init)` keeps every step of `foldl`."
+function accumulate(op, A::AbstractArray; dims = nothing, init = no_init)
+    accumulate!(op, similar(A, accumulated_eltype(op, eltype(A), init)), A; dims, init)
+end
+accumulate(op, items; init = no_init) = (steps = accumulate(op, collect(items); init); items isa Tuple ? Tuple(steps) : steps)
+
+function accumulated_eltype(op, T, init)
+    is_plain_sum = init === no_init && (is_sum(op) | is_product(op)) && T <: MachineReal && isconcretetype(T)
+    is_plain_sum && return typeof(reduce_first(op, zero(T)))
+    S = joined_union(return_type(op, init === no_init ? T : typeof(init), T))
+    S === Union{} ? T : S
+end
+
+"`accumulate!(op, result, A; dims, init)` is `accumulate` into `result`."
+function accumulate!(op, result::AbstractArray, A::AbstractArray; dims = nothing, init = no_init)
+    size(result) == size(A) || throw(DimensionMismatch(string("sizes ", size(result), " and ", size(A), " differ")))
+    dims === nothing || dims >= 1 || throw(ArgumentError(string("`dims` must be positive, not ", dims)))
+    isempty(A) && return result
+    before = dims === nothing ? 1 : prod(d -> size(A, d), 1:dims-1; init = 1)
+    count = dims === nothing ? Int(length(A)) : size(A, dims)
+    for base in 0:before*count:length(A)-1
+        for i in base+1:base+before
+            result[i] = init === no_init ? reduce_first(op, A[i]) : op(init, A[i])
+        end
+        for i in base+before+1:base+before*count
+            result[i] = op(result[i-before], A[i])
+        end
+    end
+    result
+end
+
+only_dimension(A) = ndims(A) == 1 ? 1 : throw(UndefKeywordError(:dims))
+
+"`cumsum(A; dims)` is the running sum."
+cumsum(A::AbstractArray; dims = only_dimension(A)) = accumulate(add_sum, A; dims)
+cumsum(items) = accumulate(add_sum, items)
+"`cumsum!(result, A; dims)` is `cumsum` into `result`."
+cumsum!(result::AbstractArray, A::AbstractArray; dims = only_dimension(A)) = accumulate!(add_sum, result, A; dims)
+"`cumprod(A; dims)` is the running product."
+cumprod(A::AbstractArray; dims = only_dimension(A)) = accumulate(mul_prod, A; dims)
+cumprod(items) = accumulate(mul_prod, items)
+
+"`diff(A; dims)` is each element minus the one before it."
+function diff(A::AbstractArray; dims = only_dimension(A))
+    1 <= dims <= ndims(A) || throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
+    part(shift) = make_view(A, ntuple(d -> d == dims ? (1+shift:size(A, d)-1+shift) : (1:size(A, d)), ndims(A)))
+    part(1) .- part(0)
+end

@@ -1,0 +1,65 @@
+# The same elements under another size. Nothing here copies.
+
+export reshape, vec, dropdims
+
+struct ReshapedArray{T,N,P<:AbstractArray,M<:Tuple} <: AbstractArray{T,N}
+    parent::P
+    dims::Dims{N}
+end
+
+"`reshape(A, size...)` is an array of that size that shares the elements of `A`. One length may be `:`."
+reshape(A::AbstractArray, dims::Union{Integer,Colon,AbstractUnitRange}...) = reshape(A, dims)
+function reshape(A::AbstractArray, given::Tuple)
+    known = tuple_fold((count, n) -> n isa Colon ? count : count * as_length(n), 1, given)
+    colons = tuple_fold((count, n) -> count + (n isa Colon), 0, given)
+    colons <= 1 || throw(DimensionMismatch("only one length of a new size can be `:`"))
+    dims = tuple_map(n -> n isa Colon ? (known == 0 ? 0 : div(Int(length(A)), known)) : as_length(n), given)
+    any_true(tuple_map(signbit, dims)) && throw(ArgumentError(string("an array cannot have size ", dims)))
+    element_count(dims) == length(A) && tuple_fold((count, n) -> count * n, 1.0, dims) < 1e19 ||
+        throw(DimensionMismatch(string("an array of ", length(A), " elements cannot have size ", given)))
+    reshaped(A, dims)
+end
+
+reshaped(A::Array, dims) = array_reshape(A, dims)
+reshaped(R::ReshapedArray, dims) = reshaped(R.parent, dims)
+function reshaped(A, dims)
+    ndims(A) == 1 && nfields(dims) == 1 ? A : ReshapedArray{eltype(A),nfields(dims),typeof(A),Tuple{}}(A, dims)
+end
+
+"`vec(A)` is a vector that shares the elements of `A`, column after column."
+vec(A::AbstractArray) = ndims(A) == 1 ? A : reshape(A, length(A))
+
+"`dropdims(A; dims)` is `A` without the given dimensions, which must have length 1."
+function dropdims(A::AbstractArray; dims)
+    dropped = (dims...,)
+    all(d -> 1 <= d <= ndims(A) && size(A, d) == 1, dropped) && allunique(dropped) ||
+        throw(ArgumentError(string("dimensions ", dims, " of size ", size(A), " are not distinct ones of length 1")))
+    kept = filter(d -> !(d in dropped), collect(1:ndims(A)))
+    reshape(A, ntuple(k -> size(A, kept[k]), ndims(A) - nfields(dropped)))
+end
+
+parent(R::ReshapedArray) = R.parent
+size(R::ReshapedArray) = R.dims
+IndexStyle(::Type{<:ReshapedArray{T,N,P}}) where {T,N,P} = IndexStyle(P)
+similar_storage(R::ReshapedArray, T, dims) = similar(R.parent, T, dims)
+dataids(R::ReshapedArray) = dataids(R.parent)
+unaliascopy(R::ReshapedArray) = typeof(R)(unaliascopy(R.parent), R.dims)
+
+function unchecked_getindex(R::ReshapedArray, I::Int...)
+    i = linear_position(R.dims, I)
+    R.parent isa Union{Array,BitArray} && return unchecked_getindex(R.parent, i)
+    unchecked_getindex(R.parent, cartesian_position(size(R.parent), (i,))...)
+end
+getindex(R::ReshapedArray, I::Int...) = indices_fit(R, I) ? unchecked_getindex(R, I...) : throw(BoundsError(R, I))
+function setindex!(R::ReshapedArray, x, I::Int...)
+    indices_fit(R, I) || throw(BoundsError(R, I))
+    R.parent[linear_position(R.dims, I)] = x
+    R
+end
+
+function strided_layout(R::ReshapedArray)
+    layout = strided_layout(R.parent)
+    layout !== nothing && ndims(R.parent) > 0 && (ndims(R.parent) == 1 || R.parent isa SubArray && is_linear(R.parent) && R.parent.parent isa Array) || return nothing
+    data, offset, steps = layout
+    (data, offset, tuple_map(gap -> gap * steps[1], dense_strides(R.dims)))
+end

@@ -1,0 +1,82 @@
+# Finding where items are. Positions are a collection's keys: integers, CartesianIndexes or others.
+
+export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmin, argmax, replace,
+    replace!
+
+"`findall([f,] A)` is a vector of the indices at which `A` is true, or `f` of it."
+findall(f, items) = push_all!(new_array(eltype(keys(items)), (0,)), Filter(key -> f(items[key]), keys(items)))
+findall(items) = findall(identity, items)
+function findall(mask::AbstractArray{Bool})
+    positions = true_positions(mask)
+    ndims(mask) == 1 ? positions : CartesianIndices(mask)[positions]
+end
+
+function first_key(f, items, candidates)
+    for key in candidates
+        f(items[key]) && return key
+    end
+    nothing
+end
+
+"`findfirst([f,] A)` is the first index at which `A` is true, or `f` of it. It is `nothing` if there is none."
+findfirst(f, items) = first_key(f, items, keys(items))
+findfirst(items) = findfirst(identity, items)
+"`findlast([f,] A)` is the last index at which `A` is true, or `f` of it. It is `nothing` if there is none."
+findlast(f, items) = first_key(f, items, items isa AbstractVector ? (length(items):-1:1) : reverse(keys(items)))
+findlast(items) = findlast(identity, items)
+"`findnext([f,] A, i)` is `findfirst` from index `i` on."
+findnext(f, items, start) = first_key(f, items, items isa AbstractVector ? (start:length(items)) : Filter(>=(start), keys(items)))
+findnext(items, start) = findnext(identity, items, start)
+"`findprev([f,] A, i)` is `findlast` from index `i` down."
+findprev(f, items, start) = first_key(f, items, items isa AbstractVector ? (start:-1:1) : Filter(<=(start), reverse(keys(items))))
+findprev(items, start) = findprev(identity, items, start)
+
+# NaN and missing beat every number in both directions, as they do in `minimum` and `maximum`.
+is_unordered(x) = x === missing || x isa AbstractFloat && isnan(x)
+is_higher(x, best) = isless(best, x)
+is_lower(x, best) = is_unordered(x) | is_unordered(best) ? isless(best, x) : isless(x, best)
+
+# The first of the `(value, key)` candidates that no other beats.
+best_candidate(beats, candidates) = fold_left(identity, (best, next) -> beats(next[1], best[1]) ? next : best, candidates, no_init)
+
+function find_extreme(beats, f, items, dims)
+    dims isa Colon && return best_candidate(beats, zip(Generator(f, values(items)), keys(items)))
+    best = map_lines(line -> best_candidate(beats, line), map((x, key) -> (f(x), key), items, keys(items)), dims)
+    (map(first, best), map(last, best))
+end
+
+"`findmax([f,] A; dims)` is the greatest value and its first index."
+findmax(items; dims = :) = find_extreme(is_higher, identity, items, dims)
+findmax(f, items; dims = :) = find_extreme(is_higher, f, items, dims)
+"`findmin([f,] A; dims)` is the least value and its first index."
+findmin(items; dims = :) = find_extreme(is_lower, identity, items, dims)
+findmin(f, items; dims = :) = find_extreme(is_lower, f, items, dims)
+"`argmax(A; dims)` is the first index of the greatest value. `argmax(f, items)` is the item with the greatest `f`."
+argmax(items; dims = :) = findmax(items; dims)[2]
+argmax(f, items) = best_candidate(is_higher, Generator(x -> (f(x), x), items))[2]
+"`argmin(A; dims)` is the first index of the least value. `argmin(f, items)` is the item with the least `f`."
+argmin(items; dims = :) = findmin(items; dims)[2]
+argmin(f, items) = best_candidate(is_lower, Generator(x -> (f(x), x), items))[2]
+
+"`replace(A, old => new...; count)` is a copy of an array or a string with those replacements."
+function replace(A::AbstractArray, changes::Pair...; count = nothing)
+    T = tuple_fold((T, change) -> promote_type(T, typeof(change.second)), eltype(A), changes)
+    result = replace!(copy_elements!(similar(A, T), A), changes...; count)
+    gone = tuple_fold((S, change) -> change.first isa Union{Missing,Nothing} ? Union{S,typeof(change.first)} : S, Union{}, changes)
+    count === nothing && T isa Union && !any(x -> x isa gone, result) ? convert(AbstractArray{typesplit(T, gone)}, result) : result
+end
+replace(f::Function, A::AbstractArray) = map(f, A)
+
+"`replace!(A, old => new...; count)` is `replace` in place."
+function replace!(A::AbstractArray, changes::Pair...; count = nothing)
+    left = count === nothing ? typemax(Int) : checked_count(count)
+    for i in eachindex(A)
+        left == 0 && break
+        k = findfirst(change -> isequal(change.first, A[i]), changes)
+        k === nothing && continue
+        A[i] = changes[k].second
+        left -= 1
+    end
+    A
+end
+replace!(f::Function, A::AbstractArray) = map!(f, A, A)

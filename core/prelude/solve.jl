@@ -1,0 +1,103 @@
+# Linear systems: Gaussian elimination for square ones, and Householder reflections for the rest.
+
+export det
+
+solution_eltype(A, B) = typeof(one(eltype(A)) * one(eltype(B)) / 1)
+
+function swap_rows!(A, i, k)
+    for j in 1:size(A, 2)
+        A[i, j], A[k, j] = A[k, j], A[i, j]
+    end
+end
+
+# Subtracts multiples of row `k` from the rows below it, by the factors in column `k` of `U`.
+function subtract_multiples!(A, U, k, columns)
+    for j in columns
+        lead = A[k, j]
+        for i in k+1:size(A, 1)
+            A[i, j] -= U[i, k] * lead
+        end
+    end
+end
+
+# Makes the upper triangle of `U` that of a system equal to `U * x == B`, and gives the sign of the
+# row exchanges. Each pivot is the largest left in its column.
+function eliminate!(U::Matrix, B::Matrix)
+    parity = 1
+    for k in 1:size(U, 1)
+        pivot = argmax(i -> abs(U[i, k]), k:size(U, 1))
+        iszero(U[pivot, k]) && continue
+        if pivot != k
+            swap_rows!(U, pivot, k)
+            swap_rows!(B, pivot, k)
+            parity = -parity
+        end
+        scale = inv(U[k, k])
+        for i in k+1:size(U, 1)
+            U[i, k] *= scale
+        end
+        subtract_multiples!(U, U, k, k+1:size(U, 2))
+        subtract_multiples!(B, U, k, 1:size(B, 2))
+    end
+    parity
+end
+
+function back_substitute!(U::Matrix, B::Matrix)
+    zero_pivot = findfirst(iszero, diag(U))
+    zero_pivot === nothing || throw(SingularException(zero_pivot))
+    for j in 1:size(B, 2), k in size(U, 2):-1:1
+        known = B[k, j] /= U[k, k]
+        for i in 1:k-1
+            B[i, j] -= U[i, k] * known
+        end
+    end
+    B
+end
+
+function reflect!(A, normal, k, columns)
+    for j in columns
+        part = view(A, k:size(A, 1), j)
+        part .-= normal .* (2 * dot(normal, part))
+    end
+end
+
+# Applies to both matrices the reflections that make the tall `R` upper triangular.
+function triangulate!(R::Matrix, B::Matrix)
+    tolerance = size(R, 1) * eps(real(eltype(R))) * norm(R)
+    for k in 1:size(R, 2)
+        normal = R[k:end, k]
+        norm(normal) > tolerance ||
+            throw(UnsupportedError("least squares with dependent rows or columns is outside dotlens's subset of Julia"))
+        normal[1] += (iszero(normal[1]) ? one(normal[1]) : sign(normal[1])) * norm(normal)
+        normal ./= norm(normal)
+        reflect!(R, normal, k, k:size(R, 2))
+        reflect!(B, normal, k, 1:size(B, 2))
+    end
+end
+
+function solve(A::Matrix, B::Matrix)
+    rows, columns = size(A)
+    if rows < columns # the shortest solution lies in the span of the rows
+        R, Q = Matrix(A'), Matrix{eltype(A)}(I, columns, columns)
+        triangulate!(R, Q)
+        return Q[1:rows, :]' * solve(Matrix(triangle(R)'), B)
+    end
+    rows == columns ? eliminate!(A, B) : triangulate!(A, B)
+    back_substitute!(A, B)[1:columns, :]
+end
+triangle(R) = eltype(R)[i <= j ? R[i, j] : 0 for i in 1:size(R, 2), j in 1:size(R, 2)]
+
+function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
+    size(A, 1) == size(B, 1) || throw(DimensionMismatch(string("sizes ", size(A), " and ", size(B), " differ in their rows")))
+    T = solution_eltype(A, B)
+    X = solve(Matrix{T}(as_matrix(A)), Matrix{T}(as_matrix(B)))
+    B isa AbstractVector ? (A isa AbstractVector ? X[1] : vec(X)) : X
+end
+/(A::AbstractVecOrMat, B::AbstractVecOrMat) = copy(adjoint(adjoint(B) \ adjoint(A)))
+inv(A::AbstractMatrix) = A \ one(A)
+
+"`det(A)` is the determinant of a square matrix."
+function det(A::AbstractMatrix)
+    U = Matrix{solution_eltype(A, A)}(A)
+    eliminate!(U, similar(U, square_size(A), 0)) * prod(diag(U))
+end

@@ -1,0 +1,115 @@
+# A stable merge sort, and searching what is sorted.
+
+export sort, sort!, sortperm, issorted, partialsort, partialsortperm, searchsorted,
+    searchsortedfirst, searchsortedlast
+
+const INSERTION_RUN = 8
+
+# The function that tells whether its first argument must come before its second.
+function ordering(; lt = isless, by = identity, rev = false, alg = nothing)
+    forward = by === identity ? lt : (a, b) -> lt(by(a), by(b))
+    rev === true ? (a, b) -> forward(b, a) : forward
+end
+
+# Sorts the `count` elements that follow `offset`.
+function insertion_sort!(before, v::Vector, offset::Int, count::Int)
+    for i in offset+2:offset+count
+        x = array_load(v, i)
+        place = i
+        while place > offset + 1 && before(x, array_load(v, place - 1))
+            array_store!(v, array_load(v, place - 1), place)
+            place -= 1
+        end
+        array_store!(v, x, place)
+    end
+end
+
+# Merges each pair of neighbouring runs. Choosing without a branch matters on data in random order.
+function merge_runs!(before, to::Vector, from::Vector, run::Int)
+    total = length(from)
+    for start in 1:2*run:total
+        left, right = start, min(start + run, total + 1)
+        left_end, right_end = right, min(right + run, total + 1)
+        place = start
+        while (left < left_end) & (right < right_end)
+            a, b = array_load(from, left), array_load(from, right)
+            takes_right = before(b, a)::Bool
+            array_store!(to, ifelse(takes_right, b, a), place)
+            left += !takes_right
+            right += takes_right
+            place += 1
+        end
+        for i in (left < left_end ? (left:left_end-1) : (right:right_end-1))
+            array_store!(to, array_load(from, i), place)
+            place += 1
+        end
+    end
+end
+
+# Gives the sorted elements, in `v` or in a new vector. No one else may hold `v`.
+function merge_sort!(before, v::Vector)
+    for offset in 0:INSERTION_RUN:length(v)-1
+        insertion_sort!(before, v, offset, min(INSERTION_RUN, length(v) - offset))
+    end
+    spare = similar(v)
+    run = INSERTION_RUN
+    while run < length(v)
+        merge_runs!(before, spare, v, run)
+        v, spare = spare, v
+        run *= 2
+    end
+    v
+end
+
+"`sort!(A; by, rev, lt, dims)` sorts in place. Equal elements keep their order."
+function sort!(A::AbstractArray; dims = only_dimension(A), options...)
+    1 <= dims <= ndims(A) || throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
+    before = ordering(; options...)
+    A isa AbstractVector && return copy_elements!(A, merge_sort!(before, collect(A)))
+    isempty(A) && return A
+    _, step, count = gather_reduced(A, dims)
+    for k in 1:div(length(A), count)
+        line = reduced_line(A, step, count, k)
+        copy_elements!(line, merge_sort!(before, collect(line)))
+    end
+    A
+end
+
+"`sort(A; by, rev, lt, dims)` is a sorted copy. Equal elements keep their order."
+sort(A::AbstractArray; options...) = sort!(copy_elements!(similar(A), A); options...)
+sort(r::AbstractRange) = step(r) < 0 ? reverse(r) : r
+sort(t::Tuple; options...) = (sorted = sort!(collect(t); options...); ntuple(i -> sorted[i], nfields(t)))
+
+"`sortperm(v; by, rev, lt)` is the vector of indices that puts `v` in order."
+function sortperm(v::AbstractVector; options...)
+    before = ordering(; options...)
+    merge_sort!((i, j) -> before(v[i], v[j]), collect(1:length(v)))
+end
+
+"`partialsort(v, k; by, rev)` is what `sort(v)` has at the index or range `k`."
+partialsort(v::AbstractVector, k; options...) = maybeview(sort(collect(v); options...), k)
+"`partialsortperm(v, k; by, rev)` is what `sortperm(v)` has at the index or range `k`."
+partialsortperm(v::AbstractVector, k; options...) = maybeview(sortperm(v; options...), k)
+
+"`issorted(items; by, rev, lt)` tells whether no item must come before the one that precedes it."
+function issorted(items; options...)
+    before = ordering(; options...)
+    !any(pair -> before(pair[2], pair[1]), zip(items, drop(items, 1)))
+end
+
+# The first index at which `passes` holds, given that it holds for all later ones.
+function bisect(passes, v::AbstractVector)
+    low, high = 1, length(v) + 1
+    while low < high
+        middle = (low + high) >>> 1
+        passes(v[middle]) ? (high = middle) : (low = middle + 1)
+    end
+    low
+end
+
+"`searchsortedfirst(v, x)` is the first index of the sorted `v` whose element is not before `x`."
+searchsortedfirst(v::AbstractVector, x; options...) = (before = ordering(; options...); bisect(y -> !before(y, x), v))
+"`searchsortedlast(v, x)` is the last index of the sorted `v` whose element is not after `x`."
+searchsortedlast(v::AbstractVector, x; options...) = (before = ordering(; options...); bisect(y -> before(x, y), v) - 1)
+"`searchsorted(v, x)` is the range of indices at which the sorted `v` equals `x`."
+searchsorted(v::AbstractVector, x; options...) = searchsortedfirst(v, x; options...):searchsortedlast(v, x; options...)

@@ -1,0 +1,156 @@
+# Searching, cutting, joining and padding text. A pattern is a string, a character, a collection of
+# characters or a function that tests one.
+
+export join, split, strip, lstrip, rstrip, chomp, chop, startswith, endswith, occursin, contains,
+    lpad, rpad, uppercasefirst, lowercasefirst, titlecase
+
+character_test(pattern) = pattern isa Function ? pattern : pattern isa AbstractChar ? ==(pattern) : in(pattern)
+
+# The bytes of the first match that starts at byte `from` or later, or `nothing`.
+function next_match(pattern::Textual, s::String, from::Int)
+    needle = plain_text(pattern)
+    start = string_find(s, needle, from)::Int
+    start == 0 ? nothing : start:start+sizeof(needle)-1
+end
+function next_match(pattern, s::String, from::Int)
+    matches = character_test(pattern)
+    while from <= sizeof(s)
+        c, after = iterate(s, from)::Tuple
+        matches(c) && return from:after-1
+        from = after
+    end
+    nothing
+end
+
+function findnext(pattern::Textual, s::AbstractString, from::Integer)
+    found = next_match(pattern, String(s), Int(from))
+    found === nothing ? nothing : pattern isa AbstractChar ? first(found) : first(found):thisind(s, last(found))
+end
+findfirst(pattern::Textual, s::AbstractString) = findnext(pattern, s, 1)
+function findlast(pattern::Textual, s::AbstractString)
+    start = findlast(i -> startswith(byte_span(s, i, sizeof(s)), pattern), 1:sizeof(s))
+    start === nothing ? nothing : findnext(pattern, s, start)
+end
+
+"`occursin(needle, s)` tells whether a string or a character is part of `s`."
+occursin(needle::Textual, s::AbstractString) = string_find(plain_text(s), plain_text(needle), 1)::Int != 0
+"`contains(s, needle)` is `occursin(needle, s)`."
+contains(s::AbstractString, needle) = occursin(needle, s)
+contains(needle) = Fix2(contains, needle)
+in(c::AbstractChar, s::AbstractString) = occursin(c, s)
+in(::AbstractString, ::AbstractString) = error("use occursin(needle, s) to look for one string in another")
+
+"`startswith(s, prefix)` tells whether `s` begins with a string or a character."
+function startswith(s::AbstractString, prefix::Textual)
+    count = sizeof(plain_text(prefix))
+    count <= sizeof(s) && byte_span(s, 1, count) == plain_text(prefix)
+end
+startswith(prefix) = Fix2(startswith, prefix)
+"`endswith(s, suffix)` tells whether `s` ends with a string or a character."
+function endswith(s::AbstractString, suffix::Textual)
+    count = sizeof(plain_text(suffix))
+    count <= sizeof(s) && byte_span(s, sizeof(s) - count + 1, sizeof(s)) == plain_text(suffix)
+end
+endswith(suffix) = Fix2(endswith, suffix)
+
+"`join([io,] items[, separator[, last]])` prints the items with a separator between them."
+function join(io::IO, items, separator = "", last_separator = separator)
+    next = iterate(items)
+    is_first = true
+    while next !== nothing
+        item = next[1]
+        next = iterate(items, next[2])
+        is_first || print(io, next === nothing ? last_separator : separator)
+        print(io, item)
+        is_first = false
+    end
+end
+join(items, separators...) = text_written(join, nothing, items, separators...)
+
+"`split(s[, pattern]; limit, keepempty)` cuts `s` at each match, or at runs of white space."
+split(s::AbstractString; limit = 0, keepempty = false) = split(s, isspace; limit, keepempty)
+function split(s::AbstractString, pattern; limit = 0, keepempty = true)
+    text = String(s)
+    parts = SubString{String}[]
+    start = from = 1
+    while limit <= 0 || length(parts) < limit - 1
+        found = next_match(pattern, text, from)
+        (found === nothing || first(found) > sizeof(text)) && break
+        if !isempty(found) || first(found) > start
+            (keepempty || first(found) > start) && push!(parts, byte_span(text, start, first(found) - 1))
+            start = last(found) + 1
+        end
+        from = isempty(found) ? nextind(text, first(found)) : start
+    end
+    (keepempty || start <= sizeof(text)) && push!(parts, byte_span(text, start, sizeof(text)))
+    parts
+end
+
+function replace(s::AbstractString, changes::Pair...; count = typemax(Int))
+    text = String(s)
+    output = IOBuffer()
+    copied, from = 0, 1
+    for _ in 1:checked_count(count)
+        found, new = earliest_match(changes, text, from)
+        found === nothing && break
+        old = byte_span(text, first(found), last(found))
+        print(output, byte_span(text, copied + 1, first(found) - 1), new(old))
+        copied = last(found)
+        first(found) > sizeof(text) && break
+        from = isempty(found) ? nextind(text, first(found)) : copied + 1
+    end
+    print(output, byte_span(text, copied + 1, sizeof(text)))
+    contents(output)
+end
+
+# The bytes of the match that starts first, and the function from them to their replacement.
+function earliest_match(changes, text, from)
+    tuple_fold((nothing, identity), changes) do best, (pattern, new)
+        found = next_match(pattern, text, from)
+        (found === nothing || best[1] !== nothing && first(best[1]) <= first(found)) && return best
+        (found, old -> new isa Function ? new(pattern isa AbstractString ? old : first(old)) : new)
+    end
+end
+
+"`lstrip([test,] s)` is `s` without white space at its start. `lstrip(s, characters)` removes those."
+function lstrip(unwanted::Function, s::AbstractString)
+    found = next_match(!unwanted, String(s), 1)
+    byte_span(s, found === nothing ? sizeof(s) + 1 : first(found), sizeof(s))
+end
+lstrip(s::AbstractString, characters = isspace) = lstrip(character_test(characters), s)
+"`rstrip([test,] s)` is `s` without white space at its end. `rstrip(s, characters)` removes those."
+function rstrip(unwanted::Function, s::AbstractString)
+    stop = lastindex(s)
+    while stop > 0 && unwanted(s[stop])
+        stop = prevind(s, stop)
+    end
+    SubString(s, 1, stop)
+end
+rstrip(s::AbstractString, characters = isspace) = rstrip(character_test(characters), s)
+"`strip([test,] s)` is `s` without white space at either end. `strip(s, characters)` removes those."
+strip(unwanted::Function, s::AbstractString) = lstrip(unwanted, rstrip(unwanted, s))
+strip(s::AbstractString, characters = isspace) = strip(character_test(characters), s)
+"`chomp(s)` is `s` without one line ending."
+chomp(s::AbstractString) = byte_span(s, 1, sizeof(s) - (endswith(s, "\r\n") ? 2 : endswith(s, "\n") ? 1 : 0))
+"`chop(s; head = 0, tail = 1)` is `s` without that many characters at each end."
+chop(s::AbstractString; head = 0, tail = 1) = byte_span(s, sizeof(first(s, head)) + 1, sizeof(s) - sizeof(last(s, tail)))
+
+function padding(text, width, filler)
+    missing_width = max(0, width - textwidth(text))
+    unit = textwidth(filler)
+    unit > 0 || missing_width == 0 || throw(ArgumentError("padding must have a width"))
+    missing_width == 0 ? "" : repeat(filler, missing_width ÷ unit) * first(string(filler), missing_width % unit)
+end
+"`lpad(x, width, filler = ' ')` prints `x` and pads it on the left."
+lpad(x, width::Integer, filler::Textual = ' ') = (text = string(x); padding(text, width, filler) * text)
+"`rpad(x, width, filler = ' ')` prints `x` and pads it on the right."
+rpad(x, width::Integer, filler::Textual = ' ') = (text = string(x); text * padding(text, width, filler))
+
+uppercase(s::AbstractString) = map(uppercase, s)
+lowercase(s::AbstractString) = map(lowercase, s)
+"`uppercasefirst(s)` is `s` with a capital first letter."
+uppercasefirst(s::AbstractString) = uppercase(first(s, 1)) * chop(s; head = 1, tail = 0)
+"`lowercasefirst(s)` is `s` with a small first letter."
+lowercasefirst(s::AbstractString) = lowercase(first(s, 1)) * chop(s; head = 1, tail = 0)
+"`titlecase(s)` is `s` with a capital at the start of each word, and small letters elsewhere."
+titlecase(s::AbstractString) = join(isletter(before) || before == '\'' ? lowercase(c) : uppercase(c) for (before, c) in zip(" " * s, s))

@@ -1,0 +1,59 @@
+# `A'` and `transpose(A)`: wrappers that swap the two indices. A wrapped vector is a row.
+
+export Adjoint, Transpose, adjoint, transpose
+
+"The type of `A'`: the conjugate transpose of a vector or a matrix, which shares its elements."
+struct Adjoint{T,S} <: AbstractArray{T,2}
+    parent::S
+end
+"The type of `transpose(A)`, which shares the elements of `A`."
+struct Transpose{T,S} <: AbstractArray{T,2}
+    parent::S
+end
+const Flipped = Union{Adjoint,Transpose}
+const RowVector = Union{Adjoint{<:Any,<:AbstractVector},Transpose{<:Any,<:AbstractVector}}
+
+flipped_eltype(f, T) = T <: AbstractArray ? return_type(f, T) : T
+Adjoint(A::AbstractVecOrMat) = Adjoint{flipped_eltype(adjoint, eltype(A)),typeof(A)}(A)
+Transpose(A::AbstractVecOrMat) = Transpose{flipped_eltype(transpose, eltype(A)),typeof(A)}(A)
+
+"`adjoint(A)`, or `A'`, is the conjugate transpose, with no copy. For data that are not numbers, use `permutedims`."
+adjoint(A::AbstractVecOrMat) = A isa Adjoint || A isa Transpose{<:Real} ? A.parent : Adjoint(A)
+adjoint(x::Number) = conj(x)
+"`transpose(A)` swaps rows and columns, with no copy and no conjugation."
+transpose(A::AbstractVecOrMat) = A isa Transpose || A isa Adjoint{<:Real} ? A.parent : Transpose(A)
+transpose(x::Number) = x
+
+# The function that made the wrapper, which is also what it applies to each element.
+flip_of(A) = A isa Adjoint ? adjoint : transpose
+
+parent(A::Flipped) = A.parent
+size(A::Flipped) = (dims = size(A.parent); (extent(dims, 2), dims[1]))
+dataids(A::Flipped) = dataids(A.parent)
+unaliascopy(A::Flipped) = typeof(A)(unaliascopy(A.parent))
+similar_storage(A::Flipped, T, dims) = similar(A.parent, T, dims)
+IndexStyle(::Type{<:RowVector}) = IndexLinear()
+vec(A::RowVector) = A isa Transpose{<:Number} || eltype(A) <: Real ? A.parent : reshape(A, length(A))
+copy(A::RowVector) = flip_of(A)(copy(A.parent))
+map(f, A::RowVector) = (flip = flip_of(A); flip(map(x -> flip(f(flip(x))), A.parent)))
+
+function flipped_position(A::Flipped, I::Tuple)
+    ndims(A.parent) == 1 && return (nfields(I) == 1 ? I[1] : extent(I, 2),)
+    i, j = cartesian_position(size(A), I)
+    (j, i)
+end
+unchecked_getindex(A::Flipped, I::Int...) = flip_of(A)(unchecked_getindex(A.parent, flipped_position(A, I)...))
+getindex(A::Flipped, I::Int...) = indices_fit(A, I) ? unchecked_getindex(A, I...) : throw(BoundsError(A, I))
+getindex(A::RowVector, ::Colon, columns::Union{Colon,AbstractVector{Int}}) = flip_of(A)(A.parent[columns])
+function setindex!(A::Flipped, x, I::Int...)
+    indices_fit(A, I) || throw(BoundsError(A, I))
+    A.parent[flipped_position(A, I)...] = flip_of(A)(x)
+    A
+end
+
+function strided_layout(A::Flipped)
+    layout = strided_layout(A.parent)
+    layout !== nothing && eltype(A) <: (A isa Adjoint ? Real : Number) || return nothing
+    data, offset, steps = layout
+    (data, offset, (nfields(steps) == 1 ? steps[1] * length(A) : steps[2], steps[1]))
+end

@@ -1,0 +1,134 @@
+# Views: arrays that read and write the elements of another, chosen by indices.
+
+export SubArray, view, parentindices, selectdim, eachrow, eachcol, eachslice, Slices
+
+"The type of `view(A, I...)`. Its last parameter tells whether one linear index is the fast way in."
+struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
+    parent::P
+    indices::I # from `to_indices`, in bounds; either one linear index or at least one for each dimension
+end
+
+"`view(A, I...)` is `A[I...]` without a copy: writing to it changes `A`."
+function view(A::AbstractArray, given...)
+    I = to_indices(A, given)
+    indices_fit(A, I) || throw(BoundsError(A, given))
+    A isa AbstractRange && given isa Tuple{Union{Colon,OrdinalRange{<:BitInteger}}} && return A[given...]
+    unchecked_view(A, tuple_map(index -> unalias(A, index), I))
+end
+
+maybeview(A, I...) = A[I...]
+maybeview(A::AbstractArray, I...) = I isa Tuple{Vararg{Union{Number,CartesianIndex}}} ? A[I...] : view(A, I...)
+
+function unchecked_view(A::AbstractArray, I::Tuple)
+    rank = total_rank(I)
+    rank == ndims(A) || return make_view(reshape(A, indexed_size(A, rank)), I)
+    A isa SubArray && is_plain(I) && is_plain(A.indices) ? make_view(A.parent, composed_indices(A.indices, I)) : make_view(A, I)
+end
+function make_view(A, I::Tuple)
+    linear = is_linear(A) && has_even_steps(I)
+    SubArray{eltype(A),nfields(index_shape(I)),typeof(A),typeof(I),linear}(A, I)
+end
+
+is_plain(I::Tuple) = I isa Tuple{Vararg{Union{Int,AbstractVector{<:Integer}}}}
+is_strided(I::Tuple) = I isa Tuple{Vararg{Union{Int,AbstractRange{<:BitInteger}}}}
+
+# The position among the view's dimensions at which index `k` starts.
+first_dimension(I::Tuple, k::Int) = nfields(index_shape(tuple_slice(I, 1, k - 1))) + 1
+
+function composed_indices(outer::Tuple, inner::Tuple)
+    tuple_map(index_tuple(nfields(outer))) do k
+        outer[k] isa Int && return outer[k]
+        chosen = inner[first_dimension(outer, k)]
+        outer[k] isa Slice ? chosen : chosen isa Slice ? outer[k] : outer[k][chosen]
+    end
+end
+
+# Whether the chosen elements are evenly spaced: after any integers come whole dimensions and then
+# at most one unit range, or else a single range, and then only integers.
+function has_even_steps(I::Tuple)
+    stage = tuple_fold(:leading, I) do stage, index
+        index isa Int && return stage === :whole ? :trailing : stage
+        (stage === :trailing) | (stage === :uneven) && return :uneven
+        index isa Slice && return :whole
+        index isa AbstractUnitRange || (index isa AbstractRange && stage === :leading) ? :trailing : :uneven
+    end
+    stage !== :uneven
+end
+
+parent(V::SubArray) = V.parent
+"`parentindices(V)` is a tuple of the indices that a view takes from its parent."
+parentindices(V::SubArray) = V.indices
+size(V::SubArray) = index_shape(V.indices)
+IndexStyle(::Type{SubArray{T,N,P,I,L}}) where {T,N,P,I,L} = L ? IndexLinear() : IndexCartesian()
+similar_storage(V::SubArray, T, dims) = similar(V.parent, T, dims)
+dataids(V::SubArray) = tuple_fold((ids, index) -> (ids..., dataids(index)...), dataids(V.parent), V.indices)
+
+# The parent's indices for the view's element at `I`, which has one index for each dimension.
+function parent_position(V::SubArray, I::Tuple)
+    indices = V.indices
+    parts = tuple_map(index_tuple(nfields(indices))) do k
+        index = indices[k]
+        index isa Int && return index
+        d = first_dimension(indices, k)
+        part = unchecked_getindex(index, tuple_slice(I, d, d + ndims(index) - 1)...)
+        part isa Integer ? Int(part) : part
+    end
+    spread_all(parts)
+end
+
+# An array of indices can change after the view is made, so what it gives is checked again.
+function unchecked_getindex(V::SubArray, I::Int...)
+    position = parent_position(V, cartesian_position(size(V), I))
+    is_strided(V.indices) ? unchecked_getindex(V.parent, position...) : V.parent[position...]
+end
+getindex(V::SubArray, I::Int...) = indices_fit(V, I) ? unchecked_getindex(V, I...) : throw(BoundsError(V, I))
+function setindex!(V::SubArray, x, I::Int...)
+    indices_fit(V, I) || throw(BoundsError(V, I))
+    V.parent[parent_position(V, cartesian_position(size(V), I))...] = x
+    V
+end
+
+function strided_layout(V::SubArray)
+    layout = strided_layout(V.parent)
+    layout !== nothing && is_strided(V.indices) || return nothing
+    data, offset, steps = layout
+    start = tuple_fold(+, offset, tuple_map((index, gap) -> (Int(first(index)) - 1) * gap, V.indices, steps))
+    own = tuple_map((index, gap) -> index isa Int ? () : (Int(step(index)) * gap,), V.indices, steps)
+    (data, start, tuple_fold((all, one) -> (all..., one...), (), own))
+end
+
+"`selectdim(A, d, index)` is the view of `A` with `index` in dimension `d` and `:` in the others."
+selectdim(A::AbstractArray, dimension::Integer, index) = view(A, ntuple(d -> d == dimension ? index : (:), max(ndims(A), dimension))...)
+
+"The type of `eachrow`, `eachcol` and `eachslice`: an array of views."
+struct Slices{P,M,X,S,N} <: AbstractArray{S,N}
+    parent::P
+    slicemap::M # for each of the parent's dimensions, `:` or the dimension of this array that picks in it
+    axes::X
+end
+
+function slices(A, slicemap, picked_axes)
+    sample = unchecked_view(A, to_indices(A, tuple_map(d -> d isa Colon ? d : 1, slicemap)))
+    Slices{typeof(A),typeof(slicemap),typeof(picked_axes),typeof(sample),nfields(picked_axes)}(A, slicemap, picked_axes)
+end
+parent(S::Slices) = S.parent
+size(S::Slices) = tuple_map(length, S.axes)
+function getindex(S::Slices, I::Int...)
+    indices_fit(S, I) || throw(BoundsError(S, I))
+    position = cartesian_position(size(S), I)
+    view(S.parent, tuple_map(d -> d isa Colon ? d : position[d], S.slicemap)...)
+end
+
+as_matrix(A) = A isa AbstractVector ? reshape(A, length(A), 1) : A
+"`eachrow(A)` is a vector of views of the rows of `A`."
+eachrow(A::AbstractVecOrMat) = slices(as_matrix(A), (1, :), (axes(A, 1),))
+"`eachcol(A)` is a vector of views of the columns of `A`."
+eachcol(A::AbstractVecOrMat) = slices(as_matrix(A), (:, 1), (axes(A, 2),))
+
+"`eachslice(A; dims, drop = true)` is an array of views of `A`, one for each index along `dims`."
+function eachslice(A::AbstractArray; dims, drop = true)
+    picked = (dims...,)
+    all(d -> 1 <= d <= ndims(A), picked) || throw(DimensionMismatch(string("an array of size ", size(A), " has no dimension ", dims)))
+    drop && return slices(A, ntuple(d -> something(findfirst(==(d), picked), :), ndims(A)), map(d -> axes(A, d), picked))
+    slices(A, ntuple(d -> d in picked ? d : (:), ndims(A)), ntuple(d -> d in picked ? axes(A, d) : OneTo(1), ndims(A)))
+end
