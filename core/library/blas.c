@@ -1,7 +1,7 @@
 // Products of large float matrices, by OpenBLAS. It is loaded on first use, so that a program
 // without one does not pay for it at start-up.
 #include "core/library/library.h"
-#include "core/runtime/builtins.h"
+#include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 // Copies a block of elements between two strided layouts. Slices, fills, transposes and
 // concatenations all come down to this, and so need no compiling to be fast.
 #include "core/library/library.h"
-#include "core/runtime/builtins.h"
+#include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 

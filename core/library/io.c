@@ -3,7 +3,7 @@
 #include "core/library/io.h"
 
 #include "core/library/library.h"
-#include "core/runtime/builtins.h"
+#include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 
 #include <errno.h>

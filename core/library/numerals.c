@@ -1,7 +1,7 @@
 // Numbers as text, and text as numbers.
 #include "core/library/library.h"
 #include "core/library/shortest.h"
-#include "core/runtime/builtins.h"
+#include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 
 #include <errno.h>
@@ -67,12 +67,12 @@ BUILTIN(unsigned_text) {
     int64_t base = expect_int(arguments[1]), width = expect_int(arguments[2]);
     if (base < 2 || base > 36) raise_message("ArgumentError", "a base must be from 2 to 36");
     char digits[64];
-    int64_t count = 0;
+    int64_t used = 0;
     for (; number; number /= (uint64_t)base)
-        digits[63 - count++] = numerals[number % (uint64_t)base];
+        digits[63 - used++] = numerals[number % (uint64_t)base];
     Text text = {0};
-    if (width > count) text_repeat(&text, "0", (size_t)(width - count));
-    text_append_bytes(&text, digits + 64 - count, (size_t)count);
+    if (width > used) text_repeat(&text, "0", (size_t)(width - used));
+    text_append_bytes(&text, digits + 64 - used, (size_t)used);
     return string_new(text_string(&text), text.length);
 }
 

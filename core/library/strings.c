@@ -1,6 +1,6 @@
 // Loops over the bytes of a string, and Unicode's tables. Characters come and go as code points.
 #include "core/library/library.h"
-#include "core/runtime/builtins.h"
+#include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 
 #include <utf8proc.h>
