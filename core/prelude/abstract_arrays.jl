@@ -74,8 +74,8 @@ lastindex(A, dimension::Integer) = last(axes(A, dimension))
 parent(A::AbstractArray) = A
 
 iterate(A::AbstractArray) = isempty(A) ? nothing : (i = first(eachindex(A)); (A[i], i))
-iterate(A::AbstractArray, i::Int) = i < length(A) ? (A[i+1], i + 1) : nothing
-function iterate(A::AbstractArray, index::CartesianIndex)
+function iterate(A::AbstractArray, index)
+    index isa Int && return index < length(A) ? (A[index+1], index + 1) : nothing
     next, wrapped = next_position(index.I, size(A))
     wrapped ? nothing : (A[next...], CartesianIndex(next))
 end
