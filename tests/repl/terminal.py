@@ -73,7 +73,7 @@ class Terminal(unittest.TestCase):
         self.assertTrue(termios.tcgetattr(self.prompt.terminal)[3] & termios.ECHO)
 
     def test_editing_a_line_above(self):
-        self.assertEqual(self.prompt.enter(f"(1 +\r2{UP}0\x05)\r"), "12")
+        self.assertEqual(self.prompt.enter(f"(1 +\r2{UP}4\x05)\r"), "43")
 
     def test_history_is_shared_and_keeps_entries_whole(self):
         other = self.start(self.state)
