@@ -85,10 +85,17 @@ static void read_flags(Invocation *invocation, int count, char **words) {
     invocation->stays |= !has_code && !invocation->file;
 }
 
+static void define_arguments(char *const *words) {
+    ValueList strings = {0};
+    for (; *words; words++) PUSH(strings, string_from(*words));
+    Binding *binding = module_binding(base_module, intern("ARGS"));
+    binding_define(binding, &vector_new(types.string, strings.items, strings.count)->header);
+    binding->is_exported = true;
+}
+
 static void run_program(const void *context) {
     const Invocation *invocation = context;
-    for (char **word = invocation->arguments; *word; word++)
-        CALL_BASE("push!", base_value("ARGS"), string_from(*word));
+    define_arguments(invocation->arguments);
     for (const char **code = invocation->codes; *code; code++)
         evaluate_source(source_new("-e", *code, strlen(*code)), main_module);
     if (invocation->file) evaluate_source(read_source(invocation->file), main_module);
