@@ -3,7 +3,7 @@
 export Any, Number, Real, AbstractFloat, Integer, Signed, Unsigned, Bool, Int8, Int16, Int32, Int64,
     UInt8, UInt16, UInt32, UInt64, Float32, Float64, AbstractChar, Char, AbstractString, String,
     Symbol, Nothing, nothing, Tuple, NamedTuple, Vararg, AbstractArray, DenseArray, Array, Type,
-    DataType, Union, UnionAll, TypeVar, Function, Module, Base, Main
+    DataType, Union, UnionAll, TypeVar, Function, Module, Base, Main, ARGS
 export typeof, isa, <:, ===, tuple, getfield, setfield!, nfields, isdefined, typeassert, throw,
     rethrow, objectid, invokelatest, applicable, fieldtype, fieldcount, fieldname, supertype,
     isconcretetype, isabstracttype, isbitstype, ismutabletype
@@ -93,6 +93,8 @@ Module
 Base
 "The module in which the prompt and files run."
 Main
+"The arguments that follow the file on the command line."
+const ARGS = String[]
 
 "`typeof(x)` is the concrete type of `x`."
 typeof
@@ -213,6 +215,8 @@ eltype(::Type{<:Ref{T}}) where {T} = T
 struct Some{T}
     value::T
 end
+
+Nothing() = nothing
 
 "`isnothing(x)` is `x === nothing`."
 isnothing(x) = x === nothing

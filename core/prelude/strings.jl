@@ -7,6 +7,7 @@ struct SubString{T<:AbstractString} <: AbstractString
     string::T
     offset::Int
     ncodeunits::Int
+    SubString{T}(string, offset, count) where {T} = new{T}(string, offset, count)
 end
 function SubString(s::AbstractString, start::Integer = 1, stop::Integer = lastindex(s))
     start > stop && return byte_span(s, 1, 0)

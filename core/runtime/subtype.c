@@ -248,12 +248,21 @@ static Type *solution(const Unknown *unknown) {
     return is_decided && is_closed(unknown->lower) ? unknown->lower : NULL;
 }
 
+// No one T makes `Vector` a subtype of `AbstractArray{T}`.
+static bool is_pinned_to_universal(const Context *context, const Unknown *unknown) {
+    EACH (variable, unknown->lower->free_variables)
+        EACH (universal, context->universals)
+            if (unknown->is_invariant && variable == universal) return true;
+    return false;
+}
+
 bool signature_matches(Type *arguments, Type *signature, TypeList *bindings) {
     Context context = NEW_CONTEXT();
     while (signature->kind == TYPE_WHERE) signature = push_unknown(&context, signature);
     if (!subtype(&context, arguments, signature, IN_BOUND)) return false;
     EACH (unknown, context.unknowns)
-        if (!obeys_diagonal_rule(&unknown)) return false;
+        if (!obeys_diagonal_rule(&unknown) || is_pinned_to_universal(&context, &unknown))
+            return false;
     if (bindings)
         EACH (unknown, context.unknowns) PUSH(*bindings, solution(&unknown));
     return true;
