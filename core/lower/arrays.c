@@ -19,8 +19,8 @@ static Term *concatenate(const Context *context, Ast *node, Variable *type) {
         TERMS(term_use(type), term_int(node->bits == JOIN_SPACES ? 2 : node->bits));
     AstList items = children_from(node, 1);
     EACH (item, items)
-        PUSH(arguments, is_row(item) ? concatenate(context, item, type)
-                                     : desugar_items(context, ASTS(item)).items[0]);
+        PUSH(arguments,
+             is_row(item) ? concatenate(context, item, type) : desugar_item(context, item));
     return term_call(term_base("concatenate"), arguments);
 }
 

@@ -99,7 +99,8 @@ static void assign_items(const Context *context, TermList *steps, Ast *targets, 
         TermList state = {0};
         if (pair) PUSH(state, BUILTIN_TERM("getfield", term_use(pair), term_int(2)));
         if (target->kind != AST_SPLAT) {
-            TermList arguments = term_join(TERMS(term_use(value), term_int(++position)), state);
+            position++;
+            TermList arguments = term_join(TERMS(term_use(value), term_int(position)), state);
             pair = hold(steps, term_call(term_base("indexed_iterate"), arguments));
             PUSH(items, hold(steps, BUILTIN_TERM("getfield", term_use(pair), term_int(1))));
             continue;

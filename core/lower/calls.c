@@ -130,8 +130,8 @@ static Term *desugar_new(const Context *context, Ast *node) {
 
 bool is_literal_power(const Ast *callee, AstList arguments) {
     return ast_is_name(callee, "^") && arguments.count == 2 &&
-           arguments.items[0]->kind != AST_SPLAT && arguments.items[1]->kind == AST_LITERAL &&
-           arguments.items[1]->literal == LITERAL_INT64;
+           arguments.items[0]->kind != AST_SPLAT && arguments.items[0]->kind != AST_KEYWORD &&
+           arguments.items[1]->kind == AST_LITERAL && arguments.items[1]->literal == LITERAL_INT64;
 }
 
 Term *desugar_call(const Context *context, Ast *node) {
@@ -140,7 +140,7 @@ Term *desugar_call(const Context *context, Ast *node) {
         ast_is_name(callee->kind == AST_CURLY ? child(callee, 0) : callee, "new"))
         return desugar_new(context, node);
     Arguments arguments = split_arguments(children_from(node, 1));
-    if (!arguments.keywords.count && is_literal_power(callee, arguments.positional))
+    if (is_literal_power(callee, children_from(node, 1)))
         return BASE_TERM("literal_pow", desugar(context, callee), desugar(context, child(node, 1)),
                          term_val(box_int((int64_t)child(node, 2)->bits)));
     return call_with_keywords(context, desugar(context, callee),

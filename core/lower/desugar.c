@@ -78,7 +78,7 @@ static Term *desugar_curly(const Context *context, Ast *node) {
     EACH (item, node->children) {
         bool is_upper = ast_is_call_of(item, "<:", 1);
         if (!is_upper && !ast_is_call_of(item, ">:", 1)) {
-            PUSH(arguments, desugar_items(context, ASTS(item)).items[0]);
+            PUSH(arguments, desugar_item(context, item));
             continue;
         }
         Bounds bounds = {intern("#s"), is_upper ? NULL : child(item, 1),
@@ -144,7 +144,10 @@ static Term *desugar_node(const Context *context, Ast *node) {
     case AST_LITERAL: return term_constant(literal_value(node));
     case AST_STRING: return term_constant(string_new(node->text, node->length));
     case AST_SYMBOL: return term_symbol(node->text);
-    case AST_VALUE: return term_constant(node->value);
+    case AST_VALUE:
+        if (!(node->flags & AST_ENCODED)) return term_constant(node->value);
+        return desugar(context,
+                       expand_macros(ast_decode(node->value, node->span.source), context->module));
     case AST_INTERPOLATION:
         return term_call(term_base("string"), desugar_items(context, node->children));
     case AST_CALL: return desugar_call(context, node);
@@ -209,11 +212,14 @@ Term *desugar(const Context *context, Ast *node) {
     return term;
 }
 
+Term *desugar_item(const Context *context, Ast *item) {
+    if (item->kind != AST_SPLAT) return desugar(context, item);
+    return TERM(TERM_SPLAT, desugar(context, child(item, 0)));
+}
+
 TermList desugar_items(const Context *context, AstList items) {
     TermList terms = {0};
-    EACH (item, items)
-        PUSH(terms, item->kind == AST_SPLAT ? TERM(TERM_SPLAT, desugar(context, child(item, 0)))
-                                            : desugar(context, item));
+    EACH (item, items) PUSH(terms, desugar_item(context, item));
     return terms;
 }
 

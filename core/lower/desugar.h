@@ -23,7 +23,8 @@ struct Context {
 
 // desugar.c
 Term *desugar(const Context *context, Ast *node);
-// Items may be splats.
+// An item may be a splat.
+Term *desugar_item(const Context *context, Ast *item);
 TermList desugar_items(const Context *context, AstList items);
 Term *desugar_body(const Context *context, Ast *body, Ast *return_type);
 

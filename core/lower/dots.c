@@ -68,11 +68,11 @@ static TermList lazy_operands(const Context *context, AstList nodes, Site *site)
     return operands;
 }
 
-// x .^ 2 => broadcasted(literal_pow, ^, x, Val{2}())
-static Term *lazy_power(Site *site, Term *power, Term *base, const Ast *exponent) {
-    Span base_span = site->operands.items[0];
-    site->operands.items[0] = (Span){0};
-    PUSH(site->operands, base_span);
+// x .^ 2 => broadcasted(literal_pow, ^, x, Val{2}()). `node` ends in the base and the exponent.
+static Term *lazy_power(Site *site, Term *power, Term *base, const Ast *node) {
+    const Ast *exponent = LAST(node->children);
+    PUSH(site->operands, (Span){0});
+    PUSH(site->operands, child(node, node->children.count - 2)->span);
     PUSH(site->operands, exponent->span);
     return broadcasted(site, term_base("literal_pow"),
                        TERMS(power, base, term_val(box_int((int64_t)exponent->bits))));
@@ -84,9 +84,9 @@ static Term *lazy_call(const Context *context, Ast *node, Site *site) {
     Term *function =
         node->flags & AST_DOTTED ? desugar(context, callee) : undotted(context, callee);
     Arguments arguments = split_arguments(children_from(node, 1));
-    if (!arguments.keywords.count && is_literal_power(callee, arguments.positional)) {
-        Term *base = lazy_operands(context, ASTS(child(node, 1)), site).items[0];
-        return lazy_power(site, function, base, child(node, 2));
+    if (is_literal_power(callee, children_from(node, 1))) {
+        Term *base = lazy_operand(context, child(node, 1), NEW(Site, .span = {0}));
+        return lazy_power(site, function, base, node);
     }
     TermList operands = lazy_operands(context, arguments.positional, site);
     if (!arguments.keywords.count) return broadcasted(site, function, operands);
@@ -167,9 +167,9 @@ static Term *lazy_update(const Context *context, Ast *node, Term *old, Site *sit
     Ast *operation = ast_name(node->text);
     site->span = node->span;
     site->callee = span_between(child(node, 0)->span, value->span);
-    PUSH(site->operands, child(node, 0)->span);
     if (is_literal_power(operation, node->children))
-        return lazy_power(site, desugar(context, operation), old, value);
+        return lazy_power(site, desugar(context, operation), old, node);
+    PUSH(site->operands, child(node, 0)->span);
     return broadcasted(site, desugar(context, operation),
                        term_join(TERMS(old), lazy_operands(context, ASTS(value), site)));
 }

@@ -119,8 +119,11 @@ static void guard_local_types(Written *written, NameList locals) {
 // The callee and arguments of a call that passes on a method's parameters.
 static AstList passed_on(const Shape *shape, Ast *keywords) {
     AstList items = keywords ? ASTS(ast_base("kwcall"), keywords) : (AstList){0};
-    EACH (parameter, shape->parameters) PUSH(items, ast_name(parameter.name));
-    if (shape->is_variadic) LAST(items) = NODE(AST_SPLAT, LAST(items));
+    EACH (parameter, shape->parameters) {
+        bool is_rest = shape->is_variadic && parameter_index + 1 == shape->parameters.count;
+        Ast *name = ast_name(parameter.name);
+        PUSH(items, is_rest ? NODE(AST_SPLAT, name) : name);
+    }
     return items;
 }
 

@@ -16,14 +16,39 @@ void bind_fixed(Environment *environment, Name name, Value *value, bool is_box) 
     environment->variables = variables;
 }
 
-// Most types in a signature are plain names, which need no code.
 static Value *look_up(const Environment *environment, Name name) {
     EACH (variable, environment->variables)
         if (variable->name == name) return variable->needs_box ? NULL : variable->fixed;
     return binding_peek(module_binding(environment->context->module, name));
 }
 
+static bool is_plain_application(const Ast *node) {
+    if (node->kind != AST_CURLY) return false;
+    EACH (item, node->children)
+        if (item->kind == AST_SPLAT || ast_is_call_of(item, ">:", 1)) return false;
+    return true;
+}
+
+static Value *apply_directly(const Environment *environment, const Ast *node) {
+    ValueList parts = {0};
+    TypeList implied = {0};
+    Value *head = evaluate_in(environment, child(node, 0));
+    for (size_t i = 1; i < node->children.count; i++) {
+        Ast *item = child(node, i);
+        bool is_bound = ast_is_call_of(item, "<:", 1);
+        if (is_bound)
+            PUSH(implied, type_variable(intern("#s"), types.bottom,
+                                        evaluate_type(environment, child(item, 1))));
+        PUSH(parts, is_bound ? &LAST(implied)->header : evaluate_in(environment, item));
+    }
+    Type *type = type_apply(head, parts.items, parts.count);
+    while (implied.count) type = type_where(implied.items[--implied.count], type);
+    return &type->header;
+}
+
+// Most types in a signature are names and applications, which load faster without lowering.
 Value *evaluate_in(const Environment *environment, Ast *node) {
+    if (is_plain_application(node)) return apply_directly(environment, node);
     if (node->kind == AST_VALUE) return node->value;
     Value *value = node->kind == AST_NAME ? look_up(environment, node->text) : NULL;
     if (value) return value;

@@ -90,7 +90,7 @@ static bool is_same_declaration(const Family *old, const Family *new) {
                    old->is_abstract == new->is_abstract && old->is_mutable == new->is_mutable &&
                    old->initialized == new->initialized &&
                    old->variables.count == new->variables.count &&
-                   old->field_names.count == new->field_names.count;
+                   old->field_types.count == new->field_types.count;
     if (!is_same || !is_same_part(old, new, old->supertype, new->supertype)) return false;
     EACH (variable, old->variables) {
         const Type *other = new->variables.items[variable_index];

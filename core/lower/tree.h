@@ -16,6 +16,7 @@ enum {
     AST_INLINE = 1 << 18,     // a FUNCTION or LAMBDA
     AST_NOINLINE = 1 << 19,
     AST_IS_DEFINED = 1 << 20, // a NAME under `@isdefined`
+    AST_ENCODED = 1 << 21,    // a VALUE that points to a prelude method's encoded body
 };
 
 static inline Ast *child(const Ast *node, size_t index) { return node->children.items[index]; }

@@ -184,11 +184,20 @@ static void add_file(Text *table, const char *path, size_t index) {
     text_format(table, "{%zu, %zu, %zu},\n", name, embed_string(text_string(&text)), text.length);
 }
 
-static void add_definition(Text *table, Item item) {
+static size_t embed_tree(const Ast *node) {
     Text code = {0};
-    ast_encode(&code, item.node);
-    text_format(table, "{%d, %zu, %zu},\n", item.role, item.file,
-                embed_bytes(code.bytes, code.length));
+    ast_encode(&code, node);
+    return embed_bytes(code.bytes, code.length);
+}
+
+static void add_definition(Text *table, Item item) {
+    size_t body = 0;
+    if (item.role != ROLE_DECLARATION) {
+        Ast *function = without_macros(item.node);
+        body = embed_tree(child(function, 1));
+        function->children.items[1] = ast_new(AST_EMPTY, function->span);
+    }
+    text_format(table, "{%d, %zu, %zu, %zu},\n", item.role, item.file, embed_tree(item.node), body);
 }
 
 static void write_names(FILE *out) {

@@ -20,6 +20,7 @@ typedef struct {
     Role role;
     uint32_t file; // a position in `prelude_files`
     uint32_t code; // an encoded Ast
+    uint32_t body; // of a method, which `code` leaves out, since most are never called
 } PreludeDefinition;
 
 typedef struct {

@@ -21,7 +21,12 @@ static const PreludeDefinition *definition_at(const PreludeName *name, size_t in
 
 static Ast *decode(const PreludeDefinition *definition) {
     Ast *node = ast_decode(prelude_bytes + definition->code, &sources[definition->file]);
-    return expand_macros(node, base_module);
+    node = expand_macros(node, base_module);
+    if (definition->body)
+        node->children.items[1] =
+            NEW(Ast, .kind = AST_VALUE, .flags = AST_ENCODED, .span = node->span,
+                .value = (void *)(prelude_bytes + definition->body));
+    return node;
 }
 
 static void load_methods(MethodTable *table) {
