@@ -59,6 +59,10 @@ BUILTIN(builtin_module_name) {
     return symbol_new(((Module *)expect_type_of(arguments[0], types.module))->name);
 }
 
+BUILTIN(builtin_module_parent) {
+    return &((Module *)expect_type_of(arguments[0], types.module))->parent->header;
+}
+
 enum { LONGEST_COMPARED_NAME = 40 };
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
@@ -114,6 +118,7 @@ void define_string_builtins(void) {
         {"symbol_from", builtin_symbol_from, 1, 1, BUILTIN_PURE},
         {"symbol_text", builtin_symbol_text, 1, 1, BUILTIN_PURE},
         {"function_name", builtin_function_name, 1, 1, BUILTIN_PURE},
+        {"module_parent", builtin_module_parent, 1, 1, BUILTIN_PURE},
         {"module_name", builtin_module_name, 1, 1, BUILTIN_PURE},
         {"nearest_name", builtin_nearest_name, 2, 2, BUILTIN_EFFECTFUL},
     };

@@ -73,7 +73,8 @@ void binding_assign(Binding *binding, Value *value) {
     if (!binding->value) take_over(binding);
     if (binding->is_constant)
         raise_message("ErrorException",
-                      "invalid assignment to constant %s.%s. Write `const` to redefine it.",
+                      "invalid assignment to constant %s.%s. This redefinition may be permitted "
+                      "using the `const` keyword.",
                       binding->module->name, binding->name);
     if (binding->declared_type && !value_isa(value, binding->declared_type))
         value = expect_type_of(CALL_BASE("convert", &binding->declared_type->header, value),
