@@ -43,17 +43,20 @@ static Ast *expand_printf(Ast *call, Module *module) {
     return base_call(is_macro(call, "printf") ? "print_formatted" : "formatted", call->children);
 }
 
-// The code is an argument, so it runs in the caller's scope, after the measure has started.
+static Ast *read_clock(void) { return BASE_CALL("clock_nanoseconds", ast_value(box_bool(true))); }
+
+// The code is an argument, so it runs in the caller's scope. Only builtins run between the two
+// readings, so that loading the prelude's part is not measured.
 static Ast *expand_measure(Ast *call, Module *module) {
     (void)module;
     bool is_time = is_macro(call, "time");
     expect_macro_arguments(call, 1, is_time ? 2 : 1);
-    Ast *start = NODE(AST_CALL, ast_base("start_measure"));
+    Ast *bytes = NODE(AST_CALL, ast_base("allocated_bytes"));
     Ast *code = NODE(AST_BLOCK, LAST(call->children));
-    if (is_time)
-        return BASE_CALL("report_time", call->children.count > 1 ? child(call, 0) : ast_empty(),
-                         start, code);
-    return BASE_CALL(is_macro(call, "elapsed") ? "seconds_since" : "bytes_since", start, code);
+    if (is_macro(call, "allocated")) return BASE_CALL("bytes_between", bytes, code, bytes);
+    if (!is_time) return BASE_CALL("seconds_between", read_clock(), code, read_clock());
+    Ast *label = call->children.count > 1 ? child(call, 0) : ast_empty();
+    return BASE_CALL("report_time", label, read_clock(), bytes, code, bytes, read_clock());
 }
 
 static Ast *expand_log(Ast *call, Module *module) {

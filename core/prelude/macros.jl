@@ -42,14 +42,8 @@ function show_named(text, value)
     value
 end
 
-struct Measure
-    nanoseconds::Int
-    bytes::Int
-end
-
-start_measure() = Measure(clock_nanoseconds(true)::Int, allocated_bytes()::Int)
-seconds_since(start::Measure, value) = (clock_nanoseconds(true)::Int - start.nanoseconds) / 1e9
-bytes_since(start::Measure, value) = allocated_bytes()::Int - start.bytes
+seconds_between(start, value, stop) = (stop::Int - start::Int) / 1e9
+bytes_between(before, value, after) = after::Int - before::Int
 
 function bytes_text(bytes)
     bytes < 1024 && return string(bytes, " bytes")
@@ -61,10 +55,8 @@ function bytes_text(bytes)
     formatted("%.3f GiB", amount)
 end
 
-function report_time(label, start::Measure, value)
-    stop = start_measure()
-    invokelatest(print_time, label, (stop.nanoseconds - start.nanoseconds) / 1e9,
-                 stop.bytes - start.bytes)
+function report_time(label, start, before, value, after, stop)
+    invokelatest(print_time, label, seconds_between(start, value, stop), after - before)
     value
 end
 

@@ -50,7 +50,7 @@ mutable struct DefaultTestSet
     is_verbose::Bool
     counts::Vector{Int} # with those of the sets inside it
     inner::Vector{Any}
-    start::Measure
+    start::Int
     seconds::Float64
 end
 
@@ -117,7 +117,8 @@ is_expected(expected, e) =
 end
 
 function open_test_set(description, is_verbose)
-    set = DefaultTestSet(string(description), is_verbose, [0, 0, 0, 0], Any[], start_measure(), 0.0)
+    set = DefaultTestSet(string(description), is_verbose, [0, 0, 0, 0], Any[],
+                         clock_nanoseconds(true), 0.0)
     isempty(OPEN_TEST_SETS) || push!(OPEN_TEST_SETS[end].inner, set)
     push!(OPEN_TEST_SETS, set)
     set
@@ -156,7 +157,7 @@ end
 
 function close_test_set(set)
     pop!(OPEN_TEST_SETS)
-    set.seconds = seconds_since(set.start, nothing)
+    set.seconds = seconds_between(set.start, nothing, clock_nanoseconds(true))
     isempty(OPEN_TEST_SETS) || return
     invokelatest(print_test_summary, set)
     has_failures(set) && throw(TestSetException(set.counts...))
