@@ -1,5 +1,58 @@
+// Type inference and inlining, in one pass from lowered IR to typed IR.
+//
+// It runs a method abstractly, emitting typed IR as it goes. What it knows of a value is the
+// instruction that makes it: a constant, a `new` whose fields it can see, or just a type. A call is
+// resolved when the types of all its arguments are exact, or small unions, which are split. Any
+// other call stays dynamic, so inference is never wrong, only vague.
+//
+// In typed IR a value may flow into a place of a wider type with no CONVERT.
 #pragma once
 
 #include "core/ir/ir.h"
 
+// What is known of an instance.
+struct Inferred {
+    Type *result;
+    IrFunction *code; // NULL when only the interpreter can run it
+    size_t cost;
+    bool is_recursive;
+    bool is_pure; // outside of raising, it only reads and computes
+    // While a cycle of calls is being solved: the depth of its outermost instance, from 1.
+    size_t cycle;
+};
+
+const Inferred *infer_instance(Instance *instance);
+// Arguments that are not exact give Any.
 Type *infer_return_type(Value *callee, TypeList arguments);
+
+// The state of one function under construction.
+typedef struct {
+    Builder builder;
+    bool is_for_kernel; // inline all that is pure, whatever its size
+    bool is_cold;       // what follows leads only to a throw
+    struct Activation *activation;
+    const struct Fact *facts;
+    // Told of each call that dispatch resolves.
+    void (*observe)(void *context, const Instance *instance, const Origin *origin);
+    void *observer;
+} Inference;
+
+// Builds a typed function. `body` adds the parameters, emits the code, and returns the result.
+// Returns NULL if that raises.
+IrFunction *infer_function(Name name, Instruction *(*body)(Inference *inference, void *context),
+                           void *context);
+
+// These emit code and return its value. Once the code cannot go on, that is a value of type Union{}
+// and they emit nothing more.
+Instruction *infer_parameter(Inference *inference, Type *type, Name name);
+Instruction *infer_call(Inference *inference, Instruction *const *operands, size_t count);
+#define INFER_CALL(inference, ...)                                                                 \
+    infer_call(inference, (Instruction *[]){__VA_ARGS__},                                          \
+               sizeof((Instruction *[]){__VA_ARGS__}) / sizeof(Instruction *))
+// `arm` emits the code for when the condition is `truth`.
+typedef Instruction *Arm(Inference *inference, bool truth, void *context);
+Instruction *infer_if(Inference *inference, Instruction *condition, Arm *arm, void *context);
+// The constant for a name of Base.
+Instruction *base_constant(const char *name);
+
+void define_inference_builtins(void);

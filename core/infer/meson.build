@@ -1,1 +1,1 @@
-core_sources += files('tier.c')
+core_sources += files('calls.c', 'hot_loop.c', 'instance.c', 'join.c', 'rules.c', 'tier.c', 'values.c', 'walk.c')

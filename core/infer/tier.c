@@ -1,7 +1,80 @@
+// Compiling whole methods, and crossing between compiled code and the interpreter.
 #include "core/infer/tier.h"
+
 #include "core/infer/infer.h"
-void compile_instance(Instance *instance) { instance->is_uncompilable = true; }
-Value *call_compiled(Instance *instance, Value **arguments) { (void)instance; return arguments[0]; }
-const Instruction *run_hot_loop(Frame *frame, Instruction *loop, bool only) { (void)frame, (void)loop, (void)only; return NULL; }
-void enter_interpreter(uint64_t *words, Instance *instance) { (void)words, (void)instance; }
-Type *infer_return_type(Value *callee, TypeList arguments) { (void)callee, (void)arguments; return types.any; }
+#include "core/ir/passes.h"
+#include "core/ir/site.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/compiler.h"
+#include "core/runtime/layout.h"
+
+// Past these, compiling takes longer than it can save.
+enum { MOST_ARGUMENTS = 64, LARGEST_METHOD = 20000 };
+
+IrFunction *lower_to_flat(const IrFunction *typed) {
+    IrFunction *flat = flatten(typed);
+    simplify(flat);
+    return flat;
+}
+
+void compile_instance(Instance *instance) {
+    instance->is_uncompilable = true;
+    if (instance->arguments->parameters.count > MOST_ARGUMENTS) return;
+    const Inferred *inferred = infer_instance(instance);
+    if (!inferred->code || inferred->cost > LARGEST_METHOD) return;
+    instance->entry = compile_function(lower_to_flat(inferred->code));
+    instance->is_compiled = true;
+    instance->is_uncompilable = false;
+}
+
+Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type *result, Value **arguments) {
+    size_t size = layout_of(result)->leaves.count + 1;
+    EACH (type, parameters->parameters) size += layout_of(type)->leaves.count;
+    uint64_t words[size], *next = words;
+    EACH (type, parameters->parameters) next = layout_spill(type, arguments[type_index], next);
+    check_stack();
+    Frame frame = {.caller = current_frame, .instance = instance};
+    current_frame = &frame;
+    entry(words, instance);
+    current_frame = frame.caller;
+    Value *value;
+    layout_gather(result, words, &value);
+    return value;
+}
+
+Value *call_compiled(Instance *instance, Value **arguments) {
+    return call_entry(instance->entry, instance, instance->arguments, instance->inferred->result, arguments);
+}
+
+void enter_interpreter(uint64_t *words, Instance *instance) {
+    const TypeList *parameters = &instance->arguments->parameters;
+    Value *arguments[parameters->count];
+    const uint64_t *next = words;
+    EACH (type, *parameters) next = layout_gather(type, next, &arguments[type_index]);
+    // Crossing costs as much as a few calls, so even the smallest method gets hot.
+    instance->heat += 4;
+    Value *result = call_instance(instance, arguments, parameters->count);
+    if (!value_isa(result, instance->inferred->result))
+        raise_message("ErrorException", "a method that `%s` calls was redefined while its caller ran",
+                      instance->method->lambda->name);
+    layout_spill(instance->inferred->result, result, words);
+}
+
+BUILTIN(builtin_not_boolean) { raise_not_boolean(arguments[0]); }
+
+BUILTIN(builtin_unset_variable) { raise_unset_variable(expect_symbol(arguments[0])); }
+
+BUILTIN(builtin_unset_static) { raise_unset_static(expect_symbol(arguments[0])); }
+
+BUILTIN(builtin_with_site) { return site_attach(arguments[0], arguments[1]); }
+
+// What the interpreter does in place, compiled code does by calling these.
+void define_inference_builtins(void) {
+    static const BuiltinSpec specs[] = {
+        {"not_boolean", builtin_not_boolean, 1, 1, BUILTIN_EFFECTFUL},
+        {"unset_variable", builtin_unset_variable, 1, 1, BUILTIN_EFFECTFUL},
+        {"unset_static", builtin_unset_static, 1, 1, BUILTIN_EFFECTFUL},
+        {"with_site", builtin_with_site, 2, 2, BUILTIN_PURE},
+    };
+    builtins_define(specs, COUNT(specs));
+}

@@ -10,3 +10,8 @@ Value *call_compiled(Instance *instance, Value **arguments);
 // Returns NULL, having done nothing, if the loop cannot be compiled, or if `only_if_compiled` and
 // it has not been compiled for the frame's present types.
 const Instruction *run_hot_loop(Frame *frame, Instruction *loop, bool only_if_compiled);
+
+// The flat IR that the compiler is given for a method.
+IrFunction *lower_to_flat(const IrFunction *typed);
+// Calls compiled code whose parameters are the elements of the tuple type.
+Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type *result, Value **arguments);

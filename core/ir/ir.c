@@ -29,6 +29,25 @@ Instruction *ir_constant(Value *value) {
 
 Instruction *ir_undefined(Type *type) { return NEW(Instruction, .op = IR_UNDEFINED, .type = type); }
 
+Instruction *ir_pointer(const void *address, const char *name) {
+    return NEW(Instruction, .op = IR_CONSTANT, .type = types.any, .name = name, .constant = (Value *)address);
+}
+
+Instruction *ir_int(int64_t number) { return ir_constant(box_int(number)); }
+
+Instruction *ir_bool(bool truth) { return ir_constant(box_bool(truth)); }
+
+bool ir_is_bool(const Instruction *value, bool truth) {
+    return value->op == IR_CONSTANT && value->type == types.boolean && unbox_bool(value->constant) == truth;
+}
+
+bool ir_same_value(const Instruction *left, const Instruction *right) {
+    if (left == right) return true;
+    if (!left || !right || left->op != IR_CONSTANT || right->op != IR_CONSTANT || left->type != right->type || left->lanes != right->lanes)
+        return false;
+    return left->type == types.any ? left->constant == right->constant : values_identical(left->constant, right->constant);
+}
+
 Instruction *ir_create(Builder *builder, IrOp op, Type *type) {
     return NEW(Instruction, .op = op, .id = builder->function->id_count++, .type = type,
                .origin = builder->origin);
@@ -93,7 +112,7 @@ unsigned ir_effects(const Instruction *instruction) {
     const Type *object = instruction->operands.count ? instruction->operands.items[0]->type : NULL;
     switch (instruction->op) {
     case IR_FOREIGN: return instruction->foreign->effects;
-    case IR_LOAD: return instruction->access->is_constant ? PURE : READS;
+    case IR_LOAD: return instruction->access->region == REGION_IMMUTABLE ? PURE : READS;
     case IR_NEW: return is_mutable(instruction->type) ? EFFECT_ALLOCATES : PURE;
     case IR_ELEMENT: return READS | read_effects(instruction, true);
     case IR_FIELD:
@@ -120,4 +139,21 @@ unsigned ir_block_effects(const Block *block) {
     unsigned effects = 0;
     ir_walk(block, add_effects, &effects);
     return effects;
+}
+
+// A label is older than all that it holds, so an older target lies outside it.
+static bool jumps_out(const Instruction *instruction, uint32_t label) {
+    if (instruction->op == IR_RETURN) return true;
+    if (instruction->op == IR_LEAVE || instruction->op == IR_REPEAT) return instruction->target->id < label;
+    for (size_t i = 0; i < 2 && instruction->blocks[i]; i++)
+        EACH (inner, instruction->blocks[i]->instructions)
+            if (jumps_out(inner, label)) return true;
+    return false;
+}
+
+size_t ir_doomed_from(const Block *block) {
+    size_t from = block->instructions.count;
+    if (LAST(block->instructions)->op != IR_UNREACHABLE) return from;
+    while (from && !jumps_out(block->instructions.items[from - 1], block->instructions.items[from - 1]->id)) from--;
+    return from;
 }

@@ -55,6 +55,7 @@
     /* Typed and flat. */                                                                          \
     X(PRIMITIVE, "primitive", PURE) /* operands...; primitive */                                   \
     X(SELECT, "select", PURE)       /* condition, then, else */                                    \
+    X(SAME, "same", PURE)           /* two objects: whether they are at one address */             \
     X(INVOKE, "invoke", ANYTHING)   /* arguments...; instance. In flat IR, it has `results` */     \
     X(POLL, "poll", READS | THROWS) /* raises on an interrupt or a full stack. With an operand, */ \
                                     /* it returns that status instead                           */ \
@@ -89,13 +90,23 @@ typedef struct Origin {
     int node; // in a kernel, the outermost origin has no span, but the tree position from 1
 } Origin;
 
+// Memory in different regions never overlaps, except that an operand is some array's elements.
+typedef enum {
+    REGION_IMMUTABLE, // written once, when the object is made
+    REGION_HEADER,    // an array's size and the address of its data
+    REGION_FIELD,
+    REGION_ELEMENT,
+    REGION_OPERAND, // through a pointer that a kernel was given
+    REGION_PRIVATE, // arguments on their way to the runtime, and a kernel's progress
+} Region;
+
 // One leaf of element `index` of the memory at a pointer.
 typedef struct {
     size_t stride, offset; // in bytes
     Type *element;         // with `leaf`, what the offset means; NULL in an object's header
     size_t leaf;
-    bool is_constant; // nothing writes to it while this code runs
-    bool is_operand;  // the pointer is an array that a kernel was given
+    Region region;
+    const char *subscript; // of an operand, as the user would write it: "i, 1"
 } Access;
 
 typedef struct {
@@ -161,6 +172,10 @@ typedef struct {
 IrFunction *ir_function_new(Name name, IrLevel level);
 Instruction *ir_constant(Value *value);
 Instruction *ir_undefined(Type *type);
+// A constant of flat IR: the address of an object or, with a name, of a C structure.
+Instruction *ir_pointer(const void *address, const char *name);
+Instruction *ir_int(int64_t number);
+Instruction *ir_bool(bool truth);
 // An instruction that is in no block yet.
 Instruction *ir_create(Builder *builder, IrOp op, Type *type);
 Instruction *ir_emit(Builder *builder, IrOp op, Type *type, Instruction *const *operands,
@@ -168,6 +183,14 @@ Instruction *ir_emit(Builder *builder, IrOp op, Type *type, Instruction *const *
 #define EMIT(builder, op, type, ...)                                                               \
     ir_emit(builder, op, type, (Instruction *[]){__VA_ARGS__},                                     \
             sizeof((Instruction *[]){__VA_ARGS__}) / sizeof(Instruction *))
+// These fold constants and identities, so they may emit nothing.
+Instruction *ir_emit_primitive(Builder *builder, Primitive primitive, Type *result,
+                               Instruction *const *operands);
+// An operation of one or two operands, whose result type follows from theirs.
+Instruction *ir_emit_operation(Builder *builder, Primitive primitive, Instruction *left,
+                               Instruction *right);
+Instruction *ir_emit_select(Builder *builder, Instruction *condition, Instruction *then,
+                            Instruction *otherwise);
 // Emits a label with its empty blocks.
 Instruction *ir_emit_label(Builder *builder, IrOp op, Instruction *const *operands, size_t count);
 // Emits a LEAVE or a REPEAT.
@@ -176,7 +199,22 @@ Instruction *ir_emit_jump(Builder *builder, IrOp op, Instruction *target,
 Instruction *ir_add_parameter(Builder *builder, Block *block, Type *type, Name name);
 Instruction *ir_add_result(Builder *builder, Instruction *owner, Type *type);
 
+// Emits a copy with other operands, new results and empty blocks.
+Instruction *ir_emit_copy(Builder *builder, const Instruction *original, InstructionList operands);
+// `copies` maps originals to what stands for them, and these add to it. The rest stand for themselves.
+Instruction *ir_mapped(const Map *copies, Instruction *value);
+Instruction *ir_copy_deep(Builder *builder, const Instruction *original, Map *copies);
+// Copies all of a block but its terminator, and returns what that would carry.
+InstructionList ir_copy_body(Builder *builder, const Block *block, Map *copies);
+
 const char *ir_op_name(IrOp op);
+// Whether it is a CONSTANT or UNDEFINED, which has no id.
+static inline bool ir_is_literal(const Instruction *value) { return value->op <= IR_UNDEFINED; }
+bool ir_is_bool(const Instruction *value, bool truth);
+// The same instruction, or equal constants. Either may be NULL.
+bool ir_same_value(const Instruction *left, const Instruction *right);
+// The position from which the block can only raise, or its length.
+size_t ir_doomed_from(const Block *block);
 bool ir_is_terminator(const Instruction *instruction);
 bool ir_is_terminated(const Block *block);
 // The instruction's own effects, without those of its blocks.

@@ -1,2 +1,16 @@
 core_dependencies += [dependency('sleef'), compiler.find_library('m')]
-core_sources += files('ir.c', 'primitives.c', 'site.c', 'verify.c')
+core_sources += files(
+  'checks.c',
+  'copy.c',
+  'dead_code.c',
+  'flatten.c',
+  'fold.c',
+  'ir.c',
+  'leaves.c',
+  'primitives.c',
+  'print.c',
+  'simplify.c',
+  'site.c',
+  'structure.c',
+  'verify.c',
+)

@@ -1,5 +1,7 @@
 // Checks the invariants of ir.h: terminators, visibility, and the types that jumps carry.
-#include "core/ir/ir.h"
+#include "core/ir/passes.h"
+#include "core/ir/print.h"
+#include "core/runtime/error.h"
 
 typedef struct {
     const IrFunction *function;
@@ -28,8 +30,9 @@ static void check_values(Verifier *verifier, const Instruction *instruction, siz
     }
     for (size_t i = first_operand; i < operands->count; i++) {
         const Instruction *receiver = receivers->items[i - first_operand + first_receiver];
-        if (operands->items[i]->type != receiver->type ||
-            operands->items[i]->lanes != receiver->lanes)
+        const Instruction *operand = operands->items[i];
+        bool fits = verifier->function->level == IR_TYPED ? is_subtype(operand->type, receiver->type) : operand->type == receiver->type;
+        if (!fits || operand->lanes != receiver->lanes)
             report(verifier, instruction, "carries a value of the wrong type");
     }
 }
@@ -55,7 +58,7 @@ static void check_primitive(Verifier *verifier, const Instruction *instruction) 
 
 static void check_instruction(Verifier *verifier, const Instruction *instruction) {
     EACH (operand, instruction->operands) {
-        if (operand->op == IR_CONSTANT || operand->op == IR_UNDEFINED) continue;
+        if (ir_is_literal(operand)) continue;
         if (operand->id >= verifier->function->id_count ||
             verifier->visible[operand->id] != operand)
             report(verifier, instruction, format("cannot see its operand %zu", operand_index));
@@ -99,4 +102,9 @@ const char *ir_verify(const IrFunction *function) {
                          NEW_ARRAY(bool, function->id_count), NULL};
     check_block(&verifier, function->body);
     return verifier.fault;
+}
+
+void verify_after(const IrFunction *function, const char *pass) {
+    const char *fault = ir_verify(function);
+    if (fault) fatal("after %s: %s\n%s", pass, fault, ir_text(function));
 }

@@ -1,5 +1,6 @@
 #include "core/runtime/runtime.h"
 
+#include "core/infer/infer.h"
 #include "core/library/library.h"
 #include "core/loop/driver.h"
 #include "core/lower/lower.h"
@@ -35,6 +36,7 @@ static void *run_program(void *argument) {
     define_string_builtins();
     define_call_builtins();
     define_broadcast_builtins();
+    define_inference_builtins();
     library_initialize();
     lower_initialize();
     prelude_initialize();

@@ -1,0 +1,149 @@
+// Calls: folding them, splitting unions, dispatching, and deciding what to inline.
+#include "core/infer/internal.h"
+#include "core/ir/site.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/interpreter.h"
+
+enum {
+    INLINE_COST = 60,
+    KERNEL_INLINE_COST = 5000,
+    MOST_COMBINATIONS = 16, // of the members of the unions in one call
+    MOST_ARGUMENTS = 64,
+};
+
+Instruction *dynamic_call(Inference *inference, Type *type, Instruction *const *operands, size_t count) {
+    if (is_dead(inference)) return never();
+    return settle(inference, ir_emit(&inference->builder, IR_CALL, type, operands, count));
+}
+
+static bool is_builtin(const Instruction *callee) {
+    return callee->op == IR_CONSTANT && callee->type == types.builtin;
+}
+
+// NULL if the call raises.
+static Value *try_builtin(Value *builtin, Value **arguments, size_t count) {
+    Error earlier = current_error;
+    Handler handler;
+    if (!TRY(&handler)) {
+        current_error = earlier;
+        return NULL;
+    }
+    Value *result = call_builtin(builtin, arguments, count);
+    handler_pop(&handler);
+    return result;
+}
+
+static Instruction *fold(Inference *inference, Instruction *const *operands, size_t count) {
+    if (((const Builtin *)operands[0]->constant)->spec.purity != BUILTIN_PURE) return NULL;
+    ValueList values = {0};
+    for (size_t i = 1; i < count; i++) {
+        if (operands[i]->op != IR_CONSTANT) return NULL;
+        PUSH(values, operands[i]->constant);
+    }
+    Value *result = try_builtin(operands[0]->constant, values.items, values.count);
+    return result ? ir_constant(result) : dynamic_call(inference, types.any, operands, count);
+}
+
+typedef struct {
+    Instruction *const *operands;
+    size_t count;
+} Call;
+
+// The test that led here has narrowed one operand.
+static Instruction *call_narrowed(Inference *inference, bool truth, void *context) {
+    (void)truth;
+    const Call *call = context;
+    return infer_call(inference, call->operands, call->count);
+}
+
+Instruction *split_unions(Inference *inference, Instruction *const *operands, size_t count) {
+    Instruction *first = NULL;
+    size_t combinations = 1;
+    for (size_t i = 0; i < count && combinations <= MOST_COMBINATIONS; i++) {
+        Type *type = operands[i]->type;
+        if (!is_split_union(type)) continue;
+        combinations *= type->parameters.count;
+        if (!first) first = operands[i];
+    }
+    if (!first || combinations > MOST_COMBINATIONS) return NULL;
+    Instruction *test = infer_isa(inference, first, first->type->parameters.items[0]);
+    return infer_if(inference, test, call_narrowed, &(Call){operands, count});
+}
+
+static Instruction *call_of_builtin(Inference *inference, Instruction *const *operands, size_t count) {
+    Value *builtin = operands[0]->constant;
+    if (!builtin_accepts((const Builtin *)builtin, count - 1))
+        return dynamic_call(inference, types.bottom, operands, count);
+    Instruction *value = fold(inference, operands, count);
+    if (!value) value = apply_rule(inference, operands, count);
+    return value ? value : dynamic_call(inference, builtin_result_type(builtin), operands, count);
+}
+
+static bool is_being_inlined(const Inference *inference, const Instance *instance) {
+    enum { DEEPEST_INLINING = 200 };
+    size_t depth = 0;
+    for (const Activation *activation = inference->activation; activation; activation = activation->caller)
+        if (activation->instance == instance || ++depth > DEEPEST_INLINING) return true;
+    return false;
+}
+
+static bool should_inline(const Inference *inference, const Instance *instance, const Inferred *inferred) {
+    const Lambda *lambda = instance->method->lambda;
+    if (inferred->is_recursive || is_being_inlined(inference, instance) || !spend_fuel()) return false;
+    if (inference->is_for_kernel && inferred->is_pure) return inferred->cost <= KERNEL_INLINE_COST;
+    if (lambda->is_noinline) return false;
+    return inferred->cost <= (lambda->is_inline ? KERNEL_INLINE_COST : INLINE_COST);
+}
+
+static Instruction *call_of_instance(Inference *inference, Instance *instance, Instruction *const *operands,
+                                     size_t count) {
+    if (inference->observe) inference->observe(inference->observer, instance, inference->builder.origin);
+    const Inferred *inferred = infer_callee(instance);
+    if (!inferred) return dynamic_call(inference, types.any, operands, count);
+    if (inferred->result == types.bottom) return dynamic_call(inference, types.bottom, operands, count);
+    if (!inferred->code && !inferred->is_recursive) return dynamic_call(inference, types.any, operands, count);
+    if (should_inline(inference, instance, inferred)) return infer_inline(inference, instance, operands, count);
+    Instruction *invoke = ir_emit(&inference->builder, IR_INVOKE, inferred->result, operands, count);
+    invoke->instance = instance;
+    return settle(inference, invoke);
+}
+
+static Instruction *call_of_generic(Inference *inference, Instruction *const *operands, size_t count) {
+    TypeList given = {0};
+    bool has_union = false;
+    for (size_t i = 0; i < count; i++) {
+        Type *type = operands[i]->type;
+        has_union |= is_split_union(type);
+        if (!type_is_exact(type) && !is_split_union(type)) return NULL;
+        PUSH(given, type);
+    }
+    if (has_union) return split_unions(inference, operands, count);
+    if (given.items[0] == types.builtin) return NULL;
+    MethodTableList tables = method_tables(filing_callee(given.items, count));
+    Instance *instance = dispatch(given.items, count);
+    EACH (table, tables) table->is_compiled_in = true;
+    if (!instance) return dynamic_call(inference, types.bottom, operands, count);
+    return call_of_instance(inference, instance, operands, count);
+}
+
+Instruction *infer_call(Inference *inference, Instruction *const *operands, size_t count) {
+    if (is_dead(inference)) return never();
+    Instruction **current = NEW_ARRAY(Instruction *, count);
+    for (size_t i = 0; i < count; i++) current[i] = narrowed(inference->facts, operands[i]);
+    if (is_builtin(current[0])) return call_of_builtin(inference, current, count);
+    bool is_resolved = !inference->is_cold && count <= MOST_ARGUMENTS;
+    Instruction *value = is_resolved ? call_of_generic(inference, current, count) : NULL;
+    return value ? value : dynamic_call(inference, types.any, current, count);
+}
+
+Instruction *attach_site(Inference *inference, Instruction *value, Value *site) {
+    if (is_dead(inference) || (type_is_exact(value->type) && !type_is_broadcasted(value->type))) return value;
+    bool is_open = type_is_broadcasted(value->type) && (value->op == IR_NEW || value->op == IR_CONSTANT);
+    Instruction *old = is_open ? infer_field(inference, value, BROADCASTED_SITE) : NULL;
+    if (!old || old->op != IR_CONSTANT)
+        return dynamic_call(inference, value->type, (Instruction *[]){base_constant("with_site"), value, ir_constant(site)}, 3);
+    if (old->constant != nothing_value) return value;
+    Instruction *fields[BROADCASTED_SITE + 1] = {[BROADCASTED_SITE] = ir_constant(site)};
+    for (size_t i = 0; i < BROADCASTED_SITE; i++) fields[i] = infer_field(inference, value, i);
+    return infer_new(inference, value->type, fields, COUNT(fields));
+}

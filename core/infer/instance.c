@@ -1,0 +1,183 @@
+// Infers each instance once, and solves cycles of calls.
+//
+// A recursive call sees the result type found so far, which starts as Union{}. The outermost
+// instance of the cycle is inferred again until that type stops growing, and all that was inferred
+// from an earlier guess is dropped.
+#include "core/infer/internal.h"
+#include "core/ir/passes.h"
+#include "core/runtime/error.h"
+
+enum {
+    FUEL = 100000,       // inlined calls and inferred instances for one root
+    MOST_RECURSIONS = 40, // of one method, each with other types
+    TYPE_GROWTH = 4,     // in levels, over the method's outermost use
+};
+
+static LIST(Instance *) active;    // being inferred, outermost first
+static LIST(Instance *) tentative; // finished, on a guess about an active instance
+// A pure builtin may start inference anew. What was active then is beyond its reach.
+static size_t root_depth, fuel;
+
+bool spend_fuel(void) { return fuel && fuel--; }
+
+static bool is_runaway(const Instance *instance) {
+    size_t uses = 0;
+    EACH (outer, active) {
+        if (outer->method != instance->method) continue;
+        if (!uses++ && instance->arguments->depth > outer->arguments->depth + TYPE_GROWTH) return true;
+    }
+    return uses >= MOST_RECURSIONS;
+}
+
+static IrFunction *build(Name name, Instruction *(*body)(Inference *, void *), void *context) {
+    IrFunction *function = ir_function_new(name, IR_TYPED);
+    Inference inference = {.builder = {function, function->body, NULL}};
+    Instruction *result = body(&inference, context);
+    bool returns = !is_dead(&inference);
+    if (returns) EMIT(&inference.builder, IR_RETURN, NULL, result);
+    PUSH(function->result_types, returns ? result->type : types.bottom);
+    remove_dead_code(function);
+    return function;
+}
+
+static Instruction *method_body(Inference *inference, void *context) {
+    const Instance *instance = context;
+    const InstructionList *declared = &lambda_code(instance->method->lambda)->body->parameters;
+    InstructionList parameters = {0};
+    EACH (type, instance->arguments->parameters) {
+        Name name = declared->items[type_index < declared->count ? type_index : declared->count - 1]->name;
+        PUSH(parameters, infer_parameter(inference, type, name));
+    }
+    return infer_inline(inference, instance, parameters.items, parameters.count);
+}
+
+static void measure(Inferred *inferred, const Block *block) {
+    enum { CALL_COST = 6, LOOP_COST = 20 };
+    size_t end = ir_doomed_from(block);
+    for (size_t i = 0; i < end; i++) {
+        const Instruction *instruction = block->instructions.items[i];
+        IrOp op = instruction->op;
+        if (op == IR_INVOKE) {
+            const Inferred *callee = instruction->instance->inferred;
+            inferred->is_pure &= callee->is_pure && !callee->is_recursive;
+        } else {
+            inferred->is_pure &= !(ir_effects(instruction) & (EFFECT_WRITES | EFFECT_ALLOCATES));
+        }
+        bool is_free = op == IR_NEW || op == IR_FIELD || op == IR_CONVERT || op == IR_BLOCK || ir_is_terminator(instruction);
+        inferred->cost += op == IR_CALL || op == IR_INVOKE ? CALL_COST : op == IR_LOOP ? LOOP_COST : !is_free;
+        for (size_t k = 0; k < 2 && instruction->blocks[k]; k++) measure(inferred, instruction->blocks[k]);
+    }
+}
+
+static void drop_tentative(size_t kept) {
+    while (tentative.count > kept) tentative.items[--tentative.count]->inferred = NULL;
+}
+
+static void solve(Instance *instance, Inferred *inferred) {
+    size_t earlier = tentative.count, depth = active.count + 1;
+    PUSH(active, instance);
+    IrFunction *code;
+    for (;;) {
+        inferred->cycle = depth;
+        code = build(instance->method->lambda->name, method_body, instance);
+        Type *guess = inferred->result;
+        inferred->result = join_types(guess, code->result_types.items[0]);
+        if (!inferred->is_recursive || inferred->result == guess) break;
+        drop_tentative(earlier);
+    }
+    active.count--;
+    code->instance = instance;
+    code->result_types.items[0] = inferred->result;
+    inferred->code = code;
+    inferred->is_pure = true;
+    measure(inferred, code->body);
+    PUSH(tentative, instance);
+    size_t start = inferred->cycle < depth ? inferred->cycle : 0;
+    for (size_t i = earlier; i < tentative.count; i++) tentative.items[i]->inferred->cycle = start;
+    if (!start) tentative.count = earlier;
+}
+
+// An active instance has no code yet, and its own depth is where its cycle starts at the latest.
+static size_t cycle_start(const Instance *instance) {
+    EACH (outer, active)
+        if (outer == instance) return outer_index + 1;
+    return instance->inferred->cycle;
+}
+
+const Inferred *infer_callee(Instance *instance) {
+    if (!instance->inferred) {
+        if (is_runaway(instance) || !spend_fuel()) return NULL;
+        bool is_opaque = holds_try(lambda_code(instance->method->lambda)->body);
+        instance->inferred = NEW(Inferred, .result = is_opaque ? types.any : types.bottom);
+        if (!is_opaque) solve(instance, instance->inferred);
+    }
+    Inferred *inferred = instance->inferred;
+    if (!inferred->cycle) return inferred;
+    size_t start = cycle_start(instance);
+    if (start <= root_depth) return NULL;
+    if (!inferred->code) inferred->is_recursive = true;
+    Inferred *caller = LAST(active)->inferred;
+    if (start < caller->cycle) caller->cycle = start;
+    return inferred;
+}
+
+typedef struct {
+    Name name;
+    Instruction *(*body)(Inference *inference, void *context);
+    void *context;
+    IrFunction *function;
+} Root;
+
+static void run_root(void *context) {
+    Root *root = context;
+    size_t outer_depth = root_depth, earlier = tentative.count, outer_fuel = fuel;
+    Error pending = current_error;
+    root_depth = active.count;
+    fuel = FUEL;
+    Handler handler;
+    if (TRY(&handler)) {
+        root->function = build(root->name, root->body, root->context);
+        handler_pop(&handler);
+    }
+    drop_tentative(earlier);
+    while (active.count > root_depth) active.items[--active.count]->inferred = NULL;
+    root_depth = outer_depth;
+    fuel = outer_fuel;
+    current_error = pending;
+}
+
+IrFunction *infer_function(Name name, Instruction *(*body)(Inference *inference, void *context), void *context) {
+    Root root = {name, body, context, NULL};
+    run_uninterrupted(run_root, &root);
+    return root.function;
+}
+
+static Instruction *visit_instance(Inference *inference, void *instance) {
+    (void)inference;
+    infer_callee(instance);
+    return ir_constant(nothing_value);
+}
+
+const Inferred *infer_instance(Instance *instance) {
+    if (!instance->inferred) infer_function(instance->method->lambda->name, visit_instance, instance);
+    if (instance->inferred && !instance->inferred->cycle) return instance->inferred;
+    return NEW(Inferred, .result = types.any);
+}
+
+typedef struct {
+    Value *callee;
+    TypeList arguments;
+} Query;
+
+static Instruction *query_body(Inference *inference, void *context) {
+    const Query *query = context;
+    InstructionList operands = {0};
+    PUSH(operands, ir_constant(query->callee));
+    EACH (type, query->arguments) PUSH(operands, infer_parameter(inference, type, NULL));
+    return infer_call(inference, operands.items, operands.count);
+}
+
+Type *infer_return_type(Value *callee, TypeList arguments) {
+    IrFunction *function = infer_function(intern("query"), query_body, &(Query){callee, arguments});
+    return function ? function->result_types.items[0] : types.any;
+}

@@ -1,0 +1,112 @@
+// What the parts of inference share.
+#pragma once
+
+#include "core/infer/infer.h"
+
+// Within a branch, `value` is known to be `narrowed`.
+typedef struct Fact {
+    const Instruction *value;
+    Instruction *narrowed;
+    const struct Fact *earlier;
+} Fact;
+
+// A way into the end of a label. Slot 0 is the value that it carries, and the rest is the state.
+typedef struct {
+    Instruction *jump;
+    Instruction **slots;
+    const Fact *facts;
+} Edge;
+
+// A label whose edges are being collected.
+typedef struct Join {
+    Instruction *label;
+    Block *outside;
+    const Fact *facts; // on entry
+    struct Activation *activation; // whose variables the edges carry, or NULL
+    LIST(Edge) edges, repeats;
+    struct Join *outer;
+} Join;
+
+// One run of a lowered function, which may be inlined in its caller's.
+typedef struct Activation {
+    const IrFunction *code;
+    const Instance *instance;
+    const Origin *call_origin;
+    Instruction **values; // by lowered id
+    Join **joins;         // by lowered id
+    // For variable k, its value (NULL if it has none) at 2k, and whether it is set at 2k + 1.
+    Instruction **state;
+    Join *exit, *innermost;
+    struct HotRun *hot; // while a hot loop is compiled on its own
+    struct Activation *caller;
+} Activation;
+
+static inline size_t state_size(const Activation *activation) {
+    return activation ? 2 * activation->code->variables.count : 0;
+}
+
+// values.c
+static inline bool is_dead(const Inference *inference) {
+    return ir_is_terminated(inference->builder.block);
+}
+Instruction *never(void);
+// Ends the block: what was just emitted has raised.
+Instruction *stop(Inference *inference);
+// The constant that a value must be, if its type has one instance; `stop` if it has none.
+Instruction *settle(Inference *inference, Instruction *value);
+Instruction *narrowed(const Fact *facts, Instruction *value);
+Instruction *narrow(Inference *inference, Instruction *value, Type *type);
+// Records what follows from `condition` being `truth`.
+void assume(Inference *inference, Instruction *condition, bool truth);
+Type *join_types(Type *left, Type *right);
+bool is_split_union(Type *type);
+Instruction *infer_isa(Inference *inference, Instruction *value, Type *tested);
+Instruction *infer_field(Inference *inference, Instruction *object, size_t index);
+Instruction *infer_new(Inference *inference, Type *type, Instruction *const *fields, size_t count);
+Instruction *infer_tuple(Inference *inference, Instruction *const *items, size_t count);
+Instruction *infer_primitive(Inference *inference, Primitive primitive, Type *result,
+                             Instruction *const *operands);
+// Goes on only where `condition` holds; elsewhere, makes `call`, which raises.
+void require(Inference *inference, Instruction *condition, Instruction *const *call, size_t count);
+Instruction *as_condition(Inference *inference, Instruction *value);
+
+// join.c
+Join *join_open(Inference *inference, IrOp op, Instruction *condition, Activation *activation);
+Edge edge_new(Inference *inference, IrOp op, const Join *join, Instruction *value);
+void join_leave(Inference *inference, Join *join, Instruction *value);
+// Merges the edges, and goes on after the label with its value.
+Instruction *join_close(Inference *inference, Join *join);
+
+// walk.c
+Activation *activation_new(Inference *inference, const IrFunction *code, const Instance *instance);
+void walk_block(Inference *inference, const Block *block);
+Instruction *walk_loop(Inference *inference, const Instruction *loop);
+Instruction *infer_inline(Inference *inference, const Instance *instance,
+                          Instruction *const *operands, size_t count);
+// For each variable, whether the block sets it, and whether it is local to the block.
+enum { VARIABLE_READ = 1, VARIABLE_SET = 2, VARIABLE_LOCAL = 4 };
+uint8_t *variable_uses(const IrFunction *code, const Block *block);
+// The value of a name that is a constant, else NULL.
+Value *constant_binding(Binding *binding);
+bool holds_try(const Block *block);
+
+// calls.c
+Instruction *dynamic_call(Inference *inference, Type *type, Instruction *const *operands,
+                          size_t count);
+// The call for each member of the unions among its operands; NULL if there are none, or too many.
+Instruction *split_unions(Inference *inference, Instruction *const *operands, size_t count);
+Instruction *attach_site(Inference *inference, Instruction *value, Value *site);
+
+// rules.c: the value of a call of a builtin, or NULL when its rule does not apply.
+Instruction *apply_rule(Inference *inference, Instruction *const *operands, size_t count);
+Type *builtin_result_type(const Value *builtin);
+
+// instance.c
+// NULL when the instance must not be looked into from here.
+const Inferred *infer_callee(Instance *instance);
+// Takes one unit of the work that a root may do. False once it is spent.
+bool spend_fuel(void);
+
+// hot_loop.c
+void hot_loop_exit(Inference *inference, const Instruction *terminator, Instruction *value);
+void hot_loop_note_set(Inference *inference, size_t variable, Instruction *value);

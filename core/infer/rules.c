@@ -1,0 +1,381 @@
+// What inference knows about builtins. A rule returns NULL when it does not apply, and the call then
+// goes to the builtin itself, which also raises any error.
+#include "core/infer/internal.h"
+#include "core/runtime/builtins.h"
+#include "core/runtime/interpreter.h"
+#include "core/runtime/layout.h"
+
+enum { LONGEST_UNROLLED = 64 };
+
+// `arguments` leaves out the callee, which is `arguments[-1]`.
+#define RULE(name)                                                                                 \
+    static Instruction *name(__attribute__((unused)) Inference *inference,                         \
+                             Instruction *const *arguments, __attribute__((unused)) size_t count)
+
+static Value *constant_of(const Instruction *value) { return value->op == IR_CONSTANT ? value->constant : NULL; }
+
+static Type *type_of(const Instruction *value) { return type_singleton_parameter(value->type); }
+
+static Instruction *truth(bool value) { return ir_constant(box_bool(value)); }
+
+static Instruction *integer(size_t value) { return ir_constant(box_int((int64_t)value)); }
+
+static Instruction *binary(Inference *inference, Primitive primitive, Type *result, Instruction *left, Instruction *right) {
+    return infer_primitive(inference, primitive, result, (Instruction *[]){left, right});
+}
+
+// Whether the value's fields are known by position.
+static bool has_fields(const Instruction *value) {
+    return value->op == IR_NEW || (value->type->is_concrete && !value->type->family->is_opaque);
+}
+
+static size_t length_of(const Instruction *value) { return type_fields(value->type)->count; }
+
+static bool is_short_tuple(const Instruction *value) {
+    return type_is_tuple(value->type) && has_fields(value) && length_of(value) <= LONGEST_UNROLLED;
+}
+
+RULE(rule_primitive) {
+    Primitive primitive = (Primitive)((const Builtin *)arguments[-1]->constant)->primitive;
+    Type *given = NULL, *operands[3] = {0};
+    if (primitives[primitive].result == RESULT_GIVEN && !(given = type_of(*arguments++))) return NULL;
+    for (size_t i = 0; i < primitives[primitive].operands; i++) operands[i] = arguments[i]->type;
+    Type *result = primitive_result_type(primitive, given, operands);
+    return result ? infer_primitive(inference, primitive, result, arguments) : NULL;
+}
+
+RULE(rule_typeof) { return arguments[0]->type->is_concrete ? ir_constant(&arguments[0]->type->header) : NULL; }
+
+RULE(rule_dispatch_type) { return type_is_exact(arguments[0]->type) ? ir_constant(&arguments[0]->type->header) : NULL; }
+
+RULE(rule_isa) { return type_of(arguments[1]) ? infer_isa(inference, arguments[0], type_of(arguments[1])) : NULL; }
+
+RULE(rule_typeassert) {
+    if (!type_of(arguments[1])) return NULL;
+    require(inference, infer_isa(inference, arguments[0], type_of(arguments[1])), arguments - 1, 3);
+    return narrowed(inference->facts, arguments[0]);
+}
+
+static Type *unsigned_like(const Type *type) {
+    unsigned bytes = type->family->bytes;
+    return bytes == 1 ? types.uint8 : bytes == 2 ? types.uint16 : bytes == 4 ? types.uint32 : types.uint64;
+}
+
+static Instruction *bits_of(Inference *inference, Instruction *value) {
+    Primitive cast = scalar_kind(value->type) == SCALAR_FLOAT ? PRIMITIVE_CAST_BITS : PRIMITIVE_CAST_NUMBER;
+    return infer_primitive(inference, cast, unsigned_like(value->type), &value);
+}
+
+RULE(rule_identical) {
+    Instruction *left = arguments[0], *right = arguments[1];
+    if (layout_of(right->type)->instance) return infer_isa(inference, left, right->type);
+    if (layout_of(left->type)->instance) return infer_isa(inference, right, left->type);
+    Type *type = left->type;
+    if (!type->is_concrete || !right->type->is_concrete) return NULL;
+    if (type != right->type) return truth(false);
+    if (scalar_kind(type) == SCALAR_FLOAT)
+        return binary(inference, PRIMITIVE_EQ_INT, types.boolean, bits_of(inference, left), bits_of(inference, right));
+    if (scalar_kind(type)) return binary(inference, PRIMITIVE_EQ_INT, types.boolean, left, right);
+    if (type->family->is_mutable || (type->family->is_opaque && type != types.string))
+        return EMIT(&inference->builder, IR_SAME, types.boolean, left, right);
+    if (layout_of(type)->storage != STORED_AS_FIELDS) return NULL;
+    Instruction *all = truth(true);
+    for (size_t i = 0; i < length_of(left); i++) {
+        Instruction *field = infer_field(inference, left, i);
+        Instruction *same = INFER_CALL(inference, arguments[-1], field, infer_field(inference, right, i));
+        all = binary(inference, PRIMITIVE_AND_INT, types.boolean, all, same);
+    }
+    return all;
+}
+
+RULE(rule_select_value) {
+    if (arguments[0]->type != types.boolean) return NULL;
+    if (constant_of(arguments[0])) return arguments[unbox_bool(arguments[0]->constant) ? 1 : 2];
+    Type *type = join_types(arguments[1]->type, arguments[2]->type);
+    return settle(inference, ir_emit(&inference->builder, IR_SELECT, type, arguments, 3));
+}
+
+RULE(rule_tuple) {
+    Instruction *split = split_unions(inference, arguments - 1, count + 1);
+    return split ? split : infer_tuple(inference, arguments, count);
+}
+
+// The value as a place of that type takes it. Elsewhere the whole call raises.
+static Instruction *checked(Inference *inference, Instruction *const *arguments, size_t count, size_t position, Type *type) {
+    if (is_dead(inference)) return never();
+    require(inference, infer_isa(inference, arguments[position], type), arguments - 1, count + 1);
+    return narrowed(inference->facts, arguments[position]);
+}
+
+RULE(rule_new_struct) {
+    Type *type = type_of(arguments[0]);
+    if (!type || !type->is_concrete || type->family->is_opaque || type->family->scalar) return NULL;
+    const TypeList *declared = type_fields(type);
+    size_t given = count - 1;
+    if (given > declared->count || (given < declared->count && given < type->family->initialized)) return NULL;
+    InstructionList fields = {0};
+    for (size_t i = 0; i < given; i++) PUSH(fields, checked(inference, arguments, count, i + 1, declared->items[i]));
+    return infer_new(inference, type, fields.items, given);
+}
+
+RULE(rule_nfields) { return has_fields(arguments[0]) ? integer(length_of(arguments[0])) : NULL; }
+
+static ptrdiff_t known_field(Instruction *const *arguments) {
+    if (!has_fields(arguments[0]) || !constant_of(arguments[1])) return -1;
+    return find_field(arguments[0]->type, arguments[1]->constant);
+}
+
+// `t[i]` for a variable `i`, as a chain of selections.
+static Instruction *select_field(Inference *inference, Instruction *const *arguments) {
+    Instruction *tuple = arguments[0], *index = arguments[1];
+    Instruction *below = binary(inference, PRIMITIVE_SUB_INT, types.int64, index, integer(1));
+    Instruction *is_valid = binary(inference, PRIMITIVE_LT_INT, types.boolean, bits_of(inference, below),
+                                   bits_of(inference, integer(length_of(tuple))));
+    require(inference, is_valid, arguments - 1, 3);
+    Instruction *value = infer_field(inference, tuple, 0);
+    for (size_t i = 1; i < length_of(tuple); i++) {
+        Instruction *is_this = binary(inference, PRIMITIVE_EQ_INT, types.boolean, index, integer(i + 1));
+        value = INFER_CALL(inference, base_constant("select_value"), is_this, infer_field(inference, tuple, i), value);
+    }
+    return value;
+}
+
+static Instruction *module_constant(Value *module, Value *name) {
+    if (!module || module->type != types.module || !name || name->type != types.symbol) return NULL;
+    Value *value = constant_binding(module_binding((Module *)module, ((Symbol *)name)->name));
+    return value ? ir_constant(value) : NULL;
+}
+
+RULE(rule_getfield) {
+    Instruction *object = arguments[0];
+    ptrdiff_t index = known_field(arguments);
+    if (index >= 0) return infer_field(inference, object, (size_t)index);
+    if (!has_fields(object)) return module_constant(constant_of(object), constant_of(arguments[1]));
+    if (constant_of(arguments[1]) || !length_of(object)) return dynamic_call(inference, types.bottom, arguments - 1, 3);
+    if (arguments[1]->type != types.int64 || object->type->family->is_mutable) return NULL;
+    if (length_of(object) <= LONGEST_UNROLLED) return select_field(inference, arguments);
+    Type *type = types.bottom;
+    EACH (field, *type_fields(object->type)) type = join_types(type, field);
+    return dynamic_call(inference, type, arguments - 1, 3);
+}
+
+RULE(rule_setfield) {
+    ptrdiff_t index = known_field(arguments);
+    if (index < 0 || !arguments[0]->type->family->is_mutable) return NULL;
+    Instruction *value = checked(inference, arguments, count, 2, type_fields(arguments[0]->type)->items[index]);
+    if (is_dead(inference)) return never();
+    EMIT(&inference->builder, IR_SET_FIELD, NULL, arguments[0], value)->index = (size_t)index;
+    return value;
+}
+
+RULE(rule_isdefined) {
+    if (!has_fields(arguments[0]) || !constant_of(arguments[1])) return NULL;
+    ptrdiff_t index = known_field(arguments);
+    if (index < 0 || (size_t)index < arguments[0]->type->family->initialized) return truth(index >= 0);
+    return NULL;
+}
+
+static void append_fields(Inference *inference, InstructionList *list, Instruction *tuple, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) PUSH(*list, infer_field(inference, tuple, i));
+}
+
+RULE(rule_tuple_slice) {
+    Value *first = constant_of(arguments[1]), *last = constant_of(arguments[2]);
+    if (!is_short_tuple(arguments[0]) || !first || !last || first->type != types.int64 || last->type != types.int64 ||
+        unbox_int(first) < 1 || (uint64_t)unbox_int(last) > length_of(arguments[0]))
+        return NULL;
+    InstructionList items = {0};
+    append_fields(inference, &items, arguments[0], (size_t)unbox_int(first) - 1, (size_t)unbox_int(last));
+    return infer_tuple(inference, items.items, items.count);
+}
+
+RULE(rule_apply) {
+    for (size_t i = 1; i < count; i++)
+        if (!is_short_tuple(arguments[i])) return NULL;
+    InstructionList all = {0};
+    PUSH(all, arguments[0]);
+    for (size_t i = 1; i < count; i++) append_fields(inference, &all, arguments[i], 0, length_of(arguments[i]));
+    return infer_call(inference, all.items, all.count);
+}
+
+RULE(rule_tuple_map) {
+    for (size_t k = 1; k < count; k++)
+        if (!is_short_tuple(arguments[k]) || length_of(arguments[k]) != length_of(arguments[1])) return NULL;
+    InstructionList results = {0};
+    PUSH(results, base_constant("tuple"));
+    for (size_t i = 0; i < length_of(arguments[1]); i++) {
+        InstructionList call = {0};
+        for (size_t k = 0; k < count; k++) PUSH(call, k ? infer_field(inference, arguments[k], i) : arguments[0]);
+        PUSH(results, infer_call(inference, call.items, call.count));
+    }
+    return infer_call(inference, results.items, results.count);
+}
+
+RULE(rule_tuple_fold) {
+    if (!is_short_tuple(arguments[2])) return NULL;
+    Instruction *total = arguments[1];
+    for (size_t i = 0; i < length_of(arguments[2]); i++)
+        total = INFER_CALL(inference, arguments[0], total, infer_field(inference, arguments[2], i));
+    return total;
+}
+
+static void collect_scalars(Inference *inference, Instruction *value, InstructionList *scalars) {
+    if (scalar_kind(value->type)) PUSH(*scalars, value);
+    for (size_t i = 0; i < length_of(value); i++) collect_scalars(inference, infer_field(inference, value, i), scalars);
+}
+
+// The scalar of `type` that starts at byte `start` of the packed `scalars`.
+static Instruction *extract(Inference *inference, const InstructionList *scalars, size_t start, Type *type) {
+    Type *word = unsigned_like(type);
+    Instruction *bits = ir_constant(box_bits(word, 0));
+    size_t offset = 0;
+    EACH (scalar, *scalars) {
+        size_t from = offset;
+        offset += scalar->type->family->bytes;
+        if (offset <= start || from >= start + type->family->bytes) continue;
+        Instruction *piece = bits_of(inference, scalar);
+        Instruction *dropped = ir_constant(box_bits(piece->type, from < start ? 8 * (start - from) : 0));
+        piece = binary(inference, PRIMITIVE_SHR_INT, piece->type, piece, dropped);
+        piece = infer_primitive(inference, PRIMITIVE_CAST_NUMBER, word, &piece);
+        Instruction *raised = ir_constant(box_bits(word, from > start ? 8 * (from - start) : 0));
+        bits = binary(inference, PRIMITIVE_OR_INT, word, bits, binary(inference, PRIMITIVE_SHL_INT, word, piece, raised));
+    }
+    return infer_primitive(inference, scalar_kind(type) == SCALAR_FLOAT ? PRIMITIVE_CAST_BITS : PRIMITIVE_CAST_NUMBER, type, &bits);
+}
+
+static Instruction *assemble(Inference *inference, const InstructionList *scalars, size_t start, Type *type) {
+    if (scalar_kind(type)) return extract(inference, scalars, start, type);
+    InstructionList fields = {0};
+    EACH (field, *type_fields(type)) {
+        PUSH(fields, assemble(inference, scalars, start, field));
+        start += packed_size(field);
+    }
+    return infer_new(inference, type, fields.items, fields.count);
+}
+
+RULE(rule_reinterpret_bits) {
+    Type *to = type_of(arguments[0]), *from = arguments[1]->type;
+    if (!to || !layout_of(to)->is_bits || !layout_of(from)->is_bits || packed_size(to) != packed_size(from)) return NULL;
+    InstructionList scalars = {0};
+    collect_scalars(inference, arguments[1], &scalars);
+    return assemble(inference, &scalars, 0, to);
+}
+
+static bool is_array(const Instruction *value) { return value->type->is_concrete && type_is_array(value->type); }
+
+static Instruction *extent(Inference *inference, Instruction *array, size_t dimension) {
+    Instruction *value = EMIT(&inference->builder, IR_EXTENT, types.int64, array);
+    value->index = dimension;
+    return value;
+}
+
+RULE(rule_array_length) { return is_array(arguments[0]) ? extent(inference, arguments[0], 0) : NULL; }
+
+RULE(rule_array_size) {
+    if (!is_array(arguments[0])) return NULL;
+    size_t rank = (size_t)unbox_int(arguments[0]->type->parameters.items[1]->value);
+    InstructionList extents = {0};
+    // A vector's size is its length, and saying so lets one check of bounds serve for both.
+    for (size_t d = 1; d <= rank; d++) PUSH(extents, extent(inference, arguments[0], rank == 1 ? 0 : d));
+    return infer_tuple(inference, extents.items, rank);
+}
+
+RULE(rule_array_load) {
+    if (!is_array(arguments[0]) || arguments[1]->type != types.int64) return NULL;
+    Type *element = arguments[0]->type->parameters.items[0];
+    if (element == types.bottom) return NULL;
+    Instruction *index = binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], integer(1));
+    return settle(inference, EMIT(&inference->builder, IR_ELEMENT, element, arguments[0], index));
+}
+
+RULE(rule_array_store) {
+    if (!is_array(arguments[0]) || arguments[2]->type != types.int64) return NULL;
+    Instruction *value = checked(inference, arguments, count, 1, arguments[0]->type->parameters.items[0]);
+    Instruction *index = binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[2], integer(1));
+    if (is_dead(inference)) return never();
+    EMIT(&inference->builder, IR_SET_ELEMENT, NULL, arguments[0], index, value);
+    return arguments[0];
+}
+
+RULE(rule_array_new) {
+    return type_of(arguments[0]) ? dynamic_call(inference, type_of(arguments[0]), arguments - 1, count + 1) : NULL;
+}
+
+RULE(rule_array_reshape) {
+    if (!is_array(arguments[0]) || !is_short_tuple(arguments[1])) return NULL;
+    Type *type = type_array(arguments[0]->type->parameters.items[0], length_of(arguments[1]));
+    return dynamic_call(inference, type, arguments - 1, count + 1);
+}
+
+RULE(rule_gives_first) { return dynamic_call(inference, arguments[0]->type, arguments - 1, count + 1); }
+
+typedef Instruction *Rule(Inference *inference, Instruction *const *arguments, size_t count);
+
+typedef struct {
+    const char *name;
+    Rule *rule;
+    Type **result; // when no rule applies; NULL for Any
+} Knowledge;
+
+static const Knowledge knowledge[] = {
+    {"typeof", rule_typeof, NULL},
+    {"dispatch_type", rule_dispatch_type, NULL},
+    {"isa", rule_isa, &types.boolean},
+    {"typeassert", rule_typeassert, NULL},
+    {"===", rule_identical, &types.boolean},
+    {"select_value", rule_select_value, NULL},
+    {"tuple", rule_tuple, NULL},
+    {"new_struct", rule_new_struct, NULL},
+    {"nfields", rule_nfields, &types.int64},
+    {"getfield", rule_getfield, NULL},
+    {"setfield!", rule_setfield, NULL},
+    {"isdefined", rule_isdefined, &types.boolean},
+    {"tuple_slice", rule_tuple_slice, NULL},
+    {"apply", rule_apply, NULL},
+    {"tuple_map", rule_tuple_map, NULL},
+    {"tuple_fold", rule_tuple_fold, NULL},
+    {"reinterpret_bits", rule_reinterpret_bits, NULL},
+    {"array_length", rule_array_length, &types.int64},
+    {"array_size", rule_array_size, NULL},
+    {"array_load", rule_array_load, NULL},
+    {"array_store!", rule_array_store, NULL},
+    {"array_new", rule_array_new, NULL},
+    {"array_reshape", rule_array_reshape, NULL},
+    {"array_copy!", rule_gives_first, NULL},
+    {"array_resize!", rule_gives_first, NULL},
+    {"array_isassigned", NULL, &types.boolean},
+    {"array_id", NULL, &types.uint64},
+    {"objectid", NULL, &types.uint64},
+    {"<:", NULL, &types.boolean},
+    {"throw", NULL, &types.bottom},
+    {"rethrow", NULL, &types.bottom},
+    {"string_length", NULL, &types.int64},
+    {"string_byte", NULL, &types.uint8},
+    {"string_slice", NULL, &types.string},
+    {"string_concat", NULL, &types.string},
+    {"string_from_bytes", NULL, &types.string},
+    {"symbol_text", NULL, &types.string},
+    {"symbol_from", NULL, &types.symbol},
+    {"type_text", NULL, &types.string},
+};
+
+static const Knowledge *knowledge_of(const Value *builtin) {
+    static Map by_builtin;
+    for (size_t i = by_builtin.pairs.count; i < COUNT(knowledge); i++)
+        map_put(&by_builtin, base_value(knowledge[i].name), &knowledge[i]);
+    return map_get(&by_builtin, builtin);
+}
+
+Instruction *apply_rule(Inference *inference, Instruction *const *operands, size_t count) {
+    const Knowledge *known = knowledge_of(operands[0]->constant);
+    Rule *rule = known ? known->rule : NULL;
+    if (((const Builtin *)operands[0]->constant)->primitive >= 0) rule = rule_primitive;
+    if (!rule) return NULL;
+    Instruction *value = rule(inference, operands + 1, count - 1);
+    return value ? value : split_unions(inference, operands, count);
+}
+
+Type *builtin_result_type(const Value *builtin) {
+    const Knowledge *known = knowledge_of(builtin);
+    return known && known->result ? *known->result : types.any;
+}

@@ -1,0 +1,308 @@
+// Runs lowered IR abstractly: its variables become SSA values, and its loops run to a fixed point.
+#include "core/infer/internal.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/error.h"
+
+Activation *activation_new(Inference *inference, const IrFunction *code, const Instance *instance) {
+    Activation *activation =
+        NEW(Activation, .code = code, .instance = instance, .call_origin = inference->builder.origin,
+            .values = NEW_ARRAY(Instruction *, code->id_count), .joins = NEW_ARRAY(Join *, code->id_count),
+            .state = NEW_ARRAY(Instruction *, 2 * code->variables.count), .caller = inference->activation);
+    for (size_t i = 0; i < code->variables.count; i++)
+        activation->state[2 * i + 1] = ir_constant(box_bool(false));
+    return activation;
+}
+
+static Instruction *operand(const Inference *inference, const Instruction *instruction, size_t index) {
+    const Instruction *source = instruction->operands.items[index];
+    if (source->op == IR_CONSTANT) return ir_constant(source->constant);
+    return narrowed(inference->facts, inference->activation->values[source->id]);
+}
+
+static void note_use(Instruction *instruction, void *uses) {
+    if (instruction->op == IR_GET || instruction->op == IR_IS_SET)
+        ((uint8_t *)uses)[instruction->index] |= VARIABLE_READ;
+    if (instruction->op == IR_SET) ((uint8_t *)uses)[instruction->index] |= VARIABLE_SET;
+    if (instruction->op == IR_UNSET) ((uint8_t *)uses)[instruction->index] |= VARIABLE_LOCAL;
+}
+
+uint8_t *variable_uses(const IrFunction *code, const Block *block) {
+    uint8_t *uses = NEW_ARRAY(uint8_t, code->variables.count);
+    ir_walk(block, note_use, uses);
+    return uses;
+}
+
+static void note_try(Instruction *instruction, void *found) { *(bool *)found |= instruction->op == IR_TRY; }
+
+bool holds_try(const Block *block) {
+    bool found = false;
+    ir_walk(block, note_try, &found);
+    return found;
+}
+
+static void set_variable(Activation *activation, size_t index, Instruction *value) {
+    activation->state[2 * index] = value;
+    activation->state[2 * index + 1] = ir_constant(box_bool(value != NULL));
+}
+
+static bool is_users(const Activation *activation) {
+    return !activation->instance || activation->instance->method->lambda->module != base_module;
+}
+
+static Instruction *walk_set(Inference *inference, const Instruction *instruction) {
+    Activation *activation = inference->activation;
+    Instruction *value = operand(inference, instruction, 0);
+    if (!value->name && value->op != IR_CONSTANT && is_users(activation))
+        value->name = activation->code->variables.items[instruction->index];
+    set_variable(activation, instruction->index, value);
+    if (activation->hot) hot_loop_note_set(inference, instruction->index, value);
+    return value;
+}
+
+static void require_defined(Inference *inference, Instruction *is_set, const char *raiser, Name name) {
+    if (is_set->op == IR_CONSTANT && unbox_bool(is_set->constant)) return;
+    Instruction *call[] = {base_constant(raiser), ir_constant(symbol_new(name ? name : intern("#")))};
+    require(inference, is_set, call, COUNT(call));
+}
+
+static Instruction *walk_get(Inference *inference, size_t index) {
+    Activation *activation = inference->activation;
+    Instruction *value = activation->state[2 * index];
+    Instruction *is_set = value ? activation->state[2 * index + 1] : ir_constant(box_bool(false));
+    require_defined(inference, is_set, "unset_variable", activation->code->variables.items[index]);
+    set_variable(activation, index, value);
+    return value ? narrowed(inference->facts, value) : never();
+}
+
+static Instruction *walk_static(Inference *inference, size_t index) {
+    const Instance *instance = inference->activation->instance;
+    Type *value = index < instance->static_values.count ? instance->static_values.items[index] : NULL;
+    require_defined(inference, ir_constant(box_bool(value != NULL)), "unset_static",
+                    instance->method->lambda->static_parameters.items[index]);
+    return value ? ir_constant(type_as_value(value)) : never();
+}
+
+Value *constant_binding(Binding *binding) {
+    Binding *owner = binding_resolve(binding);
+    binding->is_compiled_in = owner->is_compiled_in = true;
+    return owner->is_constant ? owner->value : NULL;
+}
+
+static Instruction *walk_global(Inference *inference, Binding *binding) {
+    Value *value = constant_binding(binding);
+    if (value) return ir_constant(value);
+    Type *declared = binding_resolve(binding)->declared_type;
+    Instruction *global = ir_emit(&inference->builder, IR_GLOBAL, declared ? declared : types.any, NULL, 0);
+    global->binding = binding;
+    global->name = binding->name;
+    return settle(inference, global);
+}
+
+static Instruction *walk_call(Inference *inference, const Instruction *call) {
+    InstructionList operands = {0};
+    for (size_t i = 0; i < call->operands.count; i++) PUSH(operands, operand(inference, call, i));
+    Instruction *value = infer_call(inference, operands.items, operands.count);
+    return call->site ? attach_site(inference, value, call->site) : value;
+}
+
+static Instruction *walk_plain(Inference *inference, const Instruction *instruction) {
+    Activation *activation = inference->activation;
+    switch (instruction->op) {
+    case IR_CALL: return walk_call(inference, instruction);
+    case IR_GLOBAL: return walk_global(inference, instruction->binding);
+    case IR_GET: return walk_get(inference, instruction->index);
+    case IR_SET: return walk_set(inference, instruction);
+    case IR_UNSET: set_variable(activation, instruction->index, NULL); return NULL;
+    case IR_IS_SET: return activation->state[2 * instruction->index + 1];
+    case IR_STATIC: return walk_static(inference, instruction->index);
+    case IR_SET_GLOBAL:
+        EMIT(&inference->builder, IR_SET_GLOBAL, NULL, operand(inference, instruction, 0))->binding =
+            instruction->binding;
+        return operand(inference, instruction, 0);
+    default: fatal("inference met `%s`", ir_op_name(instruction->op));
+    }
+}
+
+static Join *open_label(Inference *inference, const Instruction *lowered, IrOp op, Instruction *condition) {
+    Activation *activation = inference->activation;
+    return activation->joins[lowered->id] = join_open(inference, op, condition, activation);
+}
+
+static Instruction *walk_labelled(Inference *inference, const Instruction *label, const Block *block) {
+    Join *join = open_label(inference, label, IR_BLOCK, NULL);
+    walk_block(inference, block);
+    return join_close(inference, join);
+}
+
+static Instruction **copy_state(const Activation *activation, Instruction *const *state) {
+    return duplicate(state, state_size(activation) * sizeof(Instruction *));
+}
+
+static Instruction *walk_if(Inference *inference, const Instruction *branch) {
+    Instruction *condition = as_condition(inference, operand(inference, branch, 0));
+    if (is_dead(inference)) return never();
+    if (condition->op == IR_CONSTANT)
+        return walk_labelled(inference, branch, branch->blocks[!unbox_bool(condition->constant)]);
+    Activation *activation = inference->activation;
+    Instruction **entry = activation->state;
+    Join *join = open_label(inference, branch, IR_IF, condition);
+    for (size_t i = 0; i < 2; i++) {
+        inference->builder.block = join->label->blocks[i];
+        inference->facts = join->facts;
+        activation->state = copy_state(activation, entry);
+        assume(inference, condition, i == 0);
+        walk_block(inference, branch->blocks[i]);
+    }
+    return join_close(inference, join);
+}
+
+// For each slot of the state that changes from one iteration to the next, its type on entry.
+static Type **carried_types(Inference *inference, const Instruction *loop) {
+    Activation *activation = inference->activation;
+    const uint8_t *uses = variable_uses(activation->code, loop->blocks[0]);
+    Type **carried = NEW_ARRAY(Type *, state_size(activation));
+    for (size_t i = 0; i < activation->code->variables.count; i++) {
+        if (uses[i] & VARIABLE_LOCAL) set_variable(activation, i, NULL);
+        if ((uses[i] & (VARIABLE_SET | VARIABLE_LOCAL)) != VARIABLE_SET) continue;
+        const Instruction *value = narrowed(inference->facts, activation->state[2 * i]);
+        const Instruction *is_set = activation->state[2 * i + 1];
+        carried[2 * i] = value ? value->type : types.bottom;
+        if (is_set->op != IR_CONSTANT || !unbox_bool(is_set->constant)) carried[2 * i + 1] = types.boolean;
+    }
+    return carried;
+}
+
+static void add_carried(Inference *inference, const Join *join, Type *const *carried) {
+    Activation *activation = inference->activation;
+    for (size_t i = 0; i < state_size(activation); i++) {
+        if (!carried[i]) continue;
+        Instruction *first = narrowed(inference->facts, activation->state[i]);
+        PUSH(join->label->operands, first ? first : never());
+        Name name = i % 2 ? NULL : activation->code->variables.items[i / 2];
+        Instruction *parameter = ir_add_parameter(&inference->builder, join->label->blocks[0], carried[i], name);
+        activation->state[i] = carried[i] == types.bottom ? NULL : settle(inference, parameter);
+    }
+}
+
+// Gives each REPEAT its operands. Returns whether one of them made a type wider.
+static bool widen_carried(const Join *join, Type **carried) {
+    bool has_grown = false;
+    for (size_t i = 0; i < state_size(join->activation); i++) {
+        if (!carried[i]) continue;
+        EACH (edge, join->repeats) {
+            Instruction *value = narrowed(edge.facts, edge.slots[i + 1]);
+            PUSH(edge.jump->operands, value ? value : never());
+            if (!value || is_subtype(value->type, carried[i])) continue;
+            carried[i] = join_types(carried[i], value->type);
+            has_grown = true;
+        }
+    }
+    return has_grown;
+}
+
+static void discard_attempt(Inference *inference, const Join *join) {
+    uint32_t first = join->label->id;
+    for (Join *outer = join->outer; outer; outer = outer->outer) {
+        while (outer->edges.count && LAST(outer->edges).jump->id > first) outer->edges.count--;
+        while (outer->repeats.count && LAST(outer->repeats).jump->id > first) outer->repeats.count--;
+    }
+    Join *exit = join->activation->exit;
+    while (exit->edges.count && LAST(exit->edges).jump->id > first) exit->edges.count--;
+    join->activation->innermost = join->outer;
+    join->outside->instructions.count--;
+    inference->builder.block = join->outside;
+    inference->builder.origin = join->label->origin;
+    inference->facts = join->facts;
+}
+
+Instruction *walk_loop(Inference *inference, const Instruction *loop) {
+    Activation *activation = inference->activation;
+    Type **carried = carried_types(inference, loop);
+    Instruction **entry = activation->state;
+    for (;;) {
+        activation->state = copy_state(activation, entry);
+        Join *join = open_label(inference, loop, IR_LOOP, NULL);
+        add_carried(inference, join, carried);
+        ir_emit(&inference->builder, IR_POLL, NULL, NULL, 0);
+        walk_block(inference, loop->blocks[0]);
+        if (!widen_carried(join, carried)) return join_close(inference, join);
+        discard_attempt(inference, join);
+    }
+}
+
+static void walk_terminator(Inference *inference, const Instruction *terminator) {
+    Activation *activation = inference->activation;
+    Instruction *value = terminator->operands.count ? operand(inference, terminator, 0) : ir_constant(nothing_value);
+    Join *join = terminator->op == IR_RETURN ? NULL : activation->joins[terminator->target->id];
+    if (!join && activation->hot) hot_loop_exit(inference, terminator, value);
+    else if (terminator->op == IR_REPEAT) PUSH(join->repeats, edge_new(inference, IR_REPEAT, join, value));
+    else join_leave(inference, join ? join : activation->exit, value);
+}
+
+static bool is_throw(const Instruction *instruction) {
+    if (instruction->op != IR_CALL) return false;
+    const Instruction *callee = instruction->operands.items[0];
+    Value *value = callee->op == IR_CONSTANT ? callee->constant : NULL;
+    if (callee->op == IR_GLOBAL && (callee->binding->name == intern("throw") || callee->binding->name == intern("error")))
+        value = constant_binding(callee->binding);
+    return value && (value == base_value("throw") || value == base_value("error"));
+}
+
+// The position from which the block runs straight into a throw, or its length.
+static size_t cold_from(const Block *block, size_t *throw_position) {
+    size_t start = 0;
+    EACH (instruction, block->instructions) {
+        if (instruction->blocks[0]) start = instruction_index + 1;
+        *throw_position = instruction_index;
+        if (is_throw(instruction)) return start;
+    }
+    return *throw_position = block->instructions.count;
+}
+
+static void walk_instruction(Inference *inference, const Instruction *instruction) {
+    Activation *activation = inference->activation;
+    inference->builder.origin =
+        NEW(Origin, .span = instruction->origin ? instruction->origin->span : (Span){0},
+            .method = activation->instance ? activation->instance->method : NULL, .caller = activation->call_origin);
+    if (instruction->op == IR_UNREACHABLE) {
+        stop(inference);
+    } else if (ir_is_terminator(instruction)) {
+        walk_terminator(inference, instruction);
+    } else if (!instruction->blocks[0]) {
+        activation->values[instruction->id] = walk_plain(inference, instruction);
+    } else {
+        Instruction *value = instruction->op == IR_IF     ? walk_if(inference, instruction)
+                             : instruction->op == IR_LOOP ? walk_loop(inference, instruction)
+                                                          : walk_labelled(inference, instruction, instruction->blocks[0]);
+        EACH (result, instruction->results) activation->values[result->id] = value;
+    }
+}
+
+void walk_block(Inference *inference, const Block *block) {
+    check_stack();
+    size_t throw_position, cold = cold_from(block, &throw_position);
+    EACH (instruction, block->instructions) {
+        if (is_dead(inference)) break;
+        inference->is_cold = instruction_index >= cold;
+        walk_instruction(inference, instruction);
+        if (instruction_index == throw_position) stop(inference);
+    }
+    inference->is_cold = false;
+}
+
+Instruction *infer_inline(Inference *inference, const Instance *instance, Instruction *const *operands,
+                          size_t count) {
+    Lambda *lambda = instance->method->lambda;
+    Activation *activation = activation_new(inference, lambda_code(lambda), instance);
+    const InstructionList *parameters = &activation->code->body->parameters;
+    size_t fixed = parameters->count - lambda->is_variadic;
+    for (size_t i = 0; i < fixed; i++) activation->values[parameters->items[i]->id] = operands[i];
+    if (lambda->is_variadic)
+        activation->values[LAST(*parameters)->id] = infer_tuple(inference, operands + fixed, count - fixed);
+    activation->exit = join_open(inference, IR_BLOCK, NULL, NULL);
+    inference->activation = activation;
+    walk_block(inference, activation->code->body);
+    inference->activation = activation->caller;
+    inference->builder.origin = activation->call_origin;
+    return join_close(inference, activation->exit);
+}

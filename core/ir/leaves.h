@@ -1,0 +1,37 @@
+// Values as flat IR holds them: a list of leaves, in the order of layout.h.
+#pragma once
+
+#include "core/ir/ir.h"
+#include "core/runtime/layout.h"
+
+typedef struct {
+    Type *type;
+    InstructionList leaves;
+} Held;
+
+// Where a value is stored: at `offset` into element `index` of the memory at `pointer`.
+typedef struct {
+    Instruction *pointer, *index;
+    Access access; // `leaf` is that of the value's first leaf
+} Place;
+
+// In the data of an object.
+Place place_in_object(Instruction *object, size_t offset, Region region);
+Place place_of_element(Instruction *data, Instruction *index, Type *element, Region region);
+Held held_load(Builder *builder, Type *type, Place place);
+void held_store(Builder *builder, Held value, Place place);
+
+Held held_constant(Value *value);
+Held held_undefined(Type *type);
+// A field of an inline value, or a member of a union.
+Held held_part(Held whole, const Part *part);
+// The same value, held as a wider or a narrower type.
+Held held_convert(Builder *builder, Held value, Type *type);
+Instruction *held_box(Builder *builder, Held value);
+Instruction *held_isa(Builder *builder, Held value, Type *tested);
+
+#define FOREIGN(function, effects) NEW(Foreign, #function, (void (*)(void))(function), effects)
+Instruction *emit_foreign(Builder *builder, const Foreign *foreign, Type *result, Instruction *const *arguments, size_t count);
+#define EMIT_FOREIGN(builder, function, effects, result, ...)                                      \
+    emit_foreign(builder, FOREIGN(function, effects), result, (Instruction *[]){__VA_ARGS__},      \
+                 sizeof((Instruction *[]){__VA_ARGS__}) / sizeof(Instruction *))

@@ -1,0 +1,27 @@
+// Passes that serve methods and kernels alike. Each is one file.
+#pragma once
+
+#include "core/ir/ir.h"
+
+// Typed IR to flat IR.
+IrFunction *flatten(const IrFunction *typed);
+// Removes what nothing needs, at any level but the lowered one. Returns whether it removed any.
+bool remove_dead_code(IrFunction *function);
+// Folds, shares repeated work and turns small branches into selections, in flat IR. Returns
+// whether it changed anything.
+bool simplify(IrFunction *function);
+// Replaces all code that can only raise with a CHECK that has no status yet.
+void extract_checks(IrFunction *function);
+// The same function, in which each block ends by leaving its own IF, and each LOOP ends in an IF
+// that only repeats it (then) or leaves it (else). There is no BLOCK, and one RETURN at the end.
+IrFunction *structure_exits(const IrFunction *function);
+
+// Whether it is safe to run where the program would not have.
+bool can_speculate(const Instruction *instruction);
+// Roughly, in additions. A loop counts as a few iterations.
+size_t block_cost(const Block *block);
+// The folded form of an operation, or NULL. It may emit simpler ones.
+Instruction *fold_primitive(Builder *builder, Primitive primitive, Type *result, Instruction *const *operands);
+Instruction *fold_select(Builder *builder, Instruction *condition, Instruction *then, Instruction *otherwise);
+// Stops the process if a pass has broken the function.
+void verify_after(const IrFunction *function, const char *pass);
