@@ -105,7 +105,7 @@ static InstructionList flatten_invoke(Flattener *flattener, const Instruction *i
 }
 
 static Place field_place(Instruction *object, Type *type, size_t index) {
-    Region region = type->family->is_mutable ? REGION_FIELD : REGION_IMMUTABLE;
+    MemoryRegion region = type->family->is_mutable ? REGION_FIELD : REGION_IMMUTABLE;
     return place_in_object(object, layout_of(type)->parts.items[index].offset, region);
 }
 

@@ -98,14 +98,14 @@ typedef enum {
     REGION_ELEMENT,
     REGION_OPERAND, // through a pointer that a kernel was given
     REGION_PRIVATE, // arguments on their way to the runtime, and a kernel's progress
-} Region;
+} MemoryRegion;
 
 // One leaf of element `index` of the memory at a pointer.
 typedef struct {
     size_t stride, offset; // in bytes
     Type *element;         // with `leaf`, what the offset means; NULL in an object's header
     size_t leaf;
-    Region region;
+    MemoryRegion region;
     const char *subscript; // of an operand, as the user would write it: "i, 1"
 } Access;
 

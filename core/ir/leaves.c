@@ -7,11 +7,11 @@ Instruction *emit_foreign(Builder *builder, const Foreign *foreign, Type *result
     return call;
 }
 
-Place place_in_object(Instruction *object, size_t offset, Region region) {
+Place place_in_object(Instruction *object, size_t offset, MemoryRegion region) {
     return (Place){object, ir_int(0), {.offset = sizeof(Value) + offset, .region = region}};
 }
 
-Place place_of_element(Instruction *data, Instruction *index, Type *element, Region region) {
+Place place_of_element(Instruction *data, Instruction *index, Type *element, MemoryRegion region) {
     return (Place){data, index, {.stride = layout_of(element)->size, .element = element, .region = region}};
 }
 

@@ -16,8 +16,8 @@ typedef struct {
 } Place;
 
 // In the data of an object.
-Place place_in_object(Instruction *object, size_t offset, Region region);
-Place place_of_element(Instruction *data, Instruction *index, Type *element, Region region);
+Place place_in_object(Instruction *object, size_t offset, MemoryRegion region);
+Place place_of_element(Instruction *data, Instruction *index, Type *element, MemoryRegion region);
 Held held_load(Builder *builder, Type *type, Place place);
 void held_store(Builder *builder, Held value, Place place);
 
