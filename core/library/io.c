@@ -7,6 +7,7 @@
 #include "core/runtime/error.h"
 
 #include <errno.h>
+#include <gc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -95,6 +96,11 @@ BUILTIN(entropy) {
     return box_bits(types.uint64, bits);
 }
 
+BUILTIN(collect_garbage) {
+    GC_gcollect();
+    return nothing_value;
+}
+
 BUILTIN(process_exit) { exit((int)expect_int(arguments[0])); }
 
 void io_define_builtins(void) {
@@ -109,6 +115,7 @@ void io_define_builtins(void) {
         {"system_error_text", system_error_text, 1, 1, BUILTIN_EFFECTFUL},
         {"clock_nanoseconds", clock_nanoseconds, 1, 1, BUILTIN_EFFECTFUL},
         {"entropy", entropy, 0, 0, BUILTIN_EFFECTFUL},
+        {"collect_garbage", collect_garbage, 0, 0, BUILTIN_EFFECTFUL},
         {"process_exit", process_exit, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

@@ -25,6 +25,11 @@ element_count(dims::Tuple) = tuple_fold(*, 1, dims)
 axes(A) = tuple_map(OneTo, size(A))
 axes(A, dimension::Integer) = (all_axes = axes(A); dimension <= nfields(all_axes) ? all_axes[dimension] : OneTo(1))
 
+has_offset_axes(arrays...) = any(A -> any(axis -> first(axis) != 1, axes(A)), arrays)
+function require_one_based_indexing(arrays...)
+    !has_offset_axes(arrays...) || throw(ArgumentError("an array's indices do not start at 1"))
+end
+
 "`ndims(A)` counts the dimensions of an array or an array type."
 ndims(::AbstractArray{T,N}) where {T,N} = N
 ndims(::Type{<:AbstractArray{<:Any,N}}) where {N} = N

@@ -1,7 +1,8 @@
 # The dense Array: making one, reading and writing an element, and growing a vector.
 
 export Vector, Matrix, VecOrMat, UndefInitializer, undef, zeros, ones, fill, isassigned, push!, pop!,
-    pushfirst!, popfirst!, append!, prepend!, insert!, deleteat!, resize!, empty!, empty, sizehint!
+    pushfirst!, popfirst!, append!, prepend!, insert!, deleteat!, resize!, empty!, empty, sizehint!,
+    popat!, splice!, keepat!, DenseVector, DenseMatrix, StridedArray, StridedVector, StridedMatrix
 
 "`Vector{T}` is `Array{T, 1}`."
 const Vector = Array{T,1} where {T}
@@ -9,6 +10,16 @@ const Vector = Array{T,1} where {T}
 const Matrix = Array{T,2} where {T}
 "`VecOrMat{T}` is a `Vector{T}` or a `Matrix{T}`."
 const VecOrMat = Union{Array{T,1},Array{T,2}} where {T}
+"`DenseVector{T}` is `DenseArray{T, 1}`."
+const DenseVector = DenseArray{T,1} where {T}
+"`DenseMatrix{T}` is `DenseArray{T, 2}`."
+const DenseMatrix = DenseArray{T,2} where {T}
+"`StridedArray{T, N}` is a dense array, or a view of one by integers, ranges and colons."
+const StridedArray = Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:StridedIndices}} where {T,N}
+"`StridedVector{T}` is `StridedArray{T, 1}`."
+const StridedVector = StridedArray{T,1} where {T}
+"`StridedMatrix{T}` is `StridedArray{T, 2}`."
+const StridedMatrix = StridedArray{T,2} where {T}
 
 "The type of `undef`."
 struct UndefInitializer end
@@ -183,4 +194,17 @@ function deleteat!(v::Growable, indices)
     fill!(view(keep, doomed), false)
     kept = v[keep]
     copyto!(resize!(v, length(kept)), kept)
+end
+
+"`popat!(v, i)` removes the element at `i` and returns it."
+popat!(v::Growable, i::Integer) = (item = v[i]; deleteat!(v, i); item)
+"`keepat!(v, indices)` removes every element but those at sorted indices, or under a mask."
+keepat!(v::Growable, indices) = copy!(v, v[indices isa Integer ? [indices] : indices])
+
+"`splice!(v, where[, items])` replaces the elements at an index or a range, and returns the old ones."
+function splice!(v::Growable, place::Union{Integer,AbstractUnitRange}, items = ())
+    removed, added = v[place], collect(eltype(v), items)
+    1 <= first(place) <= length(v) + 1 || throw(BoundsError(v, (place,)))
+    insert_all!(deleteat!(v, place), first(place), vec(added))
+    removed
 end

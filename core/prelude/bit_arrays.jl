@@ -78,7 +78,7 @@ function resize!(B::BitVector, count::Integer)
     clear_unused_bits!(B)
 end
 
-count_true(B::BitArray) = sum(count_ones, B.chunks)
+count_true(B::BitArray) = fold_left(count_ones, +, B.chunks, 0)
 
 # The linear indices at which a mask is true.
 function true_positions(B::BitArray)

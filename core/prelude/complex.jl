@@ -76,10 +76,10 @@ isequal(x::Real, z::Complex) = isequal(z, x)
 *(z::Complex, x::Real) = Complex(z.re * x, z.im * x)
 *(x::Real, z::Complex) = Complex(x * z.re, x * z.im)
 /(z::Complex, x::Real) = Complex(z.re / x, z.im / x)
-/(x::Real, z::Complex) = x * inv(oftype(float(x * z), z))
+/(x::Real, z::Complex) = x * inv(oftype(float(one(x) * z), z))
 
 function /(z::Complex, w::Complex)
-    a, b = promote(float(z), float(w))
+    a, b = tuple_map(float, promote(z, w))
     a isa ComplexF32 ? ComplexF32(smith_quotient(ComplexF64(a), ComplexF64(b))) : smith_quotient(a, b)
 end
 
@@ -127,7 +127,7 @@ log2(z::Complex) = (w = log(z); w / log(oftype(w.re, 2)))
 log10(z::Complex) = (w = log(z); w / log(oftype(w.re, 10)))
 
 function ^(base::Complex, exponent::Complex)
-    z, p = promote(float(base), float(exponent))
+    z, p = tuple_map(float, promote(base, exponent))
     isreal(p) || return iszero(z) && p.re > 0 ? zero(z) : exp(p * log(z))
     isinteger(p.re) && abs(p.re) < 2e9 && return power_by_squaring(z, Int(p.re))
     size = abs(z)^p.re
@@ -142,7 +142,10 @@ sin(z::Complex) = Complex(sin(z.re) * cosh(z.im), cos(z.re) * sinh(z.im))
 cos(z::Complex) = Complex(cos(z.re) * cosh(z.im), -sin(z.re) * sinh(z.im))
 sinh(z::Complex) = Complex(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im))
 cosh(z::Complex) = Complex(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im))
-tan(z::Complex) = (w = tanh(Complex(-z.im, +z.re)); Complex(w.im, -w.re))
+tan(z::Complex) = turned(tanh, z)
+
+# f(im * z) / im
+turned(f, z) = (w = f(Complex(-float(z.im), float(z.re))); Complex(w.im, -w.re))
 
 # Kahan's form, which does not overflow on the way.
 function tanh(number::Complex)
@@ -152,6 +155,34 @@ function tanh(number::Complex)
     stretch = 1 + t * t
     Complex(stretch * sqrt(1 + s * s) * s, t) / (1 + stretch * s * s)
 end
+
+expm1(z::Complex) = Complex(expm1(z.re) * cos(z.im) - 2 * sin(z.im / 2)^2, exp(z.re) * sin(z.im))
+exp2(z::Complex) = exp2(z.re) * cis(z.im * log(oftype(float(z.im), 2)))
+exp10(z::Complex) = exp10(z.re) * cis(z.im * log(oftype(float(z.im), 10)))
+function log1p(z::Complex)
+    abs(z) < 0.5 ? Complex(log1p(z.re * (2 + z.re) + z.im * z.im) / 2, angle(1 + z)) : log(1 + z)
+end
+
+# The inverse functions take Kahan's forms, in which the sign of a zero picks the side of a cut.
+function asin(z::Complex)
+    below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
+    Complex(atan(z.re, real(below * above)), asinh(imag(conj(below) * above)))
+end
+function acos(z::Complex)
+    below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
+    Complex(2 * atan(below.re, above.re), asinh(imag(conj(above) * below)))
+end
+function acosh(z::Complex)
+    below, above = sqrt(float(z) - 1), sqrt(float(z) + 1)
+    Complex(asinh(real(conj(below) * above)), 2 * atan(below.im, above.re))
+end
+function atanh(number::Complex)
+    x, y = abs(float(number.re)), float(number.im)
+    re = log1p(4 * x / ((1 - x)^2 + y * y)) / 4
+    Complex(copysign(re, number.re), atan(2 * y, (1 - x) * (1 + x) - y * y) / 2)
+end
+asinh(z::Complex) = turned(asin, z)
+atan(z::Complex) = turned(atanh, z)
 
 function show(io::IO, z::Complex)
     z isa Complex{Bool} && return print(io, z === im ? "im" : string("Complex(", z.re, ",", z.im, ")"))

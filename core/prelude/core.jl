@@ -10,7 +10,7 @@ export typeof, isa, <:, ===, tuple, getfield, setfield!, nfields, isdefined, typ
 export Int, UInt, NTuple, Val, Ref, Some, something, isnothing, getproperty, setproperty!,
     propertynames, hasproperty, hasfield, fieldnames, fieldtypes, nameof, sizeof, isbits, ismutable,
     typejoin, methods, >:
-export Broadcast, Core, Iterators, Meta, Threads, MathConstants, LinearAlgebra, Statistics, Random,
+export Broadcast, Core, GC, Iterators, Meta, Threads, MathConstants, LinearAlgebra, Statistics, Random,
     Printf, DelimitedFiles, Test, InteractiveUtils, BenchmarkTools
 
 "The type of every value."
@@ -149,6 +149,8 @@ const Broadcast = Base
 const Core = Base
 "Another name for `Base`, which holds `product`, `flatten`, `take`, `drop` and `partition`."
 const Iterators = Base
+"Another name for `Base`. `GC.gc()` collects garbage at once."
+const GC = Base
 "Another name for `Base`."
 const Meta = Base
 "Another name for `Base`. `Threads.@threads` runs its loop in order."
@@ -281,3 +283,5 @@ iterate(list::MethodList, state...) = iterate(list.lines, state...)
 # A dot chooses its own threads, and the program itself has one.
 nthreads() = 1
 threadid() = 1
+
+gc(full::Bool = true) = (collect_garbage(); nothing)

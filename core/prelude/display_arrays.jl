@@ -38,7 +38,8 @@ function cell_at(io, A, I::Tuple)
     x = A[I...]
     short = x isa MachineReal ? number_text(io, x) : text_written(show, io, x)
     cell = split_cell(short, aligned_bytes(io, x, short))
-    x isa Union{MachineReal,AbstractArray,AbstractDict,AbstractSet} && return cell
+    x isa MachineReal && return cell
+    x isa Union{AbstractArray,AbstractDict,AbstractSet} && !isempty(x) && return cell
     long = text_written(show, io, PlainText(), x)
     occursin("\n", long) ? cell : Cell(long, cell.left, cell.right)
 end

@@ -111,7 +111,7 @@ end
 function range_by_step(start, step, count::Int)
     count >= 0 || throw(ArgumentError(string("a range cannot have length ", count)))
     T = typeof(start + step)
-    T <: IEEEFloat || return iszero(step) || !(T <: Union{Integer,Char}) ? StepRangeLen(start, step, count) : counted_range(T(start), step, count)
+    T <: IEEEFloat || return T <: Union{Integer,Char} ? counted_range(T(start), step, count) : StepRangeLen(start, step, count)
     float_steps(T(start), T(step), count)
 end
 function float_steps(start::T, step::T, count::Int) where {T}

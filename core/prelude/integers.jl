@@ -1,8 +1,9 @@
 # Integers of a fixed width. Arithmetic wraps around, and a conversion that loses the value raises.
 
-export typemin, typemax, signed, unsigned, &, |, xor, ⊻, nand, nor, ~, <<, >>, >>>, count_ones,
+export typemin, typemax, signed, unsigned, &, |, xor, ⊻, nand, ⊼, nor, ⊽, ~, <<, >>, >>>, count_ones,
     count_zeros, leading_zeros, leading_ones, trailing_zeros, trailing_ones, bitrotate, iseven,
-    isodd, ispow2, gcd, lcm, isqrt, factorial, binomial, digits, ndigits, nextpow, prevpow
+    isodd, ispow2, gcd, lcm, isqrt, factorial, binomial, digits, ndigits, nextpow, prevpow,
+    bswap, bitreverse, powermod
 
 function integer_type(bytes, is_signed)
     bytes == 8 && return is_signed ? Int64 : UInt64
@@ -123,6 +124,10 @@ const ⊻ = xor
 nand(a, b) = ~(a & b)
 "`nor(a, b)` is `~(a | b)`."
 nor(a, b) = ~(a | b)
+"Another name for `nand`."
+const ⊼ = nand
+"Another name for `nor`."
+const ⊽ = nor
 
 # These branch on the count alone, so a constant count leaves one instruction.
 function shift_left(x::T, count) where {T}
@@ -144,6 +149,16 @@ end
 function bitrotate(x::BitInteger, n::Integer)
     mask = bit_width(typeof(x)) - 1
     (x << (n & mask)) | (x >>> (-n & mask))
+end
+
+"`bswap(x)` reverses the bytes of a number."
+bswap(x::Union{BitInteger,IEEEFloat}) = reinterpret_bits(typeof(x), reverse(bytes_of(x)))
+
+"`bitreverse(x)` reverses the bits of an integer."
+function bitreverse(x::T) where {T<:BitInteger}
+    swap(y, mask, width) = (y & (mask % T)) << width | (y >>> width) & (mask % T)
+    nibbles = swap(bswap(x), 0x0f0f0f0f0f0f0f0f, 4)
+    swap(swap(nibbles, 0x3333333333333333, 2), 0x5555555555555555, 1)
 end
 
 "`count_ones(x)` counts the bits that are set."
@@ -198,6 +213,26 @@ end
 lcm(a::Integer, b::Integer) = lcm(promote(without_sign(a, b), without_sign(b, a))...)
 lcm(a::Integer, b::Integer, c::Integer, others::Integer...) = tuple_fold(lcm, a, (b, c, others...))
 lcm(A::AbstractArray) = reduce(lcm, A; init = one(eltype(A)))
+
+"`powermod(x, n, m)` is `mod(x^n, m)`, with no overflow on the way."
+function powermod(x::Integer, n::Integer, m::Integer)
+    n >= 0 || throw(UnsupportedError("`powermod` to a negative power is outside dotlens's subset of Julia"))
+    limit = magnitude(m) % UInt
+    add(a, b) = a >= limit - b ? a - (limit - b) : a + b
+    multiply(a, b) = limit >> 32 == 0 ? a * b % limit : repeatedly(add, zero(UInt), a, b)
+    power = repeatedly(multiply, one(UInt) % limit, mod(x, limit), n)
+    (signbit(m) & !iszero(power) ? power - limit : power) % typeof(m)
+end
+
+# Combines `total` with `count` copies of `x`, by doubling.
+function repeatedly(op, total, x, count)
+    while count > 0
+        isodd(count) && (total = op(total, x))
+        x = op(x, x)
+        count >>= 1
+    end
+    total
+end
 
 "`isqrt(n)` is the largest integer whose square is at most `n`."
 function isqrt(n::MachineInteger)

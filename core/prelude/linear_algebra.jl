@@ -1,6 +1,7 @@
 # Products and norms of vectors and matrices, and the identity `I`.
 
-export dot, ⋅, cross, ×, norm, normalize, mul!, tr, diag, diagm, kron, I, UniformScaling
+export dot, ⋅, cross, ×, norm, normalize, mul!, tr, diag, diagm, kron, I, UniformScaling,
+    normalize!, axpy!, lmul!, rmul!, diagind, triu, tril, issymmetric
 
 # Below this many multiplications, loading OpenBLAS would cost more than it saves.
 const SMALLEST_BLAS_PRODUCT = 4096
@@ -48,6 +49,14 @@ end
 
 "`normalize(v, p = 2)` is `v` scaled so that its norm is 1."
 normalize(v::AbstractArray, p::Real = 2) = v .* inv(norm(v, p))
+"`normalize!(v, p = 2)` is `normalize` in place."
+normalize!(v::AbstractArray, p::Real = 2) = v .*= inv(norm(v, p))
+"`axpy!(a, x, y)` adds `a * x` to the array `y`."
+axpy!(a::Number, x::AbstractArray, y::AbstractArray) = y .+= a .* reshape(x, size(y))
+"`lmul!(a, A)` scales `A` in place by the number `a`."
+lmul!(a::Number, A::AbstractArray) = A .= a .* A
+"`rmul!(A, a)` scales `A` in place by the number `a`."
+rmul!(A::AbstractArray, a::Number) = A .*= a
 
 function product_eltype(A, B)
     S, T = eltype(A), eltype(B)
@@ -108,6 +117,18 @@ one(A::AbstractMatrix{T}) where {T} = Matrix{T}(I, square_size(A), square_size(A
 diag(A::AbstractMatrix, k::Integer = 0) = eltype(A)[A[i, i+k] for i in max(1, 1 - k):min(size(A, 1), size(A, 2) - k)]
 "`diagm(v)` is the square matrix that has `v` on its diagonal, and zeros elsewhere."
 diagm(v::AbstractVector{T}) where {T} = T[i == j ? v[i] : zero(T) for i in 1:length(v), j in 1:length(v)]
+"`diagind(A, k = 0)` is the range of the linear indices of `diag(A, k)`."
+function diagind(A::AbstractMatrix, k::Integer = 0)
+    rows, columns = size(A)
+    count = max(0, min(rows + min(k, 0), columns - max(k, 0)))
+    counted_range(k >= 0 ? k * rows + 1 : 1 - k, rows + 1, count)
+end
+"`triu(A, k = 0)` is a copy of `A` with zeros below the diagonal, or below the one `k` above it."
+triu(A::AbstractMatrix, k::Integer = 0) = ifelse.(axes(A, 2)' .- axes(A, 1) .>= k, A, zero(eltype(A)))
+"`tril(A, k = 0)` is a copy of `A` with zeros above the diagonal, or above the one `k` above it."
+tril(A::AbstractMatrix, k::Integer = 0) = ifelse.(axes(A, 2)' .- axes(A, 1) .<= k, A, zero(eltype(A)))
+"`issymmetric(A)` tells whether `A` equals its transpose."
+issymmetric(A::AbstractMatrix) = A == transpose(A)
 "`tr(A)` is the sum of the diagonal of a square matrix."
 tr(A::AbstractMatrix) = (square_size(A); sum(diag(A)))
 

@@ -3,7 +3,8 @@
 
 export sqrt, √, cbrt, ∛, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, sin, cos, tan, asin,
     acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, sincos, sinpi, cospi, sincospi, sinc, sind,
-    cosd, tand, asind, acosd, atand, sec, csc, cot, sech, csch, coth, deg2rad, rad2deg, mod2pi
+    cosd, tand, asind, acosd, atand, sec, csc, cot, sech, csch, coth, deg2rad, rad2deg, mod2pi,
+    asec, acsc, acot, tanpi, sincosd, fourthroot, ∜
 
 const MaybeReal = Union{Real,Missing}
 
@@ -28,11 +29,15 @@ cbrt(x::IEEEFloat) = cbrt_float(x)
 cbrt(x::MaybeReal) = through_float(cbrt, x)
 "Another name for `cbrt`."
 const ∛ = cbrt
+"`fourthroot(x)` is `sqrt(sqrt(x))`."
+fourthroot(x::MaybeReal) = sqrt(sqrt(x))
+"Another name for `fourthroot`."
+const ∜ = fourthroot
 
 "`hypot(x, y...)` is the root of the sum of the squares, with no overflow on the way."
 hypot(x::T, y::T) where {T<:IEEEFloat} = hypot_float(x, y)
 function hypot(x::Number, y::Number)
-    a, b = promote(float(abs(x)), float(abs(y)))
+    a, b = tuple_map(z -> abs(float(z)), promote(x, y))
     a isa IEEEFloat ? hypot_float(a, b) : sqrt(a * a + b * b)
 end
 hypot(x::Number) = float(abs(x))
@@ -105,9 +110,15 @@ atan(x::IEEEFloat) = atan_float(x)
 atan(x::MaybeReal) = through_float(atan, x)
 atan(y::T, x::T) where {T<:IEEEFloat} = atan2_float(y, x)
 function atan(y::Real, x::Real)
-    a, b = promote(float(y), float(x))
+    a, b = tuple_map(float, promote(y, x))
     a isa IEEEFloat ? atan2_float(a, b) : throw(MethodError(atan, (y, x)))
 end
+"`asec(x)` is `acos(1 / x)`."
+asec(x::Number) = acos(inv(x))
+"`acsc(x)` is `asin(1 / x)`."
+acsc(x::Number) = asin(inv(x))
+"`acot(x)` is `atan(1 / x)`."
+acot(x::Number) = atan(inv(x))
 
 # exp(x) / 2 for a large `x`. The first part of log(2) is short enough to subtract exactly.
 function half_exp(x::Float64)
@@ -157,6 +168,8 @@ sinpi(x::MaybeReal) = through_float(sinpi, x)
 "`cospi(x)` is `cos(π * x)`, exact at whole and half numbers."
 cospi(x::IEEEFloat) = cospi_float(half_turns(cospi, x)) + zero(x)
 cospi(x::MaybeReal) = through_float(cospi, x)
+"`tanpi(x)` is `tan(π * x)`, exact at whole numbers."
+tanpi(x::MaybeReal) = sinpi(x) / cospi(x)
 "`sincospi(x)` is `(sinpi(x), cospi(x))`."
 sincospi(x) = (sinpi(x), cospi(x))
 "`sinc(x)` is `sinpi(x) / (π * x)`, and 1 at zero."
@@ -187,6 +200,8 @@ end
 cosd(x::MaybeReal) = through_float(cosd, x)
 "`tand(x)` is the tangent of an angle in degrees."
 tand(x::MaybeReal) = sind(x) / cosd(x)
+"`sincosd(x)` is `(sind(x), cosd(x))`."
+sincosd(x) = (sind(x), cosd(x))
 "`asind(x)` is `asin(x)` in degrees."
 asind(x) = rad2deg(asin(x))
 "`acosd(x)` is `acos(x)` in degrees."

@@ -60,6 +60,7 @@ prelude_files = files(
   'transpose.jl',
   'tuples.jl',
   'twice_precision.jl',
+  'unsupported.jl',
   'views.jl',
 )
 

@@ -29,6 +29,8 @@ rem(::MaybeReal, ::MaybeReal) = missing
 mod(::MaybeReal, ::MaybeReal) = missing
 fld(::MaybeReal, ::MaybeReal) = missing
 cld(::MaybeReal, ::MaybeReal) = missing
+hypot(::MaybeNumber, ::MaybeNumber) = missing
+atan(::MaybeReal, ::MaybeReal) = missing
 isapprox(::MaybeNumber, ::MaybeNumber; options...) = missing
 
 +(::Missing) = missing

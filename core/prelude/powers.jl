@@ -57,6 +57,7 @@ function ^(x::Float64, n::Integer)
         high, low = compensated_product(high, low, high, low)
         remaining >>= 1
     end
+    iszero(result) & !isone(abs(n)) && return 0.0 # as in Julia, whatever the sign
     ifelse(isfinite(correction) & !iszero(result), result + correction, result)
 end
 

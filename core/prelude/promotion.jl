@@ -64,6 +64,8 @@ promote_type(A) = A
 promote_type(A, B, C, others...) = tuple_fold(promote_type, A, (B, C, others...))
 
 promote_with(T, x) = typeof(x) === T ? T : promote_type(T, typeof(x))
+promote_op(f, types...) = return_type(f, types...)
+promote_eltype(collections...) = promote_type(tuple_map(eltype, collections)...)
 promote_typeof(values...) = tuple_fold(promote_with, Union{}, values)
 
 "`promote(values...)` is a tuple of the values, converted to their common type."

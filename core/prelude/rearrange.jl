@@ -1,6 +1,7 @@
 # Copies of an array with its elements in another order.
 
-export reverse, reverse!, permutedims, repeat, circshift, isperm, invperm, rotl90, rotr90, rot180
+export reverse, reverse!, permutedims, repeat, circshift, isperm, invperm, rotl90, rotr90, rot180,
+    permutedims!, circshift!
 
 "`reverse(A; dims)` reverses an array along the given dimensions, or all. It also takes a tuple or a string."
 function reverse(A::AbstractArray; dims = :)
@@ -41,6 +42,13 @@ function permutedims(A::AbstractArray, order)
 end
 permutedims(A::AbstractMatrix) = permutedims(A, (2, 1))
 permutedims(v::AbstractVector) = reshape(v, 1, length(v))
+"`permutedims!(result, A, order)` is `permutedims` into `result`."
+permutedims!(result::AbstractArray, A::AbstractArray, order) = copy_exactly!(result, permutedims(A, order))
+
+function copy_exactly!(to, from)
+    check_same_size(to, from)
+    copy_elements!(to, from)
+end
 
 "`repeat(A, counts...)` tiles an array or repeats a string. With `inner`, each element is repeated in place."
 repeat(A::AbstractArray, counts::Integer...; inner = (), outer = counts) = repeated_array(A, (inner...,), (outer...,))
@@ -58,6 +66,9 @@ function circshift(A::AbstractArray, shifts)
     amounts = (shifts...,)
     A[ntuple(d -> rotated_axis(size(A, d), d <= nfields(amounts) ? Int(amounts[d]) : 0), ndims(A))...]
 end
+"`circshift!([result,] A, shifts)` is `circshift` into `result`, or in place."
+circshift!(result::AbstractArray, A::AbstractArray, shifts) = copy_exactly!(result, circshift(A, shifts))
+circshift!(v::AbstractVector, shift::Integer) = circshift!(v, v, shift)
 rotated_axis(count, shift) = count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))
 
 "`rotl90(A)` turns a matrix a quarter turn to the left."

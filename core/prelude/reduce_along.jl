@@ -2,7 +2,7 @@
 #
 # An array is seen as three dimensions, `before × count × after`, with the reduced ones in the middle.
 
-export sum!, prod!, minimum!, maximum!, accumulate, accumulate!, cumsum, cumsum!, cumprod, diff
+export sum!, prod!, minimum!, maximum!, any!, all!, accumulate, accumulate!, cumsum, cumsum!, cumprod, diff
 
 function reduced_size(A::AbstractArray, dims)
     all(d -> d isa Integer && d >= 1, dims) || throw(ArgumentError(string("`dims` must be positive integers, not ", dims)))
@@ -89,6 +89,10 @@ prod!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(ident
 minimum!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, min, result, A, init)
 "`maximum!(result, A)` takes the greatest of `A` along the dimensions in which `result` has length 1."
 maximum!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, max, result, A, init)
+"`any!(result, A)` is `any` of `A` along the dimensions in which `result` has length 1."
+any!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, |, result, A, init)
+"`all!(result, A)` is `all` of `A` along the dimensions in which `result` has length 1."
+all!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, &, result, A, init)
 
 "`accumulate(op, items; dims, init)` keeps every step of `foldl`."
 function accumulate(op, A::AbstractArray; dims = nothing, init = no_init)

@@ -1,6 +1,6 @@
 # The same elements under another size. Nothing here copies.
 
-export reshape, vec, dropdims
+export reshape, vec, dropdims, insertdims
 
 struct ReshapedArray{T,N,P<:AbstractArray,M<:Tuple} <: AbstractArray{T,N}
     parent::P
@@ -36,6 +36,15 @@ function dropdims(A::AbstractArray; dims)
         throw(ArgumentError(string("dimensions ", dims, " of size ", size(A), " are not distinct ones of length 1")))
     kept = filter(d -> !(d in dropped), collect(1:ndims(A)))
     reshape(A, ntuple(k -> size(A, kept[k]), ndims(A) - nfields(dropped)))
+end
+
+"`insertdims(A; dims)` is `A` with new dimensions of length 1 at those places of the result."
+function insertdims(A::AbstractArray; dims)
+    added = (dims...,)
+    rank = ndims(A) + nfields(added)
+    all(in(1:rank), added) && allunique(added) ||
+        throw(ArgumentError(string("cannot insert dimensions ", dims, " in size ", size(A))))
+    reshape(A, ntuple(d -> d in added ? 1 : size(A, d - count(<(d), added)), rank))
 end
 
 parent(R::ReshapedArray) = R.parent

@@ -1,7 +1,7 @@
 # Finding where items are. Positions are a collection's keys: integers, CartesianIndexes or others.
 
 export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmin, argmax, replace,
-    replace!
+    replace!, indexin
 
 "`findall([f,] A)` is a vector of the indices at which `A` is true, or `f` of it."
 findall(f, items) = push_all!(new_array(eltype(keys(items)), (0,)), Filter(key -> f(items[key]), keys(items)))
@@ -30,6 +30,13 @@ findnext(items, start) = findnext(identity, items, start)
 "`findprev([f,] A, i)` is `findlast` from index `i` down."
 findprev(f, items, start) = first_key(f, items, items isa AbstractVector ? (start:-1:1) : Filter(<=(start), reverse(keys(items))))
 findprev(items, start) = findprev(identity, items, start)
+
+"`indexin(items, A)` holds, for each item, its first index in `A` or `nothing`."
+function indexin(items, A::AbstractArray)
+    places = Dict{eltype(A),eltype(keys(A))}()
+    foreach(key -> get!(places, A[key], key), keys(A))
+    Union{Nothing,valtype(places)}[get(places, x, nothing) for x in items]
+end
 
 # NaN and missing beat every number in both directions, as they do in `minimum` and `maximum`.
 is_unordered(x) = x === missing || x isa AbstractFloat && isnan(x)

@@ -1,6 +1,6 @@
 # Sets, and the functions that treat any collection as one.
 
-export AbstractSet, Set, union, union!, ∪, intersect, ∩, setdiff, symdiff, issubset, ⊆, issetequal,
+export AbstractSet, Set, union, union!, ∪, intersect, ∩, setdiff, symdiff, issubset, ⊆, ⊇, issetequal,
     isdisjoint, unique, unique!, allunique, allequal
 
 "The supertype of collections that hold each item at most once."
@@ -57,6 +57,8 @@ symdiff(a, b) = union(setdiff(a, b), setdiff(b, a))
 issubset(a, b) = all(in(b), a)
 "Another name for `issubset`."
 const ⊆ = issubset
+"`a ⊇ b` is `b ⊆ a`."
+⊇(a, b) = issubset(b, a)
 "`issetequal(a, b)` tells whether two collections hold the same items, in any order."
 issetequal(a, b) = issubset(a, as_set(b)) && issubset(b, as_set(a))
 "`isdisjoint(a, b)` tells whether two collections share no item."

@@ -152,11 +152,12 @@ show(io::IO, r::AbstractUnitRange) = print(io, repr(first(r)), ":", repr(last(r)
 show(io::IO, r::OneTo) = print(io, "Base.OneTo(", r.stop, ")")
 show(io::IO, r::Slice) = print(io, "Base.Slice(", r.indices, ")")
 function show(io::IO, r::AbstractRange)
-    iszero(step(r)) || eltype(r) <: Complex ? print(io, "StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")") :
+    iszero(step(r)) ? print(io, "StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")") :
         print(io, repr(first(r)), ":", repr(step(r)), ":", repr(last(r)))
 end
-show(io::IO, r::LinRange) = print(io, "LinRange{", eltype(r), "}(", repr(r.start), ", ", repr(r.stop), ", ", r.len, ")")
+show(io::IO, r::LinRange) = print(io, "LinRange{", eltype(r), "}(", r.start, ", ", r.stop, ", ", r.len, ")")
 show(io::IO, C::CartesianIndices) = print(io, "CartesianIndices(", map(r -> r isa OneTo ? r.stop : r, C.indices), ")")
+show(io::IO, L::LinearIndices) = print(io, "LinearIndices(", L.indices, ")")
 show(io::IO, ::PlainText, r::Union{AbstractRange,CartesianIndices}) = show(io, r)
 
 "`summary(x)` is the line that heads the display of `x`, such as `2×3 Matrix{Int64}`."

@@ -54,7 +54,7 @@ function back_substitute!(U::Matrix, B::Matrix)
     B
 end
 
-function reflect!(A, normal, k, columns)
+function apply_reflection!(A, normal, k, columns)
     for j in columns
         part = view(A, k:size(A, 1), j)
         part .-= normal .* (2 * dot(normal, part))
@@ -70,8 +70,8 @@ function triangulate!(R::Matrix, B::Matrix)
             throw(UnsupportedError("least squares with dependent rows or columns is outside dotlens's subset of Julia"))
         normal[1] += (iszero(normal[1]) ? one(normal[1]) : sign(normal[1])) * norm(normal)
         normal ./= norm(normal)
-        reflect!(R, normal, k, k:size(R, 2))
-        reflect!(B, normal, k, 1:size(B, 2))
+        apply_reflection!(R, normal, k, k:size(R, 2))
+        apply_reflection!(B, normal, k, 1:size(B, 2))
     end
 end
 
@@ -80,12 +80,11 @@ function solve(A::Matrix, B::Matrix)
     if rows < columns # the shortest solution lies in the span of the rows
         R, Q = Matrix(A'), Matrix{eltype(A)}(I, columns, columns)
         triangulate!(R, Q)
-        return Q[1:rows, :]' * solve(Matrix(triangle(R)'), B)
+        return Q[1:rows, :]' * solve(Matrix(triu(R[1:rows, :])'), B)
     end
     rows == columns ? eliminate!(A, B) : triangulate!(A, B)
     back_substitute!(A, B)[1:columns, :]
 end
-triangle(R) = eltype(R)[i <= j ? R[i, j] : 0 for i in 1:size(R, 2), j in 1:size(R, 2)]
 
 function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
     size(A, 1) == size(B, 1) || throw(DimensionMismatch(string("sizes ", size(A), " and ", size(B), " differ in their rows")))

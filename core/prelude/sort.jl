@@ -1,7 +1,7 @@
 # A stable merge sort, and searching what is sorted.
 
 export sort, sort!, sortperm, issorted, partialsort, partialsortperm, searchsorted,
-    searchsortedfirst, searchsortedlast
+    searchsortedfirst, searchsortedlast, insorted, sortperm!, sortslices
 
 const INSERTION_RUN = 8
 
@@ -85,6 +85,13 @@ function sortperm(v::AbstractVector; options...)
     before = ordering(; options...)
     merge_sort!((i, j) -> before(v[i], v[j]), collect(1:length(v)))
 end
+"`sortperm!(indices, v; by, rev, lt)` is `sortperm` into `indices`."
+sortperm!(indices::AbstractVector, v::AbstractVector; options...) = copy_exactly!(indices, sortperm(v; options...))
+
+"`sortslices(A; dims, by, rev, lt)` sorts the rows of `A` (`dims = 1`), its columns, or its other slices."
+function sortslices(A::AbstractArray; dims::Integer, options...)
+    copy(selectdim(A, dims, sortperm(map(vec, eachslice(A; dims)); options...)))
+end
 
 "`partialsort(v, k; by, rev)` is what `sort(v)` has at the index or range `k`."
 partialsort(v::AbstractVector, k; options...) = maybeview(sort(collect(v); options...), k)
@@ -113,3 +120,5 @@ searchsortedfirst(v::AbstractVector, x; options...) = (before = ordering(; optio
 searchsortedlast(v::AbstractVector, x; options...) = (before = ordering(; options...); bisect(y -> before(x, y), v) - 1)
 "`searchsorted(v, x)` is the range of indices at which the sorted `v` equals `x`."
 searchsorted(v::AbstractVector, x; options...) = searchsortedfirst(v, x; options...):searchsortedlast(v, x; options...)
+"`insorted(x, v)` is `x in v` for a sorted `v`."
+insorted(x, v::AbstractVector; options...) = !isempty(searchsorted(v, x; options...))

@@ -2,7 +2,7 @@
 # characters or a function that tests one.
 
 export join, split, strip, lstrip, rstrip, chomp, chop, startswith, endswith, occursin, contains,
-    lpad, rpad, uppercasefirst, lowercasefirst, titlecase
+    lpad, rpad, uppercasefirst, lowercasefirst, titlecase, chopprefix, chopsuffix, eachsplit
 
 character_test(pattern) = pattern isa Function ? pattern : pattern isa AbstractChar ? ==(pattern) : in(pattern)
 
@@ -85,6 +85,8 @@ function split(s::AbstractString, pattern; limit = 0, keepempty = true)
     (keepempty || start <= sizeof(text)) && push!(parts, byte_span(text, start, sizeof(text)))
     parts
 end
+"`eachsplit(s[, pattern])` iterates over what `split` gives."
+eachsplit(arguments...; options...) = split(arguments...; options...)
 
 function replace(s::AbstractString, changes::Pair...; count = typemax(Int))
     text = String(s)
@@ -134,6 +136,10 @@ strip(s::AbstractString, characters = isspace) = strip(character_test(characters
 chomp(s::AbstractString) = byte_span(s, 1, sizeof(s) - (endswith(s, "\r\n") ? 2 : endswith(s, "\n") ? 1 : 0))
 "`chop(s; head = 0, tail = 1)` is `s` without that many characters at each end."
 chop(s::AbstractString; head = 0, tail = 1) = byte_span(s, sizeof(first(s, head)) + 1, sizeof(s) - sizeof(last(s, tail)))
+"`chopprefix(s, prefix)` is `s` without that prefix, if it has it."
+chopprefix(s::AbstractString, prefix::AbstractString) = byte_span(s, startswith(s, prefix) ? sizeof(prefix) + 1 : 1, sizeof(s))
+"`chopsuffix(s, suffix)` is `s` without that suffix, if it has it."
+chopsuffix(s::AbstractString, suffix::AbstractString) = byte_span(s, 1, sizeof(s) - (endswith(s, suffix) ? sizeof(suffix) : 0))
 
 function padding(text, width, filler)
     missing_width = max(0, width - textwidth(text))

@@ -1,6 +1,7 @@
 # Views: arrays that read and write the elements of another, chosen by indices.
 
-export SubArray, view, parentindices, selectdim, eachrow, eachcol, eachslice, Slices
+export SubArray, view, parentindices, selectdim, eachrow, eachcol, eachslice, Slices,
+    RowSlices, ColumnSlices
 
 "The type of `view(A, I...)`. Its last parameter tells whether one linear index is the fast way in."
 struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
@@ -30,7 +31,8 @@ function make_view(A, I::Tuple)
 end
 
 is_plain(I::Tuple) = I isa Tuple{Vararg{Union{Int,AbstractVector{<:Integer}}}}
-is_strided(I::Tuple) = I isa Tuple{Vararg{Union{Int,AbstractRange{<:BitInteger}}}}
+const StridedIndices = Tuple{Vararg{Union{Int,AbstractRange{<:BitInteger}}}}
+is_strided(I::Tuple) = I isa StridedIndices
 
 # The position among the view's dimensions at which index `k` starts.
 first_dimension(I::Tuple, k::Int) = nfields(index_shape(tuple_slice(I, 1, k - 1))) + 1
@@ -106,6 +108,10 @@ struct Slices{P,M,X,S,N} <: AbstractArray{S,N}
     slicemap::M # for each of the parent's dimensions, `:` or the dimension of this array that picks in it
     axes::X
 end
+"The type of `eachrow(A)`."
+const RowSlices = Slices{P,Tuple{Int,Colon},X,S,1} where {P,X,S}
+"The type of `eachcol(A)`."
+const ColumnSlices = Slices{P,Tuple{Colon,Int},X,S,1} where {P,X,S}
 
 function slices(A, slicemap, picked_axes)
     sample = unchecked_view(A, to_indices(A, tuple_map(d -> d isa Colon ? d : 1, slicemap)))

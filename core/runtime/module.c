@@ -54,6 +54,9 @@ Value *binding_get(Binding *binding) {
     Value *value = binding_peek(binding);
     if (value) return value;
     Value *fields[] = {symbol_new(binding->name), &binding->module->header};
+    if (unbox_bool(CALL_BASE("is_unsupported", fields[0])))
+        raise_message("UnsupportedError", "`%s` is outside dotlens's subset of Julia",
+                      binding->name);
     raise_new("UndefVarError", fields, COUNT(fields));
 }
 

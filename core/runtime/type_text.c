@@ -129,6 +129,19 @@ static void remove_variable(TypeList *variables, const Type *variable) {
     variables->count = kept;
 }
 
+// `eachrow` and `eachcol` give a Slices that goes by another name, with fewer parameters.
+static bool write_slices_alias(Text *out, const Type *type) {
+    if (type->family->module != base_module || strcmp(type->family->name, "Slices") != 0)
+        return false;
+    Type *const *parameters = type->parameters.items;
+    const char *map = type_text(parameters[1]);
+    bool is_rows = strcmp(map, "Tuple{Int64, Colon}") == 0;
+    if (!is_rows && strcmp(map, "Tuple{Colon, Int64}") != 0) return false;
+    text_append(out, is_rows ? "RowSlices" : "ColumnSlices");
+    write_parameters(out, (Type *[]){parameters[0], parameters[2], parameters[3]}, 3, NULL);
+    return true;
+}
+
 // Takes from `variables` those that need no `where`: trailing free ones, and anonymous ones.
 static void write_nominal(Text *out, const Type *type, TypeList *variables, bool aliased) {
     const char *alias = aliased ? alias_of(type) : NULL;
@@ -167,7 +180,7 @@ static void write_data(Text *out, Type *type, TypeList *variables, bool aliased)
         text_append(out, "typeof(");
         write_name(out, family, family->name);
         text_append(out, ")");
-    } else {
+    } else if (!aliased || !write_slices_alias(out, type)) {
         write_nominal(out, type, variables, aliased);
     }
 }
