@@ -53,6 +53,8 @@ abs2(z::Complex) = z.re * z.re + z.im * z.im
 sign(z::Complex) = iszero(z) ? float(z) : z / abs(z)
 isreal(z::Complex) = iszero(z.im)
 isinteger(z::Complex) = isreal(z) & isinteger(z.re)
+iseven(z::Complex) = isreal(z) & iseven(z.re)
+isodd(z::Complex) = isreal(z) & isodd(z.re)
 isnan(z::Complex) = isnan(z.re) | isnan(z.im)
 isinf(z::Complex) = isinf(z.re) | isinf(z.im)
 isfinite(z::Complex) = isfinite(z.re) & isfinite(z.im)
@@ -80,7 +82,8 @@ isequal(x::Real, z::Complex) = isequal(z, x)
 
 function /(z::Complex, w::Complex)
     a, b = tuple_map(float, promote(z, w))
-    a isa ComplexF32 ? ComplexF32(smith_quotient(ComplexF64(a), ComplexF64(b))) : smith_quotient(a, b)
+    a isa ComplexF32 && isfinite(b) || return smith_quotient(a, b)
+    ComplexF32(ComplexF64(a) * conj(ComplexF64(b)) / abs2(ComplexF64(b))) # no square overflows there
 end
 
 # Smith's method divides by the larger part first, so that no square overflows.
@@ -88,13 +91,13 @@ function smith_quotient(z, w)
     isinf(w) && isfinite(z) && return Complex(zero(z.re) * sign(z.re) * sign(w.re), -zero(z.re) * sign(z.im) * sign(w.im))
     scale = oftype(z.re, max(abs(z.re), abs(z.im), abs(w.re), abs(w.im)) > 8e307 ? 0.5 : 1.0)
     a, b, c, d = z.re * scale, z.im * scale, w.re * scale, w.im * scale
-    abs(d) <= abs(c) && return smith_parts(a, b, c, d)
-    conj(smith_parts(b, a, d, c))
-end
-function smith_parts(a, b, c, d)
-    ratio = d / c
-    factor = inv(c + d * ratio)
-    Complex((a + b * ratio) * factor, (b - a * ratio) * factor)
+    if abs(d) <= abs(c)
+        ratio = d / c
+        Complex(a + b * ratio, b - a * ratio) * inv(c + d * ratio)
+    else
+        ratio = c / d
+        Complex(b + a * ratio, b * ratio - a) * inv(d + c * ratio)
+    end
 end
 
 function inv(z::Complex)
@@ -130,6 +133,8 @@ function ^(base::Complex, exponent::Complex)
     z, p = tuple_map(float, promote(base, exponent))
     isreal(p) || return iszero(z) && p.re > 0 ? zero(z) : exp(p * log(z))
     isinteger(p.re) && abs(p.re) < 2e9 && return power_by_squaring(z, Int(p.re))
+    iszero(z) && return p.re > 0 ? zero(z) : oftype(z, Complex(NaN, NaN))
+    isfinite(p.re) || return abs(z)^p.re == 0 ? zero(z) : oftype(z, Complex(NaN, NaN))
     size = abs(z)^p.re
     isreal(z) && z.re < 0 ? size * cispi(flipsign(p.re, z.im)) : size * cis(p.re * angle(z))
 end
@@ -142,6 +147,12 @@ sin(z::Complex) = Complex(sin(z.re) * cosh(z.im), cos(z.re) * sinh(z.im))
 cos(z::Complex) = Complex(cos(z.re) * cosh(z.im), -sin(z.re) * sinh(z.im))
 sinh(z::Complex) = Complex(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im))
 cosh(z::Complex) = Complex(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im))
+sinpi(z::Complex) = Complex(sinpi(z.re) * cosh(π * z.im), cospi(z.re) * sinh(π * z.im))
+cospi(z::Complex) = Complex(cospi(z.re) * cosh(π * z.im), -sinpi(z.re) * sinh(π * z.im))
+deg2rad(z::Complex) = Complex(deg2rad(z.re), deg2rad(z.im))
+rad2deg(z::Complex) = Complex(rad2deg(z.re), rad2deg(z.im))
+sind(z::Complex) = sin(deg2rad(z))
+cosd(z::Complex) = cos(deg2rad(z))
 tan(z::Complex) = turned(tanh, z)
 
 # f(im * z) / im

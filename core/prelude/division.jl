@@ -52,21 +52,28 @@ function mod(a::T, b::T) where {T<:IEEEFloat}
     shifted = ifelse((remainder > 0) != (b > 0), remainder + b, remainder)
     ifelse(iszero(remainder), copysign(remainder, b), shifted)
 end
-div(a::T, b::T) where {T<:IEEEFloat} = rint_float((a - rem_float(a, b)) / b)
+div(a::Float64, b::Float64) = rint_float((a - rem_float(a, b)) / b)
+div(a::Float32, b::Float32) = Float32(trunc(Float64(a) / Float64(b)))
 
 div(a::Real, b::Real) = div(promote_operands(div, a, b)...)
 rem(a::Real, b::Real) = rem(promote_operands(rem, a, b)...)
 mod(a::Real, b::Real) = mod(promote_operands(mod, a, b)...)
 
 "`fld(a, b)` is the quotient, rounded down."
-fld(a::Real, b::Real) = ((x, y) = promote(a, b); round((x - mod(x, y)) / y))
+function fld(a::Real, b::Real)
+    x, y = promote(a, b)
+    x isa Float32 ? Float32(floor(Float64(x) / Float64(y))) : round((x - mod(x, y)) / y)
+end
 function fld(a::Integer, b::Integer)
     quotient = div(a, b)
     oftype(quotient, quotient - ((signbit(a) != signbit(b)) & !iszero(rem(a, b))))
 end
 
 "`cld(a, b)` is the quotient, rounded up."
-cld(a::Real, b::Real) = ((x, y) = promote(a, b); round((x - mod(x, -y)) / y))
+function cld(a::Real, b::Real)
+    x, y = promote(a, b)
+    x isa Float32 ? Float32(ceil(Float64(x) / Float64(y))) : round((x - mod(x, -y)) / y)
+end
 function cld(a::Integer, b::Integer)
     quotient = div(a, b)
     oftype(quotient, quotient + ((signbit(a) == signbit(b)) & !iszero(rem(a, b))))

@@ -242,6 +242,7 @@ end
 
 "`factorial(n)` is `1 * 2 * … * n`, for `n` up to 20."
 function factorial(n::Integer)
+    n isa Bool && return true
     n < 0 && throw(DomainError(n, "factorial takes no negative number"))
     n > 20 && throw(OverflowError(string("factorial(", n, ") does not fit in 64 bits")))
     product = n isa UInt64 ? one(n) : 1

@@ -110,7 +110,7 @@ atan(x::IEEEFloat) = atan_float(x)
 atan(x::MaybeReal) = through_float(atan, x)
 atan(y::T, x::T) where {T<:IEEEFloat} = atan2_float(y, x)
 function atan(y::Real, x::Real)
-    a, b = tuple_map(float, promote(y, x))
+    a, b = promote(float(y), float(x))
     a isa IEEEFloat ? atan2_float(a, b) : throw(MethodError(atan, (y, x)))
 end
 "`asec(x)` is `acos(1 / x)`."
@@ -167,7 +167,7 @@ sinpi(x::IEEEFloat) = ifelse(isinteger(x), copysign(zero(x), x), sinpi_float(hal
 sinpi(x::MaybeReal) = through_float(sinpi, x)
 "`cospi(x)` is `cos(π * x)`, exact at whole and half numbers."
 cospi(x::IEEEFloat) = cospi_float(half_turns(cospi, x)) + zero(x)
-cospi(x::MaybeReal) = through_float(cospi, x)
+cospi(x::MaybeReal) = through_float(cospi, x isa Integer ? rem(x, 2) : x)
 "`tanpi(x)` is `tan(π * x)`, exact at whole numbers."
 tanpi(x::MaybeReal) = sinpi(x) / cospi(x)
 "`sincospi(x)` is `(sinpi(x), cospi(x))`."
@@ -190,16 +190,16 @@ function sind(x::IEEEFloat)
     folded = angle <= 90 ? angle : angle <= 270 ? 180 - angle : angle - 360
     oftype(x, flipsign(sin_of_degrees(folded), x))
 end
-sind(x::MaybeReal) = through_float(sind, x)
+sind(x::Real) = x isa Integer ? sind(copysign(float(rem(x, 360)), x)) : through_float(sind, x)
 "`cosd(x)` is the cosine of an angle in degrees."
 function cosd(x::IEEEFloat)
     isinf(x) && throw(infinite_argument(cosd, x))
     angle = rem(abs(Float64(x)), 360.0)
     oftype(x, sin_of_degrees(angle <= 180 ? 90 - angle : angle - 270))
 end
-cosd(x::MaybeReal) = through_float(cosd, x)
+cosd(x::Real) = through_float(cosd, x isa Integer ? rem(x, 360) : x)
 "`tand(x)` is the tangent of an angle in degrees."
-tand(x::MaybeReal) = sind(x) / cosd(x)
+tand(x::Number) = sind(x) / cosd(x)
 "`sincosd(x)` is `(sind(x), cosd(x))`."
 sincosd(x) = (sind(x), cosd(x))
 "`asind(x)` is `asin(x)` in degrees."
@@ -211,10 +211,10 @@ atand(args...) = rad2deg(atan(args...))
 
 "`deg2rad(x)` converts degrees to radians."
 deg2rad(x::IEEEFloat) = x * (oftype(x, π) / 180)
-deg2rad(x::MaybeReal) = through_float(deg2rad, x)
+deg2rad(x::Real) = through_float(deg2rad, x)
 "`rad2deg(x)` converts radians to degrees."
 rad2deg(x::IEEEFloat) = x * (180 / oftype(x, π))
-rad2deg(x::MaybeReal) = through_float(rad2deg, x)
+rad2deg(x::Real) = through_float(rad2deg, x)
 
 "`mod2pi(x)` is the same angle from 0 up to `2π`, reduced by the true `π`."
 function mod2pi(x::IEEEFloat)

@@ -31,6 +31,7 @@ fld(::MaybeReal, ::MaybeReal) = missing
 cld(::MaybeReal, ::MaybeReal) = missing
 hypot(::MaybeNumber, ::MaybeNumber) = missing
 atan(::MaybeReal, ::MaybeReal) = missing
+log(::MaybeNumber, ::MaybeNumber) = missing
 isapprox(::MaybeNumber, ::MaybeNumber; options...) = missing
 
 +(::Missing) = missing
@@ -40,7 +41,7 @@ isapprox(::MaybeNumber, ::MaybeNumber; options...) = missing
 abs(::Missing) = missing
 abs2(::Missing) = missing
 sign(::Missing) = missing
-signbit(::Missing) = missing
+complex(::Missing) = missing
 inv(::Missing) = missing
 float(::Missing) = missing
 real(::Missing) = missing

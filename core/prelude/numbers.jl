@@ -77,7 +77,8 @@ end
 
 "`isapprox(a, b; rtol, atol, nans)` tells whether `a` and `b` agree to about half their digits, or as given."
 function isapprox(a::Number, b::Number; atol = 0, rtol = default_tolerance(typeof(a), typeof(b), atol), nans = false)
-    distance = a isa Integer && b isa Integer ? float(max(a, b)) - float(min(a, b)) : abs(a - b)
+    a isa Integer && b isa Integer && iszero(rtol) && atol < 1 && return a == b
+    distance = a isa Integer && b isa Integer ? abs(float(a) - float(b)) : abs(a - b)
     near = distance <= max(atol, rtol * max(abs(a), abs(b)))
     (a == b) | (isfinite(a) & isfinite(b) & near) | (nans & isnan(a) & isnan(b))
 end

@@ -36,7 +36,7 @@ const ≥ = (>=)
 isequal(a, b) = (a === missing) | (b === missing) ? a === b : (a == b)::Bool
 
 "`isless(a, b)` is the total order of `sort`: `-0.0` comes before `0.0`, and `NaN` and `missing` last."
-isless(a::Real, b::Real) = a < b
+isless(a::Real, b::Real) = (a < b) | (b isa AbstractFloat && isnan(b) && !isnan(a))
 
 "`cmp(a, b)` is -1, 0 or 1 as `a` sorts before, with or after `b`."
 cmp(a, b) = isless(a, b) ? -1 : isless(b, a) ? 1 : 0

@@ -1,7 +1,9 @@
 # Powers. A literal exponent goes through `literal_pow`, which is why `2 ^ -1` is 0.5.
 
+const MachineNumber = Union{MachineReal,Complex{<:MachineReal}}
+
 function literal_pow(::typeof(^), x, ::Val{p}) where {p}
-    if x isa MachineReal || x isa Complex{<:MachineReal}
+    if x isa MachineNumber
         p == 0 && return one(x)
         p == 1 && return x
         p == 2 && return x * x
@@ -15,7 +17,7 @@ end
 
 function power_by_squaring(x, n::Integer)
     if n < 0
-        x isa Integer || return power_by_squaring(inv(x), -n)
+        x isa Integer || return power_by_squaring(inv(x), magnitude(n))
         isone(abs(x)) || throw(DomainError(n, "an integer has no negative power; make the base a float, as in 2.0^n"))
         return iseven(n) ? one(x) : x
     end

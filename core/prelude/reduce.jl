@@ -67,7 +67,7 @@ function reduce_all(f, op, A::AbstractArray, init)
     total = reduce_blocks(f, op, A, 0, Int(length(A)), new_array(T, (SUM_LANES,)))
     init === no_init ? total : op(init, total)
 end
-is_float_number(T) = isconcretetype(T) && T <: Union{IEEEFloat,Complex{<:IEEEFloat}}
+is_float_number(T) = isconcretetype(T) && T <: Union{IEEEFloat,ComplexF32,ComplexF64}
 
 # Reduces the `count` elements that follow the linear index `offset`.
 function reduce_blocks(f, op, A, offset::Int, count::Int, lanes::Vector{T}) where {T}
@@ -103,7 +103,7 @@ mapreduce(f, op, a, b, others...; dims = :, init = no_init) = reduce_over(identi
 
 "`reduce(op, items; dims, init)` combines the items with `op`, which should be associative."
 function reduce(op, items; dims = :, init = no_init)
-    joins = (op === vcat) | (op === hcat) && items isa AbstractVector{<:AbstractVecOrMat} && dims isa Colon
+    joins = (op === vcat) | (op === hcat) && items isa AbstractVector && eltype(items) <: AbstractVecOrMat && dims isa Colon
     joins && init === no_init && !isempty(items) ? op(items...) : reduce_over(identity, op, items, dims, init)
 end
 

@@ -18,10 +18,10 @@ Adjoint(A::AbstractVecOrMat) = Adjoint{flipped_eltype(adjoint, eltype(A)),typeof
 Transpose(A::AbstractVecOrMat) = Transpose{flipped_eltype(transpose, eltype(A)),typeof(A)}(A)
 
 "`adjoint(A)`, or `A'`, is the conjugate transpose, with no copy. For data that are not numbers, use `permutedims`."
-adjoint(A::AbstractVecOrMat) = A isa Adjoint || A isa Transpose{<:Real} ? A.parent : Adjoint(A)
+adjoint(A::AbstractVecOrMat) = A isa Adjoint || A isa Transpose && eltype(A) <: Real ? A.parent : Adjoint(A)
 adjoint(x::Number) = conj(x)
 "`transpose(A)` swaps rows and columns, with no copy and no conjugation."
-transpose(A::AbstractVecOrMat) = A isa Transpose || A isa Adjoint{<:Real} ? A.parent : Transpose(A)
+transpose(A::AbstractVecOrMat) = A isa Transpose || A isa Adjoint && eltype(A) <: Real ? A.parent : Transpose(A)
 transpose(x::Number) = x
 
 # The function that made the wrapper, which is also what it applies to each element.
@@ -34,7 +34,7 @@ unaliascopy(A::Flipped) = typeof(A)(unaliascopy(A.parent))
 similar_storage(A::Flipped, T, dims) = similar(A.parent, T, dims)
 similar(A::RowVector, ::Type{T}) where {T} = flip_of(A)(similar(A.parent, flipped_eltype(flip_of(A), T)))
 IndexStyle(::Type{<:RowVector}) = IndexLinear()
-vec(A::RowVector) = A isa Transpose{<:Number} || eltype(A) <: Real ? A.parent : reshape(A, length(A))
+vec(A::RowVector) = eltype(A) <: (A isa Adjoint ? Real : Number) ? A.parent : reshape(A, length(A))
 copy(A::RowVector) = flip_of(A)(copy(A.parent))
 map(f, A::RowVector) = (flip = flip_of(A); flip(map(x -> flip(f(flip(x))), A.parent)))
 

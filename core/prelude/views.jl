@@ -13,7 +13,7 @@ end
 function view(A::AbstractArray, given...)
     I = to_indices(A, given)
     indices_fit(A, I) || throw(BoundsError(A, given))
-    A isa AbstractRange && given isa Tuple{Union{Colon,OrdinalRange{<:BitInteger}}} && return A[given...]
+    A isa AbstractRange && I isa Tuple{OrdinalRange} && return A[given...]
     unchecked_view(A, tuple_map(index -> unalias(A, index), I))
 end
 
@@ -30,7 +30,8 @@ function make_view(A, I::Tuple)
     SubArray{eltype(A),nfields(index_shape(I)),typeof(A),typeof(I),linear}(A, I)
 end
 
-is_plain(I::Tuple) = I isa Tuple{Vararg{Union{Int,AbstractVector{<:Integer}}}}
+const PlainIndices = Tuple{Vararg{Union{Int,AbstractVector{<:Integer}}}}
+is_plain(I::Tuple) = I isa PlainIndices
 const StridedIndices = Tuple{Vararg{Union{Int,AbstractRange{<:BitInteger}}}}
 is_strided(I::Tuple) = I isa StridedIndices
 

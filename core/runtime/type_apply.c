@@ -31,11 +31,25 @@ static Type *replacement_of(const Type *variable, const Substitution *substituti
     return NULL;
 }
 
-// The bound variable is renamed, so that it captures nothing and its bounds can change.
+static bool mentions(const Substitution *substitution, const Type *variable) {
+    for (size_t i = 0; i < substitution->count; i++) {
+        if (!substitution->replacements[i]) continue;
+        if (substitution->variables[i] == variable) return true;
+        EACH (used, substitution->replacements[i]->free_variables)
+            if (used == variable) return true;
+    }
+    return false;
+}
+
+// The bound variable is renamed only if it would capture or its bounds change, since every type
+// over a new variable stays interned.
 static Type *substitute_where(Type *type, const Substitution *substitution) {
     Type *old = type->variable;
-    Type *fresh = type_variable(old->name, substitute(old->lower, substitution),
-                                substitute(old->upper, substitution));
+    Type *lower = substitute(old->lower, substitution);
+    Type *upper = substitute(old->upper, substitution);
+    if (lower == old->lower && upper == old->upper && !mentions(substitution, old))
+        return type_where(old, substitute(type->body, substitution));
+    Type *fresh = type_variable(old->name, lower, upper);
     Type *body = type_substitute(type->body, &old, &fresh, 1);
     return type_where(fresh, substitute(body, substitution));
 }
@@ -83,15 +97,18 @@ static Type *apply_vararg(const Type *head, TypeList parameters) {
     return type_vararg(expect_member("Vararg", element), length);
 }
 
-static void check_bounds(const Type *head, Type *parameter) {
+static void check_bounds(const Type *head, Type *parameter, const Substitution *earlier) {
     const Type *variable = head->variable;
+    Type *lower = substitute(variable->lower, earlier);
+    Type *upper = substitute(variable->upper, earlier);
     if (parameter->kind == TYPE_VARARG) expect_member("a type's parameter", parameter);
-    if (parameter->free_variables.count || variable->lower->free_variables.count ||
-        variable->upper->free_variables.count)
+    if (parameter->free_variables.count || lower->free_variables.count ||
+        upper->free_variables.count)
         return;
-    if (is_subtype(variable->lower, parameter) && is_subtype(parameter, variable->upper)) return;
+    if (is_subtype(lower, parameter) && is_subtype(parameter, upper)) return;
     const Family *family = type_family(head);
-    Type *expected = type_where((Type *)variable, type_singleton((Type *)variable));
+    Type *bounded = type_variable(variable->name, lower, upper);
+    Type *expected = type_where(bounded, type_singleton(bounded));
     raise_type_error(format("%s, in %s", family ? family->name : "Union", variable->name), expected,
                      type_as_value(parameter));
 }
@@ -108,13 +125,16 @@ Type *type_apply(Value *head, Value *const *parameters, size_t count) {
         return type_union(given.items, given.count);
     }
     if (count && type->kind != TYPE_WHERE) raise_type_error("Type{...}", types.union_all, head);
+    TypeList variables = {0};
     EACH (parameter, given) {
         if (type->kind != TYPE_WHERE)
             raise_message("ErrorException", "too many parameters for %s", type_text((Type *)head));
-        check_bounds(type, parameter);
-        type = type_substitute(type->body, &type->variable, &parameter, 1);
+        check_bounds(type, parameter,
+                     &(Substitution){variables.items, given.items, variables.count});
+        PUSH(variables, type->variable);
+        type = type->body;
     }
-    return type;
+    return type_substitute(type, variables.items, given.items, count);
 }
 
 static Type *instantiate(const Type *type, Type *declared) {
