@@ -15,7 +15,7 @@ function check_same_size(A, B)
 end
 
 +(A::AbstractArray) = A
--(A::AbstractArray) = elementwise(-, A)
+-(A::AbstractArray) = A isa Flipped ? flip_of(A)(-A.parent) : elementwise(-, A)
 +(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(+, A, B))
 -(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(-, A, B))
 *(A::AbstractArray, x::Number) = elementwise(*, A, x)

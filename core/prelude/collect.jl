@@ -56,6 +56,7 @@ end
 map(f, items) = collect(Generator(f, items))
 map(f, A::AbstractArray) = collect_like(A, Generator(f, A))
 function map(f, a, b, others...)
+    (a, b, others...) isa Tuple{Vararg{Number}} && return f(a, b, others...)
     collect_like((a, b, others...) isa Tuple{Vararg{BitArray}} ? a : nothing, Generator(f, a, b, others...))
 end
 
@@ -69,7 +70,8 @@ end
 
 "`filter(keep, collection)` is a copy that holds only the items for which `keep` is true."
 filter(keep, A::AbstractArray) = push_all!(A isa BitArray ? falses(0) : new_array(eltype(A), (0,)), Filter(keep, A))
-filter(keep, items) = Filter(keep, items)
+filter(keep, items::Union{Generator,Filter,Zip,Enumerate,ProductIterator,Endless}) = Filter(keep, items)
+filter(keep, items::SkipMissing) = collect(Filter(keep, items))
 filter(keep) = Fix1(filter, keep)
 "`filter!(keep, collection)` removes the items for which `keep` is false."
 filter!(keep, v::AbstractVector) = (kept = filter(keep, v); copyto!(resize!(v, length(kept)), kept))

@@ -9,6 +9,7 @@ const SMALLEST_BLAS_PRODUCT = 4096
 "`dot(a, b)` is the sum of `conj(x) * y` over the elements of two collections of one length."
 dot(a::MaybeNumber, b::MaybeNumber) = conj(a) * b
 function dot(a, b)
+    a isa AbstractChar && throw(ArgumentError("text has no dot product"))
     length(a) == length(b) || throw(DimensionMismatch(string("a dot product needs one length, not ", length(a), " and ", length(b))))
     isempty(a) && return zero(eltype(a)) * zero(eltype(b))
     a isa AbstractArray && b isa AbstractArray || return mapreduce(splat(dot), +, zip(a, b))
@@ -28,6 +29,7 @@ const × = cross
 "`norm(items, p = 2)` is the `p`-norm of all the elements. `p` may be 0, `Inf` or `-Inf`."
 norm(x::MaybeNumber, p::Real = 2) = p == 0 ? float(oftype(abs(x), !iszero(x))) : abs(float(x))
 function norm(items, p::Real = 2)
+    items isa AbstractChar && throw(ArgumentError("text has no norm"))
     isempty(items) && return norm(zero(eltype(items)))
     p == 1 && return sum(norm, items)
     p == 0 && return oftype(norm(first(items)), count(!iszero, items))
@@ -72,7 +74,7 @@ function *(A::AbstractMatrix, B::AbstractVecOrMat)
     A isa RowVector && return flip_of(A)(flip_of(A)(B) * A.parent)
     multiply!(new_array(product_eltype(A, B), B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))), A, B)
 end
-*(v::AbstractVector, B::AbstractMatrix) = as_matrix(v) * B
+*(v::AbstractVector, B::AbstractMatrix) = B isa RowVector ? v .* B : as_matrix(v) * B
 
 # `C` is an Array of the right size that overlaps neither factor.
 function multiply!(C::Array{T}, A, B) where {T}

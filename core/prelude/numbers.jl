@@ -100,6 +100,8 @@ axes(::Number) = ()
 ndims(::Number) = 0
 ndims(::Type{<:Number}) = 0
 length(::Number) = 1
+keys(::Number) = OneTo(1)
+map(f, x::Number) = f(x)
 eltype(::Type{T}) where {T<:Number} = T
 iterate(x::Union{Number,AbstractChar}, done = false) = done ? nothing : (x, true)
 getindex(x::Number) = x

@@ -9,10 +9,10 @@ function reverse(A::AbstractArray; dims = :)
         throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
     ndims(A) == 0 && return copy(A)
     order = ntuple(d -> dims isa Colon || d in dims ? (size(A, d):-1:1) : (1:1:size(A, d)), ndims(A))
-    copy_elements!(similar(A, size(A)), make_view(A, order))
+    copy_elements!(similar(A), make_view(A, order))
 end
 reverse(v::AbstractVector, start::Integer, stop::Integer = length(v)) = reverse!(copy_elements!(similar(v), v), start, stop)
-reverse(items) = reverse(collect(items))
+reverse(items) = items isa Number ? throw(MethodError(reverse, (items,))) : reverse(collect(items))
 "`reverse!(A; dims)` is `reverse` in place."
 reverse!(A::AbstractArray; dims = :) = copy_elements!(A, reverse(A; dims))
 reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v)) = (reverse!(view(v, start:stop)); v)
@@ -64,8 +64,10 @@ end
 "`circshift(A, shifts)` moves the elements along each dimension, and wraps those that leave around."
 function circshift(A::AbstractArray, shifts)
     amounts = (shifts...,)
-    A[ntuple(d -> rotated_axis(size(A, d), d <= nfields(amounts) ? Int(amounts[d]) : 0), ndims(A))...]
+    order = ntuple(d -> rotated_axis(size(A, d), Int(get(amounts, d, 0))), ndims(A))
+    copy_elements!(similar(A), make_view(A, order))
 end
+circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))], nfields(t))
 "`circshift!([result,] A, shifts)` is `circshift` into `result`, or in place."
 circshift!(result::AbstractArray, A::AbstractArray, shifts) = copy_exactly!(result, circshift(A, shifts))
 circshift!(v::AbstractVector, shift::Integer) = circshift!(v, v, shift)

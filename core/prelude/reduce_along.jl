@@ -45,8 +45,9 @@ function reduce_along(f, op, A::AbstractArray, dims, init)
     T = init !== no_init ? typeof(init) : isempty(A) ? Any : reduced_eltype(f, op, eltype(A))
     if isempty(A) || !isconcretetype(T)
         result = map_lines(line -> reduce_all(f, op, line, init), A, dims)
-        keeps_missing = f === identity && Missing <: eltype(A) && eltype(A) !== Any
-        return keeps_missing ? convert(AbstractArray{Union{Missing,eltype(result)}}, result) : result
+        f === identity && eltype(A) isa Union && Missing <: eltype(A) || return result
+        present = reduced_eltype(f, op, nonmissingtype(eltype(A)))
+        return convert(AbstractArray{Union{Missing,present === Any ? eltype(result) : present}}, result)
     end
     reduce_lines!(f, op, similar(A, T, shape), gather_reduced(A, dims)..., init)
 end
@@ -96,7 +97,7 @@ all!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identi
 
 "`accumulate(op, items; dims, init)` keeps every step of `foldl`."
 function accumulate(op, A::AbstractArray; dims = nothing, init = no_init)
-    accumulate!(op, similar(A, accumulated_eltype(op, eltype(A), init)), A; dims, init)
+    accumulate!(op, similar(A, accumulated_eltype(op, eltype(A), init), size(A)), A; dims, init)
 end
 accumulate(op, items; init = no_init) = (steps = accumulate(op, collect(items); init); items isa Tuple ? Tuple(steps) : steps)
 

@@ -71,7 +71,7 @@ function unique(f, items)
     is_new(x) = length(seen) < length(push!(seen, f(x)))
     collect(eltype(gathered), Filter(is_new, gathered))
 end
-unique(items) = unique(identity, items)
+unique(items) = items isa AbstractRange && !iszero(step(items)) ? items : unique(identity, items)
 "`unique!(v)` removes the repeats from a vector."
 unique!(v::AbstractVector) = (kept = unique(v); copyto!(resize!(v, length(kept)), kept))
 "`allunique(items)` tells whether no two items are `isequal`."

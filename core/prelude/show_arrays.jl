@@ -57,13 +57,16 @@ end
 
 function show(io::IO, A::AbstractArray)
     ndims(A) == 0 && return print(io, "fill(", text_written(show_element, io, A), ")")
-    ndims(A) > 1 && isempty(A) && return print(io, Array{eltype(A),ndims(A)}, "(undef, ", join(size(A), ", "), ")")
+    if ndims(A) > 1 && isempty(A)
+        A isa Array || return summary(io, A)
+        return print(io, typeof(A), "(undef, ", join(size(A), ", "), ")")
+    end
     prefix, context = element_prefix(io, A)
     write_text(io, string_concat(prefix, "["))
     eltype(A) <: MachineReal ? show_elements(context, A) : show_guarded(inner -> show_elements(inner, A), context, A)
     write_text(io, "]")
 end
-show(io::IO, A::Flipped) = print(io, flip_of(A), "(", A.parent, ")")
+show(io::IO, A::RowVector) = print(io, flip_of(A), "(", A.parent, ")")
 
 show_elements(io, v::AbstractVector) = show_joined(i -> show_element(io, v, i), io, length(v), ", ", 20, "  …  ")
 function show_elements(io, A::AbstractArray)

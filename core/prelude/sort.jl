@@ -76,7 +76,7 @@ function sort!(A::AbstractArray; dims = only_dimension(A), options...)
 end
 
 "`sort(A; by, rev, lt, dims)` is a sorted copy. Equal elements keep their order."
-sort(A::AbstractArray; options...) = sort!(copy_elements!(similar(A), A); options...)
+sort(A::AbstractArray; options...) = sort!(copy_elements!(similar(A, size(A)), A); options...)
 sort(r::AbstractRange) = step(r) < 0 ? reverse(r) : r
 sort(t::Tuple; options...) = (sorted = sort!(collect(t); options...); ntuple(i -> sorted[i], nfields(t)))
 
@@ -85,6 +85,9 @@ function sortperm(v::AbstractVector; options...)
     before = ordering(; options...)
     merge_sort!((i, j) -> before(v[i], v[j]), collect(1:length(v)))
 end
+sortperm(r::AbstractUnitRange) = OneTo(length(r))
+sortperm(r::AbstractRange) = step(r) < 0 ? (length(r):-1:1) : (1:1:length(r))
+
 "`sortperm!(indices, v; by, rev, lt)` is `sortperm` into `indices`."
 sortperm!(indices::AbstractVector, v::AbstractVector; options...) = copy_exactly!(indices, sortperm(v; options...))
 

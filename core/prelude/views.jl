@@ -20,9 +20,17 @@ end
 maybeview(A, I...) = A[I...]
 maybeview(A::AbstractArray, I...) = I isa Tuple{Vararg{Union{Number,CartesianIndex}}} ? A[I...] : view(A, I...)
 
+const RowOrColumn = Union{Tuple{Int,AbstractVector},Tuple{AbstractVector,Int}}
+
 function unchecked_view(A::AbstractArray, I::Tuple)
     rank = total_rank(I)
-    rank == ndims(A) || return make_view(reshape(A, indexed_size(A, rank)), I)
+    if rank > ndims(A) && I[end] isa Int
+        return unchecked_view(A, front(I))
+    elseif rank != ndims(A)
+        return make_view(reshape(A, indexed_size(A, rank)), I)
+    elseif A isa Flipped && ndims(A.parent) == 2 && eltype(A) <: Real && I isa RowOrColumn
+        return unchecked_view(A.parent, reverse(I))
+    end
     A isa SubArray && is_plain(I) && is_plain(A.indices) ? make_view(A.parent, composed_indices(A.indices, I)) : make_view(A, I)
 end
 function make_view(A, I::Tuple)
