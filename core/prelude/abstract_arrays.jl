@@ -14,7 +14,7 @@ const AbstractVecOrMat = Union{AbstractArray{T,1},AbstractArray{T,2}} where {T}
 const Dims = Tuple{Vararg{Int,N}} where {N}
 
 "`size(A)` is a tuple of the lengths of the dimensions. `size(A, d)` is one of them, or 1 past the last."
-function size(A::AbstractArray, dimension::Integer)
+function size(A::AbstractArray, dimension)
     dimension >= 1 || throw(BoundsError(size(A), (dimension,)))
     extent(size(A), Int(dimension))
 end
@@ -23,7 +23,7 @@ element_count(dims::Tuple) = tuple_fold(*, 1, dims)
 
 "`axes(A)` is a tuple of the valid indices of each dimension. `axes(A, d)` is one of them."
 axes(A) = tuple_map(OneTo, size(A))
-axes(A, dimension::Integer) = (all_axes = axes(A); dimension <= nfields(all_axes) ? all_axes[dimension] : OneTo(1))
+axes(A, dimension) = (all_axes = axes(A); dimension <= nfields(all_axes) ? all_axes[dimension] : OneTo(1))
 
 has_offset_axes(arrays...) = any(A -> any(axis -> first(axis) != 1, axes(A)), arrays)
 function require_one_based_indexing(arrays...)
@@ -71,10 +71,10 @@ keys(A::AbstractArray) = ndims(A) == 1 ? LinearIndices(A) : CartesianIndices(A)
 values(items) = items
 "`firstindex(A[, d])` is what `begin` means in an index."
 firstindex(::AbstractArray) = 1
-firstindex(A, dimension::Integer) = first(axes(A, dimension))
+firstindex(A, dimension) = first(axes(A, dimension))
 "`lastindex(A[, d])` is what `end` means in an index."
 lastindex(A::Union{AbstractArray,Number}) = length(A)
-lastindex(A, dimension::Integer) = last(axes(A, dimension))
+lastindex(A, dimension) = last(axes(A, dimension))
 "`parent(A)` is the array that a view or another wrapper reads."
 parent(A::AbstractArray) = A
 
