@@ -23,6 +23,7 @@ struct Inferred {
 
 const Inferred *infer_instance(Instance *instance);
 // Arguments that are not exact give Any.
+// With a NULL `callee`, the first of `arguments` is the callee's type.
 Type *infer_return_type(Value *callee, TypeList arguments);
 
 // The state of one function under construction.

@@ -165,14 +165,14 @@ const Inferred *infer_instance(Instance *instance) {
 }
 
 typedef struct {
-    Value *callee;
+    Value *callee; // or NULL, if the first argument is the callee's type
     TypeList arguments;
 } Query;
 
 static Instruction *query_body(Inference *inference, void *context) {
     const Query *query = context;
     InstructionList operands = {0};
-    PUSH(operands, ir_constant(query->callee));
+    if (query->callee) PUSH(operands, ir_constant(query->callee));
     EACH (type, query->arguments) PUSH(operands, infer_parameter(inference, type, NULL));
     return infer_call(inference, operands.items, operands.count);
 }

@@ -297,6 +297,19 @@ RULE(rule_array_store) {
     return arguments[0];
 }
 
+RULE(rule_return_type) {
+    TypeList given = {0};
+    if (!constant_of(arguments[0])) {
+        if (!type_is_exact(arguments[0]->type) || arguments[0]->type == types.builtin) return NULL;
+        PUSH(given, arguments[0]->type);
+    }
+    for (size_t i = 1; i < count; i++) {
+        if (!type_of(arguments[i])) return NULL;
+        PUSH(given, type_of(arguments[i]));
+    }
+    return ir_constant(&infer_return_type(constant_of(arguments[0]), given)->header);
+}
+
 RULE(rule_array_new) {
     return type_of(arguments[0]) ? dynamic_call(inference, type_of(arguments[0]), arguments - 1, count + 1) : NULL;
 }
@@ -335,6 +348,7 @@ static const Knowledge knowledge[] = {
     {"tuple_map", rule_tuple_map, NULL},
     {"tuple_fold", rule_tuple_fold, NULL},
     {"reinterpret_bits", rule_reinterpret_bits, NULL},
+    {"return_type", rule_return_type, NULL},
     {"array_length", rule_array_length, &types.int64},
     {"array_size", rule_array_size, NULL},
     {"array_load", rule_array_load, NULL},

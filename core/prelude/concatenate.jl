@@ -14,7 +14,7 @@ function joined_storage(T, parts, dims)
 end
 
 # Joins along one dimension. `T` is the element type, or `nothing` for the parts' common one.
-function concatenate(T, dimension::Int, parts...)
+@inline function concatenate(T, dimension::Int, parts...)
     element = T === nothing ? joined_eltype(parts) : T
     rank = tuple_fold((rank, x) -> max(rank, nfields(part_size(x))), dimension, parts)
     lead = part_size(parts[1])
@@ -22,9 +22,10 @@ function concatenate(T, dimension::Int, parts...)
     dims = tuple_map(d -> d == dimension ? total : extent(lead, d), index_tuple(rank))
     has_array(parts) || return store_each!(new_array(element, dims), parts)
     result = joined_storage(element, parts, dims)
-    tuple_fold((offset, x) -> place_part!(result, x, dimension, offset), 0, parts)
+    invokelatest(place_parts!, result, parts, dimension)
     result
 end
+place_parts!(result, parts, dimension) = tuple_fold((offset, x) -> place_part!(result, x, dimension, offset), 0, parts)
 
 # Writes `x` after `offset` along `dimension`, and gives the next offset.
 function place_part!(result, x, dimension, offset)
@@ -61,7 +62,7 @@ hvcat(counts::Tuple, parts...) = typed_hvcat(joined_eltype(parts), counts, parts
 hvcat(count::Integer, parts...) = hvcat(ntuple(_ -> Int(count), cld(nfields(parts), count)), parts...)
 
 function typed_hvcat(::Type{T}, counts::Tuple, parts...) where {T}
-    has_array(parts) && return join_block_rows(T, counts, parts)
+    has_array(parts) && return invokelatest(join_block_rows, T, counts, parts)
     columns = counts[1]
     all(==(columns), counts) && nfields(counts) * columns == nfields(parts) ||
         throw(ArgumentError(string("the rows of a matrix must have one length, not ", counts)))

@@ -18,7 +18,7 @@ index_shape(indices::Tuple) = tuple_fold((shape, index) -> (shape..., size(index
 total_rank(indices::Tuple) = tuple_fold((total, index) -> total + index_rank(index), 0, indices)
 
 # The size that `rank` indices see: one index is linear, and extra ones see dimensions of 1.
-function indexed_size(A, rank::Int)
+@inline function indexed_size(A, rank::Int)
     rank == ndims(A) && return size(A)
     rank == 1 ? (Int(length(A)),) : tuple_map(d -> extent(size(A), d), index_tuple(rank))
 end
@@ -40,7 +40,7 @@ end
 
 invalid_index(index) = ArgumentError(string(repr(index), ", of type ", typeof(index), ", cannot be an index"))
 
-function to_index(A, index, dims, dimension)
+@inline function to_index(A, index, dims, dimension)
     index isa Colon && return Slice(OneTo(dims[dimension]))
     index isa Integer && !(index isa Bool) ? Int(index) : throw(invalid_index(index))
 end
@@ -74,7 +74,7 @@ function indices_fit(A, I::Tuple)
     I isa Dims && return all_true(tuple_map(in_bounds, I, dims))
     all_true(tuple_map(k -> index_fits(I[k], dims, total_rank(tuple_slice(I, 1, k - 1)) + 1), index_tuple(nfields(I))))
 end
-index_fits(index, dims, dimension) = checkindex(Bool, OneTo(dims[dimension]), index)
+@inline index_fits(index, dims, dimension) = checkindex(Bool, OneTo(dims[dimension]), index)
 function index_fits(indices::AbstractArray{CartesianIndex{N}}, dims, dimension) where {N}
     own = tuple_slice(dims, dimension, dimension + N - 1)
     all(index -> all_true(tuple_map(in_bounds, index.I, own)), indices)

@@ -35,6 +35,7 @@ empty_reduction() = ArgumentError("an empty collection has nothing to reduce; gi
 function reduce_empty(f, op, items)
     op === (&) && return true
     op === (|) && return false
+    is_sum(op) | is_product(op) | (op === max) || throw(empty_reduction())
     T = f === identity ? inferred_eltype(items) : return_type(f, inferred_eltype(items))
     op === max && (f === abs || f === abs2) && T <: Number && T !== Union{} && return zero(T)
     (is_sum(op) | is_product(op)) && T !== Union{} || throw(empty_reduction())

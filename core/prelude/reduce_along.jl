@@ -24,8 +24,9 @@ function gather_reduced(A::AbstractArray, dims)
         end
     end
     scattered || return (A, before, count)
-    (permutedims(A, sort(1:ndims(A); by = d -> !(d in dims))), 1, count)
+    (invokelatest(reduced_first, A, dims), 1, count)
 end
+reduced_first(A, dims) = permutedims(A, sort(1:ndims(A); by = d -> !(d in dims)))
 
 # The elements that reduce to element `k` of the result.
 function reduced_line(A, before::Int, count::Int, k::Int)
@@ -42,20 +43,30 @@ end
 
 function reduce_along(f, op, A::AbstractArray, dims, init)
     shape = reduced_size(A, dims)
-    T = init !== no_init ? typeof(init) : isempty(A) ? Any : reduced_eltype(f, op, eltype(A))
-    if isempty(A) || !isconcretetype(T)
-        result = map_lines(line -> reduce_all(f, op, line, init), A, dims)
-        f === identity && eltype(A) isa Union && Missing <: eltype(A) || return result
-        present = reduced_eltype(f, op, nonmissingtype(eltype(A)))
-        return convert(AbstractArray{Union{Missing,present === Any ? eltype(result) : present}}, result)
+    T = init === no_init ? reduced_eltype(f, op, eltype(A)) : typeof(init)
+    isconcretetype(T) || return invokelatest(reduce_each_line, f, op, A, dims)
+    result = similar(A, T, shape)
+    if isempty(A)
+        isempty(result) || fill!(result, init === no_init ? reduce_empty(f, op, A) : init)
+    else
+        invokelatest(reduce_lines!, f, op, result, gather_reduced(A, dims)..., init)
     end
-    reduce_lines!(f, op, similar(A, T, shape), gather_reduced(A, dims)..., init)
+    result
+end
+
+# The result's type follows the values, but keeps room for `missing` if `A` has it.
+function reduce_each_line(f, op, A, dims)
+    result = map_lines(line -> reduce_all(f, op, line, no_init), A, dims)
+    f === identity && eltype(A) isa Union && Missing <: eltype(A) || return result
+    present = reduced_eltype(f, op, nonmissingtype(eltype(A)))
+    convert(AbstractArray{Union{Missing,present === Any ? eltype(result) : present}}, result)
 end
 
 function reduced_eltype(f, op, element)
     T = f === identity ? element : return_type(f, element)
-    T <: MachineReal && isconcretetype(T) || return Any
-    is_sum(op) | is_product(op) ? typeof(reduce_first(op, zero(T))) : op in (min, max, &, |) ? T : Any
+    T <: MachineNumber && isconcretetype(T) || return Any
+    is_sum(op) | is_product(op) && return typeof(reduce_first(op, zero(T)))
+    (op === min) | (op === max) | (op === &) | (op === |) ? T : Any
 end
 
 function reduce_lines!(f, op, result, A, before::Int, count::Int, init)

@@ -44,7 +44,9 @@ is_higher(x, best) = isless(best, x)
 is_lower(x, best) = is_unordered(x) | is_unordered(best) ? isless(best, x) : isless(x, best)
 
 # The first of the `(value, key)` candidates that no other beats.
-best_candidate(beats, candidates) = fold_left(identity, (best, next) -> beats(next[1], best[1]) ? next : best, candidates, no_init)
+function best_candidate(beats, candidates)
+    fold_left(identity, (best, next) -> beats(next[1], best[1]) ? next : best, candidates, no_init)
+end
 
 function find_extreme(beats, f, items, dims)
     dims isa Colon && return best_candidate(beats, zip(Generator(f, values(items)), keys(items)))

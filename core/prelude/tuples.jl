@@ -30,7 +30,7 @@ setindex(t::Tuple, x, i::Integer) = (t[i]; tuple_map((old, k) -> k == i ? x : ol
 filter(keep, t::Tuple) = tuple_fold((kept, x) -> keep(x) ? (kept..., x) : kept, (), t)
 
 "`ntuple(f, n)` is `(f(1), …, f(n))`. With `Val(n)` the length is known to inference."
-function ntuple(f, n::Integer)
+@inline function ntuple(f, n::Integer)
     n >= 0 || throw(ArgumentError(string("a tuple cannot have length ", n)))
     tuple_map(f, index_tuple(Int(n)))
 end

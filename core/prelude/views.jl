@@ -44,9 +44,9 @@ const StridedIndices = Tuple{Vararg{Union{Int,AbstractRange{<:BitInteger}}}}
 is_strided(I::Tuple) = I isa StridedIndices
 
 # The position among the view's dimensions at which index `k` starts.
-first_dimension(I::Tuple, k::Int) = nfields(index_shape(tuple_slice(I, 1, k - 1))) + 1
+@inline first_dimension(I::Tuple, k::Int) = nfields(index_shape(tuple_slice(I, 1, k - 1))) + 1
 
-function composed_indices(outer::Tuple, inner::Tuple)
+@inline function composed_indices(outer::Tuple, inner::Tuple)
     tuple_map(index_tuple(nfields(outer))) do k
         outer[k] isa Int && return outer[k]
         chosen = inner[first_dimension(outer, k)]
@@ -56,7 +56,7 @@ end
 
 # Whether the chosen elements are evenly spaced: after any integers come whole dimensions and then
 # at most one unit range, or else a single range, and then only integers.
-function has_even_steps(I::Tuple)
+@inline function has_even_steps(I::Tuple)
     stage = tuple_fold(:leading, I) do stage, index
         index isa Int && return stage === :whole ? :trailing : stage
         (stage === :trailing) | (stage === :uneven) && return :uneven
