@@ -17,6 +17,15 @@ index_rank(::AbstractArray{CartesianIndex{N}}) where {N} = N
 index_shape(indices::Tuple) = tuple_fold((shape, index) -> (shape..., size(index)...), (), indices)
 total_rank(indices::Tuple) = tuple_fold((total, index) -> total + index_rank(index), 0, indices)
 
+# Deals `items` out in order: a tuple of `count(index)` of them for each index.
+function deal(count, indices::Tuple, items::Tuple)
+    hands, _ = tuple_fold(((), items), indices) do (hands, left), index
+        n = count(index)
+        ((hands..., tuple_slice(left, 1, n)), tuple_slice(left, n + 1, nfields(left)))
+    end
+    hands
+end
+
 # The size that `rank` indices see: one index is linear, and extra ones see dimensions of 1.
 @inline function indexed_size(A, rank::Int)
     rank == ndims(A) && return size(A)
@@ -34,25 +43,26 @@ function to_indices(A, I::Tuple)
         size(flat[1]) == indexed_size(A, ndims(flat[1])) && length(flat[1]) == length(A) || throw(BoundsError(A, I))
         return (true_positions(flat[1]),)
     end
-    dims = indexed_size(A, total_rank(flat))
-    tuple_map(k -> to_index(A, flat[k], dims, total_rank(tuple_slice(flat, 1, k - 1)) + 1), index_tuple(nfields(flat)))
+    extents = deal(index_rank, flat, indexed_size(A, total_rank(flat)))
+    tuple_map((index, dims) -> to_index(A, index, dims), flat, extents)
 end
 
 invalid_index(index) = ArgumentError(string(repr(index), ", of type ", typeof(index), ", cannot be an index"))
 
-@inline function to_index(A, index, dims, dimension)
-    index isa Colon && return Slice(OneTo(dims[dimension]))
+# `dims` are the lengths of the dimensions that the index takes.
+function to_index(A, index, dims)
+    index isa Colon && return Slice(OneTo(dims[1]))
     index isa Integer && !(index isa Bool) ? Int(index) : throw(invalid_index(index))
 end
-function to_index(A, indices::AbstractArray{T}, dims, dimension) where {T}
+function to_index(A, indices::AbstractArray{T}, dims) where {T}
     if T === Bool
-        size(indices) == tuple_slice(dims, dimension, dimension + ndims(indices) - 1) || throw(BoundsError(A, (indices,)))
+        size(indices) == dims || throw(BoundsError(A, (indices,)))
         return findall(indices)
     end
     T <: Union{BitInteger,CartesianIndex} && return indices
     result = new_array(Int, size(indices))
     for (k, index) in enumerate(indices)
-        result[k] = index isa Colon ? throw(invalid_index(index)) : to_index(A, index, dims, dimension)
+        result[k] = index isa Colon ? throw(invalid_index(index)) : to_index(A, index, dims)
     end
     result
 end
@@ -72,12 +82,11 @@ function indices_fit(A, I::Tuple)
     dims = indexed_size(A, rank)
     rank == 1 || rank >= ndims(A) || all_true(tuple_map(isone, tuple_slice(size(A), rank + 1, ndims(A)))) || return false
     I isa Dims && return all_true(tuple_map(in_bounds, I, dims))
-    all_true(tuple_map(k -> index_fits(I[k], dims, total_rank(tuple_slice(I, 1, k - 1)) + 1), index_tuple(nfields(I))))
+    all_true(tuple_map(index_fits, I, deal(index_rank, I, dims)))
 end
-@inline index_fits(index, dims, dimension) = checkindex(Bool, OneTo(dims[dimension]), index)
-function index_fits(indices::AbstractArray{CartesianIndex{N}}, dims, dimension) where {N}
-    own = tuple_slice(dims, dimension, dimension + N - 1)
-    all(index -> all_true(tuple_map(in_bounds, index.I, own)), indices)
+index_fits(index, dims) = checkindex(Bool, OneTo(dims[1]), index)
+function index_fits(indices::AbstractArray{CartesianIndex{N}}, dims) where {N}
+    all(index -> all_true(tuple_map(in_bounds, index.I, dims)), indices)
 end
 
 "`checkbounds(A, I...)` raises a `BoundsError` unless `A[I...]` is valid. With `Bool` first, it tells."

@@ -142,9 +142,9 @@ iterate(zipped::Zip, states::Tuple) = zip_steps(zipped.is, tuple_map(tuple, stat
 
 # One step of each collection as `(items, states)`, or `nothing` once one of them ends.
 function zip_steps(collections::Tuple, states::Tuple)
-    tuple_fold(((), ()), index_tuple(nfields(collections))) do found, k
+    tuple_fold(((), ()), tuple_map(tuple, collections, states)) do found, (items, state)
         found === nothing && return nothing
-        next = iterate(collections[k], states[k]...)
+        next = iterate(items, state...)
         next === nothing ? nothing : ((found[1]..., next[1]), (found[2]..., next[2]))
     end
 end
@@ -168,14 +168,19 @@ end
 product(collections...) = ProductIterator(collections)
 iterate(p::ProductIterator) = (next = zip_steps(p.iterators, tuple_map(_ -> (), p.iterators)); next === nothing ? nothing : (next[1], next))
 function iterate(p::ProductIterator, (items, states))
-    next_items, next_states, wrapped = tuple_fold(((), (), true), index_tuple(nfields(items))) do (done, done_states, carry), k
-        carry || return ((done..., items[k]), (done_states..., states[k]), false)
-        next = iterate(p.iterators[k], states[k])
-        item, state = next === nothing ? iterate(p.iterators[k])::Tuple : next
-        ((done..., item), (done_states..., state), next === nothing)
-    end
+    wheels = tuple_map(tuple, p.iterators, items, states)
+    next_items, next_states, wrapped = tuple_fold(turn_wheel, ((), (), true), wheels)
     wrapped ? nothing : (next_items, (next_items, next_states))
 end
+
+# As in an odometer, a collection moves on only if all before it have just started again.
+function turn_wheel((items, states, carry), (collection, item, state))
+    carry || return ((items..., item), (states..., state), false)
+    next = iterate(collection, state)
+    step = next === nothing ? iterate(collection)::Tuple : next
+    ((items..., step[1]), (states..., step[2]), next === nothing)
+end
+
 size(p::ProductIterator) = tuple_fold((dims, items) -> (dims..., iterated_size(items)...), (), p.iterators)
 length(p::ProductIterator) = element_count(size(p))
 eltype(::Type{ProductIterator{T}}) where {T} = Tuple{tuple_map(eltype, type_parameters(T))...}

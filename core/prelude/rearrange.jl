@@ -63,8 +63,9 @@ end
 
 "`circshift(A, shifts)` moves the elements along each dimension, and wraps those that leave around."
 function circshift(A::AbstractArray, shifts)
-    amounts = (shifts...,)
-    order = ntuple(d -> rotated_axis(size(A, d), Int(get(amounts, d, 0))), ndims(A))
+    amounts = shifts isa Number ? (shifts,) : (shifts...,)
+    padded = tuple_map(d -> Int(get(amounts, d, 0)), index_tuple(ndims(A)))
+    order = tuple_map(rotated_axis, size(A), padded)
     copy_elements!(similar(A), make_view(A, order))
 end
 circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))], nfields(t))

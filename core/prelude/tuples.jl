@@ -15,7 +15,7 @@ getindex(t::Tuple, i::Int) = getfield(t, i)
 getindex(t::Tuple, i::Integer) = getfield(t, Int(i))
 getindex(t::Tuple, ::Colon) = t
 function getindex(t::Tuple, indices::AbstractVector)
-    chosen = to_index(t, indices, (nfields(t),), 1)
+    chosen = to_index(t, indices, (nfields(t),))
     checkindex(Bool, keys(t), chosen) || throw(BoundsError(t, (indices,)))
     chosen isa UnitRange && !isempty(chosen) && return tuple_slice(t, Int(first(chosen)), Int(last(chosen)))
     tuple_map(i -> t[i], (chosen...,))

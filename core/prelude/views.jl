@@ -43,14 +43,10 @@ is_plain(I::Tuple) = I isa PlainIndices
 const StridedIndices = Tuple{Vararg{Union{Int,AbstractRange{<:BitInteger}}}}
 is_strided(I::Tuple) = I isa StridedIndices
 
-# The position among the view's dimensions at which index `k` starts.
-@inline first_dimension(I::Tuple, k::Int) = nfields(index_shape(tuple_slice(I, 1, k - 1))) + 1
-
-@inline function composed_indices(outer::Tuple, inner::Tuple)
-    tuple_map(index_tuple(nfields(outer))) do k
-        outer[k] isa Int && return outer[k]
-        chosen = inner[first_dimension(outer, k)]
-        outer[k] isa Slice ? chosen : chosen isa Slice ? outer[k] : outer[k][chosen]
+function composed_indices(outer::Tuple, inner::Tuple)
+    tuple_map(outer, deal(ndims, outer, inner)) do index, chosen
+        index isa Int && return index
+        index isa Slice ? chosen[1] : chosen[1] isa Slice ? index : index[chosen[1]]
     end
 end
 
@@ -76,12 +72,8 @@ dataids(V::SubArray) = tuple_fold((ids, index) -> (ids..., dataids(index)...), d
 
 # The parent's indices for the view's element at `I`, which has one index for each dimension.
 function parent_position(V::SubArray, I::Tuple)
-    indices = V.indices
-    parts = tuple_map(index_tuple(nfields(indices))) do k
-        index = indices[k]
-        index isa Int && return index
-        d = first_dimension(indices, k)
-        part = unchecked_getindex(index, tuple_slice(I, d, d + ndims(index) - 1)...)
+    parts = tuple_map(V.indices, deal(ndims, V.indices, I)) do index, own
+        part = index isa Int ? index : unchecked_getindex(index, own...)
         part isa Integer ? Int(part) : part
     end
     spread_all(parts)
