@@ -40,7 +40,7 @@ end
 
 function explanation(io, e::FieldError)
     names = e.type isa DataType && !isabstracttype(e.type) ? fieldnames(e.type) : ()
-    string(e.type, " has no field `", e.field, "`", isempty(names) ? "" : string("; its fields are `", join(names, "`, `", "` and `"), "`"))
+    string(e.type, " has no field `", e.field, "`", isempty(names) ? "" : string(length(names) == 1 ? "; its field is `" : "; its fields are `", join(names, "`, `", "` and `"), "`"))
 end
 
 function explanation(io, e::UndefVarError)
@@ -81,16 +81,20 @@ function explanation(io, e::MethodError)
     call = string(f isa Union{Function,Type} ? f : string("(", argument_text(f), ")"), "(", join(map(argument_text, args), ", "), keywords, ")")
     is_ambiguous(f, args...) && return string(call, " is ambiguous: several methods fit, and none is the most specific", candidate_lines(candidates, args))
     has_keywords && applicable(f, args...) && return string("no method takes the keyword arguments of ", call)
-    string("no method matches ", call, call_advice(f, args), candidate_lines(candidates, args))
+    advice = call_advice(f, args)
+    string("no method matches ", call, isempty(advice) ? candidate_lines(candidates, args) : advice)
 end
 
 uncallable_advice(f) = f isa AbstractArray ? "; index an array with square brackets" : f isa Number ? "; is a `*` missing?" : ""
 
+# Whether an element can be read with no call of the user's code.
+has_sample(x) = x isa Union{Array,BitArray,AbstractRange} && !isempty(x) && !is_unset(x, 1)
+has_sample(x::Union{SubArray,ReshapedArray,Flipped}) = !isempty(x) && isbitstype(eltype(x)) && has_sample(parent(x))
+
 function call_advice(f, args)
     f === length && length(args) == 1 && return "\nUnder a dot, write Ref(x) for a value that is one item and not a collection."
-    any(x -> x isa AbstractArray, args) && !any(x -> x isa Array && (isempty(x) || is_unset(x, 1)), args) || return ""
-    all(x -> x isa Union{Array,BitArray,AbstractRange} ? !isempty(x) : true, args) || return ""
-    f isa Union{Function,Type} && applicable(f, map(x -> x isa AbstractArray && !isempty(x) ? first(x) : x, args)...) || return ""
+    f isa Union{Function,Type} && any(has_sample, args) || return ""
+    applicable(f, map(x -> has_sample(x) ? first(x) : x, args)...) || return ""
     name, operands = string(f), first(("x", "y", "z", "…"), length(args))
     f === isless && return "\nTo compare each element, use a dot, as in x .< y."
     dotted = is_identifier(name) || f isa Type ? string(name, ".(", join(operands, ", "), ")") :
@@ -101,8 +105,12 @@ end
 # The methods whose text names most of the arguments' types and supertypes.
 function candidate_lines(candidates, args)
     isempty(candidates) && return ""
-    closest = first(sort(candidates; by = line -> sum(x -> closeness(line, typeof(x)), args; init = 0), rev = true), CANDIDATES_SHOWN)
+    closest = first(sort(candidates; by = line -> score(line, args), rev = true), CANDIDATES_SHOWN)
     others = length(candidates) - length(closest)
     string("\nThe closest methods are:", join("\n  " * line for line in closest), others > 0 ? string("\n  and ", others, " more") : "")
+end
+function score(line, args)
+    takes_as_many = count(==(','), line) == length(args) - 1
+    takes_as_many + sum(x -> closeness(line, typeof(x)), args; init = 0)
 end
 closeness(line, T) = T === Any ? 0 : occursin(string("::", type_name(T)), line) + closeness(line, supertype(T))

@@ -13,7 +13,9 @@ show(x) = (invokelatest(show, stdout, x); nothing)
 show(io::IO, ::PlainText, x) = show(io, x)
 show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
 
-function show(io::IO, x)
+show(io::IO, x) = show_default(io, x)
+
+function show_default(io::IO, x)
     write_text(io, string_concat(type_text(typeof(x)), "("))
     show_guarded(io, x) do inner
         for i in 1:nfields(x)
@@ -81,16 +83,17 @@ function show(io::IO, ::PlainText, x::Irrational)
     is_compact(io) ? show(io, x) : print(io, x, " = ", first(string(Float64(x)), 15), "...")
 end
 
-show(io::IO, f::Function) = print(io, function_name(f))
-show(io::IO, ::Colon) = write_text(io, "Colon()")
-show(io::IO, f::Union{Fix,Returns}) = print(io, typeof(f), "(", join(map(name -> repr(getfield(f, name)), propertynames(f)), ", "), ")")
+is_builtin(f) = typeof(f) === typeof(tuple)
+is_callable_struct(f) = !is_builtin(f) && !any(startswith(type_text(typeof(f)), lead) for lead in ("typeof(", "var\""))
+
+show(io::IO, f::Function) = is_callable_struct(f) ? show_default(io, f) : print(io, function_name(f))
 show(io::IO, f::Splat) = print(io, "splat(", f.f, ")")
 show(io::IO, f::ComposedFunction) = f.outer === (!) ? print(io, "!", f.inner) : print(io, f.outer, " ∘ ", f.inner)
 function show(io::IO, ::PlainText, f::Function)
-    (is_compact(io) || f isa Union{Fix,Returns,Splat,ComposedFunction}) && return show(io, f)
+    (is_compact(io) || f isa Union{Returns,Splat,ComposedFunction}) && return show(io, f)
     count = length(methods(f))
-    kind = typeof(f) === typeof(tuple) ? "built-in function" : string("generic function with ", counted(count, "method"))
-    print(io, f isa Colon ? "(::Colon)" : f, " (", kind, ")")
+    kind = is_builtin(f) ? "built-in function" : string("generic function with ", counted(count, "method"))
+    print(io, is_callable_struct(f) ? string("(::", typeof(f), ")") : f, " (", kind, ")")
 end
 counted(count, noun) = string(count, " ", noun, count == 1 ? "" : "s")
 
