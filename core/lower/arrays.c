@@ -38,7 +38,8 @@ static TermList row_arguments(const Context *context, TermList *steps, AstList r
             length = BUILTIN_TERM("nfields", term_use(tuple));
             PUSH(items, TERM(TERM_SPLAT, term_use(tuple)));
         } else {
-            items = term_join(items, hold_arguments(steps, own));
+            TermList held = hold_arguments(steps, own);
+            EACH (item, held) PUSH(items, item);
         }
         PUSH(lengths, length);
     }
