@@ -48,7 +48,7 @@ function table_of(::Type{T}, rows, columns) where {T}
 end
 
 "`readdlm(source[, delimiter][, T]; header, skipstart, comments)` reads a table into a matrix, of `Float64` if it can."
-function readdlm(source, options::Union{AbstractChar,Type}...; header = false, skipstart = 0, skipblanks = true, quotes = true, comments = false, comment_char = '#')
+function readdlm(source, options::Union{AbstractChar,Type}...; header = false, skipstart = 0, quotes = true, comments = false, comment_char = '#')
     characters, types = filter(x -> x isa AbstractChar, options), filter(x -> x isa Type, options)
     text = replace(lstrip(read(source, String), '\ufeff'), "\r\n" => "\n", get(characters, 2, '\n') => '\n')
     body = skipstart > 0 ? get(split(text, '\n'; limit = skipstart + 1), skipstart + 1, "") : text
