@@ -26,6 +26,8 @@ utf8proc = dependency('libutf8proc')
 
 subdir('core')
 
+subdir('backends')
+
 subdir('repl')
 
 dotlens = executable(

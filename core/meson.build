@@ -21,6 +21,6 @@ subdir('library')
 subdir('prelude')
 
 core = declare_dependency(
-  link_with: static_library('core', core_sources, dependencies: core_dependencies, build_by_default: false),
+  link_with: static_library('core', core_sources, dependencies: core_dependencies),
   dependencies: core_dependencies,
 )

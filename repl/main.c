@@ -1,4 +1,5 @@
 // The command line, and the choice among the ways in.
+#include "backends/llvm/jit.h"
 #include "core/lower/lower.h"
 #include "core/runtime/options.h"
 #include "core/runtime/runtime.h"
@@ -114,5 +115,6 @@ int main(int count, char **words) {
     Invocation invocation = {.codes = codes};
     session_start();
     read_flags(&invocation, count, words);
+    compiler_install(&llvm_compiler);
     return runtime_run(run, &invocation);
 }

@@ -16,10 +16,6 @@ Instruction *dynamic_call(Inference *inference, Type *type, Instruction *const *
     return settle(inference, ir_emit(&inference->builder, IR_CALL, type, operands, count));
 }
 
-static bool is_builtin(const Instruction *callee) {
-    return callee->op == IR_CONSTANT && callee->type == types.builtin;
-}
-
 // NULL if the call raises.
 static Value *try_builtin(Value *builtin, Value **arguments, size_t count) {
     Error earlier = current_error;
@@ -118,7 +114,6 @@ static Instruction *call_of_generic(Inference *inference, Instruction *const *op
         PUSH(given, type);
     }
     if (has_union) return split_unions(inference, operands, count);
-    if (given.items[0] == types.builtin) return NULL;
     MethodTableList tables = method_tables(filing_callee(given.items, count));
     Instance *instance = dispatch(given.items, count);
     EACH (table, tables) table->is_compiled_in = true;
@@ -130,7 +125,7 @@ Instruction *infer_call(Inference *inference, Instruction *const *operands, size
     if (is_dead(inference)) return never();
     Instruction **current = NEW_ARRAY(Instruction *, count);
     for (size_t i = 0; i < count; i++) current[i] = narrowed(inference->facts, operands[i]);
-    if (is_builtin(current[0])) return call_of_builtin(inference, current, count);
+    if (current[0]->op == IR_CONSTANT && is_builtin(current[0]->constant)) return call_of_builtin(inference, current, count);
     bool is_resolved = !inference->is_cold && count <= MOST_ARGUMENTS;
     Instruction *value = is_resolved ? call_of_generic(inference, current, count) : NULL;
     return value ? value : dynamic_call(inference, types.any, current, count);

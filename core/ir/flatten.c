@@ -125,22 +125,9 @@ static InstructionList flatten_new(Flattener *flattener, const Instruction *new)
     return leaves;
 }
 
-static void raise_undefined_reference(void) { raise_new("UndefRefError", NULL, 0); }
-
 static InstructionList checked_load(Flattener *flattener, const Instruction *instruction, Place place) {
-    Builder *builder = &flattener->builder;
-    Held value = held_load(builder, instruction->type, place);
-    if (!(ir_effects(instruction) & EFFECT_THROWS)) return value.leaves;
-    Instruction *witness = value.leaves.items[layout_of(value.type)->witness];
-    Instruction *is_undefined = witness->type == types.any
-                                    ? EMIT(builder, IR_SAME, types.boolean, witness, ir_pointer(NULL, "null"))
-                                    : ir_emit_operation(builder, PRIMITIVE_EQ_INT, witness, ir_constant(box_bits(types.uint8, 0)));
-    Instruction *branch = ir_emit_label(builder, IR_IF, &is_undefined, 1);
-    Builder arm = {builder->function, branch->blocks[0], builder->origin};
-    emit_foreign(&arm, FOREIGN(raise_undefined_reference, EFFECT_THROWS), NULL, NULL, 0);
-    ir_emit(&arm, IR_UNREACHABLE, NULL, NULL, 0);
-    arm.block = branch->blocks[1];
-    ir_emit_jump(&arm, IR_LEAVE, branch, NULL, 0);
+    Held value = held_load(&flattener->builder, instruction->type, place);
+    if (ir_effects(instruction) & EFFECT_THROWS) held_require_defined(&flattener->builder, value);
     return value.leaves;
 }
 

@@ -67,7 +67,7 @@
     X(CHECK, "check", THROWS)       /* failed, status: a kernel returns the status if `failed` */  \
     /* Vectors. An index of one lane in a LOAD or STORE of several means consecutive elements. */  \
     X(SPLAT, "splat", PURE) /* value, in every lane */                                             \
-    X(RAMP, "ramp", PURE)   /* first: first, first + 1, ... */                                     \
+    X(RAMP, "ramp", PURE)   /* first, step: first, first + step */                                  \
     X(ANY, "any", PURE)     /* mask: whether a lane is true */                                     \
     X(LANE, "lane", PURE)   /* vector; lane `index` */
 
@@ -155,6 +155,7 @@ typedef enum { IR_LOWERED, IR_TYPED, IR_FLAT } IrLevel;
 struct IrFunction {
     Name name;
     IrLevel level;
+    bool is_kernel; // its loops are scheduled already
     Block *body; // its parameters are the function's, with the callee first in a method
     uint32_t id_count;
     NameList variables; // of lowered IR; a temporary's name is NULL

@@ -1,6 +1,8 @@
 // Moving values between registers, tagged unions and the heap.
 #include "core/ir/leaves.h"
 
+#include "core/runtime/error.h"
+
 Instruction *emit_foreign(Builder *builder, const Foreign *foreign, Type *result, Instruction *const *arguments, size_t count) {
     Instruction *call = ir_emit(builder, IR_FOREIGN, result, arguments, count);
     call->foreign = foreign;
@@ -167,4 +169,21 @@ Instruction *held_isa(Builder *builder, Held value, Type *tested) {
             return pointer_isa(builder, held_box(builder, value), tested);
     }
     return any;
+}
+
+Instruction *held_is_undefined(Builder *builder, Held value) {
+    Instruction *witness = value.leaves.items[layout_of(value.type)->witness];
+    if (witness->type == types.any) return EMIT(builder, IR_SAME, types.boolean, witness, ir_pointer(NULL, "null"));
+    return ir_emit_operation(builder, PRIMITIVE_EQ_INT, witness, ir_constant(box_bits(types.uint8, 0)));
+}
+
+static void raise_undefined_reference(void) { raise_new("UndefRefError", NULL, 0); }
+
+void held_require_defined(Builder *builder, Held value) {
+    Instruction *branch = ir_emit_label(builder, IR_IF, &(Instruction *){held_is_undefined(builder, value)}, 1);
+    Builder arm = {builder->function, branch->blocks[0], builder->origin};
+    emit_foreign(&arm, FOREIGN(raise_undefined_reference, EFFECT_THROWS), NULL, NULL, 0);
+    ir_emit(&arm, IR_UNREACHABLE, NULL, NULL, 0);
+    arm.block = branch->blocks[1];
+    ir_emit_jump(&arm, IR_LEAVE, branch, NULL, 0);
 }

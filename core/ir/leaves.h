@@ -29,6 +29,9 @@ Held held_part(Held whole, const Part *part);
 Held held_convert(Builder *builder, Held value, Type *type);
 Instruction *held_box(Builder *builder, Held value);
 Instruction *held_isa(Builder *builder, Held value, Type *tested);
+// For a value that was loaded from memory, and whose layout has a witness.
+Instruction *held_is_undefined(Builder *builder, Held value);
+void held_require_defined(Builder *builder, Held value);
 
 #define FOREIGN(function, effects) NEW(Foreign, #function, (void (*)(void))(function), effects)
 Instruction *emit_foreign(Builder *builder, const Foreign *foreign, Type *result, Instruction *const *arguments, size_t count);

@@ -1,14 +1,49 @@
 #include "core/loop/driver.h"
 
 #include "core/loop/evaluate.h"
+#include "core/loop/launch.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/compiler.h"
+#include "core/runtime/options.h"
+
+// Heat is counted in interpreted terms. A tree is compiled once interpreting it would have taken
+// about as long as compiling it will.
+enum { HOT = 50000, HEAT_OF_A_RUN = 20 };
+
+// Runs of each tier, and kernels compiled. Tests read them to see which tier ran.
+static struct {
+    int64_t interpreted, compiled, kernels;
+} driver_counts;
+
+static bool is_worth_compiling(const Job *job) {
+    if (!compiler_is_enabled()) return false;
+    Tree *tree = job->expression.tree;
+    if (tree->heat < HOT) tree->heat += (uint64_t)(job->length < HOT ? job->length : HOT) * job->count + HEAT_OF_A_RUN;
+    return tree->heat >= HOT || options.compile == COMPILE_ALL;
+}
+
+static void run_job(Job *job) {
+    job_copy_overlaps(job);
+    Kernel *kernel = is_worth_compiling(job) ? kernel_for_job(job) : NULL;
+    if (!kernel || !kernel->nest) {
+        driver_counts.interpreted++;
+        evaluate_elements(job, 0, job->length);
+        return;
+    }
+    driver_counts.compiled++;
+    driver_counts.kernels += !kernel->entry;
+    if (!kernel->entry) kernel->entry = compile_function(kernel->nest->function);
+    launch(kernel, job);
+}
 
 BUILTIN(builtin_broadcast_into) {
     Job job = job_new(arguments[0], expression_of(arguments[1]));
-    if (!job.length) return nothing_value;
-    job_copy_overlaps(&job);
-    evaluate_elements(&job, 0, job.length);
+    if (job.length) run_job(&job);
     return nothing_value;
+}
+
+BUILTIN(builtin_broadcast_counts) {
+    return int_tuple_new((int64_t[]){driver_counts.interpreted, driver_counts.compiled, driver_counts.kernels}, 3);
 }
 
 BUILTIN(builtin_broadcast_size) {
@@ -27,7 +62,7 @@ BUILTIN(builtin_broadcast_rank) {
     return box_int((int64_t)tree_of(expect_type(arguments[0]))->terms.items[0]->rank);
 }
 
-BUILTIN(builtin_broadcast_eltype) { return &types.any->header; }
+BUILTIN(builtin_broadcast_eltype) { return &tree_element_type(tree_of(expect_type(arguments[0])))->header; }
 
 BUILTIN(builtin_distinct_types) {
     const Array *array = expect_array(arguments[0]);
@@ -45,6 +80,7 @@ BUILTIN(builtin_distinct_types) {
 void define_broadcast_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"broadcast_into!", builtin_broadcast_into, 2, 2, BUILTIN_EFFECTFUL},
+        {"broadcast_counts", builtin_broadcast_counts, 0, 0, BUILTIN_EFFECTFUL},
         {"broadcast_size", builtin_broadcast_size, 1, 1, BUILTIN_EFFECTFUL},
         {"broadcast_check", builtin_broadcast_check, 2, 2, BUILTIN_EFFECTFUL},
         {"broadcast_rank", builtin_broadcast_rank, 1, 1, BUILTIN_PURE},

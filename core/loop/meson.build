@@ -1,1 +1,21 @@
-core_sources += files('driver.c', 'evaluate.c', 'job.c', 'shape.c', 'tree.c')
+core_dependencies += dependency('openmp')
+core_sources += files(
+  'arrange.c',
+  'bits.c',
+  'divergence.c',
+  'driver.c',
+  'element.c',
+  'evaluate.c',
+  'hoist.c',
+  'job.c',
+  'kernel.c',
+  'launch.c',
+  'nest.c',
+  'plan.c',
+  'schedule.c',
+  'shape.c',
+  'status.c',
+  'tree.c',
+  'vectorize.c',
+  'widen.c',
+)

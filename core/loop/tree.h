@@ -32,6 +32,7 @@ typedef struct Term {
 typedef struct {
     Type *type;
     LIST(Term *) terms;
+    Type *element; // set by `tree_element_type`
     uint64_t heat;
     Table kernels;
 } Tree;

@@ -87,3 +87,6 @@ end
 # The driver's copy of an operand that overlaps the destination.
 dense_copy(A::BitArray) = copy(A)
 dense_copy(A::AbstractArray{T,N}) where {T,N} = array_new(Array{T,N}, size(A)) .= A
+
+# An element as an array of `T` holds it.
+@inline stored_element(::Type{T}, x) where {T} = x isa T ? x : convert(T, x)::T

@@ -106,7 +106,7 @@ static void declare_objects(void) {
     types.symbol = opaque("Symbol", types.any);
     types.module = opaque("Module", types.any);
     types.function = abstract("Function", types.any);
-    types.builtin = hidden("Builtin", opaque("Builtin", types.function));
+    types.builtin = hidden("Builtin", abstract("Builtin", types.function));
     types.handle = hidden("Handle", opaque("Handle", types.any));
     types.nothing = declare("Nothing", types.any, "", false)->wrapper;
     Family *box = declare("Box", types.any, "", false);

@@ -3,7 +3,11 @@
 #include "core/runtime/interpreter.h"
 
 static void define(BuiltinSpec spec, int primitive) {
-    Builtin *builtin = NEW(Builtin, {types.builtin}, spec, primitive);
+    Family *family = family_new(intern(spec.name), base_module, (TypeList){0}, false);
+    Builtin *builtin = NEW(Builtin, {family->wrapper}, spec, primitive);
+    family->supertype = types.builtin;
+    family->is_function = true;
+    family->builtin = &builtin->header;
     binding_define(module_binding(base_module, intern(spec.name)), &builtin->header);
 }
 

@@ -35,6 +35,8 @@ typedef struct {
     int primitive; // a row of primitives.h, or -1
 } Builtin;
 
+static inline bool is_builtin(const Value *value) { return value->type->family->builtin; }
+
 void builtins_define(const BuiltinSpec *specs, size_t count);
 bool builtin_accepts(const Builtin *builtin, size_t count);
 

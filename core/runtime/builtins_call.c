@@ -67,7 +67,7 @@ static size_t count_best_methods(Value **arguments, size_t count) {
 }
 
 BUILTIN(builtin_applicable) {
-    if (arguments[0]->type == types.builtin)
+    if (is_builtin(arguments[0]))
         return box_bool(builtin_accepts((Builtin *)arguments[0], count - 1));
     return box_bool(count_best_methods(arguments, count) == 1);
 }

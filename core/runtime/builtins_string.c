@@ -50,8 +50,6 @@ BUILTIN(builtin_symbol_from) {
 BUILTIN(builtin_symbol_text) { return string_from(expect_symbol(arguments[0])); }
 
 BUILTIN(builtin_function_name) {
-    if (arguments[0]->type == types.builtin)
-        return symbol_new(intern(((Builtin *)arguments[0])->spec.name));
     return symbol_new(arguments[0]->type->family->name);
 }
 

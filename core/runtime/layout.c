@@ -2,7 +2,7 @@
 
 #include "core/runtime/error.h"
 
-enum { MAXIMUM_LEAVES = 64, DEEPEST_INLINE = 64 };
+enum { DEEPEST_INLINE = 64 };
 
 static size_t align_up(size_t size, size_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
@@ -104,7 +104,7 @@ const Layout *compute_layout(Type *type) {
     } else if (may_be_inline(type) && !contains(type, type, 0)) {
         layout = lay_out_fields(type);
         if (layout.leaves.count > MAXIMUM_LEAVES) store_as_pointer(&layout);
-        if (!layout.leaves.count) layout.instance = NEW(Value, type);
+        if (!layout.leaves.count) layout.instance = type->family->builtin ? type->family->builtin : NEW(Value, type);
     } else {
         return lay_out_object(type);
     }

@@ -43,6 +43,7 @@ typedef struct Family {
     bool is_opaque;   // a C structure, such as String or Array
     bool is_function; // a named function's type, or a closure's
     bool is_closure;
+    Value *builtin; // the function in C whose type this is, or NULL
     ScalarKind scalar; // of a primitive type
     unsigned bytes;    // of a primitive type
     // Methods whose callee is an instance, and methods whose callee is the type itself.

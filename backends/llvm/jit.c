@@ -1,0 +1,63 @@
+// Compiles a unit to an object file with the same target machine as the listings use, and has ORC
+// link it. One resource tracker owns all the code, since the core retires it all at once.
+#include "backends/llvm/jit.h"
+
+#include "backends/llvm/unit.h"
+#include "core/runtime/error.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/LLJIT.h>
+
+static LLVMOrcLLJITRef jit;
+static LLVMOrcResourceTrackerRef tracker;
+
+static void define_symbol(const char *name, uintptr_t address) {
+    static Map defined;
+    if (map_get(&defined, intern(name))) return;
+    map_put(&defined, intern(name), name);
+    LLVMOrcCSymbolMapPair symbol = {LLVMOrcLLJITMangleAndIntern(jit, name), {address, {LLVMJITSymbolGenericFlagsExported, 0}}};
+    expect_success(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), LLVMOrcAbsoluteSymbols(&symbol, 1)), "define a symbol");
+}
+
+// SLEEF and libm are found among the process's own symbols, which LLJIT searches by default.
+static void start(void) {
+    host_target();
+    expect_success(LLVMOrcCreateLLJIT(&jit, NULL), "start");
+    define_symbol(STACK_LIMIT_SYMBOL, (uintptr_t)&stack_limit);
+}
+
+static LLVMMemoryBufferRef object_for(const IrFunction *function, const char *entry) {
+    Unit *unit = unit_new(function, host_target(), false);
+    char *message = NULL;
+    if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message)) fatal("%s: %s", function->name, message);
+    LLVMDisposeMessage(message);
+    unit_optimize(unit);
+    // Many units have a function of this name.
+    LLVMSetValueName2(unit->function, "", 0);
+    LLVMSetLinkage(unit->function, LLVMInternalLinkage);
+    unit_add_entry(unit, entry);
+    EACH (foreign, unit->foreigns) define_symbol(foreign->name, (uintptr_t)foreign->address);
+    LLVMMemoryBufferRef object;
+    if (LLVMTargetMachineEmitToMemoryBuffer(unit->target->machine, unit->module, LLVMObjectFile, &message, &object)) fatal("%s", message);
+    unit_dispose(unit);
+    return object;
+}
+
+static Entry *compile(const IrFunction *function) {
+    static unsigned long serial;
+    if (!jit) start();
+    if (!tracker) tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit));
+    const char *name = format("entry.%lu", ++serial);
+    expect_success(LLVMOrcLLJITAddObjectFileWithRT(jit, tracker, object_for(function, name)), "add code");
+    LLVMOrcExecutorAddress address;
+    expect_success(LLVMOrcLLJITLookup(jit, &address, name), "link code");
+    return (Entry *)address;
+}
+
+static void release(void) {
+    expect_success(LLVMOrcResourceTrackerRemove(tracker), "free code");
+    LLVMOrcReleaseResourceTracker(tracker);
+    tracker = NULL;
+}
+
+const Compiler llvm_compiler = {host_vector_bits, compile, release};

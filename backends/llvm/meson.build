@@ -1,0 +1,9 @@
+# meson's own `dependency('llvm')` finds only Debian's default version.
+llvm_config = find_program('llvm-config-19')
+llvm = declare_dependency(
+  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
+  link_args: run_command(llvm_config, '--ldflags', '--libs', check: true).stdout().split(),
+)
+
+backend_dependencies += llvm
+backend_sources += files('control.c', 'jit.c', 'memory.c', 'operations.c', 'target.c', 'unit.c', 'values.c')

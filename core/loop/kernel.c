@@ -1,0 +1,56 @@
+#include "core/loop/kernel.h"
+
+#include "core/runtime/compiler.h"
+
+static bool has_plan(const void *kernel, const void *plan) {
+    return memcmp(((const Kernel *)kernel)->plan, plan, plan_size(plan)) == 0;
+}
+
+static uint64_t plan_hash(const Plan *plan) {
+    uint64_t hash = 0, word;
+    for (size_t i = 0; i < plan_size(plan); i += sizeof word) {
+        memcpy(&word, (const char *)plan + i, sizeof word);
+        hash = hash * 31 + word;
+    }
+    return hash_mix(hash, 0);
+}
+
+static void note_constants(Instruction *instruction, void *context) {
+    Kernel *kernel = context;
+    EACH (operand, instruction->operands)
+        if (operand->op == IR_CONSTANT && operand->type == types.any && !operand->name) PUSH(kernel->constants, operand->constant);
+}
+
+static Kernel *kernel_for_plan(Tree *tree, const Plan *plan) {
+    uint64_t hash = plan_hash(plan);
+    Kernel *kernel = table_find(&tree->kernels, hash, has_plan, plan);
+    if (kernel) return kernel;
+    kernel = NEW(Kernel, .plan = plan, .nest = nest_new(tree, plan, NULL));
+    if (kernel->nest) {
+        nest_schedule(kernel->nest, &(Schedule){.vector_bits = compiler_vector_bits()}, NULL);
+        ir_walk(kernel->nest->element->body, note_constants, kernel);
+    }
+    table_insert(&tree->kernels, hash, kernel);
+    return kernel;
+}
+
+static bool may_read_destination(const Kernel *kernel, const Job *job) {
+    EACH (constant, kernel->constants)
+        if (job_destination_is_reachable(job, constant)) return true;
+    for (size_t i = 0; i < job->count; i++)
+        if (!is_in_memory(&kernel->plan->operands[i]) && job_destination_is_reachable(job, job->operands[i].value)) return true;
+    return false;
+}
+
+static bool needs_order(const Kernel *kernel, const Job *job) {
+    if (!kernel->nest || kernel->plan->is_in_order) return false;
+    if (!kernel->nest->raises) return kernel->nest->reads_arrays && may_read_destination(kernel, job);
+    for (size_t i = 0; i <= job->count; i++)
+        if (kernel->plan->operands[i].kind == TERM_BITS) return true;
+    return false;
+}
+
+Kernel *kernel_for_job(const Job *job) {
+    Kernel *kernel = kernel_for_plan(job->expression.tree, plan_for_job(job, false));
+    return needs_order(kernel, job) ? kernel_for_plan(job->expression.tree, plan_for_job(job, true)) : kernel;
+}

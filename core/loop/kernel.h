@@ -1,0 +1,14 @@
+// The cache of kernels: one for each tree and plan.
+#pragma once
+
+#include "core/loop/nest.h"
+
+typedef struct {
+    const Plan *plan;
+    Nest *nest;          // scheduled; NULL when only the interpreter can run the broadcast
+    ValueList constants; // the objects whose addresses the code holds
+    Entry *entry;        // NULL until it first runs
+} Kernel;
+
+// The kernel that runs the job. It is not compiled yet if it is new.
+Kernel *kernel_for_job(const Job *job);

@@ -1,0 +1,88 @@
+// A broadcast as a nest of loops in flat IR, and the passes that make it fast.
+//
+// The kernel computes a box of the index space. The driver moves the pointers to the box's corner
+// and passes its size, so the kernel counts from 0. A kernel either has no effect but its stores,
+// and returns a status instead of raising, or it `raises` and runs one element at a time, in order.
+// The status is 0, or 1 plus the number of the box's elements that are known to be done.
+#pragma once
+
+#include "core/loop/element.h"
+
+typedef struct {
+    uint32_t dimensions; // a bit for each that it covers
+    size_t first;        // the lowest of them
+    int64_t tile;        // the longest run that the driver gives it, or 0
+    Instruction *label, *count;
+} Loop;
+
+typedef enum {
+    ARGUMENT_POINTER,  // to the operand's first element in the box
+    ARGUMENT_STRIDE,   // of the operand in loop `index`, in elements
+    ARGUMENT_LEAF,     // leaf `index` of the operand or function
+    ARGUMENT_COUNT,    // of loop `index`
+    ARGUMENT_CORNER,   // where the box starts in loop `index`
+    ARGUMENT_PROGRESS, // where a kernel that raises notes the status that it would return
+} ArgumentKind;
+
+typedef struct {
+    ArgumentKind kind;
+    size_t position, index;
+} Argument;
+
+typedef struct {
+    Tree *tree;
+    const Plan *plan;
+    const Name *names;   // by position
+    IrFunction *typed;   // the element function
+    IrFunction *element; // the same, flat and with its exits structured
+    bool raises;
+    bool can_fail;     // it has a check
+    bool reads_arrays; // other than its operands in memory
+    LIST(Loop) loops;  // innermost first
+
+    IrFunction *function; // read it with `nest_function`
+    LIST(Argument) arguments;
+    size_t cost; // of one element
+    unsigned lanes, unroll;
+    // Why it is not vectorised, and the code that is the reason.
+    const char *obstacle;
+    const Origin *obstacle_origin;
+} Nest;
+
+// One loop for each dimension. Returns NULL if no element can be computed. `names` may be NULL.
+Nest *nest_new(Tree *tree, const Plan *plan, const Name *names);
+// Emits the function if the loops have changed.
+IrFunction *nest_function(Nest *nest);
+// Whether the elements may be computed in any order, and so on several threads.
+bool nest_is_parallel(const Nest *nest);
+// Whether they may also be visited in an order that is not column-major.
+bool nest_can_reorder(const Nest *nest);
+// How the operand moves in the loop.
+static inline Step nest_step(const Nest *nest, size_t position, const Loop *loop) {
+    return (Step)nest->plan->operands[position].steps[loop->first];
+}
+
+// What the passes are told.
+typedef struct {
+    unsigned vector_bits;
+} Schedule;
+
+typedef struct {
+    const char *name, *description;
+    bool (*run)(Nest *nest, const Schedule *schedule); // returns whether it changed the nest
+} Pass;
+
+typedef struct {
+    void (*after_pass)(void *context, const Pass *pass, Nest *nest, bool changed);
+    void *context;
+} Observer;
+
+// Runs every pass. The compiler and the commands both call this. `observer` may be NULL.
+void nest_schedule(Nest *nest, const Schedule *schedule, const Observer *observer);
+
+bool collapse_dimensions(Nest *nest, const Schedule *schedule);
+bool order_loops(Nest *nest, const Schedule *schedule);
+bool tile_loops(Nest *nest, const Schedule *schedule);
+bool hoist_invariants(Nest *nest, const Schedule *schedule);
+bool number_checks(Nest *nest, const Schedule *schedule);
+bool vectorize_inner(Nest *nest, const Schedule *schedule);

@@ -1,0 +1,102 @@
+#include "core/loop/plan.h"
+
+static size_t size_for(size_t count) { return sizeof(Plan) + (count + 1) * sizeof(OperandPlan); }
+
+size_t plan_size(const Plan *plan) { return size_for(plan->count); }
+
+const Term *plan_term(const Plan *plan, const Tree *tree, size_t position) {
+    return position == plan->count ? plan->destination : tree->terms.items[position];
+}
+
+// Zeroed throughout, since plans are compared as bytes.
+static Plan *plan_new(const Tree *tree, const Term *destination) {
+    Plan *plan = allocate(size_for(tree->terms.count));
+    plan->destination = destination;
+    plan->count = (uint32_t)tree->terms.count;
+    plan->rank = (uint32_t)(destination ? destination : tree->terms.items[0])->rank;
+    for (uint32_t i = 0; i <= plan->count; i++) {
+        const Term *term = plan_term(plan, tree, i);
+        plan->operands[i].source = i;
+        plan->operands[i].kind = term ? term->kind : TERM_SCALAR;
+    }
+    return plan;
+}
+
+Plan *plan_for_types(const Tree *tree, const Term *destination) {
+    Plan *plan = plan_new(tree, destination);
+    plan->dimensions = (uint32_t)((UINT64_C(1) << plan->rank) - 1);
+    for (size_t i = 0; i <= plan->count; i++) {
+        const Term *term = plan_term(plan, tree, i);
+        if (!term || term->kind == TERM_CALL) continue;
+        bool is_dense = term->kind == TERM_BITS || type_is_array(term->type);
+        for (size_t d = 0; d < term->rank && d < plan->rank; d++)
+            plan->operands[i].steps[d] = !is_dense ? STEP_ANY : d ? STEP_CONTINUES : STEP_UNIT;
+    }
+    return plan;
+}
+
+// A loop of length 1 is dropped, but for the last one left.
+static uint32_t looped_dimensions(Shape shape) {
+    uint32_t dimensions = 0;
+    for (size_t d = 0; d < shape.rank; d++) dimensions |= (uint32_t)(shape.size[d] != 1) << d;
+    return dimensions || !shape.rank ? dimensions : 1;
+}
+
+static void plan_steps(OperandPlan *plan, const Operand *operand, const Job *job, uint32_t dimensions) {
+    int64_t end_of_previous = 0;
+    for (size_t d = 0; d < operand->shape.rank; d++) {
+        if (!(dimensions >> d & 1)) continue;
+        bool is_stretched = operand->shape.size[d] != job->shape.size[d];
+        int64_t stride = is_stretched || !is_in_memory(plan) ? 0 : operand->strides[d];
+        if (is_stretched) plan->steps[d] = STEP_NONE;
+        else plan->steps[d] = stride == 1 ? STEP_UNIT : stride && stride == end_of_previous ? STEP_CONTINUES : STEP_ANY;
+        end_of_previous = stride * operand->shape.size[d];
+    }
+}
+
+// A division by a constant needs no division, and a shift by one needs no tests.
+static bool is_literal_divisor(const Job *job, const Term *term) {
+    static const char *const functions[] = {"/", "div", "rem", "mod", "fld", "cld", "mod1", "<<", ">>", ">>>"};
+    if (term->place != 1 || !scalar_kind(term->type)) return false;
+    Span span = expression_span(&job->expression, term);
+    if (!span.source || strspn(span.source->text + span.start, "0123456789_.") < span.end - span.start) return false;
+    const Family *callee = type_family(term->parent->type);
+    for (size_t i = 0; callee && callee->module == base_module && i < COUNT(functions); i++)
+        if (strcmp(callee->name, functions[i]) == 0) return true;
+    return false;
+}
+
+static uint32_t source_of(const Job *job, const Plan *plan, uint32_t position) {
+    const Operand *operand = &job->operands[position];
+    if (operand->overlaps) return position;
+    if (operands_coincide(job_destination(job), operand)) return plan->count;
+    for (uint32_t i = 0; i < position; i++)
+        if (plan->operands[i].source == i && job->operands[i].data == operand->data && operands_coincide(&job->operands[i], operand))
+            return i;
+    return position;
+}
+
+static bool repeats_elements(const Operand *destination) {
+    for (size_t d = 0; destination->data && d < destination->shape.rank; d++)
+        if (!destination->strides[d] && destination->shape.size[d] > 1) return true;
+    return false;
+}
+
+Plan *plan_for_job(const Job *job, bool is_in_order) {
+    Plan *plan = plan_new(job->expression.tree, job_destination(job)->term);
+    plan->dimensions = looped_dimensions(job->shape);
+    plan->is_in_order = is_in_order || (job->length && repeats_elements(job_destination(job)));
+    for (uint32_t i = 0; i <= plan->count; i++) {
+        const Operand *operand = &job->operands[i];
+        OperandPlan *own = &plan->operands[i];
+        if (own->kind == TERM_CALL) continue;
+        // The driver unpacks bits a chunk at a time, which code that looks at them would notice.
+        if (own->kind == TERM_BITS && plan->is_in_order) own->kind = TERM_INDEXED;
+        plan_steps(own, operand, job, plan->dimensions);
+        if (i == plan->count) continue;
+        if (is_in_memory(own)) own->source = source_of(job, plan, i);
+        own->is_literal = own->kind == TERM_SCALAR && is_literal_divisor(job, operand->term);
+        if (own->is_literal) own->literal = unbox_bits(operand->value);
+    }
+    return plan;
+}

@@ -1,0 +1,41 @@
+// All that a kernel depends on besides the types of its tree: how each operand moves through memory.
+// Sizes and the values of scalars are left out, so new data compiles nothing.
+#pragma once
+
+#include "core/loop/job.h"
+
+typedef enum {
+    STEP_NONE,      // the operand is stretched
+    STEP_UNIT,      // consecutive elements
+    STEP_CONTINUES, // on from where the previous dimension ends
+    STEP_ANY,
+} Step;
+
+typedef struct {
+    uint64_t literal; // the bits of a literal divisor or shift
+    uint32_t source;  // the operand whose memory this one reads: itself, or one that it coincides with
+    uint8_t kind;     // a TermKind
+    bool is_literal;
+    uint8_t steps[MAXIMUM_RANK];
+} OperandPlan;
+
+typedef struct {
+    const Term *destination; // NULL when only the element is wanted
+    uint32_t count;          // of terms
+    uint32_t rank;
+    uint32_t dimensions; // a bit for each that needs a loop
+    bool is_in_order;    // an element may depend on the stores before it
+    OperandPlan operands[]; // by position, and then the destination
+} Plan;
+
+// `is_in_order` forces one element at a time.
+Plan *plan_for_job(const Job *job, bool is_in_order);
+// The plan that types alone imply: only missing dimensions stretch, and no two operands coincide.
+Plan *plan_for_types(const Tree *tree, const Term *destination);
+size_t plan_size(const Plan *plan);
+// The term at a position, which may be the destination's.
+const Term *plan_term(const Plan *plan, const Tree *tree, size_t position);
+
+static inline bool is_in_memory(const OperandPlan *operand) {
+    return operand->kind == TERM_STRIDED || operand->kind == TERM_BITS;
+}
