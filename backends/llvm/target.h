@@ -1,6 +1,7 @@
 // The processor that code is made for.
 #pragma once
 
+#include <llvm-c/Error.h>
 #include <llvm-c/TargetMachine.h>
 
 typedef struct {
