@@ -22,33 +22,43 @@ static void enter(const Emitter *emitter, LLVMBasicBlockRef block) {
 
 static void define(const Emitter *emitter, const Instruction *instruction, LLVMValueRef value) {
     emitter->values[instruction->id] = value;
-    if (instruction->name && instruction->type && LLVMIsAInstruction(value)) LLVMSetValueName2(value, instruction->name, strlen(instruction->name));
+    if (instruction->name && instruction->type && LLVMIsAInstruction(value))
+        LLVMSetValueName2(value, instruction->name, strlen(instruction->name));
 }
 
-static void add_phis(const Emitter *emitter, LLVMBasicBlockRef block, const InstructionList *values) {
+static void add_phis(const Emitter *emitter, LLVMBasicBlockRef block,
+                     const InstructionList *values) {
     LLVMBasicBlockRef current = LLVMGetInsertBlock(emitter->builder);
     LLVMPositionBuilderAtEnd(emitter->builder, block);
-    EACH (value, *values) define(emitter, value, LLVMBuildPhi(emitter->builder, llvm_type(emitter, value->type, value->lanes), ""));
+    EACH (value, *values)
+        define(emitter, value,
+               LLVMBuildPhi(emitter->builder, llvm_type(emitter, value->type, value->lanes), ""));
     LLVMPositionBuilderAtEnd(emitter->builder, current);
 }
 
 static void feed(const Emitter *emitter, const Instruction *receiver, LLVMValueRef value) {
-    LLVMAddIncoming(emitter->values[receiver->id], &value, &(LLVMBasicBlockRef){LLVMGetInsertBlock(emitter->builder)}, 1);
+    LLVMAddIncoming(emitter->values[receiver->id], &value,
+                    &(LLVMBasicBlockRef){LLVMGetInsertBlock(emitter->builder)}, 1);
 }
 
 // The last operands go to the last receivers.
-static void feed_all(const Emitter *emitter, const InstructionList *receivers, const InstructionList *operands, size_t count) {
+static void feed_all(const Emitter *emitter, const InstructionList *receivers,
+                     const InstructionList *operands, size_t count) {
     for (size_t i = 1; i <= count; i++)
-        feed(emitter, receivers->items[receivers->count - i], llvm_value(emitter, operands->items[operands->count - i]));
+        feed(emitter, receivers->items[receivers->count - i],
+             llvm_value(emitter, operands->items[operands->count - i]));
 }
 
 static void emit_jump(const Emitter *emitter, const Instruction *jump) {
     const Instruction *target = jump->target;
     const Label *label = &emitter->labels[target->id];
-    const InstructionList *receivers = jump->op == IR_LEAVE ? &target->results : &target->blocks[0]->parameters;
+    const InstructionList *receivers =
+        jump->op == IR_LEAVE ? &target->results : &target->blocks[0]->parameters;
     if (target->op == IR_FOR) {
         LLVMValueRef counter = llvm_value(emitter, receivers->items[0]);
-        feed(emitter, receivers->items[0], LLVMBuildNSWAdd(emitter->builder, counter, llvm_int(emitter, 64, (uint64_t)target->step), "next"));
+        feed(emitter, receivers->items[0],
+             LLVMBuildNSWAdd(emitter->builder, counter,
+                             llvm_int(emitter, 64, (uint64_t)target->step), "next"));
     }
     feed_all(emitter, receivers, &jump->operands, jump->operands.count);
     LLVMBuildBr(emitter->builder, jump->op == IR_LEAVE ? label->end : label->head);
@@ -77,7 +87,10 @@ static void emit_loop(Emitter *emitter, const Instruction *loop, Label *label) {
         LLVMBasicBlockRef body = new_block(emitter, is_tail ? "tail.body" : "loop.body");
         LLVMValueRef counter = llvm_value(emitter, parameters->items[0]);
         feed_all(emitter, &loop->results, parameters, loop->results.count);
-        LLVMBuildCondBr(emitter->builder, LLVMBuildICmp(emitter->builder, LLVMIntSLT, counter, llvm_operand(emitter, loop, 1), "more"), body, label->end);
+        LLVMBuildCondBr(emitter->builder,
+                        LLVMBuildICmp(emitter->builder, LLVMIntSLT, counter,
+                                      llvm_operand(emitter, loop, 1), "more"),
+                        body, label->end);
         enter(emitter, body);
     }
     emit_block(emitter, loop->blocks[0]);
@@ -101,24 +114,30 @@ static LLVMValueRef *operands_of(const Emitter *emitter, const Instruction *inst
 
 static void emit_return(const Emitter *emitter, const Instruction *instruction) {
     unsigned count = (unsigned)instruction->operands.count;
-    if (count > 1) LLVMBuildAggregateRet(emitter->builder, operands_of(emitter, instruction), count);
+    if (count > 1)
+        LLVMBuildAggregateRet(emitter->builder, operands_of(emitter, instruction), count);
     else if (count) LLVMBuildRet(emitter->builder, llvm_operand(emitter, instruction, 0));
     else LLVMBuildRetVoid(emitter->builder);
 }
 
-static LLVMValueRef call_foreign(const Emitter *emitter, const Foreign *foreign, const Type *result, LLVMValueRef *arguments, size_t count) {
+static LLVMValueRef call_foreign(const Emitter *emitter, const Foreign *foreign, const Type *result,
+                                 LLVMValueRef *arguments, size_t count) {
     PUSH(emitter->unit->foreigns, foreign);
-    LLVMTypeRef type = result ? llvm_type(emitter, result, 0) : LLVMVoidTypeInContext(emitter->context);
+    LLVMTypeRef type =
+        result ? llvm_type(emitter, result, 0) : LLVMVoidTypeInContext(emitter->context);
     return build_call(emitter, foreign->name, type, arguments, (unsigned)count);
 }
 
 // Where `failed` holds, a kernel returns `status`, and a method raises for its poll.
 static void emit_exit(const Emitter *emitter, LLVMValueRef failed, const Instruction *status) {
-    static const Foreign stop = {"raise_stack_or_interrupt", raise_stack_or_interrupt, EFFECT_THROWS};
+    static const Foreign stop = {"raise_stack_or_interrupt", raise_stack_or_interrupt,
+                                 EFFECT_THROWS};
     LLVMBasicBlockRef failure = new_block(emitter, "failed"), rest = new_block(emitter, "checked");
     LLVMValueRef branch = LLVMBuildCondBr(emitter->builder, failed, failure, rest);
-    LLVMValueRef weights[] = {LLVMMDStringInContext(emitter->context, "branch_weights", 14), llvm_int(emitter, 32, 1), llvm_int(emitter, 32, 2000)};
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(emitter->context, "prof", 4), LLVMMDNodeInContext(emitter->context, weights, COUNT(weights)));
+    LLVMValueRef weights[] = {LLVMMDStringInContext(emitter->context, "branch_weights", 14),
+                              llvm_int(emitter, 32, 1), llvm_int(emitter, 32, 2000)};
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(emitter->context, "prof", 4),
+                    LLVMMDNodeInContext(emitter->context, weights, COUNT(weights)));
     LLVMMoveBasicBlockAfter(rest, LLVMGetInsertBlock(emitter->builder));
     LLVMPositionBuilderAtEnd(emitter->builder, failure);
     if (status) {
@@ -130,48 +149,70 @@ static void emit_exit(const Emitter *emitter, LLVMValueRef failed, const Instruc
     LLVMPositionBuilderAtEnd(emitter->builder, rest);
 }
 
-// Only a poll on entry looks at the stack. The rest, which may be on another thread, see an interrupt.
+// Only a poll on entry looks at the stack. The rest, which may be on another thread, see an
+// interrupt.
 static void emit_poll(const Emitter *emitter, const Instruction *poll) {
     LLVMBuilderRef builder = emitter->builder;
-    LLVMTypeRef word = llvm_type(emitter, types.int64, 0), pointer = llvm_type(emitter, types.any, 0);
+    LLVMTypeRef word = llvm_type(emitter, types.int64, 0),
+                pointer = llvm_type(emitter, types.any, 0);
     LLVMValueRef global = LLVMGetNamedGlobal(emitter->unit->module, STACK_LIMIT_SYMBOL);
     if (!global) global = LLVMAddGlobal(emitter->unit->module, word, STACK_LIMIT_SYMBOL);
-    LLVMValueRef limit = LLVMBuildLoad2(builder, word, global, "limit"), level = llvm_int(emitter, 64, UINT64_MAX - 1);
+    LLVMValueRef limit = LLVMBuildLoad2(builder, word, global, "limit"),
+                 level = llvm_int(emitter, 64, UINT64_MAX - 1);
     LLVMSetVolatile(limit, true);
     if (poll == emitter->function->body->instructions.items[0] && !poll->operands.count)
-        level = LLVMBuildPtrToInt(builder, build_intrinsic(emitter, "llvm.addressofreturnaddress", &pointer, 1, NULL, 0), word, "stack");
-    emit_exit(emitter, LLVMBuildICmp(builder, LLVMIntULT, level, limit, "stop"), poll->operands.count ? poll->operands.items[0] : NULL);
+        level = LLVMBuildPtrToInt(
+            builder, build_intrinsic(emitter, "llvm.addressofreturnaddress", &pointer, 1, NULL, 0),
+            word, "stack");
+    emit_exit(emitter, LLVMBuildICmp(builder, LLVMIntULT, level, limit, "stop"),
+              poll->operands.count ? poll->operands.items[0] : NULL);
 }
 
 static void emit_recursion(const Emitter *emitter, const Instruction *invoke) {
     LLVMValueRef self = emitter->unit->function;
-    LLVMValueRef call = LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(self), self, operands_of(emitter, invoke), (unsigned)invoke->operands.count, "");
+    LLVMValueRef call =
+        LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(self), self,
+                       operands_of(emitter, invoke), (unsigned)invoke->operands.count, "");
     EACH (result, invoke->results)
-        define(emitter, result, invoke->results.count == 1 ? call : LLVMBuildExtractValue(emitter->builder, call, (unsigned)result_index, ""));
+        define(emitter, result,
+               invoke->results.count == 1
+                   ? call
+                   : LLVMBuildExtractValue(emitter->builder, call, (unsigned)result_index, ""));
 }
 
 // The callee's entry is read at each call, since it changes when the callee is compiled.
 static void emit_invoke(const Emitter *emitter, const Instruction *invoke) {
-    size_t count = invoke->operands.count > invoke->results.count ? invoke->operands.count : invoke->results.count;
-    LLVMValueRef words = build_words(emitter, count + 1), instance = llvm_value(emitter, ir_pointer(invoke->instance, "instance"));
-    EACH (operand, invoke->operands) store_word(emitter, words, operand_index, llvm_value(emitter, operand));
+    size_t count = invoke->operands.count > invoke->results.count ? invoke->operands.count
+                                                                  : invoke->results.count;
+    LLVMValueRef words = build_words(emitter, count + 1),
+                 instance = llvm_value(emitter, ir_pointer(invoke->instance, "instance"));
+    EACH (operand, invoke->operands)
+        store_word(emitter, words, operand_index, llvm_value(emitter, operand));
     LLVMTypeRef pointers[] = {LLVMTypeOf(words), LLVMTypeOf(words)};
-    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), pointers, 2, false);
-    LLVMValueRef entry = LLVMBuildLoad2(emitter->builder, pointers[0], instance, invoke->instance->method->lambda->name);
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), pointers, 2, false);
+    LLVMValueRef entry = LLVMBuildLoad2(emitter->builder, pointers[0], instance,
+                                        invoke->instance->method->lambda->name);
     LLVMBuildCall2(emitter->builder, type, entry, (LLVMValueRef[]){words, instance}, 2, "");
-    EACH (result, invoke->results) define(emitter, result, load_word(emitter, words, result_index, llvm_type(emitter, result->type, 0)));
+    EACH (result, invoke->results)
+        define(emitter, result,
+               load_word(emitter, words, result_index, llvm_type(emitter, result->type, 0)));
 }
 
 static LLVMValueRef emit_value(const Emitter *emitter, const Instruction *instruction) {
     LLVMValueRef *operands = operands_of(emitter, instruction);
     switch (instruction->op) {
     case IR_PRIMITIVE: return emit_primitive(emitter, instruction);
-    case IR_SELECT: return LLVMBuildSelect(emitter->builder, operands[0], operands[1], operands[2], "chosen");
-    case IR_SAME: return LLVMBuildICmp(emitter->builder, LLVMIntEQ, operands[0], operands[1], "same");
+    case IR_SELECT:
+        return LLVMBuildSelect(emitter->builder, operands[0], operands[1], operands[2], "chosen");
+    case IR_SAME:
+        return LLVMBuildICmp(emitter->builder, LLVMIntEQ, operands[0], operands[1], "same");
     case IR_LOAD:
     case IR_STORE: return emit_access(emitter, instruction);
     case IR_STACK: return build_words(emitter, instruction->index);
-    case IR_FOREIGN: return call_foreign(emitter, instruction->foreign, instruction->type, operands, instruction->operands.count);
+    case IR_FOREIGN:
+        return call_foreign(emitter, instruction->foreign, instruction->type, operands,
+                            instruction->operands.count);
     default: return emit_vector_operation(emitter, instruction);
     }
 }
@@ -181,7 +222,9 @@ static void set_origin(const Emitter *emitter, const Origin *origin) {
     Unit *unit = emitter->unit;
     if (origin && origin != LAST(unit->origins)) PUSH(unit->origins, origin);
     unsigned line = origin ? (unsigned)unit->origins.count - 1 : 0;
-    LLVMSetCurrentDebugLocation2(emitter->builder, LLVMDIBuilderCreateDebugLocation(emitter->context, line, 0, emitter->scope, NULL));
+    LLVMSetCurrentDebugLocation2(
+        emitter->builder,
+        LLVMDIBuilderCreateDebugLocation(emitter->context, line, 0, emitter->scope, NULL));
 }
 
 static void emit_instruction(Emitter *emitter, const Instruction *instruction) {
@@ -195,10 +238,13 @@ static void emit_instruction(Emitter *emitter, const Instruction *instruction) {
     case IR_REPEAT: emit_jump(emitter, instruction); break;
     case IR_RETURN: emit_return(emitter, instruction); break;
     case IR_UNREACHABLE: LLVMBuildUnreachable(emitter->builder); break;
-    case IR_CHECK: emit_exit(emitter, llvm_operand(emitter, instruction, 0), instruction->operands.items[1]); break;
+    case IR_CHECK:
+        emit_exit(emitter, llvm_operand(emitter, instruction, 0), instruction->operands.items[1]);
+        break;
     case IR_POLL: emit_poll(emitter, instruction); break;
     case IR_INVOKE:
-        if (instruction->instance == emitter->function->instance) emit_recursion(emitter, instruction);
+        if (instruction->instance == emitter->function->instance)
+            emit_recursion(emitter, instruction);
         else emit_invoke(emitter, instruction);
         break;
     default: define(emitter, instruction, emit_value(emitter, instruction)); break;

@@ -8,9 +8,9 @@ typedef struct {
     const IrFunction *function;
     LLVMContextRef context;
     LLVMBuilderRef builder;
-    LLVMValueRef *values;   // by id
-    struct Label *labels;   // by id
-    LLVMMetadataRef scope;  // of the debug information, or NULL
+    LLVMValueRef *values;  // by id
+    struct Label *labels;  // by id
+    LLVMMetadataRef scope; // of the debug information, or NULL
 } Emitter;
 
 // values.c
@@ -21,12 +21,16 @@ LLVMValueRef llvm_int(const Emitter *emitter, unsigned bits, uint64_t number);
 // The constant in each of `lanes` lanes, or itself when there are none.
 LLVMValueRef constant_splat(LLVMValueRef constant, unsigned lanes);
 LLVMValueRef build_splat(const Emitter *emitter, LLVMValueRef value, unsigned lanes);
-LLVMValueRef build_ramp(const Emitter *emitter, LLVMValueRef first, LLVMValueRef step, unsigned lanes);
+LLVMValueRef build_ramp(const Emitter *emitter, LLVMValueRef first, LLVMValueRef step,
+                        unsigned lanes);
 // Lanes `first`, `first + step`, ... of the two vectors laid end to end.
-LLVMValueRef build_shuffle(const Emitter *emitter, LLVMValueRef left, LLVMValueRef right, unsigned first, unsigned step, unsigned lanes);
-LLVMValueRef build_intrinsic(const Emitter *emitter, const char *name, LLVMTypeRef *overloads, size_t overload_count, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef build_shuffle(const Emitter *emitter, LLVMValueRef left, LLVMValueRef right,
+                           unsigned first, unsigned step, unsigned lanes);
+LLVMValueRef build_intrinsic(const Emitter *emitter, const char *name, LLVMTypeRef *overloads,
+                             size_t overload_count, LLVMValueRef *arguments, unsigned count);
 // Declares the function on first use, with the types of these arguments.
-LLVMValueRef build_call(const Emitter *emitter, const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef build_call(const Emitter *emitter, const char *name, LLVMTypeRef result,
+                        LLVMValueRef *arguments, unsigned count);
 void add_attribute(LLVMValueRef function, const char *name, uint64_t value);
 // Room in the stack frame.
 LLVMValueRef build_words(const Emitter *emitter, size_t count);

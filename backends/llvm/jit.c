@@ -15,8 +15,11 @@ static void define_symbol(const char *name, uintptr_t address) {
     static Map defined;
     if (map_get(&defined, intern(name))) return;
     map_put(&defined, intern(name), name);
-    LLVMOrcCSymbolMapPair symbol = {LLVMOrcLLJITMangleAndIntern(jit, name), {address, {LLVMJITSymbolGenericFlagsExported, 0}}};
-    expect_success(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), LLVMOrcAbsoluteSymbols(&symbol, 1)), "define a symbol");
+    LLVMOrcCSymbolMapPair symbol = {LLVMOrcLLJITMangleAndIntern(jit, name),
+                                    {address, {LLVMJITSymbolGenericFlagsExported, 0}}};
+    expect_success(
+        LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), LLVMOrcAbsoluteSymbols(&symbol, 1)),
+        "define a symbol");
 }
 
 // SLEEF and libm are found among the process's own symbols, which LLJIT searches by default.
@@ -29,7 +32,8 @@ static void start(void) {
 static LLVMMemoryBufferRef object_for(const IrFunction *function, const char *entry) {
     Unit *unit = unit_new(function, host_target(), false);
     char *message = NULL;
-    if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message)) fatal("%s: %s", function->name, message);
+    if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
+        fatal("%s: %s", function->name, message);
     LLVMDisposeMessage(message);
     unit_optimize(unit);
     // Many units have a function of this name.
@@ -38,7 +42,9 @@ static LLVMMemoryBufferRef object_for(const IrFunction *function, const char *en
     unit_add_entry(unit, entry);
     EACH (foreign, unit->foreigns) define_symbol(foreign->name, (uintptr_t)foreign->address);
     LLVMMemoryBufferRef object;
-    if (LLVMTargetMachineEmitToMemoryBuffer(unit->target->machine, unit->module, LLVMObjectFile, &message, &object)) fatal("%s", message);
+    if (LLVMTargetMachineEmitToMemoryBuffer(unit->target->machine, unit->module, LLVMObjectFile,
+                                            &message, &object))
+        fatal("%s", message);
     unit_dispose(unit);
     return object;
 }
@@ -48,7 +54,8 @@ static Entry *compile(const IrFunction *function) {
     if (!jit) start();
     if (!tracker) tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit));
     const char *name = format("entry.%lu", ++serial);
-    expect_success(LLVMOrcLLJITAddObjectFileWithRT(jit, tracker, object_for(function, name)), "add code");
+    expect_success(LLVMOrcLLJITAddObjectFileWithRT(jit, tracker, object_for(function, name)),
+                   "add code");
     LLVMOrcExecutorAddress address;
     expect_success(LLVMOrcLLJITLookup(jit, &address, name), "link code");
     return (Entry *)address;

@@ -17,57 +17,75 @@ static LLVMMetadataRef node_of(const Emitter *emitter, LLVMMetadataRef *parts, s
 
 // Tells LLVM which memory cannot overlap, so that a loop keeps an array's size in a register.
 static void mark_region(const Emitter *emitter, LLVMValueRef access, MemoryRegion region) {
-    static const char *const names[] = {"immutable", "header", "field", "element", "element", "private"};
+    static const char *const names[] = {"immutable", "header",  "field",
+                                        "element",   "element", "private"};
     if (emitter->unit->is_kernel && region == REGION_OPERAND) return;
     LLVMContextRef context = emitter->context;
     LLVMMetadataRef zero = LLVMValueAsMetadata(llvm_int(emitter, 64, 0));
-    LLVMMetadataRef root = node_of(emitter, &(LLVMMetadataRef){LLVMMDStringInContext2(context, "memory", 6)}, 1);
+    LLVMMetadataRef root =
+        node_of(emitter, &(LLVMMetadataRef){LLVMMDStringInContext2(context, "memory", 6)}, 1);
     LLVMMetadataRef name = LLVMMDStringInContext2(context, names[region], strlen(names[region]));
     LLVMMetadataRef type = node_of(emitter, (LLVMMetadataRef[]){name, root, zero}, 3);
     LLVMMetadataRef tag = node_of(emitter, (LLVMMetadataRef[]){type, type, zero}, 3);
-    LLVMSetMetadata(access, LLVMGetMDKindIDInContext(context, "tbaa", 4), LLVMMetadataAsValue(context, tag));
+    LLVMSetMetadata(access, LLVMGetMDKindIDInContext(context, "tbaa", 4),
+                    LLVMMetadataAsValue(context, tag));
 }
 
 static LLVMValueRef address_of(const Transfer *transfer, LLVMValueRef index, size_t offset) {
     const Emitter *emitter = transfer->emitter;
     size_t stride = transfer->instruction->access->stride;
     LLVMTypeRef byte = llvm_type(emitter, types.uint8, 0);
-    LLVMTypeRef element = stride == transfer->bytes ? llvm_type(emitter, transfer->leaf, 0) : LLVMArrayType2(byte, stride);
+    LLVMTypeRef element = stride == transfer->bytes ? llvm_type(emitter, transfer->leaf, 0)
+                                                    : LLVMArrayType2(byte, stride);
     LLVMValueRef address = llvm_operand(emitter, transfer->instruction, 0);
     Name array = transfer->instruction->operands.items[0]->name;
     const char *name = array ? format("%s.at", array) : "";
     if (stride) address = LLVMBuildGEP2(emitter->builder, element, address, &index, 1, name);
-    if (offset) address = LLVMBuildGEP2(emitter->builder, byte, address, &(LLVMValueRef){llvm_int(emitter, 64, offset)}, 1, name);
+    if (offset)
+        address = LLVMBuildGEP2(emitter->builder, byte, address,
+                                &(LLVMValueRef){llvm_int(emitter, 64, offset)}, 1, name);
     return address;
 }
 
-static LLVMValueRef transfer_plain(const Transfer *transfer, LLVMValueRef address, LLVMValueRef stored, unsigned lanes) {
+static LLVMValueRef transfer_plain(const Transfer *transfer, LLVMValueRef address,
+                                   LLVMValueRef stored, unsigned lanes) {
     const Emitter *emitter = transfer->emitter;
-    LLVMValueRef access = stored ? LLVMBuildStore(emitter->builder, stored, address)
-                                 : LLVMBuildLoad2(emitter->builder, llvm_type(emitter, transfer->leaf, lanes), address, "");
+    LLVMValueRef access =
+        stored ? LLVMBuildStore(emitter->builder, stored, address)
+               : LLVMBuildLoad2(emitter->builder, llvm_type(emitter, transfer->leaf, lanes),
+                                address, "");
     LLVMSetAlignment(access, transfer->bytes);
     mark_region(emitter, access, transfer->instruction->access->region);
     return access;
 }
 
-static LLVMValueRef transfer_masked(const Transfer *transfer, LLVMValueRef address, const char *load, const char *store) {
+static LLVMValueRef transfer_masked(const Transfer *transfer, LLVMValueRef address,
+                                    const char *load, const char *store) {
     const Emitter *emitter = transfer->emitter;
-    LLVMTypeRef overloads[] = {llvm_type(emitter, transfer->leaf, transfer->lanes), LLVMTypeOf(address)};
-    LLVMValueRef mask = transfer->mask ? transfer->mask : constant_splat(llvm_int(emitter, 1, 1), transfer->lanes);
-    LLVMValueRef arguments[] = {transfer->stored, address, llvm_int(emitter, 32, transfer->bytes), mask, LLVMConstNull(overloads[0])};
-    return build_intrinsic(emitter, transfer->stored ? store : load, overloads, 2, arguments + !transfer->stored, 4);
+    LLVMTypeRef overloads[] = {llvm_type(emitter, transfer->leaf, transfer->lanes),
+                               LLVMTypeOf(address)};
+    LLVMValueRef mask =
+        transfer->mask ? transfer->mask : constant_splat(llvm_int(emitter, 1, 1), transfer->lanes);
+    LLVMValueRef arguments[] = {transfer->stored, address, llvm_int(emitter, 32, transfer->bytes),
+                                mask, LLVMConstNull(overloads[0])};
+    return build_intrinsic(emitter, transfer->stored ? store : load, overloads, 2,
+                           arguments + !transfer->stored, 4);
 }
 
 // Addresses that are known one by one cost less than a gather.
-static LLVMValueRef transfer_by_lanes(const Transfer *transfer, LLVMValueRef index, LLVMValueRef step) {
+static LLVMValueRef transfer_by_lanes(const Transfer *transfer, LLVMValueRef index,
+                                      LLVMValueRef step) {
     const Emitter *emitter = transfer->emitter;
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef vector = LLVMGetPoison(llvm_type(emitter, transfer->leaf, transfer->lanes));
     for (unsigned i = 0; i < transfer->lanes; i++) {
         LLVMValueRef lane = llvm_int(emitter, 64, i);
         if (i) index = LLVMBuildAdd(builder, index, step, "");
-        LLVMValueRef stored = transfer->stored ? LLVMBuildExtractElement(builder, transfer->stored, lane, "") : NULL;
-        LLVMValueRef item = transfer_plain(transfer, address_of(transfer, index, transfer->instruction->access->offset), stored, 0);
+        LLVMValueRef stored =
+            transfer->stored ? LLVMBuildExtractElement(builder, transfer->stored, lane, "") : NULL;
+        LLVMValueRef item = transfer_plain(
+            transfer, address_of(transfer, index, transfer->instruction->access->offset), stored,
+            0);
         vector = stored ? item : LLVMBuildInsertElement(builder, vector, item, lane, "");
     }
     return vector;
@@ -83,41 +101,61 @@ static LLVMValueRef transfer_interleaved(const Transfer *transfer, LLVMValueRef 
     const Emitter *emitter = transfer->emitter;
     const Access *access = transfer->instruction->access;
     unsigned fields = (unsigned)(access->stride / transfer->bytes);
-    if (transfer->mask) return transfer_scattered(transfer, build_ramp(emitter, first, llvm_int(emitter, 64, 1), transfer->lanes));
-    if (transfer->stored || fields > WIDEST_INTERLEAVE) return transfer_by_lanes(transfer, first, llvm_int(emitter, 64, 1));
-    LLVMValueRef all = transfer_plain(transfer, address_of(transfer, first, 0), NULL, fields * transfer->lanes);
-    return build_shuffle(emitter, all, NULL, (unsigned)(access->offset / transfer->bytes), fields, transfer->lanes);
+    if (transfer->mask)
+        return transfer_scattered(
+            transfer, build_ramp(emitter, first, llvm_int(emitter, 64, 1), transfer->lanes));
+    if (transfer->stored || fields > WIDEST_INTERLEAVE)
+        return transfer_by_lanes(transfer, first, llvm_int(emitter, 64, 1));
+    LLVMValueRef all =
+        transfer_plain(transfer, address_of(transfer, first, 0), NULL, fields * transfer->lanes);
+    return build_shuffle(emitter, all, NULL, (unsigned)(access->offset / transfer->bytes), fields,
+                         transfer->lanes);
 }
 
 static LLVMValueRef run_transfer(const Transfer *transfer) {
     const Emitter *emitter = transfer->emitter;
     const Instruction *instruction = transfer->instruction, *index = instruction->operands.items[1];
     if (index->op == IR_RAMP && !transfer->mask && !instruction->operands.items[0]->lanes)
-        return transfer_by_lanes(transfer, llvm_operand(emitter, index, 0), llvm_operand(emitter, index, 1));
+        return transfer_by_lanes(transfer, llvm_operand(emitter, index, 0),
+                                 llvm_operand(emitter, index, 1));
     if (index->lanes) return transfer_scattered(transfer, llvm_value(emitter, index));
-    if (transfer->lanes && instruction->access->stride != transfer->bytes) return transfer_interleaved(transfer, llvm_value(emitter, index));
-    LLVMValueRef address = address_of(transfer, llvm_value(emitter, index), instruction->access->offset);
-    if (transfer->mask) return transfer_masked(transfer, address, "llvm.masked.load", "llvm.masked.store");
+    if (transfer->lanes && instruction->access->stride != transfer->bytes)
+        return transfer_interleaved(transfer, llvm_value(emitter, index));
+    LLVMValueRef address =
+        address_of(transfer, llvm_value(emitter, index), instruction->access->offset);
+    if (transfer->mask)
+        return transfer_masked(transfer, address, "llvm.masked.load", "llvm.masked.store");
     return transfer_plain(transfer, address, transfer->stored, transfer->lanes);
 }
 
 LLVMValueRef emit_access(const Emitter *emitter, const Instruction *access) {
     bool is_store = access->op == IR_STORE;
     const Type *type = is_store ? access->operands.items[2]->type : access->type;
-    Transfer transfer = {emitter, access, type == types.boolean ? types.uint8 : type, (scalar_width(type) + 7) / 8, access->lanes, NULL, NULL};
-    if (access->operands.count > (is_store ? 3 : 2)) transfer.mask = llvm_value(emitter, LAST(access->operands));
+    Transfer transfer = {emitter,
+                         access,
+                         type == types.boolean ? types.uint8 : type,
+                         (scalar_width(type) + 7) / 8,
+                         access->lanes,
+                         NULL,
+                         NULL};
+    if (access->operands.count > (is_store ? 3 : 2))
+        transfer.mask = llvm_value(emitter, LAST(access->operands));
     if (is_store)
-        transfer.stored = LLVMBuildZExtOrBitCast(emitter->builder, llvm_operand(emitter, access, 2), llvm_type(emitter, transfer.leaf, access->lanes), "");
+        transfer.stored =
+            LLVMBuildZExtOrBitCast(emitter->builder, llvm_operand(emitter, access, 2),
+                                   llvm_type(emitter, transfer.leaf, access->lanes), "");
     LLVMValueRef value = run_transfer(&transfer);
     if (is_store) return value;
-    value = LLVMBuildTruncOrBitCast(emitter->builder, value, llvm_type(emitter, type, access->lanes), "");
+    value = LLVMBuildTruncOrBitCast(emitter->builder, value,
+                                    llvm_type(emitter, type, access->lanes), "");
     Name array = access->access->region == REGION_OPERAND ? access->operands.items[0]->name : NULL;
     if (array) LLVMSetValueName2(value, format("%s.i", array), strlen(array) + 2);
     return value;
 }
 
 static LLVMValueRef word_address(const Emitter *emitter, LLVMValueRef words, size_t index) {
-    return LLVMBuildGEP2(emitter->builder, llvm_type(emitter, types.int64, 0), words, &(LLVMValueRef){llvm_int(emitter, 64, index)}, 1, "");
+    return LLVMBuildGEP2(emitter->builder, llvm_type(emitter, types.int64, 0), words,
+                         &(LLVMValueRef){llvm_int(emitter, 64, index)}, 1, "");
 }
 
 static LLVMTypeRef type_in_word(const Emitter *emitter, LLVMTypeRef type) {
@@ -125,11 +163,13 @@ static LLVMTypeRef type_in_word(const Emitter *emitter, LLVMTypeRef type) {
 }
 
 LLVMValueRef load_word(const Emitter *emitter, LLVMValueRef words, size_t index, LLVMTypeRef type) {
-    LLVMValueRef leaf = LLVMBuildLoad2(emitter->builder, type_in_word(emitter, type), word_address(emitter, words, index), "");
+    LLVMValueRef leaf = LLVMBuildLoad2(emitter->builder, type_in_word(emitter, type),
+                                       word_address(emitter, words, index), "");
     return LLVMBuildTruncOrBitCast(emitter->builder, leaf, type, "");
 }
 
 void store_word(const Emitter *emitter, LLVMValueRef words, size_t index, LLVMValueRef value) {
-    LLVMValueRef leaf = LLVMBuildZExtOrBitCast(emitter->builder, value, type_in_word(emitter, LLVMTypeOf(value)), "");
+    LLVMValueRef leaf = LLVMBuildZExtOrBitCast(emitter->builder, value,
+                                               type_in_word(emitter, LLVMTypeOf(value)), "");
     LLVMBuildStore(emitter->builder, leaf, word_address(emitter, words, index));
 }

@@ -47,22 +47,31 @@ static const Spelling spellings[PRIMITIVE_COUNT] = {
 
 enum { NARROWEST_VECTOR = 128 };
 
-static LLVMValueRef call_sleef(const Emitter *emitter, const Instruction *instruction, LLVMValueRef *operands, unsigned lanes) {
+static LLVMValueRef call_sleef(const Emitter *emitter, const Instruction *instruction,
+                               LLVMValueRef *operands, unsigned lanes) {
     const PrimitiveInfo *info = &primitives[instruction->primitive];
     unsigned bits = lanes * scalar_width(instruction->type);
-    const char *extension = !lanes ? "purecfma" : bits == 128 ? "avx2128" : bits == 256 ? "avx2" : "avx512f";
-    const char *name = format("Sleef_finz_%s%c%u_%s%s", info->meaning, instruction->type == types.float64 ? 'd' : 'f', lanes ? lanes : 1, info->accuracy, extension);
-    LLVMValueRef call = build_call(emitter, name, LLVMTypeOf(operands[0]), operands, info->operands);
+    const char *extension = !lanes        ? "purecfma"
+                            : bits == 128 ? "avx2128"
+                            : bits == 256 ? "avx2"
+                                          : "avx512f";
+    const char *name = format("Sleef_finz_%s%c%u_%s%s", info->meaning,
+                              instruction->type == types.float64 ? 'd' : 'f', lanes ? lanes : 1,
+                              info->accuracy, extension);
+    LLVMValueRef call =
+        build_call(emitter, name, LLVMTypeOf(operands[0]), operands, info->operands);
     add_attribute(LLVMGetCalledValue(call), "memory", 0);
     add_attribute(LLVMGetCalledValue(call), "willreturn", 0);
     return call;
 }
 
 // SLEEF has a function for each width of register, so other widths are halved or padded.
-static LLVMValueRef emit_math(const Emitter *emitter, const Instruction *instruction, LLVMValueRef *operands, unsigned lanes) {
+static LLVMValueRef emit_math(const Emitter *emitter, const Instruction *instruction,
+                              LLVMValueRef *operands, unsigned lanes) {
     unsigned bits = lanes * scalar_width(instruction->type);
     bool is_wide = bits > emitter->unit->target->vector_bits;
-    if (!lanes || (!is_wide && bits >= NARROWEST_VECTOR)) return call_sleef(emitter, instruction, operands, lanes);
+    if (!lanes || (!is_wide && bits >= NARROWEST_VECTOR))
+        return call_sleef(emitter, instruction, operands, lanes);
     unsigned other = is_wide ? lanes / 2 : 2 * lanes;
     LLVMValueRef parts[2] = {NULL};
     for (unsigned half = 0; half < (is_wide ? 2 : 1); half++) {
@@ -75,24 +84,35 @@ static LLVMValueRef emit_math(const Emitter *emitter, const Instruction *instruc
 }
 
 // A float that does not fit gives poison, which `freeze` turns into some integer.
-static LLVMValueRef float_to_integer(const Emitter *emitter, const Instruction *cast, LLVMValueRef value) {
-    Type *wide = cast->type == types.uint64 ? types.uint64 : scalar_width(cast->type) == 64 || cast->type == types.uint32 ? types.int64 : types.int32;
-    LLVMValueRef integer = LLVMBuildCast(emitter->builder, wide == types.uint64 ? LLVMFPToUI : LLVMFPToSI, value, llvm_type(emitter, wide, cast->lanes), "");
+static LLVMValueRef float_to_integer(const Emitter *emitter, const Instruction *cast,
+                                     LLVMValueRef value) {
+    Type *wide = cast->type == types.uint64                                     ? types.uint64
+                 : scalar_width(cast->type) == 64 || cast->type == types.uint32 ? types.int64
+                                                                                : types.int32;
+    LLVMValueRef integer =
+        LLVMBuildCast(emitter->builder, wide == types.uint64 ? LLVMFPToUI : LLVMFPToSI, value,
+                      llvm_type(emitter, wide, cast->lanes), "");
     integer = LLVMBuildFreeze(emitter->builder, integer, "");
-    return LLVMBuildTruncOrBitCast(emitter->builder, integer, llvm_type(emitter, cast->type, cast->lanes), "");
+    return LLVMBuildTruncOrBitCast(emitter->builder, integer,
+                                   llvm_type(emitter, cast->type, cast->lanes), "");
 }
 
 static LLVMValueRef emit_cast(const Emitter *emitter, const Instruction *cast, LLVMValueRef value) {
     LLVMBuilderRef builder = emitter->builder;
     LLVMTypeRef type = llvm_type(emitter, cast->type, cast->lanes);
     ScalarKind from = scalar_kind(cast->operands.items[0]->type), to = scalar_kind(cast->type);
-    if (from != SCALAR_FLOAT && to != SCALAR_FLOAT) return LLVMBuildIntCast2(builder, value, type, from == SCALAR_SIGNED, "");
+    if (from != SCALAR_FLOAT && to != SCALAR_FLOAT)
+        return LLVMBuildIntCast2(builder, value, type, from == SCALAR_SIGNED, "");
     if (cast->primitive == PRIMITIVE_CAST_BITS) return LLVMBuildBitCast(builder, value, type, "");
-    if (from != SCALAR_FLOAT) return LLVMBuildCast(builder, from == SCALAR_SIGNED ? LLVMSIToFP : LLVMUIToFP, value, type, "");
-    return to == SCALAR_FLOAT ? LLVMBuildFPCast(builder, value, type, "") : float_to_integer(emitter, cast, value);
+    if (from != SCALAR_FLOAT)
+        return LLVMBuildCast(builder, from == SCALAR_SIGNED ? LLVMSIToFP : LLVMUIToFP, value, type,
+                             "");
+    return to == SCALAR_FLOAT ? LLVMBuildFPCast(builder, value, type, "")
+                              : float_to_integer(emitter, cast, value);
 }
 
-static LLVMValueRef emit_special(const Emitter *emitter, const Instruction *instruction, LLVMValueRef *operands) {
+static LLVMValueRef emit_special(const Emitter *emitter, const Instruction *instruction,
+                                 LLVMValueRef *operands) {
     switch (instruction->primitive) {
     case PRIMITIVE_NEG_INT: return LLVMBuildNeg(emitter->builder, operands[0], "negated");
     case PRIMITIVE_NEG_FLOAT: return LLVMBuildFNeg(emitter->builder, operands[0], "negated");
@@ -113,18 +133,24 @@ LLVMValueRef emit_primitive(const Emitter *emitter, const Instruction *instructi
     for (unsigned i = 0; i < count; i++) operands[i] = llvm_operand(emitter, instruction, i);
     if (primitive == PRIMITIVE_SHL_INT || primitive == PRIMITIVE_SHR_INT) {
         LLVMValueRef limit = llvm_int(emitter, scalar_width(type), scalar_width(type) - 1);
-        operands[1] = LLVMBuildAnd(builder, operands[1], constant_splat(limit, instruction->lanes), "");
+        operands[1] =
+            LLVMBuildAnd(builder, operands[1], constant_splat(limit, instruction->lanes), "");
     }
     if (primitive == PRIMITIVE_LEADING_ZEROS || primitive == PRIMITIVE_TRAILING_ZEROS)
         operands[count++] = llvm_int(emitter, 1, 0); // zero is not poison
     bool is_float = scalar_kind(type) == SCALAR_FLOAT;
     int code = is_float || scalar_kind(type) == SCALAR_SIGNED ? spelling->code : spelling->other;
     switch (spelling->form) {
-    case FORM_BINARY: return LLVMBuildBinOp(builder, (LLVMOpcode)code, operands[0], operands[1], spelling->name);
+    case FORM_BINARY:
+        return LLVMBuildBinOp(builder, (LLVMOpcode)code, operands[0], operands[1], spelling->name);
     case FORM_COMPARE:
-        return is_float ? LLVMBuildFCmp(builder, (LLVMRealPredicate)code, operands[0], operands[1], spelling->name)
-                        : LLVMBuildICmp(builder, (LLVMIntPredicate)code, operands[0], operands[1], spelling->name);
-    case FORM_INTRINSIC: return build_intrinsic(emitter, spelling->name, &(LLVMTypeRef){LLVMTypeOf(operands[0])}, 1, operands, count);
+        return is_float ? LLVMBuildFCmp(builder, (LLVMRealPredicate)code, operands[0], operands[1],
+                                        spelling->name)
+                        : LLVMBuildICmp(builder, (LLVMIntPredicate)code, operands[0], operands[1],
+                                        spelling->name);
+    case FORM_INTRINSIC:
+        return build_intrinsic(emitter, spelling->name, &(LLVMTypeRef){LLVMTypeOf(operands[0])}, 1,
+                               operands, count);
     default: return emit_special(emitter, instruction, operands);
     }
 }
@@ -133,8 +159,14 @@ LLVMValueRef emit_vector_operation(const Emitter *emitter, const Instruction *in
     LLVMValueRef operand = llvm_operand(emitter, instruction, 0);
     switch (instruction->op) {
     case IR_SPLAT: return build_splat(emitter, operand, instruction->lanes);
-    case IR_RAMP: return build_ramp(emitter, operand, llvm_operand(emitter, instruction, 1), instruction->lanes);
-    case IR_LANE: return LLVMBuildExtractElement(emitter->builder, operand, llvm_int(emitter, 64, instruction->index), "");
-    default: return build_intrinsic(emitter, "llvm.vector.reduce.or", &(LLVMTypeRef){LLVMTypeOf(operand)}, 1, &operand, 1);
+    case IR_RAMP:
+        return build_ramp(emitter, operand, llvm_operand(emitter, instruction, 1),
+                          instruction->lanes);
+    case IR_LANE:
+        return LLVMBuildExtractElement(emitter->builder, operand,
+                                       llvm_int(emitter, 64, instruction->index), "");
+    default:
+        return build_intrinsic(emitter, "llvm.vector.reduce.or",
+                               &(LLVMTypeRef){LLVMTypeOf(operand)}, 1, &operand, 1);
     }
 }

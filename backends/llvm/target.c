@@ -28,7 +28,8 @@ static LLVMTargetMachineRef machine_for(const char *cpu, const char *features) {
     LLVMTargetRef architecture;
     char *message;
     if (LLVMGetTargetFromTriple(triple, &architecture, &message)) fatal("%s", message);
-    return LLVMCreateTargetMachine(architecture, triple, cpu, features, LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+    return LLVMCreateTargetMachine(architecture, triple, cpu, features, LLVMCodeGenLevelDefault,
+                                   LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
 const Target *host_target(void) {

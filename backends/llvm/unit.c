@@ -4,10 +4,13 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 // A kernel comes vectorised and scheduled, so LLVM only tidies it and selects instructions.
-static const char kernel_passes[] = "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
+static const char kernel_passes[] =
+    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
 static const char method_passes[] =
-    "function(early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,"
-    "simplifycfg,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),gvn,constraint-elimination,"
+    "function(early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,"
+    "correlated-propagation,"
+    "simplifycfg,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),gvn,"
+    "constraint-elimination,"
     "loop(indvars),instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,adce)";
 
 static LLVMTypeRef function_type(const Emitter *emitter) {
@@ -18,7 +21,8 @@ static LLVMTypeRef function_type(const Emitter *emitter) {
     EACH (parameter, *parameters) inputs[parameter_index] = llvm_type(emitter, parameter->type, 0);
     outputs[0] = LLVMVoidTypeInContext(emitter->context);
     EACH (type, function->result_types) outputs[type_index] = llvm_type(emitter, type, 0);
-    LLVMTypeRef result = count > 1 ? LLVMStructTypeInContext(emitter->context, outputs, count, false) : outputs[0];
+    LLVMTypeRef result =
+        count > 1 ? LLVMStructTypeInContext(emitter->context, outputs, count, false) : outputs[0];
     return LLVMFunctionType(result, inputs, (unsigned)parameters->count, false);
 }
 
@@ -26,11 +30,14 @@ static void declare_function(Emitter *emitter) {
     Unit *unit = emitter->unit;
     Name name = emitter->function->name;
     // LLVM keeps names that start with `llvm.`, and takes a libm name to mean libm's function.
-    unit->function = LLVMAddFunction(unit->module, strncmp(name, "llvm.", 5) ? name : format("_%s", name), function_type(emitter));
+    unit->function =
+        LLVMAddFunction(unit->module, strncmp(name, "llvm.", 5) ? name : format("_%s", name),
+                        function_type(emitter));
     add_attribute(unit->function, "nounwind", 0);
     if (!unit->is_kernel) add_attribute(unit->function, "nobuiltin", 0);
     EACH (parameter, emitter->function->body->parameters) {
-        LLVMValueRef value = emitter->values[parameter->id] = LLVMGetParam(unit->function, (unsigned)parameter_index);
+        LLVMValueRef value = emitter->values[parameter->id] =
+            LLVMGetParam(unit->function, (unsigned)parameter_index);
         if (parameter->name) LLVMSetValueName2(value, parameter->name, strlen(parameter->name));
     }
 }
@@ -40,10 +47,13 @@ static LLVMDIBuilderRef begin_origins(Emitter *emitter) {
     Unit *unit = emitter->unit;
     LLVMDIBuilderRef builder = LLVMCreateDIBuilder(unit->module);
     LLVMMetadataRef file = LLVMDIBuilderCreateFile(builder, "origins", 7, "", 0);
-    LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageJulia, file, "dotlens", 7, true, "", 0, 0, "", 0,
-                                   LLVMDWARFEmissionLineTablesOnly, 0, false, false, "", 0, "", 0);
-    LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
-    emitter->scope = LLVMDIBuilderCreateFunction(builder, file, "code", 4, "", 0, file, 0, type, false, true, 0, LLVMDIFlagZero, true);
+    LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageJulia, file, "dotlens", 7, true,
+                                   "", 0, 0, "", 0, LLVMDWARFEmissionLineTablesOnly, 0, false,
+                                   false, "", 0, "", 0);
+    LLVMMetadataRef type =
+        LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
+    emitter->scope = LLVMDIBuilderCreateFunction(builder, file, "code", 4, "", 0, file, 0, type,
+                                                 false, true, 0, LLVMDIFlagZero, true);
     LLVMSetSubprogram(unit->function, emitter->scope);
     LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorWarning, "Debug Info Version", 18,
                       LLVMValueAsMetadata(llvm_int(emitter, 32, LLVMDebugMetadataVersion())));
@@ -63,9 +73,14 @@ static void set_target(const Unit *unit) {
 Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_listing) {
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, !is_for_listing);
-    Unit *unit = NEW(Unit, .target = target, .context = context, .module = LLVMModuleCreateWithNameInContext("dotlens", context), .is_kernel = function->is_kernel);
+    Unit *unit = NEW(Unit, .target = target, .context = context,
+                     .module = LLVMModuleCreateWithNameInContext("dotlens", context),
+                     .is_kernel = function->is_kernel);
     set_target(unit);
-    Emitter emitter = {.unit = unit, .function = function, .context = context, .builder = LLVMCreateBuilderInContext(context),
+    Emitter emitter = {.unit = unit,
+                       .function = function,
+                       .context = context,
+                       .builder = LLVMCreateBuilderInContext(context),
                        .values = NEW_ARRAY(LLVMValueRef, function->id_count)};
     declare_function(&emitter);
     LLVMDIBuilderRef origins = is_for_listing ? begin_origins(&emitter) : NULL;
@@ -81,28 +96,39 @@ Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_lis
 static void store_results(const Emitter *emitter, LLVMValueRef words, LLVMValueRef call) {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(call));
     if (kind != LLVMStructTypeKind && kind != LLVMVoidTypeKind) store_word(emitter, words, 0, call);
-    for (unsigned i = 0; kind == LLVMStructTypeKind && i < LLVMCountStructElementTypes(LLVMTypeOf(call)); i++)
+    for (unsigned i = 0;
+         kind == LLVMStructTypeKind && i < LLVMCountStructElementTypes(LLVMTypeOf(call)); i++)
         store_word(emitter, words, i, LLVMBuildExtractValue(emitter->builder, call, i, ""));
 }
 
 void unit_add_entry(Unit *unit, const char *name) {
-    Emitter emitter = {.unit = unit, .context = unit->context, .builder = LLVMCreateBuilderInContext(unit->context)};
+    Emitter emitter = {.unit = unit,
+                       .context = unit->context,
+                       .builder = LLVMCreateBuilderInContext(unit->context)};
     LLVMTypeRef pointers[] = {llvm_type(&emitter, types.any, 0), llvm_type(&emitter, types.any, 0)};
-    LLVMValueRef entry = LLVMAddFunction(unit->module, name, LLVMFunctionType(LLVMVoidTypeInContext(unit->context), pointers, 2, false));
+    LLVMValueRef entry =
+        LLVMAddFunction(unit->module, name,
+                        LLVMFunctionType(LLVMVoidTypeInContext(unit->context), pointers, 2, false));
     add_attribute(entry, "nounwind", 0);
-    LLVMPositionBuilderAtEnd(emitter.builder, LLVMAppendBasicBlockInContext(unit->context, entry, "entry"));
+    LLVMPositionBuilderAtEnd(emitter.builder,
+                             LLVMAppendBasicBlockInContext(unit->context, entry, "entry"));
     LLVMValueRef words = LLVMGetParam(entry, 0);
     unsigned count = LLVMCountParams(unit->function);
     LLVMValueRef arguments[count + 1];
-    for (unsigned i = 0; i < count; i++) arguments[i] = load_word(&emitter, words, i, LLVMTypeOf(LLVMGetParam(unit->function, i)));
-    store_results(&emitter, words, LLVMBuildCall2(emitter.builder, LLVMGlobalGetValueType(unit->function), unit->function, arguments, count, ""));
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = load_word(&emitter, words, i, LLVMTypeOf(LLVMGetParam(unit->function, i)));
+    store_results(&emitter, words,
+                  LLVMBuildCall2(emitter.builder, LLVMGlobalGetValueType(unit->function),
+                                 unit->function, arguments, count, ""));
     LLVMBuildRetVoid(emitter.builder);
     LLVMDisposeBuilder(emitter.builder);
 }
 
 void unit_optimize(Unit *unit) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    expect_success(LLVMRunPasses(unit->module, unit->is_kernel ? kernel_passes : method_passes, unit->target->machine, options), "optimise");
+    expect_success(LLVMRunPasses(unit->module, unit->is_kernel ? kernel_passes : method_passes,
+                                 unit->target->machine, options),
+                   "optimise");
     LLVMDisposePassBuilderOptions(options);
 }
 

@@ -15,7 +15,8 @@ typedef struct {
     LLVMValueRef function;
     bool is_kernel;
     LIST(const Foreign *) foreigns; // what the module needs from the runtime
-    // In a unit for a listing, the origin that each line number of the debug information stands for.
+    // In a unit for a listing, the origin that each line number of the debug information stands
+    // for.
     LIST(const Origin *) origins;
 } Unit;
 

@@ -5,8 +5,9 @@ LLVMTypeRef llvm_type(const Emitter *emitter, const Type *type, unsigned lanes) 
     LLVMContextRef context = emitter->context;
     LLVMTypeRef scalar = type == types.any       ? LLVMPointerTypeInContext(context, 0)
                          : type == types.float64 ? LLVMDoubleTypeInContext(context)
-                         : type == types.float32 ? LLVMFloatTypeInContext(context)
-                                                 : LLVMIntTypeInContext(context, scalar_width(type));
+                         : type == types.float32
+                             ? LLVMFloatTypeInContext(context)
+                             : LLVMIntTypeInContext(context, scalar_width(type));
     return lanes ? LLVMVectorType(scalar, lanes) : scalar;
 }
 
@@ -23,14 +24,18 @@ LLVMValueRef constant_splat(LLVMValueRef constant, unsigned lanes) {
 
 static LLVMValueRef llvm_constant(const Emitter *emitter, const Instruction *constant) {
     LLVMTypeRef type = llvm_type(emitter, constant->type, 0);
-    if (constant->type == types.any) return LLVMConstIntToPtr(llvm_int(emitter, 64, (uintptr_t)constant->constant), type);
-    return LLVMConstBitCast(llvm_int(emitter, scalar_width(constant->type), unbox_bits(constant->constant)), type);
+    if (constant->type == types.any)
+        return LLVMConstIntToPtr(llvm_int(emitter, 64, (uintptr_t)constant->constant), type);
+    return LLVMConstBitCast(
+        llvm_int(emitter, scalar_width(constant->type), unbox_bits(constant->constant)), type);
 }
 
 // An undefined value is zero, since it may reach a mask or a branch whose result does not matter.
 LLVMValueRef llvm_value(const Emitter *emitter, const Instruction *value) {
-    if (value->op == IR_UNDEFINED) return LLVMConstNull(llvm_type(emitter, value->type, value->lanes));
-    if (value->op == IR_CONSTANT) return constant_splat(llvm_constant(emitter, value), value->lanes);
+    if (value->op == IR_UNDEFINED)
+        return LLVMConstNull(llvm_type(emitter, value->type, value->lanes));
+    if (value->op == IR_CONSTANT)
+        return constant_splat(llvm_constant(emitter, value), value->lanes);
     return emitter->values[value->id];
 }
 
@@ -38,7 +43,8 @@ LLVMValueRef llvm_operand(const Emitter *emitter, const Instruction *instruction
     return llvm_value(emitter, instruction->operands.items[index]);
 }
 
-LLVMValueRef build_shuffle(const Emitter *emitter, LLVMValueRef left, LLVMValueRef right, unsigned first, unsigned step, unsigned lanes) {
+LLVMValueRef build_shuffle(const Emitter *emitter, LLVMValueRef left, LLVMValueRef right,
+                           unsigned first, unsigned step, unsigned lanes) {
     LLVMValueRef picks[lanes];
     for (unsigned i = 0; i < lanes; i++) picks[i] = llvm_int(emitter, 32, first + i * step);
     if (!right) right = LLVMGetPoison(LLVMTypeOf(left));
@@ -47,30 +53,38 @@ LLVMValueRef build_shuffle(const Emitter *emitter, LLVMValueRef left, LLVMValueR
 
 LLVMValueRef build_splat(const Emitter *emitter, LLVMValueRef value, unsigned lanes) {
     LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), lanes));
-    LLVMValueRef first = LLVMBuildInsertElement(emitter->builder, empty, value, llvm_int(emitter, 64, 0), "");
+    LLVMValueRef first =
+        LLVMBuildInsertElement(emitter->builder, empty, value, llvm_int(emitter, 64, 0), "");
     return build_shuffle(emitter, first, NULL, 0, 0, lanes);
 }
 
-LLVMValueRef build_ramp(const Emitter *emitter, LLVMValueRef first, LLVMValueRef step, unsigned lanes) {
+LLVMValueRef build_ramp(const Emitter *emitter, LLVMValueRef first, LLVMValueRef step,
+                        unsigned lanes) {
     LLVMValueRef counts[lanes];
     for (unsigned i = 0; i < lanes; i++) counts[i] = llvm_int(emitter, 64, i);
-    LLVMValueRef offsets = LLVMBuildMul(emitter->builder, build_splat(emitter, step, lanes), LLVMConstVector(counts, lanes), "");
+    LLVMValueRef offsets = LLVMBuildMul(emitter->builder, build_splat(emitter, step, lanes),
+                                        LLVMConstVector(counts, lanes), "");
     return LLVMBuildAdd(emitter->builder, build_splat(emitter, first, lanes), offsets, "");
 }
 
-LLVMValueRef build_intrinsic(const Emitter *emitter, const char *name, LLVMTypeRef *overloads, size_t overload_count, LLVMValueRef *arguments, unsigned count) {
+LLVMValueRef build_intrinsic(const Emitter *emitter, const char *name, LLVMTypeRef *overloads,
+                             size_t overload_count, LLVMValueRef *arguments, unsigned count) {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(emitter->unit->module, id, overloads, overload_count);
-    return LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(emitter->unit->module, id, overloads, overload_count);
+    return LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(callee), callee, arguments,
+                          count, "");
 }
 
 void add_attribute(LLVMValueRef function, const char *name, uint64_t value) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(context, kind, value));
+    LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(context, kind, value));
 }
 
-LLVMValueRef build_call(const Emitter *emitter, const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
+LLVMValueRef build_call(const Emitter *emitter, const char *name, LLVMTypeRef result,
+                        LLVMValueRef *arguments, unsigned count) {
     LLVMTypeRef parameters[count + 1];
     for (unsigned i = 0; i < count; i++) parameters[i] = LLVMTypeOf(arguments[i]);
     LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
@@ -90,7 +104,8 @@ LLVMValueRef build_words(const Emitter *emitter, size_t count) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(emitter->context);
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(emitter->unit->function);
     LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
-    LLVMValueRef words = LLVMBuildAlloca(builder, LLVMArrayType2(llvm_type(emitter, types.int64, 0), count), "words");
+    LLVMValueRef words = LLVMBuildAlloca(
+        builder, LLVMArrayType2(llvm_type(emitter, types.int64, 0), count), "words");
     LLVMDisposeBuilder(builder);
     return words;
 }

@@ -11,7 +11,8 @@ enum {
     MOST_ARGUMENTS = 64,
 };
 
-Instruction *dynamic_call(Inference *inference, Type *type, Instruction *const *operands, size_t count) {
+Instruction *dynamic_call(Inference *inference, Type *type, Instruction *const *operands,
+                          size_t count) {
     if (is_dead(inference)) return never();
     return settle(inference, ir_emit(&inference->builder, IR_CALL, type, operands, count));
 }
@@ -66,7 +67,8 @@ Instruction *split_unions(Inference *inference, Instruction *const *operands, si
     return infer_if(inference, test, call_narrowed, &(Call){operands, count});
 }
 
-static Instruction *call_of_builtin(Inference *inference, Instruction *const *operands, size_t count) {
+static Instruction *call_of_builtin(Inference *inference, Instruction *const *operands,
+                                    size_t count) {
     Value *builtin = operands[0]->constant;
     if (!builtin_accepts((const Builtin *)builtin, count - 1))
         return dynamic_call(inference, types.bottom, operands, count);
@@ -78,33 +80,42 @@ static Instruction *call_of_builtin(Inference *inference, Instruction *const *op
 static bool is_being_inlined(const Inference *inference, const Instance *instance) {
     enum { DEEPEST_INLINING = 200 };
     size_t depth = 0;
-    for (const Activation *activation = inference->activation; activation; activation = activation->caller)
+    for (const Activation *activation = inference->activation; activation;
+         activation = activation->caller)
         if (activation->instance == instance || ++depth > DEEPEST_INLINING) return true;
     return false;
 }
 
-static bool should_inline(const Inference *inference, const Instance *instance, const Inferred *inferred) {
+static bool should_inline(const Inference *inference, const Instance *instance,
+                          const Inferred *inferred) {
     const Lambda *lambda = instance->method->lambda;
-    if (inferred->is_recursive || is_being_inlined(inference, instance) || !spend_fuel()) return false;
+    if (inferred->is_recursive || is_being_inlined(inference, instance) || !spend_fuel())
+        return false;
     if (inference->is_for_kernel && inferred->is_pure) return inferred->cost <= KERNEL_INLINE_COST;
     if (lambda->is_noinline) return false;
     return inferred->cost <= (lambda->is_inline ? KERNEL_INLINE_COST : INLINE_COST);
 }
 
-static Instruction *call_of_instance(Inference *inference, Instance *instance, Instruction *const *operands,
-                                     size_t count) {
-    if (inference->observe) inference->observe(inference->observer, instance, inference->builder.origin);
+static Instruction *call_of_instance(Inference *inference, Instance *instance,
+                                     Instruction *const *operands, size_t count) {
+    if (inference->observe)
+        inference->observe(inference->observer, instance, inference->builder.origin);
     const Inferred *inferred = infer_callee(instance);
     if (!inferred) return dynamic_call(inference, types.any, operands, count);
-    if (inferred->result == types.bottom) return dynamic_call(inference, types.bottom, operands, count);
-    if (!inferred->code && !inferred->is_recursive) return dynamic_call(inference, types.any, operands, count);
-    if (should_inline(inference, instance, inferred)) return infer_inline(inference, instance, operands, count);
-    Instruction *invoke = ir_emit(&inference->builder, IR_INVOKE, inferred->result, operands, count);
+    if (inferred->result == types.bottom)
+        return dynamic_call(inference, types.bottom, operands, count);
+    if (!inferred->code && !inferred->is_recursive)
+        return dynamic_call(inference, types.any, operands, count);
+    if (should_inline(inference, instance, inferred))
+        return infer_inline(inference, instance, operands, count);
+    Instruction *invoke =
+        ir_emit(&inference->builder, IR_INVOKE, inferred->result, operands, count);
     invoke->instance = instance;
     return settle(inference, invoke);
 }
 
-static Instruction *call_of_generic(Inference *inference, Instruction *const *operands, size_t count) {
+static Instruction *call_of_generic(Inference *inference, Instruction *const *operands,
+                                    size_t count) {
     TypeList given = {0};
     bool has_union = false;
     for (size_t i = 0; i < count; i++) {
@@ -125,18 +136,23 @@ Instruction *infer_call(Inference *inference, Instruction *const *operands, size
     if (is_dead(inference)) return never();
     Instruction **current = NEW_ARRAY(Instruction *, count);
     for (size_t i = 0; i < count; i++) current[i] = narrowed(inference->facts, operands[i]);
-    if (current[0]->op == IR_CONSTANT && is_builtin(current[0]->constant)) return call_of_builtin(inference, current, count);
+    if (current[0]->op == IR_CONSTANT && is_builtin(current[0]->constant))
+        return call_of_builtin(inference, current, count);
     bool is_resolved = !inference->is_cold && count <= MOST_ARGUMENTS;
     Instruction *value = is_resolved ? call_of_generic(inference, current, count) : NULL;
     return value ? value : dynamic_call(inference, types.any, current, count);
 }
 
 Instruction *attach_site(Inference *inference, Instruction *value, Value *site) {
-    if (is_dead(inference) || (type_is_exact(value->type) && !type_is_broadcasted(value->type))) return value;
-    bool is_open = type_is_broadcasted(value->type) && (value->op == IR_NEW || value->op == IR_CONSTANT);
+    if (is_dead(inference) || (type_is_exact(value->type) && !type_is_broadcasted(value->type)))
+        return value;
+    bool is_open =
+        type_is_broadcasted(value->type) && (value->op == IR_NEW || value->op == IR_CONSTANT);
     Instruction *old = is_open ? infer_field(inference, value, BROADCASTED_SITE) : NULL;
     if (!old || old->op != IR_CONSTANT)
-        return dynamic_call(inference, value->type, (Instruction *[]){base_constant("with_site"), value, ir_constant(site)}, 3);
+        return dynamic_call(inference, value->type,
+                            (Instruction *[]){base_constant("with_site"), value, ir_constant(site)},
+                            3);
     if (old->constant != nothing_value) return value;
     Instruction *fields[BROADCASTED_SITE + 1] = {[BROADCASTED_SITE] = ir_constant(site)};
     for (size_t i = 0; i < BROADCASTED_SITE; i++) fields[i] = infer_field(inference, value, i);

@@ -46,7 +46,8 @@ static void scan_instruction(Instruction *instruction, void *context) {
 }
 
 static HotLoop *hot_loop_new(const IrFunction *code, const Instruction *label) {
-    HotLoop *loop = NEW(HotLoop, .code = code, .label = label, .uses = variable_uses(code, label->blocks[0]));
+    HotLoop *loop =
+        NEW(HotLoop, .code = code, .label = label, .uses = variable_uses(code, label->blocks[0]));
     ir_walk(label->blocks[0], scan_instruction, &(Scan){loop, NEW_ARRAY(bool, code->id_count)});
     for (size_t i = 0; i < code->variables.count; i++)
         if (loop->uses[i] && !(loop->uses[i] & VARIABLE_LOCAL)) PUSH(loop->variables, i);
@@ -62,7 +63,8 @@ static void write_back(Inference *inference, size_t variable, Instruction *value
 void hot_loop_note_set(Inference *inference, size_t variable, Instruction *value) {
     const HotRun *run = inference->activation->hot;
     bool is_named = run->loop->code->variables.items[variable] != NULL;
-    if (run->is_in_try && is_named && !(run->loop->uses[variable] & VARIABLE_LOCAL)) write_back(inference, variable, value);
+    if (run->is_in_try && is_named && !(run->loop->uses[variable] & VARIABLE_LOCAL))
+        write_back(inference, variable, value);
 }
 
 static Instruction *write_back_if_set(Inference *inference, bool is_set, void *context) {
@@ -77,7 +79,8 @@ void hot_loop_exit(Inference *inference, const Instruction *terminator, Instruct
     EACH (variable, run->loop->variables)
         if ((run->loop->uses[variable] & VARIABLE_SET) && activation->state[2 * variable])
             infer_if(inference, activation->state[2 * variable + 1], write_back_if_set, &variable);
-    EMIT(&inference->builder, IR_SET_ELEMENT, NULL, run->frame_carried, ir_constant(box_int(0)), value);
+    EMIT(&inference->builder, IR_SET_ELEMENT, NULL, run->frame_carried, ir_constant(box_int(0)),
+         value);
     PUSH(run->exits, terminator);
     join_leave(inference, activation->exit, ir_constant(box_int((int64_t)run->exits.count - 1)));
 }
@@ -85,26 +88,33 @@ void hot_loop_exit(Inference *inference, const Instruction *terminator, Instruct
 static Instruction *loop_body(Inference *inference, void *context) {
     HotRun *run = context;
     const HotLoop *loop = run->loop;
-    Activation *activation = inference->activation = activation_new(inference, loop->code, run->instance);
+    Activation *activation = inference->activation =
+        activation_new(inference, loop->code, run->instance);
     activation->hot = run;
     Type **input = run->inputs->parameters.items;
     run->frame_variables = infer_parameter(inference, *input++, NULL);
     run->frame_carried = infer_parameter(inference, *input++, NULL);
-    EACH (value, loop->outer_values) activation->values[value->id] = infer_parameter(inference, *input++, value->name);
+    EACH (value, loop->outer_values)
+        activation->values[value->id] = infer_parameter(inference, *input++, value->name);
     EACH (variable, loop->variables) {
-        Instruction *value = infer_parameter(inference, *input++, loop->code->variables.items[variable]);
+        Instruction *value =
+            infer_parameter(inference, *input++, loop->code->variables.items[variable]);
         activation->state[2 * variable] = value->type == types.bottom_type ? NULL : value;
-        activation->state[2 * variable + 1] = ir_constant(box_bool(value->type != types.bottom_type));
+        activation->state[2 * variable + 1] =
+            ir_constant(box_bool(value->type != types.bottom_type));
     }
     activation->exit = join_open(inference, IR_BLOCK, NULL, NULL);
     Instruction *result = walk_loop(inference, loop->label);
     if (!is_dead(inference))
-        hot_loop_exit(inference, NEW(Instruction, .op = IR_LEAVE, .target = (Instruction *)loop->label), result);
+        hot_loop_exit(inference,
+                      NEW(Instruction, .op = IR_LEAVE, .target = (Instruction *)loop->label),
+                      result);
     return join_close(inference, activation->exit);
 }
 
 static HotRun *compile_version(HotLoop *loop, const Frame *frame, Type *inputs) {
-    HotRun *run = NEW(HotRun, .loop = loop, .instance = frame->instance, .inputs = inputs, .is_in_try = frame->open_tries > 0);
+    HotRun *run = NEW(HotRun, .loop = loop, .instance = frame->instance, .inputs = inputs,
+                      .is_in_try = frame->open_tries > 0);
     PUSH(loop->versions, run);
     if (holds_try(loop->label->blocks[0])) return run;
     IrFunction *typed = infer_function(intern("loop"), loop_body, run);
@@ -140,12 +150,14 @@ const Instruction *run_hot_loop(Frame *frame, Instruction *label, bool only_if_c
     Type *inputs = type_tuple(given.items, given.count);
     HotRun *run = NULL;
     EACH (version, loop->versions)
-        if (version->inputs == inputs && version->instance == frame->instance && version->is_in_try == (frame->open_tries > 0))
+        if (version->inputs == inputs && version->instance == frame->instance &&
+            version->is_in_try == (frame->open_tries > 0))
             run = version;
     if (!run && !only_if_compiled) {
         if (loop->versions.count == MOST_VERSIONS) loop->versions.count = 0;
         run = compile_version(loop, frame, inputs);
     }
     if (!run || !run->entry) return NULL;
-    return run->exits.items[unbox_int(call_entry(run->entry, NULL, inputs, types.int64, values.items))];
+    return run->exits
+        .items[unbox_int(call_entry(run->entry, NULL, inputs, types.int64, values.items))];
 }

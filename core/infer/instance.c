@@ -8,9 +8,9 @@
 #include "core/runtime/error.h"
 
 enum {
-    FUEL = 100000,       // inlined calls and inferred instances for one root
+    FUEL = 100000,        // inlined calls and inferred instances for one root
     MOST_RECURSIONS = 40, // of one method, each with other types
-    TYPE_GROWTH = 4,     // in levels, over the method's outermost use
+    TYPE_GROWTH = 4,      // in levels, over the method's outermost use
 };
 
 static LIST(Instance *) active;    // being inferred, outermost first
@@ -24,7 +24,8 @@ static bool is_runaway(const Instance *instance) {
     size_t uses = 0;
     EACH (outer, active) {
         if (outer->method != instance->method) continue;
-        if (!uses++ && instance->arguments->depth > outer->arguments->depth + TYPE_GROWTH) return true;
+        if (!uses++ && instance->arguments->depth > outer->arguments->depth + TYPE_GROWTH)
+            return true;
     }
     return uses >= MOST_RECURSIONS;
 }
@@ -45,7 +46,8 @@ static Instruction *method_body(Inference *inference, void *context) {
     const InstructionList *declared = &lambda_code(instance->method->lambda)->body->parameters;
     InstructionList parameters = {0};
     EACH (type, instance->arguments->parameters) {
-        Name name = declared->items[type_index < declared->count ? type_index : declared->count - 1]->name;
+        Name name =
+            declared->items[type_index < declared->count ? type_index : declared->count - 1]->name;
         PUSH(parameters, infer_parameter(inference, type, name));
     }
     return infer_inline(inference, instance, parameters.items, parameters.count);
@@ -63,9 +65,13 @@ static void measure(Inferred *inferred, const Block *block) {
         } else {
             inferred->is_pure &= !(ir_effects(instruction) & (EFFECT_WRITES | EFFECT_ALLOCATES));
         }
-        bool is_free = op == IR_NEW || op == IR_FIELD || op == IR_CONVERT || op == IR_BLOCK || ir_is_terminator(instruction);
-        inferred->cost += op == IR_CALL || op == IR_INVOKE ? CALL_COST : op == IR_LOOP ? LOOP_COST : !is_free;
-        for (size_t k = 0; k < 2 && instruction->blocks[k]; k++) measure(inferred, instruction->blocks[k]);
+        bool is_free = op == IR_NEW || op == IR_FIELD || op == IR_CONVERT || op == IR_BLOCK ||
+                       ir_is_terminator(instruction);
+        inferred->cost += op == IR_CALL || op == IR_INVOKE ? CALL_COST
+                          : op == IR_LOOP                  ? LOOP_COST
+                                                           : !is_free;
+        for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
+            measure(inferred, instruction->blocks[k]);
     }
 }
 
@@ -146,7 +152,8 @@ static void run_root(void *context) {
     current_error = pending;
 }
 
-IrFunction *infer_function(Name name, Instruction *(*body)(Inference *inference, void *context), void *context) {
+IrFunction *infer_function(Name name, Instruction *(*body)(Inference *inference, void *context),
+                           void *context) {
     Root root = {name, body, context, NULL};
     run_uninterrupted(run_root, &root);
     return root.function;
@@ -159,7 +166,8 @@ static Instruction *visit_instance(Inference *inference, void *instance) {
 }
 
 const Inferred *infer_instance(Instance *instance) {
-    if (!instance->inferred) infer_function(instance->method->lambda->name, visit_instance, instance);
+    if (!instance->inferred)
+        infer_function(instance->method->lambda->name, visit_instance, instance);
     if (instance->inferred && !instance->inferred->cycle) return instance->inferred;
     return NEW(Inferred, .result = types.any);
 }

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct Join {
     Instruction *label;
     Block *outside;
-    const Fact *facts; // on entry
+    const Fact *facts;             // on entry
     struct Activation *activation; // whose variables the edges carry, or NULL
     LIST(Edge) edges, repeats;
     struct Join *outer;

@@ -19,7 +19,8 @@ Edge edge_new(Inference *inference, IrOp op, const Join *join, Instruction *valu
     Instruction **slots = NEW_ARRAY(Instruction *, size + 1);
     slots[0] = value;
     for (size_t i = 0; i < size; i++) slots[i + 1] = join->activation->state[i];
-    return (Edge){ir_emit_jump(&inference->builder, op, join->label, NULL, 0), slots, inference->facts};
+    return (Edge){ir_emit_jump(&inference->builder, op, join->label, NULL, 0), slots,
+                  inference->facts};
 }
 
 void join_leave(Inference *inference, Join *join, Instruction *value) {
@@ -100,7 +101,8 @@ Instruction *join_close(Inference *inference, Join *join) {
 Instruction *infer_if(Inference *inference, Instruction *condition, Arm *arm, void *context) {
     condition = as_condition(inference, condition);
     if (is_dead(inference)) return never();
-    if (condition->op == IR_CONSTANT) return arm(inference, unbox_bool(condition->constant), context);
+    if (condition->op == IR_CONSTANT)
+        return arm(inference, unbox_bool(condition->constant), context);
     Join *join = join_open(inference, IR_IF, condition, NULL);
     for (size_t i = 0; i < 2; i++) {
         inference->builder.block = join->label->blocks[i];

@@ -1,5 +1,5 @@
-// What inference knows about builtins. A rule returns NULL when it does not apply, and the call then
-// goes to the builtin itself, which also raises any error.
+// What inference knows about builtins. A rule returns NULL when it does not apply, and the call
+// then goes to the builtin itself, which also raises any error.
 #include "core/infer/internal.h"
 #include "core/runtime/builtins.h"
 #include "core/runtime/interpreter.h"
@@ -12,7 +12,9 @@ enum { LONGEST_UNROLLED = 64 };
     static Instruction *name(__attribute__((unused)) Inference *inference,                         \
                              Instruction *const *arguments, __attribute__((unused)) size_t count)
 
-static Value *constant_of(const Instruction *value) { return value->op == IR_CONSTANT ? value->constant : NULL; }
+static Value *constant_of(const Instruction *value) {
+    return value->op == IR_CONSTANT ? value->constant : NULL;
+}
 
 static Type *type_of(const Instruction *value) { return type_singleton_parameter(value->type); }
 
@@ -20,7 +22,8 @@ static Instruction *truth(bool value) { return ir_constant(box_bool(value)); }
 
 static Instruction *integer(size_t value) { return ir_constant(box_int((int64_t)value)); }
 
-static Instruction *binary(Inference *inference, Primitive primitive, Type *result, Instruction *left, Instruction *right) {
+static Instruction *binary(Inference *inference, Primitive primitive, Type *result,
+                           Instruction *left, Instruction *right) {
     return infer_primitive(inference, primitive, result, (Instruction *[]){left, right});
 }
 
@@ -38,17 +41,24 @@ static bool is_short_tuple(const Instruction *value) {
 RULE(rule_primitive) {
     Primitive primitive = (Primitive)((const Builtin *)arguments[-1]->constant)->primitive;
     Type *given = NULL, *operands[3] = {0};
-    if (primitives[primitive].result == RESULT_GIVEN && !(given = type_of(*arguments++))) return NULL;
+    if (primitives[primitive].result == RESULT_GIVEN && !(given = type_of(*arguments++)))
+        return NULL;
     for (size_t i = 0; i < primitives[primitive].operands; i++) operands[i] = arguments[i]->type;
     Type *result = primitive_result_type(primitive, given, operands);
     return result ? infer_primitive(inference, primitive, result, arguments) : NULL;
 }
 
-RULE(rule_typeof) { return arguments[0]->type->is_concrete ? ir_constant(&arguments[0]->type->header) : NULL; }
+RULE(rule_typeof) {
+    return arguments[0]->type->is_concrete ? ir_constant(&arguments[0]->type->header) : NULL;
+}
 
-RULE(rule_dispatch_type) { return type_is_exact(arguments[0]->type) ? ir_constant(&arguments[0]->type->header) : NULL; }
+RULE(rule_dispatch_type) {
+    return type_is_exact(arguments[0]->type) ? ir_constant(&arguments[0]->type->header) : NULL;
+}
 
-RULE(rule_isa) { return type_of(arguments[1]) ? infer_isa(inference, arguments[0], type_of(arguments[1])) : NULL; }
+RULE(rule_isa) {
+    return type_of(arguments[1]) ? infer_isa(inference, arguments[0], type_of(arguments[1])) : NULL;
+}
 
 RULE(rule_typeassert) {
     if (!type_of(arguments[1])) return NULL;
@@ -58,11 +68,15 @@ RULE(rule_typeassert) {
 
 static Type *unsigned_like(const Type *type) {
     unsigned bytes = type->family->bytes;
-    return bytes == 1 ? types.uint8 : bytes == 2 ? types.uint16 : bytes == 4 ? types.uint32 : types.uint64;
+    return bytes == 1   ? types.uint8
+           : bytes == 2 ? types.uint16
+           : bytes == 4 ? types.uint32
+                        : types.uint64;
 }
 
 static Instruction *bits_of(Inference *inference, Instruction *value) {
-    Primitive cast = scalar_kind(value->type) == SCALAR_FLOAT ? PRIMITIVE_CAST_BITS : PRIMITIVE_CAST_NUMBER;
+    Primitive cast =
+        scalar_kind(value->type) == SCALAR_FLOAT ? PRIMITIVE_CAST_BITS : PRIMITIVE_CAST_NUMBER;
     return infer_primitive(inference, cast, unsigned_like(value->type), &value);
 }
 
@@ -74,7 +88,8 @@ RULE(rule_identical) {
     if (!type->is_concrete || !right->type->is_concrete) return NULL;
     if (type != right->type) return truth(false);
     if (scalar_kind(type) == SCALAR_FLOAT)
-        return binary(inference, PRIMITIVE_EQ_INT, types.boolean, bits_of(inference, left), bits_of(inference, right));
+        return binary(inference, PRIMITIVE_EQ_INT, types.boolean, bits_of(inference, left),
+                      bits_of(inference, right));
     if (scalar_kind(type)) return binary(inference, PRIMITIVE_EQ_INT, types.boolean, left, right);
     if (type->family->is_mutable || (type->family->is_opaque && type != types.string))
         return EMIT(&inference->builder, IR_SAME, types.boolean, left, right);
@@ -82,7 +97,8 @@ RULE(rule_identical) {
     Instruction *all = truth(true);
     for (size_t i = 0; i < length_of(left); i++) {
         Instruction *field = infer_field(inference, left, i);
-        Instruction *same = INFER_CALL(inference, arguments[-1], field, infer_field(inference, right, i));
+        Instruction *same =
+            INFER_CALL(inference, arguments[-1], field, infer_field(inference, right, i));
         all = binary(inference, PRIMITIVE_AND_INT, types.boolean, all, same);
     }
     return all;
@@ -101,7 +117,8 @@ RULE(rule_tuple) {
 }
 
 // The value as a place of that type takes it. Elsewhere the whole call raises.
-static Instruction *checked(Inference *inference, Instruction *const *arguments, size_t count, size_t position, Type *type) {
+static Instruction *checked(Inference *inference, Instruction *const *arguments, size_t count,
+                            size_t position, Type *type) {
     if (is_dead(inference)) return never();
     require(inference, infer_isa(inference, arguments[position], type), arguments - 1, count + 1);
     return narrowed(inference->facts, arguments[position]);
@@ -112,9 +129,11 @@ RULE(rule_new_struct) {
     if (!type || !type->is_concrete || type->family->is_opaque || type->family->scalar) return NULL;
     const TypeList *declared = type_fields(type);
     size_t given = count - 1;
-    if (given > declared->count || (given < declared->count && given < type->family->initialized)) return NULL;
+    if (given > declared->count || (given < declared->count && given < type->family->initialized))
+        return NULL;
     InstructionList fields = {0};
-    for (size_t i = 0; i < given; i++) PUSH(fields, checked(inference, arguments, count, i + 1, declared->items[i]));
+    for (size_t i = 0; i < given; i++)
+        PUSH(fields, checked(inference, arguments, count, i + 1, declared->items[i]));
     return infer_new(inference, type, fields.items, given);
 }
 
@@ -129,13 +148,16 @@ static ptrdiff_t known_field(Instruction *const *arguments) {
 static Instruction *select_field(Inference *inference, Instruction *const *arguments) {
     Instruction *tuple = arguments[0], *index = arguments[1];
     Instruction *below = binary(inference, PRIMITIVE_SUB_INT, types.int64, index, integer(1));
-    Instruction *is_valid = binary(inference, PRIMITIVE_LT_INT, types.boolean, bits_of(inference, below),
-                                   bits_of(inference, integer(length_of(tuple))));
+    Instruction *is_valid =
+        binary(inference, PRIMITIVE_LT_INT, types.boolean, bits_of(inference, below),
+               bits_of(inference, integer(length_of(tuple))));
     require(inference, is_valid, arguments - 1, 3);
     Instruction *value = infer_field(inference, tuple, 0);
     for (size_t i = 1; i < length_of(tuple); i++) {
-        Instruction *is_this = binary(inference, PRIMITIVE_EQ_INT, types.boolean, index, integer(i + 1));
-        value = INFER_CALL(inference, base_constant("select_value"), is_this, infer_field(inference, tuple, i), value);
+        Instruction *is_this =
+            binary(inference, PRIMITIVE_EQ_INT, types.boolean, index, integer(i + 1));
+        value = INFER_CALL(inference, base_constant("select_value"), is_this,
+                           infer_field(inference, tuple, i), value);
     }
     return value;
 }
@@ -151,7 +173,8 @@ RULE(rule_getfield) {
     ptrdiff_t index = known_field(arguments);
     if (index >= 0) return infer_field(inference, object, (size_t)index);
     if (!has_fields(object)) return module_constant(constant_of(object), constant_of(arguments[1]));
-    if (constant_of(arguments[1]) || !length_of(object)) return dynamic_call(inference, types.bottom, arguments - 1, 3);
+    if (constant_of(arguments[1]) || !length_of(object))
+        return dynamic_call(inference, types.bottom, arguments - 1, 3);
     if (arguments[1]->type != types.int64 || object->type->family->is_mutable) return NULL;
     if (length_of(object) <= LONGEST_UNROLLED) return select_field(inference, arguments);
     Type *type = types.bottom;
@@ -162,7 +185,8 @@ RULE(rule_getfield) {
 RULE(rule_setfield) {
     ptrdiff_t index = known_field(arguments);
     if (index < 0 || !arguments[0]->type->family->is_mutable) return NULL;
-    Instruction *value = checked(inference, arguments, count, 2, type_fields(arguments[0]->type)->items[index]);
+    Instruction *value =
+        checked(inference, arguments, count, 2, type_fields(arguments[0]->type)->items[index]);
     if (is_dead(inference)) return never();
     EMIT(&inference->builder, IR_SET_FIELD, NULL, arguments[0], value)->index = (size_t)index;
     return value;
@@ -171,21 +195,25 @@ RULE(rule_setfield) {
 RULE(rule_isdefined) {
     if (!has_fields(arguments[0]) || !constant_of(arguments[1])) return NULL;
     ptrdiff_t index = known_field(arguments);
-    if (index < 0 || (size_t)index < arguments[0]->type->family->initialized) return truth(index >= 0);
+    if (index < 0 || (size_t)index < arguments[0]->type->family->initialized)
+        return truth(index >= 0);
     return NULL;
 }
 
-static void append_fields(Inference *inference, InstructionList *list, Instruction *tuple, size_t first, size_t end) {
+static void append_fields(Inference *inference, InstructionList *list, Instruction *tuple,
+                          size_t first, size_t end) {
     for (size_t i = first; i < end; i++) PUSH(*list, infer_field(inference, tuple, i));
 }
 
 RULE(rule_tuple_slice) {
     Value *first = constant_of(arguments[1]), *last = constant_of(arguments[2]);
-    if (!is_short_tuple(arguments[0]) || !first || !last || first->type != types.int64 || last->type != types.int64 ||
-        unbox_int(first) < 1 || (uint64_t)unbox_int(last) > length_of(arguments[0]))
+    if (!is_short_tuple(arguments[0]) || !first || !last || first->type != types.int64 ||
+        last->type != types.int64 || unbox_int(first) < 1 ||
+        (uint64_t)unbox_int(last) > length_of(arguments[0]))
         return NULL;
     InstructionList items = {0};
-    append_fields(inference, &items, arguments[0], (size_t)unbox_int(first) - 1, (size_t)unbox_int(last));
+    append_fields(inference, &items, arguments[0], (size_t)unbox_int(first) - 1,
+                  (size_t)unbox_int(last));
     return infer_tuple(inference, items.items, items.count);
 }
 
@@ -194,18 +222,21 @@ RULE(rule_apply) {
         if (!is_short_tuple(arguments[i])) return NULL;
     InstructionList all = {0};
     PUSH(all, arguments[0]);
-    for (size_t i = 1; i < count; i++) append_fields(inference, &all, arguments[i], 0, length_of(arguments[i]));
+    for (size_t i = 1; i < count; i++)
+        append_fields(inference, &all, arguments[i], 0, length_of(arguments[i]));
     return infer_call(inference, all.items, all.count);
 }
 
 RULE(rule_tuple_map) {
     for (size_t k = 1; k < count; k++)
-        if (!is_short_tuple(arguments[k]) || length_of(arguments[k]) != length_of(arguments[1])) return NULL;
+        if (!is_short_tuple(arguments[k]) || length_of(arguments[k]) != length_of(arguments[1]))
+            return NULL;
     InstructionList results = {0};
     PUSH(results, base_constant("tuple"));
     for (size_t i = 0; i < length_of(arguments[1]); i++) {
         InstructionList call = {0};
-        for (size_t k = 0; k < count; k++) PUSH(call, k ? infer_field(inference, arguments[k], i) : arguments[0]);
+        for (size_t k = 0; k < count; k++)
+            PUSH(call, k ? infer_field(inference, arguments[k], i) : arguments[0]);
         PUSH(results, infer_call(inference, call.items, call.count));
     }
     return infer_call(inference, results.items, results.count);
@@ -221,11 +252,13 @@ RULE(rule_tuple_fold) {
 
 static void collect_scalars(Inference *inference, Instruction *value, InstructionList *scalars) {
     if (scalar_kind(value->type)) PUSH(*scalars, value);
-    for (size_t i = 0; i < length_of(value); i++) collect_scalars(inference, infer_field(inference, value, i), scalars);
+    for (size_t i = 0; i < length_of(value); i++)
+        collect_scalars(inference, infer_field(inference, value, i), scalars);
 }
 
 // The scalar of `type` that starts at byte `start` of the packed `scalars`.
-static Instruction *extract(Inference *inference, const InstructionList *scalars, size_t start, Type *type) {
+static Instruction *extract(Inference *inference, const InstructionList *scalars, size_t start,
+                            Type *type) {
     Type *word = unsigned_like(type);
     Instruction *bits = ir_constant(box_bits(word, 0));
     size_t offset = 0;
@@ -234,16 +267,21 @@ static Instruction *extract(Inference *inference, const InstructionList *scalars
         offset += scalar->type->family->bytes;
         if (offset <= start || from >= start + type->family->bytes) continue;
         Instruction *piece = bits_of(inference, scalar);
-        Instruction *dropped = ir_constant(box_bits(piece->type, from < start ? 8 * (start - from) : 0));
+        Instruction *dropped =
+            ir_constant(box_bits(piece->type, from < start ? 8 * (start - from) : 0));
         piece = binary(inference, PRIMITIVE_SHR_INT, piece->type, piece, dropped);
         piece = infer_primitive(inference, PRIMITIVE_CAST_NUMBER, word, &piece);
         Instruction *raised = ir_constant(box_bits(word, from > start ? 8 * (from - start) : 0));
-        bits = binary(inference, PRIMITIVE_OR_INT, word, bits, binary(inference, PRIMITIVE_SHL_INT, word, piece, raised));
+        bits = binary(inference, PRIMITIVE_OR_INT, word, bits,
+                      binary(inference, PRIMITIVE_SHL_INT, word, piece, raised));
     }
-    return infer_primitive(inference, scalar_kind(type) == SCALAR_FLOAT ? PRIMITIVE_CAST_BITS : PRIMITIVE_CAST_NUMBER, type, &bits);
+    return infer_primitive(
+        inference, scalar_kind(type) == SCALAR_FLOAT ? PRIMITIVE_CAST_BITS : PRIMITIVE_CAST_NUMBER,
+        type, &bits);
 }
 
-static Instruction *assemble(Inference *inference, const InstructionList *scalars, size_t start, Type *type) {
+static Instruction *assemble(Inference *inference, const InstructionList *scalars, size_t start,
+                             Type *type) {
     if (scalar_kind(type)) return extract(inference, scalars, start, type);
     InstructionList fields = {0};
     EACH (field, *type_fields(type)) {
@@ -255,13 +293,17 @@ static Instruction *assemble(Inference *inference, const InstructionList *scalar
 
 RULE(rule_reinterpret_bits) {
     Type *to = type_of(arguments[0]), *from = arguments[1]->type;
-    if (!to || !layout_of(to)->is_bits || !layout_of(from)->is_bits || packed_size(to) != packed_size(from)) return NULL;
+    if (!to || !layout_of(to)->is_bits || !layout_of(from)->is_bits ||
+        packed_size(to) != packed_size(from))
+        return NULL;
     InstructionList scalars = {0};
     collect_scalars(inference, arguments[1], &scalars);
     return assemble(inference, &scalars, 0, to);
 }
 
-static bool is_array(const Instruction *value) { return value->type->is_concrete && type_is_array(value->type); }
+static bool is_array(const Instruction *value) {
+    return value->type->is_concrete && type_is_array(value->type);
+}
 
 static Instruction *extent(Inference *inference, Instruction *array, size_t dimension) {
     Instruction *value = EMIT(&inference->builder, IR_EXTENT, types.int64, array);
@@ -269,14 +311,17 @@ static Instruction *extent(Inference *inference, Instruction *array, size_t dime
     return value;
 }
 
-RULE(rule_array_length) { return is_array(arguments[0]) ? extent(inference, arguments[0], 0) : NULL; }
+RULE(rule_array_length) {
+    return is_array(arguments[0]) ? extent(inference, arguments[0], 0) : NULL;
+}
 
 RULE(rule_array_size) {
     if (!is_array(arguments[0])) return NULL;
     size_t rank = (size_t)unbox_int(arguments[0]->type->parameters.items[1]->value);
     InstructionList extents = {0};
     // A vector's size is its length, and saying so lets one check of bounds serve for both.
-    for (size_t d = 1; d <= rank; d++) PUSH(extents, extent(inference, arguments[0], rank == 1 ? 0 : d));
+    for (size_t d = 1; d <= rank; d++)
+        PUSH(extents, extent(inference, arguments[0], rank == 1 ? 0 : d));
     return infer_tuple(inference, extents.items, rank);
 }
 
@@ -284,14 +329,17 @@ RULE(rule_array_load) {
     if (!is_array(arguments[0]) || arguments[1]->type != types.int64) return NULL;
     Type *element = arguments[0]->type->parameters.items[0];
     if (element == types.bottom) return NULL;
-    Instruction *index = binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], integer(1));
+    Instruction *index =
+        binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], integer(1));
     return settle(inference, EMIT(&inference->builder, IR_ELEMENT, element, arguments[0], index));
 }
 
 RULE(rule_array_store) {
     if (!is_array(arguments[0]) || arguments[2]->type != types.int64) return NULL;
-    Instruction *value = checked(inference, arguments, count, 1, arguments[0]->type->parameters.items[0]);
-    Instruction *index = binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[2], integer(1));
+    Instruction *value =
+        checked(inference, arguments, count, 1, arguments[0]->type->parameters.items[0]);
+    Instruction *index =
+        binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[2], integer(1));
     if (is_dead(inference)) return never();
     EMIT(&inference->builder, IR_SET_ELEMENT, NULL, arguments[0], index, value);
     return arguments[0];
@@ -311,7 +359,9 @@ RULE(rule_return_type) {
 }
 
 RULE(rule_array_new) {
-    return type_of(arguments[0]) ? dynamic_call(inference, type_of(arguments[0]), arguments - 1, count + 1) : NULL;
+    return type_of(arguments[0])
+               ? dynamic_call(inference, type_of(arguments[0]), arguments - 1, count + 1)
+               : NULL;
 }
 
 RULE(rule_array_reshape) {
@@ -320,7 +370,9 @@ RULE(rule_array_reshape) {
     return dynamic_call(inference, type, arguments - 1, count + 1);
 }
 
-RULE(rule_gives_first) { return dynamic_call(inference, arguments[0]->type, arguments - 1, count + 1); }
+RULE(rule_gives_first) {
+    return dynamic_call(inference, arguments[0]->type, arguments - 1, count + 1);
+}
 
 typedef Instruction *Rule(Inference *inference, Instruction *const *arguments, size_t count);
 

@@ -27,7 +27,8 @@ void compile_instance(Instance *instance) {
     instance->is_uncompilable = false;
 }
 
-Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type *result, Value **arguments) {
+Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type *result,
+                  Value **arguments) {
     size_t size = layout_of(result)->leaves.count + 1;
     EACH (type, parameters->parameters) size += layout_of(type)->leaves.count;
     uint64_t words[size], *next = words;
@@ -43,7 +44,8 @@ Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type
 }
 
 Value *call_compiled(Instance *instance, Value **arguments) {
-    return call_entry(instance->entry, instance, instance->arguments, instance->inferred->result, arguments);
+    return call_entry(instance->entry, instance, instance->arguments, instance->inferred->result,
+                      arguments);
 }
 
 void enter_interpreter(uint64_t *words, Instance *instance) {
@@ -55,7 +57,8 @@ void enter_interpreter(uint64_t *words, Instance *instance) {
     instance->heat += 4;
     Value *result = call_instance(instance, arguments, parameters->count);
     if (!value_isa(result, instance->inferred->result))
-        raise_message("ErrorException", "a method that `%s` calls was redefined while its caller ran",
+        raise_message("ErrorException",
+                      "a method that `%s` calls was redefined while its caller ran",
                       instance->method->lambda->name);
     layout_spill(instance->inferred->result, result, words);
 }

@@ -14,4 +14,5 @@ const Instruction *run_hot_loop(Frame *frame, Instruction *loop, bool only_if_co
 // The flat IR that the compiler is given for a method.
 IrFunction *lower_to_flat(const IrFunction *typed);
 // Calls compiled code whose parameters are the elements of the tuple type.
-Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type *result, Value **arguments);
+Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type *result,
+                  Value **arguments);

@@ -78,7 +78,8 @@ void assume(Inference *inference, Instruction *condition, bool truth) {
 
 Instruction *infer_isa(Inference *inference, Instruction *value, Type *tested) {
     if (is_subtype(value->type, tested)) return ir_constant(box_bool(true));
-    if (remainder_of(value->type, tested, true) == types.bottom) return ir_constant(box_bool(false));
+    if (remainder_of(value->type, tested, true) == types.bottom)
+        return ir_constant(box_bool(false));
     Instruction *test = EMIT(&inference->builder, IR_ISA, types.boolean, value);
     test->tested = tested;
     return test;
@@ -127,7 +128,8 @@ Instruction *infer_tuple(Inference *inference, Instruction *const *items, size_t
 
 Instruction *infer_primitive(Inference *inference, Primitive primitive, Type *result,
                              Instruction *const *operands) {
-    return is_dead(inference) ? never() : ir_emit_primitive(&inference->builder, primitive, result, operands);
+    return is_dead(inference) ? never()
+                              : ir_emit_primitive(&inference->builder, primitive, result, operands);
 }
 
 typedef struct {

@@ -4,16 +4,19 @@
 #include "core/runtime/error.h"
 
 Activation *activation_new(Inference *inference, const IrFunction *code, const Instance *instance) {
-    Activation *activation =
-        NEW(Activation, .code = code, .instance = instance, .call_origin = inference->builder.origin,
-            .values = NEW_ARRAY(Instruction *, code->id_count), .joins = NEW_ARRAY(Join *, code->id_count),
-            .state = NEW_ARRAY(Instruction *, 2 * code->variables.count), .caller = inference->activation);
+    Activation *activation = NEW(Activation, .code = code, .instance = instance,
+                                 .call_origin = inference->builder.origin,
+                                 .values = NEW_ARRAY(Instruction *, code->id_count),
+                                 .joins = NEW_ARRAY(Join *, code->id_count),
+                                 .state = NEW_ARRAY(Instruction *, 2 * code->variables.count),
+                                 .caller = inference->activation);
     for (size_t i = 0; i < code->variables.count; i++)
         activation->state[2 * i + 1] = ir_constant(box_bool(false));
     return activation;
 }
 
-static Instruction *operand(const Inference *inference, const Instruction *instruction, size_t index) {
+static Instruction *operand(const Inference *inference, const Instruction *instruction,
+                            size_t index) {
     const Instruction *source = instruction->operands.items[index];
     if (source->op == IR_CONSTANT) return ir_constant(source->constant);
     return narrowed(inference->facts, inference->activation->values[source->id]);
@@ -32,7 +35,9 @@ uint8_t *variable_uses(const IrFunction *code, const Block *block) {
     return uses;
 }
 
-static void note_try(Instruction *instruction, void *found) { *(bool *)found |= instruction->op == IR_TRY; }
+static void note_try(Instruction *instruction, void *found) {
+    *(bool *)found |= instruction->op == IR_TRY;
+}
 
 bool holds_try(const Block *block) {
     bool found = false;
@@ -59,9 +64,11 @@ static Instruction *walk_set(Inference *inference, const Instruction *instructio
     return value;
 }
 
-static void require_defined(Inference *inference, Instruction *is_set, const char *raiser, Name name) {
+static void require_defined(Inference *inference, Instruction *is_set, const char *raiser,
+                            Name name) {
     if (is_set->op == IR_CONSTANT && unbox_bool(is_set->constant)) return;
-    Instruction *call[] = {base_constant(raiser), ir_constant(symbol_new(name ? name : intern("#")))};
+    Instruction *call[] = {base_constant(raiser),
+                           ir_constant(symbol_new(name ? name : intern("#")))};
     require(inference, is_set, call, COUNT(call));
 }
 
@@ -76,7 +83,8 @@ static Instruction *walk_get(Inference *inference, size_t index) {
 
 static Instruction *walk_static(Inference *inference, size_t index) {
     const Instance *instance = inference->activation->instance;
-    Type *value = index < instance->static_values.count ? instance->static_values.items[index] : NULL;
+    Type *value =
+        index < instance->static_values.count ? instance->static_values.items[index] : NULL;
     require_defined(inference, ir_constant(box_bool(value != NULL)), "unset_static",
                     instance->method->lambda->static_parameters.items[index]);
     return value ? ir_constant(type_as_value(value)) : never();
@@ -92,7 +100,8 @@ static Instruction *walk_global(Inference *inference, Binding *binding) {
     Value *value = constant_binding(binding);
     if (value) return ir_constant(value);
     Type *declared = binding_resolve(binding)->declared_type;
-    Instruction *global = ir_emit(&inference->builder, IR_GLOBAL, declared ? declared : types.any, NULL, 0);
+    Instruction *global =
+        ir_emit(&inference->builder, IR_GLOBAL, declared ? declared : types.any, NULL, 0);
     global->binding = binding;
     global->name = binding->name;
     return settle(inference, global);
@@ -116,19 +125,21 @@ static Instruction *walk_plain(Inference *inference, const Instruction *instruct
     case IR_IS_SET: return activation->state[2 * instruction->index + 1];
     case IR_STATIC: return walk_static(inference, instruction->index);
     case IR_SET_GLOBAL:
-        EMIT(&inference->builder, IR_SET_GLOBAL, NULL, operand(inference, instruction, 0))->binding =
-            instruction->binding;
+        EMIT(&inference->builder, IR_SET_GLOBAL, NULL, operand(inference, instruction, 0))
+            ->binding = instruction->binding;
         return operand(inference, instruction, 0);
     default: fatal("inference met `%s`", ir_op_name(instruction->op));
     }
 }
 
-static Join *open_label(Inference *inference, const Instruction *lowered, IrOp op, Instruction *condition) {
+static Join *open_label(Inference *inference, const Instruction *lowered, IrOp op,
+                        Instruction *condition) {
     Activation *activation = inference->activation;
     return activation->joins[lowered->id] = join_open(inference, op, condition, activation);
 }
 
-static Instruction *walk_labelled(Inference *inference, const Instruction *label, const Block *block) {
+static Instruction *walk_labelled(Inference *inference, const Instruction *label,
+                                  const Block *block) {
     Join *join = open_label(inference, label, IR_BLOCK, NULL);
     walk_block(inference, block);
     return join_close(inference, join);
@@ -167,7 +178,8 @@ static Type **carried_types(Inference *inference, const Instruction *loop) {
         const Instruction *value = narrowed(inference->facts, activation->state[2 * i]);
         const Instruction *is_set = activation->state[2 * i + 1];
         carried[2 * i] = value ? value->type : types.bottom;
-        if (is_set->op != IR_CONSTANT || !unbox_bool(is_set->constant)) carried[2 * i + 1] = types.boolean;
+        if (is_set->op != IR_CONSTANT || !unbox_bool(is_set->constant))
+            carried[2 * i + 1] = types.boolean;
     }
     return carried;
 }
@@ -179,7 +191,8 @@ static void add_carried(Inference *inference, const Join *join, Type *const *car
         Instruction *first = narrowed(inference->facts, activation->state[i]);
         PUSH(join->label->operands, first ? first : never());
         Name name = i % 2 ? NULL : activation->code->variables.items[i / 2];
-        Instruction *parameter = ir_add_parameter(&inference->builder, join->label->blocks[0], carried[i], name);
+        Instruction *parameter =
+            ir_add_parameter(&inference->builder, join->label->blocks[0], carried[i], name);
         activation->state[i] = carried[i] == types.bottom ? NULL : settle(inference, parameter);
     }
 }
@@ -204,7 +217,8 @@ static void discard_attempt(Inference *inference, const Join *join) {
     uint32_t first = join->label->id;
     for (Join *outer = join->outer; outer; outer = outer->outer) {
         while (outer->edges.count && LAST(outer->edges).jump->id > first) outer->edges.count--;
-        while (outer->repeats.count && LAST(outer->repeats).jump->id > first) outer->repeats.count--;
+        while (outer->repeats.count && LAST(outer->repeats).jump->id > first)
+            outer->repeats.count--;
     }
     Join *exit = join->activation->exit;
     while (exit->edges.count && LAST(exit->edges).jump->id > first) exit->edges.count--;
@@ -232,10 +246,12 @@ Instruction *walk_loop(Inference *inference, const Instruction *loop) {
 
 static void walk_terminator(Inference *inference, const Instruction *terminator) {
     Activation *activation = inference->activation;
-    Instruction *value = terminator->operands.count ? operand(inference, terminator, 0) : ir_constant(nothing_value);
+    Instruction *value =
+        terminator->operands.count ? operand(inference, terminator, 0) : ir_constant(nothing_value);
     Join *join = terminator->op == IR_RETURN ? NULL : activation->joins[terminator->target->id];
     if (!join && activation->hot) hot_loop_exit(inference, terminator, value);
-    else if (terminator->op == IR_REPEAT) PUSH(join->repeats, edge_new(inference, IR_REPEAT, join, value));
+    else if (terminator->op == IR_REPEAT)
+        PUSH(join->repeats, edge_new(inference, IR_REPEAT, join, value));
     else join_leave(inference, join ? join : activation->exit, value);
 }
 
@@ -243,7 +259,8 @@ static bool is_throw(const Instruction *instruction) {
     if (instruction->op != IR_CALL) return false;
     const Instruction *callee = instruction->operands.items[0];
     Value *value = callee->op == IR_CONSTANT ? callee->constant : NULL;
-    if (callee->op == IR_GLOBAL && (callee->binding->name == intern("throw") || callee->binding->name == intern("error")))
+    if (callee->op == IR_GLOBAL &&
+        (callee->binding->name == intern("throw") || callee->binding->name == intern("error")))
         value = constant_binding(callee->binding);
     return value && (value == base_value("throw") || value == base_value("error"));
 }
@@ -263,7 +280,8 @@ static void walk_instruction(Inference *inference, const Instruction *instructio
     Activation *activation = inference->activation;
     inference->builder.origin =
         NEW(Origin, .span = instruction->origin ? instruction->origin->span : (Span){0},
-            .method = activation->instance ? activation->instance->method : NULL, .caller = activation->call_origin);
+            .method = activation->instance ? activation->instance->method : NULL,
+            .caller = activation->call_origin);
     if (instruction->op == IR_UNREACHABLE) {
         stop(inference);
     } else if (ir_is_terminator(instruction)) {
@@ -271,9 +289,10 @@ static void walk_instruction(Inference *inference, const Instruction *instructio
     } else if (!instruction->blocks[0]) {
         activation->values[instruction->id] = walk_plain(inference, instruction);
     } else {
-        Instruction *value = instruction->op == IR_IF     ? walk_if(inference, instruction)
-                             : instruction->op == IR_LOOP ? walk_loop(inference, instruction)
-                                                          : walk_labelled(inference, instruction, instruction->blocks[0]);
+        Instruction *value = instruction->op == IR_IF ? walk_if(inference, instruction)
+                             : instruction->op == IR_LOOP
+                                 ? walk_loop(inference, instruction)
+                                 : walk_labelled(inference, instruction, instruction->blocks[0]);
         EACH (result, instruction->results) activation->values[result->id] = value;
     }
 }
@@ -290,15 +309,16 @@ void walk_block(Inference *inference, const Block *block) {
     inference->is_cold = false;
 }
 
-Instruction *infer_inline(Inference *inference, const Instance *instance, Instruction *const *operands,
-                          size_t count) {
+Instruction *infer_inline(Inference *inference, const Instance *instance,
+                          Instruction *const *operands, size_t count) {
     Lambda *lambda = instance->method->lambda;
     Activation *activation = activation_new(inference, lambda_code(lambda), instance);
     const InstructionList *parameters = &activation->code->body->parameters;
     size_t fixed = parameters->count - lambda->is_variadic;
     for (size_t i = 0; i < fixed; i++) activation->values[parameters->items[i]->id] = operands[i];
     if (lambda->is_variadic)
-        activation->values[LAST(*parameters)->id] = infer_tuple(inference, operands + fixed, count - fixed);
+        activation->values[LAST(*parameters)->id] =
+            infer_tuple(inference, operands + fixed, count - fixed);
     activation->exit = join_open(inference, IR_BLOCK, NULL, NULL);
     inference->activation = activation;
     walk_block(inference, activation->code->body);

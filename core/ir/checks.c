@@ -12,7 +12,8 @@ static void extract_from_label(Builder *builder, Instruction *label) {
         if (ir_doomed_from(label->blocks[i]) != 0) continue;
         Instruction *condition = label->operands.items[0];
         builder->origin = LAST(label->blocks[i]->instructions)->origin;
-        EMIT(builder, IR_CHECK, NULL, i ? ir_emit_operation(builder, PRIMITIVE_NOT_INT, condition, NULL) : condition);
+        EMIT(builder, IR_CHECK, NULL,
+             i ? ir_emit_operation(builder, PRIMITIVE_NOT_INT, condition, NULL) : condition);
         label->op = IR_BLOCK;
         label->operands.count = 0;
         label->blocks[0] = label->blocks[1 - i];

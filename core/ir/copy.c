@@ -2,7 +2,8 @@
 #include "core/ir/ir.h"
 
 Instruction *ir_emit_copy(Builder *builder, const Instruction *original, InstructionList operands) {
-    Instruction *copy = ir_emit(builder, original->op, original->type, operands.items, operands.count);
+    Instruction *copy =
+        ir_emit(builder, original->op, original->type, operands.items, operands.count);
     Instruction fresh = *copy;
     *copy = *original;
     copy->id = fresh.id;
@@ -37,14 +38,17 @@ Instruction *ir_copy_deep(Builder *builder, const Instruction *original, Map *co
     EACH (operand, original->operands) PUSH(operands, ir_mapped(copies, operand));
     Instruction *copy = ir_emit_copy(builder, original, operands);
     map_put(copies, original, copy);
-    if (copy->op == IR_LEAVE || copy->op == IR_REPEAT) copy->target = ir_mapped(copies, copy->target);
-    for (size_t i = 0; i < 2 && original->blocks[i]; i++) copy_block(builder, original->blocks[i], copy->blocks[i], copies);
+    if (copy->op == IR_LEAVE || copy->op == IR_REPEAT)
+        copy->target = ir_mapped(copies, copy->target);
+    for (size_t i = 0; i < 2 && original->blocks[i]; i++)
+        copy_block(builder, original->blocks[i], copy->blocks[i], copies);
     EACH (result, original->results) map_put(copies, result, copy->results.items[result_index]);
     return copy;
 }
 
 InstructionList ir_copy_body(Builder *builder, const Block *block, Map *copies) {
-    for (size_t i = 0; i + 1 < block->instructions.count; i++) ir_copy_deep(builder, block->instructions.items[i], copies);
+    for (size_t i = 0; i + 1 < block->instructions.count; i++)
+        ir_copy_deep(builder, block->instructions.items[i], copies);
     InstructionList carried = {0};
     EACH (operand, LAST(block->instructions)->operands) PUSH(carried, ir_mapped(copies, operand));
     return carried;

@@ -22,19 +22,23 @@ static void mark(Liveness *liveness, Instruction *value) {
 }
 
 static bool is_root(const Instruction *instruction) {
-    return instruction->op == IR_RETURN || instruction->op == IR_UNREACHABLE || instruction->op == IR_LOOP ||
+    return instruction->op == IR_RETURN || instruction->op == IR_UNREACHABLE ||
+           instruction->op == IR_LOOP ||
            (ir_effects(instruction) & (EFFECT_THROWS | EFFECT_WRITES));
 }
 
 static void survey(Liveness *liveness, const Block *block, Instruction *label) {
-    EACH (parameter, block->parameters) liveness->nodes[parameter->id] = (Node){.parent = label, .place = parameter_index};
+    EACH (parameter, block->parameters)
+        liveness->nodes[parameter->id] = (Node){.parent = label, .place = parameter_index};
     EACH (instruction, block->instructions) {
         liveness->nodes[instruction->id].parent = label;
-        EACH (result, instruction->results) liveness->nodes[result->id] = (Node){.parent = instruction, .place = result_index};
+        EACH (result, instruction->results)
+            liveness->nodes[result->id] = (Node){.parent = instruction, .place = result_index};
         if (instruction->op == IR_LEAVE || instruction->op == IR_REPEAT)
             PUSH(liveness->nodes[instruction->target->id].jumps, instruction);
         if (is_root(instruction)) mark(liveness, instruction);
-        for (size_t i = 0; i < 2 && instruction->blocks[i]; i++) survey(liveness, instruction->blocks[i], instruction);
+        for (size_t i = 0; i < 2 && instruction->blocks[i]; i++)
+            survey(liveness, instruction->blocks[i], instruction);
     }
 }
 
@@ -57,7 +61,8 @@ static void propagate(Liveness *liveness, Instruction *value) {
     if (value->op == IR_PARAMETER) {
         if (node->parent) propagate_parameter(liveness, node->parent, node->place);
     } else if (value->op == IR_RESULT) {
-        if (node->parent->op == IR_FOR) mark(liveness, node->parent->blocks[0]->parameters.items[node->place + 1]);
+        if (node->parent->op == IR_FOR)
+            mark(liveness, node->parent->blocks[0]->parameters.items[node->place + 1]);
         else mark_carried(liveness, node->parent, IR_LEAVE, node->place);
     } else if (value->op != IR_LEAVE && value->op != IR_REPEAT) {
         size_t needed = value->op == IR_LOOP ? 0 : value->op == IR_FOR ? 2 : value->operands.count;
@@ -68,10 +73,12 @@ static void propagate(Liveness *liveness, Instruction *value) {
 }
 
 // Keeps `items[skipped + i]` where `keys[skipped_keys + i]` is live. They may be one list.
-static void keep_live(Liveness *liveness, InstructionList *items, size_t skipped, InstructionList keys, size_t skipped_keys) {
+static void keep_live(Liveness *liveness, InstructionList *items, size_t skipped,
+                      InstructionList keys, size_t skipped_keys) {
     size_t kept = skipped;
     for (size_t i = skipped; i < items->count; i++)
-        if (liveness->nodes[keys.items[i - skipped + skipped_keys]->id].is_live) items->items[kept++] = items->items[i];
+        if (liveness->nodes[keys.items[i - skipped + skipped_keys]->id].is_live)
+            items->items[kept++] = items->items[i];
     liveness->has_removed |= kept < items->count;
     items->count = kept;
 }
@@ -86,7 +93,8 @@ static void sweep(Liveness *liveness, Block *block) {
             if (jump->op == IR_LEAVE) keep_live(liveness, &jump->operands, 0, label->results, 0);
             else keep_live(liveness, &jump->operands, 0, *parameters, counters);
         }
-        if (parameters->count) keep_live(liveness, &label->operands, 2 * counters, *parameters, counters);
+        if (parameters->count)
+            keep_live(liveness, &label->operands, 2 * counters, *parameters, counters);
         keep_live(liveness, parameters, 0, *parameters, 0);
         keep_live(liveness, &label->results, 0, label->results, 0);
         for (size_t i = 0; i < 2 && label->blocks[i]; i++) sweep(liveness, label->blocks[i]);
@@ -96,7 +104,8 @@ static void sweep(Liveness *liveness, Block *block) {
 bool remove_dead_code(IrFunction *function) {
     Liveness liveness = {.nodes = NEW_ARRAY(Node, function->id_count)};
     survey(&liveness, function->body, NULL);
-    while (liveness.pending.count) propagate(&liveness, liveness.pending.items[--liveness.pending.count]);
+    while (liveness.pending.count)
+        propagate(&liveness, liveness.pending.items[--liveness.pending.count]);
     sweep(&liveness, function->body);
     return liveness.has_removed;
 }

@@ -21,7 +21,8 @@ static Held held(const Flattener *flattener, const Instruction *value) {
     return (Held){value->type, flattener->leaves[value->id]};
 }
 
-static Held operand_as(Flattener *flattener, const Instruction *instruction, size_t index, Type *type) {
+static Held operand_as(Flattener *flattener, const Instruction *instruction, size_t index,
+                       Type *type) {
     const Instruction *operand = instruction->operands.items[index];
     // A constant is boxed already.
     if (operand->op == IR_CONSTANT && layout_of(type)->storage == STORED_AS_POINTER) {
@@ -56,20 +57,25 @@ static InstructionList unboxed(Flattener *flattener, Instruction *object, Type *
 }
 
 // The operands, as the types of `receivers`.
-static InstructionList operands_for(Flattener *flattener, const Instruction *instruction, const InstructionList *receivers) {
+static InstructionList operands_for(Flattener *flattener, const Instruction *instruction,
+                                    const InstructionList *receivers) {
     InstructionList operands = {0};
-    EACH (receiver, *receivers) append(&operands, operand_as(flattener, instruction, receiver_index, receiver->type));
+    EACH (receiver, *receivers)
+        append(&operands, operand_as(flattener, instruction, receiver_index, receiver->type));
     return operands;
 }
 
 static Instruction *boxed_operands(Flattener *flattener, const Instruction *instruction) {
     Builder *builder = &flattener->builder;
     InstructionList objects = {0};
-    for (size_t i = 0; i < instruction->operands.count; i++) PUSH(objects, boxed(flattener, instruction, i));
+    for (size_t i = 0; i < instruction->operands.count; i++)
+        PUSH(objects, boxed(flattener, instruction, i));
     Instruction *words = ir_emit(builder, IR_STACK, types.any, NULL, 0);
     words->index = objects.count;
     EACH (object, objects)
-        held_store(builder, (Held){types.any, one(object)}, place_of_element(words, ir_int((int64_t)object_index), types.any, REGION_PRIVATE));
+        held_store(
+            builder, (Held){types.any, one(object)},
+            place_of_element(words, ir_int((int64_t)object_index), types.any, REGION_PRIVATE));
     return words;
 }
 
@@ -90,16 +96,20 @@ static Value *call_dynamic(CallSite *site, Value **arguments) {
 
 static InstructionList flatten_call(Flattener *flattener, const Instruction *call) {
     Instruction *site = ir_pointer(NEW(CallSite, call->origin, call->operands.count, NULL), "site");
-    Instruction *result = EMIT_FOREIGN(&flattener->builder, call_dynamic, ANY_EFFECT, types.any, site, boxed_operands(flattener, call));
+    Instruction *result = EMIT_FOREIGN(&flattener->builder, call_dynamic, ANY_EFFECT, types.any,
+                                       site, boxed_operands(flattener, call));
     return unboxed(flattener, result, call->type);
 }
 
 static InstructionList flatten_invoke(Flattener *flattener, const Instruction *invoke) {
     InstructionList operands = {0};
-    EACH (type, invoke->instance->arguments->parameters) append(&operands, operand_as(flattener, invoke, type_index, type));
-    Instruction *flat = ir_emit(&flattener->builder, IR_INVOKE, NULL, operands.items, operands.count);
+    EACH (type, invoke->instance->arguments->parameters)
+        append(&operands, operand_as(flattener, invoke, type_index, type));
+    Instruction *flat =
+        ir_emit(&flattener->builder, IR_INVOKE, NULL, operands.items, operands.count);
     flat->instance = invoke->instance;
-    EACH (part, layout_of(invoke->type)->leaves) ir_add_result(&flattener->builder, flat, part.type);
+    EACH (part, layout_of(invoke->type)->leaves)
+        ir_add_result(&flattener->builder, flat, part.type);
     flattener->has_invoke = true;
     return flat->results;
 }
@@ -112,11 +122,14 @@ static Place field_place(Instruction *object, Type *type, size_t index) {
 static InstructionList flatten_new(Flattener *flattener, const Instruction *new) {
     Builder *builder = &flattener->builder;
     if (!new->type->is_concrete)
-        return one(EMIT_FOREIGN(builder, tuple_new, EFFECT_ALLOCATES | EFFECT_READS, types.any, boxed_operands(flattener, new),
+        return one(EMIT_FOREIGN(builder, tuple_new, EFFECT_ALLOCATES | EFFECT_READS, types.any,
+                                boxed_operands(flattener, new),
                                 ir_int((int64_t)new->operands.count)));
     bool is_inline = layout_of(new->type)->storage != STORED_AS_POINTER;
     InstructionList leaves = {0};
-    if (!is_inline) PUSH(leaves, EMIT_FOREIGN(builder, value_allocate, EFFECT_ALLOCATES, types.any, ir_pointer(new->type, NULL)));
+    if (!is_inline)
+        PUSH(leaves, EMIT_FOREIGN(builder, value_allocate, EFFECT_ALLOCATES, types.any,
+                                  ir_pointer(new->type, NULL)));
     for (size_t i = 0; i < new->operands.count; i++) {
         Held field = operand_as(flattener, new, i, type_fields(new->type)->items[i]);
         if (is_inline) append(&leaves, field);
@@ -125,7 +138,8 @@ static InstructionList flatten_new(Flattener *flattener, const Instruction *new)
     return leaves;
 }
 
-static InstructionList checked_load(Flattener *flattener, const Instruction *instruction, Place place) {
+static InstructionList checked_load(Flattener *flattener, const Instruction *instruction,
+                                    Place place) {
     Held value = held_load(&flattener->builder, instruction->type, place);
     if (ir_effects(instruction) & EFFECT_THROWS) held_require_defined(&flattener->builder, value);
     return value.leaves;
@@ -134,14 +148,19 @@ static InstructionList checked_load(Flattener *flattener, const Instruction *ins
 static InstructionList flatten_field(Flattener *flattener, const Instruction *field) {
     Held object = held(flattener, field->operands.items[0]);
     const Layout *layout = layout_of(object.type);
-    if (layout->storage != STORED_AS_POINTER) return held_part(object, &layout->parts.items[field->index]).leaves;
-    return checked_load(flattener, field, field_place(object.leaves.items[0], object.type, field->index));
+    if (layout->storage != STORED_AS_POINTER)
+        return held_part(object, &layout->parts.items[field->index]).leaves;
+    return checked_load(flattener, field,
+                        field_place(object.leaves.items[0], object.type, field->index));
 }
 
-static Instruction *load_header(Flattener *flattener, const Instruction *instruction, Type *type, size_t offset) {
-    Place place = {leaf(flattener, instruction, 0), ir_int(0), {.offset = offset, .region = REGION_HEADER}};
+static Instruction *load_header(Flattener *flattener, const Instruction *instruction, Type *type,
+                                size_t offset) {
+    Place place = {
+        leaf(flattener, instruction, 0), ir_int(0), {.offset = offset, .region = REGION_HEADER}};
     // Only a vector can change its size or move its data.
-    if (unbox_int(instruction->operands.items[0]->type->parameters.items[1]->value) != 1) place.access.region = REGION_IMMUTABLE;
+    if (unbox_int(instruction->operands.items[0]->type->parameters.items[1]->value) != 1)
+        place.access.region = REGION_IMMUTABLE;
     return held_load(&flattener->builder, type, place).leaves.items[0];
 }
 
@@ -152,7 +171,8 @@ static Place element_place(Flattener *flattener, const Instruction *instruction)
 }
 
 static InstructionList flatten_extent(Flattener *flattener, const Instruction *extent) {
-    size_t offset = extent->index ? offsetof(Array, size) + (extent->index - 1) * sizeof(int64_t) : offsetof(Array, length);
+    size_t offset = extent->index ? offsetof(Array, size) + (extent->index - 1) * sizeof(int64_t)
+                                  : offsetof(Array, length);
     return one(load_header(flattener, extent, types.int64, offset));
 }
 
@@ -163,21 +183,25 @@ static void flatten_store(Flattener *flattener, const Instruction *store) {
         held_store(&flattener->builder, value, element_place(flattener, store));
     } else {
         Held value = operand_as(flattener, store, 1, type_fields(object)->items[store->index]);
-        held_store(&flattener->builder, value, field_place(leaf(flattener, store, 0), object, store->index));
+        held_store(&flattener->builder, value,
+                   field_place(leaf(flattener, store, 0), object, store->index));
     }
 }
 
 static InstructionList flatten_select(Flattener *flattener, const Instruction *select) {
-    Held then = operand_as(flattener, select, 1, select->type), otherwise = operand_as(flattener, select, 2, select->type);
+    Held then = operand_as(flattener, select, 1, select->type),
+         otherwise = operand_as(flattener, select, 2, select->type);
     InstructionList leaves = {0};
     EACH (part, then.leaves)
-        PUSH(leaves, ir_emit_select(&flattener->builder, leaf(flattener, select, 0), part, otherwise.leaves.items[part_index]));
+        PUSH(leaves, ir_emit_select(&flattener->builder, leaf(flattener, select, 0), part,
+                                    otherwise.leaves.items[part_index]));
     return leaves;
 }
 
 static InstructionList flatten_scalar(Flattener *flattener, const Instruction *instruction) {
     InstructionList operands = {0};
-    for (size_t i = 0; i < instruction->operands.count; i++) PUSH(operands, leaf(flattener, instruction, i));
+    for (size_t i = 0; i < instruction->operands.count; i++)
+        PUSH(operands, leaf(flattener, instruction, i));
     return one(ir_emit_copy(&flattener->builder, instruction, operands));
 }
 
@@ -185,7 +209,10 @@ static InstructionList flatten_global(Flattener *flattener, const Instruction *g
     Builder *builder = &flattener->builder;
     Instruction *binding = ir_pointer(global->binding, global->binding->name);
     if (global->op == IR_GLOBAL)
-        return unboxed(flattener, EMIT_FOREIGN(builder, binding_get, EFFECT_READS | EFFECT_THROWS, types.any, binding), global->type);
+        return unboxed(
+            flattener,
+            EMIT_FOREIGN(builder, binding_get, EFFECT_READS | EFFECT_THROWS, types.any, binding),
+            global->type);
     EMIT_FOREIGN(builder, binding_assign, ANY_EFFECT, NULL, binding, boxed(flattener, global, 0));
     return (InstructionList){0};
 }
@@ -197,17 +224,22 @@ static InstructionList flatten_plain(Flattener *flattener, const Instruction *in
     case IR_NEW: return flatten_new(flattener, instruction);
     case IR_FIELD: return flatten_field(flattener, instruction);
     case IR_EXTENT: return flatten_extent(flattener, instruction);
-    case IR_ELEMENT: return checked_load(flattener, instruction, element_place(flattener, instruction));
+    case IR_ELEMENT:
+        return checked_load(flattener, instruction, element_place(flattener, instruction));
     case IR_SET_ELEMENT:
     case IR_SET_FIELD: flatten_store(flattener, instruction); return (InstructionList){0};
     case IR_SELECT: return flatten_select(flattener, instruction);
     case IR_CONVERT: return operand_as(flattener, instruction, 0, instruction->type).leaves;
-    case IR_ISA: return one(held_isa(&flattener->builder, held(flattener, instruction->operands.items[0]), instruction->tested));
+    case IR_ISA:
+        return one(held_isa(&flattener->builder, held(flattener, instruction->operands.items[0]),
+                            instruction->tested));
     case IR_GLOBAL:
     case IR_SET_GLOBAL: return flatten_global(flattener, instruction);
     case IR_RETURN: {
-        Held result = operand_as(flattener, instruction, 0, flattener->typed->result_types.items[0]);
-        return one(ir_emit(&flattener->builder, IR_RETURN, NULL, result.leaves.items, result.leaves.count));
+        Held result =
+            operand_as(flattener, instruction, 0, flattener->typed->result_types.items[0]);
+        return one(ir_emit(&flattener->builder, IR_RETURN, NULL, result.leaves.items,
+                           result.leaves.count));
     }
     default: return flatten_scalar(flattener, instruction);
     }
@@ -223,7 +255,9 @@ static void name_leaves(Held value, Name name) {
     } else if (layout->storage == STORED_AS_FIELDS) {
         EACH (field, layout->parts) {
             Name own = type_field_name(value.type, field_index);
-            name_leaves(held_part(value, &field), intern(own ? format("%s.%s", name, own) : format("%s.%zu", name, field_index + 1)));
+            name_leaves(
+                held_part(value, &field),
+                intern(own ? format("%s.%s", name, own) : format("%s.%zu", name, field_index + 1)));
         }
     } else if (!ir_is_literal(value.leaves.items[0]) && !value.leaves.items[0]->name) {
         value.leaves.items[0]->name = name;
@@ -239,20 +273,27 @@ static void flatten_block(Flattener *flattener, const Block *from, Block *to);
 
 static void flatten_label(Flattener *flattener, const Instruction *label) {
     Builder *builder = &flattener->builder;
-    InstructionList operands = label->op == IR_IF ? one(leaf(flattener, label, 0)) : operands_for(flattener, label, &label->blocks[0]->parameters);
-    Instruction *flat = flattener->labels[label->id] = ir_emit_label(builder, label->op, operands.items, operands.count);
-    for (size_t i = 0; i < 2 && label->blocks[i]; i++) flatten_block(flattener, label->blocks[i], flat->blocks[i]);
+    InstructionList operands = label->op == IR_IF
+                                   ? one(leaf(flattener, label, 0))
+                                   : operands_for(flattener, label, &label->blocks[0]->parameters);
+    Instruction *flat = flattener->labels[label->id] =
+        ir_emit_label(builder, label->op, operands.items, operands.count);
+    for (size_t i = 0; i < 2 && label->blocks[i]; i++)
+        flatten_block(flattener, label->blocks[i], flat->blocks[i]);
     EACH (result, label->results) {
         InstructionList leaves = {0};
-        EACH (part, layout_of(result->type)->leaves) PUSH(leaves, ir_add_result(builder, flat, part.type));
+        EACH (part, layout_of(result->type)->leaves)
+            PUSH(leaves, ir_add_result(builder, flat, part.type));
         define(flattener, result, leaves);
     }
 }
 
 static void flatten_jump(Flattener *flattener, const Instruction *jump) {
     const Instruction *target = jump->target;
-    InstructionList operands = operands_for(flattener, jump, jump->op == IR_LEAVE ? &target->results : &target->blocks[0]->parameters);
-    ir_emit_jump(&flattener->builder, jump->op, flattener->labels[target->id], operands.items, operands.count);
+    InstructionList operands = operands_for(
+        flattener, jump, jump->op == IR_LEAVE ? &target->results : &target->blocks[0]->parameters);
+    ir_emit_jump(&flattener->builder, jump->op, flattener->labels[target->id], operands.items,
+                 operands.count);
 }
 
 static void flatten_block(Flattener *flattener, const Block *from, Block *to) {
@@ -261,13 +302,15 @@ static void flatten_block(Flattener *flattener, const Block *from, Block *to) {
     builder->block = to;
     EACH (parameter, from->parameters) {
         InstructionList leaves = {0};
-        EACH (part, layout_of(parameter->type)->leaves) PUSH(leaves, ir_add_parameter(builder, to, part.type, NULL));
+        EACH (part, layout_of(parameter->type)->leaves)
+            PUSH(leaves, ir_add_parameter(builder, to, part.type, NULL));
         define(flattener, parameter, leaves);
     }
     EACH (instruction, from->instructions) {
         builder->origin = instruction->origin;
         if (instruction->blocks[0]) flatten_label(flattener, instruction);
-        else if (instruction->op == IR_LEAVE || instruction->op == IR_REPEAT) flatten_jump(flattener, instruction);
+        else if (instruction->op == IR_LEAVE || instruction->op == IR_REPEAT)
+            flatten_jump(flattener, instruction);
         else define(flattener, instruction, flatten_plain(flattener, instruction));
     }
     builder->block = outside;
@@ -285,8 +328,13 @@ IrFunction *flatten(const IrFunction *typed) {
     verify_after(typed, "inference");
     IrFunction *flat = ir_function_new(typed->name, IR_FLAT);
     flat->instance = typed->instance;
-    EACH (part, layout_of(typed->result_types.items[0])->leaves) PUSH(flat->result_types, part.type);
-    Flattener flattener = {{flat, NULL, NULL}, typed, NEW_ARRAY(InstructionList, typed->id_count), NEW_ARRAY(Instruction *, typed->id_count), false};
+    EACH (part, layout_of(typed->result_types.items[0])->leaves)
+        PUSH(flat->result_types, part.type);
+    Flattener flattener = {{flat, NULL, NULL},
+                           typed,
+                           NEW_ARRAY(InstructionList, typed->id_count),
+                           NEW_ARRAY(Instruction *, typed->id_count),
+                           false};
     flatten_block(&flattener, typed->body, flat->body);
     if (flattener.has_invoke) poll_on_entry(flat);
     verify_after(flat, "flatten");

@@ -30,7 +30,8 @@ Instruction *ir_constant(Value *value) {
 Instruction *ir_undefined(Type *type) { return NEW(Instruction, .op = IR_UNDEFINED, .type = type); }
 
 Instruction *ir_pointer(const void *address, const char *name) {
-    return NEW(Instruction, .op = IR_CONSTANT, .type = types.any, .name = name, .constant = (Value *)address);
+    return NEW(Instruction, .op = IR_CONSTANT, .type = types.any, .name = name,
+               .constant = (Value *)address);
 }
 
 Instruction *ir_int(int64_t number) { return ir_constant(box_int(number)); }
@@ -38,14 +39,17 @@ Instruction *ir_int(int64_t number) { return ir_constant(box_int(number)); }
 Instruction *ir_bool(bool truth) { return ir_constant(box_bool(truth)); }
 
 bool ir_is_bool(const Instruction *value, bool truth) {
-    return value->op == IR_CONSTANT && value->type == types.boolean && unbox_bool(value->constant) == truth;
+    return value->op == IR_CONSTANT && value->type == types.boolean &&
+           unbox_bool(value->constant) == truth;
 }
 
 bool ir_same_value(const Instruction *left, const Instruction *right) {
     if (left == right) return true;
-    if (!left || !right || left->op != IR_CONSTANT || right->op != IR_CONSTANT || left->type != right->type || left->lanes != right->lanes)
+    if (!left || !right || left->op != IR_CONSTANT || right->op != IR_CONSTANT ||
+        left->type != right->type || left->lanes != right->lanes)
         return false;
-    return left->type == types.any ? left->constant == right->constant : values_identical(left->constant, right->constant);
+    return left->type == types.any ? left->constant == right->constant
+                                   : values_identical(left->constant, right->constant);
 }
 
 Instruction *ir_create(Builder *builder, IrOp op, Type *type) {
@@ -144,7 +148,8 @@ unsigned ir_block_effects(const Block *block) {
 // A label is older than all that it holds, so an older target lies outside it.
 static bool jumps_out(const Instruction *instruction, uint32_t label) {
     if (instruction->op == IR_RETURN) return true;
-    if (instruction->op == IR_LEAVE || instruction->op == IR_REPEAT) return instruction->target->id < label;
+    if (instruction->op == IR_LEAVE || instruction->op == IR_REPEAT)
+        return instruction->target->id < label;
     for (size_t i = 0; i < 2 && instruction->blocks[i]; i++)
         EACH (inner, instruction->blocks[i]->instructions)
             if (jumps_out(inner, label)) return true;
@@ -154,6 +159,8 @@ static bool jumps_out(const Instruction *instruction, uint32_t label) {
 size_t ir_doomed_from(const Block *block) {
     size_t from = block->instructions.count;
     if (LAST(block->instructions)->op != IR_UNREACHABLE) return from;
-    while (from && !jumps_out(block->instructions.items[from - 1], block->instructions.items[from - 1]->id)) from--;
+    while (from &&
+           !jumps_out(block->instructions.items[from - 1], block->instructions.items[from - 1]->id))
+        from--;
     return from;
 }

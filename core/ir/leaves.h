@@ -34,7 +34,8 @@ Instruction *held_is_undefined(Builder *builder, Held value);
 void held_require_defined(Builder *builder, Held value);
 
 #define FOREIGN(function, effects) NEW(Foreign, #function, (void (*)(void))(function), effects)
-Instruction *emit_foreign(Builder *builder, const Foreign *foreign, Type *result, Instruction *const *arguments, size_t count);
+Instruction *emit_foreign(Builder *builder, const Foreign *foreign, Type *result,
+                          Instruction *const *arguments, size_t count);
 #define EMIT_FOREIGN(builder, function, effects, result, ...)                                      \
     emit_foreign(builder, FOREIGN(function, effects), result, (Instruction *[]){__VA_ARGS__},      \
                  sizeof((Instruction *[]){__VA_ARGS__}) / sizeof(Instruction *))

@@ -21,7 +21,9 @@ bool can_speculate(const Instruction *instruction);
 // Roughly, in additions. A loop counts as a few iterations.
 size_t block_cost(const Block *block);
 // The folded form of an operation, or NULL. It may emit simpler ones.
-Instruction *fold_primitive(Builder *builder, Primitive primitive, Type *result, Instruction *const *operands);
-Instruction *fold_select(Builder *builder, Instruction *condition, Instruction *then, Instruction *otherwise);
+Instruction *fold_primitive(Builder *builder, Primitive primitive, Type *result,
+                            Instruction *const *operands);
+Instruction *fold_select(Builder *builder, Instruction *condition, Instruction *then,
+                         Instruction *otherwise);
 // Stops the process if a pass has broken the function.
 void verify_after(const IrFunction *function, const char *pass);

@@ -12,11 +12,15 @@ typedef struct {
 static const char *name_of(Printer *printer, const Instruction *value) {
     if (value->op == IR_UNDEFINED) return "undefined";
     if (value->op == IR_CONSTANT) {
-        if (value->type == types.any && (value->name || !value->constant)) return format("&%s", value->name ? value->name : "null");
+        if (value->type == types.any && (value->name || !value->constant))
+            return format("&%s", value->name ? value->name : "null");
         return ((String *)CALL_BASE("brief_text", value->constant))->bytes;
     }
     if (!printer->names[value->id])
-        printer->names[value->id] = value->blocks[0] ? format("#%zu", ++printer->labelled) : format("%%%zu%s%s", ++printer->numbered, value->name ? "." : "", value->name ? value->name : "");
+        printer->names[value->id] =
+            value->blocks[0] ? format("#%zu", ++printer->labelled)
+                             : format("%%%zu%s%s", ++printer->numbered, value->name ? "." : "",
+                                      value->name ? value->name : "");
     return printer->names[value->id];
 }
 
@@ -42,8 +46,16 @@ static const char *detail_of(Printer *printer, const Instruction *instruction) {
     case IR_FOREIGN: return instruction->foreign->name;
     case IR_LOAD:
     case IR_STORE: return format("+%zu", instruction->access->offset);
-    case IR_GET: case IR_SET: case IR_UNSET: case IR_IS_SET: case IR_STATIC: case IR_FIELD: case IR_SET_FIELD: case IR_EXTENT: case IR_LANE: case IR_STACK:
-        return format("%zu", instruction->index);
+    case IR_GET:
+    case IR_SET:
+    case IR_UNSET:
+    case IR_IS_SET:
+    case IR_STATIC:
+    case IR_FIELD:
+    case IR_SET_FIELD:
+    case IR_EXTENT:
+    case IR_LANE:
+    case IR_STACK: return format("%zu", instruction->index);
     default: return instruction->blocks[0] ? name_of(printer, instruction) : "";
     }
 }
@@ -53,12 +65,17 @@ static void print_block(Printer *printer, const Block *block, int indent) {
         Text line = {0};
         text_format(&line, "%*s", indent, "");
         InstructionList self = {&instruction, 1, 1};
-        bool has_value = instruction->type || (printer->function->level == IR_LOWERED && !instruction->blocks[0] && !ir_is_terminator(instruction));
-        if (instruction->results.count || has_value) text_format(&line, "%s = ", list_of(printer, has_value ? &self : &instruction->results, true));
+        bool has_value =
+            instruction->type || (printer->function->level == IR_LOWERED &&
+                                  !instruction->blocks[0] && !ir_is_terminator(instruction));
+        if (instruction->results.count || has_value)
+            text_format(&line,
+                        "%s = ", list_of(printer, has_value ? &self : &instruction->results, true));
         text_format(&line, "%s %s", ir_op_name(instruction->op), detail_of(printer, instruction));
         text_format(&line, "(%s)", list_of(printer, &instruction->operands, false));
         if (instruction->blocks[0] && instruction->blocks[0]->parameters.count)
-            text_format(&line, " with %s", list_of(printer, &instruction->blocks[0]->parameters, true));
+            text_format(&line, " with %s",
+                        list_of(printer, &instruction->blocks[0]->parameters, true));
         PUSH(printer->lines, ((IrLine){text_string(&line), instruction}));
         for (size_t i = 0; i < 2 && instruction->blocks[i]; i++) {
             if (i) PUSH(printer->lines, ((IrLine){format("%*selse", indent, ""), NULL}));
@@ -69,7 +86,9 @@ static void print_block(Printer *printer, const Block *block, int indent) {
 
 IrLines ir_lines(const IrFunction *function) {
     Printer printer = {.function = function, .names = NEW_ARRAY(const char *, function->id_count)};
-    PUSH(printer.lines, ((IrLine){format("%s(%s)", function->name, list_of(&printer, &function->body->parameters, true)), NULL}));
+    PUSH(printer.lines, ((IrLine){format("%s(%s)", function->name,
+                                         list_of(&printer, &function->body->parameters, true)),
+                                  NULL}));
     print_block(&printer, function->body, 4);
     return printer.lines;
 }

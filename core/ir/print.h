@@ -5,7 +5,7 @@
 
 // A line of a listing, with the code that it shows.
 typedef struct {
-    const char *text; // indented, without a line break
+    const char *text;               // indented, without a line break
     const Instruction *instruction; // or NULL
 } IrLine;
 

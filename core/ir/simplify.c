@@ -13,8 +13,10 @@ static bool is_positive(const Instruction *value) {
 
 bool can_speculate(const Instruction *instruction) {
     if (instruction->op != IR_PRIMITIVE)
-        return instruction->op == IR_SELECT || instruction->op == IR_SAME || instruction->op >= IR_SPLAT;
-    bool divides = instruction->primitive == PRIMITIVE_DIV_INT || instruction->primitive == PRIMITIVE_REM_INT;
+        return instruction->op == IR_SELECT || instruction->op == IR_SAME ||
+               instruction->op >= IR_SPLAT;
+    bool divides =
+        instruction->primitive == PRIMITIVE_DIV_INT || instruction->primitive == PRIMITIVE_REM_INT;
     return !divides || is_positive(instruction->operands.items[1]);
 }
 
@@ -26,7 +28,8 @@ size_t block_cost(const Block *block) {
         else if (instruction->op == IR_FOREIGN || instruction->op == IR_INVOKE) cost += CALL_COST;
         else cost += !ir_is_terminator(instruction);
         for (size_t i = 0; i < 2 && instruction->blocks[i]; i++)
-            cost += block_cost(instruction->blocks[i]) * (instruction->op == IR_LOOP ? USUAL_ITERATIONS : 1);
+            cost += block_cost(instruction->blocks[i]) *
+                    (instruction->op == IR_LOOP ? USUAL_ITERATIONS : 1);
     }
     return cost;
 }
@@ -54,8 +57,11 @@ static void replace(Simplifier *simplifier, const Instruction *old, Instruction 
 }
 
 static Instruction *current(const Simplifier *simplifier, Instruction *value) {
-    for (Instruction *next; !ir_is_literal(value) && (next = map_get(&simplifier->replacements, value));) value = next;
-    const Available *known = value->type == types.boolean ? map_get(&simplifier->known, value) : NULL;
+    for (Instruction *next;
+         !ir_is_literal(value) && (next = map_get(&simplifier->replacements, value));)
+        value = next;
+    const Available *known =
+        value->type == types.boolean ? map_get(&simplifier->known, value) : NULL;
     return known && *known->is_open ? known->value : value;
 }
 
@@ -63,7 +69,8 @@ static void learn(Simplifier *simplifier, Instruction *condition, bool truth) {
     if (ir_is_literal(condition)) return;
     map_put(&simplifier->known, condition, NEW(Available, ir_bool(truth), simplifier->is_open, 0));
     if (condition->op != IR_PRIMITIVE) return;
-    if (condition->primitive == PRIMITIVE_NOT_INT) learn(simplifier, condition->operands.items[0], !truth);
+    if (condition->primitive == PRIMITIVE_NOT_INT)
+        learn(simplifier, condition->operands.items[0], !truth);
     if (condition->primitive == (truth ? PRIMITIVE_AND_INT : PRIMITIVE_OR_INT))
         EACH (operand, condition->operands) learn(simplifier, operand, truth);
 }
@@ -71,14 +78,17 @@ static void learn(Simplifier *simplifier, Instruction *condition, bool truth) {
 static uint64_t detail_of(const Instruction *instruction) {
     if (instruction->op == IR_PRIMITIVE) return instruction->primitive;
     if (instruction->op == IR_LANE) return instruction->index;
-    return instruction->op == IR_LOAD ? hash_mix(instruction->access->offset, instruction->access->stride) : 0;
+    return instruction->op == IR_LOAD
+               ? hash_mix(instruction->access->offset, instruction->access->stride)
+               : 0;
 }
 
 static bool is_same_work(const void *item, const void *key) {
     const Available *old = item, *new = key;
     const Instruction *a = old->value, *b = new->value;
-    if (!*old->is_open || old->generation != new->generation || a->op != b->op || a->type != b->type ||
-        a->lanes != b->lanes || detail_of(a) != detail_of(b) || a->operands.count != b->operands.count)
+    if (!*old->is_open || old->generation != new->generation || a->op != b->op ||
+        a->type != b->type || a->lanes != b->lanes || detail_of(a) != detail_of(b) ||
+        a->operands.count != b->operands.count)
         return false;
     EACH (operand, a->operands)
         if (!ir_same_value(operand, b->operands.items[operand_index])) return false;
@@ -86,8 +96,11 @@ static bool is_same_work(const void *item, const void *key) {
 }
 
 static Instruction *find_or_offer(Simplifier *simplifier, Instruction *instruction) {
-    if (instruction->op != IR_PRIMITIVE && instruction->op != IR_LOAD && !can_speculate(instruction)) return NULL;
-    Available key = {instruction, simplifier->is_open, ir_effects(instruction) ? simplifier->generation : 0};
+    if (instruction->op != IR_PRIMITIVE && instruction->op != IR_LOAD &&
+        !can_speculate(instruction))
+        return NULL;
+    Available key = {instruction, simplifier->is_open,
+                     ir_effects(instruction) ? simplifier->generation : 0};
     uint64_t hash = hash_mix(hash_mix(instruction->op, detail_of(instruction)), key.generation);
     EACH (operand, instruction->operands) {
         bool is_number = operand->op == IR_CONSTANT && operand->type != types.any;
@@ -101,7 +114,8 @@ static Instruction *find_or_offer(Simplifier *simplifier, Instruction *instructi
 static Instruction *fold(Builder *builder, const Instruction *instruction) {
     Instruction **operands = instruction->operands.items;
     switch (instruction->op) {
-    case IR_PRIMITIVE: return fold_primitive(builder, instruction->primitive, instruction->type, operands);
+    case IR_PRIMITIVE:
+        return fold_primitive(builder, instruction->primitive, instruction->type, operands);
     case IR_SELECT: return fold_select(builder, operands[0], operands[1], operands[2]);
     case IR_SAME:
         if (operands[0]->op != IR_CONSTANT || operands[1]->op != IR_CONSTANT) return NULL;
@@ -113,7 +127,8 @@ static Instruction *fold(Builder *builder, const Instruction *instruction) {
 
 static void simplify_list(Simplifier *simplifier, InstructionList instructions);
 
-static void simplify_block(Simplifier *simplifier, Block *block, Instruction *condition, bool truth) {
+static void simplify_block(Simplifier *simplifier, Block *block, Instruction *condition,
+                           bool truth) {
     Block *outside = simplifier->builder.block;
     bool *outer = simplifier->is_open;
     simplifier->is_open = NEW(bool, true);
@@ -144,22 +159,26 @@ static void append_body(Simplifier *simplifier, const Block *block, const Instru
 // A BLOCK that is left only at its end is no label at all.
 static bool dissolve(Simplifier *simplifier, const Instruction *label) {
     const Block *block = label->blocks[0];
-    if (label->op != IR_BLOCK || leave_count(simplifier, label) != leaves_to(block, label)) return false;
+    if (label->op != IR_BLOCK || leave_count(simplifier, label) != leaves_to(block, label))
+        return false;
     append_body(simplifier, block, label);
     if (leaves_to(block, label))
-        EACH (result, label->results) replace(simplifier, result, LAST(block->instructions)->operands.items[result_index]);
+        EACH (result, label->results)
+            replace(simplifier, result, LAST(block->instructions)->operands.items[result_index]);
     return true;
 }
 
 static bool is_small_and_safe(const Block *block, const Instruction *label) {
-    if (!leaves_to(block, label) || block->instructions.count > SPECULATION_BUDGET + 1) return false;
+    if (!leaves_to(block, label) || block->instructions.count > SPECULATION_BUDGET + 1)
+        return false;
     EACH (instruction, block->instructions)
         if (!ir_is_terminator(instruction) && !can_speculate(instruction)) return false;
     return block_cost(block) <= SPECULATION_BUDGET;
 }
 
 static bool turn_into_selections(Simplifier *simplifier, const Instruction *label) {
-    if (label->op != IR_IF || !is_small_and_safe(label->blocks[0], label) || !is_small_and_safe(label->blocks[1], label))
+    if (label->op != IR_IF || !is_small_and_safe(label->blocks[0], label) ||
+        !is_small_and_safe(label->blocks[1], label))
         return false;
     append_body(simplifier, label->blocks[0], label);
     append_body(simplifier, label->blocks[1], label);
@@ -174,14 +193,17 @@ static bool turn_into_selections(Simplifier *simplifier, const Instruction *labe
 
 // A result that both arms of an IF agree on, or that is just the condition.
 static void fold_results(Simplifier *simplifier, const Instruction *label) {
-    if (label->op != IR_IF || leave_count(simplifier, label) != 2 || !leaves_to(label->blocks[0], label) || !leaves_to(label->blocks[1], label))
+    if (label->op != IR_IF || leave_count(simplifier, label) != 2 ||
+        !leaves_to(label->blocks[0], label) || !leaves_to(label->blocks[1], label))
         return;
     simplifier->builder.origin = label->origin;
     EACH (result, label->results) {
         Instruction *then = LAST(label->blocks[0]->instructions)->operands.items[result_index];
         Instruction *otherwise = LAST(label->blocks[1]->instructions)->operands.items[result_index];
         if ((ir_is_literal(then) && ir_is_literal(otherwise)) || then == otherwise)
-            replace(simplifier, result, ir_emit_select(&simplifier->builder, label->operands.items[0], then, otherwise));
+            replace(
+                simplifier, result,
+                ir_emit_select(&simplifier->builder, label->operands.items[0], then, otherwise));
     }
 }
 
@@ -196,11 +218,13 @@ static void simplify_label(Simplifier *simplifier, Instruction *label) {
     }
     bool is_loop = label->op == IR_LOOP || label->op == IR_FOR;
     if (is_loop && (ir_block_effects(label->blocks[0]) & EFFECT_WRITES)) simplifier->generation++;
-    for (size_t i = 0; i < 2 && label->blocks[i]; i++) simplify_block(simplifier, label->blocks[i], condition, i == 0);
+    for (size_t i = 0; i < 2 && label->blocks[i]; i++)
+        simplify_block(simplifier, label->blocks[i], condition, i == 0);
     if (dissolve(simplifier, label) || turn_into_selections(simplifier, label)) return;
     PUSH(simplifier->builder.block->instructions, label);
     fold_results(simplifier, label);
-    if (label->op != IR_FOR && !leave_count(simplifier, label)) ir_emit(&simplifier->builder, IR_UNREACHABLE, NULL, NULL, 0);
+    if (label->op != IR_FOR && !leave_count(simplifier, label))
+        ir_emit(&simplifier->builder, IR_UNREACHABLE, NULL, NULL, 0);
 }
 
 static void simplify_plain(Simplifier *simplifier, Instruction *instruction) {
@@ -216,14 +240,16 @@ static void simplify_plain(Simplifier *simplifier, Instruction *instruction) {
         if (instruction->op == IR_CHECK) learn(simplifier, instruction->operands.items[0], false);
         if (ir_effects(instruction) & EFFECT_WRITES) simplifier->generation++;
         if (instruction->op == IR_LEAVE)
-            map_put(&simplifier->leave_counts, instruction->target, (void *)(leave_count(simplifier, instruction->target) + 1));
+            map_put(&simplifier->leave_counts, instruction->target,
+                    (void *)(leave_count(simplifier, instruction->target) + 1));
     }
 }
 
 static void simplify_list(Simplifier *simplifier, InstructionList instructions) {
     EACH (instruction, instructions) {
         if (ir_is_terminated(simplifier->builder.block)) return;
-        EACH (operand, instruction->operands) instruction->operands.items[operand_index] = current(simplifier, operand);
+        EACH (operand, instruction->operands)
+            instruction->operands.items[operand_index] = current(simplifier, operand);
         if (instruction->blocks[0]) simplify_label(simplifier, instruction);
         else simplify_plain(simplifier, instruction);
     }

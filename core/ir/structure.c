@@ -58,7 +58,8 @@ static Instruction *end_with_leave(Structurer *structurer, Block *block, Instruc
 }
 
 // Makes a result of the label from one value for each of `count` jumps to it.
-static Instruction *carry(Structurer *structurer, Instruction *const *jumps, Instruction *const *values, size_t count) {
+static Instruction *carry(Structurer *structurer, Instruction *const *jumps,
+                          Instruction *const *values, size_t count) {
     for (size_t i = 0; i < count; i++) PUSH(jumps[i]->operands, values[i]);
     Instruction *result = ir_add_result(&structurer->builder, jumps[0]->target, values[0]->type);
     result->name = values[0]->name ? values[0]->name : values[count - 1]->name;
@@ -66,7 +67,8 @@ static Instruction *carry(Structurer *structurer, Instruction *const *jumps, Ins
 }
 
 // Ends `count` ways through a label with `jumps`, and gives their exits as seen from outside it.
-static Exits merge(Structurer *structurer, Instruction *const *jumps, const Exits *ways, size_t count) {
+static Exits merge(Structurer *structurer, Instruction *const *jumps, const Exits *ways,
+                   size_t count) {
     Exits merged = {0};
     for (size_t i = 0; i < count; i++)
         EACH (exit, ways[i])
@@ -81,7 +83,8 @@ static Exits merge(Structurer *structurer, Instruction *const *jumps, const Exit
         InstructionList carried = {0};
         EACH (value, exit->values) {
             for (size_t i = 0; i < count; i++)
-                parts[i] = sides[i] ? sides[i]->values.items[value_index] : ir_undefined(value->type);
+                parts[i] =
+                    sides[i] ? sides[i]->values.items[value_index] : ir_undefined(value->type);
             PUSH(carried, carry(structurer, jumps, parts, count));
         }
         exit->values = carried;
@@ -89,8 +92,10 @@ static Exits merge(Structurer *structurer, Instruction *const *jumps, const Exit
     return merged;
 }
 
-static Exits close_if(Structurer *structurer, Instruction *branch, const Exits *arms, Block *outside) {
-    Instruction *jumps[] = {end_with_leave(structurer, branch->blocks[0], branch), end_with_leave(structurer, branch->blocks[1], branch)};
+static Exits close_if(Structurer *structurer, Instruction *branch, const Exits *arms,
+                      Block *outside) {
+    Instruction *jumps[] = {end_with_leave(structurer, branch->blocks[0], branch),
+                            end_with_leave(structurer, branch->blocks[1], branch)};
     structurer->builder.block = outside;
     return merge(structurer, jumps, arms, 2);
 }
@@ -111,14 +116,16 @@ static Exits resume(Structurer *structurer, const Instruction *label, Exits exit
 
 static Exits translate_if(Structurer *structurer, const Instruction *old, Rest rest) {
     Block *outside = structurer->builder.block;
-    Instruction *branch = ir_emit_label(&structurer->builder, IR_IF, operands_of(structurer, old).items, 1);
+    Instruction *branch =
+        ir_emit_label(&structurer->builder, IR_IF, operands_of(structurer, old).items, 1);
     Exits arms[2];
     for (size_t i = 0; i < 2; i++) {
         structurer->builder.block = branch->blocks[i];
         arms[i] = translate(structurer, (Rest){old->blocks[i], 0});
     }
     bool goes_on[] = {find_exit(&arms[0], IR_LEAVE, old), find_exit(&arms[1], IR_LEAVE, old)};
-    if (goes_on[0] == goes_on[1]) return resume(structurer, old, close_if(structurer, branch, arms, outside), rest);
+    if (goes_on[0] == goes_on[1])
+        return resume(structurer, old, close_if(structurer, branch, arms, outside), rest);
     // What follows belongs to one arm alone, and needs no flag there.
     structurer->builder.block = branch->blocks[goes_on[1]];
     arms[goes_on[1]] = resume(structurer, old, arms[goes_on[1]], rest);
@@ -132,12 +139,14 @@ static Exits translate_loop(Structurer *structurer, const Instruction *old) {
     Instruction *loop = ir_emit_label(builder, IR_LOOP, first.items, first.count);
     builder->block = loop->blocks[0];
     EACH (parameter, old->blocks[0]->parameters)
-        structurer->values[parameter->id] = ir_add_parameter(builder, builder->block, parameter->type, parameter->name);
+        structurer->values[parameter->id] =
+            ir_add_parameter(builder, builder->block, parameter->type, parameter->name);
     Exits exits = translate(structurer, (Rest){old->blocks[0], 0});
     const Exit *again = find_exit(&exits, IR_REPEAT, old);
     InstructionList next = again ? again->values : loop->blocks[0]->parameters;
     builder->origin = old->origin;
-    Instruction *branch = ir_emit_label(builder, IR_IF, &(Instruction *){again ? again->taken : ir_bool(false)}, 1);
+    Instruction *branch =
+        ir_emit_label(builder, IR_IF, &(Instruction *){again ? again->taken : ir_bool(false)}, 1);
     ir_emit(builder, IR_UNREACHABLE, NULL, NULL, 0);
     builder->block = branch->blocks[0];
     ir_emit_jump(builder, IR_REPEAT, loop, next.items, next.count);
@@ -153,17 +162,22 @@ static Exits translate(Structurer *structurer, Rest rest) {
         const Instruction *old = rest.block->instructions.items[rest.position++];
         structurer->builder.origin = old->origin;
         if (old->op == IR_IF) return translate_if(structurer, old, rest);
-        if (old->op == IR_LOOP) return resume(structurer, old, translate_loop(structurer, old), rest);
-        if (old->op == IR_BLOCK) return resume(structurer, old, translate(structurer, (Rest){old->blocks[0], 0}), rest);
+        if (old->op == IR_LOOP)
+            return resume(structurer, old, translate_loop(structurer, old), rest);
+        if (old->op == IR_BLOCK)
+            return resume(structurer, old, translate(structurer, (Rest){old->blocks[0], 0}), rest);
         InstructionList operands = operands_of(structurer, old);
         if (ir_is_terminator(old)) {
             Exits exits = {0};
             const Instruction *target = old->op == IR_RETURN ? NULL : old->target;
-            if (old->op != IR_UNREACHABLE) PUSH(exits, ((Exit){old->op, target, ir_bool(true), operands}));
+            if (old->op != IR_UNREACHABLE)
+                PUSH(exits, ((Exit){old->op, target, ir_bool(true), operands}));
             return exits;
         }
-        Instruction *copy = structurer->values[old->id] = ir_emit_copy(&structurer->builder, old, operands);
-        EACH (result, old->results) structurer->values[result->id] = copy->results.items[result_index];
+        Instruction *copy = structurer->values[old->id] =
+            ir_emit_copy(&structurer->builder, old, operands);
+        EACH (result, old->results)
+            structurer->values[result->id] = copy->results.items[result_index];
     }
 }
 
@@ -171,12 +185,15 @@ IrFunction *structure_exits(const IrFunction *function) {
     IrFunction *structured = ir_function_new(function->name, function->level);
     structured->result_types = function->result_types;
     structured->instance = function->instance;
-    Structurer structurer = {{structured, structured->body, NULL}, NEW_ARRAY(Instruction *, function->id_count)};
+    Structurer structurer = {{structured, structured->body, NULL},
+                             NEW_ARRAY(Instruction *, function->id_count)};
     EACH (parameter, function->body->parameters)
-        structurer.values[parameter->id] = ir_add_parameter(&structurer.builder, structured->body, parameter->type, parameter->name);
+        structurer.values[parameter->id] = ir_add_parameter(&structurer.builder, structured->body,
+                                                            parameter->type, parameter->name);
     Exits exits = translate(&structurer, (Rest){function->body, 0});
     InstructionList results = exits.count ? exits.items[0].values : (InstructionList){0};
-    if (!exits.count) EACH (type, function->result_types) PUSH(results, ir_undefined(type));
+    if (!exits.count)
+        EACH (type, function->result_types) PUSH(results, ir_undefined(type));
     ir_emit(&structurer.builder, IR_RETURN, NULL, results.items, results.count);
     return structured;
 }

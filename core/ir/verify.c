@@ -31,7 +31,9 @@ static void check_values(Verifier *verifier, const Instruction *instruction, siz
     for (size_t i = first_operand; i < operands->count; i++) {
         const Instruction *receiver = receivers->items[i - first_operand + first_receiver];
         const Instruction *operand = operands->items[i];
-        bool fits = verifier->function->level == IR_TYPED ? is_subtype(operand->type, receiver->type) : operand->type == receiver->type;
+        bool fits = verifier->function->level == IR_TYPED
+                        ? is_subtype(operand->type, receiver->type)
+                        : operand->type == receiver->type;
         if (!fits || operand->lanes != receiver->lanes)
             report(verifier, instruction, "carries a value of the wrong type");
     }

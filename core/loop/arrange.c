@@ -6,7 +6,8 @@ enum { TILE_INNER = 256, TILE_OUTER = 32 };
 static bool can_merge(const Nest *nest, const Loop *inner, const Loop *outer) {
     for (size_t i = 0; i <= nest->plan->count; i++) {
         Step own = nest_step(nest, i, outer);
-        if (own != STEP_CONTINUES && (own != STEP_NONE || nest_step(nest, i, inner) != STEP_NONE)) return false;
+        if (own != STEP_CONTINUES && (own != STEP_NONE || nest_step(nest, i, inner) != STEP_NONE))
+            return false;
     }
     return true;
 }
@@ -30,7 +31,8 @@ static size_t scatter_cost(const Nest *nest, const Loop *loop) {
     size_t cost = 0;
     for (size_t i = 0; i <= nest->plan->count; i++) {
         Step step = nest_step(nest, i, loop);
-        bool is_scattered = is_in_memory(&nest->plan->operands[i]) && step != STEP_NONE && step != STEP_UNIT;
+        bool is_scattered =
+            is_in_memory(&nest->plan->operands[i]) && step != STEP_NONE && step != STEP_UNIT;
         cost += !is_scattered ? 0 : i == nest->plan->count ? 3 : 1;
     }
     return cost;
@@ -57,7 +59,9 @@ bool tile_loops(Nest *nest, const Schedule *schedule) {
     Loop *loops = nest->loops.items;
     for (size_t k = 1; nest_can_reorder(nest) && k < nest->loops.count; k++) {
         for (size_t i = 0; i <= nest->plan->count; i++) {
-            if (nest_step(nest, i, &loops[k]) != STEP_UNIT || nest_step(nest, i, &loops[0]) == STEP_NONE) continue;
+            if (nest_step(nest, i, &loops[k]) != STEP_UNIT ||
+                nest_step(nest, i, &loops[0]) == STEP_NONE)
+                continue;
             loops[0].tile = TILE_INNER;
             loops[k].tile = TILE_OUTER;
         }

@@ -20,7 +20,7 @@ typedef struct {
 
 // How a LOOP with structured exits ends.
 typedef struct {
-    size_t length; // of the body before that end
+    size_t length;      // of the body before that end
     Instruction *again; // the condition to go on
     const Instruction *repeat, *leave;
 } LoopEnd;

@@ -18,7 +18,9 @@ static struct {
 static bool is_worth_compiling(const Job *job) {
     if (!compiler_is_enabled()) return false;
     Tree *tree = job->expression.tree;
-    if (tree->heat < HOT) tree->heat += (uint64_t)(job->length < HOT ? job->length : HOT) * job->count + HEAT_OF_A_RUN;
+    if (tree->heat < HOT)
+        tree->heat +=
+            (uint64_t)(job->length < HOT ? job->length : HOT) * job->count + HEAT_OF_A_RUN;
     return tree->heat >= HOT || options.compile == COMPILE_ALL;
 }
 
@@ -43,7 +45,8 @@ BUILTIN(builtin_broadcast_into) {
 }
 
 BUILTIN(builtin_broadcast_counts) {
-    return int_tuple_new((int64_t[]){driver_counts.interpreted, driver_counts.compiled, driver_counts.kernels}, 3);
+    return int_tuple_new(
+        (int64_t[]){driver_counts.interpreted, driver_counts.compiled, driver_counts.kernels}, 3);
 }
 
 BUILTIN(builtin_broadcast_size) {
@@ -62,7 +65,9 @@ BUILTIN(builtin_broadcast_rank) {
     return box_int((int64_t)tree_of(expect_type(arguments[0]))->terms.items[0]->rank);
 }
 
-BUILTIN(builtin_broadcast_eltype) { return &tree_element_type(tree_of(expect_type(arguments[0])))->header; }
+BUILTIN(builtin_broadcast_eltype) {
+    return &tree_element_type(tree_of(expect_type(arguments[0])))->header;
+}
 
 BUILTIN(builtin_distinct_types) {
     const Array *array = expect_array(arguments[0]);

@@ -19,14 +19,17 @@ static void enter(Inference *inference, size_t position) {
 }
 
 // Calls `function(operand, [item,] indices...)`.
-static Instruction *call_with_indices(Inference *inference, const Element *element, const char *function, size_t position, Instruction *item) {
+static Instruction *call_with_indices(Inference *inference, const Element *element,
+                                      const char *function, size_t position, Instruction *item) {
     InstructionList call = {0};
     PUSH(call, base_constant(function));
     PUSH(call, element->parameters.items[position]);
     if (item) PUSH(call, item);
     for (size_t d = 0; d < plan_term(element->plan, element->tree, position)->rank; d++) {
         bool moves = element->plan->operands[position].steps[d] != STEP_NONE;
-        PUSH(call, moves ? INFER_CALL(inference, base_constant("add_int"), element->indices.items[d], ir_int(1)) : ir_int(1));
+        PUSH(call, moves ? INFER_CALL(inference, base_constant("add_int"),
+                                      element->indices.items[d], ir_int(1))
+                         : ir_int(1));
     }
     return infer_call(inference, call.items, call.count);
 }
@@ -35,7 +38,8 @@ static Instruction *short_circuit_arm(Inference *inference, bool truth, void *co
     Element *element = context;
     bool decisive = false;
     term_short_circuits(element->term, &decisive);
-    return truth == decisive ? ir_bool(truth) : infer_term(inference, element, element->term->operands.items[1]);
+    return truth == decisive ? ir_bool(truth)
+                             : infer_term(inference, element, element->term->operands.items[1]);
 }
 
 static Instruction *infer_call_term(Inference *inference, Element *element, Term *term) {
@@ -61,7 +65,8 @@ static Instruction *infer_term(Inference *inference, Element *element, Term *ter
     enter(inference, term->position);
     if (plan->is_literal) value = ir_constant(box_bits(term->type, plan->literal));
     if (plan->kind == TERM_CALL) value = infer_call_term(inference, element, term);
-    if (plan->kind == TERM_INDEXED) value = call_with_indices(inference, element, "operand_element", term->position, NULL);
+    if (plan->kind == TERM_INDEXED)
+        value = call_with_indices(inference, element, "operand_element", term->position, NULL);
     if (!element->plan->destination && !term->element) term->element = value->type;
     return value;
 }
@@ -70,12 +75,16 @@ static void add_parameters(Inference *inference, Element *element) {
     const Plan *plan = element->plan;
     for (size_t i = 0; i <= plan->count; i++) {
         const Term *term = plan_term(plan, element->tree, i);
-        Type *type = !term ? types.nothing : is_in_memory(&plan->operands[i]) ? term->element : term->type;
+        Type *type = !term                              ? types.nothing
+                     : is_in_memory(&plan->operands[i]) ? term->element
+                                                        : term->type;
         // No element of an array of Union{} exists, and reading one raises before this runs.
         if (type == types.bottom) type = types.nothing;
-        PUSH(element->parameters, infer_parameter(inference, type, element->names ? element->names[i] : NULL));
+        PUSH(element->parameters,
+             infer_parameter(inference, type, element->names ? element->names[i] : NULL));
     }
-    for (size_t d = 0; d < plan->rank; d++) PUSH(element->indices, infer_parameter(inference, types.int64, NULL));
+    for (size_t d = 0; d < plan->rank; d++)
+        PUSH(element->indices, infer_parameter(inference, types.int64, NULL));
 }
 
 static Instruction *element_body(Inference *inference, void *context) {
@@ -90,11 +99,13 @@ static Instruction *element_body(Inference *inference, void *context) {
         call_with_indices(inference, element, "setindex!", plan->count, value);
         return ir_constant(nothing_value);
     }
-    return INFER_CALL(inference, base_constant("stored_element"), ir_constant(&plan->destination->element->header), value);
+    return INFER_CALL(inference, base_constant("stored_element"),
+                      ir_constant(&plan->destination->element->header), value);
 }
 
 IrFunction *element_function(Tree *tree, const Plan *plan, const Name *names) {
-    return infer_function(intern("element"), element_body, &(Element){.tree = tree, .plan = plan, .names = names});
+    return infer_function(intern("element"), element_body,
+                          &(Element){.tree = tree, .plan = plan, .names = names});
 }
 
 // A function that returns the type `Int` makes an array of DataType.

@@ -4,8 +4,8 @@
 #include "core/infer/infer.h"
 #include "core/loop/plan.h"
 
-// Typed IR, or NULL if inference fails. It has a parameter for each position (a call's function, the
-// element of an operand in memory, or else the operand), then one for the destination, then an
+// Typed IR, or NULL if inference fails. It has a parameter for each position (a call's function,
+// the element of an operand in memory, or else the operand), then one for the destination, then an
 // index from 0 for each dimension. With a destination in memory it returns the converted element;
 // with any other it stores the element itself. `names`, by position, may be NULL.
 IrFunction *element_function(Tree *tree, const Plan *plan, const Name *names);

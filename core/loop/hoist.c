@@ -19,21 +19,25 @@ static bool is_movable_load(const Hoister *hoister, const Instruction *load) {
     const Nest *nest = hoister->nest;
     if (!nest_is_parallel(nest)) return false;
     if (load->access->region == REGION_OPERAND) return true;
-    bool is_in_argument = load->operands.items[0]->op == IR_PARAMETER && load->access->region != REGION_ELEMENT;
+    bool is_in_argument =
+        load->operands.items[0]->op == IR_PARAMETER && load->access->region != REGION_ELEMENT;
     return is_in_argument || !hoister->is_guarded;
 }
 
 static bool is_movable(const Hoister *hoister, const Instruction *instruction) {
-    if (can_speculate(instruction) || instruction->op == IR_IF || ir_is_terminator(instruction)) return true;
+    if (can_speculate(instruction) || instruction->op == IR_IF || ir_is_terminator(instruction))
+        return true;
     if (instruction->op == IR_LOAD) return is_movable_load(hoister, instruction);
-    if (hoister->nest->raises || instruction->op == IR_STORE || instruction->op == IR_FOR) return false;
+    if (hoister->nest->raises || instruction->op == IR_STORE || instruction->op == IR_FOR)
+        return false;
     return instruction->op == IR_CHECK || !hoister->is_guarded;
 }
 
 static void examine(Instruction *instruction, void *context) {
     Hoister *hoister = context;
     hoister->can_move &= is_movable(hoister, instruction);
-    EACH (operand, instruction->operands) hoister->can_move &= ir_is_literal(operand) || !hoister->is_staying[operand->id];
+    EACH (operand, instruction->operands)
+        hoister->can_move &= ir_is_literal(operand) || !hoister->is_staying[operand->id];
 }
 
 static void keep(Hoister *hoister, Instruction *instruction, const Block *alone) {
@@ -56,7 +60,8 @@ static bool hoist_from(Nest *nest, Instruction *loop, Block *outside) {
     }
     body->instructions = staying;
     EACH (instruction, outside->instructions) {
-        if (instruction == loop) EACH (invariant, moved) PUSH(around, invariant);
+        if (instruction == loop)
+            EACH (invariant, moved) PUSH(around, invariant);
         PUSH(around, instruction);
     }
     outside->instructions = around;
@@ -68,7 +73,8 @@ bool hoist_invariants(Nest *nest, const Schedule *schedule) {
     IrFunction *function = nest_function(nest);
     bool has_moved = false;
     for (size_t k = 0; k < nest->loops.count; k++) {
-        Block *outside = k + 1 < nest->loops.count ? nest->loops.items[k + 1].label->blocks[0] : function->body;
+        Block *outside =
+            k + 1 < nest->loops.count ? nest->loops.items[k + 1].label->blocks[0] : function->body;
         has_moved |= hoist_from(nest, nest->loops.items[k].label, outside);
     }
     return has_moved;

@@ -18,7 +18,8 @@ static uint64_t plan_hash(const Plan *plan) {
 static void note_constants(Instruction *instruction, void *context) {
     Kernel *kernel = context;
     EACH (operand, instruction->operands)
-        if (operand->op == IR_CONSTANT && operand->type == types.any && !operand->name) PUSH(kernel->constants, operand->constant);
+        if (operand->op == IR_CONSTANT && operand->type == types.any && !operand->name)
+            PUSH(kernel->constants, operand->constant);
 }
 
 static Kernel *kernel_for_plan(Tree *tree, const Plan *plan) {
@@ -38,13 +39,16 @@ static bool may_read_destination(const Kernel *kernel, const Job *job) {
     EACH (constant, kernel->constants)
         if (job_destination_is_reachable(job, constant)) return true;
     for (size_t i = 0; i < job->count; i++)
-        if (!is_in_memory(&kernel->plan->operands[i]) && job_destination_is_reachable(job, job->operands[i].value)) return true;
+        if (!is_in_memory(&kernel->plan->operands[i]) &&
+            job_destination_is_reachable(job, job->operands[i].value))
+            return true;
     return false;
 }
 
 static bool needs_order(const Kernel *kernel, const Job *job) {
     if (!kernel->nest || kernel->plan->is_in_order) return false;
-    if (!kernel->nest->raises) return kernel->nest->reads_arrays && may_read_destination(kernel, job);
+    if (!kernel->nest->raises)
+        return kernel->nest->reads_arrays && may_read_destination(kernel, job);
     for (size_t i = 0; i <= job->count; i++)
         if (kernel->plan->operands[i].kind == TERM_BITS) return true;
     return false;
@@ -52,5 +56,6 @@ static bool needs_order(const Kernel *kernel, const Job *job) {
 
 Kernel *kernel_for_job(const Job *job) {
     Kernel *kernel = kernel_for_plan(job->expression.tree, plan_for_job(job, false));
-    return needs_order(kernel, job) ? kernel_for_plan(job->expression.tree, plan_for_job(job, true)) : kernel;
+    return needs_order(kernel, job) ? kernel_for_plan(job->expression.tree, plan_for_job(job, true))
+                                    : kernel;
 }

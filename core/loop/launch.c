@@ -54,13 +54,18 @@ static bool is_packed(const Launch *launch, size_t position) {
 }
 
 static bool is_packed_by_box(const Launch *launch, size_t position) {
-    return is_packed(launch, position) && shape_length(launch->job->operands[position].shape) == launch->job->length;
+    return is_packed(launch, position) &&
+           shape_length(launch->job->operands[position].shape) == launch->job->length;
 }
 
 static int64_t longest_box(const Launch *launch, int threads) {
     const Nest *nest = launch->nest;
     int64_t longest = pieces((int64_t)WORK_IN_A_BOX * nest->lanes, (int64_t)nest->cost);
-    if (threads > 1) longest = smaller(longest, pieces(launch->job->length, (int64_t)threads * (longest < launch->job->length ? BOXES_FOR_A_THREAD : 1)));
+    if (threads > 1)
+        longest =
+            smaller(longest, pieces(launch->job->length,
+                                    (int64_t)threads *
+                                        (longest < launch->job->length ? BOXES_FOR_A_THREAD : 1)));
     for (size_t i = 0; i <= launch->job->count; i++)
         if (is_packed(launch, i)) longest = smaller(longest, LONGEST_RUN_OF_BITS);
     return pieces(longest, BOX_MULTIPLE) * BOX_MULTIPLE;
@@ -100,7 +105,9 @@ static void locate_box(const Launch *launch, int64_t number, Box *box) {
 
 static int64_t stride_in(const Launch *launch, size_t position, size_t loop) {
     const Loop *own = &launch->nest->loops.items[loop];
-    return nest_step(launch->nest, position, own) == STEP_NONE ? 0 : launch->job->operands[position].strides[own->first];
+    return nest_step(launch->nest, position, own) == STEP_NONE
+               ? 0
+               : launch->job->operands[position].strides[own->first];
 }
 
 static uint64_t *bits_of(const Launch *launch, size_t position) {
@@ -115,8 +122,10 @@ static const void *corner_of(const Launch *launch, size_t position, const Box *b
     const Operand *operand = &launch->job->operands[position];
     if (is_packed_by_box(launch, position)) return bytes_for_box(launch, position, thread);
     int64_t offset = operand->offset;
-    for (size_t k = 0; k < launch->nest->loops.count; k++) offset += box->corner[k] * stride_in(launch, position, k);
-    return is_packed(launch, position) ? (char *)launch->unpacked[position] + offset : array_address(operand->data, offset);
+    for (size_t k = 0; k < launch->nest->loops.count; k++)
+        offset += box->corner[k] * stride_in(launch, position, k);
+    return is_packed(launch, position) ? (char *)launch->unpacked[position] + offset
+                                       : array_address(operand->data, offset);
 }
 
 static void prepare_arguments(Launch *launch) {
@@ -127,7 +136,8 @@ static void prepare_arguments(Launch *launch) {
     EACH (argument, nest->arguments) {
         const Operand *operand = &launch->job->operands[argument.position];
         uint64_t *word = &launch->words[argument_index];
-        if (argument.kind == ARGUMENT_STRIDE) *word = (uint64_t)stride_in(launch, argument.position, argument.index);
+        if (argument.kind == ARGUMENT_STRIDE)
+            *word = (uint64_t)stride_in(launch, argument.position, argument.index);
         if (argument.kind == ARGUMENT_PROGRESS) *word = (uintptr_t)&launch->progress;
         if (argument.kind != ARGUMENT_LEAF) continue;
         if (spilled != argument.position) layout_spill(operand->term->type, operand->value, leaves);
@@ -141,7 +151,8 @@ static void prepare_bits(Launch *launch, int threads) {
         if (!is_packed(launch, i)) continue;
         if (!launch->unpacked) launch->unpacked = NEW_ARRAY(uint8_t *, launch->job->count + 1);
         bool is_by_box = is_packed_by_box(launch, i);
-        int64_t length = is_by_box ? threads * launch->box_length : shape_length(launch->job->operands[i].shape);
+        int64_t length =
+            is_by_box ? threads * launch->box_length : shape_length(launch->job->operands[i].shape);
         launch->unpacked[i] = allocate_bytes((size_t)length);
         if (!is_by_box) unpack_bits(launch->unpacked[i], bits_of(launch, i), 0, length);
     }
@@ -152,7 +163,8 @@ static void unpack_box(const Launch *launch, const Box *box, int thread) {
     bool reads_destination = false;
     for (size_t i = 0; i <= plan->count; i++) {
         if (is_packed_by_box(launch, i) && (i < plan->count || reads_destination))
-            unpack_bits(bytes_for_box(launch, i, thread), bits_of(launch, i), box->first, box->length);
+            unpack_bits(bytes_for_box(launch, i, thread), bits_of(launch, i), box->first,
+                        box->length);
         reads_destination |= plan->operands[i].source == plan->count;
     }
 }
@@ -163,7 +175,8 @@ static int64_t run_box(const Launch *launch, const Box *box, int thread) {
     uint64_t words[nest->arguments.count + 1];
     EACH (argument, nest->arguments) {
         uint64_t *word = &words[argument_index];
-        if (argument.kind == ARGUMENT_POINTER) *word = (uintptr_t)corner_of(launch, argument.position, box, thread);
+        if (argument.kind == ARGUMENT_POINTER)
+            *word = (uintptr_t)corner_of(launch, argument.position, box, thread);
         else if (argument.kind == ARGUMENT_COUNT) *word = (uint64_t)box->counts[argument.index];
         else if (argument.kind == ARGUMENT_CORNER) *word = (uint64_t)box->corner[argument.index];
         else *word = launch->words[argument_index];
@@ -173,7 +186,8 @@ static int64_t run_box(const Launch *launch, const Box *box, int thread) {
     int64_t status = nest->function->result_types.count ? (int64_t)words[0] : 0;
     size_t destination = launch->job->count;
     if (is_packed(launch, destination))
-        pack_bits(bits_of(launch, destination), bytes_for_box(launch, destination, thread), box->first, status ? status - 1 : box->length);
+        pack_bits(bits_of(launch, destination), bytes_for_box(launch, destination, thread),
+                  box->first, status ? status - 1 : box->length);
     return status;
 }
 
@@ -197,7 +211,8 @@ static int64_t *run_on_threads(const Launch *launch, int threads) {
         leave_signals_to_the_first_thread();
         int thread = omp_get_thread_num();
         // A thread starts with the same box in every run, and may find it in its cache.
-        for (int64_t number = thread; number < launch->boxes; number = __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED)) {
+        for (int64_t number = thread; number < launch->boxes;
+             number = __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED)) {
             if (__atomic_load_n(&has_stopped, __ATOMIC_RELAXED) || interrupt_is_requested()) break;
             Box box;
             locate_box(launch, number, &box);
@@ -226,7 +241,8 @@ static void finish_boxes(Launch *launch, const int64_t *statuses) {
 
 static void run_raising(Launch *launch) {
     Handler handler;
-    if (!TRY(&handler)) raise_from_element(launch->job, launch->first_of_box + launch->progress - 1);
+    if (!TRY(&handler))
+        raise_from_element(launch->job, launch->first_of_box + launch->progress - 1);
     finish_boxes(launch, NULL);
     handler_pop(&handler);
 }

@@ -7,8 +7,10 @@
 static void note_properties(Instruction *instruction, void *context) {
     Nest *nest = context;
     nest->can_fail |= instruction->op == IR_CHECK;
-    nest->reads_arrays |= instruction->op == IR_LOAD && instruction->access->region == REGION_ELEMENT;
-    nest->raises |= instruction->op != IR_CHECK && instruction->op != IR_POLL && (ir_effects(instruction) & ~EFFECT_READS);
+    nest->reads_arrays |=
+        instruction->op == IR_LOAD && instruction->access->region == REGION_ELEMENT;
+    nest->raises |= instruction->op != IR_CHECK && instruction->op != IR_POLL &&
+                    (ir_effects(instruction) & ~EFFECT_READS);
 }
 
 static IrFunction *flat_element(const Nest *nest, bool with_checks) {
@@ -26,7 +28,8 @@ static const Name *default_names(const Plan *plan) {
 }
 
 Nest *nest_new(Tree *tree, const Plan *plan, const Name *names) {
-    Nest *nest = NEW(Nest, .tree = tree, .plan = plan, .names = names ? names : default_names(plan), .lanes = 1, .unroll = 1);
+    Nest *nest = NEW(Nest, .tree = tree, .plan = plan, .names = names ? names : default_names(plan),
+                     .lanes = 1, .unroll = 1);
     nest->typed = element_function(tree, plan, names);
     if (!nest->typed || nest->typed->result_types.items[0] == types.bottom) return NULL;
     for (size_t i = 0; i < plan->count; i++) {
@@ -40,7 +43,8 @@ Nest *nest_new(Tree *tree, const Plan *plan, const Name *names) {
     nest->can_fail &= !nest->raises;
     nest->cost = block_cost(nest->element->body) + 1;
     for (size_t d = 0; d < plan->rank; d++)
-        if (plan->dimensions >> d & 1) PUSH(nest->loops, ((Loop){.dimensions = UINT32_C(1) << d, .first = d}));
+        if (plan->dimensions >> d & 1)
+            PUSH(nest->loops, ((Loop){.dimensions = UINT32_C(1) << d, .first = d}));
     return nest;
 }
 
@@ -60,7 +64,8 @@ typedef struct {
     Instruction **corners;   // by loop
 } Emitter;
 
-static Instruction *add_argument(Emitter *emitter, Argument argument, Type *type, const char *name) {
+static Instruction *add_argument(Emitter *emitter, Argument argument, Type *type,
+                                 const char *name) {
     PUSH(emitter->nest->arguments, argument);
     return ir_add_parameter(&emitter->builder, emitter->builder.function->body, type, intern(name));
 }
@@ -73,14 +78,17 @@ static const char *index_name(size_t dimension) {
 static void add_memory_arguments(Emitter *emitter, size_t position) {
     const Nest *nest = emitter->nest;
     Name name = nest->names[position];
-    PUSH(emitter->values[position], add_argument(emitter, (Argument){ARGUMENT_POINTER, position, 0}, types.any, name));
+    PUSH(emitter->values[position],
+         add_argument(emitter, (Argument){ARGUMENT_POINTER, position, 0}, types.any, name));
     emitter->strides[position] = NEW_ARRAY(Instruction *, nest->loops.count);
     EACH (loop, nest->loops) {
         Step step = nest_step(nest, position, &loop);
         Argument stride = {ARGUMENT_STRIDE, position, loop_index};
-        emitter->strides[position][loop_index] = step == STEP_NONE || step == STEP_UNIT
-                                                     ? ir_int(step == STEP_UNIT)
-                                                     : add_argument(emitter, stride, types.int64, format("%s.stride%zu", name, loop.first + 1));
+        emitter->strides[position][loop_index] =
+            step == STEP_NONE || step == STEP_UNIT
+                ? ir_int(step == STEP_UNIT)
+                : add_argument(emitter, stride, types.int64,
+                               format("%s.stride%zu", name, loop.first + 1));
     }
 }
 
@@ -97,7 +105,9 @@ static void add_operand_arguments(Emitter *emitter, size_t position, size_t firs
     }
     EACH (leaf, parameter_layout(nest, position)->leaves) {
         Name name = nest->element->body->parameters.items[first_leaf + leaf_index]->name;
-        PUSH(emitter->values[position], add_argument(emitter, (Argument){ARGUMENT_LEAF, position, leaf_index}, leaf.type, name ? name : "x"));
+        PUSH(emitter->values[position],
+             add_argument(emitter, (Argument){ARGUMENT_LEAF, position, leaf_index}, leaf.type,
+                          name ? name : "x"));
     }
 }
 
@@ -113,13 +123,19 @@ static void add_arguments(Emitter *emitter) {
     }
     EACH (loop, nest->loops) {
         const char *name = nest->loops.count == 1 ? "n" : format("n%zu", loop.first + 1);
-        nest->loops.items[loop_index].count = add_argument(emitter, (Argument){ARGUMENT_COUNT, 0, loop_index}, types.int64, name);
-        emitter->corners[loop_index] = add_argument(emitter, (Argument){ARGUMENT_CORNER, 0, loop_index}, types.int64, format("%s0", index_name(loop.first)));
+        nest->loops.items[loop_index].count =
+            add_argument(emitter, (Argument){ARGUMENT_COUNT, 0, loop_index}, types.int64, name);
+        emitter->corners[loop_index] =
+            add_argument(emitter, (Argument){ARGUMENT_CORNER, 0, loop_index}, types.int64,
+                         format("%s0", index_name(loop.first)));
     }
-    if (nest->raises) add_argument(emitter, (Argument){ARGUMENT_PROGRESS, 0, 0}, types.any, "progress");
+    if (nest->raises)
+        add_argument(emitter, (Argument){ARGUMENT_PROGRESS, 0, 0}, types.any, "progress");
 }
 
-static Instruction *counter_of(const Loop *loop) { return loop->label->blocks[0]->parameters.items[0]; }
+static Instruction *counter_of(const Loop *loop) {
+    return loop->label->blocks[0]->parameters.items[0];
+}
 
 // A loop that covers several dimensions gives one index for them all.
 static const char *subscript_of(const Nest *nest, size_t position) {
@@ -146,18 +162,22 @@ static Place place_of(Emitter *emitter, size_t position) {
     builder->origin = NEW(Origin, .node = (int)position + 1);
     Instruction *index = ir_int(0);
     for (size_t k = nest->loops.count; k-- > 0;) {
-        Instruction *term = ir_emit_operation(builder, PRIMITIVE_MUL_INT, counter_of(&nest->loops.items[k]), emitter->strides[source][k]);
+        Instruction *term =
+            ir_emit_operation(builder, PRIMITIVE_MUL_INT, counter_of(&nest->loops.items[k]),
+                              emitter->strides[source][k]);
         index = ir_emit_operation(builder, PRIMITIVE_ADD_INT, index, term);
     }
     Type *element = plan_term(nest->plan, nest->tree, position)->element;
-    Place place = place_of_element(emitter->values[source].items[0], index, element, REGION_OPERAND);
+    Place place =
+        place_of_element(emitter->values[source].items[0], index, element, REGION_OPERAND);
     place.access.subscript = subscript_of(nest, source);
     return place;
 }
 
 static InstructionList load_element(Emitter *emitter, size_t position) {
     Builder *builder = &emitter->builder;
-    Held element = held_load(builder, emitter->nest->tree->terms.items[position]->element, place_of(emitter, position));
+    Held element = held_load(builder, emitter->nest->tree->terms.items[position]->element,
+                             place_of(emitter, position));
     if (layout_of(element.type)->witness < 0) return element.leaves;
     if (emitter->nest->raises) held_require_defined(builder, element);
     else EMIT(builder, IR_CHECK, NULL, held_is_undefined(builder, element));
@@ -167,7 +187,8 @@ static InstructionList load_element(Emitter *emitter, size_t position) {
 static Instruction *index_in_dimension(Emitter *emitter, size_t dimension) {
     EACH (loop, emitter->nest->loops)
         if (loop.first == dimension)
-            return ir_emit_operation(&emitter->builder, PRIMITIVE_ADD_INT, emitter->corners[loop_index], counter_of(&loop));
+            return ir_emit_operation(&emitter->builder, PRIMITIVE_ADD_INT,
+                                     emitter->corners[loop_index], counter_of(&loop));
     return ir_int(0);
 }
 
@@ -177,17 +198,23 @@ static void emit_element(Emitter *emitter) {
     InstructionList inputs = {0};
     for (size_t i = 0; i <= plan->count; i++) {
         InstructionList leaves = emitter->values[i];
-        if (is_in_memory(&plan->operands[i])) leaves = i < plan->count ? load_element(emitter, i) : held_undefined(nest->typed->body->parameters.items[i]->type).leaves;
+        if (is_in_memory(&plan->operands[i]))
+            leaves = i < plan->count
+                         ? load_element(emitter, i)
+                         : held_undefined(nest->typed->body->parameters.items[i]->type).leaves;
         EACH (leaf, leaves) PUSH(inputs, leaf);
     }
     emitter->builder.origin = NULL;
     for (size_t d = 0; d < plan->rank; d++) PUSH(inputs, index_in_dimension(emitter, d));
     Map copies = {0};
-    EACH (parameter, nest->element->body->parameters) map_put(&copies, parameter, inputs.items[parameter_index]);
-    Held result = {nest->typed->result_types.items[0], ir_copy_body(&emitter->builder, nest->element->body, &copies)};
+    EACH (parameter, nest->element->body->parameters)
+        map_put(&copies, parameter, inputs.items[parameter_index]);
+    Held result = {nest->typed->result_types.items[0],
+                   ir_copy_body(&emitter->builder, nest->element->body, &copies)};
     if (!is_in_memory(&plan->operands[plan->count])) return;
     Place place = place_of(emitter, plan->count);
-    held_store(&emitter->builder, held_convert(&emitter->builder, result, plan->destination->element), place);
+    held_store(&emitter->builder,
+               held_convert(&emitter->builder, result, plan->destination->element), place);
 }
 
 static void emit_loops(Emitter *emitter, size_t remaining) {
@@ -213,8 +240,11 @@ IrFunction *nest_function(Nest *nest) {
     IrFunction *function = nest->function = ir_function_new(intern("kernel"), IR_FLAT);
     function->is_kernel = true;
     size_t positions = nest->plan->count + 1;
-    Emitter emitter = {nest, {function, function->body, NULL}, NEW_ARRAY(InstructionList, positions),
-                       NEW_ARRAY(Instruction **, positions), NEW_ARRAY(Instruction *, nest->loops.count)};
+    Emitter emitter = {nest,
+                       {function, function->body, NULL},
+                       NEW_ARRAY(InstructionList, positions),
+                       NEW_ARRAY(Instruction **, positions),
+                       NEW_ARRAY(Instruction *, nest->loops.count)};
     nest->arguments.count = 0;
     add_arguments(&emitter);
     emit_loops(&emitter, nest->loops.count);

@@ -42,24 +42,31 @@ static uint32_t looped_dimensions(Shape shape) {
     return dimensions || !shape.rank ? dimensions : 1;
 }
 
-static void plan_steps(OperandPlan *plan, const Operand *operand, const Job *job, uint32_t dimensions) {
+static void plan_steps(OperandPlan *plan, const Operand *operand, const Job *job,
+                       uint32_t dimensions) {
     int64_t end_of_previous = 0;
     for (size_t d = 0; d < operand->shape.rank; d++) {
         if (!(dimensions >> d & 1)) continue;
         bool is_stretched = operand->shape.size[d] != job->shape.size[d];
         int64_t stride = is_stretched || !is_in_memory(plan) ? 0 : operand->strides[d];
         if (is_stretched) plan->steps[d] = STEP_NONE;
-        else plan->steps[d] = stride == 1 ? STEP_UNIT : stride && stride == end_of_previous ? STEP_CONTINUES : STEP_ANY;
+        else
+            plan->steps[d] = stride == 1                           ? STEP_UNIT
+                             : stride && stride == end_of_previous ? STEP_CONTINUES
+                                                                   : STEP_ANY;
         end_of_previous = stride * operand->shape.size[d];
     }
 }
 
 // A division by a constant needs no division, and a shift by one needs no tests.
 static bool is_literal_divisor(const Job *job, const Term *term) {
-    static const char *const functions[] = {"/", "div", "rem", "mod", "fld", "cld", "mod1", "<<", ">>", ">>>"};
+    static const char *const functions[] = {"/",   "div",  "rem", "mod", "fld",
+                                            "cld", "mod1", "<<",  ">>",  ">>>"};
     if (term->place != 1 || !scalar_kind(term->type)) return false;
     Span span = expression_span(&job->expression, term);
-    if (!span.source || strspn(span.source->text + span.start, "0123456789_.") < span.end - span.start) return false;
+    if (!span.source ||
+        strspn(span.source->text + span.start, "0123456789_.") < span.end - span.start)
+        return false;
     const Family *callee = type_family(term->parent->type);
     for (size_t i = 0; callee && callee->module == base_module && i < COUNT(functions); i++)
         if (strcmp(callee->name, functions[i]) == 0) return true;
@@ -71,7 +78,8 @@ static uint32_t source_of(const Job *job, const Plan *plan, uint32_t position) {
     if (operand->overlaps) return position;
     if (operands_coincide(job_destination(job), operand)) return plan->count;
     for (uint32_t i = 0; i < position; i++)
-        if (plan->operands[i].source == i && job->operands[i].data == operand->data && operands_coincide(&job->operands[i], operand))
+        if (plan->operands[i].source == i && job->operands[i].data == operand->data &&
+            operands_coincide(&job->operands[i], operand))
             return i;
     return position;
 }

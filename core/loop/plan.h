@@ -1,5 +1,5 @@
-// All that a kernel depends on besides the types of its tree: how each operand moves through memory.
-// Sizes and the values of scalars are left out, so new data compiles nothing.
+// All that a kernel depends on besides the types of its tree: how each operand moves through
+// memory. Sizes and the values of scalars are left out, so new data compiles nothing.
 #pragma once
 
 #include "core/loop/job.h"
@@ -13,8 +13,9 @@ typedef enum {
 
 typedef struct {
     uint64_t literal; // the bits of a literal divisor or shift
-    uint32_t source;  // the operand whose memory this one reads: itself, or one that it coincides with
-    uint8_t kind;     // a TermKind
+    uint32_t
+        source;   // the operand whose memory this one reads: itself, or one that it coincides with
+    uint8_t kind; // a TermKind
     bool is_literal;
     uint8_t steps[MAXIMUM_RANK];
 } OperandPlan;
@@ -23,8 +24,8 @@ typedef struct {
     const Term *destination; // NULL when only the element is wanted
     uint32_t count;          // of terms
     uint32_t rank;
-    uint32_t dimensions; // a bit for each that needs a loop
-    bool is_in_order;    // an element may depend on the stores before it
+    uint32_t dimensions;    // a bit for each that needs a loop
+    bool is_in_order;       // an element may depend on the stores before it
     OperandPlan operands[]; // by position, and then the destination
 } Plan;
 

@@ -18,7 +18,8 @@ static void give_status(Instruction *instruction, void *context) {
 
 static Instruction *advance(Builder *builder, const Nest *nest, size_t loop, Instruction *status) {
     Instruction *passed = nest->loops.items[loop].label->blocks[0]->parameters.items[0];
-    for (size_t k = 0; k < loop; k++) passed = ir_emit_operation(builder, PRIMITIVE_MUL_INT, passed, nest->loops.items[k].count);
+    for (size_t k = 0; k < loop; k++)
+        passed = ir_emit_operation(builder, PRIMITIVE_MUL_INT, passed, nest->loops.items[k].count);
     return ir_emit_operation(builder, PRIMITIVE_ADD_INT, status, passed);
 }
 
@@ -27,17 +28,22 @@ static void number_block(Nest *nest, Block *block, size_t inner, Numbering *numb
     InstructionList old = block->instructions;
     block->instructions = (InstructionList){0};
     Builder builder = {nest->function, block, NULL};
-    if (inner < nest->loops.count) numbering->status = advance(&builder, nest, inner, numbering->status);
+    if (inner < nest->loops.count)
+        numbering->status = advance(&builder, nest, inner, numbering->status);
     Instruction *status = numbering->status;
     if (nest->raises && !inner) {
         Held progress = {types.int64, {&status, 1, 1}};
-        held_store(&builder, progress, place_of_element(LAST(nest->function->body->parameters), ir_int(0), types.int64, REGION_PRIVATE));
+        held_store(&builder, progress,
+                   place_of_element(LAST(nest->function->body->parameters), ir_int(0), types.int64,
+                                    REGION_PRIVATE));
     }
     EACH (instruction, old) {
         PUSH(block->instructions, instruction);
         numbering->status = status;
-        if (inner && instruction == nest->loops.items[inner - 1].label) number_block(nest, instruction->blocks[0], inner - 1, numbering);
-        else if (!nest->raises) ir_walk(&(Block){.instructions = {&instruction, 1, 1}}, give_status, numbering);
+        if (inner && instruction == nest->loops.items[inner - 1].label)
+            number_block(nest, instruction->blocks[0], inner - 1, numbering);
+        else if (!nest->raises)
+            ir_walk(&(Block){.instructions = {&instruction, 1, 1}}, give_status, numbering);
     }
 }
 

@@ -14,11 +14,16 @@ enum {
 
 static void find_effect(Instruction *instruction, void *context) {
     Nest *nest = context;
-    if (nest->obstacle || !(ir_effects(instruction) & (EFFECT_WRITES | EFFECT_ALLOCATES | EFFECT_THROWS))) return;
+    if (nest->obstacle ||
+        !(ir_effects(instruction) & (EFFECT_WRITES | EFFECT_ALLOCATES | EFFECT_THROWS)))
+        return;
     if (instruction->op == IR_CHECK || instruction->op == IR_POLL) return;
     if (instruction->op == IR_STORE && instruction->access->region == REGION_PRIVATE) return;
     nest->obstacle_origin = instruction->origin;
-    if (instruction->op == IR_INVOKE) nest->obstacle = instruction->instance->inferred->is_recursive ? "is recursive" : "calls a method that has side effects or is too large to inline";
+    if (instruction->op == IR_INVOKE)
+        nest->obstacle = instruction->instance->inferred->is_recursive
+                             ? "is recursive"
+                             : "calls a method that has side effects or is too large to inline";
     else if (instruction->op == IR_STORE) nest->obstacle = "writes to memory";
     else if (ir_effects(instruction) == EFFECT_ALLOCATES) nest->obstacle = "allocates";
     else nest->obstacle = "calls the runtime";
@@ -32,25 +37,30 @@ static void explain_effects(Nest *nest) {
     ir_walk(flat->body, find_effect, nest);
 }
 
-static Instruction *open_loop(Builder *builder, const Instruction *scalar, Instruction *start, Instruction *stop, unsigned step) {
+static Instruction *open_loop(Builder *builder, const Instruction *scalar, Instruction *start,
+                              Instruction *stop, unsigned step) {
     Instruction *loop = ir_emit_label(builder, IR_FOR, (Instruction *[]){start, stop}, 2);
     loop->step = step;
-    ir_add_parameter(builder, loop->blocks[0], types.int64, scalar->blocks[0]->parameters.items[0]->name);
+    ir_add_parameter(builder, loop->blocks[0], types.int64,
+                     scalar->blocks[0]->parameters.items[0]->name);
     return loop;
 }
 
-static void emit_whole_vectors(Builder *builder, const Nest *nest, const Divergence *divergence, Instruction *whole) {
+static void emit_whole_vectors(Builder *builder, const Nest *nest, const Divergence *divergence,
+                               Instruction *whole) {
     const Instruction *scalar = nest->loops.items[0].label;
     Instruction *loop = open_loop(builder, scalar, ir_int(0), whole, nest->lanes * nest->unroll);
     Builder inside = {builder->function, loop->blocks[0], NULL};
     for (int64_t k = 0; k < nest->unroll; k++) {
-        Instruction *first = ir_emit_operation(&inside, PRIMITIVE_ADD_INT, inside.block->parameters.items[0], ir_int(k * nest->lanes));
+        Instruction *first = ir_emit_operation(
+            &inside, PRIMITIVE_ADD_INT, inside.block->parameters.items[0], ir_int(k * nest->lanes));
         widen_body(&inside, divergence, scalar->blocks[0], nest->lanes, first, NULL);
     }
     ir_emit_jump(&inside, IR_REPEAT, loop, NULL, 0);
 }
 
-static void emit_masked_tail(Builder *builder, const Nest *nest, const Divergence *divergence, Instruction *whole) {
+static void emit_masked_tail(Builder *builder, const Nest *nest, const Divergence *divergence,
+                             Instruction *whole) {
     const Loop *inner = &nest->loops.items[0];
     Instruction *loop = open_loop(builder, inner->label, whole, inner->count, nest->lanes);
     Builder inside = {builder->function, loop->blocks[0], NULL};
@@ -59,15 +69,18 @@ static void emit_masked_tail(Builder *builder, const Nest *nest, const Divergenc
     lanes->lanes = nest->lanes;
     Instruction *left = ir_emit_operation(&inside, PRIMITIVE_SUB_INT, inner->count, counter);
     left->name = intern("left");
-    Instruction *mask = ir_emit_operation(&inside, PRIMITIVE_LT_INT, lanes, emit_splat(&inside, left, nest->lanes));
+    Instruction *mask =
+        ir_emit_operation(&inside, PRIMITIVE_LT_INT, lanes, emit_splat(&inside, left, nest->lanes));
     mask->name = intern("mask");
     widen_body(&inside, divergence, inner->label->blocks[0], nest->lanes, counter, mask);
     ir_emit_jump(&inside, IR_REPEAT, loop, NULL, 0);
 }
 
-static void split_loop(Builder *builder, const Nest *nest, const Divergence *divergence, bool can_mask) {
+static void split_loop(Builder *builder, const Nest *nest, const Divergence *divergence,
+                       bool can_mask) {
     const Loop *inner = &nest->loops.items[0];
-    Instruction *whole = ir_emit_operation(builder, PRIMITIVE_AND_INT, inner->count, ir_int(-(int64_t)nest->lanes * nest->unroll));
+    Instruction *whole = ir_emit_operation(builder, PRIMITIVE_AND_INT, inner->count,
+                                           ir_int(-(int64_t)nest->lanes * nest->unroll));
     whole->name = intern("whole");
     emit_whole_vectors(builder, nest, divergence, whole);
     if (can_mask) {
@@ -94,9 +107,11 @@ bool vectorize_inner(Nest *nest, const Schedule *schedule) {
     Block *outside = nest->loops.count > 1 ? nest->loops.items[1].label->blocks[0] : function->body;
     InstructionList old = outside->instructions;
     outside->instructions = (InstructionList){0};
-    bool can_mask = divergence.narrowest_access >= 32 || schedule->vector_bits >= MASKS_ANY_WIDTH_FROM;
+    bool can_mask =
+        divergence.narrowest_access >= 32 || schedule->vector_bits >= MASKS_ANY_WIDTH_FROM;
     EACH (instruction, old) {
-        if (instruction == scalar) split_loop(&(Builder){function, outside, NULL}, nest, &divergence, can_mask);
+        if (instruction == scalar)
+            split_loop(&(Builder){function, outside, NULL}, nest, &divergence, can_mask);
         else PUSH(outside->instructions, instruction);
     }
     remove_dead_code(function);

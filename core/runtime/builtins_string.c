@@ -49,9 +49,7 @@ BUILTIN(builtin_symbol_from) {
 
 BUILTIN(builtin_symbol_text) { return string_from(expect_symbol(arguments[0])); }
 
-BUILTIN(builtin_function_name) {
-    return symbol_new(arguments[0]->type->family->name);
-}
+BUILTIN(builtin_function_name) { return symbol_new(arguments[0]->type->family->name); }
 
 BUILTIN(builtin_module_name) {
     return symbol_new(((Module *)expect_type_of(arguments[0], types.module))->name);

@@ -59,8 +59,7 @@ static inline bool still_applies(const Instance *instance, Value **arguments, si
 
 Value *call_cached(Instance **cache, Value **arguments, size_t count) {
     steps++;
-    if (is_builtin(arguments[0]))
-        return call_builtin(arguments[0], arguments + 1, count - 1);
+    if (is_builtin(arguments[0])) return call_builtin(arguments[0], arguments + 1, count - 1);
     if (!still_applies(*cache, arguments, count)) *cache = dispatch_values(arguments, count);
     return call_instance(*cache, arguments, count);
 }

@@ -104,7 +104,8 @@ const Layout *compute_layout(Type *type) {
     } else if (may_be_inline(type) && !contains(type, type, 0)) {
         layout = lay_out_fields(type);
         if (layout.leaves.count > MAXIMUM_LEAVES) store_as_pointer(&layout);
-        if (!layout.leaves.count) layout.instance = type->family->builtin ? type->family->builtin : NEW(Value, type);
+        if (!layout.leaves.count)
+            layout.instance = type->family->builtin ? type->family->builtin : NEW(Value, type);
     } else {
         return lay_out_object(type);
     }

@@ -8,7 +8,7 @@
 #include "core/runtime/value.h"
 
 enum { MAXIMUM_LEAVES = 64 }; // of a struct that is stored inline
-enum { MAXIMUM_SPLIT = 4 }; // members of a union that is stored with a tag
+enum { MAXIMUM_SPLIT = 4 };   // members of a union that is stored with a tag
 
 typedef struct {
     Type *type; // a primitive type, or Any for a pointer

@@ -60,7 +60,8 @@ static MethodTable *table_for(const Type *signature) {
     const Type *callee = filing_callee(parameters->items, parameters->count);
     const Type *constructed = constructed_type(callee);
     if (constructed) return enclosing_family(constructed)->constructors;
-    if (enclosing_family(callee)->builtin) raise_message("ErrorException", "cannot add methods to a builtin");
+    if (enclosing_family(callee)->builtin)
+        raise_message("ErrorException", "cannot add methods to a builtin");
     return enclosing_family(callee)->methods;
 }
 

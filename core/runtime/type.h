@@ -43,7 +43,7 @@ typedef struct Family {
     bool is_opaque;   // a C structure, such as String or Array
     bool is_function; // a named function's type, or a closure's
     bool is_closure;
-    Value *builtin; // the function in C whose type this is, or NULL
+    Value *builtin;    // the function in C whose type this is, or NULL
     ScalarKind scalar; // of a primitive type
     unsigned bytes;    // of a primitive type
     // Methods whose callee is an instance, and methods whose callee is the type itself.
@@ -91,10 +91,12 @@ struct Type {
 
 // The types that C knows by name. Each is bound in Base; one with parameters is its wrapper.
 #define CORE_TYPES(X)                                                                              \
-    X(any) X(bottom) X(type) X(data_type) X(union_type) X(union_all) X(bottom_type) X(type_var)    \
-    X(vararg_type) X(vararg) X(tuple) X(named_tuple) X(function) X(builtin) X(module) X(symbol) X(string)         \
-    X(nothing) X(boolean) X(character) X(int8) X(int16) X(int32) X(int64) X(uint8) X(uint16)       \
-    X(uint32) X(uint64) X(float32) X(float64) X(array) X(box) X(handle)
+    X(any)                                                                                         \
+    X(bottom) X(type) X(data_type) X(union_type) X(union_all) X(bottom_type) X(type_var)           \
+        X(vararg_type) X(vararg) X(tuple) X(named_tuple) X(function) X(builtin) X(module)          \
+            X(symbol) X(string) X(nothing) X(boolean) X(character) X(int8) X(int16) X(int32)       \
+                X(int64) X(uint8) X(uint16) X(uint32) X(uint64) X(float32) X(float64) X(array)     \
+                    X(box) X(handle)
 
 #define AS_TYPE_MEMBER(name) Type *name;
 extern struct CoreTypes {
