@@ -13,17 +13,24 @@ const AbstractVecOrMat = Union{AbstractArray{T,1},AbstractArray{T,2}} where {T}
 "`Dims{N}` is the type of an array's size: a tuple of `N` integers."
 const Dims = Tuple{Vararg{Int,N}} where {N}
 
-"`size(A)` is a tuple of the lengths of the dimensions. `size(A, d)` is one of them, or 1 past the last."
+"""
+`size(A)` is a tuple of the lengths of the dimensions. `size(A, d)` is one of them, or 1 past the
+last.
+"""
 function size(A::AbstractArray, dimension)
     dimension >= 1 || throw(BoundsError(size(A), (dimension,)))
     extent(size(A), Int(dimension))
 end
-extent(dims::Tuple, dimension::Int) = le_int(dimension, nfields(dims)) ? getfield(dims, dimension) : 1
+extent(dims::Tuple, dimension::Int) =
+    le_int(dimension, nfields(dims)) ? getfield(dims, dimension) : 1
 element_count(dims::Tuple) = tuple_fold(*, 1, dims)
 
 "`axes(A)` is a tuple of the valid indices of each dimension. `axes(A, d)` is one of them."
 axes(A) = tuple_map(OneTo, size(A))
-axes(A, dimension) = (all_axes = axes(A); dimension <= nfields(all_axes) ? all_axes[dimension] : OneTo(1))
+function axes(A, dimension)
+    all_axes = axes(A)
+    dimension <= nfields(all_axes) ? all_axes[dimension] : OneTo(1)
+end
 
 has_offset_axes(arrays...) = any(A -> any(axis -> first(axis) != 1, axes(A)), arrays)
 function require_one_based_indexing(arrays...)
@@ -43,7 +50,9 @@ eltype(::Type) = Any
 eltype(::Type{<:AbstractArray{T}}) where {T} = T
 eltype(::AbstractArray{T}) where {T} = T
 
-"`IndexStyle(A)` tells which `getindex` an array type defines: `IndexLinear()` or `IndexCartesian()`."
+"""
+`IndexStyle(A)` tells which `getindex` an array type defines: `IndexLinear()` or `IndexCartesian()`.
+"""
 abstract type IndexStyle end
 "The style of arrays that are read by one index, counted down the columns."
 struct IndexLinear <: IndexStyle end
@@ -53,15 +62,20 @@ IndexStyle(A::AbstractArray) = IndexStyle(typeof(A))
 IndexStyle(::Type{<:AbstractArray}) = IndexCartesian()
 is_linear(A) = IndexStyle(A) isa IndexLinear
 
-"`eachindex(A...)` iterates over the indices that are fastest for all the arrays, which must have one size."
+"""
+`eachindex(A...)` iterates over the indices that are fastest for all the arrays, which must have one
+size.
+"""
 eachindex(items) = keys(items)
-eachindex(A::AbstractArray) = ndims(A) == 1 || is_linear(A) ? OneTo(Int(length(A))) : CartesianIndices(A)
+eachindex(A::AbstractArray) =
+    ndims(A) == 1 || is_linear(A) ? OneTo(Int(length(A))) : CartesianIndices(A)
 eachindex(::IndexLinear, A::AbstractArray) = OneTo(Int(length(A)))
 eachindex(::IndexCartesian, A::AbstractArray) = CartesianIndices(A)
 function eachindex(A::AbstractArray, others::AbstractArray...)
     linear = all_true(tuple_map(B -> ndims(B) == 1 || is_linear(B), (A, others...)))
     all_true(tuple_map(B -> linear ? length(B) == length(A) : size(B) == size(A), others)) ||
-        throw(DimensionMismatch(string("`eachindex` needs arrays of one size, not ", tuple_map(size, (A, others...)))))
+        throw(DimensionMismatch(string("`eachindex` needs arrays of one size, not ",
+                                       tuple_map(size, (A, others...)))))
     linear ? OneTo(Int(length(A))) : CartesianIndices(A)
 end
 
@@ -86,15 +100,19 @@ function iterate(A::AbstractArray, index)
 end
 
 "`similar(A[, T][, size...])` is a new array like `A` whose elements are not set."
-similar(A::AbstractArray, dims::Union{Integer,AbstractUnitRange}...) = similar(A, eltype(A), dims...)
+similar(A::AbstractArray, dims::Union{Integer,AbstractUnitRange}...) =
+    similar(A, eltype(A), dims...)
 similar(A::AbstractArray, dims::Tuple) = similar(A, eltype(A), as_size(dims))
 similar(A::AbstractArray, ::Type{T}) where {T} = similar(A, T, as_size(size(A)))
-function similar(A::AbstractArray, ::Type{T}, n::Union{Integer,AbstractUnitRange}, dims::Union{Integer,AbstractUnitRange}...) where {T}
+function similar(A::AbstractArray, ::Type{T}, n::Union{Integer,AbstractUnitRange},
+                 dims::Union{Integer,AbstractUnitRange}...) where {T}
     similar(A, T, as_size((n, dims...)))
 end
-similar(A::AbstractArray, ::Type{T}, dims::Tuple) where {T} = dims isa Dims ? similar_storage(A, T, dims) : similar(A, T, as_size(dims))
+similar(A::AbstractArray, ::Type{T}, dims::Tuple) where {T} =
+    dims isa Dims ? similar_storage(A, T, dims) : similar(A, T, as_size(dims))
 similar(::Type{A}, dims::Tuple) where {A<:AbstractArray} = A(undef, as_size(dims))
-similar(::Type{A}, dims::Union{Integer,AbstractUnitRange}...) where {A<:AbstractArray} = A(undef, as_size(dims))
+similar(::Type{A}, dims::Union{Integer,AbstractUnitRange}...) where {A<:AbstractArray} =
+    A(undef, as_size(dims))
 similar_storage(A, T, dims) = new_array(T, dims)
 
 as_size(dims::Tuple) = dims isa Dims ? dims : tuple_map(as_length, dims)
@@ -108,7 +126,8 @@ copy(A::AbstractArray) = copy_elements!(similar(A), A)
 deepcopy(x) = isbits(x) ? x : deep_copy(x, Dict{UInt,Any}())::typeof(x)
 function deep_copy(x, copies)
     (isbits(x) || x isa Union{String,Symbol,Type,Module}) && return x
-    x isa Union{Array,Tuple} || ismutable(x) || return new_struct(typeof(x), deep_copy_fields(x, copies)...)
+    x isa Union{Array,Tuple} || ismutable(x) ||
+        return new_struct(typeof(x), deep_copy_fields(x, copies)...)
     x isa Tuple && return deep_copy_fields(x, copies)
     haskey(copies, objectid(x)) && return copies[objectid(x)]
     if x isa Array
@@ -122,9 +141,13 @@ function deep_copy(x, copies)
     foreach(i -> setfield!(object, i, deep_copy(getfield(x, i), copies)), defined)
     object isa Dict ? rehash!(object) : object
 end
-deep_copy_fields(x, copies) = tuple_map(i -> deep_copy(getfield(x, i), copies), index_tuple(nfields(x)))
+deep_copy_fields(x, copies) =
+    tuple_map(i -> deep_copy(getfield(x, i), copies), index_tuple(nfields(x)))
 
-"`copyto!(to, from)` copies the items of `from` to the start of `to`. `copyto!(to, i, from, j, n)` copies `n` of them."
+"""
+`copyto!(to, from)` copies the items of `from` to the start of `to`. `copyto!(to, i, from, j, n)`
+copies `n` of them.
+"""
 function copyto!(to::AbstractArray, from::AbstractArray)
     length(from) <= length(to) || throw(BoundsError(to, (1:length(from),)))
     copy_elements!(to, unalias(to, from))
@@ -132,12 +155,14 @@ end
 function copyto!(to::AbstractArray, items)
     i = 0
     for item in items
-        i < length(to) || throw(ArgumentError("the destination has fewer elements than there are items to copy"))
+        i < length(to) ||
+            throw(ArgumentError("the destination has fewer elements than there are items to copy"))
         to[i+=1] = item
     end
     to
 end
-copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer = 1) = copyto!(to, i, from, j, length(from) - j + 1)
+copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer = 1) =
+    copyto!(to, i, from, j, length(from) - j + 1)
 function copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer, count::Integer)
     count >= 0 || throw(ArgumentError(string("cannot copy ", count, " elements")))
     copyto!(view(to, i:i+count-1), view(from, j:j+count-1))
@@ -147,7 +172,8 @@ end
 "`copy!(to, from)` makes `to` hold the elements of `from`. A vector is resized to fit."
 function copy!(to::AbstractArray, from::AbstractArray)
     to isa Vector && from isa AbstractVector && resize!(to, length(from))
-    size(to) == size(from) || throw(ArgumentError(string("cannot copy size ", size(from), " onto size ", size(to))))
+    size(to) == size(from) ||
+        throw(ArgumentError(string("cannot copy size ", size(from), " onto size ", size(to))))
     copyto!(to, from)
 end
 
@@ -185,15 +211,18 @@ end
 # `(data, offset, strides)` if element `I` of `A` is `data[offset + sum((I .- 1) .* strides) + 1]`,
 # and else `nothing`. The type of `A` alone decides which.
 strided_layout(A) = nothing
-dense_strides(dims::Tuple) = tuple_map(d -> element_count(tuple_slice(dims, 1, d - 1)), index_tuple(nfields(dims)))
+dense_strides(dims::Tuple) =
+    tuple_map(d -> element_count(tuple_slice(dims, 1, d - 1)), index_tuple(nfields(dims)))
 
 "`strides(A)` is a tuple of the distances in memory between neighbours along each dimension."
 function strides(A::AbstractArray)
     layout = strided_layout(A)
     layout === nothing ? throw(MethodError(strides, (A,))) : layout[3]
 end
+
 "`stride(A, d)` is the distance in memory between neighbours along dimension `d`."
-stride(A::AbstractArray, dimension::Integer) = dimension <= ndims(A) ? strides(A)[dimension] : length(A)
+stride(A::AbstractArray, dimension::Integer) =
+    dimension <= ndims(A) ? strides(A)[dimension] : length(A)
 
 function ==(A::AbstractArray, B::AbstractArray)
     size(A) == size(B) && all(pair -> pair[1] == pair[2], zip(A, B))

@@ -21,7 +21,8 @@ function shares_storage(A, B)
 end
 
 function indices_may_meet(a, b)
-    min(first(a), last(a)) <= max(first(b), last(b)) && min(first(b), last(b)) <= max(first(a), last(a))
+    min(first(a), last(a)) <= max(first(b), last(b)) &&
+        min(first(b), last(b)) <= max(first(a), last(a))
 end
 
 # `A`, or a copy of it if writing to `destination` could change it.
@@ -32,7 +33,8 @@ unaliascopy(A) = copy(A)
 function unaliascopy(V::SubArray)
     V.parent isa Array && is_strided(V.indices) && nfields(V.indices) == ndims(V.parent) ||
         return typeof(V)(unaliascopy(V.parent), tuple_map(copy, V.indices))
-    trimmed = typeof(V)(similar(V.parent, tuple_map(length, V.indices)), tuple_map(from_one, V.indices))
+    trimmed =
+        typeof(V)(similar(V.parent, tuple_map(length, V.indices)), tuple_map(from_one, V.indices))
     copy_elements!(trimmed, V)
 end
 

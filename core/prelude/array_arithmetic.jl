@@ -2,8 +2,11 @@
 
 # A dot would turn a 0-dimensional result into a scalar, and a row vector into a matrix.
 function elementwise(f, A::AbstractArray, others...)
-    ndims(A) == 0 && all_true(tuple_map(B -> ndims(B) == 0, others)) && return fill(f.(A, others...))
-    is_row = A isa RowVector && eltype(A) <: Number && all_true(tuple_map(B -> B isa Number || B isa RowVector && flip_of(B) === flip_of(A), others))
+    ndims(A) == 0 && all_true(tuple_map(B -> ndims(B) == 0, others)) &&
+        return fill(f.(A, others...))
+    is_row = A isa RowVector && eltype(A) <: Number &&
+        all_true(tuple_map(B -> B isa Number || B isa RowVector && flip_of(B) === flip_of(A),
+                           others))
     is_row || return f.(A, others...)
     flip = flip_of(A)
     flip(f.(A.parent, tuple_map(flip, others)...))
@@ -11,7 +14,10 @@ end
 
 function check_same_size(A, B)
     all_true(ntuple(d -> size(A, d) == size(B, d), max(ndims(A), ndims(B)))) ||
-        throw(DimensionMismatch(string("arrays of sizes ", size(A), " and ", size(B), " must have one size; a dot would stretch dimensions of length 1")))
+        throw(
+            DimensionMismatch(
+            string("arrays of sizes ", size(A), " and ", size(B),
+                   " must have one size; a dot would stretch dimensions of length 1")))
 end
 
 +(A::AbstractArray) = A
@@ -23,16 +29,19 @@ end
 /(A::AbstractArray, x::Number) = elementwise(/, A, x)
 \(x::Number, A::AbstractArray) = A / x
 
-zero(A::AbstractArray{T}) where {T} = T <: MaybeNumber ? fill!(similar(A, typeof(zero(T))), zero(T)) : map(zero, A)
+zero(A::AbstractArray{T}) where {T} =
+    T <: MaybeNumber ? fill!(similar(A, typeof(zero(T))), zero(T)) : map(zero, A)
 iszero(A::AbstractArray) = all(iszero, A)
 isreal(A::AbstractArray) = all(isreal, A)
-float(A::AbstractArray{T}) where {T} = T <: AbstractFloat ? A : A isa AbstractRange ? A .* 1.0 : convert(AbstractArray{float(T)}, A)
+float(A::AbstractArray{T}) where {T} =
+    T <: AbstractFloat ? A : A isa AbstractRange ? A .* 1.0 : convert(AbstractArray{float(T)}, A)
 real(A::AbstractArray{T}) where {T} = T <: Real ? A : real.(A)
 imag(A::AbstractArray) = imag.(A)
 conj(A::AbstractArray{T}) where {T} = T <: Real ? A : conj.(A)
 complex(A::AbstractArray{T}) where {T} = T <: Complex ? A : complex.(A)
 
-function isapprox(A::AbstractArray, B::AbstractArray; atol = 0, rtol = default_tolerance(leaf_type(A), leaf_type(B), atol), nans = false)
+function isapprox(A::AbstractArray, B::AbstractArray; atol = 0,
+                  rtol = default_tolerance(leaf_type(A), leaf_type(B), atol), nans = false)
     distance = norm(A - B)
     isfinite(distance) && return distance <= max(atol, rtol * max(norm(A), norm(B)))
     all(pair -> isapprox(pair[1], pair[2]; atol, rtol, nans), zip(A, B))

@@ -1,6 +1,7 @@
 # The dense Array: making one, reading and writing an element, and growing a vector.
 
-export Vector, Matrix, VecOrMat, UndefInitializer, undef, zeros, ones, fill, isassigned, push!, pop!,
+export Vector, Matrix, VecOrMat, UndefInitializer, undef, zeros, ones, fill, isassigned, push!,
+    pop!,
     pushfirst!, popfirst!, append!, prepend!, insert!, deleteat!, resize!, empty!, empty, sizehint!,
     popat!, splice!, keepat!, DenseVector, DenseMatrix, StridedArray, StridedVector, StridedMatrix
 
@@ -62,9 +63,11 @@ IndexStyle(::Type{<:Array}) = IndexLinear()
 strided_layout(A::Array) = (A, 0, dense_strides(array_size(A)))
 
 # One unsigned comparison tests both ends.
-in_bounds(i::Int, count::Int) = lt_int(cast_number(UInt64, sub_int(i, 1)), cast_number(UInt64, count))
+in_bounds(i::Int, count::Int) =
+    lt_int(cast_number(UInt64, sub_int(i, 1)), cast_number(UInt64, count))
 
-getindex(A::Array, i::Int) = in_bounds(i, array_length(A)) ? array_load(A, i) : throw(BoundsError(A, (i,)))
+getindex(A::Array, i::Int) =
+    in_bounds(i, array_length(A)) ? array_load(A, i) : throw(BoundsError(A, (i,)))
 getindex(A::Matrix, i::Int, j::Int) = array_load(A, matrix_position(A, i, j))
 function setindex!(A::Array{T}, x, i::Int) where {T}
     in_bounds(i, array_length(A)) || throw(BoundsError(A, (i,)))
@@ -77,17 +80,20 @@ function setindex!(A::Matrix{T}, x, i::Int, j::Int) where {T}
 end
 function matrix_position(A, i, j)
     dims = array_size(A)
-    and_int(in_bounds(i, getfield(dims, 1)), in_bounds(j, getfield(dims, 2))) || throw(BoundsError(A, (i, j)))
+    and_int(in_bounds(i, getfield(dims, 1)), in_bounds(j, getfield(dims, 2))) ||
+        throw(BoundsError(A, (i, j)))
     add_int(i, mul_int(sub_int(j, 1), getfield(dims, 1)))
 end
 unchecked_getindex(A::Array, I::Int...) = array_load(A, linear_position(array_size(A), I))
 
 iterate(A::Array) = iterate(A, 1)
-iterate(A::Array, i::Int) = in_bounds(i, array_length(A)) ? (array_load(A, i), add_int(i, 1)) : nothing
+iterate(A::Array, i::Int) =
+    in_bounds(i, array_length(A)) ? (array_load(A, i), add_int(i, 1)) : nothing
 
 "`isassigned(A, I...)` tells whether an index is in bounds and its element has been set."
 function isassigned(A::AbstractArray, I::Integer...)
-    checkbounds(Bool, A, I...) && (!(A isa Array) || array_isassigned(A, linear_position(size(A), I)))
+    checkbounds(Bool, A, I...) &&
+        (!(A isa Array) || array_isassigned(A, linear_position(size(A), I)))
 end
 
 function copy(A::Array)
@@ -127,6 +133,7 @@ function resize!(v::Vector, count::Integer)
     array_resize!(v, Int(count))
     v
 end
+
 "`empty!(collection)` removes every item."
 empty!(v::Growable) = resize!(v, 0)
 "`empty(v[, T])` is a new vector like `v` with no elements."
@@ -145,7 +152,8 @@ push!(collection, a, b, others...) = tuple_fold(push!, collection, (a, b, others
 
 "`append!(v, collections...)` adds the items of each collection at the end of `v`."
 function append!(v::Growable, items)
-    added = items isa Array && eltype(items) === eltype(v) && items !== v ? items : collect(eltype(v), items)
+    added = items isa Array && eltype(items) === eltype(v) && items !== v ? items :
+        collect(eltype(v), items)
     used = length(v)
     copyto!(resize!(v, used + length(added)), used + 1, added)
 end
@@ -165,7 +173,10 @@ function insert_all!(v, i, added)
     move_within!(resize!(v, length(v) + length(added)), i + length(added), i, moved)
     copyto!(v, i, added)
 end
-move_within!(v, to, from, count) = v isa Array ? (count > 0 && array_copy!(v, to, v, from, count); v) : copyto!(v, to, v, from, count)
+function move_within!(v, to, from, count)
+    v isa Array ? (count > 0 && array_copy!(v, to, v, from, count); v) :
+        copyto!(v, to, v, from, count)
+end
 
 "`pop!(v)` removes the last element and returns it. `pop!(d, key[, default])` does so for a key."
 function pop!(v::Growable)
@@ -174,6 +185,7 @@ function pop!(v::Growable)
     resize!(v, length(v) - 1)
     item
 end
+
 "`popfirst!(v)` removes the first element and returns it."
 function popfirst!(v::Growable)
     isempty(v) && throw(ArgumentError("cannot take an element from an empty vector"))
@@ -189,7 +201,8 @@ function deleteat!(v::Growable, i::Integer)
 end
 function deleteat!(v::Growable, indices)
     doomed = indices isa AbstractVector ? indices : collect(indices)
-    eltype(doomed) === Bool || issorted(doomed; lt = <=) || throw(ArgumentError("the indices must be sorted and distinct"))
+    eltype(doomed) === Bool || issorted(doomed; lt = <=) ||
+        throw(ArgumentError("the indices must be sorted and distinct"))
     keep = trues(length(v))
     fill!(view(keep, doomed), false)
     kept = v[keep]
@@ -201,7 +214,9 @@ popat!(v::Growable, i::Integer) = (item = v[i]; deleteat!(v, i); item)
 "`keepat!(v, indices)` removes every element but those at sorted indices, or under a mask."
 keepat!(v::Growable, indices) = copy!(v, v[indices isa Integer ? [indices] : indices])
 
-"`splice!(v, where[, items])` replaces the elements at an index or a range, and returns the old ones."
+"""
+`splice!(v, where[, items])` replaces the elements at an index or a range, and returns the old ones.
+"""
 function splice!(v::Growable, place::Union{Integer,AbstractUnitRange}, items = ())
     removed, added = v[place], collect(eltype(v), items)
     1 <= first(place) <= length(v) + 1 || throw(BoundsError(v, (place,)))

@@ -9,6 +9,7 @@ mutable struct BitArray{N} <: AbstractArray{Bool,N}
     dims::NTuple{N,Int}
     BitArray{N}(chunks::Vector{UInt64}, len::Int, dims::Tuple) where {N} = new{N}(chunks, len, dims)
 end
+
 "`BitVector` is `BitArray{1}`."
 const BitVector = BitArray{1}
 "`BitMatrix` is `BitArray{2}`."
@@ -24,8 +25,10 @@ function falses(shape::Tuple)
     dims = as_size(shape)
     any_true(tuple_map(signbit, dims)) || tuple_fold(*, 1.0, dims) > 9e18 ?
         throw(ArgumentError(string("an array cannot have size ", dims))) :
-        BitArray{nfields(dims)}(zeros(UInt64, (chunk_count(element_count(dims)),)), element_count(dims), dims)
+        BitArray{nfields(dims)}(zeros(UInt64, (chunk_count(element_count(dims)),)),
+                                element_count(dims), dims)
 end
+
 "`trues(size...)` is a `BitArray` in which every element is `true`."
 trues(dims...) = fill!(falses(dims...), true)
 
@@ -50,7 +53,8 @@ function unchecked_getindex(B::BitArray, I::Int...)
     i = linear_position(B.dims, I)
     !iszero(array_load(B.chunks, chunk_of(i)) & bit_of(i))
 end
-getindex(B::BitArray, i::Int) = in_bounds(i, B.len) ? !iszero(B.chunks[chunk_of(i)] & bit_of(i)) : throw(BoundsError(B, (i,)))
+getindex(B::BitArray, i::Int) =
+    in_bounds(i, B.len) ? !iszero(B.chunks[chunk_of(i)] & bit_of(i)) : throw(BoundsError(B, (i,)))
 function setindex!(B::BitArray, x, i::Int)
     in_bounds(i, B.len) || throw(BoundsError(B, (i,)))
     chunk = B.chunks[chunk_of(i)]

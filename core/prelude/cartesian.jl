@@ -2,7 +2,10 @@
 
 export CartesianIndex, CartesianIndices, LinearIndices
 
-"`CartesianIndex(i, j...)` is one index that stands for several: `A[CartesianIndex(i, j)]` is `A[i, j]`."
+"""
+`CartesianIndex(i, j...)` is one index that stands for several: `A[CartesianIndex(i, j)]` is `A[i,
+j]`.
+"""
 struct CartesianIndex{N}
     I::Dims{N}
     CartesianIndex{N}(I::Tuple) where {N} = new{N}(I)
@@ -37,7 +40,10 @@ function next_position(I::Tuple, dims::Tuple)
     end
 end
 
-"`CartesianIndices(A)` is the array of all the `CartesianIndex`es of an array, a size or a tuple of ranges."
+"""
+`CartesianIndices(A)` is the array of all the `CartesianIndex`es of an array, a size or a tuple of
+ranges.
+"""
 struct CartesianIndices{N,R<:Tuple} <: AbstractArray{CartesianIndex{N},N}
     indices::R
     CartesianIndices{N,R}(indices) where {N,R} = new{N,R}(indices)
@@ -48,14 +54,19 @@ function CartesianIndices(shape::Tuple)
 end
 CartesianIndices(A::AbstractArray) = CartesianIndices(axes(A))
 as_axis(n) = n isa Integer ? OneTo(Int(n)) : n::OrdinalRange{Int}
-(::Colon)(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndices(tuple_map(:, a.I, b.I))
+(::Colon)(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} =
+    CartesianIndices(tuple_map(:, a.I, b.I))
 
 size(C::CartesianIndices) = tuple_map(length, C.indices)
-unchecked_getindex(C::CartesianIndices, I::Int...) = CartesianIndex(tuple_map(unchecked_getindex, C.indices, cartesian_position(size(C), I)))
-getindex(C::CartesianIndices, I::Int...) = indices_fit(C, I) ? unchecked_getindex(C, I...) : throw(BoundsError(C, I))
-in(index::CartesianIndex{N}, C::CartesianIndices{N}) where {N} = all_true(tuple_map(in, index.I, C.indices))
+unchecked_getindex(C::CartesianIndices, I::Int...) =
+    CartesianIndex(tuple_map(unchecked_getindex, C.indices, cartesian_position(size(C), I)))
+getindex(C::CartesianIndices, I::Int...) =
+    indices_fit(C, I) ? unchecked_getindex(C, I...) : throw(BoundsError(C, I))
+in(index::CartesianIndex{N}, C::CartesianIndices{N}) where {N} =
+    all_true(tuple_map(in, index.I, C.indices))
 
-iterate(C::CartesianIndices) = isempty(C) ? nothing : (I = tuple_map(one, size(C)); (unchecked_getindex(C, I...), I))
+iterate(C::CartesianIndices) =
+    isempty(C) ? nothing : (I = tuple_map(one, size(C)); (unchecked_getindex(C, I...), I))
 function iterate(C::CartesianIndices, I::Tuple)
     next, wrapped = next_position(I, size(C))
     wrapped ? nothing : (unchecked_getindex(C, next...), next)

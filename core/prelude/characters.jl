@@ -1,4 +1,5 @@
-# Characters. A Char holds its UTF-8 bytes from the top of 32 bits down, so it can hold invalid ones.
+# Characters. A Char holds its UTF-8 bytes from the top of 32 bits down, so it can hold invalid
+# ones.
 
 export codepoint, isvalid, isascii, isdigit, isletter, isnumeric, isspace, ispunct, isuppercase,
     islowercase, isprint, uppercase, lowercase, textwidth
@@ -10,12 +11,15 @@ function Char(number::Number)
     code = UInt32(number)
     code < 0x80 && return cast_bits(Char, code << 24)
     code < 0x00200000 || throw(CodePointError(code))
-    spread = (code & 0x3f) | (code << 2 & 0x3f00) | (code << 4 & 0x003f0000) | (code << 6 & 0x3f000000)
-    cast_bits(Char, code < 0x0800 ? spread << 16 | 0xc0800000 : code < 0x00010000 ? spread << 8 | 0xe0808000 : spread | 0xf0808080)
+    spread =
+        (code & 0x3f) | (code << 2 & 0x3f00) | (code << 4 & 0x003f0000) | (code << 6 & 0x3f000000)
+    cast_bits(Char, code < 0x0800 ? spread << 16 | 0xc0800000 :
+              code < 0x00010000 ? spread << 8 | 0xe0808000 : spread | 0xf0808080)
 end
 Char(c::Char) = c
 
-is_well_formed(c::Char) = char_bits(c) < 0x80000000 || leading_ones(char_bits(c)) == ncodeunits(c) > 1
+is_well_formed(c::Char) =
+    char_bits(c) < 0x80000000 || leading_ones(char_bits(c)) == ncodeunits(c) > 1
 
 "`codepoint(c)` is the Unicode number of a character."
 function codepoint(c::Char)
@@ -23,9 +27,11 @@ function codepoint(c::Char)
     bits < 0x80000000 && return bits >> 24
     is_well_formed(c) || throw(InvalidCharError(c))
     payload = (bits & (0xffffffff >> leading_ones(bits))) >> (32 - 8 * ncodeunits(c))
-    (payload & 0x3f) | (payload >> 2 & 0x0fc0) | (payload >> 4 & 0x0003f000) | (payload >> 6 & 0x00fc0000)
+    (payload & 0x3f) | (payload >> 2 & 0x0fc0) | (payload >> 4 & 0x0003f000) |
+        (payload >> 6 & 0x00fc0000)
 end
-(::Type{T})(c::Char) where {T<:Number} = T <: MachineReal || T === Integer ? T(codepoint(c)) : throw(MethodError(T, (c,)))
+(::Type{T})(c::Char) where {T<:Number} =
+    T <: MachineReal || T === Integer ? T(codepoint(c)) : throw(MethodError(T, (c,)))
 rem(c::Char, ::Type{T}) where {T<:BitInteger} = codepoint(c) % T
 
 ==(a::Char, b::Char) = eq_int(char_bits(a), char_bits(b))
@@ -52,7 +58,11 @@ end
 category(c::Char) = is_well_formed(c) ? unicode_category(Int(c))::String : "Ma"
 
 "`isvalid(c)` tells whether a character, or all of a string, is valid Unicode."
-isvalid(c::Char) = is_well_formed(c) && codepoint(c) <= 0x0010ffff && category(c) != "Cs" && Char(codepoint(c)) == c
+function isvalid(c::Char)
+    is_well_formed(c) && codepoint(c) <= 0x0010ffff && category(c) != "Cs" &&
+        Char(codepoint(c)) == c
+end
+
 "`isascii(c)` tells whether a character, or all of a string, is ASCII."
 isascii(c::Char) = char_bits(c) < 0x80000000
 "`isdigit(c)` tells whether `c` is one of 0 to 9."
@@ -64,13 +74,18 @@ isnumeric(c::Char) = startswith(category(c), "N")
 "`ispunct(c)` tells whether `c` is punctuation."
 ispunct(c::Char) = startswith(category(c), "P")
 "`isspace(c)` tells whether `c` is white space."
-isspace(c::Char) = c == ' ' || '\t' <= c <= '\r' || !isascii(c) && (c == '\u85' || category(c) == "Zs")
+isspace(c::Char) =
+    c == ' ' || '\t' <= c <= '\r' || !isascii(c) && (c == '\u85' || category(c) == "Zs")
 "`isuppercase(c)` tells whether `c` is a capital letter."
 isuppercase(c::Char) = category(c) == "Lu"
 "`islowercase(c)` tells whether `c` is a small letter."
 islowercase(c::Char) = category(c) == "Ll"
 "`isprint(c)` tells whether `c` leaves a mark or a space."
-isprint(c::Char) = isascii(c) ? ' ' <= c <= '~' : !(category(c) in ("Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Ma"))
+function isprint(c::Char)
+    isascii(c) ? ' ' <= c <= '~' :
+        !(category(c) in ("Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Ma"))
+end
+
 "`uppercase(x)` is a character or a string in capitals."
 uppercase(c::Char) = Char(unicode_upper(Int(c))::Int)
 "`lowercase(x)` is a character or a string in small letters."
@@ -84,32 +99,42 @@ const NAMED_ESCAPES = "abtnvfr" # for the code points from 7 on
 function escaped(c::Char, delimiter::Char, following::Char)
     (c == '\\' || c == delimiter || (c == '$' && delimiter == '"')) && return string('\\', c)
     isprint(c) && return plain_text(c)
-    is_well_formed(c) || return join("\\x" * string(byte; base = 16, pad = 2) for byte in codeunits(plain_text(c)))
+    is_well_formed(c) ||
+        return join("\\x" * string(byte; base = 16, pad = 2) for byte in codeunits(plain_text(c)))
     code = Int(c)
     7 <= code <= 13 && return string('\\', NAMED_ESCAPES[code-6])
     code == 27 && return "\\e"
     code == 0 && return '0' <= following <= '7' ? "\\x00" : "\\0"
     code < 0x80 && return "\\x" * string(code; base = 16, pad = 2)
     is_full = digit_value(following) < 16
-    code <= 0xffff ? "\\u" * string(code; base = 16, pad = is_full ? 4 : 2) : "\\U" * string(code; base = 16, pad = is_full ? 8 : 4)
+    code <= 0xffff ? "\\u" * string(code; base = 16, pad = is_full ? 4 : 2) :
+        "\\U" * string(code; base = 16, pad = is_full ? 8 : 4)
 end
 
 show(io::IO, c::Char) = print(io, "'", escaped(c, '\'', ' '), "'")
 
 const CATEGORY_NAMES = (
-    Lu = "Letter, uppercase", Ll = "Letter, lowercase", Lt = "Letter, titlecase", Lm = "Letter, modifier",
-    Lo = "Letter, other", Mn = "Mark, nonspacing", Mc = "Mark, spacing combining", Me = "Mark, enclosing",
-    Nd = "Number, decimal digit", Nl = "Number, letter", No = "Number, other", Pc = "Punctuation, connector",
-    Pd = "Punctuation, dash", Ps = "Punctuation, open", Pe = "Punctuation, close", Pi = "Punctuation, initial quote",
-    Pf = "Punctuation, final quote", Po = "Punctuation, other", Sm = "Symbol, math", Sc = "Symbol, currency",
+    Lu = "Letter, uppercase", Ll = "Letter, lowercase", Lt = "Letter, titlecase", Lm =
+        "Letter, modifier",
+    Lo = "Letter, other", Mn = "Mark, nonspacing", Mc = "Mark, spacing combining", Me =
+        "Mark, enclosing",
+    Nd = "Number, decimal digit", Nl = "Number, letter", No = "Number, other", Pc =
+        "Punctuation, connector",
+    Pd = "Punctuation, dash", Ps = "Punctuation, open", Pe = "Punctuation, close", Pi =
+        "Punctuation, initial quote",
+    Pf = "Punctuation, final quote", Po = "Punctuation, other", Sm = "Symbol, math", Sc =
+        "Symbol, currency",
     Sk = "Symbol, modifier", So = "Symbol, other", Zs = "Separator, space", Zl = "Separator, line",
-    Zp = "Separator, paragraph", Cc = "Other, control", Cf = "Other, format", Cs = "Other, surrogate",
+    Zp = "Separator, paragraph", Cc = "Other, control", Cf = "Other, format", Cs =
+        "Other, surrogate",
     Co = "Other, private use", Cn = "Other, not assigned", Ma = "Malformed, bad data",
 )
 
 function show(io::IO, ::PlainText, c::Char)
     show(io, c)
     is_compact(io) && return
-    code = is_well_formed(c) ? "Unicode U+" * uppercase(string(codepoint(c); base = 16, pad = 4)) : "Malformed UTF-8"
-    print(io, ": ", isascii(c) ? "ASCII/" : "", code, " (category ", category(c), ": ", CATEGORY_NAMES[Symbol(category(c))], ")")
+    code = is_well_formed(c) ? "Unicode U+" * uppercase(string(codepoint(c); base = 16, pad = 4)) :
+        "Malformed UTF-8"
+    print(io, ": ", isascii(c) ? "ASCII/" : "", code, " (category ", category(c), ": ",
+          CATEGORY_NAMES[Symbol(category(c))], ")")
 end

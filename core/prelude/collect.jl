@@ -4,9 +4,13 @@
 export collect, map, map!, filter, filter!, mapslices
 
 "`collect([T,] items)` is an `Array` of the items, with their shape if they have one."
-collect(items) = IteratorEltype(items) isa HasEltype ? collect(eltype(items), items) : collect_like(nothing, items)
+function collect(items)
+    IteratorEltype(items) isa HasEltype ? collect(eltype(items), items) :
+        collect_like(nothing, items)
+end
 function collect(::Type{T}, items) where {T}
-    IteratorSize(items) isa IsInfinite && throw(ArgumentError("an endless iterator cannot be collected"))
+    IteratorSize(items) isa IsInfinite &&
+        throw(ArgumentError("an endless iterator cannot be collected"))
     has_length(items) || return push_all!(new_array(T, (0,)), items)
     result = new_array(T, as_size(iterated_size(items)))
     items isa AbstractArray ? copy_elements!(result, items) : copyto!(result, items)
@@ -23,7 +27,8 @@ end
 storage_like(model, T, dims) = model === nothing ? new_array(T, dims) : similar(model, T, dims)
 
 function collect_like(model, items)
-    IteratorSize(items) isa IsInfinite && throw(ArgumentError("an endless iterator cannot be collected"))
+    IteratorSize(items) isa IsInfinite &&
+        throw(ArgumentError("an endless iterator cannot be collected"))
     dims = has_length(items) ? as_size(iterated_size(items)) : (0,)
     next = iterate(items)
     next === nothing && return storage_like(model, joined_union(inferred_eltype(items)), dims)
@@ -35,7 +40,8 @@ joined_union(T) = T isa Union ? tuple_fold(promote_typejoin, Union{}, union_memb
 function collect_from!(result, items, next, i::Int)
     while next !== nothing
         item = next[1]
-        item isa eltype(result) || return collect_from!(widened(result, typeof(item), i - 1), items, next, i)
+        item isa eltype(result) ||
+            return collect_from!(widened(result, typeof(item), i - 1), items, next, i)
         has_length(items) ? (result[i] = item) : push!(result, item)
         next = iterate(items, next[2])
         i += 1
@@ -57,20 +63,24 @@ map(f, items) = collect(Generator(f, items))
 map(f, A::AbstractArray) = collect_like(A, Generator(f, A))
 function map(f, a, b, others...)
     (a, b, others...) isa Tuple{Vararg{Number}} && return f(a, b, others...)
-    collect_like((a, b, others...) isa Tuple{Vararg{BitArray}} ? a : nothing, Generator(f, a, b, others...))
+    collect_like((a, b, others...) isa Tuple{Vararg{BitArray}} ? a : nothing,
+                 Generator(f, a, b, others...))
 end
 
 "`map!(f, destination, collections...)` stores the results of `map` in `destination`."
 function map!(f, destination::AbstractArray, sources...)
-    for (i, items) in zip(eachindex(destination), zip((isempty(sources) ? (destination,) : sources)...))
+    for (i, items) in zip(eachindex(destination),
+                          zip((isempty(sources) ? (destination,) : sources)...))
         destination[i] = f(items...)
     end
     destination
 end
 
 "`filter(keep, collection)` is a copy that holds only the items for which `keep` is true."
-filter(keep, A::AbstractArray) = push_all!(A isa BitArray ? falses(0) : new_array(eltype(A), (0,)), Filter(keep, A))
-filter(keep, items::Union{Generator,Filter,Zip,Enumerate,ProductIterator,Endless}) = Filter(keep, items)
+filter(keep, A::AbstractArray) =
+    push_all!(A isa BitArray ? falses(0) : new_array(eltype(A), (0,)), Filter(keep, A))
+filter(keep, items::Union{Generator,Filter,Zip,Enumerate,ProductIterator,Endless}) =
+    Filter(keep, items)
 filter(keep, items::SkipMissing) = collect(Filter(keep, items))
 filter(keep) = Fix1(filter, keep)
 "`filter!(keep, collection)` removes the items for which `keep` is false."
@@ -80,7 +90,9 @@ filter!(keep, v::AbstractVector) = (kept = filter(keep, v); copyto!(resize!(v, l
 function mapslices(f, A::AbstractArray; dims)
     spanned = filter(d -> d in dims, index_tuple(ndims(A)))
     others = filter(d -> !(d in dims), index_tuple(ndims(A)))
-    results = map(slice -> (x = f(copy(slice)); x isa AbstractArray ? x : fill(x)), eachslice(A; dims = others))
+    results = map(slice -> (x = f(copy(slice)); x isa AbstractArray ? x : fill(x)),
+                  eachslice(A; dims = others))
     inner = ntuple(k -> size(first(results), k), nfields(spanned))
-    permutedims(reshape(stack(results), inner..., size(results)...), invperm((spanned..., others...)))
+    permutedims(reshape(stack(results), inner..., size(results)...),
+                invperm((spanned..., others...)))
 end

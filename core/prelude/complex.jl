@@ -7,6 +7,7 @@ struct Complex{T<:Real} <: Number
     re::T
     im::T
 end
+
 "`ComplexF64` is `Complex{Float64}`."
 const ComplexF64 = Complex{Float64}
 "`ComplexF32` is `Complex{Float32}`."
@@ -83,12 +84,14 @@ isequal(x::Real, z::Complex) = isequal(z, x)
 function /(z::Complex, w::Complex)
     a, b = tuple_map(float, promote(z, w))
     a isa ComplexF32 && isfinite(b) || return smith_quotient(a, b)
-    ComplexF32(ComplexF64(a) * conj(ComplexF64(b)) / abs2(ComplexF64(b))) # no square overflows there
+    ComplexF32(ComplexF64(a) *
+               conj(ComplexF64(b)) / abs2(ComplexF64(b))) # no square overflows there
 end
 
 # Smith's method divides by the larger part first, so that no square overflows.
 function smith_quotient(z, w)
-    isinf(w) && isfinite(z) && return Complex(zero(z.re) * sign(z.re) * sign(w.re), -zero(z.re) * sign(z.im) * sign(w.im))
+    isinf(w) && isfinite(z) &&
+        return Complex(zero(z.re) * sign(z.re) * sign(w.re), -zero(z.re) * sign(z.im) * sign(w.im))
     scale = oftype(z.re, max(abs(z.re), abs(z.im), abs(w.re), abs(w.im)) > 8e307 ? 0.5 : 1.0)
     a, b, c, d = z.re * scale, z.im * scale, w.re * scale, w.im * scale
     if abs(d) <= abs(c)
@@ -111,7 +114,8 @@ function sqrt(number::Complex)
     iszero(x) & iszero(y) && return Complex(zero(x), y)
     isinf(y) && return Complex(abs(y), y)
     larger = max(abs(x), abs(y))
-    scale = oftype(x, larger > floatmax(x) / 4 ? 0.5 : larger < floatmin(x) * 4 ? 4294967296.0 : 1.0)
+    scale =
+        oftype(x, larger > floatmax(x) / 4 ? 0.5 : larger < floatmin(x) * 4 ? 4294967296.0 : 1.0)
     root = sqrt((abs(x * scale * scale) + hypot(x * scale * scale, y * scale * scale)) / 2) / scale
     other = abs(y) / root / 2
     x >= 0 ? Complex(root, copysign(other, y)) : Complex(other, copysign(root, y))
@@ -119,12 +123,14 @@ end
 
 function exp(z::Complex)
     size, y = exp(z.re), float(z.im)
-    iszero(y) ? Complex(size, y) : isfinite(y) ? Complex(size * cos(y), size * sin(y)) : iszero(size) ? Complex(size, size) : Complex(size + y * 0, y * 0)
+    iszero(y) ? Complex(size, y) : isfinite(y) ? Complex(size * cos(y), size * sin(y)) :
+        iszero(size) ? Complex(size, size) : Complex(size + y * 0, y * 0)
 end
 function log(number::Complex)
     z = float(number)
     small, large = minmax(abs(z.re), abs(z.im))
-    Complex(0.7 < large < 1.25 ? log1p((large - 1) * (large + 1) + small * small) / 2 : log(abs(z)), angle(z))
+    Complex(0.7 < large < 1.25 ? log1p((large - 1) * (large + 1) + small * small) / 2 : log(abs(z)),
+            angle(z))
 end
 log2(z::Complex) = (w = log(z); w / log(oftype(w.re, 2)))
 log10(z::Complex) = (w = log(z); w / log(oftype(w.re, 10)))
@@ -139,7 +145,8 @@ function ^(base::Complex, exponent::Complex)
     isreal(z) && z.re < 0 ? size * cispi(flipsign(p.re, z.im)) : size * cis(p.re * angle(z))
 end
 function ^(z::Complex, n::Integer)
-    n >= 0 || !(z.re isa Integer) || throw(DomainError(n, "a complex integer has no negative power; make the base a float"))
+    n >= 0 || !(z.re isa Integer) ||
+        throw(DomainError(n, "a complex integer has no negative power; make the base a float"))
     power_by_squaring(+z, n)
 end
 
@@ -196,10 +203,12 @@ asinh(z::Complex) = turned(asin, z)
 atan(z::Complex) = turned(atanh, z)
 
 function show(io::IO, z::Complex)
-    z isa Complex{Bool} && return print(io, z === im ? "im" : string("Complex(", z.re, ",", z.im, ")"))
+    z isa Complex{Bool} &&
+        return print(io, z === im ? "im" : string("Complex(", z.re, ",", z.im, ")"))
     negative = signbit(z.im) && !isnan(z.im)
     imaginary = text_written(show, io, z.im)
     show(io, z.re)
-    print(io, is_compact(io) ? (negative ? "-" : "+") : (negative ? " - " : " + "), lstrip(imaginary, '-'))
+    print(io, is_compact(io) ? (negative ? "-" : "+") : (negative ? " - " : " + "),
+          lstrip(imaginary, '-'))
     print(io, z.im isa Union{Integer,AbstractFloat} && isfinite(z.im) ? "im" : "*im")
 end

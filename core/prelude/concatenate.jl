@@ -4,13 +4,16 @@ export vcat, hcat, hvcat, cat, stack
 
 part_size(x) = x isa AbstractArray ? size(x) : ()
 part_eltype(x) = x isa AbstractArray ? eltype(x) : typeof(x)
-joined_eltype(parts::Tuple) = tuple_fold((T, x) -> part_eltype(x) === T ? T : promote_type(T, part_eltype(x)), Union{}, parts)
+joined_eltype(parts::Tuple) =
+    tuple_fold((T, x) -> part_eltype(x) === T ? T : promote_type(T, part_eltype(x)), Union{}, parts)
 has_array(parts::Tuple) = tuple_fold((found, x) -> x isa AbstractArray ? true : found, false, parts)
 
 # Bits stay packed if the first array is packed.
 function joined_storage(T, parts, dims)
-    model = tuple_fold((found, x) -> found === nothing && x isa AbstractArray ? x : found, nothing, parts)
-    T === Bool && model isa Union{BitArray,SubArray,Flipped} ? similar(model, T, dims) : new_array(T, dims)
+    model = tuple_fold((found, x) -> found === nothing && x isa AbstractArray ? x : found, nothing,
+                       parts)
+    T === Bool && model isa Union{BitArray,SubArray,Flipped} ? similar(model, T, dims) :
+        new_array(T, dims)
 end
 
 # Joins along one dimension. `T` is the element type, or `nothing` for the parts' common one.
@@ -25,14 +28,20 @@ end
     invokelatest(place_parts!, result, parts, dimension)
     result
 end
-place_parts!(result, parts, dimension) = tuple_fold((offset, x) -> place_part!(result, x, dimension, offset), 0, parts)
+place_parts!(result, parts, dimension) =
+    tuple_fold((offset, x) -> place_part!(result, x, dimension, offset), 0, parts)
 
 # Writes `x` after `offset` along `dimension`, and gives the next offset.
 function place_part!(result, x, dimension, offset)
     own = tuple_map(d -> extent(part_size(x), d), index_tuple(ndims(result)))
-    all_true(tuple_map(d -> d == dimension || own[d] == size(result, d), index_tuple(ndims(result)))) ||
-        throw(DimensionMismatch(string("a part of size ", own, " does not fit the others when joined along dimension ", dimension)))
-    place_block!(result, x, tuple_map(d -> ifelse(d == dimension, offset, 0), index_tuple(ndims(result))))
+    all_true(tuple_map(d -> d == dimension || own[d] == size(result, d),
+                       index_tuple(ndims(result)))) ||
+        throw(
+            DimensionMismatch(
+            string("a part of size ", own, " does not fit the others when joined along dimension ",
+                   dimension)))
+    place_block!(result, x,
+                 tuple_map(d -> ifelse(d == dimension, offset, 0), index_tuple(ndims(result))))
     offset + own[dimension]
 end
 function place_block!(result, x, offsets::Tuple)
@@ -50,8 +59,10 @@ typed_vcat(T::Type, parts...) = isempty(parts) ? T[] : concatenate(T, 1, parts..
 function hcat(parts...)
     isempty(parts) && return vect()
     if has_array(parts) && parts isa Tuple{Vararg{Union{Number,RowVector}}}
-        parts isa Tuple{Vararg{Union{Number,Adjoint}}} && return adjoint(vcat(tuple_map(adjoint, parts)...))
-        parts isa Tuple{Vararg{Union{Number,Transpose}}} && return transpose(vcat(tuple_map(transpose, parts)...))
+        parts isa Tuple{Vararg{Union{Number,Adjoint}}} &&
+            return adjoint(vcat(tuple_map(adjoint, parts)...))
+        parts isa Tuple{Vararg{Union{Number,Transpose}}} &&
+            return transpose(vcat(tuple_map(transpose, parts)...))
     end
     concatenate(nothing, 2, parts...)
 end
@@ -59,7 +70,8 @@ typed_hcat(T::Type, parts...) = isempty(parts) ? T[] : concatenate(T, 2, parts..
 
 "`hvcat(counts, parts...)`, or `[a b; c d]`, joins rows of that many parts each."
 hvcat(counts::Tuple, parts...) = typed_hvcat(joined_eltype(parts), counts, parts...)
-hvcat(count::Integer, parts...) = hvcat(ntuple(_ -> Int(count), cld(nfields(parts), count)), parts...)
+hvcat(count::Integer, parts...) =
+    hvcat(ntuple(_ -> Int(count), cld(nfields(parts), count)), parts...)
 
 function typed_hvcat(::Type{T}, counts::Tuple, parts...) where {T}
     has_array(parts) && return invokelatest(join_block_rows, T, counts, parts)
@@ -67,11 +79,13 @@ function typed_hvcat(::Type{T}, counts::Tuple, parts...) where {T}
     all(==(columns), counts) && nfields(counts) * columns == nfields(parts) ||
         throw(ArgumentError(string("the rows of a matrix must have one length, not ", counts)))
     result = new_array(T, (nfields(counts), columns))
-    tuple_fold((k, x) -> (result[div_int(k, columns)+1, rem_int(k, columns)+1] = x; k + 1), 0, parts)
+    tuple_fold((k, x) -> (result[div_int(k, columns)+1, rem_int(k, columns)+1] = x; k + 1), 0,
+               parts)
     result
 end
 function join_block_rows(T, counts, parts)
-    sum(counts) == nfields(parts) || throw(ArgumentError(string("rows of ", counts, " parts cannot hold ", nfields(parts))))
+    sum(counts) == nfields(parts) ||
+        throw(ArgumentError(string("rows of ", counts, " parts cannot hold ", nfields(parts))))
     rows = Any[]
     used = 0
     for count in counts
@@ -81,36 +95,50 @@ function join_block_rows(T, counts, parts)
     concatenate(T, 1, rows...)
 end
 
-"`cat(parts...; dims)` joins arrays along a dimension. Along several at once, it fills the rest with zeros."
+"""
+`cat(parts...; dims)` joins arrays along a dimension. Along several at once, it fills the rest with
+zeros.
+"""
 function cat(parts...; dims)
     along = dims isa Val ? type_parameters(typeof(dims))[1] : dims
     all(>(0), along) || throw(ArgumentError(string("cannot join along dimension ", along)))
     length(along) == 1 && return concatenate(nothing, Int(first(along)), parts...)
     rank = max(maximum(along), maximum(x -> nfields(part_size(x)), parts))
-    shape = ntuple(d -> d in along ? sum(x -> extent(part_size(x), d), parts) : extent(part_size(parts[1]), d), rank)
+    shape =
+        ntuple(d -> d in along ? sum(x -> extent(part_size(x), d), parts) :
+               extent(part_size(parts[1]), d), rank)
     result = fill!(joined_storage(joined_eltype(parts), parts, shape), zero(joined_eltype(parts)))
     tuple_fold(tuple_map(zero, shape), parts) do offsets, x
         all(d -> d in along || extent(part_size(x), d) == shape[d], 1:rank) ||
-            throw(DimensionMismatch(string("a part of size ", part_size(x), " does not fit the others")))
+            throw(DimensionMismatch(string("a part of size ", part_size(x),
+                                           " does not fit the others")))
         place_block!(result, x, offsets)
         ntuple(d -> d in along ? offsets[d] + extent(part_size(x), d) : 0, rank)
     end
     result
 end
 
-"`stack([f,] slices; dims)` puts arrays of one size along new last dimensions, or along a new dimension `dims`."
+"""
+`stack([f,] slices; dims)` puts arrays of one size along new last dimensions, or along a new
+dimension `dims`.
+"""
 function stack(slices; dims = :)
     parts = map(x -> x isa AbstractArray ? x : collect(x), collect(slices))
     isempty(parts) && throw(ArgumentError("`stack` needs at least one slice"))
     inner = size(first(parts))
-    all(x -> size(x) == inner, parts) || throw(DimensionMismatch("`stack` needs slices of one size"))
-    result = similar(first(parts), mapreduce(eltype, promote_type, parts), (inner..., size(parts)...))
+    all(x -> size(x) == inner, parts) ||
+        throw(DimensionMismatch("`stack` needs slices of one size"))
+    result =
+        similar(first(parts), mapreduce(eltype, promote_type, parts), (inner..., size(parts)...))
     for (k, x) in enumerate(parts)
         copyto!(result, (k - 1) * length(x) + 1, vec(x))
     end
     dims isa Colon && return result
     rank = nfields(inner) + 1
-    1 <= dims <= rank || throw(ArgumentError(string("slices of size ", inner, " cannot be stacked along dimension ", dims)))
-    permutedims(reshape(result, inner..., length(parts)), ntuple(d -> d == dims ? rank : d < dims ? d : d - 1, rank))
+    1 <= dims <= rank ||
+        throw(ArgumentError(string("slices of size ", inner, " cannot be stacked along dimension ",
+                                   dims)))
+    permutedims(reshape(result, inner..., length(parts)),
+                ntuple(d -> d == dims ? rank : d < dims ? d : d - 1, rank))
 end
 stack(f, slices, others...; dims = :) = stack(map(f, slices, others...); dims)

@@ -10,7 +10,8 @@ export typeof, isa, <:, ===, tuple, getfield, setfield!, nfields, isdefined, typ
 export Int, UInt, NTuple, Val, Ref, Some, something, isnothing, getproperty, setproperty!,
     propertynames, hasproperty, hasfield, fieldnames, fieldtypes, nameof, sizeof, isbits, ismutable,
     typejoin, methods, >:
-export Broadcast, Core, GC, Iterators, Meta, Threads, MathConstants, LinearAlgebra, Statistics, Random,
+export Broadcast, Core, GC, Iterators, Meta, Threads, MathConstants, LinearAlgebra, Statistics,
+    Random,
     Printf, DelimitedFiles, Test, InteractiveUtils, BenchmarkTools
 
 "The type of every value."

@@ -15,17 +15,20 @@ end
 # A vector of fields for each line that is not blank. With no delimiter, runs of spaces separate.
 function split_table(text::String, delimiter, quotes::Bool, comment)
     rows, row = Vector{SubString{String}}[], SubString{String}[]
-    ends_field(c) = c == '\n' || c == comment || (delimiter === nothing ? c == ' ' || c == '\t' : c == delimiter)
+    ends_field(c) = c == '\n' || c == comment ||
+        (delimiter === nothing ? c == ' ' || c == '\t' : c == delimiter)
     i = 1
     while i <= sizeof(text)
         is_quoted = quotes && text[i] == '"'
         field, after = is_quoted ? quoted_field(text, i) : (byte_span(text, 1, 0), i)
         stop = first(next_match(ends_field, text, after))
-        is_quoted && stop > after && error("row ", length(rows) + 1, " has text after a closing quote")
+        is_quoted && stop > after &&
+            error("row ", length(rows) + 1, " has text after a closing quote")
         is_quoted || (field = byte_span(text, i, stop - 1))
         text[stop] == comment && (stop = string_find(text, "\n", stop)::Int)
         ends_row = text[stop] == '\n'
-        is_blank = !is_quoted && (delimiter === nothing || ends_row && isempty(row)) && all(isspace, field)
+        is_blank = !is_quoted && (delimiter === nothing || ends_row && isempty(row)) &&
+            all(isspace, field)
         is_blank || push!(row, field)
         if ends_row && !isempty(row)
             push!(rows, row)
@@ -38,7 +41,8 @@ end
 
 function field_value(T, field, i, j)
     T <: AbstractString && return field
-    T === Any && return something(tryparse(Int, field), tryparse(Float64, field), field in ("true", "false") ? field == "true" : field)
+    T === Any && return something(tryparse(Int, field), tryparse(Float64, field),
+                                  field in ("true", "false") ? field == "true" : field)
     value = T === Char ? (length(field) == 1 ? first(field) : nothing) : tryparse(T, field)
     value === nothing ? error(repr(field), " in row ", i, ", column ", j, " is not a ", T) : value
 end
@@ -47,30 +51,43 @@ function table_of(::Type{T}, rows, columns) where {T}
     T[field_value(T, get(rows[i], j, SubString("")), i, j) for i in 1:length(rows), j in 1:columns]
 end
 
-"`readdlm(source[, delimiter][, T]; header, skipstart, comments)` reads a table into a matrix, of `Float64` if it can."
-function readdlm(source, options::Union{AbstractChar,Type}...; header = false, skipstart = 0, quotes = true, comments = false, comment_char = '#')
+"""
+`readdlm(source[, delimiter][, T]; header, skipstart, comments)` reads a table into a matrix, of
+`Float64` if it can.
+"""
+function readdlm(source, options::Union{AbstractChar,Type}...;
+                 header = false, skipstart = 0, quotes = true, comments = false, comment_char = '#')
     characters, types = filter(x -> x isa AbstractChar, options), filter(x -> x isa Type, options)
-    text = replace(lstrip(read(source, String), '\ufeff'), "\r\n" => "\n", get(characters, 2, '\n') => '\n')
+    text = replace(lstrip(read(source, String), '\ufeff'), "\r\n" => "\n",
+                   get(characters, 2, '\n') => '\n')
     body = skipstart > 0 ? get(split(text, '\n'; limit = skipstart + 1), skipstart + 1, "") : text
-    rows = split_table(body * "\n", get(characters, 1, nothing), quotes, comments ? comment_char : nothing)
+    rows = split_table(body * "\n", get(characters, 1, nothing), quotes,
+                       comments ? comment_char : nothing)
     isempty(rows) && throw(ArgumentError("the table has no rows"))
     columns = maximum(length, rows)
     names = header ? table_of(AbstractString, [popfirst!(rows)], columns) : nothing
-    is_numeric(row) = length(row) == columns && all(field -> tryparse(Float64, field) !== nothing, row)
-    table = table_of(!isempty(types) ? types[1] : all(is_numeric, rows) ? Float64 : Any, rows, columns)
+    is_numeric(row) = length(row) == columns &&
+        all(field -> tryparse(Float64, field) !== nothing, row)
+    table =
+        table_of(!isempty(types) ? types[1] : all(is_numeric, rows) ? Float64 : Any, rows, columns)
     header ? (table, names) : table
 end
 
 function field_text(x, delimiter, quotes)
-    needs_quotes = quotes && x isa AbstractString && any(part -> occursin(part, x), ('"', '\n', delimiter))
+    needs_quotes = quotes && x isa AbstractString &&
+        any(part -> occursin(part, x), ('"', '\n', delimiter))
     needs_quotes ? string('"', replace(x, "\"" => "\"\""), '"') : string(x)
 end
 
-"`writedlm(destination, rows, delimiter = '\\t')` writes a matrix, or a collection of rows, to a file or a stream."
+"""
+`writedlm(destination, rows, delimiter = '\\t')` writes a matrix, or a collection of rows, to a file
+or a stream.
+"""
 function writedlm(io::IO, rows, delimiter = '\t'; quotes = true)
     for row in (rows isa AbstractMatrix ? eachrow(rows) : rows)
         fields = row isa Union{AbstractString,Symbol,Missing,Nothing} ? (row,) : row
         println(io, join((field_text(x, delimiter, quotes) for x in fields), delimiter))
     end
 end
-writedlm(path::AbstractString, rows, delimiter = '\t'; quotes = true) = open(io -> writedlm(io, rows, delimiter; quotes), path, "w")
+writedlm(path::AbstractString, rows, delimiter = '\t'; quotes = true) =
+    open(io -> writedlm(io, rows, delimiter; quotes), path, "w")

@@ -14,12 +14,14 @@ end
 hash(x) = hash(x, zero(UInt))
 hash(x, seed::UInt) = mix_bits(objectid(x) % UInt + 3 * seed)
 hash(s::SubString, seed::UInt) = hash(String(s), seed)
-hash(x::MachineReal, seed::UInt) = mix_bits(cast_bits(UInt64, isnan(x) ? NaN : Float64(x)) + 3 * seed)
+hash(x::MachineReal, seed::UInt) =
+    mix_bits(cast_bits(UInt64, isnan(x) ? NaN : Float64(x)) + 3 * seed)
 hash(z::Complex, seed::UInt) = isequal(z.im, 0) ? hash(z.re, seed) : hash(z.im, hash(z.re, seed))
 function hash(items::Union{AbstractArray,Tuple,NamedTuple,Pair}, seed::UInt)
     fold_left(identity, (seed, x) -> hash(x, seed), items, seed + 1)
 end
-hash(items::Union{AbstractDict,AbstractSet}, seed::UInt) = hash(fold_left(hash, xor, items, zero(UInt)), seed)
+hash(items::Union{AbstractDict,AbstractSet}, seed::UInt) =
+    hash(fold_left(hash, xor, items, zero(UInt)), seed)
 
 "The supertype of collections that map keys of type `K` to values of type `V`."
 abstract type AbstractDict{K,V} end
@@ -39,7 +41,8 @@ Dict(d::AbstractDict{K,V}) where {K,V} = Dict{K,V}(d)
 function Dict(entries)
     gathered = entries isa Tuple ? entries : collect(entries)
     T = eltype(gathered)
-    T <: Union{Pair,Tuple{Any,Any}} && isconcretetype(T) && return Dict{fieldtype(T, 1),fieldtype(T, 2)}(gathered)
+    T <: Union{Pair,Tuple{Any,Any}} && isconcretetype(T) &&
+        return Dict{fieldtype(T, 1),fieldtype(T, 2)}(gathered)
     isempty(gathered) && return Dict()
     joined(part) = mapreduce(entry -> typeof(entry[part]), promote_typejoin, gathered)
     Dict{joined(1),joined(2)}(gathered)
@@ -76,7 +79,8 @@ function rehash!(d::Dict, slot_count::Int = length(d.slots))
 end
 
 length(d::Dict) = length(d.keys)
-iterate(d::Dict{K,V}, i = 1) where {K,V} = i > length(d) ? nothing : (Pair{K,V}(d.keys[i], d.vals[i]), i + 1)
+iterate(d::Dict{K,V}, i = 1) where {K,V} =
+    i > length(d) ? nothing : (Pair{K,V}(d.keys[i], d.vals[i]), i + 1)
 getindex(d::Dict, key) = (i = find_entry(d, key); i == 0 ? throw(KeyError(key)) : d.vals[i])
 getindex(d::Dict, a, b, others...) = d[(a, b, others...)]
 get(d::Dict, key, default) = (i = find_entry(d, key); i == 0 ? default : d.vals[i])
@@ -102,9 +106,15 @@ end
 setindex!(d::Dict, x, a, b, others...) = setindex!(d, x, (a, b, others...))
 push!(d::AbstractDict, entry::Pair) = setindex!(d, entry.second, entry.first)
 
-"`get!(d, key, default)` is `d[key]`, which is first set to `default` if need be. `get!(f, d, key)` calls `f` for it."
+"""
+`get!(d, key, default)` is `d[key]`, which is first set to `default` if need be. `get!(f, d, key)`
+calls `f` for it.
+"""
 get!(d::AbstractDict, key, default) = get!(Returns(default), d, key)
-get!(default::Union{Function,Type}, d::AbstractDict, key) = (haskey(d, key) || (d[key] = default()); d[key])
+function get!(default::Union{Function,Type}, d::AbstractDict, key)
+    haskey(d, key) || (d[key] = default())
+    d[key]
+end
 
 "`delete!(collection, key)` removes a key from a dictionary or a set, if it is there."
 function delete!(d::Dict, key)
@@ -136,10 +146,12 @@ copy(d::Dict) = typeof(d)(d)
 pairs(d::AbstractDict) = d
 filter(keep, d::AbstractDict) = Dict{keytype(d),valtype(d)}(Filter(keep, d))
 filter!(keep, d::Dict) = (kept = filter(keep, d); merge!(empty!(d), kept))
-map(f, ::Union{AbstractDict,AbstractSet}) = error("`map` takes no dictionary or set; use a comprehension")
+map(f, ::Union{AbstractDict,AbstractSet}) =
+    error("`map` takes no dictionary or set; use a comprehension")
 
 ==(a::AbstractDict, b::AbstractDict) = length(a) == length(b) && all(in(b), a)
-isequal(a::AbstractDict, b::AbstractDict) = length(a) == length(b) && all(entry -> isequal(get(b, entry.first, no_init), entry.second), a)
+isequal(a::AbstractDict, b::AbstractDict) =
+    length(a) == length(b) && all(entry -> isequal(get(b, entry.first, no_init), entry.second), a)
 
 "`merge!(d, others...)` adds the entries of the others to the dictionary `d`."
 function merge!(d::AbstractDict, others...)
@@ -151,9 +163,13 @@ end
 function empty_for_merging(all::Tuple)
     Dict{mapreduce(keytype, promote_type, all),mapreduce(valtype, promote_type, all)}()
 end
-merge(d::AbstractDict, others::AbstractDict...) = merge!(empty_for_merging((d, others...)), d, others...)
+merge(d::AbstractDict, others::AbstractDict...) =
+    merge!(empty_for_merging((d, others...)), d, others...)
 
-"`mergewith(combine, dictionaries...)` is `merge`, with `combine` applied to the values of a shared key."
+"""
+`mergewith(combine, dictionaries...)` is `merge`, with `combine` applied to the values of a shared
+key.
+"""
 function mergewith(combine, all::AbstractDict...)
     result = empty_for_merging(all)
     for d in all, (key, value) in d

@@ -80,7 +80,8 @@ function write_row(io, columns, k, ends_line)
     for j in 1:length(columns)
         column = columns[j]
         cell = column.cells[k]
-        padding = j < length(columns) ? column.right - cell.right + COLUMN_GAP : ends_line ? 0 : column.right - cell.right
+        padding = j < length(columns) ? column.right - cell.right + COLUMN_GAP : ends_line ? 0 :
+            column.right - cell.right
         write_text(io, string_concat(spaces(column.left - cell.left), cell.text, spaces(padding)))
     end
 end
@@ -89,7 +90,8 @@ function write_dots_row(io, columns, phase, ends_line)
     for (j, column) in enumerate(columns)
         is_last = ends_line && j == length(columns)
         if j % DOTS_PERIOD == phase
-            print(io, spaces(column.left - 1), "⋮", is_last ? "" : spaces(column.right - (column.left == 0)))
+            print(io, spaces(column.left - 1), "⋮",
+                  is_last ? "" : spaces(column.right - (column.left == 0)))
         else
             print(io, is_last ? "" : spaces(column.left + column.right))
         end
@@ -108,7 +110,8 @@ function write_grid(io, A, page::Tuple)
     right = Column[]
     if length(left) < column_count
         right = reverse(fitting_columns(io, A, rows, column_count:-1:1, page, (width - 4) ÷ 2 + 1))
-        left = fitting_columns(io, A, rows, 1:column_count, page, width - sum(width_with_gap, right) + COLUMN_GAP - 5)
+        left = fitting_columns(io, A, rows, 1:column_count, page,
+                               width - sum(width_with_gap, right) + COLUMN_GAP - 5)
     end
     for k in 1:length(rows)
         write_text(io, k == 1 ? " " : "\n ")
@@ -128,7 +131,8 @@ end
 
 function write_pages(io, A)
     counts = tuple_slice(size(A), 3, ndims(A))
-    is_cut(i, count) = is_limited(io) && count > 10 && PAGES_AT_EACH_END < i <= count - PAGES_AT_EACH_END
+    is_cut(i, count) = is_limited(io) && count > 10 &&
+        PAGES_AT_EACH_END < i <= count - PAGES_AT_EACH_END
     for (k, page) in enumerate(CartesianIndices(counts))
         cut = findlast(map(is_cut, page.I, counts))
         if cut === nothing
@@ -147,7 +151,8 @@ function show(io::IO, ::PlainText, A::AbstractArray)
     write_text(io, ":\n")
     context = with_setting(with_setting(io, :typeinfo, eltype(A)), :shown, A)
     size(A, 2) > 1 && !haskey(io, :compact) && (context = with_setting(context, :compact, true))
-    ndims(A) == 0 ? show_element(context, A) : ndims(A) <= 2 ? write_grid(context, A, ()) : write_pages(context, A)
+    ndims(A) == 0 ? show_element(context, A) : ndims(A) <= 2 ? write_grid(context, A, ()) :
+        write_pages(context, A)
     nothing
 end
 

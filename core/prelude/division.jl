@@ -8,6 +8,7 @@ function div(a::T, b::T) where {T<:BitInteger}
     eq_int(b, cast_number(T, 0)) | overflows && throw(DivideError())
     div_int(a, b)
 end
+
 "Another name for `div`."
 const ÷ = div
 
@@ -94,5 +95,6 @@ function mod1(a::Real, n::Real)
     remainder = mod(x, y)
     ifelse(iszero(remainder), y, remainder)
 end
+
 "`fld1(a, n)` is the quotient that goes with `mod1`, counted from 1."
 fld1(a::Real, n::Real) = cld(promote(a, n)...)

@@ -4,95 +4,131 @@
 export showerror
 
 const CANDIDATES_SHOWN = 3
+const WithMessage = Union{ArgumentError,AssertionError,DimensionMismatch,MissingException,
+                          OverflowError,ParseError,UnsupportedError}
 
 error_text(e) = text_written(showerror, with_setting(stderr, :limit, true), e)
 
 "`showerror(io, e)` writes the message for an exception. Add a method to it for your own."
-showerror(io::IO, e) = (detail = explanation(io, e); detail === nothing ? show(io, e) : print(io, type_name(typeof(e)), ": ", detail))
+function showerror(io::IO, e)
+    detail = explanation(io, e)
+    detail === nothing ? show(io, e) : print(io, type_name(typeof(e)), ": ", detail)
+end
 showerror(io::IO, e::ErrorException) = print(io, e.msg)
-showerror(io::IO, e::DomainError) = print(io, "DomainError with ", sprint(show, e.val; context = io), isempty(e.msg) ? "" : ": ", e.msg)
+function showerror(io::IO, e::DomainError)
+    print(io, "DomainError with ", sprint(show, e.val; context = io), isempty(e.msg) ? "" : ": ",
+          e.msg)
+end
 
 explanation(io, e) = nothing
-function explanation(io, e::Union{ArgumentError,AssertionError,DimensionMismatch,MissingException,OverflowError,ParseError,UnsupportedError})
-    e.msg
-end
+explanation(io, e::WithMessage) = e.msg
 explanation(io, ::DivideError) = "an integer was divided by zero, or the most negative one by -1"
 explanation(io, ::InterruptException) = "stopped by Ctrl-C"
 explanation(io, ::OutOfMemoryError) = "there is not enough memory for this value"
-explanation(io, ::StackOverflowError) = "calls are nested too deeply; is there a recursion that never ends?"
+explanation(io, ::StackOverflowError) =
+    "calls are nested too deeply; is there a recursion that never ends?"
 explanation(io, ::UndefRefError) = "a field or an element was read before it was set"
 explanation(io, e::CanonicalIndexError) = string(e.func, " is not defined for ", e.type)
 explanation(io, e::CodePointError) = string(repr(e.code), " is too large for a character")
 explanation(io, e::InvalidCharError) = string(repr(e.char), " is not valid UTF-8")
 explanation(io, e::KeyError) = string("there is no key ", repr(e.key; context = io))
-explanation(io, e::SingularException) = string("the matrix has no inverse; pivot ", e.info, " is zero")
+explanation(io, e::SingularException) =
+    string("the matrix has no inverse; pivot ", e.info, " is zero")
 explanation(io, e::SystemError) = string(e.prefix, ": ", system_error_text(Int(e.errnum)))
-explanation(io, e::UndefKeywordError) = string("the keyword argument `", e.var, "` has no default, and must be given")
+explanation(io, e::UndefKeywordError) =
+    string("the keyword argument `", e.var, "` has no default, and must be given")
 
 function explanation(io, e::InexactError)
-    length(e.args) == 2 ? string(e.args[1], " cannot hold ", e.args[2], " exactly") : string(e.func, e.args)
+    length(e.args) == 2 ? string(e.args[1], " cannot hold ", e.args[2], " exactly") :
+        string(e.func, e.args)
 end
 
 function explanation(io, e::StringIndexError)
     start = thisind(e.string, e.index)
-    string("byte ", e.index, " lies inside the character ", repr(e.string[start]), ", which starts at index ", start)
+    string("byte ", e.index, " lies inside the character ", repr(e.string[start]),
+           ", which starts at index ", start)
 end
 
 function explanation(io, e::FieldError)
     names = e.type isa DataType && !isabstracttype(e.type) ? fieldnames(e.type) : ()
-    string(e.type, " has no field `", e.field, "`", isempty(names) ? "" : string(length(names) == 1 ? "; its field is `" : "; its fields are `", join(names, "`, `", "` and `"), "`"))
+    others = isempty(names) ? "" : string("; it has `", join(names, "`, `", "` and `"), "`")
+    string(e.type, " has no field `", e.field, "`", others)
 end
 
 function explanation(io, e::UndefVarError)
-    e.scope isa Module || return string("`", e.var, "` has no value yet", e.scope === :local ? string("; it is local here, so write `global ", e.var, "` if you mean a global") : "")
+    e.scope === :local && return string("the local `", e.var, "` has no value yet; write `global ",
+                                        e.var, "` if you mean a global")
+    e.scope isa Module || return string("`", e.var, "` has no value")
     nearest = nearest_name(e.var, e.scope)
-    string("`", e.var, "` is not defined in `", e.scope, "`", nearest === nothing ? "" : string("; did you mean `", nearest, "`?"))
+    string("`", e.var, "` is not defined in `", e.scope, "`",
+           nearest === nothing ? "" : string("; did you mean `", nearest, "`?"))
 end
 
 function explanation(io, e::TypeError)
     got = e.got isa Type ? string("the type ", e.got) : string("a value of type ", typeof(e.got))
     if e.expected === Bool && e.func !== :typeassert
-        advice = e.got isa AbstractArray ? "; use `any` or `all` for one answer, or `ifelse.(…)`, `.&&` and `.||` for each element" :
-                 e.got === missing ? "; `coalesce(x, false)` takes missing as false" : ""
-        return string("a condition must be a Bool, not ", got, advice)
+        return string("a condition must be a Bool, not ", got, condition_advice(e.got))
     end
-    string("in ", e.func, e.context == "" ? "" : string(", ", e.context), ", expected ", e.expected, ", but got ", got)
+    string("in ", e.func, e.context == "" ? "" : string(", ", e.context), ", expected ", e.expected,
+           ", but got ", got)
 end
+
+condition_advice(x) = ""
+condition_advice(::Missing) = "\n`coalesce(x, false)` takes missing as false."
+condition_advice(::AbstractArray) =
+    "\nUse `any` or `all` for one answer, or `ifelse.(…)`, `.&&` and `.||` for each element."
 
 function explanation(io, e::BoundsError)
     isdefined(e, :a) || return "an index is out of bounds"
-    subject = e.a isa AbstractString ? string("a string of ", counted(sizeof(e.a), "byte")) : summary(e.a)
+    subject = e.a isa AbstractString ? string("a string of ", counted(sizeof(e.a), "byte")) :
+        summary(e.a)
     isdefined(e, :i) || return string("an index is outside ", subject)
     indices = e.i isa Tuple ? e.i : (e.i,)
     is_zero(index) = index === 0 || index isa AbstractRange && 0 in index
-    string(subject, " has no index [", join(map(index -> index_text(io, index), indices), ", "), "]", any(is_zero, indices) ? "; indices start at 1" : "")
+    string(subject, " has no index [", join(map(index -> index_text(io, index), indices), ", "),
+           "]", any(is_zero, indices) ? "; indices start at 1" : "")
 end
-index_text(io, index) = index isa Union{Colon,Slice} ? ":" : index isa AbstractArray{Bool} ? summary(index) : repr(index; context = io)
+function index_text(io, index)
+    index isa Union{Colon,Slice} ? ":" : index isa AbstractArray{Bool} ? summary(index) :
+        repr(index; context = io)
+end
 
 argument_text(x) = string("::", dispatch_type(x))
 
 function explanation(io, e::MethodError)
     has_keywords = e.f === kwcall && length(e.args) >= 2
     f, args = has_keywords ? (e.args[2], e.args[3:end]) : (e.f, (e.args...,))
-    f === convert && length(args) == 2 && return string("a value of type ", typeof(args[2]), " cannot be converted to ", args[1])
+    f === convert && length(args) == 2 &&
+        return string("a value of type ", typeof(args[2]), " cannot be converted to ", args[1])
     candidates = method_texts(f)
-    isempty(candidates) && !(f isa Union{Function,Type}) && return string("a value of type ", typeof(f), " cannot be called", uncallable_advice(f))
-    keywords = has_keywords ? "; " * join((string(name, argument_text(x)) for (name, x) in pairs(e.args[1])), ", ") : ""
-    call = string(f isa Union{Function,Type} ? f : string("(", argument_text(f), ")"), "(", join(map(argument_text, args), ", "), keywords, ")")
-    is_ambiguous(f, args...) && return string(call, " is ambiguous: several methods fit, and none is the most specific", candidate_lines(candidates, args))
-    has_keywords && applicable(f, args...) && return string("no method takes the keyword arguments of ", call)
+    isempty(candidates) && !(f isa Union{Function,Type}) &&
+        return string("a value of type ", typeof(f), " cannot be called", uncallable_advice(f))
+    keywords = has_keywords ?
+        "; " * join((string(name, argument_text(x)) for (name, x) in pairs(e.args[1])), ", ") : ""
+    call = string(f isa Union{Function,Type} ? f : string("(", argument_text(f), ")"), "(",
+                  join(map(argument_text, args), ", "), keywords, ")")
+    is_ambiguous(f, args...) &&
+        return string(call, " is ambiguous: several methods fit, and none is the most specific",
+                      candidate_lines(candidates, args))
+    has_keywords && applicable(f, args...) &&
+        return string("no method takes the keyword arguments of ", call)
     advice = call_advice(f, args)
     string("no method matches ", call, isempty(advice) ? candidate_lines(candidates, args) : advice)
 end
 
-uncallable_advice(f) = f isa AbstractArray ? "; index an array with square brackets" : f isa Number ? "; is a `*` missing?" : ""
+function uncallable_advice(f)
+    f isa AbstractArray ? "; index an array with square brackets" :
+        f isa Number ? "; is a `*` missing?" : ""
+end
 
 # Whether an element can be read with no call of the user's code.
 has_sample(x) = x isa Union{Array,BitArray,AbstractRange} && !isempty(x) && !is_unset(x, 1)
-has_sample(x::Union{SubArray,ReshapedArray,Flipped}) = !isempty(x) && isbitstype(eltype(x)) && has_sample(parent(x))
+has_sample(x::Union{SubArray,ReshapedArray,Flipped}) =
+    !isempty(x) && isbitstype(eltype(x)) && has_sample(parent(x))
 
 function call_advice(f, args)
-    f === length && length(args) == 1 && return "\nUnder a dot, write Ref(x) for a value that is one item and not a collection."
+    f === length && length(args) == 1 &&
+        return "\nUnder a dot, write Ref(x) for a value that is one item and not a collection."
     f isa Union{Function,Type} && any(has_sample, args) || return ""
     applicable(f, map(x -> has_sample(x) ? first(x) : x, args)...) || return ""
     name, operands = string(f), first(("x", "y", "z", "…"), length(args))
@@ -107,10 +143,12 @@ function candidate_lines(candidates, args)
     isempty(candidates) && return ""
     closest = first(sort(candidates; by = line -> score(line, args), rev = true), CANDIDATES_SHOWN)
     others = length(candidates) - length(closest)
-    string("\nThe closest methods are:", join("\n  " * line for line in closest), others > 0 ? string("\n  and ", others, " more") : "")
+    string("\nThe closest methods are:", join("\n  " * line for line in closest),
+           others > 0 ? string("\n  and ", others, " more") : "")
 end
 function score(line, args)
     takes_as_many = count(==(','), line) == length(args) - 1
     takes_as_many + sum(x -> closeness(line, typeof(x)), args; init = 0)
 end
-closeness(line, T) = T === Any ? 0 : occursin(string("::", type_name(T)), line) + closeness(line, supertype(T))
+closeness(line, T) =
+    T === Any ? 0 : occursin(string("::", type_name(T)), line) + closeness(line, supertype(T))

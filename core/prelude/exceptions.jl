@@ -13,6 +13,7 @@ abstract type Exception end
 struct ErrorException <: Exception
     msg::AbstractString
 end
+
 "`error(parts...)` raises an `ErrorException` whose message is the parts, printed."
 error(parts...) = throw(ErrorException(string(parts...)))
 

@@ -1,5 +1,5 @@
-# Ranges of floats. Where the ends and the step are the floats nearest to simple fractions, the range
-# is built from those fractions, and so hits the values that were written.
+# Ranges of floats. Where the ends and the step are the floats nearest to simple fractions, the
+# range is built from those fractions, and so hits the values that were written.
 
 export StepRangeLen, LinRange, range
 
@@ -32,22 +32,28 @@ end
 
 function subrange(r::StepRangeLen{T}, indices) where {T}
     start, stride, count = Int(first(indices)), Int(step(indices)), Int(length(indices))
-    offset = r.step isa Twice ? clamp(1 + round(Int, (r.offset - start) / stride), 1, max(count, 1)) : 1
+    offset = r.step isa Twice ?
+        clamp(1 + round(Int, (r.offset - start) / stride), 1, max(count, 1)) : 1
     moved = start + (offset - 1) * stride - r.offset
     gap = stride == 1 || count < 2 ? r.step : shortened(r.step * stride, count, offset)
     StepRangeLen{T}(moved == 0 ? r.ref : r.ref + moved * r.step, gap, count, offset)
 end
 function reverse(r::StepRangeLen{T}) where {T}
-    StepRangeLen{T}(r.ref, negated_step(r.step), r.len, isempty(r) ? r.offset : r.len - r.offset + 1)
+    StepRangeLen{T}(r.ref, negated_step(r.step), r.len,
+                    isempty(r) ? r.offset : r.len - r.offset + 1)
 end
 
 # The step, split so that every multiple that the range needs is exact in its first part.
-shortened(step, count, offset) = step isa Twice ? with_short_head(step, step_bits(count, offset)) : step
-step_bits(count, offset) = count < 2 ? 0 : min(27, bits_to_count(max(offset - 1, count - offset)) + 1)
+shortened(step, count, offset) =
+    step isa Twice ? with_short_head(step, step_bits(count, offset)) : step
+step_bits(count, offset) =
+    count < 2 ? 0 : min(27, bits_to_count(max(offset - 1, count - offset)) + 1)
 
 # Float64 is twice the precision of Float32.
-precise_range(::Type{Float64}, ref, step, count, offset) = StepRangeLen{Float64}(twice(ref), twice(step), count, offset)
-precise_range(::Type{Float32}, ref, step, count, offset) = StepRangeLen{Float32}(Float64(ref), Float64(step), count, offset)
+precise_range(::Type{Float64}, ref, step, count, offset) =
+    StepRangeLen{Float64}(twice(ref), twice(step), count, offset)
+precise_range(::Type{Float32}, ref, step, count, offset) =
+    StepRangeLen{Float32}(Float64(ref), Float64(step), count, offset)
 
 # The first convergent of the continued fraction of `x` that rounds to `x`, or else the last one
 # whose terms are small. The denominator is 0 if there is none.
@@ -111,12 +117,13 @@ end
 function range_by_step(start, step, count::Int)
     count >= 0 || throw(ArgumentError(string("a range cannot have length ", count)))
     T = typeof(start + step)
-    T <: IEEEFloat || return T <: Union{Integer,Char} ? counted_range(T(start), step, count) : StepRangeLen(start, step, count)
-    float_steps(T(start), T(step), count)
+    T <: Union{Integer,Char} && return counted_range(T(start), step, count)
+    T <: IEEEFloat ? float_steps(T(start), T(step), count) : StepRangeLen(start, step, count)
 end
 function float_steps(start::T, step::T, count::Int) where {T}
     first_part, step_part, denominator = common_fractions(start, step)
-    denominator == 0 ? precise_range(T, start, step, count, 1) : fraction_range(T, first_part, step_part, denominator, count)
+    denominator == 0 ? precise_range(T, start, step, count, 1) :
+        fraction_range(T, first_part, step_part, denominator, count)
 end
 
 function range_between(start::T, stop::T, count::Int) where {T}
@@ -128,32 +135,40 @@ function range_between(start::T, stop::T, count::Int) where {T}
     fraction = -start / (Float64(stop) - start)
     offset = isfinite(fraction) ? round(Int, clamp(fraction * (count - 1) + 1, 1, count)) : 1
     denominator == 0 && return range_through(start, stop, count, offset)
-    ref = (twice(first_part) * Float64(count - offset) + twice(last_part) * Float64(offset - 1)) / (count - 1) / denominator
+    weighted = twice(first_part) * Float64(count - offset) + twice(last_part) * Float64(offset - 1)
+    ref = weighted / (count - 1) / denominator
     gap = twice(last_part - first_part) / (count - 1) / denominator
     precise_range(T, ref, shortened(gap, count, offset), count, offset)
 end
 
-# Picks the leading parts of the reference and the step, and then the rest so that both ends are hit.
+# Picks the leading parts of the reference and the step, and then the rest so that both ends are
+# hit.
 function range_through(start::T, stop::T, count, offset) where {T}
     isfinite(start) & isfinite(stop) || throw(ArgumentError("the ends of a range must be finite"))
     fraction = (offset - 1) / (count - 1)
     ref = T((1 - fraction) * start + fraction * stop)
-    gap = offset - 1 < count - offset ? (stop - ref) / (count - offset) : (ref - start) / (offset - 1)
+    gap = offset - 1 < count - offset ? (stop - ref) / (count - offset) :
+        (ref - start) / (offset - 1)
     head = clear_low_bits(Float64(gap), step_bits(count, offset))
-    low, high = exact_sum((1 - offset) * head, Float64(ref)), exact_sum((count - offset) * head, Float64(ref))
+    low, high = exact_sum((1 - offset) * head, Float64(ref)),
+        exact_sum((count - offset) * head, Float64(ref))
     low_error, high_error = (start - low.hi) - low.lo, (stop - high.hi) - high.lo
     gap_error = (high_error - low_error) / (count - 1)
-    precise_range(T, Twice(ref, low_error - (1 - offset) * gap_error), Twice(head, gap_error), count, offset)
+    precise_range(T, Twice(ref, low_error - (1 - offset) * gap_error), Twice(head, gap_error),
+                  count, offset)
 end
 
 function check_ends(start, stop, count)
     count >= 0 || throw(ArgumentError(string("a range cannot have length ", count)))
-    count == 1 && start != stop && throw(ArgumentError(string("a range of length 1 cannot go from ", start, " to ", stop)))
+    count == 1 && start != stop &&
+        throw(ArgumentError(string("a range of length 1 cannot go from ", start, " to ", stop)))
 end
 
 "`range(start, stop, length)` makes a range from any three of `start`, `stop`, `length` and `step`."
-range(; start = nothing, stop = nothing, length = nothing, step = nothing) = make_range(start, step, stop, length)
-range(start; stop = nothing, length = nothing, step = nothing) = make_range(start, step, stop, length)
+range(; start = nothing, stop = nothing, length = nothing, step = nothing) =
+    make_range(start, step, stop, length)
+range(start; stop = nothing, length = nothing, step = nothing) =
+    make_range(start, step, stop, length)
 range(start, stop; length = nothing, step = nothing) = make_range(start, step, stop, length)
 range(start, stop, length::Integer) = make_range(start, nothing, stop, length)
 
@@ -169,14 +184,19 @@ function make_range(start, step, stop, count)
             return stop === nothing ? (anchor:anchor+count-1) : (anchor-count+1:anchor)
         end
         gap = step === nothing ? 1 : step
-        return stop === nothing ? range_by_step(anchor, gap, Int(count)) : reverse(range_by_step(stop, -gap, Int(count)))
+        return stop === nothing ? range_by_step(anchor, gap, Int(count)) :
+            reverse(range_by_step(stop, -gap, Int(count)))
     elseif stop isa Integer && step === nothing
         return OneTo(stop)
     end
-    throw(ArgumentError("a range needs three of start, stop, length and step, or two with a step of 1"))
+    throw(ArgumentError(
+        "a range needs three of start, stop, length and step, or two with a step of 1"))
 end
 
-"`LinRange(start, stop, length)` interpolates between its ends. It is cheaper than `range`, and less exact."
+"""
+`LinRange(start, stop, length)` interpolates between its ends. It is cheaper than `range`, and less
+exact.
+"""
 struct LinRange{T,L<:Integer} <: AbstractRange{T}
     start::T
     stop::T
@@ -196,6 +216,7 @@ function unchecked_getindex(r::LinRange{T}, i::Int) where {T}
     T((1 - fraction) * r.start + fraction * r.stop)
 end
 function subrange(r::LinRange{T}, indices) where {T}
-    LinRange{T}(unchecked_getindex(r, Int(first(indices))), unchecked_getindex(r, Int(last(indices))), length(indices))
+    LinRange{T}(unchecked_getindex(r, Int(first(indices))),
+                unchecked_getindex(r, Int(last(indices))), length(indices))
 end
 reverse(r::LinRange{T}) where {T} = LinRange{T}(r.stop, r.start, r.len)

@@ -90,7 +90,8 @@ function isless(a::MachineReal, b::MachineReal)
     (a < b) | (!isnan(a) & (isnan(b) | (signbit(a) & !signbit(b))))
 end
 isless(a::MachineInteger, b::MachineInteger) = a < b
-isequal(a::MachineReal, b::MachineReal) = (isnan(a) & isnan(b)) | ((a == b) & (signbit(a) == signbit(b)))
+isequal(a::MachineReal, b::MachineReal) =
+    (isnan(a) & isnan(b)) | ((a == b) & (signbit(a) == signbit(b)))
 
 # The sign of the difference also orders the two zeros.
 function min(a::T, b::T) where {T<:IEEEFloat}
@@ -146,12 +147,14 @@ function nextfloat(x::T, n::Integer = 1) where {T<:IEEEFloat}
     moved = magnitude(n) >= room ? flipsign(limit, n) : position + Int(n)
     copysign(cast_bits(T, abs(moved) % typeof(signed_bits(x))), moved == 0 ? x : T(moved))
 end
+
 "`prevfloat(x, n = 1)` is the float `n` steps below `x`."
 prevfloat(x::IEEEFloat, n::Integer = 1) = -nextfloat(-x, n)
 
 "`exponent(x)` is the power of two at or just below the magnitude of `x`."
 function exponent(x::Real)
-    isfinite(x) & !iszero(x) || throw(DomainError(x, "only a finite number other than zero has an exponent"))
+    isfinite(x) & !iszero(x) ||
+        throw(DomainError(x, "only a finite number other than zero has an exponent"))
     bits = signed_bits(abs(Float64(x)))
     bits >> 52 == 0 ? -1011 - leading_zeros(bits) : (bits >> 52) - 1023
 end

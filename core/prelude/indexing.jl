@@ -33,21 +33,24 @@ end
 end
 
 spread(index) = index isa CartesianIndex ? index.I : (index,)
-spread_all(I::Tuple) = I isa Dims ? I : tuple_fold((flat, index) -> (flat..., spread(index)...), (), I)
+spread_all(I::Tuple) =
+    I isa Dims ? I : tuple_fold((flat, index) -> (flat..., spread(index)...), (), I)
 
 "`to_indices(A, I)` converts a tuple of indices to integers and arrays of them."
 function to_indices(A, I::Tuple)
     flat = spread_all(I)
     flat isa Dims && return flat
     if nfields(flat) == 1 && flat[1] isa AbstractArray{Bool} && ndims(flat[1]) > 1
-        size(flat[1]) == indexed_size(A, ndims(flat[1])) && length(flat[1]) == length(A) || throw(BoundsError(A, I))
+        size(flat[1]) == indexed_size(A, ndims(flat[1])) && length(flat[1]) == length(A) ||
+            throw(BoundsError(A, I))
         return (true_positions(flat[1]),)
     end
     extents = deal(index_rank, flat, indexed_size(A, total_rank(flat)))
     tuple_map((index, dims) -> to_index(A, index, dims), flat, extents)
 end
 
-invalid_index(index) = ArgumentError(string(repr(index), ", of type ", typeof(index), ", cannot be an index"))
+invalid_index(index) =
+    ArgumentError(string(repr(index), ", of type ", typeof(index), ", cannot be an index"))
 
 # `dims` are the lengths of the dimensions that the index takes.
 function to_index(A, index, dims)
@@ -67,20 +70,25 @@ function to_index(A, indices::AbstractArray{T}, dims) where {T}
     result
 end
 
-"`checkindex(Bool, axis, index)` tells whether an index, or all of an array of them, lies in `axis`."
+"""
+`checkindex(Bool, axis, index)` tells whether an index, or all of an array of them, lies in `axis`.
+"""
 checkindex(::Type{Bool}, axis::AbstractUnitRange, i::Real) = (first(axis) <= i) & (i <= last(axis))
 checkindex(::Type{Bool}, axis::AbstractUnitRange, ::Colon) = true
 function checkindex(::Type{Bool}, axis::AbstractUnitRange, indices::AbstractArray)
     eltype(indices) === Bool && return size(indices) == size(axis)
     indices isa AbstractRange || return all(i -> checkindex(Bool, axis, i), indices)
-    isempty(indices) | (checkindex(Bool, axis, first(indices)) & checkindex(Bool, axis, last(indices)))
+    isempty(indices) |
+        (checkindex(Bool, axis, first(indices)) & checkindex(Bool, axis, last(indices)))
 end
 
-# Whether indices from `to_indices` are in bounds. Dimensions that they leave out must have length 1.
+# Whether indices from `to_indices` are in bounds. Dimensions that they leave out must have length
+# 1.
 function indices_fit(A, I::Tuple)
     rank = I isa Dims ? nfields(I) : total_rank(I)
     dims = indexed_size(A, rank)
-    rank == 1 || rank >= ndims(A) || all_true(tuple_map(isone, tuple_slice(size(A), rank + 1, ndims(A)))) || return false
+    rank == 1 || rank >= ndims(A) ||
+        all_true(tuple_map(isone, tuple_slice(size(A), rank + 1, ndims(A)))) || return false
     I isa Dims && return all_true(tuple_map(in_bounds, I, dims))
     all_true(tuple_map(index_fits, I, deal(index_rank, I, dims)))
 end
@@ -89,21 +97,28 @@ function index_fits(indices::AbstractArray{CartesianIndex{N}}, dims) where {N}
     all(index -> all_true(tuple_map(in_bounds, index.I, dims)), indices)
 end
 
-"`checkbounds(A, I...)` raises a `BoundsError` unless `A[I...]` is valid. With `Bool` first, it tells."
-checkbounds(A::AbstractArray, I...) = checkbounds(Bool, A, I...) ? nothing : throw(BoundsError(A, I))
+"""
+`checkbounds(A, I...)` raises a `BoundsError` unless `A[I...]` is valid. With `Bool` first, it
+tells.
+"""
+checkbounds(A::AbstractArray, I...) =
+    checkbounds(Bool, A, I...) ? nothing : throw(BoundsError(A, I))
 function checkbounds(::Type{Bool}, A::AbstractArray, I...)
-    nfields(I) == 1 && I[1] isa AbstractVector{Bool} ? length(I[1]) == length(A) : indices_fit(A, to_indices(A, I))
+    nfields(I) == 1 && I[1] isa AbstractVector{Bool} ? length(I[1]) == length(A) :
+        indices_fit(A, to_indices(A, I))
 end
 
 function linear_position(dims::Tuple, I::Tuple)
     nfields(I) == 1 && return I[1]
-    tuple_fold((offset, d) -> offset * extent(dims, d) + (I[d] - 1), 0, reverse(index_tuple(nfields(I)))) + 1
+    tuple_fold((offset, d) -> offset * extent(dims, d) + (I[d] - 1), 0,
+               reverse(index_tuple(nfields(I)))) + 1
 end
 
 # One index for each dimension, from a linear index or from too few or too many.
 function cartesian_position(dims::Tuple, I::Tuple)
     nfields(I) == nfields(dims) && return I
-    nfields(I) == 1 && nfields(dims) > 1 || return tuple_map(d -> extent(I, d), index_tuple(nfields(dims)))
+    nfields(I) == 1 && nfields(dims) > 1 ||
+        return tuple_map(d -> extent(I, d), index_tuple(nfields(dims)))
     position, remaining = tuple_fold(((), I[1] - 1), front(dims)) do (known, offset), count
         quotient = div_int(offset, max(count, 1))
         ((known..., offset - quotient * count + 1), quotient)
@@ -118,7 +133,10 @@ function canonical_indices(name, A, I::Dims, given)
     indices_fit(A, I) ? canonical : throw(BoundsError(A, given))
 end
 
-"`getindex(A, I...)` is `A[I...]`. An index is an integer, a range, `:`, an array of indices or a mask."
+"""
+`getindex(A, I...)` is `A[I...]`. An index is an integer, a range, `:`, an array of indices or a
+mask.
+"""
 function getindex(A::AbstractArray, given...)
     I = to_indices(A, given)
     I isa Dims && return A[canonical_indices("getindex", A, I, given)...]
@@ -126,7 +144,9 @@ function getindex(A::AbstractArray, given...)
     copy_elements!(similar(A, index_shape(I)), unchecked_view(A, I))
 end
 
-"`setindex!(A, x, I...)` is `A[I...] = x`. For more than one element, `x` is an array of that shape."
+"""
+`setindex!(A, x, I...)` is `A[I...] = x`. For more than one element, `x` is an array of that shape.
+"""
 function setindex!(A::AbstractArray, x, given...)
     I = to_indices(A, given)
     if I isa Dims
@@ -134,11 +154,14 @@ function setindex!(A::AbstractArray, x, given...)
         return A
     end
     indices_fit(A, I) || throw(BoundsError(A, given))
-    x isa AbstractArray || throw(ArgumentError("one value cannot be assigned to many places with `=`; use `.=`"))
+    x isa AbstractArray ||
+        throw(ArgumentError("one value cannot be assigned to many places with `=`; use `.=`"))
     shape = index_shape(I)
     fits = length(x) == element_count(shape) &&
            (ndims(x) == 1 || nfields(shape) == 1 || without_ones(size(x)) == without_ones(shape))
-    fits || throw(DimensionMismatch(string("an array of size ", size(x), " cannot be assigned to places of size ", shape)))
+    fits ||
+        throw(DimensionMismatch(string("an array of size ", size(x),
+                                       " cannot be assigned to places of size ", shape)))
     copy_elements!(unchecked_view(A, tuple_map(index -> unalias(A, index), I)), unalias(A, x))
     A
 end
@@ -147,6 +170,9 @@ without_ones(dims) = filter(!isone, vector_of(Int, dims))
 # `getindex` for indices that are known to be valid.
 unchecked_getindex(A, I::Int...) = A[I...]
 
-"`get(collection, key, default)` is `collection[key]`, or `default` if there is no such key or index."
-get(A::AbstractArray, index::Union{Integer,CartesianIndex}, default) = checkbounds(Bool, A, index) ? A[index] : default
+"""
+`get(collection, key, default)` is `collection[key]`, or `default` if there is no such key or index.
+"""
+get(A::AbstractArray, index::Union{Integer,CartesianIndex}, default) =
+    checkbounds(Bool, A, index) ? A[index] : default
 get(A::AbstractArray, I::Dims, default) = checkbounds(Bool, A, I...) ? A[I...] : default

@@ -1,6 +1,7 @@
 # Integers of a fixed width. Arithmetic wraps around, and a conversion that loses the value raises.
 
-export typemin, typemax, signed, unsigned, &, |, xor, ⊻, nand, ⊼, nor, ⊽, ~, <<, >>, >>>, count_ones,
+export typemin, typemax, signed, unsigned, &, |, xor, ⊻, nand, ⊼, nor, ⊽, ~, <<, >>, >>>,
+    count_ones,
     count_zeros, leading_zeros, leading_ones, trailing_zeros, trailing_ones, bitrotate, iseven,
     isodd, ispow2, gcd, lcm, isqrt, factorial, binomial, digits, ndigits, nextpow, prevpow,
     bswap, bitreverse, powermod
@@ -34,8 +35,10 @@ to_integer(T, x::Complex) = T(real_value(T, x))
 function to_integer(T, x::BitInteger)
     S = typeof(x)
     y = cast_number(T, x)
-    type_size(T) < type_size(S) && (eq_int(cast_number(S, y), x) || throw(InexactError(:trunc, T, x)))
-    (T <: Signed) === (S <: Signed) || !(signbit(x) | signbit(y)) || throw(InexactError(:convert, T, x))
+    type_size(T) < type_size(S) &&
+        (eq_int(cast_number(S, y), x) || throw(InexactError(:trunc, T, x)))
+    (T <: Signed) === (S <: Signed) || !(signbit(x) | signbit(y)) ||
+        throw(InexactError(:convert, T, x))
     y
 end
 function to_integer(T, x::IEEEFloat)
@@ -50,7 +53,8 @@ function fits_integer(T, x::F) where {F<:IEEEFloat}
 end
 
 "`typemin(T)` is the lowest value of a number type."
-typemin(::Type{T}) where {T<:BitInteger} = T <: Signed ? shl_int(cast_number(T, 1), cast_number(T, -1)) : cast_number(T, 0)
+typemin(::Type{T}) where {T<:BitInteger} =
+    T <: Signed ? shl_int(cast_number(T, 1), cast_number(T, -1)) : cast_number(T, 0)
 typemin(::Type{Bool}) = false
 typemin(x::Real) = typemin(typeof(x))
 "`typemax(T)` is the highest value of a number type."
@@ -62,7 +66,8 @@ signed(x::MachineInteger) = cast_number(signed(typeof(x)), x)
 signed(::Type{T}) where {T<:MachineInteger} = T === Bool ? Int : integer_type(type_size(T), true)
 "`unsigned(x)` reads the bits of an integer as an unsigned one. It also takes a type."
 unsigned(x::MachineInteger) = cast_number(unsigned(typeof(x)), x)
-unsigned(::Type{T}) where {T<:MachineInteger} = T === Bool ? UInt : integer_type(type_size(T), false)
+unsigned(::Type{T}) where {T<:MachineInteger} =
+    T === Bool ? UInt : integer_type(type_size(T), false)
 magnitude(x::MachineInteger) = unsigned(abs(x))
 
 zero(x::MachineReal) = cast_number(typeof(x), 0)
@@ -81,7 +86,8 @@ end
 +(a::MachineInteger, b::MachineInteger) = add_int(wrap_operands(a, b)...)
 -(a::MachineInteger, b::MachineInteger) = sub_int(wrap_operands(a, b)...)
 *(a::MachineInteger, b::MachineInteger) = mul_int(wrap_operands(a, b)...)
-/(a::MachineInteger, b::MachineInteger) = div_float(cast_number(Float64, a), cast_number(Float64, b))
+/(a::MachineInteger, b::MachineInteger) =
+    div_float(cast_number(Float64, a), cast_number(Float64, b))
 +(a::Bool, b::Bool) = add_int(cast_number(Int, a), cast_number(Int, b))
 -(a::Bool, b::Bool) = sub_int(cast_number(Int, a), cast_number(Int, b))
 *(a::Bool, b::Bool) = and_int(a, b)
@@ -91,9 +97,12 @@ end
 ==(a::T, b::T) where {T<:MachineInteger} = eq_int(a, b)
 <(a::T, b::T) where {T<:MachineInteger} = lt_int(a, b)
 <=(a::T, b::T) where {T<:MachineInteger} = le_int(a, b)
-==(a::MachineInteger, b::MachineInteger) = !(wraps(a, b) | wraps(b, a)) & eq_int(wrap_operands(a, b)...)
-<(a::MachineInteger, b::MachineInteger) = wraps(a, b) | (!wraps(b, a) & lt_int(wrap_operands(a, b)...))
-<=(a::MachineInteger, b::MachineInteger) = wraps(a, b) | (!wraps(b, a) & le_int(wrap_operands(a, b)...))
+==(a::MachineInteger, b::MachineInteger) =
+    !(wraps(a, b) | wraps(b, a)) & eq_int(wrap_operands(a, b)...)
+<(a::MachineInteger, b::MachineInteger) =
+    wraps(a, b) | (!wraps(b, a) & lt_int(wrap_operands(a, b)...))
+<=(a::MachineInteger, b::MachineInteger) =
+    wraps(a, b) | (!wraps(b, a) & le_int(wrap_operands(a, b)...))
 
 # Whether `a` is negative and meets `b` at an unsigned type.
 wraps(a, b) = b isa Unsigned && le_int(type_size(typeof(a)), type_size(typeof(b))) && signbit(a)
@@ -139,9 +148,11 @@ function shift_right(x::T, count) where {T}
 end
 
 "`x << n` shifts left, or right if `n` is negative. Bits that leave are lost."
-<<(x::MachineInteger, n::MachineInteger) = signbit(n) ? shift_right(+x, magnitude(n)) : shift_left(+x, n)
+<<(x::MachineInteger, n::MachineInteger) =
+    signbit(n) ? shift_right(+x, magnitude(n)) : shift_left(+x, n)
 "`x >> n` shifts right and keeps the sign."
->>(x::MachineInteger, n::MachineInteger) = signbit(n) ? shift_left(+x, magnitude(n)) : shift_right(+x, n)
+>>(x::MachineInteger, n::MachineInteger) =
+    signbit(n) ? shift_left(+x, magnitude(n)) : shift_right(+x, n)
 "`x >>> n` shifts right and brings in zeros."
 >>>(x::MachineInteger, n::MachineInteger) = cast_number(typeof(+x), unsigned(x) >> n)
 
@@ -190,7 +201,8 @@ function checked_mul(a::T, b::T) where {T<:MachineInteger}
     product
 end
 function checked_abs(x::MachineInteger)
-    signbit(abs(x)) && throw(OverflowError(string("the magnitude of ", x, " does not fit in ", typeof(x))))
+    signbit(abs(x)) &&
+        throw(OverflowError(string("the magnitude of ", x, " does not fit in ", typeof(x))))
     abs(x)
 end
 
@@ -216,7 +228,9 @@ lcm(A::AbstractArray) = reduce(lcm, A; init = one(eltype(A)))
 
 "`powermod(x, n, m)` is `mod(x^n, m)`, with no overflow on the way."
 function powermod(x::Integer, n::Integer, m::Integer)
-    n >= 0 || throw(UnsupportedError("`powermod` to a negative power is outside dotlens's subset of Julia"))
+    n >= 0 ||
+        throw(
+        UnsupportedError("`powermod` to a negative power is outside dotlens's subset of Julia"))
     limit = magnitude(m) % UInt
     add(a, b) = a >= limit - b ? a - (limit - b) : a + b
     multiply(a, b) = limit >> 32 == 0 ? a * b % limit : repeatedly(add, zero(UInt), a, b)

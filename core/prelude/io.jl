@@ -1,6 +1,7 @@
 # Streams. Every kind has one method of `write_text(io, ::String)`, which all output ends in.
 
-export IO, IOBuffer, IOContext, IOStream, stdout, stderr, devnull, print, println, printstyled, write,
+export IO, IOBuffer, IOContext, IOStream, stdout, stderr, devnull, print, println, printstyled,
+    write,
     flush, take!, sprint, string, repr, display, displaysize, MIME, open, close, read, readline,
     readlines, eachline, eof, seekstart, isfile, rm, tempname, exit, time, time_ns
 
@@ -10,11 +11,15 @@ abstract type IO end
 struct StandardStream <: IO
     descriptor::Int
 end
+
 "The standard output stream."
 const stdout = StandardStream(1)
 "The standard error stream."
 const stderr = StandardStream(2)
-write_text(io::StandardStream, text::String) = (stream_write(getfield(io, :descriptor), text); nothing)
+function write_text(io::StandardStream, text::String)
+    stream_write(getfield(io, :descriptor), text)
+    nothing
+end
 
 struct DevNull <: IO end
 "A stream that discards what is written to it."
@@ -33,7 +38,8 @@ function write_text(io::IOBuffer, text::String)
     setfield!(io, :consumed, array_length(getfield(io, :data)))
     nothing
 end
-contents(io::IOBuffer) = string_from_bytes(getfield(io, :data), 1, array_length(getfield(io, :data)))::String
+contents(io::IOBuffer) =
+    string_from_bytes(getfield(io, :data), 1, array_length(getfield(io, :data)))::String
 
 "`take!(io)` empties an `IOBuffer` and gives the bytes that it held."
 function take!(io::IOBuffer)
@@ -41,6 +47,7 @@ function take!(io::IOBuffer)
     io.data, io.consumed = UInt8[], 0
     bytes
 end
+
 "`seekstart(io)` makes the next read from an `IOBuffer` start at its first byte."
 seekstart(io::IOBuffer) = (io.consumed = 0; io)
 
@@ -51,10 +58,14 @@ struct IOStream <: IO
 end
 write_text(io::IOStream, text::String) = write_text(io.pending, text)
 
-"`open([f,] path, mode = \"r\")` opens a file to read, write (`\"w\"`) or append (`\"a\"`). With `f` it calls `f` and closes the file."
+"""
+`open([f,] path, mode = \"r\")` opens a file to read, write (`\"w\"`) or append (`\"a\"`). With `f`
+it calls `f` and closes the file.
+"""
 function open(path::AbstractString, mode::AbstractString = "r")
     mode == "r" && return IOBuffer(read(path, String))
-    mode == "w" || mode == "a" || throw(ArgumentError(string("a file's mode is \"r\", \"w\" or \"a\", not ", repr(mode))))
+    mode == "w" || mode == "a" ||
+        throw(ArgumentError(string("a file's mode is \"r\", \"w\" or \"a\", not ", repr(mode))))
     file_write(String(path), "", mode == "a")
     IOStream(path, IOBuffer())
 end
@@ -66,6 +77,7 @@ function open(f::Function, arguments...)
         close(io)
     end
 end
+
 "`flush(io)` hands what was written to the operating system."
 flush(io::IO) = (stream_flush(); nothing)
 flush(io::IOStream) = (file_write(io.path, String(take!(io.pending)), true); nothing)
@@ -79,6 +91,7 @@ function read(io::IOBuffer, ::Type{String})
     io.consumed = length(io.data)
     text
 end
+
 "`eof(io)` tells whether a stream has nothing left to read."
 eof(io::IOBuffer) = io.consumed >= length(io.data)
 "`readline(source; keep)` is the next line, without its ending unless `keep` is true."
@@ -104,7 +117,11 @@ eachline(source; keep = false) = readlines(source; keep)
 "`isfile(path)` tells whether a regular file is there."
 isfile(path::AbstractString) = file_exists(String(path))::Bool
 "`rm(path; force)` removes a file. With `force`, it is no error if there is none."
-rm(path::AbstractString; force = false) = (force && !isfile(path) || file_remove(String(path)); nothing)
+function rm(path::AbstractString; force = false)
+    force && !isfile(path) || file_remove(String(path))
+    nothing
+end
+
 "`tempname()` is a fresh path for a temporary file."
 tempname() = string("/tmp/dotlens_", string(entropy()::UInt64; base = 36))
 
@@ -115,21 +132,29 @@ struct Setting
     older::Any
 end
 
-"`IOContext(io, :key => value...)` is `io` with settings, such as `:compact`, that `get(io, key, default)` reads."
+"""
+`IOContext(io, :key => value...)` is `io` with settings, such as `:compact`, that `get(io, key,
+default)` reads.
+"""
 struct IOContext{I<:IO} <: IO
     io::I
     settings::Any
     IOContext{I}(io, settings) where {I} = new{I}(io, settings)
 end
-IOContext(io::IO, settings::Pair...) = tuple_fold((io, setting) -> with_setting(io, setting.first, setting.second), inheriting(io, io), settings)
+function IOContext(io::IO, settings::Pair...)
+    tuple_fold((io, setting) -> with_setting(io, setting.first, setting.second), inheriting(io, io),
+               settings)
+end
 IOContext(io::IO, context::IO) = inheriting(io, context)
 write_text(io::IOContext, text::String) = write_text(getfield(io, :io), text)
 
 bare_stream(io) = io isa IOContext ? getfield(io, :io) : io
 settings_of(io) = io isa IOContext ? getfield(io, :settings) : nothing
-with_settings(io, settings) = new_struct(IOContext{typeof(bare_stream(io))}, bare_stream(io), settings)
+with_settings(io, settings) =
+    new_struct(IOContext{typeof(bare_stream(io))}, bare_stream(io), settings)
 inheriting(io, context) = with_settings(io, settings_of(context))
-with_setting(io, key::Symbol, value) = with_settings(io, new_struct(Setting, key, value, settings_of(io)))
+with_setting(io, key::Symbol, value) =
+    with_settings(io, new_struct(Setting, key, value, settings_of(io)))
 
 function setting(io::IO, key::Symbol, default)
     entry = settings_of(io)
@@ -145,7 +170,10 @@ haskey(io::IO, key::Symbol) = setting(io, key, no_init) !== no_init
 "`displaysize([io])` is the rows and columns that `display` fills at most."
 displaysize(io::IO = stdout) = setting(io, :displaysize, screen_size())::Tuple{Int,Int}
 
-"`write(io, texts...)` writes strings, characters or bytes to a stream or a file, and counts the bytes."
+"""
+`write(io, texts...)` writes strings, characters or bytes to a stream or a file, and counts the
+bytes.
+"""
 function write(io::IO, x::Union{AbstractString,AbstractChar,UInt8,AbstractVector{UInt8}})
     text = x isa Union{AbstractString,AbstractChar} ? string(x) : String(vcat(x))
     write_text(io, text)
@@ -186,9 +214,13 @@ plain_text(x::Bool) = x ? "true" : "false"
 plain_text(x::BitInteger) = integer_digits(x, 10, 1)
 plain_text(x::IEEEFloat) = float_digits(x, false, "e")
 
-"`string(values...)` joins what `print` writes for each value. For an integer it takes `base` and `pad`."
+"""
+`string(values...)` joins what `print` writes for each value. For an integer it takes `base` and
+`pad`.
+"""
 string(values...) = invokelatest(joined_text, values)::String
-string(n::Integer; base = 10, pad = 1) = n isa BitInteger ? integer_digits(n, Int(base), Int(pad)) : plain_text(n)
+string(n::Integer; base = 10, pad = 1) =
+    n isa BitInteger ? integer_digits(n, Int(base), Int(pad)) : plain_text(n)
 joined_text(values::Tuple) = string_concat(tuple_map(plain_text, values)...)
 
 "`repr(x; context)` is the text that `show` writes for `x`."

@@ -30,7 +30,8 @@ one(::Type{<:Irrational}) = true
 -(a::Irrational, b::Irrational) = Float64(a) - Float64(b)
 *(a::Irrational, b::Irrational) = Float64(a) * Float64(b)
 /(a::Irrational, b::Irrational) = Float64(a) / Float64(b)
-^(a::Irrational, b::Number) = a === ℯ ? exp(b) : b isa Integer ? Float64(a)^b : ^(promote(a, float(b))...)
+^(a::Irrational, b::Number) =
+    a === ℯ ? exp(b) : b isa Integer ? Float64(a)^b : ^(promote(a, float(b))...)
 
 # No float equals either constant, and the nearest Float64 lies just below each.
 ==(::Irrational, ::MachineReal) = false

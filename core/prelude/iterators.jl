@@ -23,7 +23,8 @@ struct HasEltype <: IteratorEltype end
 struct EltypeUnknown <: IteratorEltype end
 IteratorEltype(items) = IteratorEltype(typeof(items))
 IteratorEltype(::Type) = HasEltype()
-joint_eltype_trait(types::Tuple) = all_true(tuple_map(T -> IteratorEltype(T) isa HasEltype, types)) ? HasEltype() : EltypeUnknown()
+joint_eltype_trait(types::Tuple) =
+    all_true(tuple_map(T -> IteratorEltype(T) isa HasEltype, types)) ? HasEltype() : EltypeUnknown()
 
 # The type of the items as far as inference can tell, for a result that has none to look at.
 inferred_eltype(items) = eltype(items)
@@ -44,12 +45,14 @@ last(items) = items[end]
 last(x::Number) = x
 last(items, count::Integer) = last(vec(collect(items)), count)
 last(v::AbstractVector, count::Integer) = v[max(1, length(v) - checked_count(count) + 1):length(v)]
-checked_count(count) = count >= 0 ? Int(count) : throw(ArgumentError(string("cannot take ", count, " items")))
+checked_count(count) =
+    count >= 0 ? Int(count) : throw(ArgumentError(string("cannot take ", count, " items")))
 
 "`only(items)` is the one item of a collection, and an error if there are none or several."
 function only(items)
     next = iterate(items)
-    next !== nothing && iterate(items, next[2]) === nothing || throw(ArgumentError("the collection must hold exactly one item"))
+    next !== nothing && iterate(items, next[2]) === nothing ||
+        throw(ArgumentError("the collection must hold exactly one item"))
     next[1]
 end
 
@@ -104,7 +107,8 @@ flatten(collections) = Flatten(collections)
 iterate(flat::Flatten) = first_inner(flat, iterate(flat.it))
 function iterate(flat::Flatten, (outer_state, inner, inner_state))
     next = iterate(inner, inner_state)
-    next === nothing ? first_inner(flat, iterate(flat.it, outer_state)) : (next[1], (outer_state, inner, next[2]))
+    next === nothing ? first_inner(flat, iterate(flat.it, outer_state)) :
+        (next[1], (outer_state, inner, next[2]))
 end
 function first_inner(flat::Flatten, outer)
     while outer !== nothing
@@ -121,6 +125,7 @@ inferred_eltype(flat::Flatten) = return_type(first, inferred_eltype(flat.it))
 struct Enumerate{I}
     itr::I
 end
+
 "`enumerate(items)` iterates over `(i, item)`, counting from 1."
 enumerate(items) = Enumerate(items)
 iterate(counted::Enumerate) = numbered(iterate(counted.itr), 1)
@@ -135,6 +140,7 @@ IteratorEltype(::Type{Enumerate{I}}) where {I} = IteratorEltype(I)
 struct Zip{T<:Tuple}
     is::T
 end
+
 "`zip(collections...)` iterates over tuples of their items, until the shortest ends."
 zip(collections...) = Zip(collections)
 iterate(zipped::Zip) = zip_steps(zipped.is, tuple_map(_ -> (), zipped.is))
@@ -148,25 +154,33 @@ function zip_steps(collections::Tuple, states::Tuple)
         next === nothing ? nothing : ((found[1]..., next[1]), (found[2]..., next[2]))
     end
 end
-length(zipped::Zip) = tuple_fold((count, items) -> has_length(items) ? min(count, length(items)) : count, typemax(Int), zipped.is)
+function length(zipped::Zip)
+    tuple_fold((count, items) -> has_length(items) ? min(count, length(items)) : count,
+               typemax(Int), zipped.is)
+end
 function size(zipped::Zip)
     dims = size(zipped.is[1])
     nfields(dims) == 1 && return (length(zipped),)
     all_true(tuple_map(items -> size(items) == dims, zipped.is)) ? dims :
-        throw(DimensionMismatch(string("arrays of sizes ", tuple_map(size, zipped.is), " cannot be walked together")))
+        throw(DimensionMismatch(string("arrays of sizes ", tuple_map(size, zipped.is),
+                                       " cannot be walked together")))
 end
 eltype(::Type{Zip{T}}) where {T} = Tuple{tuple_map(eltype, type_parameters(T))...}
 IteratorEltype(::Type{Zip{T}}) where {T} = joint_eltype_trait(type_parameters(T))
 function IteratorSize(::Type{Zip{T}}) where {T}
     traits = tuple_map(IteratorSize, type_parameters(T))
-    tuple_fold((a, b) -> a === b ? a : a isa SizeUnknown || b isa SizeUnknown ? SizeUnknown() : HasLength(), traits[1], traits)
+    tuple_fold((a, b) -> a === b ? a : a isa SizeUnknown || b isa SizeUnknown ? SizeUnknown() :
+               HasLength(), traits[1], traits)
 end
 
 struct ProductIterator{T<:Tuple}
     iterators::T
 end
 product(collections...) = ProductIterator(collections)
-iterate(p::ProductIterator) = (next = zip_steps(p.iterators, tuple_map(_ -> (), p.iterators)); next === nothing ? nothing : (next[1], next))
+function iterate(p::ProductIterator)
+    next = zip_steps(p.iterators, tuple_map(_ -> (), p.iterators))
+    next === nothing ? nothing : (next[1], next)
+end
 function iterate(p::ProductIterator, (items, states))
     wheels = tuple_map(tuple, p.iterators, items, states)
     next_items, next_states, wrapped = tuple_fold(turn_wheel, ((), (), true), wheels)
@@ -181,7 +195,8 @@ function turn_wheel((items, states, carry), (collection, item, state))
     ((items..., step[1]), (states..., step[2]), next === nothing)
 end
 
-size(p::ProductIterator) = tuple_fold((dims, items) -> (dims..., iterated_size(items)...), (), p.iterators)
+size(p::ProductIterator) =
+    tuple_fold((dims, items) -> (dims..., iterated_size(items)...), (), p.iterators)
 length(p::ProductIterator) = element_count(size(p))
 eltype(::Type{ProductIterator{T}}) where {T} = Tuple{tuple_map(eltype, type_parameters(T))...}
 IteratorEltype(::Type{ProductIterator{T}}) where {T} = joint_eltype_trait(type_parameters(T))
@@ -214,9 +229,11 @@ function iterate(taken::Take, (left, state) = (taken.n, ()))
     next = left > 0 ? iterate(taken.xs, state...) : nothing
     next === nothing ? nothing : (next[1], (left - 1, (next[2],)))
 end
-length(taken::Take) = IteratorSize(taken.xs) isa IsInfinite ? taken.n : min(taken.n, length(taken.xs))
+length(taken::Take) =
+    IteratorSize(taken.xs) isa IsInfinite ? taken.n : min(taken.n, length(taken.xs))
 eltype(::Type{Take{I}}) where {I} = eltype(I)
-IteratorSize(::Type{Take{I}}) where {I} = IteratorSize(I) isa SizeUnknown ? SizeUnknown() : HasLength()
+IteratorSize(::Type{Take{I}}) where {I} =
+    IteratorSize(I) isa SizeUnknown ? SizeUnknown() : HasLength()
 IteratorEltype(::Type{Take{I}}) where {I} = IteratorEltype(I)
 
 function drop(items, count::Integer)

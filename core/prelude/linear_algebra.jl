@@ -10,19 +10,24 @@ const SMALLEST_BLAS_PRODUCT = 4096
 dot(a::MaybeNumber, b::MaybeNumber) = conj(a) * b
 function dot(a, b)
     a isa AbstractChar && throw(ArgumentError("text has no dot product"))
-    length(a) == length(b) || throw(DimensionMismatch(string("a dot product needs one length, not ", length(a), " and ", length(b))))
+    length(a) == length(b) ||
+        throw(DimensionMismatch(string("a dot product needs one length, not ", length(a), " and ",
+                                       length(b))))
     isempty(a) && return zero(eltype(a)) * zero(eltype(b))
     a isa AbstractArray && b isa AbstractArray || return mapreduce(splat(dot), +, zip(a, b))
     reduce_all(i -> dot(a[i], b[i]), +, 1:length(a), no_init)
 end
+
 "Another name for `dot`."
 const ⋅ = dot
 
 "`cross(a, b)` is the cross product of two vectors of length 3."
 function cross(a::AbstractVector, b::AbstractVector)
-    length(a) == length(b) == 3 || throw(DimensionMismatch("a cross product needs two vectors of length 3"))
+    length(a) == length(b) == 3 ||
+        throw(DimensionMismatch("a cross product needs two vectors of length 3"))
     [a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1]]
 end
+
 "Another name for `cross`."
 const × = cross
 
@@ -35,10 +40,12 @@ function norm(items, p::Real = 2)
     p == 0 && return oftype(norm(first(items)), count(!iszero, items))
     isinf(p) && return p > 0 ? maximum(norm, items) : minimum(norm, items)
     direct = root_of_powers(items, p, true)
-    direct === missing || isfinite(direct) && direct^2 > floatmin(direct) / eps(typeof(direct)) ? direct : rescaled_norm(items, p)
+    direct === missing || isfinite(direct) && direct^2 > floatmin(direct) / eps(typeof(direct)) ?
+        direct : rescaled_norm(items, p)
 end
 function root_of_powers(items, p, scale)
-    p == 2 && return sqrt(sum(x -> x isa Number ? abs2(float(x) / scale) : abs2(norm(x) / scale), items))
+    p == 2 &&
+        return sqrt(sum(x -> x isa Number ? abs2(float(x) / scale) : abs2(norm(x) / scale), items))
     total = sum(x -> (norm(x) / scale)^p, items)
     oftype(norm(first(items)), total^inv(p))
 end
@@ -62,17 +69,23 @@ rmul!(A::AbstractArray, a::Number) = A .*= a
 
 function product_eltype(A, B)
     S, T = eltype(A), eltype(B)
-    isconcretetype(S) && isconcretetype(T) && S <: MachineReal && T <: MachineReal || return return_type(sum_of_products, S, T)
+    isconcretetype(S) && isconcretetype(T) && S <: MachineReal && T <: MachineReal ||
+        return return_type(sum_of_products, S, T)
     typeof(sum_of_products(zero(S), zero(T)))
 end
 sum_of_products(a, b) = a * b + a * b
 
 function *(A::AbstractMatrix, B::AbstractVecOrMat)
     size(A, 2) == size(B, 1) ||
-        throw(DimensionMismatch(string("sizes ", size(A), " and ", size(B), " have no matrix product; `.*` multiplies element by element")))
-    A isa RowVector && B isa AbstractVector && return A isa Adjoint ? dot(A.parent, B) : dot(conj(A.parent), B)
+        throw(
+            DimensionMismatch(
+            string("sizes ", size(A), " and ", size(B),
+                   " have no matrix product; `.*` multiplies element by element")))
+    A isa RowVector && B isa AbstractVector && return A isa Adjoint ? dot(A.parent, B) :
+        dot(conj(A.parent), B)
     A isa RowVector && return flip_of(A)(flip_of(A)(B) * A.parent)
-    multiply!(new_array(product_eltype(A, B), B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))), A, B)
+    multiply!(new_array(product_eltype(A, B),
+                        B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))), A, B)
 end
 *(v::AbstractVector, B::AbstractMatrix) = B isa RowVector ? v .* B : as_matrix(v) * B
 
@@ -95,13 +108,19 @@ function multiply!(C::Array{T}, A, B) where {T}
 end
 
 # A dense matrix of `T`, and whether the product takes its transpose.
-blas_factor(T, A) = A isa Flipped ? (as_matrix(convert(Array{T}, A.parent)), true) : (as_matrix(convert(Array{T}, A)), false)
+function blas_factor(T, A)
+    A isa Flipped ? (as_matrix(convert(Array{T}, A.parent)), true) :
+        (as_matrix(convert(Array{T}, A)), false)
+end
 
 "`mul!(C, A, B[, α, β])` stores `A * B` in `C`, or `A * B * α + C * β`."
-function mul!(C::AbstractArray, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number = true, β::Number = false)
+function mul!(C::AbstractArray, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number = true,
+              β::Number = false)
     (size(C, 1), size(A, 2), size(C, 2)) == (size(A, 1), size(B, 1), size(B, 2)) ||
-        throw(DimensionMismatch(string("the product of sizes ", size(A), " and ", size(B), " does not have size ", size(C))))
-    is_direct = α === true && β === false && C isa Array{product_eltype(A, B)} && !mightalias(C, A) && !mightalias(C, B)
+        throw(DimensionMismatch(string("the product of sizes ", size(A), " and ", size(B),
+                                       " does not have size ", size(C))))
+    is_direct = α === true && β === false && C isa Array{product_eltype(A, B)} &&
+        !mightalias(C, A) && !mightalias(C, B)
     is_direct && return multiply!(C, as_matrix(A), B)
     product = multiply!(new_array(product_eltype(A, B), size(C)), as_matrix(A), B)
     iszero(β) ? (C .= product .* α) : (C .= product .* α .+ C .* β)
@@ -110,25 +129,34 @@ mul!(C::AbstractArray, A::AbstractArray, x::Number) = C .= A .* x
 mul!(C::AbstractArray, x::Number, A::AbstractArray) = C .= x .* A
 
 function square_size(A::AbstractMatrix)
-    size(A, 1) == size(A, 2) ? size(A, 1) : throw(DimensionMismatch(string("a matrix of size ", size(A), " is not square")))
+    size(A, 1) == size(A, 2) ? size(A, 1) :
+        throw(DimensionMismatch(string("a matrix of size ", size(A), " is not square")))
 end
 one(A::AbstractMatrix{T}) where {T} = Matrix{T}(I, square_size(A), square_size(A))
-^(A::AbstractMatrix, n::Integer) = (square_size(A); n == 1 ? copy(A) : power_by_squaring(eltype(A) === Bool ? Int.(A) : A, n))
+function ^(A::AbstractMatrix, n::Integer)
+    square_size(A)
+    n == 1 ? copy(A) : power_by_squaring(eltype(A) === Bool ? Int.(A) : A, n)
+end
 
 "`diag(A, k = 0)` is a vector of the diagonal of `A`, or of the one `k` places above it."
-diag(A::AbstractMatrix, k::Integer = 0) = eltype(A)[A[i, i+k] for i in max(1, 1 - k):min(size(A, 1), size(A, 2) - k)]
+diag(A::AbstractMatrix, k::Integer = 0) =
+    eltype(A)[A[i, i+k] for i in max(1, 1 - k):min(size(A, 1), size(A, 2) - k)]
 "`diagm(v)` is the square matrix that has `v` on its diagonal, and zeros elsewhere."
-diagm(v::AbstractVector{T}) where {T} = T[i == j ? v[i] : zero(T) for i in 1:length(v), j in 1:length(v)]
+diagm(v::AbstractVector{T}) where {T} =
+    T[i == j ? v[i] : zero(T) for i in 1:length(v), j in 1:length(v)]
 "`diagind(A, k = 0)` is the range of the linear indices of `diag(A, k)`."
 function diagind(A::AbstractMatrix, k::Integer = 0)
     rows, columns = size(A)
     count = max(0, min(rows + min(k, 0), columns - max(k, 0)))
     counted_range(k >= 0 ? k * rows + 1 : 1 - k, rows + 1, count)
 end
+
 "`triu(A, k = 0)` is a copy of `A` with zeros below the diagonal, or below the one `k` above it."
-triu(A::AbstractMatrix, k::Integer = 0) = ifelse.(axes(A, 2)' .- axes(A, 1) .>= k, A, zero(eltype(A)))
+triu(A::AbstractMatrix, k::Integer = 0) =
+    ifelse.(axes(A, 2)' .- axes(A, 1) .>= k, A, zero(eltype(A)))
 "`tril(A, k = 0)` is a copy of `A` with zeros above the diagonal, or above the one `k` above it."
-tril(A::AbstractMatrix, k::Integer = 0) = ifelse.(axes(A, 2)' .- axes(A, 1) .<= k, A, zero(eltype(A)))
+tril(A::AbstractMatrix, k::Integer = 0) =
+    ifelse.(axes(A, 2)' .- axes(A, 1) .<= k, A, zero(eltype(A)))
 "`issymmetric(A)` tells whether `A` equals its transpose."
 issymmetric(A::AbstractMatrix) = A == transpose(A)
 "`tr(A)` is the sum of the diagonal of a square matrix."
@@ -137,13 +165,15 @@ tr(A::AbstractMatrix) = (square_size(A); sum(diag(A)))
 "`kron(A, B)` is the Kronecker product: a block `a * B` for each element `a` of `A`."
 function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)
     blocks = reshape(A, 1, size(A, 1), 1, size(A, 2)) .* reshape(B, size(B, 1), 1, size(B, 2), 1)
-    ndims(A) == ndims(B) == 1 ? vec(blocks) : reshape(blocks, size(A, 1) * size(B, 1), size(A, 2) * size(B, 2))
+    ndims(A) == ndims(B) == 1 ? vec(blocks) :
+        reshape(blocks, size(A, 1) * size(B, 1), size(A, 2) * size(B, 2))
 end
 
 "The type of `I` and its multiples. The factor is the field `λ`."
 struct UniformScaling{T<:Number}
     λ::T
 end
+
 "The identity matrix of whatever size fits, as in `A + 2I` or `Matrix(I, 3, 3)`."
 const I = UniformScaling(true)
 
@@ -151,7 +181,10 @@ function (::Type{A})(J::UniformScaling, rows::Integer, columns::Integer) where {
     T = declared_eltype(A, typeof(J.λ))
     T[J[i, j] for i in 1:rows, j in 1:columns]
 end
-(J::UniformScaling)(::Integer) = throw(UnsupportedError("`I(n)` makes a Diagonal, which is outside dotlens's subset of Julia; use Matrix(I, n, n)"))
+function (J::UniformScaling)(::Integer)
+    throw(UnsupportedError(
+        "`I(n)` makes a Diagonal, which is outside dotlens's subset of Julia; use Matrix(I, n, n)"))
+end
 getindex(J::UniformScaling, i::Integer, j::Integer) = i == j ? J.λ : zero(J.λ)
 adjoint(J::UniformScaling) = UniformScaling(conj(J.λ))
 -(J::UniformScaling) = UniformScaling(-J.λ)
@@ -173,5 +206,7 @@ function +(A::AbstractMatrix, J::UniformScaling)
 end
 ==(A::AbstractMatrix, J::UniformScaling) = size(A, 1) == size(A, 2) && A == Matrix(J, size(A)...)
 ==(J::UniformScaling, A::AbstractMatrix) = A == J
-isapprox(A::AbstractMatrix, J::UniformScaling; options...) = isapprox(A, Matrix(J, square_size(A), square_size(A)); options...)
-show(io::IO, ::PlainText, J::UniformScaling) = print(io, typeof(J), "\n", J.λ isa Complex ? string("(", J.λ, ")") : J.λ, "*I")
+isapprox(A::AbstractMatrix, J::UniformScaling; options...) =
+    isapprox(A, Matrix(J, square_size(A), square_size(A)); options...)
+show(io::IO, ::PlainText, J::UniformScaling) =
+    print(io, typeof(J), "\n", J.λ isa Complex ? string("(", J.λ, ")") : J.λ, "*I")

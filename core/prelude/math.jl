@@ -1,7 +1,8 @@
 # Elementary functions of real numbers. Each checks its domain and then calls SLEEF, except in the
 # ranges near overflow where SLEEF wrongly gives Inf.
 
-export sqrt, √, cbrt, ∛, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, sin, cos, tan, asin,
+export sqrt, √, cbrt, ∛, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, sin, cos, tan,
+    asin,
     acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, sincos, sinpi, cospi, sincospi, sinc, sind,
     cosd, tand, asind, acosd, atand, sec, csc, cot, sech, csch, coth, deg2rad, rad2deg, mod2pi,
     asec, acsc, acot, tanpi, sincosd, fourthroot, ∜
@@ -15,7 +16,8 @@ function through_float(f, x)
     f(y)
 end
 
-negative_argument(f, x) = DomainError(x, string(f, " of this has no real value; try ", f, "(complex(x))"))
+negative_argument(f, x) =
+    DomainError(x, string(f, " of this has no real value; try ", f, "(complex(x))"))
 infinite_argument(f, x) = DomainError(x, string(f, " takes only finite numbers"))
 outside_unit(f, x) = DomainError(x, string(f, " takes only numbers from -1 to 1"))
 
@@ -105,7 +107,10 @@ asin(x::MaybeReal) = through_float(asin, x)
 "`acos(x)` is the angle in radians whose cosine is `x`."
 acos(x::IEEEFloat) = abs(x) > 1 ? throw(outside_unit(acos, x)) : acos_float(x)
 acos(x::MaybeReal) = through_float(acos, x)
-"`atan(x)` is the angle in radians whose tangent is `x`. `atan(y, x)` is the angle of the point `(x, y)`."
+"""
+`atan(x)` is the angle in radians whose tangent is `x`. `atan(y, x)` is the angle of the point `(x,
+y)`.
+"""
 atan(x::IEEEFloat) = atan_float(x)
 atan(x::MaybeReal) = through_float(atan, x)
 atan(y::T, x::T) where {T<:IEEEFloat} = atan2_float(y, x)
@@ -113,6 +118,7 @@ function atan(y::Real, x::Real)
     a, b = promote(float(y), float(x))
     a isa IEEEFloat ? atan2_float(a, b) : throw(MethodError(atan, (y, x)))
 end
+
 "`asec(x)` is `acos(1 / x)`."
 asec(x::Number) = acos(inv(x))
 "`acsc(x)` is `asin(1 / x)`."

@@ -59,7 +59,8 @@ zero(::Missing) = missing
 one(::Missing) = missing
 zero(::Type{T}) where {T<:MaybeNumber} = T === Missing ? missing : zero(nonmissingtype(T))
 one(::Type{T}) where {T<:MaybeNumber} = T === Missing ? missing : one(nonmissingtype(T))
-float(::Type{T}) where {T<:MaybeNumber} = T === Missing ? Missing : Union{Missing,float(nonmissingtype(T))}
+float(::Type{T}) where {T<:MaybeNumber} =
+    T === Missing ? Missing : Union{Missing,float(nonmissingtype(T))}
 
 isless(::Missing, ::Any) = false
 isless(::Any, ::Missing) = true

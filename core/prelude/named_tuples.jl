@@ -2,14 +2,17 @@
 
 export merge, pairs
 
-named_tuple(::Val{names}, items::Tuple) where {names} = new_struct(NamedTuple{names,typeof(items)}, items...)
+named_tuple(::Val{names}, items::Tuple) where {names} =
+    new_struct(NamedTuple{names,typeof(items)}, items...)
 
 function (::Type{T})(items = ()) where {T<:NamedTuple}
     T === NamedTuple && return merge(named_tuple(Val(()), ()), items)
     names = names_of(T)
     chosen = items isa NamedTuple ? tuple_map(name -> getfield(items, name), names) : (items...,)
-    nfields(chosen) == nfields(names) || throw(ArgumentError(string(T, " takes ", nfields(names), " values")))
-    T isa DataType ? new_struct(T, convert(type_parameters(T)[2], chosen)...) : named_tuple(Val(names), chosen)
+    nfields(chosen) == nfields(names) ||
+        throw(ArgumentError(string(T, " takes ", nfields(names), " values")))
+    T isa DataType ? new_struct(T, convert(type_parameters(T)[2], chosen)...) :
+        named_tuple(Val(names), chosen)
 end
 names_of(::Type{<:NamedTuple{names}}) where {names} = names
 function convert_other(::Type{T}, nt::NamedTuple) where {T<:NamedTuple}
@@ -46,7 +49,8 @@ function merge(a::NamedTuple, b::NamedTuple)
     isempty(a) && return b
     isempty(b) && return a
     names = (keys(a)..., filter(name -> !haskey(a, name), keys(b))...)
-    named_tuple(Val(names), tuple_map(name -> haskey(b, name) ? getfield(b, name) : getfield(a, name), names))
+    named_tuple(Val(names),
+                tuple_map(name -> haskey(b, name) ? getfield(b, name) : getfield(a, name), names))
 end
 merge(a::NamedTuple) = a
 merge(a::NamedTuple, b::Pairs{Symbol}) = merge(a, b.data)

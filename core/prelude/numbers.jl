@@ -1,6 +1,7 @@
 # What holds for every number, whatever its type. A number is also a collection of one item.
 
-export zero, one, oneunit, iszero, isone, isinteger, isreal, isnan, isinf, isfinite, abs, abs2, sign,
+export zero, one, oneunit, iszero, isone, isinteger, isreal, isnan, isinf, isfinite, abs, abs2,
+    sign,
     signbit, copysign, flipsign, inv, muladd, fma, float, widen, evalpoly, isapprox, ≈, ≉
 
 "`zero(x)` is the zero of a number's type, of a type, or an array of zeros like `x`."
@@ -59,11 +60,14 @@ float(::Type{T}) where {T<:Number} = typeof(float(zero(T)))
 "`widen(x)` converts a number or a type to the type of twice the width."
 widen(x::Number) = convert(widen(typeof(x)), x)
 function widen(::Type{T}) where {T<:MachineReal}
-    type_size(T) == 8 && throw(UnsupportedError("numbers wider than 64 bits are outside dotlens's subset of Julia"))
+    type_size(T) == 8 &&
+        throw(UnsupportedError("numbers wider than 64 bits are outside dotlens's subset of Julia"))
     T === Float32 ? Float64 : T === Bool ? Int : integer_type(2 * type_size(T), T <: Signed)
 end
 
-"`evalpoly(x, coefficients)` evaluates a polynomial by Horner's rule. The constant term comes first."
+"""
+`evalpoly(x, coefficients)` evaluates a polynomial by Horner's rule. The constant term comes first.
+"""
 function evalpoly(x, coefficients::Tuple)
     tuple_fold((total, c) -> muladd(x, total, c), last(coefficients), reverse(front(coefficients)))
 end
@@ -75,8 +79,12 @@ function evalpoly(x, coefficients::AbstractVector)
     total
 end
 
-"`isapprox(a, b; rtol, atol, nans)` tells whether `a` and `b` agree to about half their digits, or as given."
-function isapprox(a::Number, b::Number; atol = 0, rtol = default_tolerance(typeof(a), typeof(b), atol), nans = false)
+"""
+`isapprox(a, b; rtol, atol, nans)` tells whether `a` and `b` agree to about half their digits, or as
+given.
+"""
+function isapprox(a::Number, b::Number;
+                  atol = 0, rtol = default_tolerance(typeof(a), typeof(b), atol), nans = false)
     a isa Integer && b isa Integer && iszero(rtol) && atol < 1 && return a == b
     distance = a isa Integer && b isa Integer ? abs(float(a) - float(b)) : abs(a - b)
     near = distance <= max(atol, rtol * max(abs(a), abs(b)))

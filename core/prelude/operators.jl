@@ -32,10 +32,16 @@ const ≥ = (>=)
 !(x::Bool) = not_int(x)
 !(f::Function) = (!) ∘ f
 
-"`isequal(a, b)` is the equality of `Dict` and `unique`: `NaN` equals itself, and `-0.0` is not `0.0`."
+"""
+`isequal(a, b)` is the equality of `Dict` and `unique`: `NaN` equals itself, and `-0.0` is not
+`0.0`.
+"""
 isequal(a, b) = (a === missing) | (b === missing) ? a === b : (a == b)::Bool
 
-"`isless(a, b)` is the total order of `sort`: `-0.0` comes before `0.0`, and `NaN` and `missing` last."
+"""
+`isless(a, b)` is the total order of `sort`: `-0.0` comes before `0.0`, and `NaN` and `missing`
+last.
+"""
 isless(a::Real, b::Real) = (a < b) | (b isa AbstractFloat && isnan(b) && !isnan(a))
 
 "`cmp(a, b)` is -1, 0 or 1 as `a` sorts before, with or after `b`."

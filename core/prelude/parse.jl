@@ -3,7 +3,8 @@
 export parse, tryparse
 
 function digit_value(c::Char)
-    isdigit(c) ? c - '0' : 'a' <= c <= 'z' ? c - 'a' + 10 : 'A' <= c <= 'Z' ? c - 'A' + 10 : typemax(Int)
+    isdigit(c) ? c - '0' : 'a' <= c <= 'z' ? c - 'a' + 10 : 'A' <= c <= 'Z' ? c - 'A' + 10 :
+        typemax(Int)
 end
 
 # Each method gives the number, or the exception that says why there is none.
@@ -11,7 +12,8 @@ function parsed(::Type{T}, s::AbstractString, base) where {T<:BitInteger}
     text = strip(s)
     negative = T <: Signed && startswith(text, '-')
     (negative || startswith(text, '+')) && (text = lstrip(SubString(text, 2)))
-    prefix = base === nothing ? findfirst(prefix -> startswith(text, prefix), ("0b", "0o", "0x")) : nothing
+    prefix = base === nothing ? findfirst(prefix -> startswith(text, prefix), ("0b", "0o", "0x")) :
+        nothing
     prefix === nothing || (text = SubString(text, 3))
     radix = prefix === nothing ? Int(something(base, 10)) : (2, 8, 16)[prefix]
     2 <= radix <= 36 || throw(ArgumentError("a base must be from 2 to 36"))
@@ -20,8 +22,11 @@ function parsed(::Type{T}, s::AbstractString, base) where {T<:BitInteger}
     total = zero(UInt64)
     for c in text
         digit = digit_value(c)
-        digit < radix || return ArgumentError(string(repr(c), " in ", repr(s), " is not a digit in base ", radix))
-        total <= div(limit - digit, radix) || return OverflowError(string(repr(s), " does not fit in ", T))
+        digit < radix ||
+            return ArgumentError(string(repr(c), " in ", repr(s), " is not a digit in base ",
+                                        radix))
+        total <= div(limit - digit, radix) ||
+            return OverflowError(string(repr(s), " does not fit in ", T))
         total = total * radix + digit
     end
     (negative ? -total : total) % T
@@ -29,7 +34,8 @@ end
 
 function parsed(::Type{Bool}, s::AbstractString, base)
     text = strip(s)
-    text in ("true", "1") ? true : text in ("false", "0") ? false : ArgumentError(string(repr(s), " is not a Bool"))
+    text in ("true", "1") ? true : text in ("false", "0") ? false :
+        ArgumentError(string(repr(s), " is not a Bool"))
 end
 
 function parsed(::Type{T}, s::AbstractString, base) where {T<:IEEEFloat}

@@ -18,7 +18,9 @@ end
 function power_by_squaring(x, n::Integer)
     if n < 0
         x isa Integer || return power_by_squaring(inv(x), magnitude(n))
-        isone(abs(x)) || throw(DomainError(n, "an integer has no negative power; make the base a float, as in 2.0^n"))
+        isone(abs(x)) ||
+            throw(
+            DomainError(n, "an integer has no negative power; make the base a float, as in 2.0^n"))
         return iseven(n) ? one(x) : x
     end
     n == 0 && return one(x)
@@ -72,5 +74,6 @@ function ^(x::T, y::T) where {T<:IEEEFloat}
     (x < 0) & (abs(y - trunc(y)) > 0) &&
         throw(DomainError(x, "a negative number has no real fractional power; try complex(x)^y"))
     result = pow_float(x, y)
-    isinf(result) ? copysign(abs2(pow_float(abs(x), y / 2)), result) : result # SLEEF overflows early
+    isinf(result) ? copysign(abs2(pow_float(abs(x), y / 2)), result) :
+        result # SLEEF overflows early
 end

@@ -33,7 +33,10 @@ function promote_typejoin(A, B)
     Union{absent_part(A),absent_part(B),type_join(without_absent(A), without_absent(B))}
 end
 
-"`promote_rule(A, B)` is the method to add so that `promote_type` knows a new type. One order is enough."
+"""
+`promote_rule(A, B)` is the method to add so that `promote_type` knows a new type. One order is
+enough.
+"""
 promote_rule(A, B) = Union{}
 
 function promote_rule(::Type{A}, ::Type{B}) where {A<:MachineReal,B<:MachineReal}
@@ -46,7 +49,9 @@ promote_rule(::Type{Bool}, ::Type{T}) where {T<:MachineReal} = T
 # Floats outrank integers, wide outranks narrow, and unsigned outranks signed.
 promotion_rank(T) = T === Bool ? 0 : 2 * type_size(T) + (T <: Unsigned ? 1 : T <: Signed ? 0 : 16)
 
-"`promote_type(types...)` is the type that values of all those types convert to when they are mixed."
+"""
+`promote_type(types...)` is the type that values of all those types convert to when they are mixed.
+"""
 function promote_type(A, B)
     A === B && return A
     A === Union{} && return B

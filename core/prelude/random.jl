@@ -60,7 +60,8 @@ function draw_normal(rng, ::Type{T}) where {T<:IEEEFloat}
         0 < radius < 1 && return T(x * sqrt(-2 * log(radius) / radius))
     end
 end
-draw_normal(rng, ::Type{Complex{T}}) where {T} = Complex(draw_normal(rng, T), draw_normal(rng, T)) * T(sqrt(0.5))
+draw_normal(rng, ::Type{Complex{T}}) where {T} =
+    Complex(draw_normal(rng, T), draw_normal(rng, T)) * T(sqrt(0.5))
 draw_exponential(rng, ::Type{T}) where {T<:IEEEFloat} = T(-log1p(-draw(rng, Float64)))
 
 function draw_each!(sampler, rng, A::AbstractArray, source)
@@ -70,20 +71,27 @@ function draw_each!(sampler, rng, A::AbstractArray, source)
     A
 end
 
-# Reads the arguments `[rng,] [source,] [size...]`. A tuple of integers that stands alone is a source.
+# Reads the arguments `[rng,] [source,] [size...]`. A tuple of integers that stands alone is a
+# source.
 function sample(sampler, arguments::Tuple)
-    rng, others = !isempty(arguments) && arguments[1] isa AbstractRNG ? (arguments[1], tail(arguments)) : (DEFAULT_RNG, arguments)
+    rng, others = !isempty(arguments) && arguments[1] isa AbstractRNG ?
+        (arguments[1], tail(arguments)) : (DEFAULT_RNG, arguments)
     is_size = others isa Tuple{Vararg{Integer}} || sampler !== draw && others isa Tuple{Dims}
     is_size ? sample_from(sampler, rng, Float64, others...) : sample_from(sampler, rng, others...)
 end
 sample_from(sampler, rng, source) = sampler(rng, drawable(source))
 sample_from(sampler, rng, source, dims::Integer...) = sample_from(sampler, rng, source, dims)
 function sample_from(sampler, rng, source, dims::Tuple)
-    draw_each!(sampler, rng, new_array(source isa Type ? source : eltype(source), as_size(dims)), drawable(source))
+    draw_each!(sampler, rng, new_array(source isa Type ? source : eltype(source), as_size(dims)),
+               drawable(source))
 end
-drawable(source) = source isa Union{AbstractString,AbstractSet,AbstractDict} ? collect(source) : source
+drawable(source) =
+    source isa Union{AbstractString,AbstractSet,AbstractDict} ? collect(source) : source
 
-"`rand([rng,] [source,] size...)` draws uniformly from a type or a collection, or else from 0 up to 1."
+"""
+`rand([rng,] [source,] size...)` draws uniformly from a type or a collection, or else from 0 up to
+1.
+"""
 rand(arguments...) = sample(draw, arguments)
 rand() = draw(DEFAULT_RNG, Float64)
 "`randn([rng,] [T,] size...)` draws from the normal distribution with mean 0 and variance 1."
@@ -92,7 +100,8 @@ randn() = draw_normal(DEFAULT_RNG, Float64)
 "`randexp([rng,] [T,] size...)` draws from the exponential distribution with mean 1."
 randexp(arguments...) = sample(draw_exponential, arguments)
 "`rand!([rng,] A[, source])` fills `A` as `rand` would."
-rand!(rng::AbstractRNG, A::AbstractArray, source = eltype(A)) = draw_each!(draw, rng, A, drawable(source))
+rand!(rng::AbstractRNG, A::AbstractArray, source = eltype(A)) =
+    draw_each!(draw, rng, A, drawable(source))
 rand!(A::AbstractArray, source = eltype(A)) = rand!(DEFAULT_RNG, A, source)
 "`randn!([rng,] A)` fills `A` as `randn` would."
 randn!(rng::AbstractRNG, A::AbstractArray) = draw_each!(draw_normal, rng, A, eltype(A))

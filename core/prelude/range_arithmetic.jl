@@ -30,12 +30,14 @@ function shifted_range(op, r::StepRangeLen{T}, x) where {T}
 end
 shifted_range(op, r::LinRange, x) = LinRange(op(r.start, x), op(r.stop, x), r.len)
 
-reflected_range(x, r::OrdinalRange) = range_by_step(x - first(r), negated_step(step(r)), Int(length(r)))
+reflected_range(x, r::OrdinalRange) =
+    range_by_step(x - first(r), negated_step(step(r)), Int(length(r)))
 reflected_range(x, r) = shifted_range(+, -r, x)
 
 function scaled_range(op, r::OrdinalRange, x)
     start, gap = op(first(r), x), op(step(r), x)
-    start isa IEEEFloat ? float_steps(start, gap, Int(length(r))) : StepRangeLen(start, gap, length(r))
+    start isa IEEEFloat ? float_steps(start, gap, Int(length(r))) :
+        StepRangeLen(start, gap, length(r))
 end
 function scaled_range(op, r::StepRangeLen{T}, x) where {T}
     r.ref isa Twice && !(x isa Real) && return StepRangeLen(op(first(r), x), op(step(r), x), r.len)
@@ -56,7 +58,9 @@ end
 
 function combined_ranges(op, a, b)
     count = Int(length(a))
-    count == length(b) || throw(DimensionMismatch(string("ranges of lengths ", count, " and ", length(b), " cannot be combined")))
+    count == length(b) ||
+        throw(DimensionMismatch(string("ranges of lengths ", count, " and ", length(b),
+                                       " cannot be combined")))
     a isa LinRange || b isa LinRange || return combined_steps(op, a, b, count)
     LinRange(op(first(a), first(b)), op(last(a), last(b)), count)
 end

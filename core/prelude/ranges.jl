@@ -1,4 +1,5 @@
-# Ranges with exact steps, and what all ranges share. An empty range stops one step before its start.
+# Ranges with exact steps, and what all ranges share. An empty range stops one step before its
+# start.
 
 export AbstractRange, OrdinalRange, AbstractUnitRange, UnitRange, StepRange, Colon, :, step
 
@@ -13,11 +14,15 @@ abstract type AbstractUnitRange{T} <: OrdinalRange{T,T} end
 struct UnitRange{T<:Real} <: AbstractUnitRange{T}
     start::T
     stop::T
-    UnitRange{T}(start, stop) where {T} = new{T}(start, unit_stop(convert(T, start), convert(T, stop)))
+    UnitRange{T}(start, stop) where {T} =
+        new{T}(start, unit_stop(convert(T, start), convert(T, stop)))
 end
 UnitRange(start::Real, stop::Real) = UnitRange{promote_typeof(start, stop)}(start, stop)
 UnitRange(r::AbstractUnitRange) = UnitRange(first(r), last(r))
-unit_stop(start, stop) = stop < start ? oftype(start, start - one(start)) : start isa Integer ? stop : start + floor(stop - start)
+function unit_stop(start, stop)
+    stop < start ? oftype(start, start - one(start)) : start isa Integer ? stop :
+        start + floor(stop - start)
+end
 
 "The type of `a:step:b` for integers and characters."
 struct StepRange{T,S} <: OrdinalRange{T,S}
@@ -40,7 +45,8 @@ end
 # Positions wrap around in 64 bits, where the distance between any two fits as an unsigned number.
 position_of(x) = x isa AbstractChar ? Int(x) : x % Int
 distance(a, b) = (a < b ? position_of(b) - position_of(a) : position_of(a) - position_of(b)) % UInt
-advance(x, n::Int) = x isa MachineInteger ? cast_number(typeof(x), add_int(cast_number(Int, x), n)) : x + n
+advance(x, n::Int) =
+    x isa MachineInteger ? cast_number(typeof(x), add_int(cast_number(Int, x), n)) : x + n
 
 # 1:stop, with the start known from the type.
 struct OneTo{T<:Integer} <: AbstractUnitRange{T}
@@ -55,13 +61,15 @@ struct Colon <: Function end
 "`a:b` and `a:step:b` make ranges. As an index, `:` alone takes a whole dimension."
 const (:) = Colon()
 
-(::Colon)(start::Int, stop::Int) = new_struct(UnitRange{Int}, start, select_value(lt_int(stop, start), sub_int(start, 1), stop))
+(::Colon)(start::Int, stop::Int) =
+    new_struct(UnitRange{Int}, start, select_value(lt_int(stop, start), sub_int(start, 1), stop))
 function (::Colon)(start::Real, stop::Real)
     a, b = promote(start, stop)
     a isa AbstractFloat ? float_range(a, one(a), b) : UnitRange{typeof(a)}(a, b)
 end
 function (::Colon)(start::Real, step::Real, stop::Real)
-    start isa Integer && step isa Integer && stop isa Integer || return float_range(promote(start, step, stop)...)
+    start isa Integer && step isa Integer && stop isa Integer ||
+        return float_range(promote(start, step, stop)...)
     T = promote_typeof(start, stop, start + step)
     StepRange{T,typeof(step)}(start, step, stop)
 end
@@ -88,9 +96,11 @@ size(r::AbstractRange) = (Int(length(r)),)
 IndexStyle(::Type{<:AbstractRange}) = IndexLinear()
 
 iterate(r::OrdinalRange) = isempty(r) ? nothing : (first(r), first(r))
-iterate(r::OrdinalRange, x) = x == last(r) ? nothing : (next = advance(x, step(r) % Int); (next, next))
+iterate(r::OrdinalRange, x) =
+    x == last(r) ? nothing : (next = advance(x, step(r) % Int); (next, next))
 iterate(r::AbstractUnitRange, x) = x == last(r) ? nothing : (next = advance(x, 1); (next, next))
-iterate(r::Union{UnitRange{Int},OneTo{Int}}, x) = eq_int(x, getfield(r, :stop)) ? nothing : (next = add_int(x, 1); (next, next))
+iterate(r::Union{UnitRange{Int},OneTo{Int}}, x) =
+    eq_int(x, getfield(r, :stop)) ? nothing : (next = add_int(x, 1); (next, next))
 
 unchecked_getindex(r::AbstractUnitRange, i::Int) = advance(first(r), sub_int(i, 1))
 unchecked_getindex(r::StepRange, i::Int) = advance(r.start, (i - 1) * (r.step % Int))
@@ -107,10 +117,12 @@ function subrange(r::OrdinalRange, indices)
     r isa OneTo && indices isa OneTo && return indices
     start = unchecked_getindex(r, Int(first(indices)))
     count = Int(length(indices))
-    r isa AbstractUnitRange && indices isa AbstractUnitRange && return UnitRange(start, advance(start, count - 1))
+    r isa AbstractUnitRange && indices isa AbstractUnitRange &&
+        return UnitRange(start, advance(start, count - 1))
     counted_range(start, step(r) * step(indices), count)
 end
-counted_range(start, step, count) = StepRange(start, step, advance(start, (count - 1) * (step % Int)))
+counted_range(start, step, count) =
+    StepRange(start, step, advance(start, (count - 1) * (step % Int)))
 
 copy(r::AbstractRange) = r
 reverse(r::OrdinalRange) = StepRange(last(r), negated_step(step(r)), first(r))
@@ -124,7 +136,8 @@ function in(x::Real, r::AbstractRange{<:Real})
 end
 function in(x::Integer, r::OrdinalRange{<:MachineInteger})
     low, high = step(r) > 0 ? (first(r), last(r)) : (last(r), first(r))
-    (low <= x) & (x <= high) && (r isa AbstractUnitRange || iszero(rem(distance(low, x), magnitude(step(r)))))
+    (low <= x) & (x <= high) &&
+        (r isa AbstractUnitRange || iszero(rem(distance(low, x), magnitude(step(r)))))
 end
 
 function ==(a::OrdinalRange, b::OrdinalRange)

@@ -3,19 +3,27 @@
 export reverse, reverse!, permutedims, repeat, circshift, isperm, invperm, rotl90, rotr90, rot180,
     permutedims!, circshift!
 
-"`reverse(A; dims)` reverses an array along the given dimensions, or all. It also takes a tuple or a string."
+"""
+`reverse(A; dims)` reverses an array along the given dimensions, or all. It also takes a tuple or a
+string.
+"""
 function reverse(A::AbstractArray; dims = :)
     dims isa Colon || all(d -> 1 <= d <= ndims(A), dims) ||
         throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
     ndims(A) == 0 && return copy(A)
-    order = ntuple(d -> dims isa Colon || d in dims ? (size(A, d):-1:1) : (1:1:size(A, d)), ndims(A))
+    order =
+        ntuple(d -> dims isa Colon || d in dims ? (size(A, d):-1:1) : (1:1:size(A, d)), ndims(A))
     copy_elements!(similar(A), make_view(A, order))
 end
-reverse(v::AbstractVector, start::Integer, stop::Integer = length(v)) = reverse!(copy_elements!(similar(v), v), start, stop)
+reverse(v::AbstractVector, start::Integer, stop::Integer = length(v)) =
+    reverse!(copy_elements!(similar(v), v), start, stop)
 reverse(items) = items isa Number ? throw(MethodError(reverse, (items,))) : reverse(collect(items))
 "`reverse!(A; dims)` is `reverse` in place."
 reverse!(A::AbstractArray; dims = :) = copy_elements!(A, reverse(A; dims))
-reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v)) = (reverse!(view(v, start:stop)); v)
+function reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v))
+    reverse!(view(v, start:stop))
+    v
+end
 
 "`isperm(p)` tells whether `p` holds each of `1:length(p)` once."
 isperm(p) = all(i -> 1 <= i <= length(p), p) && allunique(p)
@@ -35,7 +43,8 @@ function permutedims(A::AbstractArray, order)
         throw(ArgumentError(string(order, " is not an order for ", ndims(A), " dimensions")))
     picks = ntuple(d -> Int(order[d]), ndims(A))
     source = A isa Array ? A : Array(A)
-    dims, steps = tuple_map(d -> size(A, d), picks), tuple_map(d -> dense_strides(size(source))[d], picks)
+    dims, steps =
+        tuple_map(d -> size(A, d), picks), tuple_map(d -> dense_strides(size(source))[d], picks)
     result = new_array(eltype(A), dims)
     strided_copy!(dims, strided_layout(result)..., source, 0, steps)
     A isa Array ? result : copy_elements!(similar(A, dims), result)
@@ -43,17 +52,23 @@ end
 permutedims(A::AbstractMatrix) = permutedims(A, (2, 1))
 permutedims(v::AbstractVector) = reshape(v, 1, length(v))
 "`permutedims!(result, A, order)` is `permutedims` into `result`."
-permutedims!(result::AbstractArray, A::AbstractArray, order) = copy_exactly!(result, permutedims(A, order))
+permutedims!(result::AbstractArray, A::AbstractArray, order) =
+    copy_exactly!(result, permutedims(A, order))
 
 function copy_exactly!(to, from)
     check_same_size(to, from)
     copy_elements!(to, from)
 end
 
-"`repeat(A, counts...)` tiles an array or repeats a string. With `inner`, each element is repeated in place."
-repeat(A::AbstractArray, counts::Integer...; inner = (), outer = counts) = repeated_array(A, (inner...,), (outer...,))
+"""
+`repeat(A, counts...)` tiles an array or repeats a string. With `inner`, each element is repeated in
+place.
+"""
+repeat(A::AbstractArray, counts::Integer...; inner = (), outer = counts) =
+    repeated_array(A, (inner...,), (outer...,))
 function repeated_array(A, inner, outer)
-    any(signbit, (inner..., outer...)) && throw(ArgumentError("an array cannot be repeated a negative number of times"))
+    any(signbit, (inner..., outer...)) &&
+        throw(ArgumentError("an array cannot be repeated a negative number of times"))
     picks = ntuple(max(ndims(A), nfields(inner), nfields(outer))) do d
         each, count = extent(inner, d), size(A, d)
         Int[mod1(cld(i, each), count) for i in 1:each*count*extent(outer, d)]
@@ -70,9 +85,11 @@ function circshift(A::AbstractArray, shifts)
 end
 circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))], nfields(t))
 "`circshift!([result,] A, shifts)` is `circshift` into `result`, or in place."
-circshift!(result::AbstractArray, A::AbstractArray, shifts) = copy_exactly!(result, circshift(A, shifts))
+circshift!(result::AbstractArray, A::AbstractArray, shifts) =
+    copy_exactly!(result, circshift(A, shifts))
 circshift!(v::AbstractVector, shift::Integer) = circshift!(v, v, shift)
-rotated_axis(count, shift) = count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))
+rotated_axis(count, shift) =
+    count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))
 
 "`rotl90(A)` turns a matrix a quarter turn to the left."
 rotl90(A::AbstractMatrix) = reverse(permutedims(A); dims = 1)

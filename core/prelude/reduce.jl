@@ -16,7 +16,8 @@ struct NoInit end
 const no_init = NoInit()
 
 # `sum` and `prod` work in 64 bits, so that small integers do not wrap.
-widen_small(x) = x isa Union{Bool,BitSigned} ? cast_number(Int, x) : x isa BitUnsigned ? cast_number(UInt, x) : x
+widen_small(x) =
+    x isa Union{Bool,BitSigned} ? cast_number(Int, x) : x isa BitUnsigned ? cast_number(UInt, x) : x
 add_sum(a, b) = a isa BitInteger && b isa BitInteger ? widen_small(a) + widen_small(b) : a + b
 mul_prod(a, b) = a isa BitInteger && b isa BitInteger ? widen_small(a) * widen_small(b) : a * b
 is_sum(op) = (op === add_sum) | (op === +)
@@ -29,7 +30,8 @@ function reduce_first(op, x)
     (op === add_sum) | (op === mul_prod) ? widen_small(x) : x
 end
 
-empty_reduction() = ArgumentError("an empty collection has nothing to reduce; give `init` for this case")
+empty_reduction() =
+    ArgumentError("an empty collection has nothing to reduce; give `init` for this case")
 
 # The reduction of no items.
 function reduce_empty(f, op, items)
@@ -62,7 +64,8 @@ end
 reduce_all(f, op, items, init) = fold_left(f, op, items, init)
 function reduce_all(f, op, A::AbstractArray, init)
     A isa BitArray && f === identity && is_sum(op) && init === no_init && return count_true(A)
-    (is_sum(op) | is_product(op)) && length(A) >= SHORTEST_SPLIT_SUM || return fold_left(f, op, A, init)
+    (is_sum(op) | is_product(op)) && length(A) >= SHORTEST_SPLIT_SUM ||
+        return fold_left(f, op, A, init)
     T = f === identity ? eltype(A) : return_type(f, eltype(A))
     is_float_number(T) || return fold_left(f, op, A, init)
     total = reduce_blocks(f, op, A, 0, Int(length(A)), new_array(T, (SUM_LANES,)))
@@ -96,30 +99,42 @@ function reduce_block(f, op, A, offset::Int, count::Int, lanes::Vector)
     lanes[1]
 end
 
-reduce_over(f, op, items, dims, init) = dims isa Colon ? reduce_all(f, op, items, init) : reduce_along(f, op, items, dims, init)
+reduce_over(f, op, items, dims, init) =
+    dims isa Colon ? reduce_all(f, op, items, init) : reduce_along(f, op, items, dims, init)
 
-"`mapreduce(f, op, collections...; dims, init)` combines the results of `f` with `op`, and makes no array of them."
+"""
+`mapreduce(f, op, collections...; dims, init)` combines the results of `f` with `op`, and makes no
+array of them.
+"""
 mapreduce(f, op, items; dims = :, init = no_init) = reduce_over(f, op, items, dims, init)
-mapreduce(f, op, a, b, others...; dims = :, init = no_init) = reduce_over(identity, op, map(f, a, b, others...), dims, init)
+mapreduce(f, op, a, b, others...; dims = :, init = no_init) =
+    reduce_over(identity, op, map(f, a, b, others...), dims, init)
 
 "`reduce(op, items; dims, init)` combines the items with `op`, which should be associative."
 function reduce(op, items; dims = :, init = no_init)
-    joins = (op === vcat) | (op === hcat) && items isa AbstractVector && eltype(items) <: AbstractVecOrMat && dims isa Colon
-    joins && init === no_init && !isempty(items) ? op(items...) : reduce_over(identity, op, items, dims, init)
+    joins = (op === vcat) | (op === hcat) && items isa AbstractVector &&
+        eltype(items) <: AbstractVecOrMat && dims isa Colon
+    joins && init === no_init && !isempty(items) ? op(items...) :
+        reduce_over(identity, op, items, dims, init)
 end
 
 "`mapfoldl(f, op, items; init)` is `mapreduce`, strictly from the left."
 mapfoldl(f, op, items; init = no_init) = fold_left(f, op, items, init)
 "`mapfoldr(f, op, items; init)` is `mapreduce`, strictly from the right."
 function mapfoldr(f, op, items; init = no_init)
-    isempty(items) ? fold_left(f, op, items, init) : fold_left(f, (total, x) -> op(x, total), reverse(items), init)
+    isempty(items) ? fold_left(f, op, items, init) :
+        fold_left(f, (total, x) -> op(x, total), reverse(items), init)
 end
+
 "`foldl(op, items; init)` is `reduce`, strictly from the left."
 foldl(op, items; init = no_init) = fold_left(identity, op, items, init)
 "`foldr(op, items; init)` is `reduce`, strictly from the right."
 foldr(op, items; init = no_init) = mapfoldr(identity, op, items; init)
 
-"`sum([f,] items; dims, init)` adds the items, or the results of `f`. Small integers are added as 64-bit ones."
+"""
+`sum([f,] items; dims, init)` adds the items, or the results of `f`. Small integers are added as
+64-bit ones.
+"""
 sum(items; dims = :, init = no_init) = reduce_over(identity, add_sum, items, dims, init)
 sum(f, items; dims = :, init = no_init) = reduce_over(f, add_sum, items, dims, init)
 "`prod([f,] items; dims, init)` multiplies the items, or the results of `f`."
@@ -134,21 +149,28 @@ maximum(f, items; dims = :, init = no_init) = reduce_over(f, max, items, dims, i
 
 "`extrema([f,] items; dims, init)` is `(minimum, maximum)`, found in one pass."
 extrema(items; dims = :, init = no_init) = extrema(identity, items; dims, init)
-extrema(f, items; dims = :, init = no_init) = reduce_over(x -> (y = f(x); (y, y)), widen_bounds, items, dims, init)
+extrema(f, items; dims = :, init = no_init) =
+    reduce_over(x -> (y = f(x); (y, y)), widen_bounds, items, dims, init)
 widen_bounds(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
 
 "`count([f,] items; dims)` counts the items that are true, or for which `f` is."
 function count(items; dims = :, init = 0)
-    items isa BitArray && dims isa Colon ? init + count_true(items) : count(identity, items; dims, init)
+    items isa BitArray && dims isa Colon ? init + count_true(items) :
+        count(identity, items; dims, init)
 end
 count(f, items; dims = :, init = 0) = reduce_over(x -> f(x)::Bool, add_sum, items, dims, init)
 
 "`any([f,] items; dims)` tells whether some item is true, or `f` of it. It stops at the first."
 any(items; dims = :) = any(identity, items; dims)
-any(f, items; dims = :) = dims isa Colon ? finds(true, f, items) : reduce_along(f, |, items, dims, no_init)
-"`all([f,] items; dims)` tells whether every item is true, or `f` of it. It stops at the first that is not."
+any(f, items; dims = :) =
+    dims isa Colon ? finds(true, f, items) : reduce_along(f, |, items, dims, no_init)
+"""
+`all([f,] items; dims)` tells whether every item is true, or `f` of it. It stops at the first that
+is not.
+"""
 all(items; dims = :) = all(identity, items; dims)
-all(f, items; dims = :) = dims isa Colon ? !finds(false, f, items) : reduce_along(f, &, items, dims, no_init)
+all(f, items; dims = :) =
+    dims isa Colon ? !finds(false, f, items) : reduce_along(f, &, items, dims, no_init)
 
 # Whether `f` gives `wanted` for some item. If it does not but gives `missing`, that is not known.
 function finds(wanted::Bool, f, items)

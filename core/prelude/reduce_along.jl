@@ -1,11 +1,14 @@
 # Reductions and running totals along chosen dimensions.
 #
-# An array is seen as three dimensions, `before × count × after`, with the reduced ones in the middle.
+# An array is seen as three dimensions, `before × count × after`, with the reduced ones in the
+# middle.
 
-export sum!, prod!, minimum!, maximum!, any!, all!, accumulate, accumulate!, cumsum, cumsum!, cumprod, diff
+export sum!, prod!, minimum!, maximum!, any!, all!, accumulate, accumulate!, cumsum, cumsum!,
+    cumprod, diff
 
 function reduced_size(A::AbstractArray, dims)
-    all(d -> d isa Integer && d >= 1, dims) || throw(ArgumentError(string("`dims` must be positive integers, not ", dims)))
+    all(d -> d isa Integer && d >= 1, dims) ||
+        throw(ArgumentError(string("`dims` must be positive integers, not ", dims)))
     tuple_map(d -> d in dims ? 1 : size(A, d), index_tuple(ndims(A)))
 end
 
@@ -38,7 +41,8 @@ end
 function map_lines(g, A::AbstractArray, dims)
     shape = reduced_size(A, dims)
     source, before, count = gather_reduced(A, dims)
-    reshape(collect_like(A, Generator(k -> g(reduced_line(source, before, count, k)), 1:element_count(shape))), shape)
+    reshape(collect_like(A, Generator(k -> g(reduced_line(source, before, count, k)),
+                                      1:element_count(shape))), shape)
 end
 
 function reduce_along(f, op, A::AbstractArray, dims, init)
@@ -70,7 +74,8 @@ function reduced_eltype(f, op, element)
 end
 
 function reduce_lines!(f, op, result, A, before::Int, count::Int, init)
-    if before == 1 && count >= SHORTEST_SPLIT_SUM && (is_sum(op) | is_product(op)) && is_float_number(eltype(result)) && init === no_init
+    if before == 1 && count >= SHORTEST_SPLIT_SUM && (is_sum(op) | is_product(op)) &&
+        is_float_number(eltype(result)) && init === no_init
         lanes = new_array(eltype(result), (SUM_LANES,))
         for k in 1:length(result)
             result[k] = reduce_blocks(f, op, A, (k - 1) * count, count, lanes)
@@ -80,40 +85,57 @@ function reduce_lines!(f, op, result, A, before::Int, count::Int, init)
     i = 0
     for base in 0:before:length(result)-1, position in 1:count, k in base+1:base+before
         x = f(A[i+=1])
-        result[k] = position > 1 ? op(result[k], x) : init === no_init ? reduce_first(op, x) : op(init, x)
+        result[k] = position > 1 ? op(result[k], x) : init === no_init ? reduce_first(op, x) :
+            op(init, x)
     end
     result
 end
 
 function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)
     all(d -> size(result, d) in (1, size(A, d)), 1:max(ndims(A), ndims(result))) ||
-        throw(DimensionMismatch(string("an array of size ", size(A), " does not reduce to size ", size(result))))
-    reduced = reshape(reduce_along(f, op, A, filter(d -> size(result, d) == 1, 1:ndims(A)), no_init), size(result))
+        throw(DimensionMismatch(string("an array of size ", size(A), " does not reduce to size ",
+                                       size(result))))
+    reduced =
+        reshape(reduce_along(f, op, A, filter(d -> size(result, d) == 1, 1:ndims(A)), no_init),
+                size(result))
     fresh ? (result .= reduced) : (result .= op.(result, reduced))
 end
 
 "`sum!([f,] result, A)` sums `A` along the dimensions in which `result` has length 1."
-sum!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, add_sum, result, A, init)
-sum!(f, result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(f, add_sum, result, A, init)
+sum!(result::AbstractArray, A::AbstractArray; init = true) =
+    reduce_into!(identity, add_sum, result, A, init)
+sum!(f, result::AbstractArray, A::AbstractArray; init = true) =
+    reduce_into!(f, add_sum, result, A, init)
 "`prod!(result, A)` multiplies `A` along the dimensions in which `result` has length 1."
-prod!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, mul_prod, result, A, init)
+prod!(result::AbstractArray, A::AbstractArray; init = true) =
+    reduce_into!(identity, mul_prod, result, A, init)
 "`minimum!(result, A)` takes the least of `A` along the dimensions in which `result` has length 1."
-minimum!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, min, result, A, init)
-"`maximum!(result, A)` takes the greatest of `A` along the dimensions in which `result` has length 1."
-maximum!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, max, result, A, init)
+minimum!(result::AbstractArray, A::AbstractArray; init = true) =
+    reduce_into!(identity, min, result, A, init)
+"""
+`maximum!(result, A)` takes the greatest of `A` along the dimensions in which `result` has length 1.
+"""
+maximum!(result::AbstractArray, A::AbstractArray; init = true) =
+    reduce_into!(identity, max, result, A, init)
 "`any!(result, A)` is `any` of `A` along the dimensions in which `result` has length 1."
-any!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, |, result, A, init)
+any!(result::AbstractArray, A::AbstractArray; init = true) =
+    reduce_into!(identity, |, result, A, init)
 "`all!(result, A)` is `all` of `A` along the dimensions in which `result` has length 1."
-all!(result::AbstractArray, A::AbstractArray; init = true) = reduce_into!(identity, &, result, A, init)
+all!(result::AbstractArray, A::AbstractArray; init = true) =
+    reduce_into!(identity, &, result, A, init)
 
 "`accumulate(op, items; dims, init)` keeps every step of `foldl`."
 function accumulate(op, A::AbstractArray; dims = nothing, init = no_init)
     accumulate!(op, similar(A, accumulated_eltype(op, eltype(A), init), size(A)), A; dims, init)
 end
-accumulate(op, items; init = no_init) = (steps = accumulate(op, collect(items); init); items isa Tuple ? Tuple(steps) : steps)
+function accumulate(op, items; init = no_init)
+    steps = accumulate(op, collect(items); init)
+    items isa Tuple ? Tuple(steps) : steps
+end
 
 function accumulated_eltype(op, T, init)
-    is_plain_sum = init === no_init && (is_sum(op) | is_product(op)) && T <: MachineReal && isconcretetype(T)
+    is_plain_sum = init === no_init && (is_sum(op) | is_product(op)) && T <: MachineReal &&
+        isconcretetype(T)
     is_plain_sum && return typeof(reduce_first(op, zero(T)))
     S = joined_union(return_type(op, init === no_init ? T : typeof(init), T))
     S === Union{} ? T : S
@@ -121,8 +143,10 @@ end
 
 "`accumulate!(op, result, A; dims, init)` is `accumulate` into `result`."
 function accumulate!(op, result::AbstractArray, A::AbstractArray; dims = nothing, init = no_init)
-    size(result) == size(A) || throw(DimensionMismatch(string("sizes ", size(result), " and ", size(A), " differ")))
-    dims === nothing || dims >= 1 || throw(ArgumentError(string("`dims` must be positive, not ", dims)))
+    size(result) == size(A) ||
+        throw(DimensionMismatch(string("sizes ", size(result), " and ", size(A), " differ")))
+    dims === nothing || dims >= 1 ||
+        throw(ArgumentError(string("`dims` must be positive, not ", dims)))
     isempty(A) && return result
     before = dims === nothing ? 1 : prod(d -> size(A, d), 1:dims-1; init = 1)
     count = dims === nothing ? Int(length(A)) : size(A, dims)
@@ -143,14 +167,18 @@ only_dimension(A) = ndims(A) == 1 ? 1 : throw(UndefKeywordError(:dims))
 cumsum(A::AbstractArray; dims = only_dimension(A)) = accumulate(add_sum, A; dims)
 cumsum(items) = accumulate(add_sum, items)
 "`cumsum!(result, A; dims)` is `cumsum` into `result`."
-cumsum!(result::AbstractArray, A::AbstractArray; dims = only_dimension(A)) = accumulate!(add_sum, result, A; dims)
+cumsum!(result::AbstractArray, A::AbstractArray; dims = only_dimension(A)) =
+    accumulate!(add_sum, result, A; dims)
 "`cumprod(A; dims)` is the running product."
 cumprod(A::AbstractArray; dims = only_dimension(A)) = accumulate(mul_prod, A; dims)
 cumprod(items) = accumulate(mul_prod, items)
 
 "`diff(A; dims)` is each element minus the one before it."
 function diff(A::AbstractArray; dims = only_dimension(A))
-    1 <= dims <= ndims(A) || throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
-    part(shift) = make_view(A, ntuple(d -> d == dims ? (1+shift:size(A, d)-1+shift) : (1:size(A, d)), ndims(A)))
+    1 <= dims <= ndims(A) ||
+        throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
+    part(shift) =
+        make_view(A,
+                  ntuple(d -> d == dims ? (1+shift:size(A, d)-1+shift) : (1:size(A, d)), ndims(A)))
     part(1) .- part(0)
 end

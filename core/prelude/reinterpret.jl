@@ -2,12 +2,18 @@
 
 export reinterpret
 
-"`reinterpret(T, x)` reads the bits of a number, a tuple or a struct as a `T`. For an array it gives a view."
+"""
+`reinterpret(T, x)` reads the bits of a number, a tuple or a struct as a `T`. For an array it gives
+a view.
+"""
 function reinterpret(::Type{T}, x) where {T}
     S = typeof(x)
-    isbitstype(T) && isbitstype(S) || throw(ArgumentError(string("cannot reinterpret ", S, " as ", T, ": both must be plain bits")))
+    isbitstype(T) && isbitstype(S) ||
+        throw(
+        ArgumentError(string("cannot reinterpret ", S, " as ", T, ": both must be plain bits")))
     packed_size(T) == packed_size(S) ||
-        throw(ArgumentError(string("cannot reinterpret ", S, " as ", T, ": they have ", packed_size(S), " and ", packed_size(T), " bytes")))
+        throw(ArgumentError(string("cannot reinterpret ", S, " as ", T, ": they have ",
+                                   packed_size(S), " and ", packed_size(T), " bytes")))
     reinterpret_bits(T, x)
 end
 
@@ -19,9 +25,12 @@ end
 function reinterpret(::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
     T === S && return A
     is_packed(U) = isbitstype(U) && packed_size(U) == sizeof(U) > 0
-    is_packed(T) && is_packed(S) || throw(ArgumentError(string("cannot reinterpret an array of ", S, " as ", T, ": both must be plain bits with no padding")))
+    is_packed(T) && is_packed(S) ||
+        throw(ArgumentError(string("cannot reinterpret an array of ", S, " as ", T,
+                                   ": both must be plain bits with no padding")))
     (N == 0 ? sizeof(S) == sizeof(T) : size(A, 1) * sizeof(S) % sizeof(T) == 0) ||
-        throw(ArgumentError(string("a first dimension of ", size(A, 1), " ", S, " is not a whole number of ", T)))
+        throw(ArgumentError(string("a first dimension of ", size(A, 1), " ", S,
+                                   " is not a whole number of ", T)))
     ReinterpretArray{T,N,S,typeof(A),false}(A)
 end
 
@@ -44,14 +53,17 @@ function getindex(R::ReinterpretArray{T,N,S}, i::Int) where {T,N,S}
     checkbounds(R, i)
     sizeof(T) == sizeof(S) && return reinterpret_bits(T, R.parent[i])
     start = (i - 1) * sizeof(T) - 1
-    reinterpret_bits(T, ntuple(k -> bytes_of(R.parent[(start+k)÷sizeof(S)+1])[(start+k)%sizeof(S)+1], sizeof(T)))
+    reinterpret_bits(T,
+                     ntuple(k -> bytes_of(R.parent[(start+k)÷sizeof(S)+1])[(start+k)%sizeof(S)+1],
+                            sizeof(T)))
 end
 
 function setindex!(R::ReinterpretArray{T,N,S}, x, i::Int) where {T,N,S}
     checkbounds(R, i)
     for (k, byte) in enumerate(bytes_of(convert(T, x)))
         element, offset = divrem((i - 1) * sizeof(T) + k - 1, sizeof(S))
-        R.parent[element+1] = reinterpret_bits(S, setindex(bytes_of(R.parent[element+1]), byte, offset + 1))
+        R.parent[element+1] =
+            reinterpret_bits(S, setindex(bytes_of(R.parent[element+1]), byte, offset + 1))
     end
     R
 end

@@ -7,23 +7,31 @@ struct ReshapedArray{T,N,P<:AbstractArray,M<:Tuple} <: AbstractArray{T,N}
     dims::Dims{N}
 end
 
-"`reshape(A, size...)` is an array of that size that shares the elements of `A`. One length may be `:`."
+"""
+`reshape(A, size...)` is an array of that size that shares the elements of `A`. One length may be
+`:`.
+"""
 reshape(A::AbstractArray, dims::Union{Integer,Colon,AbstractUnitRange}...) = reshape(A, dims)
 function reshape(A::AbstractArray, given::Tuple)
     known = tuple_fold((count, n) -> n isa Colon ? count : count * as_length(n), 1, given)
     colons = tuple_fold((count, n) -> count + (n isa Colon), 0, given)
     colons <= 1 || throw(DimensionMismatch("only one length of a new size can be `:`"))
-    dims = tuple_map(n -> n isa Colon ? (known == 0 ? 0 : div(Int(length(A)), known)) : as_length(n), given)
-    any_true(tuple_map(signbit, dims)) && throw(ArgumentError(string("an array cannot have size ", dims)))
+    dims =
+        tuple_map(n -> n isa Colon ? (known == 0 ? 0 : div(Int(length(A)), known)) : as_length(n),
+                  given)
+    any_true(tuple_map(signbit, dims)) &&
+        throw(ArgumentError(string("an array cannot have size ", dims)))
     element_count(dims) == length(A) && tuple_fold((count, n) -> count * n, 1.0, dims) < 1e19 ||
-        throw(DimensionMismatch(string("an array of ", length(A), " elements cannot have size ", given)))
+        throw(DimensionMismatch(string("an array of ", length(A), " elements cannot have size ",
+                                       given)))
     reshaped(A, dims)
 end
 
 reshaped(A::Array, dims) = array_reshape(A, dims)
 reshaped(R::ReshapedArray, dims) = reshaped(R.parent, dims)
 function reshaped(A, dims)
-    ndims(A) == 1 && nfields(dims) == 1 ? A : ReshapedArray{eltype(A),nfields(dims),typeof(A),Tuple{}}(A, dims)
+    ndims(A) == 1 && nfields(dims) == 1 ? A :
+        ReshapedArray{eltype(A),nfields(dims),typeof(A),Tuple{}}(A, dims)
 end
 
 "`vec(A)` is a vector that shares the elements of `A`, column after column."
@@ -33,7 +41,8 @@ vec(A::AbstractArray) = ndims(A) == 1 ? A : reshape(A, length(A))
 function dropdims(A::AbstractArray; dims)
     dropped = (dims...,)
     all(d -> 1 <= d <= ndims(A) && size(A, d) == 1, dropped) && allunique(dropped) ||
-        throw(ArgumentError(string("dimensions ", dims, " of size ", size(A), " are not distinct ones of length 1")))
+        throw(ArgumentError(string("dimensions ", dims, " of size ", size(A),
+                                   " are not distinct ones of length 1")))
     kept = filter(d -> !(d in dropped), collect(1:ndims(A)))
     reshape(A, ntuple(k -> size(A, kept[k]), ndims(A) - nfields(dropped)))
 end
@@ -59,7 +68,8 @@ function unchecked_getindex(R::ReshapedArray, I::Int...)
     R.parent isa Union{Array,BitArray} && return unchecked_getindex(R.parent, i)
     unchecked_getindex(R.parent, cartesian_position(size(R.parent), (i,))...)
 end
-getindex(R::ReshapedArray, I::Int...) = indices_fit(R, I) ? unchecked_getindex(R, I...) : throw(BoundsError(R, I))
+getindex(R::ReshapedArray, I::Int...) =
+    indices_fit(R, I) ? unchecked_getindex(R, I...) : throw(BoundsError(R, I))
 function setindex!(R::ReshapedArray, x, I::Int...)
     indices_fit(R, I) || throw(BoundsError(R, I))
     R.parent[linear_position(R.dims, I)] = x
@@ -68,7 +78,9 @@ end
 
 function strided_layout(R::ReshapedArray)
     layout = strided_layout(R.parent)
-    layout !== nothing && ndims(R.parent) > 0 && (ndims(R.parent) == 1 || R.parent isa SubArray && is_linear(R.parent) && R.parent.parent isa Array) || return nothing
+    layout !== nothing && ndims(R.parent) > 0 &&
+        (ndims(R.parent) == 1 || R.parent isa SubArray && is_linear(R.parent) &&
+         R.parent.parent isa Array) || return nothing
     data, offset, steps = layout
     (data, offset, tuple_map(gap -> gap * steps[1], dense_strides(R.dims)))
 end

@@ -36,14 +36,19 @@ function round_whole(x::IEEEFloat, ::RoundingMode{:NearestTiesUp})
 end
 
 "`round([T,] x; digits, sigdigits)` rounds to the nearest, and a tie to even. With `T` it converts."
-function round(x::Union{Number,Missing}, mode::RoundingMode = RoundNearest; digits = nothing, sigdigits = nothing, base = 10)
+function round(x::Union{Number,Missing}, mode::RoundingMode = RoundNearest;
+               digits = nothing, sigdigits = nothing, base = 10)
     x === missing && return missing
-    x isa Complex && return Complex(round(x.re, mode; digits, sigdigits, base), round(x.im, mode; digits, sigdigits, base))
-    sigdigits === nothing && return digits === nothing ? round_whole(x, mode) : round_digits(float(x), mode, digits, base)
-    digits === nothing || throw(ArgumentError("`round` takes `digits` or `sigdigits`, but not both"))
+    x isa Complex && return Complex(round(x.re, mode; digits, sigdigits, base),
+                                    round(x.im, mode; digits, sigdigits, base))
+    sigdigits === nothing && return digits === nothing ? round_whole(x, mode) :
+        round_digits(float(x), mode, digits, base)
+    digits === nothing ||
+        throw(ArgumentError("`round` takes `digits` or `sigdigits`, but not both"))
     y = float(x)
     isfinite(y) & !iszero(y) || return y
-    whole_digits = 1 + floor(Int, base == 10 ? log10(abs(y)) : base == 2 ? log2(abs(y)) : log(base, abs(y)))
+    whole_digits =
+        1 + floor(Int, base == 10 ? log10(abs(y)) : base == 2 ? log2(abs(y)) : log(base, abs(y)))
     round_digits(y, mode, sigdigits - whole_digits, base)
 end
 
@@ -60,7 +65,8 @@ function round_digits(x::T, mode, digits::Integer, base) where {T}
 end
 
 function round(::Type{T}, x, mode::RoundingMode = RoundNearest) where {T}
-    x === missing && !(Missing <: T) && throw(MissingException(string("a missing value cannot become a ", T)))
+    x === missing && !(Missing <: T) &&
+        throw(MissingException(string("a missing value cannot become a ", T)))
     convert(T, round(x, mode))
 end
 

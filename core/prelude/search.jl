@@ -4,7 +4,8 @@ export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmi
     replace!, indexin
 
 "`findall([f,] A)` is a vector of the indices at which `A` is true, or `f` of it."
-findall(f, items) = push_all!(new_array(eltype(keys(items)), (0,)), Filter(key -> f(items[key]), keys(items)))
+findall(f, items) =
+    push_all!(new_array(eltype(keys(items)), (0,)), Filter(key -> f(items[key]), keys(items)))
 findall(items) = findall(identity, items)
 function findall(mask::AbstractArray{Bool})
     positions = true_positions(mask)
@@ -18,17 +19,30 @@ function first_key(f, items, candidates)
     nothing
 end
 
-"`findfirst([f,] A)` is the first index at which `A` is true, or `f` of it. It is `nothing` if there is none."
+"""
+`findfirst([f,] A)` is the first index at which `A` is true, or `f` of it. It is `nothing` if there
+is none.
+"""
 findfirst(f, items) = first_key(f, items, keys(items))
 findfirst(items) = findfirst(identity, items)
-"`findlast([f,] A)` is the last index at which `A` is true, or `f` of it. It is `nothing` if there is none."
-findlast(f, items) = first_key(f, items, items isa AbstractVector ? (length(items):-1:1) : reverse(keys(items)))
+"""
+`findlast([f,] A)` is the last index at which `A` is true, or `f` of it. It is `nothing` if there is
+none.
+"""
+findlast(f, items) =
+    first_key(f, items, items isa AbstractVector ? (length(items):-1:1) : reverse(keys(items)))
 findlast(items) = findlast(identity, items)
 "`findnext([f,] A, i)` is `findfirst` from index `i` on."
-findnext(f, items, start) = first_key(f, items, items isa AbstractVector ? (start:length(items)) : Filter(>=(start), keys(items)))
+function findnext(f, items, start)
+    first_key(f, items,
+              items isa AbstractVector ? (start:length(items)) : Filter(>=(start), keys(items)))
+end
 findnext(items, start) = findnext(identity, items, start)
 "`findprev([f,] A, i)` is `findlast` from index `i` down."
-findprev(f, items, start) = first_key(f, items, items isa AbstractVector ? (start:-1:1) : Filter(<=(start), reverse(keys(items))))
+function findprev(f, items, start)
+    first_key(f, items,
+              items isa AbstractVector ? (start:-1:1) : Filter(<=(start), reverse(keys(items))))
+end
 findprev(items, start) = findprev(identity, items, start)
 
 "`indexin(items, A)` holds, for each item, its first index in `A` or `nothing`."
@@ -50,7 +64,8 @@ end
 
 function find_extreme(beats, f, items, dims)
     dims isa Colon && return best_candidate(beats, zip(Generator(f, values(items)), keys(items)))
-    best = map_lines(line -> best_candidate(beats, line), map((x, key) -> (f(x), key), items, keys(items)), dims)
+    best = map_lines(line -> best_candidate(beats, line),
+                     map((x, key) -> (f(x), key), items, keys(items)), dims)
     (map(first, best), map(last, best))
 end
 
@@ -60,10 +75,16 @@ findmax(f, items; dims = :) = find_extreme(is_higher, f, items, dims)
 "`findmin([f,] A; dims)` is the least value and its first index."
 findmin(items; dims = :) = find_extreme(is_lower, identity, items, dims)
 findmin(f, items; dims = :) = find_extreme(is_lower, f, items, dims)
-"`argmax(A; dims)` is the first index of the greatest value. `argmax(f, items)` is the item with the greatest `f`."
+"""
+`argmax(A; dims)` is the first index of the greatest value. `argmax(f, items)` is the item with the
+greatest `f`.
+"""
 argmax(items; dims = :) = findmax(items; dims)[2]
 argmax(f, items) = best_candidate(is_higher, Generator(x -> (f(x), x), items))[2]
-"`argmin(A; dims)` is the first index of the least value. `argmin(f, items)` is the item with the least `f`."
+"""
+`argmin(A; dims)` is the first index of the least value. `argmin(f, items)` is the item with the
+least `f`.
+"""
 argmin(items; dims = :) = findmin(items; dims)[2]
 argmin(f, items) = best_candidate(is_lower, Generator(x -> (f(x), x), items))[2]
 
@@ -71,8 +92,11 @@ argmin(f, items) = best_candidate(is_lower, Generator(x -> (f(x), x), items))[2]
 function replace(A::AbstractArray, changes::Pair...; count = nothing)
     T = tuple_fold((T, change) -> promote_type(T, typeof(change.second)), eltype(A), changes)
     result = replace!(copy_elements!(similar(A, T), A), changes...; count)
-    gone = tuple_fold((S, change) -> change.first isa Union{Missing,Nothing} ? Union{S,typeof(change.first)} : S, Union{}, changes)
-    count === nothing && T isa Union && !any(x -> x isa gone, result) ? convert(AbstractArray{typesplit(T, gone)}, result) : result
+    gone =
+        tuple_fold((S, change) -> change.first isa Union{Missing,Nothing} ?
+                   Union{S,typeof(change.first)} : S, Union{}, changes)
+    count === nothing && T isa Union && !any(x -> x isa gone, result) ?
+        convert(AbstractArray{typesplit(T, gone)}, result) : result
 end
 replace(f::Function, A::AbstractArray) = map(f, A)
 

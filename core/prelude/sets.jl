@@ -1,6 +1,7 @@
 # Sets, and the functions that treat any collection as one.
 
-export AbstractSet, Set, union, union!, ∪, intersect, ∩, setdiff, symdiff, issubset, ⊆, ⊇, issetequal,
+export AbstractSet, Set, union, union!, ∪, intersect, ∩, setdiff, symdiff, issubset, ⊆, ⊇,
+    issetequal,
     isdisjoint, unique, unique!, allunique, allequal
 
 "The supertype of collections that hold each item at most once."
@@ -24,7 +25,10 @@ in(x, s::Set) = haskey(s.dict, x)
 push!(s::Set, x) = (s.dict[x] = nothing; s)
 delete!(s::Set, x) = (delete!(s.dict, x); s)
 pop!(s::Set, x) = (pop!(s.dict, x); x)
-pop!(s::Set) = isempty(s) ? throw(ArgumentError("cannot take an item from an empty set")) : pop!(s, s.dict.keys[end])
+function pop!(s::Set)
+    isempty(s) ? throw(ArgumentError("cannot take an item from an empty set")) :
+        pop!(s, s.dict.keys[end])
+end
 empty!(s::Set) = (empty!(s.dict); s)
 copy(s::Set) = typeof(s)(s)
 filter(keep, s::AbstractSet{T}) where {T} = Set{T}(Filter(keep, s))
@@ -46,11 +50,19 @@ const ∪ = union
 "`union!(s, others...)` adds the items of the others to the set `s`."
 union!(s::Set, others...) = push_all!(s, Flatten(others))
 "`intersect(a, others...)` holds the items of `a` that are in all the others."
-intersect(a, others...) = (sets = map(as_set, others); distinct_like(a, (a, others...), Filter(x -> all(s -> x in s, sets), a)))
+function intersect(a, others...)
+    sets = map(as_set, others)
+    distinct_like(a, (a, others...), Filter(x -> all(s -> x in s, sets), a))
+end
+
 "Another name for `intersect`."
 const ∩ = intersect
 "`setdiff(a, others...)` holds the items of `a` that are in none of the others."
-setdiff(a, others...) = (sets = map(as_set, others); distinct_like(a, (a,), Filter(x -> !any(s -> x in s, sets), a)))
+function setdiff(a, others...)
+    sets = map(as_set, others)
+    distinct_like(a, (a,), Filter(x -> !any(s -> x in s, sets), a))
+end
+
 "`symdiff(a, b)` holds the items that are in just one of the two."
 symdiff(a, b) = union(setdiff(a, b), setdiff(b, a))
 "`issubset(a, b)` tells whether every item of `a` is in `b`."
@@ -64,7 +76,10 @@ issetequal(a, b) = issubset(a, as_set(b)) && issubset(b, as_set(a))
 "`isdisjoint(a, b)` tells whether two collections share no item."
 isdisjoint(a, b) = !any(in(as_set(b)), a)
 
-"`unique([f,] items)` is a vector of the items without repeats, or without repeats of `f`, in their order."
+"""
+`unique([f,] items)` is a vector of the items without repeats, or without repeats of `f`, in their
+order.
+"""
 function unique(f, items)
     gathered = with_eltype(items)
     seen = Set{f === identity ? eltype(gathered) : Any}()

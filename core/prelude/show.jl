@@ -6,7 +6,10 @@ export show, summary, bitstring
 is_compact(io) = setting(io, :compact, false)::Bool
 is_limited(io) = setting(io, :limit, false)::Bool
 known_type(io) = setting(io, :typeinfo, Any)
-is_known(io, T) = (known = known_type(io); known === T || known isa Union && without_absent(known) === T)
+function is_known(io, T)
+    known = known_type(io)
+    known === T || known isa Union && without_absent(known) === T
+end
 
 "`show([io,] x)` writes `x` as code. Add a method to it to choose how your own type is shown."
 show(x) = (invokelatest(show, stdout, x); nothing)
@@ -20,7 +23,8 @@ function show_default(io::IO, x)
     show_guarded(io, x) do inner
         for i in 1:nfields(x)
             i > 1 && write_text(io, ", ")
-            isdefined(x, i) ? show(with_setting(inner, :typeinfo, Any), getfield(x, i)) : write_text(io, "#undef")
+            isdefined(x, i) ? show(with_setting(inner, :typeinfo, Any), getfield(x, i)) :
+                write_text(io, "#undef")
         end
     end
     write_text(io, ")")
@@ -57,42 +61,51 @@ number_text(io, x::Bool) = is_known(io, Bool) ? (x ? "1" : "0") : plain_text(x)
 number_text(io, x::Float64) = float_digits(x, is_compact(io), "e")
 function number_text(io, x::Float32)
     text = float_digits(x, is_compact(io), "f")
-    is_compact(io) || is_known(io, Float32) ? text : !isfinite(x) ? text * "32" : occursin("f", text) ? text : text * "f0"
+    is_compact(io) || is_known(io, Float32) ? text : !isfinite(x) ? text * "32" :
+        occursin("f", text) ? text : text * "f0"
 end
 show(io::IO, x::MachineReal) = write_text(io, number_text(io, x))
 
 "`bitstring(x)` is the bits of a number or a character, the highest first."
 function bitstring(x::Union{MachineReal,Char})
-    integer_digits(x isa Bool ? UInt8(x) : cast_bits(integer_type(sizeof(x), false), x), 2, 8 * sizeof(x))
+    integer_digits(x isa Bool ? UInt8(x) : cast_bits(integer_type(sizeof(x), false), x), 2,
+                   8 * sizeof(x))
 end
 
 show(io::IO, ::Nothing) = write_text(io, "nothing")
 show(io::IO, ::Missing) = write_text(io, "missing")
 show(io::IO, m::Module) =
-    m === Base || m === Main ? print(io, module_name(m)) : print(io, module_parent(m), ".", module_name(m))
+    m === Base || m === Main ? print(io, module_name(m)) :
+        print(io, module_parent(m), ".", module_name(m))
 show(io::IO, T::Type) = write_text(io, type_text(T))
 show(io::IO, ::Irrational{Name}) where {Name} = print(io, Name)
-show(io::IO, x::Some) = known_type(io) === typeof(x) ? show(io, x.value) : print(io, "Some(", repr(x.value), ")")
+show(io::IO, x::Some) =
+    known_type(io) === typeof(x) ? show(io, x.value) : print(io, "Some(", repr(x.value), ")")
 show(io::IO, index::CartesianIndex) = print(io, "CartesianIndex(", join(index.I, ", "), ")")
 
 function show(io::IO, ::PlainText, T::Type)
     text, unaliased = type_text(T), type_text_unaliased(T)
-    is_compact(io) || haskey(io, :typeinfo) || text == unaliased ? print(io, text) : print(io, text, " (alias for ", unaliased, ")")
+    is_compact(io) || haskey(io, :typeinfo) || text == unaliased ? print(io, text) :
+        print(io, text, " (alias for ", unaliased, ")")
 end
 function show(io::IO, ::PlainText, x::Irrational)
     is_compact(io) ? show(io, x) : print(io, x, " = ", first(string(Float64(x)), 15), "...")
 end
 
 is_builtin(f) = typeof(f) === typeof(tuple)
-is_callable_struct(f) = !is_builtin(f) && !any(startswith(type_text(typeof(f)), lead) for lead in ("typeof(", "var\""))
+is_callable_struct(f) =
+    !is_builtin(f) && !any(startswith(type_text(typeof(f)), lead) for lead in ("typeof(", "var\""))
 
-show(io::IO, f::Function) = is_callable_struct(f) ? show_default(io, f) : print(io, function_name(f))
+show(io::IO, f::Function) =
+    is_callable_struct(f) ? show_default(io, f) : print(io, function_name(f))
 show(io::IO, f::Splat) = print(io, "splat(", f.f, ")")
-show(io::IO, f::ComposedFunction) = f.outer === (!) ? print(io, "!", f.inner) : print(io, f.outer, " ∘ ", f.inner)
+show(io::IO, f::ComposedFunction) =
+    f.outer === (!) ? print(io, "!", f.inner) : print(io, f.outer, " ∘ ", f.inner)
 function show(io::IO, ::PlainText, f::Function)
     (is_compact(io) || f isa Union{Returns,Splat,ComposedFunction}) && return show(io, f)
     count = length(methods(f))
-    kind = is_builtin(f) ? "built-in function" : string("generic function with ", counted(count, "method"))
+    kind = is_builtin(f) ? "built-in function" :
+        string("generic function with ", counted(count, "method"))
     print(io, is_callable_struct(f) ? string("(::", typeof(f), ")") : f, " (", kind, ")")
 end
 counted(count, noun) = string(count, " ", noun, count == 1 ? "" : "s")
@@ -106,14 +119,17 @@ const OPERATOR_CHARACTERS = "+-*/\\^%<>=!&|~÷⊻∘∈∉≈≤≥≠√:"
 
 function is_identifier(text::String)
     is_start(c) = isletter(c) || c == '_'
-    !isempty(text) && is_start(first(text)) && all(c -> is_start(c) || isnumeric(c) || c == '!' || c == '′', text) &&
+    !isempty(text) && is_start(first(text)) &&
+        all(c -> is_start(c) || isnumeric(c) || c == '!' || c == '′', text) &&
         !(text in ("true", "false"))
 end
 function show(io::IO, name::Symbol)
     text = String(name)
     is_identifier(text) && return print(io, ":", text)
-    !isempty(text) && all(in(OPERATOR_CHARACTERS), text) || return print(io, "Symbol(", repr(text), ")")
-    endswith(text, "=") && !(text in ("<=", ">=", "!=", "===", "!==")) || text in (":", "&&", "||") ? print(io, ":(", text, ")") : print(io, ":", text)
+    !isempty(text) && all(in(OPERATOR_CHARACTERS), text) ||
+        return print(io, "Symbol(", repr(text), ")")
+    endswith(text, "=") && !(text in ("<=", ">=", "!=", "===", "!==")) ||
+        text in (":", "&&", "||") ? print(io, ":(", text, ")") : print(io, ":", text)
 end
 
 # The stream for item `i` of a value whose type may be known.
@@ -132,7 +148,8 @@ end
 
 function show(io::IO, nt::NamedTuple)
     isempty(nt) && return write_text(io, "NamedTuple()")
-    typeof(values(nt)) === type_parameters(typeof(nt))[2] || return print(io, typeof(nt), "(", values(nt), ")")
+    typeof(values(nt)) === type_parameters(typeof(nt))[2] ||
+        return print(io, typeof(nt), "(", values(nt), ")")
     for i in 1:nfields(nt)
         print(io, i == 1 ? "(" : ", ", keys(nt)[i], " = ")
         show(item_context(io, nt, i), getfield(nt, i))
@@ -155,11 +172,14 @@ show(io::IO, r::AbstractUnitRange) = print(io, repr(first(r)), ":", repr(last(r)
 show(io::IO, r::OneTo) = print(io, "Base.OneTo(", r.stop, ")")
 show(io::IO, r::Slice) = print(io, "Base.Slice(", r.indices, ")")
 function show(io::IO, r::AbstractRange)
-    iszero(step(r)) ? print(io, "StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")") :
+    iszero(step(r)) ?
+        print(io, "StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")") :
         print(io, repr(first(r)), ":", repr(step(r)), ":", repr(last(r)))
 end
-show(io::IO, r::LinRange) = print(io, "LinRange{", eltype(r), "}(", r.start, ", ", r.stop, ", ", r.len, ")")
-show(io::IO, C::CartesianIndices) = print(io, "CartesianIndices(", map(r -> r isa OneTo ? r.stop : r, C.indices), ")")
+show(io::IO, r::LinRange) =
+    print(io, "LinRange{", eltype(r), "}(", r.start, ", ", r.stop, ", ", r.len, ")")
+show(io::IO, C::CartesianIndices) =
+    print(io, "CartesianIndices(", map(r -> r isa OneTo ? r.stop : r, C.indices), ")")
 show(io::IO, L::LinearIndices) = print(io, "LinearIndices(", L.indices, ")")
 show(io::IO, ::PlainText, r::Union{AbstractRange,CartesianIndices}) = show(io, r)
 

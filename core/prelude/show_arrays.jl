@@ -1,6 +1,9 @@
 # Arrays on one line, as `show` and `print` write them, and the line that heads their display.
 
-size_text(dims::Tuple) = nfields(dims) == 0 ? "0-dimensional" : nfields(dims) == 1 ? string(dims[1], "-element") : join(dims, "×")
+function size_text(dims::Tuple)
+    nfields(dims) == 0 ? "0-dimensional" : nfields(dims) == 1 ? string(dims[1], "-element") :
+        join(dims, "×")
+end
 
 function summary(io::IO, A::AbstractArray)
     write_text(io, string_concat(size_text(size(A)), " "))
@@ -34,8 +37,10 @@ end
 function element_prefix(io, collection)
     T = eltype(collection)
     known = known_type(io)
-    known !== Any && collection isa known && eltype(known) === T && return ("", with_setting(io, :typeinfo, T))
-    is_implied(T) && !isempty(collection) ? ("", with_setting(io, :typeinfo, Any)) : (type_text(T), with_setting(io, :typeinfo, T))
+    known !== Any && collection isa known && eltype(known) === T &&
+        return ("", with_setting(io, :typeinfo, T))
+    is_implied(T) && !isempty(collection) ? ("", with_setting(io, :typeinfo, Any)) :
+        (type_text(T), with_setting(io, :typeinfo, T))
 end
 
 is_unset(A, I...) = A isa Array && !isbitstype(eltype(A)) && !isassigned(A, I...)
@@ -63,12 +68,14 @@ function show(io::IO, A::AbstractArray)
     end
     prefix, context = element_prefix(io, A)
     write_text(io, string_concat(prefix, "["))
-    eltype(A) <: MachineReal ? show_elements(context, A) : show_guarded(inner -> show_elements(inner, A), context, A)
+    eltype(A) <: MachineReal ? show_elements(context, A) :
+        show_guarded(inner -> show_elements(inner, A), context, A)
     write_text(io, "]")
 end
 show(io::IO, A::RowVector) = print(io, flip_of(A), "(", A.parent, ")")
 
-show_elements(io, v::AbstractVector) = show_joined(i -> show_element(io, v, i), io, length(v), ", ", 20, "  …  ")
+show_elements(io, v::AbstractVector) =
+    show_joined(i -> show_element(io, v, i), io, length(v), ", ", 20, "  …  ")
 function show_elements(io, A::AbstractArray)
     previous = nothing
     for page in CartesianIndices(tuple_slice(size(A), 3, ndims(A)))

@@ -9,12 +9,17 @@ function show(io::IO, d::AbstractDict{K,V}) where {K,V}
     end
     print(io, ")")
 end
-show(io::IO, s::Set) = isempty(s) ? print(io, typeof(s), "()") : (print(io, "Set("); show(io, collect(s)); print(io, ")"))
+function show(io::IO, s::Set)
+    isempty(s) ? print(io, typeof(s), "()") :
+        (print(io, "Set("); show(io, collect(s)); print(io, ")"))
+end
 show(io::IO, side::Union{KeySet,ValueIterator}) = show(io, collect(side))
 
-summary(io::IO, d::AbstractDict) = print(io, typeof(d), " with ", length(d), length(d) == 1 ? " entry" : " entries")
+summary(io::IO, d::AbstractDict) =
+    print(io, typeof(d), " with ", length(d), length(d) == 1 ? " entry" : " entries")
 summary(io::IO, s::AbstractSet) = print(io, typeof(s), " with ", counted(length(s), "element"))
-summary(io::IO, side::Union{KeySet,ValueIterator}) = print(io, type_name(typeof(side)), " for a ", summary(side.dict))
+summary(io::IO, side::Union{KeySet,ValueIterator}) =
+    print(io, type_name(typeof(side)), " for a ", summary(side.dict))
 
 # The items that fit on the screen under a heading, and whether some were left out.
 function visible_items(io, items)
@@ -40,7 +45,8 @@ function show(io::IO, ::PlainText, d::AbstractDict{K,V}) where {K,V}
     names = [item_text(context, entry.first, K) for entry in entries]
     width = maximum(textwidth, names)
     for (name, entry) in zip(names, entries)
-        write_line_to_fit(io, string("  ", rpad(name, width), " => ", item_text(context, entry.second, V)))
+        write_line_to_fit(io, string("  ", rpad(name, width), " => ",
+                                     item_text(context, entry.second, V)))
     end
     is_cut && print(io, "\n  ", rpad("⋮", width), " => ⋮")
     nothing
@@ -48,7 +54,8 @@ end
 
 function show(io::IO, ::PlainText, items::Union{AbstractSet,ValueIterator})
     isempty(items) && return show(io, items)
-    print(io, summary(items), items isa KeySet ? ". Keys:" : items isa ValueIterator ? ". Values:" : ":")
+    print(io, summary(items),
+          items isa KeySet ? ". Keys:" : items isa ValueIterator ? ". Values:" : ":")
     shown, is_cut = visible_items(io, items)
     foreach(x -> write_line_to_fit(io, "  " * text_written(show, io, x)), shown)
     is_cut && print(io, "\n  ⋮")

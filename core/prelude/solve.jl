@@ -67,7 +67,8 @@ function triangulate!(R::Matrix, B::Matrix)
     for k in 1:size(R, 2)
         normal = R[k:end, k]
         norm(normal) > tolerance ||
-            throw(UnsupportedError("least squares with dependent rows or columns is outside dotlens's subset of Julia"))
+            throw(
+                UnsupportedError("a system of deficient rank is outside dotlens's subset of Julia"))
         normal[1] += (iszero(normal[1]) ? one(normal[1]) : sign(normal[1])) * norm(normal)
         normal ./= norm(normal)
         apply_reflection!(R, normal, k, k:size(R, 2))
@@ -87,7 +88,9 @@ function solve(A::Matrix, B::Matrix)
 end
 
 function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
-    size(A, 1) == size(B, 1) || throw(DimensionMismatch(string("sizes ", size(A), " and ", size(B), " differ in their rows")))
+    size(A, 1) == size(B, 1) ||
+        throw(
+        DimensionMismatch(string("sizes ", size(A), " and ", size(B), " differ in their rows")))
     T = solution_eltype(A, B)
     X = solve(Matrix{T}(as_matrix(A)), Matrix{T}(as_matrix(B)))
     B isa AbstractVector ? (A isa AbstractVector ? X[1] : vec(X)) : X

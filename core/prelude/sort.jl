@@ -63,7 +63,8 @@ end
 
 "`sort!(A; by, rev, lt, dims)` sorts in place. Equal elements keep their order."
 function sort!(A::AbstractArray; dims = only_dimension(A), options...)
-    1 <= dims <= ndims(A) || throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
+    1 <= dims <= ndims(A) ||
+        throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
     before = ordering(; options...)
     A isa AbstractVector && return copy_elements!(A, merge_sort!(before, collect(A)))
     isempty(A) && return A
@@ -78,7 +79,10 @@ end
 "`sort(A; by, rev, lt, dims)` is a sorted copy. Equal elements keep their order."
 sort(A::AbstractArray; options...) = sort!(copy_elements!(similar(A, size(A)), A); options...)
 sort(r::AbstractRange) = step(r) < 0 ? reverse(r) : r
-sort(t::Tuple; options...) = (sorted = sort!(collect(t); options...); ntuple(i -> sorted[i], nfields(t)))
+function sort(t::Tuple; options...)
+    sorted = sort!(collect(t); options...)
+    ntuple(i -> sorted[i], nfields(t))
+end
 
 "`sortperm(v; by, rev, lt)` is the vector of indices that puts `v` in order."
 function sortperm(v::AbstractVector; options...)
@@ -89,9 +93,13 @@ sortperm(r::AbstractUnitRange) = OneTo(length(r))
 sortperm(r::AbstractRange) = step(r) < 0 ? (length(r):-1:1) : (1:1:length(r))
 
 "`sortperm!(indices, v; by, rev, lt)` is `sortperm` into `indices`."
-sortperm!(indices::AbstractVector, v::AbstractVector; options...) = copy_exactly!(indices, sortperm(v; options...))
+sortperm!(indices::AbstractVector, v::AbstractVector; options...) =
+    copy_exactly!(indices, sortperm(v; options...))
 
-"`sortslices(A; dims, by, rev, lt)` sorts the rows of `A` (`dims = 1`), its columns, or its other slices."
+"""
+`sortslices(A; dims, by, rev, lt)` sorts the rows of `A` (`dims = 1`), its columns, or its other
+slices.
+"""
 function sortslices(A::AbstractArray; dims::Integer, options...)
     copy(selectdim(A, dims, sortperm(map(vec, eachslice(A; dims)); options...)))
 end
@@ -118,10 +126,19 @@ function bisect(passes, v::AbstractVector)
 end
 
 "`searchsortedfirst(v, x)` is the first index of the sorted `v` whose element is not before `x`."
-searchsortedfirst(v::AbstractVector, x; options...) = (before = ordering(; options...); bisect(y -> !before(y, x), v))
+function searchsortedfirst(v::AbstractVector, x; options...)
+    before = ordering(; options...)
+    bisect(y -> !before(y, x), v)
+end
+
 "`searchsortedlast(v, x)` is the last index of the sorted `v` whose element is not after `x`."
-searchsortedlast(v::AbstractVector, x; options...) = (before = ordering(; options...); bisect(y -> before(x, y), v) - 1)
+function searchsortedlast(v::AbstractVector, x; options...)
+    before = ordering(; options...)
+    bisect(y -> before(x, y), v) - 1
+end
+
 "`searchsorted(v, x)` is the range of indices at which the sorted `v` equals `x`."
-searchsorted(v::AbstractVector, x; options...) = searchsortedfirst(v, x; options...):searchsortedlast(v, x; options...)
+searchsorted(v::AbstractVector, x; options...) =
+    searchsortedfirst(v, x; options...):searchsortedlast(v, x; options...)
 "`insorted(x, v)` is `x in v` for a sorted `v`."
 insorted(x, v::AbstractVector; options...) = !isempty(searchsorted(v, x; options...))

@@ -18,8 +18,10 @@ end
 SubString(s::AbstractString, r::AbstractUnitRange) = SubString(s, first(r), last(r))
 view(s::AbstractString, r::AbstractUnitRange) = SubString(s, r)
 
-byte_span(s::String, start::Int, stop::Int) = SubString{String}(s, start - 1, max(0, stop - start + 1))
-byte_span(s::SubString, start::Int, stop::Int) = byte_span(s.string, s.offset + start, s.offset + stop)
+byte_span(s::String, start::Int, stop::Int) =
+    SubString{String}(s, start - 1, max(0, stop - start + 1))
+byte_span(s::SubString, start::Int, stop::Int) =
+    byte_span(s.string, s.offset + start, s.offset + stop)
 
 plain_text(s::SubString) = string_slice(s.string, s.offset + 1, s.offset + s.ncodeunits)::String
 String(s::Union{AbstractString,Symbol}) = plain_text(s)
@@ -39,6 +41,7 @@ function codeunit(s::AbstractString, i::Integer)
     1 <= i <= ncodeunits(s) || throw(BoundsError(s, (i,)))
     s isa SubString ? string_byte(s.string, s.offset + Int(i)) : string_byte(s, Int(i))
 end
+
 "`codeunits(s)` is a vector of the bytes of a string."
 codeunits(s::AbstractString) = (bytes = UInt8[]; bytes_append!(bytes, String(s)); bytes)
 
@@ -49,7 +52,8 @@ function iterate(s::Union{String,SubString}, i::Int = 1)
     lead = codeunit(s, i)
     bits = cast_number(UInt32, lead) << 24
     count = 1
-    while 0xc0 <= lead < 0xf8 && count < leading_ones(lead) && i + count <= ncodeunits(s) && is_continuation(codeunit(s, i + count))
+    while 0xc0 <= lead < 0xf8 && count < leading_ones(lead) && i + count <= ncodeunits(s) &&
+        is_continuation(codeunit(s, i + count))
         bits |= cast_number(UInt32, codeunit(s, i + count)) << (24 - 8 * count)
         count += 1
     end
@@ -65,8 +69,13 @@ function thisind(s::AbstractString, i::Integer)
     end
     (iterate(s, start)::Tuple)[2] > i ? start : Int(i)
 end
+
 "`nextind(s, i)` is the index of the character after the one at `i`."
-nextind(s::AbstractString, i::Integer) = i == 0 ? 1 : i > ncodeunits(s) ? throw(BoundsError(s, (i,))) : (iterate(s, thisind(s, i))::Tuple)[2]
+function nextind(s::AbstractString, i::Integer)
+    i == 0 ? 1 : i > ncodeunits(s) ? throw(BoundsError(s, (i,))) :
+        (iterate(s, thisind(s, i))::Tuple)[2]
+end
+
 "`prevind(s, i)` is the index of the character before the one at `i`."
 prevind(s::AbstractString, i::Integer) = thisind(s, i - 1)
 
@@ -90,7 +99,8 @@ getindex(s::AbstractString, r::AbstractUnitRange) = oftype(s, SubString(s, r))
 getindex(s::AbstractString, indices::AbstractVector) = join(s[i] for i in indices)
 getindex(s::AbstractString, ::Colon) = s
 first(s::AbstractString, count::Integer) = s[1:last(vcat(0, first(keys(s), count)))]
-last(s::AbstractString, count::Integer) = s[first(vcat(last(keys(s), count), ncodeunits(s) + 1)):end]
+last(s::AbstractString, count::Integer) =
+    s[first(vcat(last(keys(s), count), ncodeunits(s) + 1)):end]
 rest(s::AbstractString, i::Int = 1) = SubString(s, i)
 
 cmp(a::AbstractString, b::AbstractString) = string_compare(String(a), String(b))::Int
@@ -114,7 +124,8 @@ end
 reverse(s::AbstractString) = join(reverse(collect(s)))
 filter(keep, s::AbstractString) = join(Filter(keep, s))
 function map(f, s::AbstractString)
-    checked(c) = c isa AbstractChar ? c : throw(ArgumentError("`map` over a string must give characters; `collect` the string first"))
+    checked(c) = c isa AbstractChar ? c :
+        throw(ArgumentError("`map` over a string must give characters; `collect` the string first"))
     join(checked(f(c)) for c in s)
 end
 
@@ -126,8 +137,10 @@ function write_escaped(io, s::AbstractString, delimiter::Char)
         write_text(io, escaped(c, delimiter, next === nothing ? ' ' : next[1]))
     end
 end
+
 "`escape_string(s)` writes backslashes, quotes and unprintable characters as escapes."
-escape_string(s::AbstractString) = replace(text_written(write_escaped, nothing, s, '\\'), "\"" => "\\\"")
+escape_string(s::AbstractString) =
+    replace(text_written(write_escaped, nothing, s, '\\'), "\"" => "\\\"")
 
 function show(io::IO, s::AbstractString)
     write_text(io, "\"")

@@ -4,7 +4,8 @@
 export join, split, strip, lstrip, rstrip, chomp, chop, startswith, endswith, occursin, contains,
     lpad, rpad, uppercasefirst, lowercasefirst, titlecase, chopprefix, chopsuffix, eachsplit
 
-character_test(pattern) = pattern isa Function ? pattern : pattern isa AbstractChar ? ==(pattern) : in(pattern)
+character_test(pattern) =
+    pattern isa Function ? pattern : pattern isa AbstractChar ? ==(pattern) : in(pattern)
 
 # The bytes of the first match that starts at byte `from` or later, or `nothing`.
 function next_match(pattern::Textual, s::String, from::Int)
@@ -24,7 +25,8 @@ end
 
 function findnext(pattern::Textual, s::AbstractString, from::Integer)
     found = next_match(pattern, String(s), Int(from))
-    found === nothing ? nothing : pattern isa AbstractChar ? first(found) : first(found):thisind(s, last(found))
+    found === nothing ? nothing : pattern isa AbstractChar ? first(found) :
+        first(found):thisind(s, last(found))
 end
 findfirst(pattern::Textual, s::AbstractString) = findnext(pattern, s, 1)
 function findlast(pattern::Textual, s::AbstractString)
@@ -33,12 +35,14 @@ function findlast(pattern::Textual, s::AbstractString)
 end
 
 "`occursin(needle, s)` tells whether a string or a character is part of `s`."
-occursin(needle::Textual, s::AbstractString) = string_find(plain_text(s), plain_text(needle), 1)::Int != 0
+occursin(needle::Textual, s::AbstractString) =
+    string_find(plain_text(s), plain_text(needle), 1)::Int != 0
 "`contains(s, needle)` is `occursin(needle, s)`."
 contains(s::AbstractString, needle) = occursin(needle, s)
 contains(needle) = Fix2(contains, needle)
 in(c::AbstractChar, s::AbstractString) = occursin(c, s)
-in(::AbstractString, ::AbstractString) = error("use occursin(needle, s) to look for one string in another")
+in(::AbstractString, ::AbstractString) =
+    error("use occursin(needle, s) to look for one string in another")
 
 "`startswith(s, prefix)` tells whether `s` begins with a string or a character."
 function startswith(s::AbstractString, prefix::Textual)
@@ -77,7 +81,8 @@ function split(s::AbstractString, pattern; limit = 0, keepempty = true)
         found = next_match(pattern, text, from)
         (found === nothing || first(found) > sizeof(text)) && break
         if !isempty(found) || first(found) > start
-            (keepempty || first(found) > start) && push!(parts, byte_span(text, start, first(found) - 1))
+            (keepempty || first(found) > start) &&
+                push!(parts, byte_span(text, start, first(found) - 1))
             start = last(found) + 1
         end
         from = isempty(found) ? nextind(text, first(found)) : start
@@ -85,6 +90,7 @@ function split(s::AbstractString, pattern; limit = 0, keepempty = true)
     (keepempty || start <= sizeof(text)) && push!(parts, byte_span(text, start, sizeof(text)))
     parts
 end
+
 "`eachsplit(s[, pattern])` iterates over what `split` gives."
 eachsplit(arguments...; options...) = split(arguments...; options...)
 
@@ -114,7 +120,9 @@ function earliest_match(changes, text, from)
     end
 end
 
-"`lstrip([test,] s)` is `s` without white space at its start. `lstrip(s, characters)` removes those."
+"""
+`lstrip([test,] s)` is `s` without white space at its start. `lstrip(s, characters)` removes those.
+"""
 function lstrip(unwanted::Function, s::AbstractString)
     found = next_match(!unwanted, String(s), 1)
     byte_span(s, found === nothing ? sizeof(s) + 1 : first(found), sizeof(s))
@@ -133,24 +141,37 @@ rstrip(s::AbstractString, characters = isspace) = rstrip(character_test(characte
 strip(unwanted::Function, s::AbstractString) = lstrip(unwanted, rstrip(unwanted, s))
 strip(s::AbstractString, characters = isspace) = strip(character_test(characters), s)
 "`chomp(s)` is `s` without one line ending."
-chomp(s::AbstractString) = byte_span(s, 1, sizeof(s) - (endswith(s, "\r\n") ? 2 : endswith(s, "\n") ? 1 : 0))
+chomp(s::AbstractString) =
+    byte_span(s, 1, sizeof(s) - (endswith(s, "\r\n") ? 2 : endswith(s, "\n") ? 1 : 0))
 "`chop(s; head = 0, tail = 1)` is `s` without that many characters at each end."
-chop(s::AbstractString; head = 0, tail = 1) = byte_span(s, sizeof(first(s, head)) + 1, sizeof(s) - sizeof(last(s, tail)))
+chop(s::AbstractString; head = 0, tail = 1) =
+    byte_span(s, sizeof(first(s, head)) + 1, sizeof(s) - sizeof(last(s, tail)))
 "`chopprefix(s, prefix)` is `s` without that prefix, if it has it."
-chopprefix(s::AbstractString, prefix::AbstractString) = byte_span(s, startswith(s, prefix) ? sizeof(prefix) + 1 : 1, sizeof(s))
+chopprefix(s::AbstractString, prefix::AbstractString) =
+    byte_span(s, startswith(s, prefix) ? sizeof(prefix) + 1 : 1, sizeof(s))
 "`chopsuffix(s, suffix)` is `s` without that suffix, if it has it."
-chopsuffix(s::AbstractString, suffix::AbstractString) = byte_span(s, 1, sizeof(s) - (endswith(s, suffix) ? sizeof(suffix) : 0))
+chopsuffix(s::AbstractString, suffix::AbstractString) =
+    byte_span(s, 1, sizeof(s) - (endswith(s, suffix) ? sizeof(suffix) : 0))
 
 function padding(text, width, filler)
     missing_width = max(0, width - textwidth(text))
     unit = textwidth(filler)
     unit > 0 || missing_width == 0 || throw(ArgumentError("padding must have a width"))
-    missing_width == 0 ? "" : repeat(filler, missing_width ÷ unit) * first(string(filler), missing_width % unit)
+    missing_width == 0 ? "" :
+        repeat(filler, missing_width ÷ unit) * first(string(filler), missing_width % unit)
 end
+
 "`lpad(x, width, filler = ' ')` prints `x` and pads it on the left."
-lpad(x, width::Integer, filler::Textual = ' ') = (text = string(x); padding(text, width, filler) * text)
+function lpad(x, width::Integer, filler::Textual = ' ')
+    text = string(x)
+    padding(text, width, filler) * text
+end
+
 "`rpad(x, width, filler = ' ')` prints `x` and pads it on the right."
-rpad(x, width::Integer, filler::Textual = ' ') = (text = string(x); text * padding(text, width, filler))
+function rpad(x, width::Integer, filler::Textual = ' ')
+    text = string(x)
+    text * padding(text, width, filler)
+end
 
 uppercase(s::AbstractString) = map(uppercase, s)
 lowercase(s::AbstractString) = map(lowercase, s)
@@ -159,4 +180,7 @@ uppercasefirst(s::AbstractString) = uppercase(first(s, 1)) * chop(s; head = 1, t
 "`lowercasefirst(s)` is `s` with a small first letter."
 lowercasefirst(s::AbstractString) = lowercase(first(s, 1)) * chop(s; head = 1, tail = 0)
 "`titlecase(s)` is `s` with a capital at the start of each word, and small letters elsewhere."
-titlecase(s::AbstractString) = join(isletter(before) || before == '\'' ? lowercase(c) : uppercase(c) for (before, c) in zip(" " * s, s))
+function titlecase(s::AbstractString)
+    join(isletter(before) || before == '\'' ? lowercase(c) :
+         uppercase(c) for (before, c) in zip(" " * s, s))
+end

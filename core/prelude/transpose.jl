@@ -6,6 +6,7 @@ export Adjoint, Transpose, adjoint, transpose
 struct Adjoint{T,S} <: AbstractArray{T,2}
     parent::S
 end
+
 "The type of `transpose(A)`, which shares the elements of `A`."
 struct Transpose{T,S} <: AbstractArray{T,2}
     parent::S
@@ -17,11 +18,16 @@ flipped_eltype(f, T) = T <: AbstractArray ? return_type(f, T) : T
 Adjoint(A::AbstractVecOrMat) = Adjoint{flipped_eltype(adjoint, eltype(A)),typeof(A)}(A)
 Transpose(A::AbstractVecOrMat) = Transpose{flipped_eltype(transpose, eltype(A)),typeof(A)}(A)
 
-"`adjoint(A)`, or `A'`, is the conjugate transpose, with no copy. For data that are not numbers, use `permutedims`."
-adjoint(A::AbstractVecOrMat) = A isa Adjoint || A isa Transpose && eltype(A) <: Real ? A.parent : Adjoint(A)
+"""
+`adjoint(A)`, or `A'`, is the conjugate transpose, with no copy. For data that are not numbers, use
+`permutedims`.
+"""
+adjoint(A::AbstractVecOrMat) =
+    A isa Adjoint || A isa Transpose && eltype(A) <: Real ? A.parent : Adjoint(A)
 adjoint(x::Number) = conj(x)
 "`transpose(A)` swaps rows and columns, with no copy and no conjugation."
-transpose(A::AbstractVecOrMat) = A isa Transpose || A isa Adjoint && eltype(A) <: Real ? A.parent : Transpose(A)
+transpose(A::AbstractVecOrMat) =
+    A isa Transpose || A isa Adjoint && eltype(A) <: Real ? A.parent : Transpose(A)
 transpose(x::Number) = x
 
 # The function that made the wrapper, which is also what it applies to each element.
@@ -32,7 +38,8 @@ size(A::Flipped) = (dims = size(A.parent); (extent(dims, 2), dims[1]))
 dataids(A::Flipped) = dataids(A.parent)
 unaliascopy(A::Flipped) = typeof(A)(unaliascopy(A.parent))
 similar_storage(A::Flipped, T, dims) = similar(A.parent, T, dims)
-similar(A::RowVector, ::Type{T}) where {T} = flip_of(A)(similar(A.parent, flipped_eltype(flip_of(A), T)))
+similar(A::RowVector, ::Type{T}) where {T} =
+    flip_of(A)(similar(A.parent, flipped_eltype(flip_of(A), T)))
 IndexStyle(::Type{<:RowVector}) = IndexLinear()
 vec(A::RowVector) = eltype(A) <: (A isa Adjoint ? Real : Number) ? A.parent : reshape(A, length(A))
 copy(A::RowVector) = flip_of(A)(copy(A.parent))
@@ -43,9 +50,12 @@ function flipped_position(A::Flipped, I::Tuple)
     i, j = cartesian_position(size(A), I)
     (j, i)
 end
-unchecked_getindex(A::Flipped, I::Int...) = flip_of(A)(unchecked_getindex(A.parent, flipped_position(A, I)...))
-getindex(A::Flipped, I::Int...) = indices_fit(A, I) ? unchecked_getindex(A, I...) : throw(BoundsError(A, I))
-getindex(A::RowVector, ::Colon, columns::Union{Colon,AbstractVector{Int}}) = flip_of(A)(A.parent[columns])
+unchecked_getindex(A::Flipped, I::Int...) =
+    flip_of(A)(unchecked_getindex(A.parent, flipped_position(A, I)...))
+getindex(A::Flipped, I::Int...) =
+    indices_fit(A, I) ? unchecked_getindex(A, I...) : throw(BoundsError(A, I))
+getindex(A::RowVector, ::Colon, columns::Union{Colon,AbstractVector{Int}}) =
+    flip_of(A)(A.parent[columns])
 function setindex!(A::Flipped, x, I::Int...)
     indices_fit(A, I) || throw(BoundsError(A, I))
     A.parent[flipped_position(A, I)...] = flip_of(A)(x)

@@ -17,16 +17,25 @@ getindex(t::Tuple, ::Colon) = t
 function getindex(t::Tuple, indices::AbstractVector)
     chosen = to_index(t, indices, (nfields(t),))
     checkindex(Bool, keys(t), chosen) || throw(BoundsError(t, (indices,)))
-    chosen isa UnitRange && !isempty(chosen) && return tuple_slice(t, Int(first(chosen)), Int(last(chosen)))
+    chosen isa UnitRange && !isempty(chosen) &&
+        return tuple_slice(t, Int(first(chosen)), Int(last(chosen)))
     tuple_map(i -> t[i], (chosen...,))
 end
 get(t::Tuple, i::Integer, default) = 1 <= i <= nfields(t) ? t[i] : default
 
-first(t::Tuple) = isempty(t) ? throw(ArgumentError("an empty tuple has no first item")) : getfield(t, 1)
-tail(t::Tuple) = isempty(t) ? throw(ArgumentError("an empty tuple has no tail")) : tuple_slice(t, 2, nfields(t))
-front(t::Tuple) = isempty(t) ? throw(ArgumentError("an empty tuple has no front")) : tuple_slice(t, 1, nfields(t) - 1)
+first(t::Tuple) =
+    isempty(t) ? throw(ArgumentError("an empty tuple has no first item")) : getfield(t, 1)
+tail(t::Tuple) =
+    isempty(t) ? throw(ArgumentError("an empty tuple has no tail")) : tuple_slice(t, 2, nfields(t))
+function front(t::Tuple)
+    isempty(t) ? throw(ArgumentError("an empty tuple has no front")) :
+        tuple_slice(t, 1, nfields(t) - 1)
+end
 reverse(t::Tuple) = tuple_map(i -> getfield(t, nfields(t) + 1 - i), index_tuple(nfields(t)))
-setindex(t::Tuple, x, i::Integer) = (t[i]; tuple_map((old, k) -> k == i ? x : old, t, index_tuple(nfields(t))))
+function setindex(t::Tuple, x, i::Integer)
+    t[i]
+    tuple_map((old, k) -> k == i ? x : old, t, index_tuple(nfields(t)))
+end
 filter(keep, t::Tuple) = tuple_fold((kept, x) -> keep(x) ? (kept..., x) : kept, (), t)
 
 "`ntuple(f, n)` is `(f(1), …, f(n))`. With `Val(n)` the length is known to inference."
@@ -39,7 +48,8 @@ ntuple(f, ::Val{N}) where {N} = ntuple(f, N)
 map(f, t::Tuple) = tuple_map(f, t)
 function map(f, t::Tuple, others::Tuple...)
     shortest = tuple_fold((n, other) -> min(n, nfields(other)), nfields(t), others)
-    tuple_map(f, tuple_slice(t, 1, shortest), tuple_map(other -> tuple_slice(other, 1, shortest), others)...)
+    tuple_map(f, tuple_slice(t, 1, shortest),
+              tuple_map(other -> tuple_slice(other, 1, shortest), others)...)
 end
 
 # For flags that are already computed: no branch, and `missing` spreads as it should.
@@ -91,6 +101,7 @@ struct Pair{A,B}
     first::A
     second::B
 end
+
 "`a => b` makes a `Pair`."
 const (=>) = Pair
 

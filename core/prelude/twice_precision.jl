@@ -7,7 +7,10 @@ end
 const Twice = TwicePrecision{Float64}
 
 twice(x::Twice) = x
-twice(x::Real) = (hi = Float64(x); Twice(hi, x isa Int && abs(hi) < 9e18 ? Float64(x - Int(hi)) : 0.0))
+function twice(x::Real)
+    hi = Float64(x)
+    Twice(hi, x isa Int && abs(hi) < 9e18 ? Float64(x - Int(hi)) : 0.0)
+end
 Float64(x::Twice) = x.hi + x.lo
 Float32(x::Twice) = Float32(x.hi + x.lo)
 convert_other(::Type{T}, x::Twice) where {T<:Number} = T(x.hi + x.lo)
@@ -36,7 +39,8 @@ bits_to_count(n::Integer) = 64 - leading_zeros(Int(n) - 1)
 +(x::Real, y::Twice) = y + x
 function +(x::Twice, y::Twice)
     hi = x.hi + y.hi
-    lo = abs(x.hi) > abs(y.hi) ? (((x.hi - hi) + y.hi) + y.lo) + x.lo : (((y.hi - hi) + x.hi) + x.lo) + y.lo
+    lo = abs(x.hi) > abs(y.hi) ? (((x.hi - hi) + y.hi) + y.lo) + x.lo :
+        (((y.hi - hi) + x.hi) + x.lo) + y.lo
     ordered_sum(hi, lo)
 end
 -(x::Twice, y::Union{Real,Twice}) = x + (y isa Twice ? -y : -Float64(y))
@@ -49,7 +53,8 @@ function *(x::Twice, y::Real)
         return ordered_sum(head * y, ((x.hi - head) + x.lo) * y)
     end
     product = exact_product(x.hi, Float64(y))
-    iszero(product.hi) | !isfinite(product.hi) ? product : ordered_sum(product.hi, x.lo * y + product.lo)
+    iszero(product.hi) | !isfinite(product.hi) ? product :
+        ordered_sum(product.hi, x.lo * y + product.lo)
 end
 *(x::Real, y::Twice) = y * x
 

@@ -2,7 +2,8 @@
 # Reading one is an UnsupportedError, where any other unknown name is an UndefVarError.
 
 function is_unsupported(name::Symbol)
-    has(after) = string_find(UNSUPPORTED_NAMES, string_concat(" ", symbol_text(name), after), 1) !== 0
+    word = string_concat(" ", symbol_text(name))
+    has(after) = string_find(UNSUPPORTED_NAMES, string_concat(word, after), 1) !== 0
     has(" ") || has("\n")
 end
 

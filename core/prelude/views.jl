@@ -6,7 +6,7 @@ export SubArray, view, parentindices, selectdim, eachrow, eachcol, eachslice, Sl
 "The type of `view(A, I...)`. Its last parameter tells whether one linear index is the fast way in."
 struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
     parent::P
-    indices::I # from `to_indices`, in bounds; either one linear index or at least one for each dimension
+    indices::I # from `to_indices`, in bounds, and covering each of the parent's dimensions once
 end
 
 "`view(A, I...)` is `A[I...]` without a copy: writing to it changes `A`."
@@ -18,7 +18,8 @@ function view(A::AbstractArray, given...)
 end
 
 maybeview(A, I...) = A[I...]
-maybeview(A::AbstractArray, I...) = I isa Tuple{Vararg{Union{Number,CartesianIndex}}} ? A[I...] : view(A, I...)
+maybeview(A::AbstractArray, I...) =
+    I isa Tuple{Vararg{Union{Number,CartesianIndex}}} ? A[I...] : view(A, I...)
 
 const RowOrColumn = Union{Tuple{Int,AbstractVector},Tuple{AbstractVector,Int}}
 
@@ -31,7 +32,8 @@ function unchecked_view(A::AbstractArray, I::Tuple)
     elseif A isa Flipped && ndims(A.parent) == 2 && eltype(A) <: Real && I isa RowOrColumn
         return unchecked_view(A.parent, reverse(I))
     end
-    A isa SubArray && is_plain(I) && is_plain(A.indices) ? make_view(A.parent, composed_indices(A.indices, I)) : make_view(A, I)
+    A isa SubArray && is_plain(I) && is_plain(A.indices) ?
+        make_view(A.parent, composed_indices(A.indices, I)) : make_view(A, I)
 end
 function make_view(A, I::Tuple)
     linear = is_linear(A) && has_even_steps(I)
@@ -57,7 +59,8 @@ end
         index isa Int && return stage === :whole ? :trailing : stage
         (stage === :trailing) | (stage === :uneven) && return :uneven
         index isa Slice && return :whole
-        index isa AbstractUnitRange || (index isa AbstractRange && stage === :leading) ? :trailing : :uneven
+        index isa AbstractUnitRange || (index isa AbstractRange && stage === :leading) ? :trailing :
+            :uneven
     end
     stage !== :uneven
 end
@@ -68,7 +71,8 @@ parentindices(V::SubArray) = V.indices
 size(V::SubArray) = index_shape(V.indices)
 IndexStyle(::Type{SubArray{T,N,P,I,L}}) where {T,N,P,I,L} = L ? IndexLinear() : IndexCartesian()
 similar_storage(V::SubArray, T, dims) = similar(V.parent, T, dims)
-dataids(V::SubArray) = tuple_fold((ids, index) -> (ids..., dataids(index)...), dataids(V.parent), V.indices)
+dataids(V::SubArray) =
+    tuple_fold((ids, index) -> (ids..., dataids(index)...), dataids(V.parent), V.indices)
 
 # The parent's indices for the view's element at `I`, which has one index for each dimension.
 function parent_position(V::SubArray, I::Tuple)
@@ -84,7 +88,8 @@ function unchecked_getindex(V::SubArray, I::Int...)
     position = parent_position(V, cartesian_position(size(V), I))
     is_strided(V.indices) ? unchecked_getindex(V.parent, position...) : V.parent[position...]
 end
-getindex(V::SubArray, I::Int...) = indices_fit(V, I) ? unchecked_getindex(V, I...) : throw(BoundsError(V, I))
+getindex(V::SubArray, I::Int...) =
+    indices_fit(V, I) ? unchecked_getindex(V, I...) : throw(BoundsError(V, I))
 function setindex!(V::SubArray, x, I::Int...)
     indices_fit(V, I) || throw(BoundsError(V, I))
     V.parent[parent_position(V, cartesian_position(size(V), I))...] = x
@@ -95,20 +100,24 @@ function strided_layout(V::SubArray)
     layout = strided_layout(V.parent)
     layout !== nothing && is_strided(V.indices) || return nothing
     data, offset, steps = layout
-    start = tuple_fold(+, offset, tuple_map((index, gap) -> (Int(first(index)) - 1) * gap, V.indices, steps))
-    own = tuple_map((index, gap) -> index isa Int ? () : (Int(step(index)) * gap,), V.indices, steps)
+    start = tuple_fold(+, offset,
+                       tuple_map((index, gap) -> (Int(first(index)) - 1) * gap, V.indices, steps))
+    own =
+        tuple_map((index, gap) -> index isa Int ? () : (Int(step(index)) * gap,), V.indices, steps)
     (data, start, tuple_fold((all, one) -> (all..., one...), (), own))
 end
 
 "`selectdim(A, d, index)` is the view of `A` with `index` in dimension `d` and `:` in the others."
-selectdim(A::AbstractArray, dimension::Integer, index) = view(A, ntuple(d -> d == dimension ? index : (:), max(ndims(A), dimension))...)
+selectdim(A::AbstractArray, dimension::Integer, index) =
+    view(A, ntuple(d -> d == dimension ? index : (:), max(ndims(A), dimension))...)
 
 "The type of `eachrow`, `eachcol` and `eachslice`: an array of views."
 struct Slices{P,M,X,S,N} <: AbstractArray{S,N}
     parent::P
-    slicemap::M # for each of the parent's dimensions, `:` or the dimension of this array that picks in it
+    slicemap::M # for each of the parent's dimensions, `:` or which of ours picks in it
     axes::X
 end
+
 "The type of `eachrow(A)`."
 const RowSlices = Slices{P,Tuple{Int,Colon},X,S,1} where {P,X,S}
 "The type of `eachcol(A)`."
@@ -116,7 +125,8 @@ const ColumnSlices = Slices{P,Tuple{Colon,Int},X,S,1} where {P,X,S}
 
 function slices(A, slicemap, picked_axes)
     sample = unchecked_view(A, to_indices(A, tuple_map(d -> d isa Colon ? d : 1, slicemap)))
-    Slices{typeof(A),typeof(slicemap),typeof(picked_axes),typeof(sample),nfields(picked_axes)}(A, slicemap, picked_axes)
+    Slices{typeof(A),typeof(slicemap),typeof(picked_axes),typeof(sample),nfields(picked_axes)}(
+        A, slicemap, picked_axes)
 end
 parent(S::Slices) = S.parent
 size(S::Slices) = tuple_map(length, S.axes)
@@ -135,7 +145,10 @@ eachcol(A::AbstractVecOrMat) = slices(as_matrix(A), (:, 1), (axes(A, 2),))
 "`eachslice(A; dims, drop = true)` is an array of views of `A`, one for each index along `dims`."
 function eachslice(A::AbstractArray; dims, drop = true)
     picked = (dims...,)
-    all(d -> 1 <= d <= ndims(A), picked) || throw(DimensionMismatch(string("an array of size ", size(A), " has no dimension ", dims)))
-    drop && return slices(A, ntuple(d -> something(findfirst(==(d), picked), :), ndims(A)), map(d -> axes(A, d), picked))
-    slices(A, ntuple(d -> d in picked ? d : (:), ndims(A)), ntuple(d -> d in picked ? axes(A, d) : OneTo(1), ndims(A)))
+    all(d -> 1 <= d <= ndims(A), picked) ||
+        throw(DimensionMismatch(string("an array of size ", size(A), " has no dimension ", dims)))
+    drop && return slices(A, ntuple(d -> something(findfirst(==(d), picked), :), ndims(A)),
+                          map(d -> axes(A, d), picked))
+    slices(A, ntuple(d -> d in picked ? d : (:), ndims(A)),
+           ntuple(d -> d in picked ? axes(A, d) : OneTo(1), ndims(A)))
 end
