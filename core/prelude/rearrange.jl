@@ -17,7 +17,7 @@ function reverse(A::AbstractArray; dims = :)
 end
 reverse(v::AbstractVector, start::Integer, stop::Integer = length(v)) =
     reverse!(copy_elements!(similar(v), v), start, stop)
-reverse(items) = items isa Number ? throw(MethodError(reverse, (items,))) : reverse(collect(items))
+reverse(items) = items isa Number ? items : reverse(collect(items))
 "`reverse!(A; dims)` is `reverse` in place."
 reverse!(A::AbstractArray; dims = :) = copy_elements!(A, reverse(A; dims))
 function reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v))

@@ -61,6 +61,7 @@ function show_joined(write_item, io, count, separator, most, dots)
 end
 
 function show(io::IO, A::AbstractArray)
+    A isa RowVector && eltype(A) <: Number && return print(io, flip_of(A), "(", A.parent, ")")
     ndims(A) == 0 && return print(io, "fill(", text_written(show_element, io, A), ")")
     if ndims(A) > 1 && isempty(A)
         A isa Array || return summary(io, A)
@@ -72,7 +73,6 @@ function show(io::IO, A::AbstractArray)
         show_guarded(inner -> show_elements(inner, A), context, A)
     write_text(io, "]")
 end
-show(io::IO, A::RowVector) = print(io, flip_of(A), "(", A.parent, ")")
 
 show_elements(io, v::AbstractVector) =
     show_joined(i -> show_element(io, v, i), io, length(v), ", ", 20, "  …  ")

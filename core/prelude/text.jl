@@ -97,27 +97,29 @@ eachsplit(arguments...; options...) = split(arguments...; options...)
 function replace(s::AbstractString, changes::Pair...; count = typemax(Int))
     text = String(s)
     output = IOBuffer()
-    copied, from = 0, 1
+    # A match stays valid until it is passed, so no pattern is sought twice over one stretch.
+    upcoming = Union{Nothing,UnitRange{Int}}[next_match(old, text, 1) for (old, _) in changes]
+    copied = 0
     for _ in 1:checked_count(count)
-        found, new = earliest_match(changes, text, from)
-        found === nothing && break
-        old = byte_span(text, first(found), last(found))
-        print(output, byte_span(text, copied + 1, first(found) - 1), new(old))
+        all(isnothing, upcoming) && break
+        k = argmin(k -> upcoming[k] === nothing ? typemax(Int) : first(upcoming[k]), keys(changes))
+        found = upcoming[k]::UnitRange{Int}
+        print(output, byte_span(text, copied + 1, first(found) - 1))
+        print(output, replacement(changes[k], byte_span(text, first(found), last(found))))
         copied = last(found)
         first(found) > sizeof(text) && break
         from = isempty(found) ? nextind(text, first(found)) : copied + 1
+        for (i, match) in enumerate(upcoming)
+            match === nothing || first(match) >= from ||
+                (upcoming[i] = next_match(changes[i].first, text, from))
+        end
     end
     print(output, byte_span(text, copied + 1, sizeof(text)))
     contents(output)
 end
 
-# The bytes of the match that starts first, and the function from them to their replacement.
-function earliest_match(changes, text, from)
-    tuple_fold((nothing, identity), changes) do best, (pattern, new)
-        found = next_match(pattern, text, from)
-        (found === nothing || best[1] !== nothing && first(best[1]) <= first(found)) && return best
-        (found, old -> new isa Function ? new(pattern isa AbstractString ? old : first(old)) : new)
-    end
+function replacement((pattern, new), old)
+    new isa Function ? new(pattern isa AbstractString ? old : first(old)) : new
 end
 
 """
