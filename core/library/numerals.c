@@ -87,16 +87,17 @@ BUILTIN(float_printf) {
     return string_from(format(pattern, (int)precision, number));
 }
 
-// float_parse(text, single): a Float64, or nothing unless all of `text` is a number in range.
+// float_parse(text, single): a Float64, or nothing unless `text` is one number in range.
 BUILTIN(float_parse) {
     const String *text = expect_string(arguments[0]);
     char *end;
     errno = 0;
     double number =
         expect_bool(arguments[1]) ? strtof(text->bytes, &end) : strtod(text->bytes, &end);
+    bool has_digits = end != text->bytes;
+    end += strspn(end, " \t\n\v\f\r");
     bool out_of_range = errno == ERANGE && (number == 0 || isinf(number));
-    if (text->length == 0 || end != text->bytes + text->length || out_of_range)
-        return nothing_value;
+    if (!has_digits || end != text->bytes + text->length || out_of_range) return nothing_value;
     return box_float(number);
 }
 

@@ -3,6 +3,7 @@
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 
+#include <ctype.h>
 #include <utf8proc.h>
 
 static int32_t expect_code_point(Value *argument) {
@@ -30,6 +31,13 @@ BUILTIN(string_width) {
         at += size > 0 ? size : 1;
     }
     return box_int(width);
+}
+
+BUILTIN(is_ascii_text) {
+    const String *text = expect_string(arguments[0]);
+    for (int64_t at = 0; at < text->length; at++)
+        if (!isascii((unsigned char)text->bytes[at])) return box_bool(false);
+    return box_bool(true);
 }
 
 // string_find(text, pattern, from): the first byte of the next match, or 0.
@@ -68,6 +76,7 @@ void strings_define_builtins(void) {
         {"unicode_upper", unicode_upper, 1, 1, BUILTIN_PURE},
         {"unicode_lower", unicode_lower, 1, 1, BUILTIN_PURE},
         {"string_width", string_width, 1, 1, BUILTIN_PURE},
+        {"is_ascii_text", is_ascii_text, 1, 1, BUILTIN_PURE},
         {"string_find", string_find, 3, 3, BUILTIN_PURE},
         {"string_compare", string_compare, 2, 2, BUILTIN_PURE},
         {"bytes_append!", bytes_append, 2, 2, BUILTIN_EFFECTFUL},

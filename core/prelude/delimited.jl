@@ -12,29 +12,42 @@ function quoted_field(text::String, start::Int)
     (SubString(replace(byte_span(text, start + 1, stop - 1), "\"\"" => "\"")), stop + 1)
 end
 
-# A vector of fields for each line that is not blank. With no delimiter, runs of spaces separate.
-function split_table(text::String, delimiter, quotes::Bool, comment)
+function starts_at(bytes::Vector{UInt8}, i::Int, mark::Vector{UInt8})
+    !isempty(mark) && bytes[i] == mark[1] &&
+        all(k -> get(bytes, i + k - 1, 0x00) == mark[k], keys(mark))
+end
+
+# The index of the byte that ends the field at `i`. With no delimiter, a space or a tab does.
+function field_end(bytes, i, delimiter, comment)
+    while bytes[i] != UInt8('\n') && !starts_at(bytes, i, delimiter) &&
+        !starts_at(bytes, i, comment)
+        isempty(delimiter) && Char(bytes[i]) in (' ', '\t') && break
+        i += 1
+    end
+    i
+end
+
+# A vector of fields for each line that is not blank. `text` ends with a new line.
+function split_table(text::String, delimiter::Vector{UInt8}, comment::Vector{UInt8}, quotes::Bool)
+    bytes = codeunits(text)
     rows, row = Vector{SubString{String}}[], SubString{String}[]
-    ends_field(c) = c == '\n' || c == comment ||
-        (delimiter === nothing ? c == ' ' || c == '\t' : c == delimiter)
     i = 1
-    while i <= sizeof(text)
-        is_quoted = quotes && text[i] == '"'
+    while i <= length(bytes)
+        is_quoted = quotes && bytes[i] == UInt8('"')
         field, after = is_quoted ? quoted_field(text, i) : (byte_span(text, 1, 0), i)
-        stop = first(next_match(ends_field, text, after))
+        stop = field_end(bytes, after, delimiter, comment)
         is_quoted && stop > after &&
             error("row ", length(rows) + 1, " has text after a closing quote")
         is_quoted || (field = byte_span(text, i, stop - 1))
-        text[stop] == comment && (stop = string_find(text, "\n", stop)::Int)
-        ends_row = text[stop] == '\n'
-        is_blank = !is_quoted && (delimiter === nothing || ends_row && isempty(row)) &&
-            all(isspace, field)
-        is_blank || push!(row, field)
+        starts_at(bytes, stop, comment) && (stop = string_find(text, "\n", stop)::Int)
+        ends_row = bytes[stop] == UInt8('\n')
+        may_be_blank = !is_quoted && (isempty(delimiter) || ends_row && isempty(row))
+        may_be_blank && all(isspace, field) || push!(row, field)
         if ends_row && !isempty(row)
             push!(rows, row)
             row = SubString{String}[]
         end
-        i = nextind(text, stop)
+        i = stop + (ends_row ? 1 : max(1, length(delimiter)))
     end
     rows
 end
@@ -61,8 +74,9 @@ function readdlm(source, options::Union{AbstractChar,Type}...;
     text = replace(lstrip(read(source, String), '\ufeff'), "\r\n" => "\n",
                    get(characters, 2, '\n') => '\n')
     body = skipstart > 0 ? get(split(text, '\n'; limit = skipstart + 1), skipstart + 1, "") : text
-    rows = split_table(body * "\n", get(characters, 1, nothing), quotes,
-                       comments ? comment_char : nothing)
+    delimiter = codeunits(string(get(characters, 1, "")))
+    rows =
+        split_table(body * "\n", delimiter, codeunits(comments ? string(comment_char) : ""), quotes)
     isempty(rows) && throw(ArgumentError("the table has no rows"))
     columns = maximum(length, rows)
     names = header ? table_of(AbstractString, [popfirst!(rows)], columns) : nothing

@@ -39,7 +39,7 @@ function parsed(::Type{Bool}, s::AbstractString, base)
 end
 
 function parsed(::Type{T}, s::AbstractString, base) where {T<:IEEEFloat}
-    number = float_parse(String(strip(s)), T === Float32)
+    number = float_parse(String(s), T === Float32)
     number === nothing ? ArgumentError(string(repr(s), " is not a ", T)) : T(number::Float64)
 end
 

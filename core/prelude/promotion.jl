@@ -87,7 +87,7 @@ convert_each(::Type{T}, values) where {T} = tuple_map(x -> convert(T, x), values
 
 # Operands of one type that get here have no method, and promoting them would never end.
 function promote_operands(f, a, b)
-    typeof(a) === typeof(b) && error(f, " is not defined for ", typeof(a))
+    typeof(a) === typeof(b) && error(f, " not defined for ", typeof(a))
     promote(a, b)
 end
 

@@ -38,8 +38,8 @@ ncodeunits(s::SubString) = s.ncodeunits
 sizeof(s::AbstractString) = ncodeunits(s)
 "`codeunit(s, i)` is byte `i` of a string."
 function codeunit(s::AbstractString, i::Integer)
-    1 <= i <= ncodeunits(s) || throw(BoundsError(s, (i,)))
-    s isa SubString ? string_byte(s.string, s.offset + Int(i)) : string_byte(s, Int(i))
+    s isa String && return string_byte(s, Int(i))
+    1 <= i <= ncodeunits(s) ? string_byte(s.string, s.offset + Int(i)) : throw(BoundsError(s, (i,)))
 end
 
 "`codeunits(s)` is a vector of the bytes of a string."
@@ -84,13 +84,13 @@ function check_string_index(s, i)
     thisind(s, i) == i || throw(StringIndexError(s, i))
 end
 
-length(s::AbstractString) = count(_ -> true, s)
+length(s::AbstractString) = is_ascii_text(String(s))::Bool ? ncodeunits(s) : count(_ -> true, s)
 isempty(s::AbstractString) = ncodeunits(s) == 0
 eltype(::Type{<:AbstractString}) = Char
 firstindex(::AbstractString) = 1
 lastindex(s::AbstractString) = thisind(s, ncodeunits(s))
 keys(s::AbstractString) = filter(i -> thisind(s, i) == i, 1:ncodeunits(s))
-isascii(s::AbstractString) = all(isascii, s)
+isascii(s::AbstractString) = is_ascii_text(String(s))::Bool
 isvalid(s::AbstractString) = all(isvalid, s)
 isvalid(s::AbstractString, i::Integer) = 1 <= i <= ncodeunits(s) && thisind(s, i) == i
 

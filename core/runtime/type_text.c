@@ -142,6 +142,17 @@ static bool write_slices_alias(Text *out, const Type *type) {
     return true;
 }
 
+// `Fix{1, F, T}` goes by `Fix1{F, T}`, and likewise for 2.
+static bool write_fix_alias(Text *out, const Type *type) {
+    if (type->family->module != base_module || strcmp(type->family->name, "Fix") != 0) return false;
+    const char *position = type_text(type->parameters.items[0]);
+    if (!type->is_concrete || (strcmp(position, "1") != 0 && strcmp(position, "2") != 0))
+        return false;
+    text_format(out, "Base.Fix%s", position);
+    write_parameters(out, type->parameters.items + 1, 2, NULL);
+    return true;
+}
+
 // Takes from `variables` those that need no `where`: trailing free ones, and anonymous ones.
 static void write_nominal(Text *out, const Type *type, TypeList *variables, bool aliased) {
     const char *alias = aliased ? alias_of(type) : NULL;
@@ -180,7 +191,7 @@ static void write_data(Text *out, Type *type, TypeList *variables, bool aliased)
         text_append(out, "typeof(");
         write_name(out, family, family->name);
         text_append(out, ")");
-    } else if (!aliased || !write_slices_alias(out, type)) {
+    } else if (!aliased || !(write_slices_alias(out, type) || write_fix_alias(out, type))) {
         write_nominal(out, type, variables, aliased);
     }
 }
