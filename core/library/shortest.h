@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-enum { SHORTEST_SIZE = 32 };
+#define SHORTEST_SIZE 32
 
 #ifdef __cplusplus
 extern "C" {
