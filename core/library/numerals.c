@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 enum { COMPACT_DIGITS = 6, LOWEST_PLAIN_EXPONENT = -4, HIGHEST_PLAIN_EXPONENT = 5 };
+static const double NEARLY_WHOLE = 0.05;
 
 // The number d.ddd × 10^exponent, with no zero at the end of its digits unless it is zero.
 typedef struct {
@@ -48,8 +49,10 @@ BUILTIN(float_text) {
     if (expect_bool(arguments[2]) && decimal.count > COMPACT_DIGITS) {
         snprintf(scientific, sizeof(scientific), "%.*e", COMPACT_DIGITS - 1, magnitude);
         decimal = decimal_from(scientific);
-        misleads = decimal.exponent + 1 >= decimal.count &&
-                   fabs(strtod(scientific, NULL) - magnitude) > 0.05;
+        double fraction =
+            fmod(magnitude + NEARLY_WHOLE, pow(10, decimal.exponent + 1 - decimal.count)) -
+            NEARLY_WHOLE;
+        misleads = decimal.exponent + 1 >= decimal.count && fabs(fraction) > NEARLY_WHOLE;
     }
     const char *sign = signbit(number) ? "-" : "";
     if (!misleads && decimal.exponent >= LOWEST_PLAIN_EXPONENT &&

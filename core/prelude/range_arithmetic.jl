@@ -74,4 +74,8 @@ function combined_steps(op, a, b, count)
 end
 as_precise(r::StepRangeLen) = precise_range(Float64, r.ref, r.step, r.len, r.offset)
 as_precise(r) = precise_range(Float64, first(r), step(r), length(r), 1)
-reference_at(r, offset) = offset == r.offset ? r.ref : r.ref + (offset - r.offset) * r.step
+function reference_at(r, offset)
+    steps = Float64(offset - r.offset)
+    head = exact_sum(r.ref.hi, steps * r.step.hi)
+    exact_sum(head.hi, head.lo + (steps * r.step.lo + r.ref.lo))
+end
