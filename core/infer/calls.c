@@ -125,9 +125,7 @@ static Instruction *call_of_generic(Inference *inference, Instruction *const *op
         PUSH(given, type);
     }
     if (has_union) return split_unions(inference, operands, count);
-    MethodTableList tables = method_tables(filing_callee(given.items, count));
-    Instance *instance = dispatch(given.items, count);
-    EACH (table, tables) table->is_compiled_in = true;
+    Instance *instance = dispatch_for_compiler(given.items, count);
     if (!instance) return dynamic_call(inference, types.bottom, operands, count);
     return call_of_instance(inference, instance, operands, count);
 }

@@ -57,3 +57,4 @@ Instruction *infer_if(Inference *inference, Instruction *condition, Arm *arm, vo
 Instruction *base_constant(const char *name);
 
 void define_inference_builtins(void);
+void define_value_rules(void);

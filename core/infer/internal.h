@@ -1,7 +1,7 @@
 // What the parts of inference share.
 #pragma once
 
-#include "core/infer/infer.h"
+#include "core/infer/rules.h"
 
 // Within a branch, `value` is known to be `narrowed`.
 typedef struct Fact {
@@ -61,13 +61,12 @@ void assume(Inference *inference, Instruction *condition, bool truth);
 Type *join_types(Type *left, Type *right);
 bool is_split_union(Type *type);
 Instruction *infer_isa(Inference *inference, Instruction *value, Type *tested);
-Instruction *infer_field(Inference *inference, Instruction *object, size_t index);
+
 Instruction *infer_new(Inference *inference, Type *type, Instruction *const *fields, size_t count);
-Instruction *infer_tuple(Inference *inference, Instruction *const *items, size_t count);
+
 Instruction *infer_primitive(Inference *inference, Primitive primitive, Type *result,
                              Instruction *const *operands);
-// Goes on only where `condition` holds; elsewhere, makes `call`, which raises.
-void require(Inference *inference, Instruction *condition, Instruction *const *call, size_t count);
+
 Instruction *as_condition(Inference *inference, Instruction *value);
 
 // join.c
@@ -91,8 +90,7 @@ Value *constant_binding(Binding *binding);
 bool holds_try(const Block *block);
 
 // calls.c
-Instruction *dynamic_call(Inference *inference, Type *type, Instruction *const *operands,
-                          size_t count);
+
 // The call for each member of the unions among its operands; NULL if there are none, or too many.
 Instruction *split_unions(Inference *inference, Instruction *const *operands, size_t count);
 Instruction *attach_site(Inference *inference, Instruction *value, Value *site);

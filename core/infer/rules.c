@@ -1,16 +1,10 @@
-// What inference knows about builtins. A rule returns NULL when it does not apply, and the call
-// then goes to the builtin itself, which also raises any error.
+// What inference knows about the builtins that make and take apart values.
 #include "core/infer/internal.h"
 #include "core/runtime/builtins.h"
 #include "core/runtime/interpreter.h"
 #include "core/runtime/layout.h"
 
 enum { LONGEST_UNROLLED = 64 };
-
-// `arguments` leaves out the callee, which is `arguments[-1]`.
-#define RULE(name)                                                                                 \
-    static Instruction *name(__attribute__((unused)) Inference *inference,                         \
-                             Instruction *const *arguments, __attribute__((unused)) size_t count)
 
 static Value *constant_of(const Instruction *value) {
     return value->op == IR_CONSTANT ? value->constant : NULL;
@@ -250,10 +244,10 @@ RULE(rule_tuple_fold) {
     return total;
 }
 
-static void collect_scalars(Inference *inference, Instruction *value, InstructionList *scalars) {
+void infer_scalars(Inference *inference, Instruction *value, InstructionList *scalars) {
     if (scalar_kind(value->type)) PUSH(*scalars, value);
     for (size_t i = 0; i < length_of(value); i++)
-        collect_scalars(inference, infer_field(inference, value, i), scalars);
+        infer_scalars(inference, infer_field(inference, value, i), scalars);
 }
 
 // The scalar of `type` that starts at byte `start` of the packed `scalars`.
@@ -297,7 +291,7 @@ RULE(rule_reinterpret_bits) {
         packed_size(to) != packed_size(from))
         return NULL;
     InstructionList scalars = {0};
-    collect_scalars(inference, arguments[1], &scalars);
+    infer_scalars(inference, arguments[1], &scalars);
     return assemble(inference, &scalars, 0, to);
 }
 
@@ -313,6 +307,12 @@ static Instruction *extent(Inference *inference, Instruction *array, size_t dime
 
 RULE(rule_array_length) {
     return is_array(arguments[0]) ? extent(inference, arguments[0], 0) : NULL;
+}
+
+RULE(rule_array_id) {
+    return is_array(arguments[0])
+               ? EMIT(&inference->builder, IR_ADDRESS, types.uint64, arguments[0])
+               : NULL;
 }
 
 RULE(rule_array_size) {
@@ -374,14 +374,6 @@ RULE(rule_gives_first) {
     return dynamic_call(inference, arguments[0]->type, arguments - 1, count + 1);
 }
 
-typedef Instruction *Rule(Inference *inference, Instruction *const *arguments, size_t count);
-
-typedef struct {
-    const char *name;
-    Rule *rule;
-    Type **result; // when no rule applies; NULL for Any
-} Knowledge;
-
 static const Knowledge knowledge[] = {
     {"typeof", rule_typeof, NULL},
     {"dispatch_type", rule_dispatch_type, NULL},
@@ -410,7 +402,7 @@ static const Knowledge knowledge[] = {
     {"array_copy!", rule_gives_first, NULL},
     {"array_resize!", rule_gives_first, NULL},
     {"array_isassigned", NULL, &types.boolean},
-    {"array_id", NULL, &types.uint64},
+    {"array_id", rule_array_id, &types.uint64},
     {"objectid", NULL, &types.uint64},
     {"<:", NULL, &types.boolean},
     {"throw", NULL, &types.bottom},
@@ -425,15 +417,16 @@ static const Knowledge knowledge[] = {
     {"type_text", NULL, &types.string},
 };
 
-static const Knowledge *knowledge_of(const Value *builtin) {
-    static Map by_builtin;
-    for (size_t i = by_builtin.pairs.count; i < COUNT(knowledge); i++)
-        map_put(&by_builtin, base_value(knowledge[i].name), &knowledge[i]);
-    return map_get(&by_builtin, builtin);
+static Map by_builtin;
+
+void knowledge_define(const Knowledge *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) map_put(&by_builtin, base_value(rows[i].name), &rows[i]);
 }
 
+void define_value_rules(void) { knowledge_define(knowledge, COUNT(knowledge)); }
+
 Instruction *apply_rule(Inference *inference, Instruction *const *operands, size_t count) {
-    const Knowledge *known = knowledge_of(operands[0]->constant);
+    const Knowledge *known = map_get(&by_builtin, operands[0]->constant);
     Rule *rule = known ? known->rule : NULL;
     if (((const Builtin *)operands[0]->constant)->primitive >= 0) rule = rule_primitive;
     if (!rule) return NULL;
@@ -442,6 +435,6 @@ Instruction *apply_rule(Inference *inference, Instruction *const *operands, size
 }
 
 Type *builtin_result_type(const Value *builtin) {
-    const Knowledge *known = knowledge_of(builtin);
+    const Knowledge *known = map_get(&by_builtin, builtin);
     return known && known->result ? *known->result : types.any;
 }

@@ -109,6 +109,7 @@ static Instruction *walk_global(Inference *inference, Binding *binding) {
 
 static Instruction *walk_call(Inference *inference, const Instruction *call) {
     InstructionList operands = {0};
+    if (call->through) PUSH(operands, ir_constant(binding_get(call->through)));
     for (size_t i = 0; i < call->operands.count; i++) PUSH(operands, operand(inference, call, i));
     Instruction *value = infer_call(inference, operands.items, operands.count);
     return call->site ? attach_site(inference, value, call->site) : value;

@@ -223,6 +223,8 @@ static InstructionList flatten_plain(Flattener *flattener, const Instruction *in
     case IR_INVOKE: return flatten_invoke(flattener, instruction);
     case IR_NEW: return flatten_new(flattener, instruction);
     case IR_FIELD: return flatten_field(flattener, instruction);
+    case IR_ADDRESS:
+        return one(load_header(flattener, instruction, types.uint64, offsetof(Array, data)));
     case IR_EXTENT: return flatten_extent(flattener, instruction);
     case IR_ELEMENT:
         return checked_load(flattener, instruction, element_place(flattener, instruction));

@@ -52,6 +52,7 @@
     X(ELEMENT, "element", READS)      /* array, index from 0 */                                    \
     X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
+    X(ADDRESS, "address", READS)      /* array: where its data lies, as a UInt64 */                \
     /* Typed and flat. */                                                                          \
     X(PRIMITIVE, "primitive", PURE) /* operands...; primitive */                                   \
     X(SELECT, "select", PURE)       /* condition, then, else */                                    \
@@ -144,6 +145,7 @@ struct Instruction {
         int64_t step;
         struct {              // of a CALL
             Value *site;      // given to the Broadcasted that the call returns; see site.h
+            Binding *through; // a function that is given the callee and its arguments, or NULL
             Instance *cached; // the interpreter's last dispatch here
         };
         struct HotLoop *hot; // of a lowered LOOP

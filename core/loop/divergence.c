@@ -17,6 +17,8 @@ LoopEnd loop_end(const Instruction *loop) {
 typedef struct {
     Divergence found;
     bool has_grown;
+    const Instruction *counter;
+    int64_t ring;
 } Analysis;
 
 static void obstruct(Analysis *analysis, const Instruction *instruction, const char *reason) {
@@ -51,7 +53,11 @@ static Spread spread_of_plain(const Analysis *analysis, const Instruction *instr
     if (!affine) return SPREAD_UNIFORM;
     if (instruction->op != IR_PRIMITIVE) return SPREAD_VARYING;
     Primitive primitive = instruction->primitive;
-    bool is_linear = primitive == PRIMITIVE_ADD_INT || primitive == PRIMITIVE_SUB_INT ||
+    // The ring of accumulators wraps around only between vectors.
+    bool is_ring = analysis->ring && primitive == PRIMITIVE_AND_INT &&
+                   instruction->operands.items[0] == analysis->counter &&
+                   ir_same_value(instruction->operands.items[1], ir_int(analysis->ring - 1));
+    bool is_linear = is_ring || primitive == PRIMITIVE_ADD_INT || primitive == PRIMITIVE_SUB_INT ||
                      (primitive == PRIMITIVE_MUL_INT && affine == 1);
     return is_linear ? SPREAD_AFFINE : SPREAD_VARYING;
 }
@@ -119,11 +125,13 @@ static void analyse(Analysis *analysis, const Block *block, size_t length) {
     }
 }
 
-Divergence find_divergence(const IrFunction *function, const Instruction *loop) {
+Divergence find_divergence(const IrFunction *function, const Instruction *loop, int64_t ring) {
     const Block *body = loop->blocks[0];
     Analysis analysis = {
         {.spreads = NEW_ARRAY(uint8_t, function->id_count), .widest = 8, .narrowest_access = 64},
-        false};
+        false,
+        body->parameters.items[0],
+        ring};
     if (LAST(body->instructions)->op != IR_REPEAT)
         obstruct(&analysis, loop, "never finishes an element");
     raise_to(&analysis, body->parameters.items[0], SPREAD_AFFINE);

@@ -27,7 +27,8 @@ typedef struct {
 
 // `repeat` is NULL if the loop does not have that form.
 LoopEnd loop_end(const Instruction *loop);
-Divergence find_divergence(const IrFunction *function, const Instruction *loop);
+// `ring` is the number of accumulators, which the lanes will divide, or 0.
+Divergence find_divergence(const IrFunction *function, const Instruction *loop, int64_t ring);
 
 static inline Spread spread_of(const Divergence *divergence, const Instruction *value) {
     return ir_is_literal(value) ? SPREAD_UNIFORM : (Spread)divergence->spreads[value->id];

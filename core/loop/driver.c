@@ -2,17 +2,19 @@
 
 #include "core/loop/evaluate.h"
 #include "core/loop/launch.h"
+#include "core/loop/reduce.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/compiler.h"
+#include "core/runtime/error.h"
 #include "core/runtime/options.h"
 
 // Heat is counted in interpreted terms. A tree is compiled once interpreting it would have taken
 // about as long as compiling it will.
 enum { HOT = 50000, HEAT_OF_A_RUN = 20 };
 
-// Runs of each tier, and kernels compiled. Tests read them to see which tier ran.
+// Runs of each tier. Tests read them to see which tier ran.
 static struct {
-    int64_t interpreted, compiled, kernels;
+    int64_t interpreted, compiled;
 } driver_counts;
 
 static bool is_worth_compiling(const Job *job) {
@@ -33,8 +35,7 @@ static void run_job(Job *job) {
         return;
     }
     driver_counts.compiled++;
-    driver_counts.kernels += !kernel->entry;
-    if (!kernel->entry) kernel->entry = compile_function(kernel->nest->function);
+
     launch(kernel, job);
 }
 
@@ -44,9 +45,29 @@ BUILTIN(builtin_broadcast_into) {
     return nothing_value;
 }
 
+// Goes on from where a kernel that a method called directly has failed.
+BUILTIN(builtin_broadcast_resume) {
+    Job job = job_new(arguments[0], expression_of(arguments[1]));
+    int64_t done = expect_int(arguments[2]) - 1;
+    check_stack();
+    if (done >= 0 && done < job.length) evaluate_elements(&job, done, job.length - done);
+    return nothing_value;
+}
+
+// broadcast_reduce!(result, operation, broadcasted, type of the partial results or nothing)
+BUILTIN(builtin_broadcast_reduce) {
+    Tree *partials = arguments[3] == nothing_value ? NULL : tree_of(expect_type(arguments[3]));
+    Job job = reduction_job(expect_array(arguments[0]), arguments[1], expression_of(arguments[2]),
+                            partials != NULL);
+    Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
+    if (!kernel || !can_reduce(kernel)) return box_bool(false);
+    driver_counts.compiled++;
+    return box_bool(run_reduction(kernel, &job, partials));
+}
+
 BUILTIN(builtin_broadcast_counts) {
     return int_tuple_new(
-        (int64_t[]){driver_counts.interpreted, driver_counts.compiled, driver_counts.kernels}, 3);
+        (int64_t[]){driver_counts.interpreted, driver_counts.compiled, kernels_compiled}, 3);
 }
 
 BUILTIN(builtin_broadcast_size) {
@@ -85,6 +106,8 @@ BUILTIN(builtin_distinct_types) {
 void define_broadcast_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"broadcast_into!", builtin_broadcast_into, 2, 2, BUILTIN_EFFECTFUL},
+        {"broadcast_resume!", builtin_broadcast_resume, 3, 3, BUILTIN_EFFECTFUL},
+        {"broadcast_reduce!", builtin_broadcast_reduce, 4, 4, BUILTIN_EFFECTFUL},
         {"broadcast_counts", builtin_broadcast_counts, 0, 0, BUILTIN_EFFECTFUL},
         {"broadcast_size", builtin_broadcast_size, 1, 1, BUILTIN_EFFECTFUL},
         {"broadcast_check", builtin_broadcast_check, 2, 2, BUILTIN_EFFECTFUL},

@@ -95,6 +95,9 @@ static Instruction *element_body(Inference *inference, void *context) {
     Instruction *value = infer_term(inference, element, element->tree->terms.items[0]);
     if (!plan->destination) return value;
     enter(inference, plan->count);
+    if (plan->reduction)
+        value = INFER_CALL(inference, ir_constant(plan->reduction),
+                           element->parameters.items[plan->count], value);
     if (!is_in_memory(&plan->operands[plan->count])) {
         call_with_indices(inference, element, "setindex!", plan->count, value);
         return ir_constant(nothing_value);
@@ -120,6 +123,6 @@ static Type *widen_singletons(Type *type) {
 
 Type *tree_element_type(Tree *tree) {
     if (tree->element) return tree->element;
-    const IrFunction *function = element_function(tree, plan_for_types(tree, NULL), NULL);
+    const IrFunction *function = element_function(tree, plan_for_types(tree, NULL, NULL), NULL);
     return tree->element = function ? widen_singletons(function->result_types.items[0]) : types.any;
 }

@@ -1,7 +1,7 @@
 #include "core/loop/job.h"
 
 #include "core/runtime/builtin.h"
-#include "core/runtime/compiler.h"
+
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 #include "core/runtime/runtime.h"
@@ -39,7 +39,7 @@ static void locate_view(Operand *operand) {
 
 static Operand operand_new(const Term *term, Value *value, Shape shape) {
     Operand operand = {.term = term, .value = value, .shape = shape};
-    if (term->kind == TERM_BITS || type_is_array(value->type)) {
+    if (term->kind == TERM_BITS || (term->kind == TERM_STRIDED && type_is_array(value->type))) {
         operand.data = expect_array(term->kind == TERM_BITS ? field_get(value, 0) : value);
         operand.strides = dense_strides(shape);
     } else if (term->kind == TERM_STRIDED) {
@@ -79,34 +79,36 @@ static bool overlaps(const Operand *destination, const Operand *operand) {
     return expect_bool(CALL_BASE("mightalias", destination->value, operand->value));
 }
 
-static const Term *destination_term(Type *type) {
-    static Map terms;
-    static uint64_t epoch;
-    if (epoch != code_epoch) terms = (Map){0};
-    epoch = code_epoch;
-    Term *term = map_get(&terms, type);
-    if (!term) map_put(&terms, type, term = term_for_operand(type));
-    return term;
+Operand operand_of(Value *destination) {
+    const Term *term = destination_term(destination->type);
+    return operand_new(term, destination, shape_of_operand(term, destination));
+}
+
+static Job job_with_shapes(Expression expression, const Shape *shapes, Shape shape) {
+    Job job = {.expression = expression,
+               .count = expression.tree->terms.count,
+               .shape = shape,
+               .length = shape_length(shape)};
+    job.operands = NEW_ARRAY(Operand, job.count + 1);
+    EACH (term, expression.tree->terms)
+        job.operands[term_index] =
+            operand_new(term, expression.values[term_index], shapes[term_index]);
+    return job;
+}
+
+Job job_without_destination(Expression expression) {
+    const Shape *shapes = expression_shapes(&expression);
+    return job_with_shapes(expression, shapes, shapes[0]);
 }
 
 Job job_new(Value *destination, Expression expression) {
-    const Term *term = destination_term(destination->type);
     const Shape *shapes = expression_shapes(&expression);
-    Job job = {.expression = expression,
-               .count = expression.tree->terms.count,
-               .shape = shape_of_operand(term, destination)};
-    check_fits(&expression, shapes, job.shape);
-    job.length = shape_length(job.shape);
-    job.operands = NEW_ARRAY(Operand, job.count + 1);
-    *job_destination(&job) = operand_new(term, destination, job.shape);
-    for (size_t i = 0; i < job.count; i++) {
-        const Term *operand = expression.tree->terms.items[i];
-        job.operands[i] =
-            operand->kind == TERM_CALL
-                ? (Operand){.term = operand, .value = expression.values[i], .shape = shapes[i]}
-                : operand_new(operand, expression.values[i], shapes[i]);
-        job.operands[i].overlaps = job.length && overlaps(job_destination(&job), &job.operands[i]);
-    }
+    Operand target = operand_of(destination);
+    check_fits(&expression, shapes, target.shape);
+    Job job = job_with_shapes(expression, shapes, target.shape);
+    *job_destination(&job) = target;
+    for (size_t i = 0; job.length && i < job.count; i++)
+        job.operands[i].overlaps = overlaps(&target, &job.operands[i]);
     return job;
 }
 

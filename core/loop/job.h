@@ -20,12 +20,17 @@ typedef struct {
     size_t count;      // of terms
     Shape shape;
     int64_t length;
+    Value *reduction;      // folds the elements into the destination, or NULL to store them
+    bool has_accumulators; // it folds them into a ring of accumulators instead
 } Job;
 
 static inline Operand *job_destination(const Job *job) { return &job->operands[job->count]; }
 
 // Checks the shapes and finds the overlaps. It changes nothing.
 Job job_new(Value *destination, Expression expression);
+// The same for an expression on its own. The caller sets the destination.
+Job job_without_destination(Expression expression);
+Operand operand_of(Value *destination);
 // Replaces each operand that overlaps the destination with a copy.
 void job_copy_overlaps(Job *job);
 // Whether two strided operands name the same elements in the same order.

@@ -22,7 +22,7 @@ static void note_constants(Instruction *instruction, void *context) {
             PUSH(kernel->constants, operand->constant);
 }
 
-static Kernel *kernel_for_plan(Tree *tree, const Plan *plan) {
+Kernel *kernel_for_plan(Tree *tree, const Plan *plan) {
     uint64_t hash = plan_hash(plan);
     Kernel *kernel = table_find(&tree->kernels, hash, has_plan, plan);
     if (kernel) return kernel;
@@ -58,4 +58,12 @@ Kernel *kernel_for_job(const Job *job) {
     Kernel *kernel = kernel_for_plan(job->expression.tree, plan_for_job(job, false));
     return needs_order(kernel, job) ? kernel_for_plan(job->expression.tree, plan_for_job(job, true))
                                     : kernel;
+}
+
+int64_t kernels_compiled;
+
+void kernel_compile(Kernel *kernel) {
+    if (kernel->entry) return;
+    kernel->entry = compile_function(kernel->nest->function);
+    kernels_compiled++;
 }

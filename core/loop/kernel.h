@@ -12,3 +12,6 @@ typedef struct {
 
 // The kernel that runs the job. It is not compiled yet if it is new.
 Kernel *kernel_for_job(const Job *job);
+Kernel *kernel_for_plan(Tree *tree, const Plan *plan);
+void kernel_compile(Kernel *kernel);
+extern int64_t kernels_compiled;

@@ -4,7 +4,11 @@
 
 #include "core/loop/kernel.h"
 
+enum { SHARES_FOR_A_THREAD = 4 }; // of a long loop, so that a slow thread holds up little
+
 // How many threads a loop of `length` elements gets.
 int launch_threads(const Nest *nest, int64_t length);
-// The job must not be empty, and the kernel must be compiled.
-void launch(const Kernel *kernel, const Job *job);
+// The most elements for which one call on this thread is all that a launch would do.
+int64_t longest_direct_run(const Nest *nest);
+// The job must not be empty. Where an element fails it raises, but a reduction returns false.
+bool launch(Kernel *kernel, const Job *job);

@@ -2,6 +2,8 @@ core_dependencies += dependency('openmp')
 core_sources += files(
   'arrange.c',
   'bits.c',
+  'box.c',
+  'direct.c',
   'divergence.c',
   'driver.c',
   'element.c',
@@ -12,6 +14,7 @@ core_sources += files(
   'launch.c',
   'nest.c',
   'plan.c',
+  'reduce.c',
   'schedule.c',
   'shape.c',
   'status.c',

@@ -53,7 +53,7 @@ bool nest_is_parallel(const Nest *nest) { return !nest->raises && !nest->plan->i
 bool nest_can_reorder(const Nest *nest) {
     for (size_t i = 0; i <= nest->plan->count; i++)
         if (nest->plan->operands[i].kind == TERM_BITS) return false;
-    return nest_is_parallel(nest) && !nest->can_fail;
+    return nest_is_parallel(nest) && !nest->can_fail && !nest->plan->reduction;
 }
 
 typedef struct {
@@ -167,17 +167,24 @@ static Place place_of(Emitter *emitter, size_t position) {
                               emitter->strides[source][k]);
         index = ir_emit_operation(builder, PRIMITIVE_ADD_INT, index, term);
     }
+    bool is_ring = position == nest->plan->count && nest->plan->has_accumulators;
+    if (is_ring)
+        index = ir_emit_operation(builder, PRIMITIVE_AND_INT, counter_of(&nest->loops.items[0]),
+                                  ir_int(ACCUMULATORS - 1));
     Type *element = plan_term(nest->plan, nest->tree, position)->element;
     Place place =
         place_of_element(emitter->values[source].items[0], index, element, REGION_OPERAND);
-    place.access.subscript = subscript_of(nest, source);
+    place.access.subscript =
+        is_ring ? format("mod1(%s, %d)", index_name(nest->loops.items[0].first), ACCUMULATORS)
+                : subscript_of(nest, source);
     return place;
 }
 
 static InstructionList load_element(Emitter *emitter, size_t position) {
     Builder *builder = &emitter->builder;
-    Held element = held_load(builder, emitter->nest->tree->terms.items[position]->element,
-                             place_of(emitter, position));
+    Held element =
+        held_load(builder, plan_term(emitter->nest->plan, emitter->nest->tree, position)->element,
+                  place_of(emitter, position));
     if (layout_of(element.type)->witness < 0) return element.leaves;
     if (emitter->nest->raises) held_require_defined(builder, element);
     else EMIT(builder, IR_CHECK, NULL, held_is_undefined(builder, element));
@@ -199,7 +206,7 @@ static void emit_element(Emitter *emitter) {
     for (size_t i = 0; i <= plan->count; i++) {
         InstructionList leaves = emitter->values[i];
         if (is_in_memory(&plan->operands[i]))
-            leaves = i < plan->count
+            leaves = i < plan->count || plan->reduction
                          ? load_element(emitter, i)
                          : held_undefined(nest->typed->body->parameters.items[i]->type).leaves;
         EACH (leaf, leaves) PUSH(inputs, leaf);

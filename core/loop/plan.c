@@ -9,11 +9,12 @@ const Term *plan_term(const Plan *plan, const Tree *tree, size_t position) {
 }
 
 // Zeroed throughout, since plans are compared as bytes.
-static Plan *plan_new(const Tree *tree, const Term *destination) {
+static Plan *plan_new(const Tree *tree, const Term *destination, Value *reduction) {
     Plan *plan = allocate(size_for(tree->terms.count));
     plan->destination = destination;
+    plan->reduction = reduction;
     plan->count = (uint32_t)tree->terms.count;
-    plan->rank = (uint32_t)(destination ? destination : tree->terms.items[0])->rank;
+    plan->rank = (uint32_t)(destination && !reduction ? destination : tree->terms.items[0])->rank;
     for (uint32_t i = 0; i <= plan->count; i++) {
         const Term *term = plan_term(plan, tree, i);
         plan->operands[i].source = i;
@@ -22,8 +23,8 @@ static Plan *plan_new(const Tree *tree, const Term *destination) {
     return plan;
 }
 
-Plan *plan_for_types(const Tree *tree, const Term *destination) {
-    Plan *plan = plan_new(tree, destination);
+Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction) {
+    Plan *plan = plan_new(tree, destination, reduction);
     plan->dimensions = (uint32_t)((UINT64_C(1) << plan->rank) - 1);
     for (size_t i = 0; i <= plan->count; i++) {
         const Term *term = plan_term(plan, tree, i);
@@ -47,7 +48,8 @@ static void plan_steps(OperandPlan *plan, const Operand *operand, const Job *job
     int64_t end_of_previous = 0;
     for (size_t d = 0; d < operand->shape.rank; d++) {
         if (!(dimensions >> d & 1)) continue;
-        bool is_stretched = operand->shape.size[d] != job->shape.size[d];
+        bool is_stretched = operand->shape.size[d] != job->shape.size[d] ||
+                            (job->has_accumulators && operand == job_destination(job));
         int64_t stride = is_stretched || !is_in_memory(plan) ? 0 : operand->strides[d];
         if (is_stretched) plan->steps[d] = STEP_NONE;
         else
@@ -58,19 +60,11 @@ static void plan_steps(OperandPlan *plan, const Operand *operand, const Job *job
     }
 }
 
-// A division by a constant needs no division, and a shift by one needs no tests.
 static bool is_literal_divisor(const Job *job, const Term *term) {
-    static const char *const functions[] = {"/",   "div",  "rem", "mod", "fld",
-                                            "cld", "mod1", "<<",  ">>",  ">>>"};
-    if (term->place != 1 || !scalar_kind(term->type)) return false;
+    if (!term_is_divisor(term)) return false;
     Span span = expression_span(&job->expression, term);
-    if (!span.source ||
-        strspn(span.source->text + span.start, "0123456789_.") < span.end - span.start)
-        return false;
-    const Family *callee = type_family(term->parent->type);
-    for (size_t i = 0; callee && callee->module == base_module && i < COUNT(functions); i++)
-        if (strcmp(callee->name, functions[i]) == 0) return true;
-    return false;
+    return span.source &&
+           strspn(span.source->text + span.start, "0123456789_.") >= span.end - span.start;
 }
 
 static uint32_t source_of(const Job *job, const Plan *plan, uint32_t position) {
@@ -84,16 +78,22 @@ static uint32_t source_of(const Job *job, const Plan *plan, uint32_t position) {
     return position;
 }
 
-static bool repeats_elements(const Operand *destination) {
-    for (size_t d = 0; destination->data && d < destination->shape.rank; d++)
-        if (!destination->strides[d] && destination->shape.size[d] > 1) return true;
+// A reduction may come back to an element of its destination, but not within a vector.
+static bool repeats_elements(const Job *job) {
+    const Operand *destination = job_destination(job);
+    for (size_t d = 0;
+         destination->data && job->length && !job->has_accumulators && d < job->shape.rank; d++) {
+        if (job->shape.size[d] == 1) continue;
+        if (!destination->strides[d] || job->reduction) return !destination->strides[d];
+    }
     return false;
 }
 
 Plan *plan_for_job(const Job *job, bool is_in_order) {
-    Plan *plan = plan_new(job->expression.tree, job_destination(job)->term);
+    Plan *plan = plan_new(job->expression.tree, job_destination(job)->term, job->reduction);
+    plan->has_accumulators = job->has_accumulators;
     plan->dimensions = looped_dimensions(job->shape);
-    plan->is_in_order = is_in_order || (job->length && repeats_elements(job_destination(job)));
+    plan->is_in_order = is_in_order || repeats_elements(job);
     for (uint32_t i = 0; i <= plan->count; i++) {
         const Operand *operand = &job->operands[i];
         OperandPlan *own = &plan->operands[i];

@@ -4,6 +4,8 @@
 
 #include "core/loop/job.h"
 
+enum { ACCUMULATORS = 32 };
+
 typedef enum {
     STEP_NONE,      // the operand is stretched
     STEP_UNIT,      // consecutive elements
@@ -22,7 +24,9 @@ typedef struct {
 
 typedef struct {
     const Term *destination; // NULL when only the element is wanted
-    uint32_t count;          // of terms
+    Value *reduction;        // as in the job
+    bool has_accumulators;
+    uint32_t count; // of terms
     uint32_t rank;
     uint32_t dimensions;    // a bit for each that needs a loop
     bool is_in_order;       // an element may depend on the stores before it
@@ -32,7 +36,8 @@ typedef struct {
 // `is_in_order` forces one element at a time.
 Plan *plan_for_job(const Job *job, bool is_in_order);
 // The plan that types alone imply: only missing dimensions stretch, and no two operands coincide.
-Plan *plan_for_types(const Tree *tree, const Term *destination);
+// A `reduction`, which may be NULL, is of each element with the destination's.
+Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction);
 size_t plan_size(const Plan *plan);
 // The term at a position, which may be the destination's.
 const Term *plan_term(const Plan *plan, const Tree *tree, size_t position);

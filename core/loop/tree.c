@@ -143,3 +143,24 @@ const char *expression_text(const Expression *expression, const Term *term) {
     if (span.source) return span_text(span);
     return term->parent ? format("operand %zu", term->place + 1) : "the broadcast";
 }
+
+const Term *destination_term(Type *type) {
+    static Map terms;
+    static uint64_t epoch;
+    if (epoch != code_epoch) terms = (Map){0};
+    epoch = code_epoch;
+    Term *term = map_get(&terms, type);
+    if (!term) map_put(&terms, type, term = term_for_operand(type));
+    return term;
+}
+
+// A division by a constant needs no division, and a shift by one needs no tests.
+bool term_is_divisor(const Term *term) {
+    static const char *const functions[] = {"/",   "div",  "rem", "mod", "fld",
+                                            "cld", "mod1", "<<",  ">>",  ">>>"};
+    if (term->kind != TERM_SCALAR || term->place != 1 || !scalar_kind(term->type)) return false;
+    const Family *callee = type_family(term->parent->type);
+    for (size_t i = 0; callee && callee->module == base_module && i < COUNT(functions); i++)
+        if (strcmp(callee->name, functions[i]) == 0) return true;
+    return false;
+}

@@ -97,13 +97,16 @@ bool vectorize_inner(Nest *nest, const Schedule *schedule) {
     else if (nest->plan->is_in_order) nest->obstacle = "may read what an earlier element stored";
     if (!nest->loops.count || !nest_is_parallel(nest)) return false;
     Instruction *scalar = nest->loops.items[0].label;
-    Divergence divergence = find_divergence(function, scalar);
+    unsigned ring = nest->plan->has_accumulators ? ACCUMULATORS : 0;
+    Divergence divergence = find_divergence(function, scalar, ring);
     nest->obstacle = divergence.obstacle;
     nest->obstacle_origin = divergence.obstacle_origin;
     if (nest->obstacle) return false;
     nest->cost = block_cost(scalar->blocks[0]);
     nest->lanes = schedule->vector_bits / divergence.widest;
-    nest->unroll = nest->cost < UNROLLED_BELOW ? UNROLL : 1;
+    if (ring && nest->lanes > ring) nest->lanes = ring;
+    // One pass over the ring gives each accumulator a fixed place, and so a register.
+    nest->unroll = nest->cost >= UNROLLED_BELOW ? 1 : ring ? ring / nest->lanes : UNROLL;
     Block *outside = nest->loops.count > 1 ? nest->loops.items[1].label->blocks[0] : function->body;
     InstructionList old = outside->instructions;
     outside->instructions = (InstructionList){0};

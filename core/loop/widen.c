@@ -91,7 +91,9 @@ static void widen_affine(Widener *widener, const Instruction *old) {
     bool is_product = old->primitive == PRIMITIVE_MUL_INT;
     Instruction *left_step = left.step ? left.step : is_product ? left.value : ir_int(0);
     Instruction *right_step = right.step ? right.step : is_product ? right.value : ir_int(0);
-    Instruction *step = ir_emit_operation(builder, old->primitive, left_step, right_step);
+    Instruction *step = old->primitive == PRIMITIVE_AND_INT
+                            ? left_step
+                            : ir_emit_operation(builder, old->primitive, left_step, right_step);
     define(widener, old, ir_emit_operation(builder, old->primitive, left.value, right.value), step);
 }
 

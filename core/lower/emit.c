@@ -1,5 +1,6 @@
 // From resolved terms to lowered IR. What follows a jump goes to a block that is thrown away.
 #include "core/lower/define.h"
+#include "core/lower/fusion.h"
 #include "core/lower/resolve.h"
 #include "core/runtime/error.h"
 
@@ -248,5 +249,6 @@ IrFunction *emit_function(const Function *function, Name name) {
     }
     Instruction *value = emit(&emitter, function->body);
     EMIT(&emitter.builder, IR_RETURN, NULL, value);
+    mark_fused_reductions(code);
     return code;
 }

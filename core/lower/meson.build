@@ -10,6 +10,7 @@ core_sources += subject_source + files(
   'dots.c',
   'emit.c',
   'expand.c',
+  'fusion.c',
   'lower.c',
   'macros_report.c',
   'macros_syntax.c',

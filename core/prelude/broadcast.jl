@@ -25,7 +25,7 @@ convert(::Type{Broadcasted{S}}, bc::Broadcasted) where {S} = with_parts(S(), bc.
 BroadcastStyle(::Type{<:Broadcasted{S}}) where {S} = S()
 
 "The lazy form of `f.(args...)`. Add a method to take over a dot for your function or type."
-function broadcasted(f, args...)
+@inline function broadcasted(f, args...)
     operands = tuple_map(broadcastable, args)
     broadcasted(combine_styles(operands...), f, operands...)
 end
@@ -71,7 +71,7 @@ size(bc::Broadcasted) = tuple_map(length, axes(bc))
 length(bc::Broadcasted) = tuple_fold(*, 1, size(bc))
 axes(bc::Broadcasted, dimension::Integer) = dimension <= ndims(bc) ? axes(bc)[dimension] : OneTo(1)
 
-function axes(bc::Broadcasted)
+@inline function axes(bc::Broadcasted)
     bc.axes === nothing || return bc.axes
     tuple_map(OneTo, broadcast_size(bc)::NTuple{broadcast_rank(typeof(bc)),Int})
 end
@@ -86,7 +86,7 @@ operand_size(x) = tuple_map(length, axes(x))
 instantiate(x) = x
 instantiate(bc::Broadcasted{<:Union{AbstractArrayStyle{0},Style{Tuple}},Nothing}) = bc
 
-function instantiate(bc::Broadcasted)
+@inline function instantiate(bc::Broadcasted)
     bc.axes === nothing && return with_axes(bc, axes(bc))
     broadcast_check(bc, size(bc))
     bc
@@ -94,14 +94,17 @@ end
 
 # Running
 
+# While a command watches the loops, compiled methods send them all through the driver.
+const driver_is_watched = Ref(false)
+
 "Runs a lazy broadcast and gives its result. Anything else is returned as it is."
 materialize(x) = x
-materialize(bc::Broadcasted) = copy(instantiate(bc))
+@inline materialize(bc::Broadcasted) = copy(instantiate(bc))
 
 "Runs a lazy broadcast into `destination`."
-materialize!(destination, x) = materialize!(destination, Broadcasted(identity, (x,)))
-materialize!(destination, bc::Broadcasted) = materialize!(combine_styles(destination, bc), destination, bc)
-materialize!(::BroadcastStyle, destination, bc::Broadcasted) =
+@inline materialize!(destination, x) = materialize!(destination, Broadcasted(identity, (x,)))
+@inline materialize!(destination, bc::Broadcasted) = materialize!(combine_styles(destination, bc), destination, bc)
+@inline materialize!(::BroadcastStyle, destination, bc::Broadcasted) =
     copyto!(destination, instantiate(with_axes(bc, axes(destination))))
 
 similar(bc::Broadcasted, ::Type{T}) where {T} = similar(bc, T, axes(bc))
@@ -116,13 +119,13 @@ copy(bc::Broadcasted{Style{Tuple}}) = tuple_map(k -> element_at(bc, (k,)), index
 copy(::Broadcasted{<:Union{Nothing,Unknown}}) =
     throw(ArgumentError("the operands' broadcast styles have no rule between them"))
 
-function copy(bc::Broadcasted)
+@inline function copy(bc::Broadcasted)
     T = broadcast_eltype(typeof(bc))
     isconcretetype(T) ? copyto!(similar(bc, T), bc) : copy_by_values(bc, T)
 end
 
-copyto!(destination::AbstractArray, bc::Broadcasted) = copyto!(destination, convert(Broadcasted{Nothing}, bc))
-copyto!(destination::AbstractArray, bc::Broadcasted{Nothing}) = (broadcast_into!(destination, bc); destination)
+@inline copyto!(destination::AbstractArray, bc::Broadcasted) = copyto!(destination, convert(Broadcasted{Nothing}, bc))
+@inline copyto!(destination::AbstractArray, bc::Broadcasted{Nothing}) = (broadcast_into!(destination, bc); destination)
 
 # The result's type follows the values. Only an empty result takes it from inference.
 function copy_by_values(bc::Broadcasted, ::Type{T}) where {T}

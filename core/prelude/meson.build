@@ -6,6 +6,7 @@ prelude_files = files(
   'bit_arrays.jl',
   'broadcast.jl',
   'broadcast_elements.jl',
+  'broadcast_reductions.jl',
   'broadcast_styles.jl',
   'cartesian.jl',
   'characters.jl',

@@ -63,6 +63,10 @@ end
 
 reduce_all(f, op, items, init) = fold_left(f, op, items, init)
 function reduce_all(f, op, A::AbstractArray, init)
+    total = A isa BitArray && f === identity ? nothing : kernel_total(f, op, A, init)
+    total === nothing ? reduce_elements(f, op, evaluated(A), init) : total
+end
+@noinline function reduce_elements(f, op, A::AbstractArray, init)
     A isa BitArray && f === identity && is_sum(op) && init === no_init && return count_true(A)
     (is_sum(op) | is_product(op)) && length(A) >= SHORTEST_SPLIT_SUM ||
         return fold_left(f, op, A, init)
@@ -158,7 +162,12 @@ function count(items; dims = :, init = 0)
     items isa BitArray && dims isa Colon ? init + count_true(items) :
         count(identity, items; dims, init)
 end
-count(f, items; dims = :, init = 0) = reduce_over(x -> f(x)::Bool, add_sum, items, dims, init)
+count(f, items; dims = :, init = 0) = reduce_over(AsBool(f), add_sum, items, dims, init)
+
+struct AsBool{F} <: Function
+    f::F
+end
+(test::AsBool)(x) = test.f(x)::Bool
 
 "`any([f,] items; dims)` tells whether some item is true, or `f` of it. It stops at the first."
 any(items; dims = :) = any(identity, items; dims)
@@ -173,6 +182,10 @@ all(f, items; dims = :) =
     dims isa Colon ? !finds(false, f, items) : reduce_along(f, &, items, dims, no_init)
 
 # Whether `f` gives `wanted` for some item. If it does not but gives `missing`, that is not known.
+function finds(wanted::Bool, f, A::Unevaluated)
+    total = wanted ? kernel_total(f, |, A, no_init) : kernel_total(f, &, A, no_init)
+    total === nothing ? finds(wanted, f, evaluated(A)) : total == wanted
+end
 function finds(wanted::Bool, f, items)
     items isa BitArray && f === identity && return count_true(items) != (wanted ? 0 : length(items))
     found = false

@@ -14,6 +14,10 @@ end
 
 # `(B, before, count)`, where `B` is `A`, or a copy in which the reduced dimensions are neighbours.
 function gather_reduced(A::AbstractArray, dims)
+    before, count, scattered = reduced_extents(A, dims)
+    scattered ? (invokelatest(reduced_first, A, dims), 1, count) : (A, before, count)
+end
+function reduced_extents(A::AbstractArray, dims)
     before, count, after = 1, 1, 1
     scattered = false
     for d in 1:ndims(A)
@@ -26,8 +30,7 @@ function gather_reduced(A::AbstractArray, dims)
             after *= size(A, d)
         end
     end
-    scattered || return (A, before, count)
-    (invokelatest(reduced_first, A, dims), 1, count)
+    (before, count, scattered)
 end
 reduced_first(A, dims) = permutedims(A, sort(1:ndims(A); by = d -> !(d in dims)))
 
@@ -46,6 +49,10 @@ function map_lines(g, A::AbstractArray, dims)
 end
 
 function reduce_along(f, op, A::AbstractArray, dims, init)
+    result = kernel_along(f, op, A, dims, init)
+    result === nothing ? reduce_elements_along(f, op, evaluated(A), dims, init) : result
+end
+@noinline function reduce_elements_along(f, op, A::AbstractArray, dims, init)
     shape = reduced_size(A, dims)
     T = init === no_init ? reduced_eltype(f, op, eltype(A)) : typeof(init)
     isconcretetype(T) || return invokelatest(reduce_each_line, f, op, A, dims)

@@ -74,6 +74,14 @@ BUILTIN(builtin_applicable) {
 
 BUILTIN(builtin_is_ambiguous) { return box_bool(count_best_methods(arguments, count) > 1); }
 
+// Whether a call with these types reaches a method of the prelude. Inference may fold the answer.
+BUILTIN(builtin_is_default) {
+    TypeList given = {0};
+    for (size_t i = 0; i < count; i++) PUSH(given, expect_type(arguments[i]));
+    const Instance *instance = dispatch_for_compiler(given.items, count);
+    return box_bool(instance && instance->method->lambda->module == base_module);
+}
+
 BUILTIN(builtin_method_texts) {
     MethodList methods = methods_of(dispatch_type(arguments[0]));
     ValueList lines = {0};
@@ -97,6 +105,7 @@ void define_call_builtins(void) {
         {"rethrow", builtin_rethrow, 0, 1, BUILTIN_EFFECTFUL},
         {"applicable", builtin_applicable, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"is_ambiguous", builtin_is_ambiguous, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"is_default", builtin_is_default, 1, ANY_COUNT, BUILTIN_PURE},
         {"method_texts", builtin_method_texts, 1, 1, BUILTIN_EFFECTFUL},
         {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
     };

@@ -70,3 +70,9 @@ Instance *dispatch(Type *const *argument_types, size_t count) {
     choice->instance->world = world;
     return choice->instance;
 }
+
+Instance *dispatch_for_compiler(Type *const *argument_types, size_t count) {
+    MethodTableList tables = method_tables(filing_callee(argument_types, count));
+    EACH (table, tables) table->is_compiled_in = true;
+    return dispatch(argument_types, count);
+}

@@ -69,11 +69,11 @@ Value *call(Value **arguments, size_t count) {
 }
 
 static Value *run_call(Frame *frame, Instruction *instruction) {
-    size_t count = instruction->operands.count;
+    size_t extra = instruction->through != NULL, count = instruction->operands.count + extra;
     Value *few[FEW_ARGUMENTS];
     Value **arguments = count <= FEW_ARGUMENTS ? few : NEW_ARRAY(Value *, count);
-    arguments[0] = operand(frame, instruction, 0);
-    for (size_t i = 1; i < count; i++) arguments[i] = operand(frame, instruction, i);
+    arguments[0] = extra ? binding_get(instruction->through) : operand(frame, instruction, 0);
+    for (size_t i = 1; i < count; i++) arguments[i] = operand(frame, instruction, i - extra);
     Value *result = call_cached(&instruction->cached, arguments, count);
     return instruction->site ? site_attach(result, instruction->site) : result;
 }

@@ -80,6 +80,8 @@ const char *method_text(const Method *method);           // "sin(x::Float64) @ p
 
 // NULL when no method matches or the best is ambiguous.
 Instance *dispatch(Type *const *argument_types, size_t count);
+// The same, noting that a new method for this callee must retire compiled code.
+Instance *dispatch_for_compiler(Type *const *argument_types, size_t count);
 // The matching methods that no other matching method beats: several when a call is ambiguous.
 MethodList best_methods(Type *const *argument_types, size_t count);
 // Drops every instance, and so all that was inferred or compiled for it.

@@ -2,6 +2,7 @@
 
 #include "core/infer/infer.h"
 #include "core/library/library.h"
+#include "core/loop/direct.h"
 #include "core/loop/driver.h"
 #include "core/lower/lower.h"
 #include "core/prelude/prelude.h"
@@ -37,6 +38,8 @@ static void *run_program(void *argument) {
     define_call_builtins();
     define_broadcast_builtins();
     define_inference_builtins();
+    define_value_rules();
+    define_direct_rules();
     library_initialize();
     lower_initialize();
     prelude_initialize();

@@ -1,0 +1,4 @@
+// Lets a compiled method check a broadcast's shapes in line and call its kernel directly.
+#pragma once
+
+void define_direct_rules(void);

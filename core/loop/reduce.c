@@ -1,0 +1,159 @@
+// A line of consecutive elements is reduced in one order, whatever the vectors and threads. Element
+// i of each block goes to accumulator i mod 32. Accumulator j then takes in j + 16, 8, 4, 2 and 1,
+// and a run of blocks splits after its first half, rounded up. reduce.jl does the same.
+#include "core/loop/reduce.h"
+
+#include "core/loop/box.h"
+#include "core/loop/launch.h"
+#include "core/runtime/error.h"
+#include "core/runtime/layout.h"
+
+enum { BLOCK = 4096, LARGEST_ELEMENT = 16 };
+
+Job reduction_job(Array *result, Value *operation, Expression expression, bool by_lines) {
+    Job job = job_without_destination(expression);
+    Operand *destination = job_destination(&job);
+    *destination = operand_of(&result->header);
+    bool fits = destination->shape.rank == job.shape.rank && job.length &&
+                layout_of(array_element_type(result))->size <= LARGEST_ELEMENT;
+    int64_t *strides = duplicate(destination->strides, destination->shape.rank * sizeof(int64_t));
+    for (size_t d = 0; fits && d < job.shape.rank; d++) {
+        fits = result->size[d] == 1 || result->size[d] == job.shape.size[d];
+        if (by_lines || result->size[d] == 1) strides[d] = 0;
+    }
+    if (!fits || !layout_of(operation->type)->instance)
+        raise_message("ArgumentError", "the broadcast does not reduce to this array");
+    destination->strides = strides;
+    job.reduction = operation;
+    job.has_accumulators = by_lines;
+    return job;
+}
+
+bool can_reduce(const Kernel *kernel) {
+    return kernel->nest && !kernel->nest->raises &&
+           !(kernel->plan->has_accumulators && kernel->plan->is_in_order);
+}
+
+typedef struct {
+    Launch launch;
+    const Kernel *combiner;
+    size_t size;          // of an element
+    int64_t line, blocks; // elements and blocks in a line
+    char neutral[ACCUMULATORS * LARGEST_ELEMENT];
+} Reduction;
+
+// `into[i] = operation(into[i], from[i])`, by a kernel whose arguments are just those and a count.
+static void combine(const Reduction *reduction, char *into, const char *from, int64_t count) {
+    reduction->combiner->entry((uint64_t[]){(uintptr_t)into, (uintptr_t)from, (uint64_t)count},
+                               NULL);
+}
+
+// The longest run from `first` that lies in one pass of the innermost loop.
+static void locate_run(const Launch *launch, int64_t first, int64_t limit, Box *box) {
+    size_t loops = launch->nest->loops.count;
+    box->first = first;
+    for (size_t k = 0; k < loops; k++) {
+        box->corner[k] = k + 1 < loops ? first % launch->extents[k] : first;
+        box->counts[k] = 1;
+        if (k + 1 < loops) first /= launch->extents[k];
+    }
+    box->length = box->counts[0] = smaller(limit, launch->extents[0] - box->corner[0]);
+}
+
+// Moves accumulator `steps` to the front.
+static void rotate(const Reduction *reduction, char *accumulators, int64_t steps) {
+    char front[ACCUMULATORS * LARGEST_ELEMENT];
+    size_t bytes = (size_t)steps % ACCUMULATORS * reduction->size,
+           all = ACCUMULATORS * reduction->size;
+    if (!bytes) return;
+    memcpy(front, accumulators, bytes);
+    memmove(accumulators, accumulators + bytes, all - bytes);
+    memcpy(accumulators + all - bytes, front, bytes);
+}
+
+static bool reduce_block(const Reduction *reduction, int64_t number, char *total, int thread) {
+    _Alignas(64) char accumulators[ACCUMULATORS * LARGEST_ELEMENT];
+    memcpy(accumulators, reduction->neutral, ACCUMULATORS * reduction->size);
+    int64_t skipped = number % reduction->blocks * BLOCK;
+    int64_t first = number / reduction->blocks * reduction->line + skipped;
+    int64_t length = smaller(BLOCK, reduction->line - skipped);
+    Box box;
+    box.accumulators = accumulators;
+    for (int64_t done = 0; done < length; done += box.length) {
+        locate_run(&reduction->launch, first + done, length - done, &box);
+        if (run_box(&reduction->launch, &box, thread)) return false;
+        rotate(reduction, accumulators, box.length);
+    }
+    rotate(reduction, accumulators, BLOCK - length);
+    for (int64_t width = ACCUMULATORS / 2; width; width /= 2)
+        combine(reduction, accumulators, accumulators + (size_t)width * reduction->size, width);
+    memcpy(total, accumulators, reduction->size);
+    return true;
+}
+
+// Leaves the result in the first of the blocks' totals.
+static void combine_blocks(const Reduction *reduction, char *totals, int64_t count) {
+    if (count == 1) return;
+    int64_t half = pieces(count, 2);
+    char *second = totals + (size_t)half * reduction->size;
+    combine_blocks(reduction, totals, half);
+    combine_blocks(reduction, second, count - half);
+    combine(reduction, totals, second, 1);
+}
+
+static bool reduce_blocks(const Reduction *reduction, char *totals, int64_t first, int64_t end,
+                          int thread) {
+    for (int64_t number = first; number < end; number++)
+        if (interrupt_is_requested() ||
+            !reduce_block(reduction, number, totals + (size_t)number * reduction->size, thread))
+            return false;
+    return true;
+}
+
+static bool reduce_all_blocks(const Reduction *reduction, char *totals, int64_t count,
+                              int threads) {
+    if (threads == 1) return reduce_blocks(reduction, totals, 0, count, 0);
+    int64_t share = pieces(count, (int64_t)threads * SHARES_FOR_A_THREAD);
+    bool succeeded = true;
+#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(&& : succeeded)
+    for (int64_t first = 0; first < count; first += share)
+        succeeded = succeeded && reduce_blocks(reduction, totals, first,
+                                               smaller(first + share, count), enter_thread());
+    return succeeded;
+}
+
+static const Kernel *combiner_for(const Job *job, Tree *partials) {
+    Plan *plan = plan_for_types(partials, job_destination(job)->term, job->reduction);
+    Kernel *kernel = kernel_for_plan(partials, plan);
+    if (!can_reduce(kernel) || kernel->nest->can_fail || kernel->nest->arguments.count != 3)
+        return NULL;
+    kernel_compile(kernel);
+    return kernel;
+}
+
+bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
+    if (!job->has_accumulators) return launch(kernel, job);
+    const Array *result = job_destination(job)->data;
+    Reduction reduction;
+    reduction.combiner = combiner_for(job, partials);
+    if (!reduction.combiner) return false;
+    reduction.size = layout_of(array_element_type(result))->size;
+    reduction.line = job->length / result->length;
+    reduction.blocks = pieces(reduction.line, BLOCK);
+    for (size_t i = 0; i < ACCUMULATORS; i++)
+        memcpy(reduction.neutral + i * reduction.size, result->data, reduction.size);
+    int64_t count = reduction.blocks * result->length;
+    int threads = (int)smaller(launch_threads(kernel->nest, job->length), count);
+    launch_begin(&reduction.launch, kernel, job);
+    launch_reserve(&reduction.launch, threads, smaller(BLOCK, reduction.line));
+    char *totals =
+        reduction.blocks == 1 ? result->data : allocate_bytes((size_t)count * reduction.size);
+    bool succeeded = reduce_all_blocks(&reduction, totals, count, threads);
+    check_stack();
+    for (int64_t line = 0; succeeded && reduction.blocks > 1 && line < result->length; line++) {
+        char *own = totals + (size_t)(line * reduction.blocks) * reduction.size;
+        combine_blocks(&reduction, own, reduction.blocks);
+        memcpy(array_address(result, line), own, reduction.size);
+    }
+    return succeeded;
+}

@@ -1,0 +1,13 @@
+// Runs a kernel that reduces its elements instead of storing them.
+#pragma once
+
+#include "core/loop/kernel.h"
+
+// The job that folds the expression into `result` with `operation`. The result has the expression's
+// rank, and length 1 in the dimensions that are reduced. With `by_lines` those must come first.
+Job reduction_job(Array *result, Value *operation, Expression expression, bool by_lines);
+// Whether the kernel has no side effect, so that a failed run can be forgotten.
+bool can_reduce(const Kernel *kernel);
+// The result must start as the neutral element. `partials` is the tree of `identity.(vector)` for
+// its element type, when the job is by lines. Returns false if an element fails.
+bool run_reduction(Kernel *kernel, const Job *job, Tree *partials);
