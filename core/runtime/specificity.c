@@ -46,6 +46,17 @@ static Order compare_parameters(const Type *left, const Type *right) {
     return order ? (Order)order : compare_lengths(left_body, right_body);
 }
 
+// By the parameters that are values: `AbstractMatrix` is narrower than `AbstractArray{Int}`.
+static Order compare_values(const Type *left, const Type *right) {
+    unsigned order = NEITHER;
+    EACH (mine, type_unwrap(left)->parameters) {
+        const Type *theirs = type_unwrap(right)->parameters.items[mine_index];
+        if (mine->kind == TYPE_VALUE && theirs->kind == TYPE_VARIABLE) order |= NARROWER;
+        if (mine->kind == TYPE_VARIABLE && theirs->kind == TYPE_VALUE) order |= WIDER;
+    }
+    return (Order)order;
+}
+
 static Order reverse(Order order) {
     return order == NARROWER ? WIDER : order == WIDER ? NARROWER : order;
 }
@@ -65,11 +76,17 @@ static bool descends_from(const Family *family, const Family *ancestor) {
 static Order compare(Type *left, Type *right) {
     bool below = is_subtype(left, right), above = is_subtype(right, left);
     if (below || above) return below == above ? NEITHER : below ? NARROWER : WIDER;
-    if (type_unwrap(left)->kind == TYPE_UNION) return compare_members(left, right);
-    if (type_unwrap(right)->kind == TYPE_UNION) return reverse(compare_members(right, left));
+    bool left_is_union = type_unwrap(left)->kind == TYPE_UNION;
+    bool right_is_union = type_unwrap(right)->kind == TYPE_UNION;
+    if (left_is_union || right_is_union)
+        return (Order)((left_is_union ? compare_members(left, right) : NEITHER) |
+                       (right_is_union ? reverse(compare_members(right, left)) : NEITHER));
     const Family *mine = type_family(left), *theirs = type_family(right);
     if (!mine || !theirs) return NEITHER;
-    if (mine == theirs) return compare_parameters(left, right);
+    if (mine == theirs) {
+        Order order = type_is_tuple(type_unwrap(left)) ? NEITHER : compare_values(left, right);
+        return order == NARROWER || order == WIDER ? order : compare_parameters(left, right);
+    }
     if (mine == type_family(types.type) && right->is_kind) return NARROWER;
     if (theirs == type_family(types.type) && left->is_kind) return WIDER;
     if (descends_from(mine, theirs)) return NARROWER;

@@ -7,6 +7,7 @@
 
 typedef struct {
     Type *variable, *lower, *upper;
+    const Type *body; // of its `where`
     unsigned covariant_uses;
     bool is_invariant;
 } Unknown;
@@ -50,17 +51,34 @@ static bool subtype_for_all(Context *context, Type *left, Type *right, Position 
     return subtype(context, body, right, position);
 }
 
+// Whether it is in a parameter, even of a member of a union that no argument matches.
+static bool occurs_invariantly(const Type *type, const Type *variable) {
+    bool occurs = false;
+    EACH (free, type->free_variables) occurs |= free == variable;
+    if (!occurs || type->kind == TYPE_VARIABLE) return false;
+    if (type->kind == TYPE_VARARG) return occurs_invariantly(type->element, variable);
+    if (type->kind == TYPE_WHERE)
+        return occurs_invariantly(type->body, variable) ||
+               occurs_invariantly(type->variable->upper, variable);
+    if (type->kind == TYPE_DATA && !type_is_tuple(type)) return true;
+    EACH (parameter, type->parameters)
+        if (occurs_invariantly(parameter, variable)) return true;
+    return false;
+}
+
 static bool obeys_diagonal_rule(const Unknown *unknown) {
     const Type *lower = unknown->lower;
     return unknown->covariant_uses < 2 || unknown->is_invariant || lower->is_concrete ||
            lower->kind == TYPE_BOTTOM || lower->kind == TYPE_VARIABLE ||
-           (lower->kind == TYPE_DATA && !is_closed(lower) && !lower->family->is_abstract);
+           (lower->kind == TYPE_DATA && !is_closed(lower) && !lower->family->is_abstract) ||
+           occurs_invariantly(unknown->body, unknown->variable);
 }
 
 static Type *push_unknown(Context *context, const Type *where) {
     Type *variable, *body;
     open_where(context, where, &variable, &body);
-    PUSH(context->unknowns, ((Unknown){variable, variable->lower, variable->upper, 0, false}));
+    PUSH(context->unknowns,
+         ((Unknown){variable, variable->lower, variable->upper, body, 0, false}));
     return body;
 }
 
@@ -114,6 +132,21 @@ static bool subtype_of_member(Context *context, Type *left, const Type *right, P
     EACH (member, right->parameters)
         if (member->kind == TYPE_VARIABLE && attempt(context, left, member, position)) return true;
     return false;
+}
+
+// The members are alternatives, so a variable that each uses once is used once.
+static bool all_members_below(Context *context, const Type *left, Type *right, Position position) {
+    size_t count = context->unknowns.count;
+    unsigned before[count + 1], most[count + 1];
+    for (size_t i = 0; i < count; i++) before[i] = most[i] = UNKNOWN(i).covariant_uses;
+    EACH (member, left->parameters) {
+        for (size_t i = 0; i < count; i++) UNKNOWN(i).covariant_uses = before[i];
+        if (!subtype(context, member, right, position)) return false;
+        for (size_t i = 0; i < count; i++)
+            if (UNKNOWN(i).covariant_uses > most[i]) most[i] = UNKNOWN(i).covariant_uses;
+    }
+    for (size_t i = 0; i < count; i++) UNKNOWN(i).covariant_uses = most[i];
+    return true;
 }
 
 static bool equal(Context *context, Type *left, Type *right);
@@ -213,11 +246,7 @@ static bool subtype(Context *context, Type *left, Type *right, Position position
     check_stack();
     if (right_index > left_index) return raise_lower_bound(context, right_index, left, position);
     if (left_index >= 0) return drop_upper_bound(context, left_index, right, position);
-    if (left->kind == TYPE_UNION) {
-        EACH (member, left->parameters)
-            if (!subtype(context, member, right, position)) return false;
-        return true;
-    }
+    if (left->kind == TYPE_UNION) return all_members_below(context, left, right, position);
     if (left->kind == TYPE_WHERE) return subtype_for_all(context, left, right, position);
     if (right->kind == TYPE_UNION && subtype_of_member(context, left, right, position)) return true;
     if (left->kind == TYPE_VARIABLE) return subtype(context, left->upper, right, position);
