@@ -8,7 +8,7 @@ enum {
     INLINE_COST = 60,
     KERNEL_INLINE_COST = 5000,
     MOST_COMBINATIONS = 16, // of the members of the unions in one call
-    MOST_ARGUMENTS = 64,
+    MOST_ARGUMENTS = 2048,  // `a + b + c` is one call, however long the chain
 };
 
 Instruction *dynamic_call(Inference *inference, Type *type, Instruction *const *operands,

@@ -34,6 +34,7 @@ typedef struct Activation {
     const Origin *call_origin;
     Instruction **values; // by lowered id
     Join **joins;         // by lowered id
+    Map carried;          // for each loop, the types that it carried when it was last walked
     // For variable k, its value (NULL if it has none) at 2k, and whether it is set at 2k + 1.
     Instruction **state;
     Join *exit, *innermost;

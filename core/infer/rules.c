@@ -4,7 +4,7 @@
 #include "core/runtime/interpreter.h"
 #include "core/runtime/layout.h"
 
-enum { LONGEST_UNROLLED = 64 };
+enum { LONGEST_UNROLLED = 64, LONGEST_FOLD = 2048 };
 
 static Value *constant_of(const Instruction *value) {
     return value->op == IR_CONSTANT ? value->constant : NULL;
@@ -237,7 +237,9 @@ RULE(rule_tuple_map) {
 }
 
 RULE(rule_tuple_fold) {
-    if (!is_short_tuple(arguments[2])) return NULL;
+    if (!type_is_tuple(arguments[2]->type) || !has_fields(arguments[2]) ||
+        length_of(arguments[2]) > LONGEST_FOLD)
+        return NULL;
     Instruction *total = arguments[1];
     for (size_t i = 0; i < length_of(arguments[2]); i++)
         total = INFER_CALL(inference, arguments[0], total, infer_field(inference, arguments[2], i));

@@ -182,6 +182,11 @@ static Type **carried_types(Inference *inference, const Instruction *loop) {
         if (is_set->op != IR_CONSTANT || !unbox_bool(is_set->constant))
             carried[2 * i + 1] = types.boolean;
     }
+    // Types only grow while an outer loop is tried again. Starting afresh would be exponential.
+    Type **earlier = map_get(&activation->carried, loop);
+    for (size_t i = 0; earlier && i < state_size(activation); i++)
+        if (carried[i] && earlier[i]) carried[i] = join_types(carried[i], earlier[i]);
+    map_put(&activation->carried, loop, (void *)carried);
     return carried;
 }
 

@@ -21,7 +21,7 @@ bool can_speculate(const Instruction *instruction) {
 }
 
 size_t block_cost(const Block *block) {
-    enum { CALL_COST = 50 };
+    enum { CALL_COST = 50, HIGHEST_COST = 1 << 24 }; // nested loops would overflow
     size_t cost = 0;
     EACH (instruction, block->instructions) {
         if (instruction->op == IR_PRIMITIVE) cost += primitives[instruction->primitive].cost;
@@ -31,7 +31,7 @@ size_t block_cost(const Block *block) {
             cost += block_cost(instruction->blocks[i]) *
                     (instruction->op == IR_LOOP ? USUAL_ITERATIONS : 1);
     }
-    return cost;
+    return cost < HIGHEST_COST ? cost : HIGHEST_COST;
 }
 
 // A value that can be reused while the block that holds it is open.
