@@ -98,8 +98,6 @@ static bool should_inline(const Inference *inference, const Instance *instance,
 
 static Instruction *call_of_instance(Inference *inference, Instance *instance,
                                      Instruction *const *operands, size_t count) {
-    if (inference->observe)
-        inference->observe(inference->observer, instance, inference->builder.origin);
     const Inferred *inferred = infer_callee(instance);
     if (!inferred) return dynamic_call(inference, types.any, operands, count);
     if (inferred->result == types.bottom)

@@ -33,8 +33,10 @@ typedef struct {
     bool is_cold;       // what follows leads only to a throw
     struct Activation *activation;
     const struct Fact *facts;
-    // Told of each call that dispatch resolves.
-    void (*observe)(void *context, const Instance *instance, const Origin *origin);
+    // Told the operands and the value of each instruction of the outermost method, on every pass
+    // over it, unless it leads only to a throw.
+    void (*observe)(void *observer, const Instruction *lowered, InstructionList operands,
+                    Instruction *value);
     void *observer;
 } Inference;
 
@@ -50,6 +52,8 @@ Instruction *infer_call(Inference *inference, Instruction *const *operands, size
 #define INFER_CALL(inference, ...)                                                                 \
     infer_call(inference, (Instruction *[]){__VA_ARGS__},                                          \
                sizeof((Instruction *[]){__VA_ARGS__}) / sizeof(Instruction *))
+Instruction *infer_inline(Inference *inference, const Instance *instance,
+                          Instruction *const *operands, size_t count);
 // `arm` emits the code for when the condition is `truth`.
 typedef Instruction *Arm(Inference *inference, bool truth, void *context);
 Instruction *infer_if(Inference *inference, Instruction *condition, Arm *arm, void *context);

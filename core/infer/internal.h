@@ -81,8 +81,6 @@ Instruction *join_close(Inference *inference, Join *join);
 Activation *activation_new(Inference *inference, const IrFunction *code, const Instance *instance);
 void walk_block(Inference *inference, const Block *block);
 Instruction *walk_loop(Inference *inference, const Instruction *loop);
-Instruction *infer_inline(Inference *inference, const Instance *instance,
-                          Instruction *const *operands, size_t count);
 // For each variable, whether the block sets it, and whether it is local to the block.
 enum { VARIABLE_READ = 1, VARIABLE_SET = 2, VARIABLE_LOCAL = 4 };
 uint8_t *variable_uses(const IrFunction *code, const Block *block);

@@ -133,6 +133,17 @@ static Instruction *walk_plain(Inference *inference, const Instruction *instruct
     }
 }
 
+static Instruction *walk_observed(Inference *inference, const Instruction *instruction) {
+    if (!inference->observe || inference->activation->caller || inference->is_cold)
+        return walk_plain(inference, instruction);
+    InstructionList operands = {0};
+    for (size_t i = 0; i < instruction->operands.count; i++)
+        PUSH(operands, operand(inference, instruction, i));
+    Instruction *value = walk_plain(inference, instruction);
+    if (value) inference->observe(inference->observer, instruction, operands, value);
+    return value;
+}
+
 static Join *open_label(Inference *inference, const Instruction *lowered, IrOp op,
                         Instruction *condition) {
     Activation *activation = inference->activation;
@@ -293,7 +304,7 @@ static void walk_instruction(Inference *inference, const Instruction *instructio
     } else if (ir_is_terminator(instruction)) {
         walk_terminator(inference, instruction);
     } else if (!instruction->blocks[0]) {
-        activation->values[instruction->id] = walk_plain(inference, instruction);
+        activation->values[instruction->id] = walk_observed(inference, instruction);
     } else {
         Instruction *value = instruction->op == IR_IF ? walk_if(inference, instruction)
                              : instruction->op == IR_LOOP

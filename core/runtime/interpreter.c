@@ -74,7 +74,9 @@ static Value *run_call(Frame *frame, Instruction *instruction) {
     Value **arguments = count <= FEW_ARGUMENTS ? few : NEW_ARRAY(Value *, count);
     arguments[0] = extra ? binding_get(instruction->through) : operand(frame, instruction, 0);
     for (size_t i = 1; i < count; i++) arguments[i] = operand(frame, instruction, i - extra);
-    Value *result = call_cached(&instruction->cached, arguments, count);
+    Value *result = frame->interceptor
+                        ? frame->interceptor->call(frame->interceptor, instruction, arguments)
+                        : call_cached(&instruction->cached, arguments, count);
     return instruction->site ? site_attach(result, instruction->site) : result;
 }
 
@@ -177,7 +179,7 @@ static const Instruction *run_block(Frame *frame, const Block *block) {
 }
 
 static Value *run_function(const IrFunction *code, const Instance *instance, Value **arguments,
-                           size_t count) {
+                           size_t count, Interceptor *interceptor) {
     size_t size = code->id_count + code->variables.count + 1;
     if ((uintptr_t)__builtin_frame_address(0) - size * sizeof(Value *) < stack_limit)
         raise_stack_or_interrupt();
@@ -187,7 +189,8 @@ static Value *run_function(const IrFunction *code, const Instance *instance, Val
                    .code = code,
                    .instance = instance,
                    .values = registers,
-                   .variables = registers + code->id_count};
+                   .variables = registers + code->id_count,
+                   .interceptor = interceptor};
     const InstructionList *parameters = &code->body->parameters;
     size_t fixed = instance ? parameters->count - instance->method->lambda->is_variadic : 0;
     for (size_t i = 0; i < fixed; i++) registers[parameters->items[i]->id] = arguments[i];
@@ -209,10 +212,15 @@ Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     if (!instance->is_compiled && is_due(instance)) compile_instance(instance);
     if (instance->is_compiled) return call_compiled(instance, arguments);
     uint64_t start = steps;
-    Value *result = run_function(lambda_code(instance->method->lambda), instance, arguments, count);
+    Value *result =
+        run_function(lambda_code(instance->method->lambda), instance, arguments, count, NULL);
     uint64_t heat = instance->heat + (steps - start);
     instance->heat = heat < HOT ? (uint32_t)heat : HOT;
     return result;
 }
 
-Value *run_statement(IrFunction *code) { return run_function(code, NULL, NULL, 0); }
+Value *run_statement(IrFunction *code) { return run_function(code, NULL, NULL, 0, NULL); }
+
+Value *call_intercepted(const Instance *instance, Value *callee, Interceptor *interceptor) {
+    return run_function(lambda_code(instance->method->lambda), instance, &callee, 1, interceptor);
+}

@@ -4,6 +4,11 @@
 #include "core/ir/ir.h"
 #include "core/runtime/error.h"
 
+// Stands in for each call that one frame makes, so that a command can look at it.
+typedef struct Interceptor {
+    Value *(*call)(struct Interceptor *self, const Instruction *call, Value **arguments);
+} Interceptor;
+
 typedef struct Frame {
     struct Frame *caller;
     const IrFunction *code;
@@ -14,6 +19,7 @@ typedef struct Frame {
     Value *carried;           // the operand of the terminator that is unwinding
     const Error *handled;     // what the innermost running handler caught
     unsigned open_tries;
+    Interceptor *interceptor; // or NULL
 } Frame;
 
 extern Frame *current_frame;
@@ -25,6 +31,8 @@ Value *call_builtin(Value *callee, Value **arguments, size_t count);
 // As `call`. `cache` keeps the last choice of a call site that always passes `count` arguments.
 Value *call_cached(Instance **cache, Value **arguments, size_t count);
 Value *call_instance(Instance *instance, Value **arguments, size_t count);
+// Interprets a method that takes only its callee.
+Value *call_intercepted(const Instance *instance, Value *callee, Interceptor *interceptor);
 // The entry of an instance that is not compiled.
 void enter_interpreter(uint64_t *words, Instance *instance);
 
