@@ -16,12 +16,16 @@ end
 
 with_parts(style, f, args::Tuple, axes, site) =
     new_struct(Broadcasted{typeof(style),typeof(axes),dispatch_type(f),typeof(args)}, style, f, args, axes, site)
-with_axes(bc::Broadcasted, axes) = with_parts(bc.style, bc.f, bc.args, axes, bc.site)
+with_axes(bc::Broadcasted, axes) = rebuilt(bc, bc.style, axes)
+
+# The site's type is not known, so passing it to a method would make the call dynamic.
+rebuilt(bc::Broadcasted{S,A,F,Args}, style, axes) where {S,A,F,Args} =
+    new_struct(Broadcasted{typeof(style),typeof(axes),F,Args}, style, bc.f, bc.args, axes, bc.site)
 
 Broadcasted(f, args::Tuple, axes=nothing) = with_parts(combine_styles(args...), f, args, axes, nothing)
 Broadcasted(style::Union{Nothing,BroadcastStyle}, f, args::Tuple, axes=nothing) = with_parts(style, f, args, axes, nothing)
 Broadcasted{S}(f, args::Tuple, axes=nothing) where {S} = with_parts(S(), f, args, axes, nothing)
-convert(::Type{Broadcasted{S}}, bc::Broadcasted) where {S} = with_parts(S(), bc.f, bc.args, bc.axes, bc.site)
+convert(::Type{Broadcasted{S}}, bc::Broadcasted) where {S} = rebuilt(bc, S(), bc.axes)
 BroadcastStyle(::Type{<:Broadcasted{S}}) where {S} = S()
 
 "The lazy form of `f.(args...)`. Add a method to take over a dot for your function or type."
