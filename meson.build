@@ -28,6 +28,8 @@ subdir('core')
 
 subdir('backends')
 
+subdir('introspect')
+
 subdir('repl')
 
 dotlens = executable(

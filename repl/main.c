@@ -3,6 +3,7 @@
 #include "core/lower/lower.h"
 #include "core/runtime/options.h"
 #include "core/runtime/runtime.h"
+#include "introspect/command.h"
 #include "repl/session.h"
 
 #include <getopt.h>
@@ -104,6 +105,7 @@ static void run_program(const void *context) {
 
 static int run(void *context) {
     const Invocation *invocation = context;
+    commands_install();
     bool succeeded = session_attempt(run_program, invocation);
     int status = succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
     if (!invocation->stays) return status;

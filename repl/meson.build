@@ -10,4 +10,4 @@ repl_sources = files(
   'symbols.c',
   'terminal.c',
 )
-repl_dependencies = [backends, dependency('libedit')]
+repl_dependencies = [introspect, dependency('libedit')]

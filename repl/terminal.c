@@ -1,4 +1,5 @@
 // The prompt on a terminal.
+#include "introspect/command.h"
 #include "repl/editor.h"
 #include "repl/history.h"
 #include "repl/session.h"
@@ -10,12 +11,6 @@
 static const char banner[] =
     "dotlens " DOTLENS_VERSION ": Julia's dots, stage by stage. ? for help, Ctrl-D to leave.\n"
     "Try  @code_llvm sin.([1.0, 2.0]) .+ 1\n";
-
-static bool wants_colour(void) {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
-           isatty(STDERR_FILENO);
-}
 
 static bool run_entry(History *entries, const Text *entry) {
     history_record(entries, text_string(entry));
@@ -35,7 +30,7 @@ static const char *run_pasted(History *entries, const Pasted *pasted) {
 }
 
 int run_terminal(void) {
-    use_colour = wants_colour();
+    use_colour = wants_colour(STDERR_FILENO);
     History *entries = history_open();
     editor_open(entries);
     puts(banner);

@@ -4,6 +4,7 @@
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Error.h>
+#include <llvm-c/Support.h>
 
 void expect_success(LLVMErrorRef error, const char *action) {
     if (error) fatal("LLVM could not %s: %s", action, LLVMGetErrorMessage(error));
@@ -36,7 +37,40 @@ const Target *host_target(void) {
     static Target host;
     if (host.machine) return &host;
     host.cpu = owned(LLVMGetHostCPUName());
-    host.machine = machine_for(host.cpu, owned(LLVMGetHostCPUFeatures()));
+    host.features = owned(LLVMGetHostCPUFeatures());
+    host.machine = machine_for(host.cpu, host.features);
     host.vector_bits = host_vector_bits();
     return &host;
+}
+
+// LLVM ends the process on a processor that it does not know, and its C API cannot list them. These
+// are the ones with AVX2 and FMA, which kernels need.
+static const char narrow_processors[] =
+    " x86-64-v3 haswell broadwell skylake alderlake raptorlake meteorlake arrowlake lunarlake"
+    " sierraforest znver1 znver2 znver3 ";
+static const char wide_processors[] =
+    " x86-64-v4 skylake-avx512 cascadelake cooperlake icelake-client icelake-server tigerlake"
+    " rocketlake sapphirerapids emeraldrapids graniterapids znver4 znver5 ";
+
+const Target *target_named(const char *cpu) {
+    static Map targets;
+    if (strcmp(cpu, "native") == 0) return host_target();
+    const char *word = format(" %s ", cpu);
+    bool is_wide = strstr(wide_processors, word);
+    if (strchr(cpu, ' ') || !(is_wide || strstr(narrow_processors, word)))
+        raise_message("ArgumentError", "cpu=\"%s\" is not among those with AVX2:%s%sand native",
+                      cpu, narrow_processors, wide_processors + 1);
+    Name name = intern(cpu);
+    if (!map_get(&targets, name))
+        map_put(&targets, name, NEW(Target, name, "", machine_for(name, ""), is_wide ? 512 : 256));
+    return map_get(&targets, name);
+}
+
+// The syntax is a global option of LLVM's, which a machine reads when it is made.
+LLVMTargetMachineRef target_printer(const Target *target, bool is_att) {
+    const char *words[] = {"dotlens", is_att ? "-x86-asm-syntax=att" : "-x86-asm-syntax=intel"};
+    LLVMParseCommandLineOptions(COUNT(words), words, NULL);
+    LLVMTargetMachineRef machine = machine_for(target->cpu, target->features);
+    LLVMSetTargetMachineAsmVerbosity(machine, true);
+    return machine;
 }

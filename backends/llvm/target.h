@@ -3,14 +3,19 @@
 
 #include <llvm-c/Error.h>
 #include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
 
 typedef struct {
-    const char *cpu;
+    const char *cpu, *features;
     LLVMTargetMachineRef machine;
     unsigned vector_bits;
 } Target;
 
 const Target *host_target(void);
+// Raises an ArgumentError, which lists the processors, unless it knows this one.
+const Target *target_named(const char *cpu);
+// A new machine that writes the target's assembly with comments. The caller disposes of it.
+LLVMTargetMachineRef target_printer(const Target *target, bool is_att);
 // Does not start LLVM.
 unsigned host_vector_bits(void);
 // Ends the process on an error, which can only be a fault of ours.

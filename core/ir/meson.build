@@ -11,6 +11,7 @@ core_sources += files(
   'print.c',
   'simplify.c',
   'site.c',
+  'spell.c',
   'structure.c',
   'verify.c',
 )

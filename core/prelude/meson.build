@@ -11,6 +11,7 @@ prelude_files = files(
   'cartesian.jl',
   'characters.jl',
   'collect.jl',
+  'commands.jl',
   'complex.jl',
   'concatenate.jl',
   'core.jl',

@@ -62,5 +62,5 @@ const UNSUPPORTED_NAMES = "
  transpose! tril! triu! truncate trylock typeintersect unescape_string unlock unmark unsafe_copyto!
  unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store!
  unsafe_string unsafe_swap! unsafe_wrap unsafe_write uperm varinfo varm versioninfo wait waitall
- waitany walkdir which widemul withenv yield yieldto ∌ ⊈ ⊉ ⊊ ⊋
+ waitany walkdir widemul withenv yield yieldto ∌ ⊈ ⊉ ⊊ ⊋
 "

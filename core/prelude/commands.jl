@@ -1,0 +1,41 @@
+# The function forms of the introspection commands, whose work is done in introspect/.
+
+export which, code_lowered, code_typed, code_warntype, code_loop, code_llvm, code_native
+
+# `arguments` are `[io,] f[, types]`, and the types are a tuple, a vector or a tuple type.
+function command_on(name::Symbol, options, arguments::Tuple, io = stdout)
+    nfields(arguments) > 0 && arguments[1] isa IO && return command_on(name, options, tuple_slice(arguments, 2, nfields(arguments)), arguments[1])
+    types = nfields(arguments) == 2 ? arguments[2] : ()
+    types isa DataType && types <: Tuple && (types = type_parameters(types))
+    1 <= nfields(arguments) <= 2 && types isa Union{Tuple,Vector} ||
+        throw(ArgumentError(string("`", name, "` takes a function and a tuple of types, as in ", name, "(sin, (Float64,))")))
+    run_command_on(name, values(options), io, arguments[1], types...)
+end
+
+# The size of a reduction along `dims`, and whether it goes by lines, as `kernel_along` decides.
+function reduced_layout(size::Tuple, dims)
+    A = CartesianIndices(size)
+    before, count, _ = reduced_extents(A, dims)
+    reduced_size(A, dims), before == 1 && count >= SHORTEST_SPLIT_SUM
+end
+
+"`which([io,] f, types)` is `@which` for a call of `f` on arguments of those types."
+which(arguments...; options...) = command_on(:which, options, arguments)
+
+"`code_lowered([io,] f, types)` is `@code_lowered` for a call of `f` on arguments of those types."
+code_lowered(arguments...; options...) = command_on(:code_lowered, options, arguments)
+
+"`code_typed([io,] f, types)` is `@code_typed` for a call of `f` on arguments of those types."
+code_typed(arguments...; options...) = command_on(:code_typed, options, arguments)
+
+"`code_warntype([io,] f, types)` is `@code_warntype` for a call of `f` on arguments of those types."
+code_warntype(arguments...; options...) = command_on(:code_warntype, options, arguments)
+
+"`code_loop([io,] f, types)` is `@code_loop` for a call of `f` on arguments of those types."
+code_loop(arguments...; options...) = command_on(:code_loop, options, arguments)
+
+"`code_llvm([io,] f, types)` is `@code_llvm` for a call of `f` on arguments of those types."
+code_llvm(arguments...; options...) = command_on(:code_llvm, options, arguments)
+
+"`code_native([io,] f, types)` is `@code_native` for a call of `f` on arguments of those types."
+code_native(arguments...; options...) = command_on(:code_native, options, arguments)

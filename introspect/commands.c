@@ -1,0 +1,192 @@
+// The table of commands, and the way from a macro or a function form to a printed listing.
+//
+//     @code_llvm cpu=c f.(::T)  =>  run_command(<command>, (cpu = c,), () -> f.(type_operand(T)))
+#include "core/lower/macros.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/error.h"
+#include "core/runtime/runtime.h"
+#include "introspect/command.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MACHINE_OPTIONS (TAKES(DEBUGINFO) | TAKES(RAW) | TAKES(DUMP_MODULE) | TAKES(CPU))
+
+static const Command commands[] = {
+    {"lower", list_lowering, 0, "the calls that the syntax stands for; evaluates nothing",
+     "get.(X, 0)", true},
+    {"which", list_which, 0, "the method behind each dot, and the one that runs the loop",
+     "abs.([1, -2] .+ 1)", false},
+    {"code_lowered", list_lowered, TAKES(DEBUGINFO) | TAKES(GENERATED),
+     "the lowering, and the body of each of your functions in it", "(x -> 2x).([1, 2])", false},
+    {"code_typed", list_typed, TAKES(OPTIMIZE) | TAKES(DEBUGINFO),
+     "the element function, with inferred types", "[1, 2] ./ 2", false},
+    {"code_warntype", list_warntype, TAKES(OPTIMIZE) | TAKES(DEBUGINFO),
+     "each value whose type is unstable, and the cause", "(x -> x > 0 ? x : 0).([1.5])", false},
+    {"code_loop", list_loop, TAKES(PASSES), "the loop nest, as pseudo-code",
+     "[1.0, 2.0] .* exp.([1.0 2.0])", false},
+    {"code_llvm", list_llvm, MACHINE_OPTIONS | TAKES(OPTIMIZE), "the LLVM IR that runs",
+     "sin.(::Vector{Float32})", false},
+    {"code_native", list_native, MACHINE_OPTIONS | TAKES(SYNTAX) | TAKES(BINARY),
+     "its assembly, with the hot loop marked", "cpu=\"znver3\" 2 .* [1.0, 2.0]", false},
+};
+
+// A command where it is written.
+typedef struct {
+    const Command *command;
+    Ast *syntax;
+    Module *module;
+} Use;
+
+static const Command *command_named(const char *name) {
+    for (size_t i = 0; i < COUNT(commands); i++)
+        if (strcmp(commands[i].name, name) == 0) return &commands[i];
+    raise_message("ArgumentError", "there is no command `%s`", name);
+}
+
+static Ast *replace_within(Ast *node, void *context) {
+    Ast *(**replace)(Ast *) = context;
+    if (node->kind == AST_DECLARATION && !optional_child(node, 0)) return (*replace)(node);
+    bool has_signature = node->kind == AST_LAMBDA || node->kind == AST_FUNCTION;
+    return has_signature ? node : ast_map(node, replace_within, context);
+}
+
+Ast *replace_type_operands(Ast *node, Ast *(*replace)(Ast *declaration)) {
+    return replace_within(node, (void *)&replace);
+}
+
+static Ast *as_type_operand(Ast *declaration) {
+    Ast *call = BASE_CALL("type_operand", child(declaration, 1));
+    call->span = declaration->span;
+    return call;
+}
+
+// `y = ex` is about `ex`, and `y += ex` about the `+`.
+static Ast *without_assignment(Ast *node) {
+    if (node->kind != AST_ASSIGN || node->flags & AST_DOTTED || child(node, 0)->kind == AST_INDEX ||
+        child(node, 0)->kind == AST_FIELD)
+        return node;
+    if (!node->text) return without_assignment(child(node, 1));
+    Ast *call = NODE(AST_CALL, ast_name(node->text), child(node, 0), child(node, 1));
+    call->span = node->span;
+    return call;
+}
+
+static Ast *options_of(const Ast *call) {
+    AstList keywords = {0};
+    for (size_t i = 0; i + 1 < call->children.count; i++) {
+        Ast *option = child(call, i);
+        bool is_option =
+            (option->kind == AST_ASSIGN && !option->text && !(option->flags & AST_DOTTED)) ||
+            option->kind == AST_KEYWORD;
+        if (!is_option || child(option, 0)->kind != AST_NAME)
+            raise_syntax(option,
+                         "`@%s` takes options such as `format=:json`, and then one expression",
+                         call->text);
+        PUSH(keywords, ast_node(AST_KEYWORD, option->children));
+    }
+    return ast_node(AST_TUPLE, keywords);
+}
+
+static Ast *expand_command(Ast *call, Module *module) {
+    expect_macro_arguments(call, 1, SIZE_MAX);
+    Use *use = NEW(Use, command_named(call->text), LAST(call->children), module);
+    Ast *thunk = ast_empty();
+    if (!use->command->evaluates_nothing) {
+        Ast *body = replace_type_operands(expand_macros(use->syntax, module), as_type_operand);
+        thunk = NODE(AST_LAMBDA, ast_node(AST_TUPLE, (AstList){0}), without_assignment(body));
+        thunk->span = use->syntax->span;
+    }
+    return BASE_CALL("run_command", ast_value(handle_new("command", use)), options_of(call), thunk);
+}
+
+bool wants_colour(int descriptor) {
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
+           isatty(descriptor);
+}
+
+unsigned request_vector_bits(const Request *request) {
+    return request->target ? request->target->vector_bits : host_vector_bits();
+}
+
+// The options are checked before any operand is evaluated.
+static Request request_new(const Command *command, Value *options, Value *io) {
+    if (field_count(options)) expect_type_of(options, types.named_tuple);
+    Request request = {.choices = choices_read(command->name, command->options, options)};
+    const char *cpu = chosen_text(&request.choices, OPTION_CPU);
+    if (cpu) request.target = target_named(cpu);
+    request.is_for_terminal = values_identical(io, base_value("stdout"));
+    request.is_for_terminal &= isatty(STDOUT_FILENO) && !request.choices.values[OPTION_FILE] &&
+                               !is_chosen(&request.choices, OPTION_FORMAT, "json");
+    return request;
+}
+
+static const char *rendered(const Listing *listing, const Command *command,
+                            const Request *request) {
+    if (!is_chosen(&request->choices, OPTION_FORMAT, "json"))
+        return listing_text(listing, request->is_for_terminal && wants_colour(STDOUT_FILENO));
+    const char *text = json_dumps(listing_json(listing, command->name, request), 0);
+    if (!text) raise_message("ArgumentError", "the source is not valid UTF-8, which JSON needs");
+    return format("%s\n", text);
+}
+
+// With `nothing` for a stream, it gives the JSON object as a named tuple.
+static Value *answer(const Command *command, const Request *request, Value *io) {
+    Listing listing = {0};
+    command->list(&listing, request);
+    Value *file = request->choices.values[OPTION_FILE];
+    if (file || io != nothing_value)
+        CALL_BASE(file ? "write" : "write_text", file ? file : io,
+                  string_from(rendered(&listing, command, request)));
+    return io == nothing_value ? json_as_value(listing_json(&listing, command->name, request))
+                               : nothing_value;
+}
+
+BUILTIN(builtin_run_command) {
+    const Use *use = handle_pointer(arguments[0], "command");
+    Value *io = base_value("stdout");
+    Request request = request_new(use->command, arguments[1], io);
+    Inspection *inspection = NEW(Inspection, .syntax = use->syntax, .module = use->module,
+                                 .span = use->syntax->span, .source = span_text(use->syntax->span));
+    if (!use->command->evaluates_nothing) inspect_thunk(inspection, arguments[2]);
+    request.inspection = inspection;
+    return answer(use->command, &request, io);
+}
+
+// run_command_on(name, options, io, f, types...)
+BUILTIN(builtin_run_command_on) {
+    const Command *command = command_named(expect_symbol(arguments[0]));
+    Request request = request_new(command, arguments[1], arguments[2]);
+    DatumList given = {0};
+    PUSH(given, datum_of_value(arguments[3]));
+    Text source = {0};
+    text_format(&source, "%s(", expect_string(CALL_BASE("brief_text", arguments[3]))->bytes);
+    for (size_t i = 4; i < count; i++) {
+        PUSH(given, ((Handle *)type_operand(expect_type(arguments[i])))->pointer);
+        text_format(&source, "%s::%s", i > 4 ? ", " : "", type_text(LAST(given)->type));
+    }
+    Inspection *inspection = NEW(Inspection, .source = format("%s)", text_string(&source)));
+    inspect_call(inspection, given);
+    request.inspection = inspection;
+    return answer(command, &request, arguments[2]);
+}
+
+BUILTIN(builtin_type_operand) { return type_operand(expect_type(arguments[0])); }
+
+void commands_install(void) {
+    static const BuiltinSpec builtins[] = {
+        {"run_command", builtin_run_command, 3, 3, BUILTIN_EFFECTFUL},
+        {"run_command_on", builtin_run_command_on, 4, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"type_operand", builtin_type_operand, 1, 1, BUILTIN_EFFECTFUL},
+    };
+    builtins_define(builtins, COUNT(builtins));
+    json_start();
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        const Command *command = &commands[i];
+        macro_define(command->name, expand_command);
+        module_binding(base_module, intern(format("@%s", command->name)))->documentation = format(
+            "@%-14s %s\n\n    @%s %s\n\nOptions, before the expression: %s", command->name,
+            command->summary, command->name, command->example, options_text(command->options));
+    }
+}

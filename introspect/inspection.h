@@ -1,0 +1,146 @@
+// The one model of an inspected expression, which every command reads.
+//
+//     sin.(sort(x .+ 1))    operations: broadcasted, materialize, sort, broadcasted, materialize
+//                           stages:     1 the loop of `x .+ 1`, 2 the loop of `sin.(…)`
+//
+// watch.c evaluates the operands and stops at the outermost call. Before each call, follow.c goes
+// into it by inference, through the user's methods and the prelude's broadcasting, down to the
+// driver. It knows no more of broadcasting than that, so it takes the path that the call will take.
+#pragma once
+
+#include "core/loop/nest.h"
+#include "core/syntax/ast.h"
+#include "introspect/datum.h"
+
+// A call in the expression, or in a method that the expression reaches.
+typedef struct Operation {
+    const Instruction *lowered; // NULL for the call of a command's function form
+    Span span;
+    DatumList call;            // the callee and the arguments, with splats spread out
+    struct Operation **inputs; // for each of those, the call that is written in its place, or NULL
+    struct Operation *user;    // of which it is an input, or NULL
+    struct Operation *caller;  // in whose method it stands, or NULL
+    Instance *instance;        // NULL for a builtin, and when it is chosen as the code runs
+    const Datum *result;
+    const Survey *survey; // of its method, if that was followed
+} Operation;
+
+typedef enum {
+    STAGE_LOOP,     // a broadcast that the driver runs
+    STAGE_LOOPLESS, // one that a method computes: over scalars or tuples, or by the user's `copy`
+    STAGE_OVERLOAD, // a dot that a `broadcasted` method takes over
+    STAGE_CALL,     // the outermost call, when it is no dot
+} StageKind;
+
+// Something that runs, and has a listing.
+typedef struct {
+    StageKind kind;
+    Span span;
+    Operation *operation; // the innermost of the user's that leads to it
+    Instance *instance;   // the method that runs it
+    Type *type;           // of the result, or of a loop's destination
+    int first_node;       // the id of its outermost dot
+
+    // Of a LOOP or a LOOPLESS stage. Arrays go by position, and end with the destination.
+    Expression expression; // a value is NULL where only its type is known
+    Span *spans;           // in the user's code, or nowhere
+    const Shape *shapes;   // NULL if they are unknown
+
+    // Of a LOOP.
+    int number;     // from 1
+    const Job *job; // NULL if only types are known, and then the plan is assumed
+    const Plan *plan;
+    bool allocates;       // its destination
+    const Operation *run; // the call of the driver
+} Stage;
+
+typedef struct {
+    Ast *syntax; // NULL for a command's function form
+    Module *module;
+    Span span;
+    const char *source;
+    Operation *outermost;         // NULL if nothing has been evaluated
+    LIST(Operation *) operations; // each before those inside it
+    LIST(Stage *) stages;         // in the order in which they run
+    int loop_count, node_count;
+    Map followed; // from lowered calls to the instance that each reached last
+} Inspection;
+
+// watch.c
+// `thunk` is the expression as a closure, in which `type_operand` makes each `::T`.
+void inspect_thunk(Inspection *inspection, Value *thunk);
+void inspect_call(Inspection *inspection, DatumList call);
+Value *type_operand(Type *type);
+
+// follow.c
+// Records a call, whose `inputs` are those of `made` under each operand of `lowered`.
+Operation *operation_new(Inspection *inspection, Operation *caller, const Instruction *lowered,
+                         DatumList call, Map *made);
+// Adds the stages that the call would run, and may learn more of its result.
+void operation_enter(Inspection *inspection, Operation *operation);
+// The same, as if it were no part of a reduction.
+void operation_follow(Inspection *inspection, Operation *operation);
+// Whether it calls the function of that name in Base.
+bool operation_calls(const Operation *operation, const char *name);
+bool operation_is_dot(const Operation *operation);
+// The `broadcasted` method that takes over the dot, or NULL.
+Instance *operation_overload(const Operation *dot);
+bool operation_is_within(const Operation *operation, const Operation *outer);
+// The nearest operation, from this one outwards, that the user wrote.
+Operation *operation_of_user(Operation *operation);
+bool is_users_method(const Method *method);
+static inline bool is_users_span(Span span) { return span.source && !span.source->is_prelude; }
+
+// reduction.c
+// Whether it is a `materialize` that is left to the reduction that takes it.
+bool operation_is_deferred(const Operation *operation);
+void follow_reduction(Inspection *inspection, Operation *reduction);
+typedef struct {
+    Shape shape;   // of the result
+    bool by_lines; // as in `reduction_job`
+    bool is_known;
+} Reduced;
+// For a call of the driver on a broadcast of that shape, whose `size` is NULL if it is unknown.
+Reduced reduced_layout(const Operation *run, Shape shape);
+
+// stage.c
+// `run` is the call of the driver. Gives the destination, which may be a stand-in.
+const Datum *add_loop(Inspection *inspection, Operation *run);
+void add_loopless(Inspection *inspection, Operation *materialize, Instance *instance);
+void add_method_stage(Inspection *inspection, StageKind kind, Operation *operation,
+                      Instance *instance);
+// The id of a dotted call.
+int stage_node(const Stage *stage, const Term *term);
+// What the term calls for an element: several methods for a union, and none if that is not known.
+typedef LIST(Instance *) InstanceList;
+InstanceList term_instances(const Term *term);
+// The subexpression that code of the stage's kernel comes from, or nowhere.
+Span stage_span(const Stage *stage, const Origin *origin);
+
+// words.c
+// The text of a span on one line, cut short if it is long.
+const char *brief(Span span);
+// The node of the user's source that has this span, before macros are expanded, or NULL.
+Ast *syntax_at(Span span);
+// Where argument `index` of the call is written, or nowhere. The callee is 0.
+Span argument_span(const Operation *operation, size_t index);
+const char *stage_source(const Inspection *inspection, const Stage *stage);
+const char *term_source(const Stage *stage, size_t position);
+// "2×3 Matrix{Float64}". `shape` may be NULL.
+const char *summary_of(Type *type, const Shape *shape);
+// The bounds of its loops, or NULL if they are unknown.
+const Shape *stage_shape(const Stage *stage);
+const char *stage_summary(const Stage *stage);
+
+typedef enum {
+    NAMES_AS_WRITTEN,    // `2.5`, `A'`
+    NAMES_AS_IDENTIFIERS // `c1`, `A`
+} Naming;
+const Name *stage_names(const Stage *stage, Naming naming);
+// "fused_sin_add".
+const char *kernel_name(const Stage *stage);
+
+// stage.c
+// A loop's kernel, built as the driver builds it but in the user's names. NULL if only the
+// interpreter can run it. `observer` may be NULL.
+Nest *stage_nest(const Stage *stage, Naming naming, unsigned vector_bits, const Observer *observer);

@@ -1,0 +1,62 @@
+// A reduction of a broadcast, such as `sum(x .* y)`. Lowering puts off the `materialize`, and the
+// prelude then either folds the elements in one loop or makes the array after all.
+#include "core/loop/reduce.h"
+#include "core/runtime/runtime.h"
+#include "introspect/inspection.h"
+
+bool operation_is_deferred(const Operation *operation) {
+    return operation->lowered && operation->lowered->through &&
+           operation_calls(operation, "materialize");
+}
+
+static bool can_absorb(const Operation *reduction) {
+    DatumList head = base_call("tuple", NULL), test = base_call("can_absorb", NULL);
+    for (size_t i = operation_calls(reduction, "kwcall") ? 2 : 0; i + 1 < reduction->call.count;
+         i++)
+        PUSH(head, reduction->call.items[i]);
+    PUSH(test, datum_predict(head));
+    PUSH(test, LAST(reduction->call));
+    const Value *answer = datum_predict(test)->value;
+    return answer && unbox_bool(answer);
+}
+
+static void follow_with(Inspection *inspection, Operation *reduction, const Datum *operand) {
+    LAST(reduction->call) = operand;
+    reduction->instance = datum_dispatch(reduction->call);
+    reduction->result = datum_predict(reduction->call);
+    operation_follow(inspection, reduction);
+}
+
+static bool is_fused(const Inspection *inspection, size_t first_stage) {
+    if (inspection->stages.count != first_stage + 1) return false;
+    const Stage *stage = LAST(inspection->stages);
+    return stage->kind == STAGE_LOOP &&
+           can_reduce(kernel_for_plan(stage->expression.tree, stage->plan));
+}
+
+void follow_reduction(Inspection *inspection, Operation *reduction) {
+    Operation *materialize = reduction->inputs[reduction->call.count - 1];
+    if (!materialize) return;
+    Inspection before = *inspection;
+    materialize->result = datum_predict(materialize->call);
+    if (can_absorb(reduction)) {
+        follow_with(inspection, reduction,
+                    datum_predict(base_call("unevaluated", LAST(reduction->call))));
+        if (is_fused(inspection, before.stages.count)) return;
+        *inspection = before;
+    }
+    operation_follow(inspection, materialize);
+    follow_with(inspection, reduction, materialize->result);
+}
+
+Reduced reduced_layout(const Operation *run, Shape shape) {
+    while (run && !operation_calls(run, "kernel_along")) run = run->caller;
+    int64_t *ones = NEW_ARRAY(int64_t, shape.rank + 1);
+    for (size_t d = 0; d < shape.rank; d++) ones[d] = 1;
+    if (!run) return (Reduced){{shape.rank, ones}, true, true};
+    Value *dims = run->call.items[4]->value;
+    if (!dims || !shape.size) return (Reduced){.is_known = false};
+    Value *layout = CALL_BASE("reduced_layout", int_tuple_new(shape.size, shape.rank), dims);
+    return (Reduced){shape_from_tuple(field_get(layout, 0)), unbox_bool(field_get(layout, 1)),
+                     true};
+}

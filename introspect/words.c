@@ -1,0 +1,176 @@
+// The user's words for the parts of an expression.
+#include "core/syntax/parse.h"
+#include "core/syntax/spelling.h"
+#include "introspect/inspection.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+enum { LONGEST_BRIEF = 72, LONGEST_NAME = 24, MOST_NAMED_CALLS = 4 };
+
+const char *brief(Span span) {
+    Text text = {0};
+    size_t characters = 0;
+    for (const char *next = span_text(span); *next; characters++) {
+        if (characters == LONGEST_BRIEF) return format("%s…", text_string(&text));
+        int32_t code = 0;
+        size_t length = read_character(next, &code);
+        if (code >= ' ') text_append_bytes(&text, next, length);
+        else text_append(&text, " ");
+        next += code < ' ' ? 1 + strspn(next + 1, " \t\r\n") : length;
+    }
+    return text_string(&text);
+}
+
+static Ast *find_node(Ast *node, Span span) {
+    bool is_wrapper = node->kind == AST_TOPLEVEL || node->kind == AST_BLOCK;
+    if (!is_wrapper && node->span.start == span.start && node->span.end == span.end) return node;
+    EACH (child, node->children) {
+        bool may_hold =
+            !child->span.source || (child->span.start <= span.start && span.end <= child->span.end);
+        Ast *found = may_hold ? find_node(child, span) : NULL;
+        if (found) return found;
+    }
+    return NULL;
+}
+
+Ast *syntax_at(Span span) {
+    static const Source *source;
+    static Ast *tree;
+    if (!is_users_span(span)) return NULL;
+    if (source != span.source) tree = parse(span.source, &(SyntaxError){0});
+    source = span.source;
+    return find_node(tree, span);
+}
+
+Span argument_span(const Operation *operation, size_t index) {
+    const Ast *node = syntax_at(operation->span);
+    if (!node || (node->kind != AST_CALL && node->kind != AST_INDEX)) return (Span){0};
+    size_t implied = node->kind == AST_INDEX;
+    EACH (child, node->children)
+        if (child->kind == AST_SPLAT) return (Span){0};
+    bool is_as_written = node->children.count + implied == operation->call.count;
+    return is_as_written && index >= implied ? node->children.items[index - implied]->span
+                                             : (Span){0};
+}
+
+const char *stage_source(const Inspection *inspection, const Stage *stage) {
+    return stage->span.source ? brief(stage->span) : inspection->source;
+}
+
+const char *term_source(const Stage *stage, size_t position) {
+    if (stage->spans[position].source) return brief(stage->spans[position]);
+    if (position == stage->expression.tree->terms.count) return "the destination";
+    const Term *term = stage->expression.tree->terms.items[position];
+    const Family *family = type_family(term->type);
+    if (term->kind == TERM_CALL)
+        return format("%s.(…)",
+                      family && family->is_function ? family->name : type_text(term->type));
+    return format("operand %zu", term->place + 1);
+}
+
+const char *summary_of(Type *type, const Shape *shape) {
+    if (!shape || !shape->rank || type_is_tuple(type)) return type_text(type);
+    Text text = {0};
+    for (size_t d = 0; d < shape->rank; d++)
+        text_format(&text, "%s%" PRId64, d ? "×" : "", shape->size[d]);
+    return format("%s%s %s", text_string(&text), shape->rank == 1 ? "-element" : "",
+                  type_text(type));
+}
+
+const Shape *stage_shape(const Stage *stage) {
+    if (stage->job) return &stage->job->shape;
+    return stage->kind == STAGE_LOOP && !stage->allocates && !stage->plan->reduction
+               ? NULL
+               : stage->shapes;
+}
+
+const char *stage_summary(const Stage *stage) {
+    if (!stage->plan || !stage->plan->reduction) return summary_of(stage->type, stage_shape(stage));
+    return summary_of(stage->type,
+                      stage->job && stage->allocates ? &job_destination(stage->job)->shape : NULL);
+}
+
+// The names that a nest gives to its indices, counts and corners.
+static bool is_reserved(const char *name) {
+    return strchr("ijkln", name[0]) && !name[1 + strspn(name + 1, "0123456789")];
+}
+
+static const char *first_identifier(const char *text) {
+    for (; *text; text += measure_number(text) ? measure_number(text) : 1) {
+        if (*text == '@') text += 1 + measure_name(text + 1);
+        if (!*text) break;
+        if (measure_name(text)) return format("%.*s", (int)measure_name(text), text);
+    }
+    return NULL;
+}
+
+static const char *wanted_name(const Stage *stage, size_t position, Naming naming) {
+    bool is_destination = position == stage->expression.tree->terms.count;
+    const Term *term = is_destination ? NULL : stage->expression.tree->terms.items[position];
+    Span span = stage->spans[position];
+    if (term && term->kind == TERM_CALL) {
+        const Site *site = stage->expression.sites[position];
+        span = site && is_users_span(site->callee) ? site->callee : (Span){0};
+    }
+    const char *text = brief(span), *identifier = first_identifier(text);
+    const Ast *node = syntax_at(span);
+    if (naming == NAMES_AS_WRITTEN && node && strlen(text) <= LONGEST_NAME &&
+        (!term || term->kind != TERM_CALL)) {
+        bool is_operation = node->kind == AST_MACRO || node->kind == AST_DECLARATION ||
+                            (node->flags & AST_OPERATOR && text[strlen(text) - 1] != '\'');
+        return is_operation ? format("(%s)", text) : text;
+    }
+    if (identifier && !(node && (node->kind == AST_DECLARATION || node->kind == AST_STRING)))
+        return identifier;
+    if (is_destination) return stage->plan && stage->plan->reduction ? "total" : "out";
+    return term->kind == TERM_CALL ? "f" : term->rank ? "x" : "c";
+}
+
+const Name *stage_names(const Stage *stage, Naming naming) {
+    size_t count = stage->expression.tree->terms.count;
+    Name *names = NEW_ARRAY(Name, count + 1);
+    Map texts = {0}; // of the names that are taken
+    for (size_t position = 0; position <= count; position++) {
+        const char *wanted = wanted_name(stage, position, naming);
+        if (is_reserved(wanted)) wanted = format("%s_", wanted);
+        bool may_share =
+            naming == NAMES_AS_WRITTEN && stage->spans[position].source && wanted[1] != ':';
+        Name text =
+            intern(may_share ? span_text(stage->spans[position]) : format("#%zu", position));
+        Name name = intern(wanted);
+        for (int k = 2; map_get(&texts, name) && map_get(&texts, name) != text; k++)
+            name = intern(format("%s_%d", wanted, k));
+        if (position == count || stage->expression.tree->terms.items[position]->kind != TERM_CALL)
+            map_put(&texts, name, text);
+        names[position] = name;
+    }
+    return names;
+}
+
+static const char *word_for(const Term *call) {
+    static const char *const words[][2] = {
+        {"+", "add"},           {"-", "sub"},      {"*", "mul"},   {"/", "div"}, {"^", "pow"},
+        {"literal_pow", "pow"}, {"<", "lt"},       {"<=", "le"},   {">", "gt"},  {">=", "ge"},
+        {"==", "eq"},           {"!=", "ne"},      {"&", "and"},   {"|", "or"},  {"!", "not"},
+        {"identity", "copy"},   {"andand", "and"}, {"oror", "or"},
+    };
+    const Type *made = type_singleton_parameter(call->type);
+    const Family *family = type_family(made ? made : call->type);
+    if (!family) return "f";
+    for (size_t i = 0; i < COUNT(words); i++)
+        if (strcmp(family->name, words[i][0]) == 0) return words[i][1];
+    for (const char *letter = family->name; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && *letter != '_') return "f";
+    return family->name;
+}
+
+const char *kernel_name(const Stage *stage) {
+    Text name = {0};
+    size_t named = 0;
+    text_append(&name, stage->plan->reduction ? "reduce" : "fused");
+    EACH (term, stage->expression.tree->terms)
+        if (term->kind == TERM_CALL && named++ < MOST_NAMED_CALLS)
+            text_format(&name, "_%s", word_for(term));
+    return text_string(&name);
+}
