@@ -20,7 +20,7 @@ foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
 endforeach
 
 # Each of these scripts drives the program that DOTLENS names.
-foreach script : ['repl/scripts', 'repl/terminal']
+foreach script : ['math/accuracy', 'repl/scripts', 'repl/terminal']
   test(
     script.replace('/', '-'),
     python,

@@ -162,9 +162,6 @@ LLVMValueRef emit_vector_operation(const Emitter *emitter, const Instruction *in
     case IR_RAMP:
         return build_ramp(emitter, operand, llvm_operand(emitter, instruction, 1),
                           instruction->lanes);
-    case IR_LANE:
-        return LLVMBuildExtractElement(emitter->builder, operand,
-                                       llvm_int(emitter, 64, instruction->index), "");
     default:
         return build_intrinsic(emitter, "llvm.vector.reduce.or",
                                &(LLVMTypeRef){LLVMTypeOf(operand)}, 1, &operand, 1);

@@ -1,4 +1,6 @@
 #include "backends/llvm/emitter.h"
+#include "core/infer/inlined_math.h"
+#include "core/ir/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -71,6 +73,7 @@ static void set_target(const Unit *unit) {
 }
 
 Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_listing) {
+    function = split_vectors(expand_inlined_math(function));
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, !is_for_listing);
     Unit *unit = NEW(Unit, .target = target, .context = context,

@@ -1,1 +1,11 @@
-core_sources += files('calls.c', 'hot_loop.c', 'instance.c', 'join.c', 'rules.c', 'tier.c', 'values.c', 'walk.c')
+core_sources += files(
+  'calls.c',
+  'hot_loop.c',
+  'inlined_math.c',
+  'instance.c',
+  'join.c',
+  'rules.c',
+  'tier.c',
+  'values.c',
+  'walk.c',
+)

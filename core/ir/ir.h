@@ -14,6 +14,7 @@
 #include "core/ir/primitives.h"
 #include "core/runtime/method.h"
 
+// clang-format off
 #define IR_OPS(X) /* id, name, effects */                                                          \
     /* Values that stand in no block. */                                                           \
     X(CONSTANT, "constant", PURE)   /* constant; in flat IR, a pointer if its type is Any */       \
@@ -69,8 +70,8 @@
     /* Vectors. An index of one lane in a LOAD or STORE of several means consecutive elements. */  \
     X(SPLAT, "splat", PURE) /* value, in every lane */                                             \
     X(RAMP, "ramp", PURE)   /* first, step: first, first + step */                                  \
-    X(ANY, "any", PURE)     /* mask: whether a lane is true */                                     \
-    X(LANE, "lane", PURE)   /* vector; lane `index` */
+    X(ANY, "any", PURE)     /* mask: whether a lane is true */
+// clang-format on
 
 #define AS_IR_OP(id, ...) IR_##id,
 typedef enum { IR_OPS(AS_IR_OP) } IrOp;
@@ -125,8 +126,8 @@ typedef struct {
 
 struct Instruction {
     IrOp op;
-    uint32_t id; // unique in its function, from 0; none in a constant
-    Type *type;  // NULL in lowered IR, and where there is no value
+    uint32_t id;    // unique in its function, from 0; none in a constant
+    Type *type;     // NULL in lowered IR, and where there is no value
     unsigned lanes; // 0 for a scalar
     const Origin *origin;
     Name name; // the user's word for the value, or NULL
@@ -157,10 +158,11 @@ typedef enum { IR_LOWERED, IR_TYPED, IR_FLAT } IrLevel;
 struct IrFunction {
     Name name;
     IrLevel level;
-    bool is_kernel; // its loops are scheduled already
-    Block *body; // its parameters are the function's, with the callee first in a method
+    bool is_kernel;          // its loops are scheduled already
+    unsigned register_lanes; // a wider vector stands for several of these; 0 if there is none
+    Block *body;             // its parameters are the function's, with the callee first in a method
     uint32_t id_count;
-    NameList variables; // of lowered IR; a temporary's name is NULL
+    NameList variables;    // of lowered IR; a temporary's name is NULL
     TypeList result_types; // one in typed IR, and the leaves in flat IR
     Instance *instance;    // what typed or flat IR was inferred for, or NULL
 };
@@ -204,7 +206,8 @@ Instruction *ir_add_result(Builder *builder, Instruction *owner, Type *type);
 
 // Emits a copy with other operands, new results and empty blocks.
 Instruction *ir_emit_copy(Builder *builder, const Instruction *original, InstructionList operands);
-// `copies` maps originals to what stands for them, and these add to it. The rest stand for themselves.
+// `copies` maps originals to what stands for them, and these add to it. The rest stand for
+// themselves.
 Instruction *ir_mapped(const Map *copies, Instruction *value);
 Instruction *ir_copy_deep(Builder *builder, const Instruction *original, Map *copies);
 // Copies all of a block but its terminator, and returns what that would carry.

@@ -12,6 +12,7 @@ core_sources += files(
   'simplify.c',
   'site.c',
   'spell.c',
+  'split.c',
   'structure.c',
   'verify.c',
 )

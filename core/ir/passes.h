@@ -16,6 +16,9 @@ void extract_checks(IrFunction *function);
 // that only repeats it (then) or leaves it (else). There is no BLOCK, and one RETURN at the end.
 IrFunction *structure_exits(const IrFunction *function);
 
+// A copy with no vector wider than `register_lanes`.
+const IrFunction *split_vectors(const IrFunction *function);
+
 // Whether it is safe to run where the program would not have.
 bool can_speculate(const Instruction *instruction);
 // Roughly, in additions. A loop counts as a few iterations.

@@ -1,16 +1,26 @@
 // What each primitive operation means, for the interpreter and for constant folding.
 #include "core/ir/primitives.h"
 
+#include "core/runtime/builtin.h"
+#include "core/runtime/runtime.h"
+
 #include <sleef.h>
 #include <tgmath.h>
 
 #define INTEGER_ROW(id, name, operands, result, cost, meaning)                                     \
-    {name, GROUP_INTEGER, operands, RESULT_##result, cost, #meaning, NULL},
+    {name, GROUP_INTEGER, operands, RESULT_##result, cost, #meaning, NULL, INLINED_NEVER},
 #define FLOAT_ROW(id, name, operands, result, cost, meaning)                                       \
-    {name, GROUP_FLOAT, operands, RESULT_##result, cost, #meaning, NULL},
-#define MATH_ROW(id, name, operands, accuracy)                                                     \
-    {#name "_float", GROUP_MATH, operands, RESULT_SAME, 40 * (operands), #name, #accuracy},
-#define CAST_ROW(id, name) {name, GROUP_CAST, 1, RESULT_GIVEN, 1, NULL, NULL},
+    {name, GROUP_FLOAT, operands, RESULT_##result, cost, #meaning, NULL, INLINED_NEVER},
+#define MATH_ROW(id, name, operands, accuracy, inlined)                                            \
+    {#name "_float",                                                                               \
+     GROUP_MATH,                                                                                   \
+     operands,                                                                                     \
+     RESULT_SAME,                                                                                  \
+     INLINED_##inlined ? 30 : 50 * (operands),                                                     \
+     #name,                                                                                        \
+     #accuracy,                                                                                    \
+     INLINED_##inlined},
+#define CAST_ROW(id, name) {name, GROUP_CAST, 1, RESULT_GIVEN, 1, NULL, NULL, INLINED_NEVER},
 
 const PrimitiveInfo primitives[PRIMITIVE_COUNT] = {INTEGER_PRIMITIVES(INTEGER_ROW) FLOAT_PRIMITIVES(
     FLOAT_ROW) MATH_PRIMITIVES(MATH_ROW) CAST_PRIMITIVES(CAST_ROW)};
@@ -84,9 +94,9 @@ static uint64_t evaluate_integer(Primitive primitive, const Type *type, const ui
 
 #define OPERANDS_1 (a)
 #define OPERANDS_2 (a, b)
-#define DOUBLE_CASE(id, name, operands, accuracy)                                                  \
+#define DOUBLE_CASE(id, name, operands, accuracy, inlined)                                         \
     case PRIMITIVE_##id: return Sleef_finz_##name##d1_##accuracy##purecfma OPERANDS_##operands;
-#define SINGLE_CASE(id, name, operands, accuracy)                                                  \
+#define SINGLE_CASE(id, name, operands, accuracy, inlined)                                         \
     case PRIMITIVE_##id: return Sleef_finz_##name##f1_##accuracy##purecfma OPERANDS_##operands;
 
 static double evaluate_double(Primitive primitive, double a, double b, double c) {
@@ -119,7 +129,20 @@ static uint64_t from_single(float number) {
     return scalar.bits;
 }
 
-static uint64_t evaluate_float(Primitive primitive, const Type *type, const uint64_t *bits) {
+Value *inlined_function(Primitive primitive) {
+    static Value *functions[PRIMITIVE_COUNT];
+    if (!functions[primitive])
+        functions[primitive] = base_value(format("inlined_%s", primitives[primitive].meaning));
+    return functions[primitive];
+}
+
+static uint64_t evaluate_float(Primitive primitive, Type *type, const uint64_t *bits) {
+    if (primitives[primitive].inlining) {
+        Scalar result = {unbox_bits(
+            expect_type_of(CALL(inlined_function(primitive), box_bits(type, bits[0])), type))};
+        bool is_nan = type == types.float64 ? isnan(result.as_double) : isnan(result.as_single);
+        if (!is_nan || primitives[primitive].inlining == INLINED_ALWAYS) return result.bits;
+    }
     Scalar a = {bits[0]}, b = {bits[1]}, c = {bits[2]};
     bool is_test = primitives[primitive].result == RESULT_BOOL;
     if (type == types.float64) {

@@ -10,6 +10,7 @@
 // `a` and `b` are uint64_t, extended by the type's sign; `width` is in bits. The meaning is cut to
 // the type. div_int and rem_int are undefined for a zero divisor and for overflow, and shifts take
 // their count modulo the width. Bool is one bit wide and Char is unsigned.
+// clang-format off
 #define INTEGER_PRIMITIVES(X) /* id, name, operands, result, cost, meaning */                      \
     X(ADD_INT, "add_int", 2, SAME, 1, a + b)                                                       \
     X(SUB_INT, "sub_int", 2, SAME, 1, a - b)                                                       \
@@ -50,29 +51,52 @@
     X(LT_FLOAT, "lt_float", 2, BOOL, 1, a < b)                                                     \
     X(LE_FLOAT, "le_float", 2, BOOL, 1, a <= b)
 
-// SLEEF's functions of one float or two. The prelude calls `sin` as `sin_float`.
-#define MATH_PRIMITIVES(X) /* id, name, operands, SLEEF's accuracy */                              \
-    X(SIN, sin, 1, u10) X(COS, cos, 1, u10) X(TAN, tan, 1, u10) X(ASIN, asin, 1, u10)              \
-    X(ACOS, acos, 1, u10) X(ATAN, atan, 1, u10) X(ATAN2, atan2, 2, u10) X(SINH, sinh, 1, u10)      \
-    X(COSH, cosh, 1, u10) X(TANH, tanh, 1, u10) X(ASINH, asinh, 1, u10) X(ACOSH, acosh, 1, u10)    \
-    X(ATANH, atanh, 1, u10) X(EXP, exp, 1, u10) X(EXP2, exp2, 1, u10) X(EXP10, exp10, 1, u10)      \
-    X(EXPM1, expm1, 1, u10) X(LOG, log, 1, u10) X(LOG2, log2, 1, u10) X(LOG10, log10, 1, u10)      \
-    X(LOG1P, log1p, 1, u10) X(POW, pow, 2, u10) X(CBRT, cbrt, 1, u10) X(HYPOT, hypot, 2, u05)      \
-    X(SINPI, sinpi, 1, u05) X(COSPI, cospi, 1, u05)
+// Functions of one float or two. The prelude calls `sin` as `sin_float`. On the CPU each is SLEEF's,
+// or else `inlined_sin` and so on in the prelude: always, or but for arguments where that gives NaN.
+#define MATH_PRIMITIVES(X) /* id, name, operands, SLEEF's accuracy, when it is inlined */ \
+    X(SIN, sin, 1, u10, MOSTLY) \
+    X(COS, cos, 1, u10, MOSTLY) \
+    X(TAN, tan, 1, u10, NEVER) \
+    X(ASIN, asin, 1, u10, NEVER) \
+    X(ACOS, acos, 1, u10, NEVER) \
+    X(ATAN, atan, 1, u10, NEVER) \
+    X(ATAN2, atan2, 2, u10, NEVER) \
+    X(SINH, sinh, 1, u10, NEVER) \
+    X(COSH, cosh, 1, u10, NEVER) \
+    X(TANH, tanh, 1, u10, ALWAYS) \
+    X(ASINH, asinh, 1, u10, NEVER) \
+    X(ACOSH, acosh, 1, u10, NEVER) \
+    X(ATANH, atanh, 1, u10, NEVER) \
+    X(EXP, exp, 1, u10, ALWAYS) \
+    X(EXP2, exp2, 1, u10, NEVER) \
+    X(EXP10, exp10, 1, u10, NEVER) \
+    X(EXPM1, expm1, 1, u10, NEVER) \
+    X(LOG, log, 1, u10, ALWAYS) \
+    X(LOG2, log2, 1, u10, NEVER) \
+    X(LOG10, log10, 1, u10, NEVER) \
+    X(LOG1P, log1p, 1, u10, NEVER) \
+    X(POW, pow, 2, u10, NEVER) \
+    X(CBRT, cbrt, 1, u10, NEVER) \
+    X(HYPOT, hypot, 2, u05, NEVER) \
+    X(SINPI, sinpi, 1, u05, NEVER) \
+    X(COSPI, cospi, 1, u05, NEVER)
 
 // The prelude passes the result's type first: `cast_number(Float64, 1)`, `cast_bits(UInt64, 1.0)`.
 // cast_number converts as C does: to Bool it keeps the low bit, and a float that does not fit an
 // integer gives an unspecified one. cast_bits needs equal sizes.
 #define CAST_PRIMITIVES(X) X(CAST_NUMBER, "cast_number") X(CAST_BITS, "cast_bits")
+// clang-format on
 
 #define AS_PRIMITIVE_ID(id, ...) PRIMITIVE_##id,
 typedef enum {
     INTEGER_PRIMITIVES(AS_PRIMITIVE_ID) FLOAT_PRIMITIVES(AS_PRIMITIVE_ID)
-    MATH_PRIMITIVES(AS_PRIMITIVE_ID) CAST_PRIMITIVES(AS_PRIMITIVE_ID) PRIMITIVE_COUNT
+        MATH_PRIMITIVES(AS_PRIMITIVE_ID) CAST_PRIMITIVES(AS_PRIMITIVE_ID) PRIMITIVE_COUNT
 } Primitive;
 
 typedef enum { GROUP_INTEGER, GROUP_FLOAT, GROUP_MATH, GROUP_CAST } PrimitiveGroup;
 typedef enum { RESULT_SAME, RESULT_BOOL, RESULT_GIVEN } PrimitiveResult;
+
+typedef enum { INLINED_NEVER, INLINED_ALWAYS, INLINED_MOSTLY } Inlining;
 
 typedef struct {
     const char *name;
@@ -82,9 +106,13 @@ typedef struct {
     unsigned cost;        // in additions, roughly
     const char *meaning;  // C text; for math, the function's name
     const char *accuracy; // of math: "u10" or "u05"
+    Inlining inlining;
 } PrimitiveInfo;
 
 extern const PrimitiveInfo primitives[PRIMITIVE_COUNT];
+
+// The function of the prelude that an inlined primitive means.
+Value *inlined_function(Primitive primitive);
 
 ScalarKind scalar_kind(const Type *type);
 // In bits. Any stands for a pointer.

@@ -77,7 +77,7 @@ static void learn(Simplifier *simplifier, Instruction *condition, bool truth) {
 
 static uint64_t detail_of(const Instruction *instruction) {
     if (instruction->op == IR_PRIMITIVE) return instruction->primitive;
-    if (instruction->op == IR_LANE) return instruction->index;
+
     return instruction->op == IR_LOAD
                ? hash_mix(instruction->access->offset, instruction->access->stride)
                : 0;

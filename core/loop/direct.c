@@ -1,10 +1,12 @@
 // Rules of inference for the driver's builtins. With them the `Broadcasted` is never built on the
-// heap. Types alone imply a plan, so the method tests that its arrays fit that plan and are too
-// small for threads, and otherwise calls the driver.
+// heap. The method expects the plan that the driver has last seen for the tree, or else the one
+// that types imply. It tests that its arrays fit that plan and are too small for threads, and
+// otherwise calls the driver.
 #include "core/loop/direct.h"
 
 #include "core/infer/rules.h"
 #include "core/loop/launch.h"
+#include "core/loop/reduce.h"
 #include "core/runtime/layout.h"
 
 enum { MOST_TERMS = 48 }; // a longer tree pays little for the driver
@@ -42,7 +44,7 @@ static Instruction *operate(const Operands *operands, const char *primitive, Ins
 
 // The size of each operand, by position, or NULL if one is not a tuple of Int.
 static Instruction **operand_sizes(const Operands *operands) {
-    Instruction **sizes = NEW_ARRAY(Instruction *, operands->tree->terms.count);
+    Instruction **sizes = NEW_ARRAY(Instruction *, operands->tree->terms.count + 1);
     EACH (term, operands->tree->terms) {
         if (term->kind == TERM_CALL || !term->rank) continue;
         sizes[term_index] = INFER_CALL(operands->inference, base_constant("operand_size"),
@@ -102,26 +104,49 @@ RULE(rule_check) {
     return ir_constant(nothing_value);
 }
 
+// The typed values that say where a strided operand lies.
+typedef struct {
+    Instruction *data, *offset, *strides;
+} Location;
+
 typedef struct {
     Operands operands;
     Instruction *const *call; // the builtin, the destination and the `Broadcasted`
-    Instruction **sizes, *size;
+    Instruction **sizes;      // by position, and then the destination's
+    Location *locations;      // the same
     Kernel *kernel;
     Instruction *status;
 } DirectCall;
 
-static Instruction *product_of(const DirectCall *call, Instruction *size, uint32_t dimensions) {
-    Instruction *product = ir_int(1);
-    for (size_t d = 0; d < size->type->parameters.count; d++)
+static Instruction *extent_of(const DirectCall *call, size_t position, size_t dimension) {
+    return infer_field(call->operands.inference, call->sizes[position], dimension);
+}
+
+static Instruction *stride_of(const DirectCall *call, size_t position, size_t dimension) {
+    return infer_field(call->operands.inference, call->locations[position].strides, dimension);
+}
+
+static Instruction *length_of(const DirectCall *call, uint32_t dimensions) {
+    const Plan *plan = call->kernel->plan;
+    Instruction *length = ir_int(1);
+    for (size_t d = 0; d < plan->rank; d++)
         if (dimensions >> d & 1)
-            product = operate(&call->operands, "mul_int", product,
-                              infer_field(call->operands.inference, size, d));
-    return product;
+            length = operate(&call->operands, "mul_int", length, extent_of(call, plan->count, d));
+    return length;
+}
+
+static Instruction *data_of(const DirectCall *call, size_t position) {
+    return INFER_CALL(call->operands.inference, base_constant("array_id"),
+                      call->locations[position].data);
 }
 
 static Instruction *address_of(const DirectCall *call, size_t position) {
-    return INFER_CALL(call->operands.inference, base_constant("array_id"),
-                      call->operands.values[position]);
+    const Operands *operands = &call->operands;
+    size_t size = layout_of(plan_term(call->kernel->plan, operands->tree, position)->element)->size;
+    Instruction *bytes =
+        operate(operands, "mul_int", call->locations[position].offset, ir_int((int64_t)size));
+    return operate(operands, "add_int", data_of(call, position),
+                   operate(operands, "cast_number", ir_constant(&types.uint64->header), bytes));
 }
 
 static Instruction *argument_value(const DirectCall *call, Argument argument) {
@@ -129,11 +154,9 @@ static Instruction *argument_value(const DirectCall *call, Argument argument) {
     InstructionList scalars = {0};
     switch (argument.kind) {
     case ARGUMENT_POINTER: return address_of(call, argument.position);
-    case ARGUMENT_COUNT:
-        return product_of(call, call->size, nest->loops.items[argument.index].dimensions);
+    case ARGUMENT_COUNT: return length_of(call, nest->loops.items[argument.index].dimensions);
     case ARGUMENT_STRIDE:
-        return product_of(call, call->size,
-                          (UINT32_C(1) << nest->loops.items[argument.index].first) - 1);
+        return stride_of(call, argument.position, nest->loops.items[argument.index].first);
     case ARGUMENT_LEAF:
         infer_scalars(call->operands.inference, call->operands.values[argument.position], &scalars);
         return scalars.items[argument.index];
@@ -163,77 +186,128 @@ static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, v
                         4);
 }
 
-static Instruction *call_kernel_if_fit(Inference *inference, bool fits, void *context) {
-    DirectCall *call = context;
-    if (!fits) return dynamic_call(inference, types.nothing, call->call, 3);
-    const Nest *nest = call->kernel->nest;
+static void reduce_directly(uint64_t *words, Instance *instance) {
+    Kernel *kernel = ((KernelInstance *)instance)->kernel;
+    kernel_compile(kernel);
+    words[0] = reduce_contiguous(kernel, words);
+}
+
+static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *result) {
     InstructionList values = {0};
     TypeList parameters = {0};
-    EACH (argument, nest->arguments) {
+    EACH (argument, call->kernel->nest->arguments) {
         PUSH(values, argument_value(call, argument));
         PUSH(parameters, LAST(values)->type);
     }
-    Type *result = nest->function->result_types.count ? types.int64 : types.nothing;
     KernelInstance *callee = NEW(KernelInstance, .kernel = call->kernel);
     callee->instance = (Instance){
-        .entry = compile_and_run,
+        .entry = entry,
         .method =
             NEW(Method, .lambda = NEW(Lambda, .name = intern("kernel"), .module = base_module)),
         .arguments = type_tuple(parameters.items, parameters.count),
         .inferred = NEW(Inferred, .result = result)};
-    call->status = ir_emit(&inference->builder, IR_INVOKE, result, values.items, values.count);
-    call->status->instance = &callee->instance;
-    if (result == types.nothing) return ir_constant(nothing_value);
+    Instruction *invoke =
+        ir_emit(&call->operands.inference->builder, IR_INVOKE, result, values.items, values.count);
+    invoke->instance = &callee->instance;
+    return invoke;
+}
+
+static Instruction *store_if_fit(Inference *inference, bool fits, void *context) {
+    DirectCall *call = context;
+    if (!fits) return dynamic_call(inference, types.nothing, call->call, 3);
+    bool has_status = call->kernel->nest->function->result_types.count;
+    call->status = invoke_kernel(call, compile_and_run, has_status ? types.int64 : types.nothing);
+    if (!has_status) return ir_constant(nothing_value);
     return infer_if(inference, operate(&call->operands, "eq_int", call->status, ir_int(0)),
                     resume_if_failed, call);
 }
 
-static Instruction *fits_plan(const DirectCall *call) {
-    const Operands *operands = &call->operands;
-    Inference *inference = operands->inference;
+static Instruction *reduce_if_fit(Inference *inference, bool fits, void *context) {
+    const DirectCall *call = context;
+    return fits ? invoke_kernel(call, reduce_directly, types.boolean)
+                : dynamic_call(inference, types.boolean, call->call, 5);
+}
+
+static void demand(const DirectCall *call, Instruction **fits, const char *test, Instruction *left,
+                   Instruction *right) {
+    *fits = operate(&call->operands, "and_int", *fits, operate(&call->operands, test, left, right));
+}
+
+static void demand_steps(const DirectCall *call, Instruction **fits, size_t position) {
     const Plan *plan = call->kernel->plan;
-    Instruction *length = product_of(call, call->size, UINT32_MAX);
-    Instruction *fits =
-        operate(operands, "in_bounds", length, ir_int(longest_direct_run(call->kernel->nest)));
-    Instruction *is_watched = infer_field(inference, base_constant("driver_is_watched"), 0);
-    fits =
-        operate(operands, "and_int", fits, operate(operands, "eq_int", is_watched, ir_bool(false)));
-    EACH (term, operands->tree->terms) {
-        if (term->kind == TERM_CALL) continue;
-        for (size_t d = 0; d < term->rank; d++)
-            fits = operate(operands, "and_int", fits,
-                           operate(operands, "eq_int",
-                                   infer_field(inference, call->sizes[term_index], d),
-                                   infer_field(inference, call->size, d)));
-        // An array of the destination's size and data is the destination, and needs no copy.
-        if (term->kind == TERM_STRIDED && term->rank < plan->rank)
-            fits = operate(operands, "and_int", fits,
-                           operate(operands, "!==", address_of(call, term_index),
-                                   address_of(call, plan->count)));
+    const OperandPlan *own = &plan->operands[position];
+    Instruction *end_of_previous = NULL;
+    for (size_t d = 0; d < plan_term(plan, call->operands.tree, position)->rank; d++) {
+        Instruction *extent = extent_of(call, position, d);
+        demand(call, fits, "eq_int", extent,
+               own->steps[d] == STEP_NONE ? ir_int(1) : extent_of(call, plan->count, d));
+        if (own->steps[d] == STEP_NONE || !is_in_memory(own)) continue;
+        Instruction *stride = stride_of(call, position, d);
+        if (own->steps[d] != STEP_ANY)
+            demand(call, fits, "eq_int", stride,
+                   own->steps[d] == STEP_UNIT ? ir_int(1) : end_of_previous);
+        end_of_previous = operate(&call->operands, "mul_int", stride, extent);
+    }
+}
+
+// Between two arrays of one size, shared data is the same elements, which need no copy.
+static bool may_overlap(const DirectCall *call, const Term *term) {
+    const Plan *plan = call->kernel->plan;
+    const uint8_t *steps = plan->operands[term->position].steps;
+    return term->kind == TERM_STRIDED && !plan->reduction &&
+           (!type_is_array(term->type) || !type_is_array(plan->destination->type) ||
+            memcmp(steps, plan->operands[plan->count].steps, MAXIMUM_RANK) != 0);
+}
+
+static Instruction *fits_plan(const DirectCall *call) {
+    const Plan *plan = call->kernel->plan;
+    Instruction *fits = ir_bool(true);
+    demand(call, &fits, "in_bounds", length_of(call, UINT32_MAX),
+           ir_int(longest_direct_run(call->kernel->nest)));
+    demand(call, &fits, "eq_int",
+           infer_field(call->operands.inference, base_constant("driver_is_watched"), 0),
+           ir_bool(false));
+    if (!plan->reduction) demand_steps(call, &fits, plan->count);
+    EACH (term, call->operands.tree->terms) {
+        if (term->kind != TERM_CALL) demand_steps(call, &fits, term_index);
+        if (may_overlap(call, term))
+            demand(call, &fits, "!==", data_of(call, term_index), data_of(call, plan->count));
     }
     return fits;
 }
 
 static bool is_plain_operand(const Term *term, size_t rank) {
-    if (term->kind == TERM_CALL || term->kind == TERM_SCALAR) return true;
+    if (term->kind == TERM_CALL) return true;
     return term->rank <= rank &&
-           (type_is_array(term->type) ||
-            (term->kind == TERM_INDEXED && layout_of(term->type)->storage == STORED_AS_FIELDS &&
-             !layout_has_pointers(layout_of(term->type))));
+           (term->kind == TERM_STRIDED ||
+            (term->kind != TERM_BITS && !layout_has_pointers(layout_of(term->type))));
+}
+
+static Plan *expected_plan(const Operands *operands, const Term *destination, Value *reduction) {
+    const Plan *latest = operands->tree->latest_plan;
+    bool is_usable =
+        !reduction && latest && latest->destination == destination && !latest->is_in_order;
+    Plan *plan = is_usable ? duplicate(latest, plan_size(latest))
+                           : plan_for_types(operands->tree, destination, reduction);
+    if (reduction) plan_accumulate(plan);
+    EACH (term, operands->tree->terms) {
+        const Instruction *value = operands->values[term_index];
+        OperandPlan *own = &plan->operands[term_index];
+        own->source = (uint32_t)term_index;
+        own->is_literal = value->op == IR_CONSTANT && term_is_divisor(term);
+        own->literal = own->is_literal ? unbox_bits(value->constant) : 0;
+    }
+    return plan;
 }
 
 // NULL unless the kernel is pure, and takes nothing but numbers and the addresses of arrays.
-static Kernel *direct_kernel(const Operands *operands, Type *destination) {
-    if (!type_is_array(destination) || !destination->is_concrete) return NULL;
-    Plan *plan = plan_for_types(operands->tree, destination_term(destination), NULL);
-    EACH (term, operands->tree->terms) {
-        if (!is_plain_operand(term, plan->rank)) return NULL;
-        const Instruction *value = operands->values[term_index];
-        plan->operands[term_index].is_literal = value->op == IR_CONSTANT && term_is_divisor(term);
-        if (plan->operands[term_index].is_literal)
-            plan->operands[term_index].literal = unbox_bits(value->constant);
-    }
-    Kernel *kernel = kernel_for_plan(operands->tree, plan);
+static Kernel *direct_kernel(const Operands *operands, Type *type, Value *reduction) {
+    const Term *destination = type->is_concrete ? destination_term(type) : NULL;
+    if (!destination || destination->kind != TERM_STRIDED) return NULL;
+    EACH (term, operands->tree->terms)
+        if (!is_plain_operand(term, destination->rank)) return NULL;
+    Kernel *kernel =
+        kernel_for_plan(operands->tree, expected_plan(operands, destination, reduction));
     if (!kernel->nest || kernel->nest->raises || kernel->nest->reads_arrays) return NULL;
     EACH (argument, kernel->nest->arguments)
         if (argument.kind == ARGUMENT_LEAF &&
@@ -242,15 +316,62 @@ static Kernel *direct_kernel(const Operands *operands, Type *destination) {
     return kernel;
 }
 
+static bool locate_operands(DirectCall *call) {
+    const Plan *plan = call->kernel->plan;
+    Inference *inference = call->operands.inference;
+    call->locations = NEW_ARRAY(Location, plan->count + 1);
+    for (size_t i = 0; i <= plan->count; i++) {
+        if (!is_in_memory(&plan->operands[i])) continue;
+        Instruction *layout =
+            INFER_CALL(inference, base_constant("strided_layout"), call->operands.values[i]);
+        if (!layout->type->is_concrete) return false;
+        call->locations[i] =
+            (Location){infer_field(inference, layout, 0), infer_field(inference, layout, 1),
+                       infer_field(inference, layout, 2)};
+    }
+    return true;
+}
+
+// `shaped` is what gives the loop its size.
+static bool prepare_call(DirectCall *call, Instruction *destination, Instruction *shaped) {
+    const Plan *plan = call->kernel->plan;
+    call->sizes = operand_sizes(&call->operands);
+    if (!call->sizes) return false;
+    call->operands.values[plan->count] = destination;
+    call->sizes[plan->count] =
+        INFER_CALL(call->operands.inference, base_constant("operand_size"), shaped);
+    return call->sizes[plan->count]->type == type_int_tuple(plan->rank) && locate_operands(call);
+}
+
 RULE(rule_into) {
     DirectCall call = {.call = arguments - 1};
     if (!find_operands(&call.operands, inference, arguments[1])) return NULL;
-    call.kernel = direct_kernel(&call.operands, arguments[0]->type);
-    call.sizes = call.kernel ? operand_sizes(&call.operands) : NULL;
-    if (!call.sizes) return NULL;
-    call.operands.values[call.operands.tree->terms.count] = arguments[0];
-    call.size = INFER_CALL(inference, base_constant("array_size"), arguments[0]);
-    return infer_if(inference, fits_plan(&call), call_kernel_if_fit, &call);
+    call.kernel = direct_kernel(&call.operands, arguments[0]->type, NULL);
+    if (!call.kernel || !prepare_call(&call, arguments[0], arguments[0])) return NULL;
+    return infer_if(inference, fits_plan(&call), store_if_fit, &call);
+}
+
+static bool is_contiguous(const Nest *nest) {
+    EACH (argument, nest->arguments)
+        if (argument.kind == ARGUMENT_STRIDE) return false;
+    return nest->loops.count == 1;
+}
+
+RULE(rule_reduce) {
+    DirectCall call = {.call = arguments - 1};
+    Type *partials = type_singleton_parameter(arguments[3]->type);
+    if (!partials || arguments[1]->op != IR_CONSTANT || !type_is_array(arguments[0]->type) ||
+        !find_operands(&call.operands, inference, arguments[2]))
+        return NULL;
+    call.kernel = direct_kernel(&call.operands, arguments[0]->type, arguments[1]->constant);
+    if (!call.kernel || !can_reduce(call.kernel) || !is_contiguous(call.kernel->nest) ||
+        !find_combiner(call.kernel, tree_of(partials)) ||
+        !prepare_call(&call, arguments[0], arguments[2]))
+        return NULL;
+    Instruction *fits = fits_plan(&call);
+    demand(&call, &fits, "eq_int",
+           INFER_CALL(inference, base_constant("array_length"), arguments[0]), ir_int(1));
+    return infer_if(inference, fits, reduce_if_fit, &call);
 }
 
 void define_direct_rules(void) {
@@ -258,7 +379,7 @@ void define_direct_rules(void) {
         {"broadcast_size", rule_size, NULL},
         {"broadcast_check", rule_check, &types.nothing},
         {"broadcast_into!", rule_into, &types.nothing},
-        {"broadcast_reduce!", NULL, &types.boolean},
+        {"broadcast_reduce!", rule_reduce, &types.boolean},
     };
     knowledge_define(rules, COUNT(rules));
 }

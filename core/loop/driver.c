@@ -35,7 +35,7 @@ static void run_job(Job *job) {
         return;
     }
     driver_counts.compiled++;
-
+    job->expression.tree->latest_plan = kernel->plan;
     launch(kernel, job);
 }
 

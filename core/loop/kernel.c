@@ -8,7 +8,7 @@ static bool has_plan(const void *kernel, const void *plan) {
 
 static uint64_t plan_hash(const Plan *plan) {
     uint64_t hash = 0, word;
-    for (size_t i = 0; i < plan_size(plan); i += sizeof word) {
+    for (size_t i = 0, size = plan_size(plan); i < size; i += sizeof word) {
         memcpy(&word, (const char *)plan + i, sizeof word);
         hash = hash * 31 + word;
     }

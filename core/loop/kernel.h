@@ -3,11 +3,12 @@
 
 #include "core/loop/nest.h"
 
-typedef struct {
+typedef struct Kernel {
     const Plan *plan;
-    Nest *nest;          // scheduled; NULL when only the interpreter can run the broadcast
-    ValueList constants; // the objects whose addresses the code holds
-    Entry *entry;        // NULL until it first runs
+    Nest *nest;              // scheduled; NULL when only the interpreter can run the broadcast
+    ValueList constants;     // the objects whose addresses the code holds
+    Entry *entry;            // NULL until it first runs
+    struct Kernel *combiner; // of a reduction: folds one partial result into another
 } Kernel;
 
 // The kernel that runs the job. It is not compiled yet if it is new.

@@ -36,6 +36,11 @@ Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction
     return plan;
 }
 
+void plan_accumulate(Plan *plan) {
+    plan->has_accumulators = true;
+    memset(plan->operands[plan->count].steps, STEP_NONE, MAXIMUM_RANK);
+}
+
 // A loop of length 1 is dropped, but for the last one left.
 static uint32_t looped_dimensions(Shape shape) {
     uint32_t dimensions = 0;

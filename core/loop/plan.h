@@ -22,7 +22,7 @@ typedef struct {
     uint8_t steps[MAXIMUM_RANK];
 } OperandPlan;
 
-typedef struct {
+typedef struct Plan {
     const Term *destination; // NULL when only the element is wanted
     Value *reduction;        // as in the job
     bool has_accumulators;
@@ -37,7 +37,9 @@ typedef struct {
 Plan *plan_for_job(const Job *job, bool is_in_order);
 // The plan that types alone imply: only missing dimensions stretch, and no two operands coincide.
 // A `reduction`, which may be NULL, is of each element with the destination's.
+// `plan_accumulate` turns that into a reduction of them all.
 Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction);
+void plan_accumulate(Plan *plan);
 size_t plan_size(const Plan *plan);
 // The term at a position, which may be the destination's.
 const Term *plan_term(const Plan *plan, const Tree *tree, size_t position);

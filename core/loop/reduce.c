@@ -14,8 +14,7 @@ Job reduction_job(Array *result, Value *operation, Expression expression, bool b
     Job job = job_without_destination(expression);
     Operand *destination = job_destination(&job);
     *destination = operand_of(&result->header);
-    bool fits = destination->shape.rank == job.shape.rank && job.length &&
-                layout_of(array_element_type(result))->size <= LARGEST_ELEMENT;
+    bool fits = destination->shape.rank == job.shape.rank && job.length;
     int64_t *strides = duplicate(destination->strides, destination->shape.rank * sizeof(int64_t));
     for (size_t d = 0; fits && d < job.shape.rank; d++) {
         fits = result->size[d] == 1 || result->size[d] == job.shape.size[d];
@@ -30,8 +29,8 @@ Job reduction_job(Array *result, Value *operation, Expression expression, bool b
 }
 
 bool can_reduce(const Kernel *kernel) {
-    return kernel->nest && !kernel->nest->raises &&
-           !(kernel->plan->has_accumulators && kernel->plan->is_in_order);
+    return kernel->nest && layout_of(kernel->plan->destination->element)->size <= LARGEST_ELEMENT &&
+           !kernel->nest->raises && !(kernel->plan->has_accumulators && kernel->plan->is_in_order);
 }
 
 typedef struct {
@@ -71,6 +70,12 @@ static void rotate(const Reduction *reduction, char *accumulators, int64_t steps
     memcpy(accumulators + all - bytes, front, bytes);
 }
 
+static void fold_accumulators(const Reduction *reduction, char *accumulators, char *total) {
+    for (int64_t width = ACCUMULATORS / 2; width; width /= 2)
+        combine(reduction, accumulators, accumulators + (size_t)width * reduction->size, width);
+    memcpy(total, accumulators, reduction->size);
+}
+
 static bool reduce_block(const Reduction *reduction, int64_t number, char *total, int thread) {
     _Alignas(64) char accumulators[ACCUMULATORS * LARGEST_ELEMENT];
     memcpy(accumulators, reduction->neutral, ACCUMULATORS * reduction->size);
@@ -85,9 +90,7 @@ static bool reduce_block(const Reduction *reduction, int64_t number, char *total
         rotate(reduction, accumulators, box.length);
     }
     rotate(reduction, accumulators, BLOCK - length);
-    for (int64_t width = ACCUMULATORS / 2; width; width /= 2)
-        combine(reduction, accumulators, accumulators + (size_t)width * reduction->size, width);
-    memcpy(total, accumulators, reduction->size);
+    fold_accumulators(reduction, accumulators, total);
     return true;
 }
 
@@ -122,26 +125,72 @@ static bool reduce_all_blocks(const Reduction *reduction, char *totals, int64_t 
     return succeeded;
 }
 
-static const Kernel *combiner_for(const Job *job, Tree *partials) {
-    Plan *plan = plan_for_types(partials, job_destination(job)->term, job->reduction);
-    Kernel *kernel = kernel_for_plan(partials, plan);
-    if (!can_reduce(kernel) || kernel->nest->can_fail || kernel->nest->arguments.count != 3)
-        return NULL;
-    kernel_compile(kernel);
-    return kernel;
+bool find_combiner(Kernel *kernel, Tree *partials) {
+    if (kernel->combiner) return true;
+    Kernel *combiner = kernel_for_plan(
+        partials, plan_for_types(partials, kernel->plan->destination, kernel->plan->reduction));
+    if (can_reduce(combiner) && !combiner->nest->can_fail && combiner->nest->arguments.count == 3)
+        kernel->combiner = combiner;
+    return kernel->combiner;
+}
+
+static void begin_reduction(Reduction *reduction, const Kernel *kernel, const char *neutral) {
+    kernel_compile(kernel->combiner);
+    reduction->combiner = kernel->combiner;
+    reduction->size = layout_of(kernel->plan->destination->element)->size;
+    memcpy(reduction->neutral, neutral, reduction->size);
+    for (size_t filled = reduction->size; filled < ACCUMULATORS * reduction->size; filled *= 2)
+        memcpy(reduction->neutral + filled, reduction->neutral, filled);
+}
+
+// The arguments for the block that starts at `first`, from those for the whole line.
+static void advance_arguments(const Nest *nest, const uint64_t *whole, int64_t first,
+                              uint64_t *words) {
+    EACH (argument, nest->arguments) {
+        uint64_t word = whole[argument_index];
+        if (argument.kind == ARGUMENT_COUNT) word = (uint64_t)smaller(BLOCK, (int64_t)word - first);
+        if (argument.kind == ARGUMENT_CORNER) word += (uint64_t)first;
+        if (argument.kind == ARGUMENT_POINTER &&
+            nest_step(nest, argument.position, nest->loops.items) == STEP_UNIT)
+            word += (uint64_t)first *
+                    layout_of(nest->tree->terms.items[argument.position]->element)->size;
+        words[argument_index] = word;
+    }
+}
+
+bool reduce_contiguous(const Kernel *kernel, const uint64_t *arguments) {
+    const Nest *nest = kernel->nest;
+    char *result = (char *)arguments[0];
+    Reduction reduction;
+    begin_reduction(&reduction, kernel, result);
+    int64_t blocks = 1;
+    EACH (argument, nest->arguments)
+        if (argument.kind == ARGUMENT_COUNT)
+            blocks = pieces((int64_t)arguments[argument_index], BLOCK);
+    _Alignas(64) char accumulators[ACCUMULATORS * LARGEST_ELEMENT];
+    _Alignas(LARGEST_ELEMENT) char totals[blocks * LARGEST_ELEMENT];
+    uint64_t words[nest->arguments.count + 1];
+    for (int64_t block = 0; block < blocks; block++) {
+        memcpy(accumulators, reduction.neutral, ACCUMULATORS * reduction.size);
+        advance_arguments(nest, arguments, block * BLOCK, words);
+        words[0] = (uintptr_t)accumulators;
+        kernel->entry(words, NULL);
+        if (nest->function->result_types.count && words[0]) return false;
+        fold_accumulators(&reduction, accumulators, totals + (size_t)block * reduction.size);
+    }
+    combine_blocks(&reduction, totals, blocks);
+    memcpy(result, totals, reduction.size);
+    return true;
 }
 
 bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     if (!job->has_accumulators) return launch(kernel, job);
+    if (!find_combiner(kernel, partials)) return false;
     const Array *result = job_destination(job)->data;
     Reduction reduction;
-    reduction.combiner = combiner_for(job, partials);
-    if (!reduction.combiner) return false;
-    reduction.size = layout_of(array_element_type(result))->size;
+    begin_reduction(&reduction, kernel, result->data);
     reduction.line = job->length / result->length;
     reduction.blocks = pieces(reduction.line, BLOCK);
-    for (size_t i = 0; i < ACCUMULATORS; i++)
-        memcpy(reduction.neutral + i * reduction.size, result->data, reduction.size);
     int64_t count = reduction.blocks * result->length;
     int threads = (int)smaller(launch_threads(kernel->nest, job->length), count);
     launch_begin(&reduction.launch, kernel, job);

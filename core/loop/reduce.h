@@ -11,3 +11,9 @@ bool can_reduce(const Kernel *kernel);
 // The result must start as the neutral element. `partials` is the tree of `identity.(vector)` for
 // its element type, when the job is by lines. Returns false if an element fails.
 bool run_reduction(Kernel *kernel, const Job *job, Tree *partials);
+
+// Gives a kernel with accumulators its combiner, if there can be one.
+bool find_combiner(Kernel *kernel, Tree *partials);
+// Reduces one line on this thread, by a compiled kernel of one loop with no stride. It takes the
+// kernel's arguments for the whole line, with the result's address first.
+bool reduce_contiguous(const Kernel *kernel, const uint64_t *arguments);

@@ -117,7 +117,23 @@ static const Term *deciding_operand(const Shape *shapes, const Term *call, size_
     return NULL;
 }
 
+// The shape that all operands but the scalars have, or NULL.
+static const Shape *common_shape(const Shape *shapes, const Term *call) {
+    const Shape *common = NULL;
+    EACH (operand, call->operands) {
+        const Shape *own = &shapes[operand->position];
+        if (!own->rank) continue;
+        if (own->rank != call->rank ||
+            (common && memcmp(own->size, common->size, own->rank * sizeof(int64_t)) != 0))
+            return NULL;
+        common = own;
+    }
+    return common;
+}
+
 static Shape combine(const Expression *expression, const Shape *shapes, const Term *call) {
+    const Shape *common = common_shape(shapes, call);
+    if (common) return *common;
     int64_t *size = allocate_bytes(call->rank * sizeof(int64_t));
     for (size_t d = 0; d < call->rank; d++) {
         const Term *deciding = deciding_operand(shapes, call, d);

@@ -4,6 +4,7 @@
 #include "core/runtime/builtin.h"
 #include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
+#include "core/runtime/layout.h"
 #include "core/runtime/runtime.h"
 
 enum { PARAMETER_FUNCTION = 2, PARAMETER_OPERANDS = 3 }; // of Broadcasted{S, Axes, F, Args}
@@ -109,23 +110,37 @@ bool term_short_circuits(const Term *term, bool *decisive) {
     return *decisive || strcmp(family->name, "andand") == 0;
 }
 
-static void collect(Expression *expression, const Term *term, Value *value) {
-    if (term->kind != TERM_CALL) {
-        expression->values[term->position] = value;
-        return;
+// The data of a field that is a struct, which lies in line or behind a pointer.
+static const char *struct_field(const char *data, const Part *field) {
+    bool is_inline = layout_of(field->type)->storage != STORED_AS_POINTER;
+    return is_inline ? data + field->offset : value_data(*(Value *const *)(data + field->offset));
+}
+
+static Value *load_field(const char *data, const Part *field) {
+    return layout_load(field->type, data + field->offset);
+}
+
+// Reads the tree where it lies, since taking its fields as values would copy each subtree.
+static void collect(Expression *expression, const Term *call, Type *type, const char *data) {
+    const Part *fields = layout_of(type)->parts.items;
+    expression->values[call->position] = load_field(data, &fields[BROADCASTED_FUNCTION]);
+    Value *site = load_field(data, &fields[BROADCASTED_SITE]);
+    if (site != nothing_value) expression->sites[call->position] = handle_pointer(site, "site");
+    const char *operands = struct_field(data, &fields[BROADCASTED_OPERANDS]);
+    const Part *parts = layout_of(fields[BROADCASTED_OPERANDS].type)->parts.items;
+    EACH (term, call->operands) {
+        const Part *part = &parts[term_index];
+        if (term->kind == TERM_CALL)
+            collect(expression, term, part->type, struct_field(operands, part));
+        else expression->values[term->position] = load_field(operands, part);
     }
-    expression->values[term->position] = field_get(value, BROADCASTED_FUNCTION);
-    Value *site = field_get(value, BROADCASTED_SITE);
-    if (site != nothing_value) expression->sites[term->position] = handle_pointer(site, "site");
-    Value *operands = field_get(value, BROADCASTED_OPERANDS);
-    EACH (operand, term->operands) collect(expression, operand, field_get(operands, operand_index));
 }
 
 Expression expression_of(Value *broadcasted) {
     Tree *tree = tree_of(broadcasted->type);
     Expression expression = {tree, NEW_ARRAY(Value *, tree->terms.count),
                              NEW_ARRAY(const Site *, tree->terms.count)};
-    collect(&expression, tree->terms.items[0], broadcasted);
+    collect(&expression, tree->terms.items[0], broadcasted->type, value_data(broadcasted));
     return expression;
 }
 

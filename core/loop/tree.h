@@ -35,6 +35,7 @@ typedef struct {
     Type *element; // set by `tree_element_type`
     uint64_t heat;
     Table kernels;
+    const struct Plan *latest_plan; // of a job that stored its elements, or NULL
 } Tree;
 
 Tree *tree_of(Type *broadcasted);

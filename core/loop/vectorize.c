@@ -1,13 +1,15 @@
 // Splits the innermost loop into whole vectors of the target's full width, and a tail.
 //
-//     for i in 0:n   =>   for i in 0:whole step lanes * unroll { body, body, ... }
+//     for i in 0:n   =>   for i in 0:whole step lanes * unroll { body }
 //                         for i in whole:n step lanes { body under the mask i + lane < n }
 #include "core/ir/passes.h"
 #include "core/loop/nest.h"
 #include "core/loop/widen.h"
 
 enum {
-    UNROLLED_BELOW = 16, // cost of an element
+    // In the cost of an element. Unrolling hides latency, but long code takes longer to compile.
+    CHEAP = 24,
+    UNROLLED_BELOW = 600,
     UNROLL = 2,
     MASKS_ANY_WIDTH_FROM = 512, // narrower targets cannot mask a load or store below 32 bits
 };
@@ -51,11 +53,8 @@ static void emit_whole_vectors(Builder *builder, const Nest *nest, const Diverge
     const Instruction *scalar = nest->loops.items[0].label;
     Instruction *loop = open_loop(builder, scalar, ir_int(0), whole, nest->lanes * nest->unroll);
     Builder inside = {builder->function, loop->blocks[0], NULL};
-    for (int64_t k = 0; k < nest->unroll; k++) {
-        Instruction *first = ir_emit_operation(
-            &inside, PRIMITIVE_ADD_INT, inside.block->parameters.items[0], ir_int(k * nest->lanes));
-        widen_body(&inside, divergence, scalar->blocks[0], nest->lanes, first, NULL);
-    }
+    widen_body(&inside, divergence, scalar->blocks[0], nest->lanes * nest->unroll,
+               inside.block->parameters.items[0], NULL);
     ir_emit_jump(&inside, IR_REPEAT, loop, NULL, 0);
 }
 
@@ -106,7 +105,11 @@ bool vectorize_inner(Nest *nest, const Schedule *schedule) {
     nest->lanes = schedule->vector_bits / divergence.widest;
     if (ring && nest->lanes > ring) nest->lanes = ring;
     // One pass over the ring gives each accumulator a fixed place, and so a register.
-    nest->unroll = nest->cost >= UNROLLED_BELOW ? 1 : ring ? ring / nest->lanes : UNROLL;
+    nest->unroll = nest->cost >= UNROLLED_BELOW ? 1
+                   : ring && nest->cost < CHEAP ? ring / nest->lanes
+                                                : UNROLL;
+    if (ring && nest->lanes == ring) nest->unroll = 1;
+    function->register_lanes = nest->lanes;
     Block *outside = nest->loops.count > 1 ? nest->loops.items[1].label->blocks[0] : function->body;
     InstructionList old = outside->instructions;
     outside->instructions = (InstructionList){0};

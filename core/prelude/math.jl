@@ -1,5 +1,5 @@
-# Elementary functions of real numbers. Each checks its domain and then calls SLEEF, except in the
-# ranges near overflow where SLEEF wrongly gives Inf.
+# Elementary functions of real numbers. Each checks its domain and then calls a primitive, except in
+# the ranges near overflow where SLEEF wrongly gives Inf.
 
 export sqrt, √, cbrt, ∛, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, sin, cos, tan,
     asin,
@@ -20,6 +20,9 @@ negative_argument(f, x) =
     DomainError(x, string(f, " of this has no real value; try ", f, "(complex(x))"))
 infinite_argument(f, x) = DomainError(x, string(f, " takes only finite numbers"))
 outside_unit(f, x) = DomainError(x, string(f, " takes only numbers from -1 to 1"))
+
+# For an odd function with slope 1, where SLEEF may miss by a whole ULP.
+unless_tiny(x, result) = select_value(abs(x) < sqrt(eps(typeof(x))) / 4, x, result)
 
 "`sqrt(x)` is the square root. A negative `x` must be given as a complex number."
 sqrt(x::IEEEFloat) = lt_float(x, zero(x)) ? throw(negative_argument(sqrt, x)) : sqrt_float(x)
@@ -46,15 +49,8 @@ hypot(x::Number) = float(abs(x))
 hypot(x::Number, y::Number, z::Number, others::Number...) = tuple_fold(hypot, x, (y, z, others...))
 
 "`exp(x)` is `ℯ^x`."
-exp(x::Float64) = lt_float(709.782711, x) ? exp_near_overflow(x) : exp_float(x)
-exp(x::Float32) = exp_float(x)
+exp(x::IEEEFloat) = exp_float(x)
 exp(x::MaybeReal) = through_float(exp, x)
-
-# A series around the last argument whose result is finite.
-function exp_near_overflow(x)
-    offset = x - 709.782712893384
-    fma(fma(offset, 0.5, 1.0) * offset, 1.7976931348622732e308, 1.7976931348622732e308)
-end
 
 "`exp2(x)` is `2^x`."
 exp2(x::IEEEFloat) = exp2_float(x)
@@ -79,7 +75,7 @@ log10(x::MaybeReal) = through_float(log10, x)
 "`log1p(x)` is `log(1 + x)`, accurate near zero."
 function log1p(x::IEEEFloat)
     x < -1 && throw(negative_argument(log1p, x))
-    x > oftype(x, 1e30) ? log_float(x) : log1p_float(x)
+    x > oftype(x, 1e30) ? log_float(x) : select_value(abs(x) < eps(typeof(x)) / 4, x, log1p_float(x))
 end
 log1p(x::MaybeReal) = through_float(log1p, x)
 
@@ -90,7 +86,7 @@ sin(x::MaybeReal) = through_float(sin, x)
 cos(x::IEEEFloat) = isinf(x) ? throw(infinite_argument(cos, x)) : cos_float(x)
 cos(x::MaybeReal) = through_float(cos, x)
 "`tan(x)` is the tangent of an angle in radians."
-tan(x::IEEEFloat) = isinf(x) ? throw(infinite_argument(tan, x)) : tan_float(x)
+tan(x::IEEEFloat) = isinf(x) ? throw(infinite_argument(tan, x)) : unless_tiny(x, tan_float(x))
 tan(x::MaybeReal) = through_float(tan, x)
 "`sincos(x)` is `(sin(x), cos(x))`."
 sincos(x) = (sin(x), cos(x))
@@ -126,11 +122,8 @@ acsc(x::Number) = asin(inv(x))
 "`acot(x)` is `atan(1 / x)`."
 acot(x::Number) = atan(inv(x))
 
-# exp(x) / 2 for a large `x`. The first part of log(2) is short enough to subtract exactly.
-function half_exp(x::Float64)
-    result = exp(x - 0.6931471803691238)
-    isinf(result) ? result : fma(result, -1.9082149292705877e-10, result)
-end
+# exp(x) / 2 for a large `x`.
+half_exp(x::Float64) = scaled_exp(x, 711.0, -1.0)
 half_exp(x::Float32) = Float32(exp_float(Float64(x)) / 2)
 nears_overflow(x) = abs(x) > (x isa Float64 ? 709 : 88)
 
@@ -153,7 +146,8 @@ coth(x::Number) = inv(tanh(x))
 log_of_twice(x) = log_float(x) + oftype(x, 0.6931471805599453)
 
 "`asinh(x)` is the inverse of `sinh`."
-asinh(x::IEEEFloat) = abs(x) > oftype(x, 1e18) ? copysign(log_of_twice(abs(x)), x) : asinh_float(x)
+asinh(x::IEEEFloat) = abs(x) > oftype(x, 1e18) ? copysign(log_of_twice(abs(x)), x) :
+    unless_tiny(x, asinh_float(x))
 asinh(x::MaybeReal) = through_float(asinh, x)
 "`acosh(x)` is the inverse of `cosh`."
 function acosh(x::IEEEFloat)
@@ -162,7 +156,7 @@ function acosh(x::IEEEFloat)
 end
 acosh(x::MaybeReal) = through_float(acosh, x)
 "`atanh(x)` is the inverse of `tanh`."
-atanh(x::IEEEFloat) = abs(x) > 1 ? throw(outside_unit(atanh, x)) : atanh_float(x)
+atanh(x::IEEEFloat) = abs(x) > 1 ? throw(outside_unit(atanh, x)) : unless_tiny(x, atanh_float(x))
 atanh(x::MaybeReal) = through_float(atanh, x)
 
 # The same angle within one half turn of zero, exactly. SLEEF's range is limited.

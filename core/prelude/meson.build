@@ -31,6 +31,7 @@ prelude_files = files(
   'linear_algebra.jl',
   'macros.jl',
   'math.jl',
+  'math_inlined.jl',
   'missing.jl',
   'named_tuples.jl',
   'numbers.jl',

@@ -90,6 +90,7 @@ struct Type {
 };
 
 // The types that C knows by name. Each is bound in Base; one with parameters is its wrapper.
+// clang-format off
 #define CORE_TYPES(X)                                                                              \
     X(any)                                                                                         \
     X(bottom) X(type) X(data_type) X(union_type) X(union_all) X(bottom_type) X(type_var)           \
@@ -97,6 +98,7 @@ struct Type {
             X(symbol) X(string) X(nothing) X(boolean) X(character) X(int8) X(int16) X(int32)       \
                 X(int64) X(uint8) X(uint16) X(uint32) X(uint64) X(float32) X(float64) X(array)     \
                     X(box) X(handle)
+// clang-format on
 
 #define AS_TYPE_MEMBER(name) Type *name;
 extern struct CoreTypes {

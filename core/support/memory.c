@@ -9,8 +9,15 @@ enum { INITIAL_HEAP_BYTES = 32 << 20 };
 
 void (*on_out_of_memory)(void) = abort;
 
+// No library holds our pointers, and scanning LLVM's data would be most of a small collection.
+static int is_our_own(const char *library, void *start, size_t size) {
+    (void)start, (void)size;
+    return !*library;
+}
+
 void memory_initialize(void) {
     GC_set_markers_count(1);
+    GC_register_has_static_roots_callback(is_our_own);
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_expand_hp(INITIAL_HEAP_BYTES);
