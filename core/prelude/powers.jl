@@ -42,7 +42,7 @@ end
 function ^(x::Float32, n::Integer)
     n == 3 && return x * x * x
     n == -2 && return inv(x) * inv(x)
-    Float32(Float64(x)^n)
+    flipsign(Float32(Float64(abs(x))^n), isodd(n) ? x : one(x))
 end
 
 # Squaring in twice the precision keeps the error under one unit for these exponents.

@@ -274,6 +274,9 @@ bool is_subtype(Type *left, Type *right) {
 static Type *solution(const Unknown *unknown) {
     bool is_decided =
         unknown->lower != unknown->variable->lower || unknown->lower == unknown->upper;
+    // Arguments of different types leave it open, where the diagonal rule lets them through.
+    if (unknown->covariant_uses > 1 && !unknown->is_invariant && unknown->lower->kind == TYPE_UNION)
+        return NULL;
     return is_decided && is_closed(unknown->lower) ? unknown->lower : NULL;
 }
 
