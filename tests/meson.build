@@ -30,3 +30,19 @@ foreach script : ['math/accuracy', 'repl/scripts', 'repl/terminal']
     timeout: 300,
   )
 endforeach
+
+test(
+  'kernels',
+  dotlens,
+  args: ['--compile=all', '--threads', '2', files('compiler/kernels.jl')],
+  env: environment,
+  timeout: 300,
+)
+
+test(
+  'tiers',
+  python,
+  args: [files('differential/run.py'), 'tiers', dotlens, '--first', '1', '--count', '63'],
+  env: environment,
+  timeout: 600,
+)
