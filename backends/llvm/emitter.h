@@ -32,6 +32,9 @@ LLVMValueRef build_intrinsic(const Emitter *emitter, const char *name, LLVMTypeR
 LLVMValueRef build_call(const Emitter *emitter, const char *name, LLVMTypeRef result,
                         LLVMValueRef *arguments, unsigned count);
 void add_attribute(LLVMValueRef function, const char *name, uint64_t value);
+// Parameters count from 1.
+void add_attribute_at(LLVMValueRef function, LLVMAttributeIndex place, const char *name,
+                      uint64_t value);
 // Room in the stack frame.
 LLVMValueRef build_words(const Emitter *emitter, size_t count);
 

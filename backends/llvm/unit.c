@@ -3,17 +3,26 @@
 #include "core/ir/passes.h"
 
 #include <llvm-c/DebugInfo.h>
+
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define SCALAR_PASSES                                                                              \
+    "early-cse<memssa>,simplifycfg," COMBINE ",jump-threading,correlated-propagation,simplifycfg," \
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),gvn,"
+
 // A kernel comes vectorised and scheduled, so LLVM only tidies it and selects instructions.
-static const char kernel_passes[] =
-    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
+static const char kernel_passes[] = "function(early-cse," COMBINE ",simplifycfg,loop-mssa(licm))";
 static const char method_passes[] =
-    "function(early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,"
-    "correlated-propagation,"
-    "simplifycfg,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),gvn,"
-    "constraint-elimination,"
-    "loop(indvars),instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,adce)";
+    "function(" SCALAR_PASSES "constraint-elimination,loop(indvars)," COMBINE
+    ",jump-threading,simplifycfg,adce)";
+// A hand-written loop over arrays has its checks moved out, and is vectorised if that keeps its
+// bits.
+static const char sweep_passes[] =
+    "function(" SCALAR_PASSES "loop-mssa(simple-loop-unswitch<nontrivial>),simplifycfg,loop("
+                              "indvars),irce,simplifycfg," COMBINE
+    ",loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars),simplifycfg,loop-"
+    "vectorize," COMBINE ",simplifycfg)";
 
 static LLVMTypeRef function_type(const Emitter *emitter) {
     const IrFunction *function = emitter->function;
@@ -40,6 +49,11 @@ static void declare_function(Emitter *emitter) {
     EACH (parameter, emitter->function->body->parameters) {
         LLVMValueRef value = emitter->values[parameter->id] =
             LLVMGetParam(unit->function, (unsigned)parameter_index);
+        if (parameter->index) {
+            add_attribute_at(unit->function, (unsigned)parameter_index + 1, "dereferenceable",
+                             parameter->index);
+            add_attribute_at(unit->function, (unsigned)parameter_index + 1, "align", sizeof(Value));
+        }
         if (parameter->name) LLVMSetValueName2(value, parameter->name, strlen(parameter->name));
     }
 }
@@ -78,7 +92,7 @@ Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_lis
     LLVMContextSetDiscardValueNames(context, !is_for_listing);
     Unit *unit = NEW(Unit, .target = target, .context = context,
                      .module = LLVMModuleCreateWithNameInContext("dotlens", context),
-                     .is_kernel = function->is_kernel);
+                     .is_kernel = function->is_kernel, .has_sweep = function->has_sweep);
     set_target(unit);
     Emitter emitter = {.unit = unit,
                        .function = function,
@@ -129,7 +143,10 @@ void unit_add_entry(Unit *unit, const char *name) {
 
 void unit_optimize(Unit *unit) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    expect_success(LLVMRunPasses(unit->module, unit->is_kernel ? kernel_passes : method_passes,
+    expect_success(LLVMRunPasses(unit->module,
+                                 unit->is_kernel   ? kernel_passes
+                                 : unit->has_sweep ? sweep_passes
+                                                   : method_passes,
                                  unit->target->machine, options),
                    "optimise");
     LLVMDisposePassBuilderOptions(options);

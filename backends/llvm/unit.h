@@ -13,7 +13,7 @@ typedef struct {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMValueRef function;
-    bool is_kernel;
+    bool is_kernel, has_sweep;
     LIST(const Foreign *) foreigns; // what the module needs from the runtime
     // In a unit for a listing, the origin that each line number of the debug information stands
     // for.

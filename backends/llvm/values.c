@@ -77,10 +77,14 @@ LLVMValueRef build_intrinsic(const Emitter *emitter, const char *name, LLVMTypeR
 }
 
 void add_attribute(LLVMValueRef function, const char *name, uint64_t value) {
+    add_attribute_at(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, name, value);
+}
+
+void add_attribute_at(LLVMValueRef function, LLVMAttributeIndex place, const char *name,
+                      uint64_t value) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-                            LLVMCreateEnumAttribute(context, kind, value));
+    LLVMAddAttributeAtIndex(function, place, LLVMCreateEnumAttribute(context, kind, value));
 }
 
 LLVMValueRef build_call(const Emitter *emitter, const char *name, LLVMTypeRef result,

@@ -14,6 +14,7 @@ enum { MOST_ARGUMENTS = 64, LARGEST_METHOD = 20000 };
 IrFunction *lower_to_flat(const IrFunction *typed) {
     IrFunction *flat = flatten(typed);
     simplify(flat);
+    unpoll_sweeps(flat);
     return flat;
 }
 

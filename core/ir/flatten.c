@@ -271,6 +271,19 @@ static void define(Flattener *flattener, const Instruction *value, InstructionLi
     if (value->type) name_leaves((Held){value->type, leaves}, value->name);
 }
 
+// Knowing that an argument's header can be read lets a loop read it once, ahead of its checks.
+static void note_readable_bytes(Held value) {
+    const Layout *layout = layout_of(value.type);
+    if (layout->storage == STORED_AS_FIELDS)
+        EACH (field, layout->parts) note_readable_bytes(held_part(value, &field));
+    if (layout->storage != STORED_AS_POINTER || !value.type->is_concrete) return;
+    size_t rank =
+        type_is_array(value.type) ? (size_t)unbox_int(value.type->parameters.items[1]->value) : 0;
+    value.leaves.items[0]->index = type_is_array(value.type)
+                                       ? sizeof(Array) + rank * sizeof(int64_t)
+                                       : sizeof(Value) + layout->data_size;
+}
+
 static void flatten_block(Flattener *flattener, const Block *from, Block *to);
 
 static void flatten_label(Flattener *flattener, const Instruction *label) {
@@ -307,6 +320,7 @@ static void flatten_block(Flattener *flattener, const Block *from, Block *to) {
         EACH (part, layout_of(parameter->type)->leaves)
             PUSH(leaves, ir_add_parameter(builder, to, part.type, NULL));
         define(flattener, parameter, leaves);
+        if (!outside) note_readable_bytes((Held){parameter->type, leaves});
     }
     EACH (instruction, from->instructions) {
         builder->origin = instruction->origin;

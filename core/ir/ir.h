@@ -19,7 +19,7 @@
     /* Values that stand in no block. */                                                           \
     X(CONSTANT, "constant", PURE)   /* constant; in flat IR, a pointer if its type is Any */       \
     X(UNDEFINED, "undefined", PURE) /* any value of its type */                                    \
-    X(PARAMETER, "parameter", PURE) /* of a block */                                               \
+    X(PARAMETER, "parameter", PURE) /* of a block. A pointer to `index` readable bytes, if not 0 */                                               \
     X(RESULT, "result", PURE)       /* of `owner` */                                               \
     /* Structure. */                                                                               \
     X(IF, "if", PURE)       /* condition; two blocks */                                            \
@@ -159,6 +159,7 @@ struct IrFunction {
     Name name;
     IrLevel level;
     bool is_kernel;          // its loops are scheduled already
+    bool has_sweep;          // a loop over an array with no poll
     unsigned register_lanes; // a wider vector stands for several of these; 0 if there is none
     Block *body;             // its parameters are the function's, with the callee first in a method
     uint32_t id_count;

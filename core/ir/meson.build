@@ -14,5 +14,6 @@ core_sources += files(
   'spell.c',
   'split.c',
   'structure.c',
+  'sweeps.c',
   'verify.c',
 )
