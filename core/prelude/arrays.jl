@@ -68,6 +68,7 @@ in_bounds(i::Int, count::Int) =
 
 getindex(A::Array, i::Int) =
     in_bounds(i, array_length(A)) ? array_load(A, i) : throw(BoundsError(A, (i,)))
+getindex(A::Array, i::UInt) = i > typemax(Int) ? throw(BoundsError(A, (i,))) : A[i % Int]
 getindex(A::Matrix, i::Int, j::Int) = array_load(A, matrix_position(A, i, j))
 function setindex!(A::Array{T}, x, i::Int) where {T}
     in_bounds(i, array_length(A)) || throw(BoundsError(A, (i,)))

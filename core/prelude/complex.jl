@@ -88,19 +88,36 @@ function /(z::Complex, w::Complex)
                conj(ComplexF64(b)) / abs2(ComplexF64(b))) # no square overflows there
 end
 
+# Whole numbers need no scaling.
+function /(z::Complex{<:Integer}, w::Complex{<:Integer})
+    a, b, c, d = tuple_map(float, (z.re, z.im, w.re, w.im))
+    abs(c) <= abs(d) ? Complex(a * (c / d) + b, b * (c / d) - a) / (d + c * (c / d)) :
+        Complex(a + b * (d / c), b - a * (d / c)) / (c + d * (d / c))
+end
+
 # Smith's method divides by the larger part first, so that no square overflows.
 function smith_quotient(z, w)
     isinf(w) && isfinite(z) &&
         return Complex(zero(z.re) * sign(z.re) * sign(w.re), -zero(z.re) * sign(z.im) * sign(w.im))
-    scale = oftype(z.re, max(abs(z.re), abs(z.im), abs(w.re), abs(w.im)) > 8e307 ? 0.5 : 1.0)
-    a, b, c, d = z.re * scale, z.im * scale, w.re * scale, w.im * scale
-    if abs(d) <= abs(c)
-        ratio = d / c
-        Complex(a + b * ratio, b - a * ratio) * inv(c + d * ratio)
-    else
-        ratio = c / d
-        Complex(b + a * ratio, b * ratio - a) * inv(d + c * ratio)
-    end
+    above, below = safe_scale(z), safe_scale(w)
+    a, b, c, d = z.re * above, z.im * above, w.re * below, w.im * below
+    quotient = abs(d) <= abs(c) ? Complex(smith_part(a, b, c, d), smith_part(b, -a, c, d)) :
+        Complex(smith_part(b, a, d, c), -smith_part(a, -b, d, c))
+    quotient * (below / above)
+end
+
+# A power of two that takes `z` away from overflow and underflow.
+function safe_scale(z::Complex{T}) where {T}
+    size = max(abs(z.re), abs(z.im))
+    size >= floatmax(T) / 2 ? T(0.5) : size <= 2 * floatmin(T) / eps(T) ? 2 / eps(T)^2 : one(T)
+end
+
+# The real part of `(a + b*im) / (c + d*im)`, in an order that survives a product's underflow.
+function smith_part(a, b, c, d)
+    ratio = d / c
+    factor = inv(c + d * ratio)
+    iszero(ratio) && return (a + d * (b / c)) * factor
+    iszero(b * ratio) ? a * factor + b * factor * ratio : (a + b * ratio) * factor
 end
 
 function inv(z::Complex)

@@ -47,9 +47,12 @@ function mod(a::BitUnsigned, b::BitSigned)
     ifelse(signbit(b) & !iszero(remainder), remainder + b, remainder)
 end
 
-rem(a::T, b::T) where {T<:IEEEFloat} = rem_float(a, b)
-function mod(a::T, b::T) where {T<:IEEEFloat}
+function rem(a::T, b::T) where {T<:IEEEFloat}
     remainder = rem_float(a, b)
+    ifelse(isnan(remainder), T(NaN), remainder) # C's NaN is negative, and `false * NaN` shows it
+end
+function mod(a::T, b::T) where {T<:IEEEFloat}
+    remainder = rem(a, b)
     shifted = ifelse((remainder > 0) != (b > 0), remainder + b, remainder)
     ifelse(iszero(remainder), copysign(remainder, b), shifted)
 end
