@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Large enough that start-up and a short program never collect.
-enum { INITIAL_HEAP_BYTES = 32 << 20 };
+// Allocated between collections, at least. Start-up and a short program never collect.
+enum { COLLECTION_INTERVAL = 40 << 20 };
 
 void (*on_out_of_memory)(void) = abort;
 
@@ -16,11 +16,12 @@ static int is_our_own(const char *library, void *start, size_t size) {
 }
 
 void memory_initialize(void) {
-    GC_set_markers_count(1);
+
     GC_register_has_static_roots_callback(is_our_own);
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
-    GC_expand_hp(INITIAL_HEAP_BYTES);
+    GC_set_min_bytes_allocd(COLLECTION_INTERVAL);
+    GC_expand_hp(COLLECTION_INTERVAL);
 }
 
 static void *checked(void *memory) {

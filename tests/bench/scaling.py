@@ -1,0 +1,119 @@
+"""Time scalar code and latency beside Julia, and measure memory and growth with the input.
+
+    source peers.sh; python3 scaling.py build/dotlens [scalar] [latency] [memory] [growth]
+"""
+
+import os
+import subprocess
+import sys
+import time
+
+SCALAR = """
+fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2)
+function stencil!(B, A)
+    for j in 2:size(A, 2)-1, i in 2:size(A, 1)-1
+        B[i, j] = 0.25 * (A[i-1, j] + A[i+1, j] + A[i, j-1] + A[i, j+1])
+    end
+    sum(B[2, :])
+end
+function sieve(n)
+    is_prime = fill(true, n)
+    is_prime[1] = false
+    for i in 2:isqrt(n)
+        is_prime[i] || continue
+        for j in i*i:i:n
+            is_prime[j] = false
+        end
+    end
+    count(is_prime)
+end
+function small_broadcasts!(y, x, n)
+    for _ in 1:n
+        y .= 0.5 .* y .+ x
+    end
+    y[1]
+end
+best(name, f, args...) = println(name, " ", minimum(@elapsed(f(args...)) for _ in 1:300), " ", f(args...))
+best("fib", fib, 25)
+best("stencil", stencil!, zeros(400, 400), ones(400, 400))
+best("sieve", sieve, 500_000)
+best("small-broadcasts", small_broadcasts!, ones(16), ones(16), 50_000)
+"""
+INPUTS = {
+    "statements": lambda n: "x = 1\n" + "x += 1;\n" * n,
+    "literal-elements": lambda n: "length([" + ", ".join(map(str, range(n))) + "])\n",
+    "lines-in-a-statement": lambda n: "begin\nx = 1\n" + "x += 1\n" * n + "end\n",
+    "definitions": lambda n: "".join(f"f{k}(x) = x + {k};\n" for k in range(n)),
+}
+
+
+def run(command, code="", piped=""):
+    """Return the output, the seconds and the peak megabytes of one process."""
+    with open(os.memfd_create("input"), "w+") as source:
+        source.write(piped)
+        source.seek(0)
+        start = time.perf_counter()
+        words = command + (["-e", code] if code else [])
+        process = subprocess.Popen(words, stdin=source, stdout=subprocess.PIPE, text=True)
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command[0]} failed on: {(code or piped)[:200]}")
+    return output, time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+
+
+def scalar(dotlens, julia):
+    ours, theirs = (run(command, SCALAR)[0].splitlines() for command in (dotlens, julia))
+    for (name, seconds, value), (_, peer, expected) in zip(map(str.split, ours), map(str.split, theirs)):
+        if value != expected:
+            sys.exit(f"{name} gives {value}, and Julia {expected}")
+        print(f"{name:24}{float(seconds) * 1e3:9.3f} ms {float(seconds) / float(peer):6.2f}x Julia's time")
+
+
+def chain(length):
+    terms = "x" + "".join(f" .{'+*-'[k % 3]} {'xy'[k % 2]}" for k in range(length))
+    return f"x = rand(100_000); y = rand(100_000); f(x, y) = {terms}; println(@elapsed f(x, y))"
+
+
+def latency(dotlens, julia):
+    programs = {
+        "first-result": "println(sin.([1.0, 2.0]) .+ 1)",
+        "first-code_llvm": "using InteractiveUtils; @code_llvm sin.([1.0, 2.0])",
+    }
+    for name, code in programs.items():
+        ours = min(run(dotlens, code)[1] for _ in range(10))
+        theirs = min(run(julia, code)[1] for _ in range(3))
+        print(f"{name:24}{ours * 1e3:9.1f} ms  1/{theirs / ours:.0f} of Julia's time")
+    short, long = (min(float(run(dotlens, chain(n))[0]) for _ in range(5)) for n in (64, 640))
+    theirs = float(run(julia, chain(64))[0])
+    print(f"{'64-operators':24}{short * 1e3:9.1f} ms  1/{theirs / short:.0f} of Julia's time")
+    print(f"{'640-operators':24}{long * 1e3:9.1f} ms  {long / short:.1f}x that of 64")
+
+
+def memory(dotlens, _):
+    rounds = "x = rand(10^7)\nfor k in 1:1000; y = x .+ k; end\n"
+    shapes = [" .+ ".join("xy"[k >> bit & 1] for bit in range(13)) for k in range(5000)]
+    kernels = "x = rand(8); y = rand(Float32, 8);\n" + "".join(f"{shape};\n" for shape in shapes)
+    for name, flags, text, alive in (
+        ("1000-rounds-of-80-MB", [], rounds, 160),
+        ("5000-kernels", ["--compile=all"], kernels, 0),
+    ):
+        peak = run(dotlens + flags, piped=text)[2]
+        print(f"{name:24}{peak:9.0f} MB  of {1.25 * alive + 150:.0f} allowed")
+
+
+def growth(dotlens, _):
+    for name, text in INPUTS.items():
+        small, large = (min(run(dotlens, piped=text(n))[1:] for _ in range(3)) for n in (10_000, 100_000))
+        print(f"{name:24}{large[0]:9.2f} s   {large[0] / small[0]:.1f}x the time and "
+              f"{large[1] / small[1]:.1f}x the memory of a tenth")
+
+
+def main():
+    parts = {part.__name__: part for part in (scalar, latency, memory, growth)}
+    for name in sys.argv[2:] or parts:
+        parts[name]([sys.argv[1]], [os.environ["JULIA"], "--startup-file=no"])
+
+
+if __name__ == "__main__":
+    main()
