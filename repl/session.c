@@ -76,13 +76,13 @@ static void report_error(Error error) {
     describe_exception(&report, error.exception);
     end_line(&report);
     const char *note = write_note(&error);
-    if (note) {
-        text_append(&report, note);
-    } else if (error.span.source) {
-        span_underline(&report, error.span);
+    if (note) text_append(&report, note);
+    else span_underline(&report, error.span);
+    size_t length = report.length;
+    write_call_chain(&report, &error.chain);
+    if (report.length == length && error.span.source)
         text_format(&report, "  at %s:%d:%d", error.span.source->name, span_line(error.span),
                     span_column(error.span));
-    }
     end_line(&report);
     flush_output();
     fwrite(report.bytes, 1, report.length, stderr);

@@ -131,7 +131,7 @@ static LLVMValueRef call_foreign(const Emitter *emitter, const Foreign *foreign,
 // Where `failed` holds, a kernel returns `status`, and a method raises for its poll.
 static void emit_exit(const Emitter *emitter, LLVMValueRef failed, const Instruction *status) {
     static const Foreign stop = {"raise_stack_or_interrupt", raise_stack_or_interrupt,
-                                 EFFECT_THROWS};
+                                 EFFECT_THROWS, false};
     LLVMBasicBlockRef failure = new_block(emitter, "failed"), rest = new_block(emitter, "checked");
     LLVMValueRef branch = LLVMBuildCondBr(emitter->builder, failed, failure, rest);
     LLVMValueRef weights[] = {LLVMMDStringInContext(emitter->context, "branch_weights", 14),
@@ -149,14 +149,18 @@ static void emit_exit(const Emitter *emitter, LLVMValueRef failed, const Instruc
     LLVMPositionBuilderAtEnd(emitter->builder, rest);
 }
 
+static LLVMValueRef runtime_global(const Emitter *emitter, const char *name, LLVMTypeRef type) {
+    LLVMValueRef global = LLVMGetNamedGlobal(emitter->unit->module, name);
+    return global ? global : LLVMAddGlobal(emitter->unit->module, type, name);
+}
+
 // Only a poll on entry looks at the stack. The rest, which may be on another thread, see an
 // interrupt.
 static void emit_poll(const Emitter *emitter, const Instruction *poll) {
     LLVMBuilderRef builder = emitter->builder;
     LLVMTypeRef word = llvm_type(emitter, types.int64, 0),
                 pointer = llvm_type(emitter, types.any, 0);
-    LLVMValueRef global = LLVMGetNamedGlobal(emitter->unit->module, STACK_LIMIT_SYMBOL);
-    if (!global) global = LLVMAddGlobal(emitter->unit->module, word, STACK_LIMIT_SYMBOL);
+    LLVMValueRef global = runtime_global(emitter, STACK_LIMIT_SYMBOL, word);
     LLVMValueRef limit = LLVMBuildLoad2(builder, word, global, "limit"),
                  level = llvm_int(emitter, 64, UINT64_MAX - 1);
     LLVMSetVolatile(limit, true);
@@ -251,8 +255,33 @@ static void emit_instruction(Emitter *emitter, const Instruction *instruction) {
     }
 }
 
+static bool needs_trail(const Instruction *call) {
+    bool may_raise = call->op == IR_INVOKE
+                         ? call->instance->method->signature != NULL
+                         : call->op == IR_FOREIGN && (call->foreign->effects & EFFECT_THROWS) &&
+                               !call->foreign->keeps_trail;
+    return may_raise && origin_is_users(call->origin);
+}
+
+// Keeps a `Trail` on the stack while the call runs.
+static void emit_with_trail(Emitter *emitter, const Instruction *call) {
+    LLVMTypeRef pointer = llvm_type(emitter, types.any, 0);
+    LLVMValueRef global = runtime_global(emitter, TRAIL_SYMBOL, pointer),
+                 trail = build_words(emitter, 3);
+    LLVMValueRef caller = LLVMBuildLoad2(emitter->builder, pointer, global, "trail");
+    store_word(emitter, trail, 0, caller);
+    store_word(emitter, trail, 1, llvm_value(emitter, ir_pointer(call->origin, "origin")));
+    store_word(emitter, trail, 2, LLVMConstNull(pointer));
+    LLVMBuildStore(emitter->builder, trail, global);
+    emit_instruction(emitter, call);
+    LLVMBuildStore(emitter->builder, caller, global);
+}
+
 static void emit_block(Emitter *emitter, const Block *block) {
-    EACH (instruction, block->instructions) emit_instruction(emitter, instruction);
+    EACH (instruction, block->instructions) {
+        if (needs_trail(instruction)) emit_with_trail(emitter, instruction);
+        else emit_instruction(emitter, instruction);
+    }
 }
 
 void emit_body(Emitter *emitter) {

@@ -7,6 +7,7 @@
 #include <llvm-c/Core.h>
 
 #define STACK_LIMIT_SYMBOL "dotlens.stack_limit"
+#define TRAIL_SYMBOL "dotlens.trail"
 
 typedef struct {
     const Target *target;

@@ -360,6 +360,23 @@ RULE(rule_return_type) {
     return ir_constant(&infer_return_type(constant_of(arguments[0]), given)->header);
 }
 
+RULE(rule_string_length) {
+    return arguments[0]->type == types.string ? extent(inference, arguments[0], 0) : NULL;
+}
+
+RULE(rule_string_byte) {
+    if (arguments[0]->type != types.string || arguments[1]->type != types.int64) return NULL;
+    require(inference,
+            INFER_CALL(inference, base_constant("in_bounds"), arguments[1],
+                       extent(inference, arguments[0], 0)),
+            arguments - 1, 3);
+    Instruction *index =
+        binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], integer(1));
+    return is_dead(inference)
+               ? never()
+               : EMIT(&inference->builder, IR_ELEMENT, types.uint8, arguments[0], index);
+}
+
 RULE(rule_array_new) {
     return type_of(arguments[0])
                ? dynamic_call(inference, type_of(arguments[0]), arguments - 1, count + 1)
@@ -409,8 +426,8 @@ static const Knowledge knowledge[] = {
     {"<:", NULL, &types.boolean},
     {"throw", NULL, &types.bottom},
     {"rethrow", NULL, &types.bottom},
-    {"string_length", NULL, &types.int64},
-    {"string_byte", NULL, &types.uint8},
+    {"string_length", rule_string_length, &types.int64},
+    {"string_byte", rule_string_byte, &types.uint8},
     {"string_slice", NULL, &types.string},
     {"string_concat", NULL, &types.string},
     {"string_from_bytes", NULL, &types.string},

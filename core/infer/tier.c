@@ -35,10 +35,9 @@ Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type
     uint64_t words[size], *next = words;
     EACH (type, parameters->parameters) next = layout_spill(type, arguments[type_index], next);
     check_stack();
-    Frame frame = {.caller = current_frame, .instance = instance};
-    current_frame = &frame;
+
     entry(words, instance);
-    current_frame = frame.caller;
+
     Value *value;
     layout_gather(result, words, &value);
     return value;

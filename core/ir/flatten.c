@@ -86,18 +86,18 @@ typedef struct {
 } CallSite;
 
 static Value *call_dynamic(CallSite *site, Value **arguments) {
-    Frame *frame = current_frame;
-    const Origin *earlier = frame->origin;
-    frame->origin = site->origin;
+    Trail trail = {current_trail, site->origin, NULL};
+    current_trail = &trail;
     Value *result = call_cached(&site->cached, arguments, site->count);
-    frame->origin = earlier;
+    current_trail = trail.caller;
     return result;
 }
 
 static InstructionList flatten_call(Flattener *flattener, const Instruction *call) {
+    static const Foreign dynamic = {"call_dynamic", (void (*)(void))call_dynamic, ANY_EFFECT, true};
     Instruction *site = ir_pointer(NEW(CallSite, call->origin, call->operands.count, NULL), "site");
-    Instruction *result = EMIT_FOREIGN(&flattener->builder, call_dynamic, ANY_EFFECT, types.any,
-                                       site, boxed_operands(flattener, call));
+    Instruction *result = emit_foreign(&flattener->builder, &dynamic, types.any,
+                                       (Instruction *[]){site, boxed_operands(flattener, call)}, 2);
     return unboxed(flattener, result, call->type);
 }
 
@@ -164,13 +164,26 @@ static Instruction *load_header(Flattener *flattener, const Instruction *instruc
     return held_load(&flattener->builder, type, place).leaves.items[0];
 }
 
+static bool is_on_string(const Instruction *instruction) {
+    return instruction->operands.items[0]->type == types.string;
+}
+
 static Place element_place(Flattener *flattener, const Instruction *instruction) {
+    if (is_on_string(instruction))
+        return (Place){
+            leaf(flattener, instruction, 0),
+            leaf(flattener, instruction, 1),
+            {.stride = 1, .offset = offsetof(String, bytes), .region = REGION_IMMUTABLE}};
     Instruction *data = load_header(flattener, instruction, types.any, offsetof(Array, data));
     Type *element = instruction->operands.items[0]->type->parameters.items[0];
     return place_of_element(data, leaf(flattener, instruction, 1), element, REGION_ELEMENT);
 }
 
 static InstructionList flatten_extent(Flattener *flattener, const Instruction *extent) {
+    if (is_on_string(extent))
+        return held_load(&flattener->builder, types.int64,
+                         place_in_object(leaf(flattener, extent, 0), 0, REGION_IMMUTABLE))
+            .leaves;
     size_t offset = extent->index ? offsetof(Array, size) + (extent->index - 1) * sizeof(int64_t)
                                   : offsetof(Array, length);
     return one(load_header(flattener, extent, types.int64, offset));

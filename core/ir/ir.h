@@ -50,7 +50,7 @@
     X(SET_FIELD, "set_field", WRITES) /* object, value; field `index` */                           \
     X(ISA, "isa", PURE)               /* value; `tested` */                                        \
     X(CONVERT, "convert", PURE)       /* value: the same value, held as another type */            \
-    X(ELEMENT, "element", READS)      /* array, index from 0 */                                    \
+    X(ELEMENT, "element", READS)      /* array or string, index from 0 */                                    \
     X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
     X(ADDRESS, "address", READS)      /* array: where its data lies, as a UInt64 */                \
@@ -115,6 +115,7 @@ typedef struct {
     const char *name; // a C identifier
     void (*address)(void);
     unsigned effects;
+    bool keeps_trail; // it adds its own link to the chain of calls
 } Foreign;
 
 typedef struct Instruction Instruction;

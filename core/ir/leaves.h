@@ -33,7 +33,8 @@ Instruction *held_isa(Builder *builder, Held value, Type *tested);
 Instruction *held_is_undefined(Builder *builder, Held value);
 void held_require_defined(Builder *builder, Held value);
 
-#define FOREIGN(function, effects) NEW(Foreign, #function, (void (*)(void))(function), effects)
+#define FOREIGN(function, effects)                                                                 \
+    NEW(Foreign, #function, (void (*)(void))(function), effects, false)
 Instruction *emit_foreign(Builder *builder, const Foreign *foreign, Type *result,
                           Instruction *const *arguments, size_t count);
 #define EMIT_FOREIGN(builder, function, effects, result, ...)                                      \

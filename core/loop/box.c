@@ -3,10 +3,6 @@
 #include "core/loop/bits.h"
 #include "core/runtime/layout.h"
 
-#include <omp.h>
-#include <pthread.h>
-#include <signal.h>
-
 static bool is_packed(const Launch *launch, size_t position) {
     const OperandPlan *plan = &launch->kernel->plan->operands[position];
     return plan->kind == TERM_BITS && plan->source == position;
@@ -125,16 +121,4 @@ int64_t run_box(const Launch *launch, const Box *box, int thread) {
         pack_bits(bits_of(launch, destination), bytes_for_box(launch, destination, thread),
                   box->first, status ? status - 1 : box->length);
     return status;
-}
-
-// The terminal's signals must reach the thread that reads from it.
-int enter_thread(void) {
-    static _Thread_local bool is_sheltered;
-    int thread = omp_get_thread_num();
-    if (is_sheltered || !thread) return thread;
-    sigset_t all;
-    sigfillset(&all);
-    sigdelset(&all, SIGSEGV);
-    is_sheltered = pthread_sigmask(SIG_BLOCK, &all, NULL) == 0;
-    return thread;
 }

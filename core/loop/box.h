@@ -28,8 +28,6 @@ bool launch_has_bits(const Launch *launch);
 void launch_reserve(Launch *launch, int threads, int64_t longest_box);
 // Returns the kernel's status. It allocates nothing, so any thread may call it.
 int64_t run_box(const Launch *launch, const Box *box, int thread);
-// Call it first in a parallel region. Returns the thread's number.
-int enter_thread(void);
 
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t pieces(int64_t whole, int64_t piece) { return (whole + piece - 1) / piece; }

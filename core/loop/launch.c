@@ -2,6 +2,7 @@
 
 #include "core/loop/box.h"
 #include "core/loop/evaluate.h"
+#include "core/loop/team.h"
 #include "core/runtime/error.h"
 
 #include "core/runtime/options.h"
@@ -86,26 +87,31 @@ static void locate_box(const Boxes *boxes, int64_t number, Box *box) {
     }
 }
 
+typedef struct {
+    const Boxes *boxes;
+    int64_t *statuses;
+    _Atomic int64_t next;
+    _Atomic bool has_stopped;
+} Queue;
+
+// A thread starts with the same box in every run, and may find it in its cache.
+static void take_boxes(void *context, int thread) {
+    Queue *queue = context;
+    for (int64_t number = thread; number < queue->boxes->boxes; number = queue->next++) {
+        if (queue->has_stopped || interrupt_is_requested()) return;
+        Box box;
+        locate_box(queue->boxes, number, &box);
+        queue->statuses[number] = run_box(&queue->boxes->launch, &box, thread);
+        if (queue->statuses[number]) queue->has_stopped = true;
+    }
+}
+
 // Stops early at a failure or an interrupt. Returns each box's status.
 static int64_t *run_on_threads(const Boxes *boxes, int threads) {
-    int64_t *statuses = allocate_bytes((size_t)boxes->boxes * sizeof(int64_t));
-    int64_t next = threads;
-    bool has_stopped = false;
-    for (int64_t i = 0; i < boxes->boxes; i++) statuses[i] = NOT_RUN;
-#pragma omp parallel num_threads(threads)
-    {
-        int thread = enter_thread();
-        // A thread starts with the same box in every run, and may find it in its cache.
-        for (int64_t number = thread; number < boxes->boxes;
-             number = __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED)) {
-            if (__atomic_load_n(&has_stopped, __ATOMIC_RELAXED) || interrupt_is_requested()) break;
-            Box box;
-            locate_box(boxes, number, &box);
-            statuses[number] = run_box(&boxes->launch, &box, thread);
-            if (statuses[number]) __atomic_store_n(&has_stopped, true, __ATOMIC_RELAXED);
-        }
-    }
-    return statuses;
+    Queue queue = {boxes, allocate_bytes((size_t)boxes->boxes * sizeof(int64_t)), threads, false};
+    for (int64_t i = 0; i < boxes->boxes; i++) queue.statuses[i] = NOT_RUN;
+    team_run(threads, take_boxes, &queue);
+    return queue.statuses;
 }
 
 // Goes through the boxes in order, so that the lowest failing element is the one that raises.
@@ -139,7 +145,7 @@ static bool run_raising(Boxes *boxes) {
 bool launch(Kernel *kernel, const Job *job) {
     Boxes boxes;
     boxes.first_of_box = 0;
-    int threads = launch_threads(kernel->nest, job->length);
+    int threads = team_size(launch_threads(kernel->nest, job->length));
     launch_begin(&boxes.launch, kernel, job);
     cut_into_boxes(&boxes, threads);
     if (kernel->nest->raises) return run_raising(&boxes);

@@ -18,6 +18,7 @@ core_sources += files(
   'schedule.c',
   'shape.c',
   'status.c',
+  'team.c',
   'tree.c',
   'vectorize.c',
   'widen.c',

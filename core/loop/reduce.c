@@ -5,6 +5,7 @@
 
 #include "core/loop/box.h"
 #include "core/loop/launch.h"
+#include "core/loop/team.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 
@@ -104,25 +105,32 @@ static void combine_blocks(const Reduction *reduction, char *totals, int64_t cou
     combine(reduction, totals, second, 1);
 }
 
-static bool reduce_blocks(const Reduction *reduction, char *totals, int64_t first, int64_t end,
-                          int thread) {
-    for (int64_t number = first; number < end; number++)
-        if (interrupt_is_requested() ||
-            !reduce_block(reduction, number, totals + (size_t)number * reduction->size, thread))
-            return false;
-    return true;
+typedef struct {
+    const Reduction *reduction;
+    char *totals;
+    int64_t count, share; // of blocks
+    _Atomic int64_t next;
+    _Atomic bool has_failed;
+} Queue;
+
+static void take_blocks(void *context, int thread) {
+    Queue *queue = context;
+    for (int64_t first; (first = queue->share * queue->next++) < queue->count;) {
+        for (int64_t number = first; number < smaller(first + queue->share, queue->count);
+             number++) {
+            char *total = queue->totals + (size_t)number * queue->reduction->size;
+            if (queue->has_failed) return;
+            if (interrupt_is_requested() || !reduce_block(queue->reduction, number, total, thread))
+                queue->has_failed = true;
+        }
+    }
 }
 
-static bool reduce_all_blocks(const Reduction *reduction, char *totals, int64_t count,
-                              int threads) {
-    if (threads == 1) return reduce_blocks(reduction, totals, 0, count, 0);
-    int64_t share = pieces(count, (int64_t)threads * SHARES_FOR_A_THREAD);
-    bool succeeded = true;
-#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(&& : succeeded)
-    for (int64_t first = 0; first < count; first += share)
-        succeeded = succeeded && reduce_blocks(reduction, totals, first,
-                                               smaller(first + share, count), enter_thread());
-    return succeeded;
+static bool reduce_all_blocks(Queue *queue, int threads) {
+    queue->share = pieces(queue->count, (int64_t)threads * SHARES_FOR_A_THREAD);
+    if (threads == 1) take_blocks(queue, 0);
+    else team_run(threads, take_blocks, queue);
+    return !queue->has_failed;
 }
 
 bool find_combiner(Kernel *kernel, Tree *partials) {
@@ -192,12 +200,13 @@ bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     reduction.line = job->length / result->length;
     reduction.blocks = pieces(reduction.line, BLOCK);
     int64_t count = reduction.blocks * result->length;
-    int threads = (int)smaller(launch_threads(kernel->nest, job->length), count);
+    int threads = team_size((int)smaller(launch_threads(kernel->nest, job->length), count));
     launch_begin(&reduction.launch, kernel, job);
     launch_reserve(&reduction.launch, threads, smaller(BLOCK, reduction.line));
     char *totals =
         reduction.blocks == 1 ? result->data : allocate_bytes((size_t)count * reduction.size);
-    bool succeeded = reduce_all_blocks(&reduction, totals, count, threads);
+    bool succeeded = reduce_all_blocks(
+        &(Queue){.reduction = &reduction, .totals = totals, .count = count}, threads);
     check_stack();
     for (int64_t line = 0; succeeded && reduction.blocks > 1 && line < result->length; line++) {
         char *own = totals + (size_t)(line * reduction.blocks) * reduction.size;

@@ -103,10 +103,9 @@ static noreturn void raise_mismatch(Side left, Side right, size_t dimension) {
         format("dimension %zu has length %" PRId64 " in %s and length %" PRId64 " in %s",
                dimension + 1, shape_extent(left.shape, dimension), left.text,
                shape_extent(right.shape, dimension), right.text));
-    current_error = (Error){.exception = exception_new("DimensionMismatch", &message, 1),
-                            .span = left.span.source ? left.span : right.span,
-                            .write_note = write_sides,
-                            .note_context = duplicate((Side[]){left, right}, 2 * sizeof(Side))};
+    current_error = error_here(exception_new("DimensionMismatch", &message, 1));
+    current_error.write_note = write_sides;
+    current_error.note_context = duplicate((Side[]){left, right}, 2 * sizeof(Side));
     raise_again();
 }
 

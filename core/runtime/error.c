@@ -45,6 +45,7 @@ void run_uninterrupted(void (*work)(void *context), void *context) {
 Handler *handler_push(Handler *handler) {
     handler->previous = innermost_handler;
     handler->frame = current_frame;
+    handler->trail = current_trail;
     handler->shelter_depth = shelter_depth;
     return innermost_handler = handler;
 }
@@ -68,14 +69,22 @@ void raise_again(void) {
         fatal("%s was raised outside any handler", type_text(current_error.exception->type));
     innermost_handler = handler->previous;
     current_frame = handler->frame;
+    current_trail = handler->trail;
     shelter_depth = handler->shelter_depth;
     is_raising = false;
     update_limit();
     _longjmp(handler->jump, 1);
 }
 
+Error error_here(Value *exception) {
+    CallChain chain = current_call_chain();
+    return (Error){.exception = exception,
+                   .span = chain.stops.count ? chain.stops.items[0].span : (Span){0},
+                   .chain = chain};
+}
+
 void raise_value(Value *exception) {
-    current_error = (Error){.exception = exception, .span = running_user_span()};
+    current_error = error_here(exception);
     raise_again();
 }
 

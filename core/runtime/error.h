@@ -5,8 +5,7 @@
 //     else report(current_error.exception);
 #pragma once
 
-#include "core/runtime/value.h"
-#include "core/support/source.h"
+#include "core/runtime/trail.h"
 
 #include <setjmp.h>
 #include <stdnoreturn.h>
@@ -15,6 +14,7 @@ typedef struct Handler {
     jmp_buf jump;
     struct Handler *previous;
     struct Frame *frame;
+    const Trail *trail;
     int shelter_depth;
 } Handler;
 
@@ -22,6 +22,7 @@ typedef struct Handler {
 typedef struct {
     Value *exception;
     Span span; // the user's innermost expression that was running
+    CallChain chain;
     // Lines that say more than a pointer to `span`, or NULL. They are written on demand, since
     // that may call the user's `show`.
     const char *(*write_note)(const void *context);
@@ -38,6 +39,8 @@ void handler_pop(Handler *handler);
 noreturn void fatal(const char *pattern, ...) PRINTF_LIKE(1);
 
 Value *exception_new(const char *name, Value *const *fields, size_t count);
+// An error that arises in the running code.
+Error error_here(Value *exception);
 noreturn void raise_value(Value *exception);
 // Raises `current_error` again, as it stands.
 noreturn void raise_again(void);

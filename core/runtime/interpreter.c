@@ -15,13 +15,6 @@ Frame *current_frame;
 
 static uint64_t steps;
 
-Span running_user_span(void) {
-    for (const Frame *frame = current_frame; frame; frame = frame->caller)
-        for (const Origin *origin = frame->origin; origin; origin = origin->caller)
-            if (origin->span.source && !origin->span.source->is_prelude) return origin->span;
-    return (Span){0};
-}
-
 void raise_unset_variable(Name name) {
     Value *fields[] = {symbol_new(name ? name : intern("#")), symbol_new(intern("local"))};
     raise_new("UndefVarError", fields, COUNT(fields));
@@ -164,7 +157,7 @@ static inline Value *run_plain(Frame *frame, Instruction *instruction) {
 static const Instruction *run_block(Frame *frame, const Block *block) {
     for (Instruction **next = block->instructions.items;; next++) {
         Instruction *instruction = *next;
-        frame->origin = instruction->origin;
+        frame->trail.origin = instruction->origin;
         if (instruction->blocks[0]) {
             const Instruction *exit = run_label(frame, instruction);
             if (exit->op != IR_LEAVE || exit->target != instruction) return exit;
@@ -186,6 +179,7 @@ static Value *run_function(const IrFunction *code, const Instance *instance, Val
     Value *registers[size];
     memset((void *)registers, 0, sizeof registers);
     Frame frame = {.caller = current_frame,
+                   .trail = {current_trail, NULL, instance ? instance->method : NULL},
                    .code = code,
                    .instance = instance,
                    .values = registers,
@@ -197,8 +191,10 @@ static Value *run_function(const IrFunction *code, const Instance *instance, Val
     if (fixed < parameters->count)
         registers[LAST(*parameters)->id] = tuple_new(arguments + fixed, count - fixed);
     current_frame = &frame;
+    current_trail = &frame.trail;
     run_block(&frame, code->body);
     current_frame = frame.caller;
+    current_trail = frame.trail.caller;
     return frame.carried;
 }
 

@@ -13,19 +13,16 @@ typedef struct Frame {
     struct Frame *caller;
     const IrFunction *code;
     const Instance *instance; // NULL at the top level
-    const Origin *origin;     // of what is running
-    Value **values;           // by instruction id
-    Value **variables;        // NULL while unset
-    Value *carried;           // the operand of the terminator that is unwinding
-    const Error *handled;     // what the innermost running handler caught
+    Trail trail;
+    Value **values;       // by instruction id
+    Value **variables;    // NULL while unset
+    Value *carried;       // the operand of the terminator that is unwinding
+    const Error *handled; // what the innermost running handler caught
     unsigned open_tries;
     Interceptor *interceptor; // or NULL
 } Frame;
 
 extern Frame *current_frame;
-
-// The innermost expression of the user's that is running, or nowhere.
-Span running_user_span(void);
 
 Value *call_builtin(Value *callee, Value **arguments, size_t count);
 // As `call`. `cache` keeps the last choice of a call site that always passes `count` arguments.

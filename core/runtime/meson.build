@@ -18,6 +18,7 @@ core_sources += files(
   'runtime.c',
   'specificity.c',
   'subtype.c',
+  'trail.c',
   'type.c',
   'type_apply.c',
   'type_text.c',

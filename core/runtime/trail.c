@@ -1,0 +1,49 @@
+#include "core/runtime/trail.h"
+
+#include "core/ir/ir.h"
+
+enum { MOST_STOPS = 20, MOST_REPEATS = 1000 };
+
+const Trail *current_trail;
+
+static bool is_users(Span span) { return span.source && !span.source->is_prelude; }
+
+bool origin_is_users(const Origin *origin) {
+    while (origin && !is_users(origin->span)) origin = origin->caller;
+    return origin;
+}
+
+static void add_stop(CallChain *chain, Span span, const Method *method) {
+    if (!is_users(span) || (method && method->lambda->is_forwarder)) return;
+    Stop *last = chain->stops.count ? &LAST(chain->stops) : NULL;
+    if (last && last->span.source == span.source && last->span.start == span.start &&
+        last->method == method)
+        chain->is_cut = ++last->repeats == MOST_REPEATS;
+    else if (chain->stops.count < MOST_STOPS) PUSH(chain->stops, ((Stop){span, method, 1}));
+    else chain->is_cut = true;
+}
+
+CallChain current_call_chain(void) {
+    CallChain chain = {0};
+    for (const Trail *trail = current_trail; trail && !chain.is_cut; trail = trail->caller)
+        for (const Origin *origin = trail->origin; origin && !chain.is_cut; origin = origin->caller)
+            add_stop(&chain, origin->span, origin->method ? origin->method : trail->method);
+    return chain;
+}
+
+void write_call_chain(Text *out, const CallChain *chain) {
+    bool has_method = false;
+    EACH (stop, chain->stops) has_method |= stop.method != NULL;
+    if (!has_method) return;
+    EACH (stop, chain->stops) {
+        Name name = stop.method ? stop.method->lambda->name : NULL;
+        text_format(out, "  in %s at %s:%d:%d",
+                    !name          ? "top-level code"
+                    : *name == '#' ? "an anonymous function"
+                                   : name,
+                    stop.span.source->name, span_line(stop.span), span_column(stop.span));
+        if (stop.repeats > 1) text_format(out, " (%zu times)", stop.repeats);
+        text_append(out, "\n");
+    }
+    if (chain->is_cut) text_append(out, "  and more calls further out\n");
+}

@@ -1,0 +1,33 @@
+// The chain of calls that led to the running code, for errors.
+//
+// An interpreted method keeps a link for as long as it runs. Compiled code adds one around each
+// call that the user wrote, whose origin lists the methods inlined there. So both tiers give one
+// chain.
+#pragma once
+
+#include "core/runtime/method.h"
+
+typedef struct Trail {
+    const struct Trail *caller;
+    const struct Origin *origin;
+    const Method *method; // of the origin, when it names none
+} Trail;
+
+extern const Trail *current_trail;
+
+// A place in the user's code.
+typedef struct {
+    Span span;
+    const Method *method; // NULL at the top level
+    size_t repeats;       // by recursion
+} Stop;
+
+typedef struct {
+    LIST(Stop) stops; // innermost first
+    bool is_cut;      // more calls lie further out
+} CallChain;
+
+bool origin_is_users(const struct Origin *origin);
+CallChain current_call_chain(void);
+// A line for each stop, or nothing when no method is among them.
+void write_call_chain(Text *out, const CallChain *chain);
