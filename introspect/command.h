@@ -10,7 +10,7 @@
 typedef struct {
     const Inspection *inspection;
     Choices choices;
-    const Target *target; // that `cpu=` names, or NULL for the host
+    const Target *target; // that `cpu=` and `target=` name, or NULL for the host
     bool is_for_terminal; // the listing goes there as text
 } Request;
 
@@ -38,6 +38,8 @@ IrFunction *stage_code(const Stage *stage, unsigned vector_bits);
 InstanceList users_element_methods(const Inspection *inspection);
 // The instance that a method for default or keyword arguments passes its call on to.
 Instance *instance_with_body(Instance *instance);
+// The options of a macro's call, which stand before its last argument, as a named tuple.
+Ast *options_of(const Ast *call);
 // The expression with each `::T` rewritten, but for those in signatures.
 Ast *replace_type_operands(Ast *node, Ast *(*replace)(Ast *declaration));
 

@@ -1,11 +1,13 @@
 // The table of commands, and the way from a macro or a function form to a printed listing.
 //
 //     @code_llvm cpu=c f.(::T)  =>  run_command(<command>, (cpu = c,), () -> f.(type_operand(T)))
+#include "backends/llvm/device.h"
 #include "core/lower/macros.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
-#include "introspect/command.h"
+#include "introspect/schedule.h"
+#include "introspect/targets.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -25,10 +27,18 @@ static const Command commands[] = {
      "each value whose type is unstable, and the cause", "(x -> x > 0 ? x : 0).([1.5])", false},
     {"code_loop", list_loop, TAKES(PASSES), "the loop nest, as pseudo-code",
      "[1.0, 2.0] .* exp.([1.0 2.0])", false},
-    {"code_llvm", list_llvm, MACHINE_OPTIONS | TAKES(OPTIMIZE), "the LLVM IR that runs",
-     "sin.(::Vector{Float32})", false},
+    {"code_llvm", list_llvm, MACHINE_OPTIONS | TAKES(OPTIMIZE) | TAKES(TARGET),
+     "the LLVM IR that runs", "sin.(::Vector{Float32})", false},
     {"code_native", list_native, MACHINE_OPTIONS | TAKES(SYNTAX) | TAKES(BINARY),
      "its assembly, with the hot loop marked", "cpu=\"znver3\" 2 .* [1.0, 2.0]", false},
+    {"code_c", list_c, TAKES(MAIN) | TAKES(DEBUGINFO), "the same loop as C11",
+     "main=true sqrt.([1.0, 2.0])", false},
+    {"code_mlir", list_mlir, TAKES(DIALECT) | TAKES(MAIN) | TAKES(DEBUGINFO),
+     "the same loop as MLIR", "dialect=:llvm abs2.([1 + 2im])", false},
+    {"code_opencl", list_opencl, TAKES(ARGUMENTS) | TAKES(DEBUGINFO),
+     "the same loop as an OpenCL C kernel", "[1.0, 2.0] .* [3.0 4.0]", false},
+    {"code_ptx", list_ptx, TAKES(ARGUMENTS) | TAKES(CPU), "the same loop as PTX, for a CUDA device",
+     "cpu=\"sm_90\" 2 .* [1.0f0, 2.0f0]", false},
 };
 
 // A command where it is written.
@@ -72,7 +82,7 @@ static Ast *without_assignment(Ast *node) {
     return call;
 }
 
-static Ast *options_of(const Ast *call) {
+Ast *options_of(const Ast *call) {
     AstList keywords = {0};
     for (size_t i = 0; i + 1 < call->children.count; i++) {
         Ast *option = child(call, i);
@@ -110,12 +120,20 @@ unsigned request_vector_bits(const Request *request) {
     return request->target ? request->target->vector_bits : host_vector_bits();
 }
 
+static const Target *target_of(const Command *command, const Choices *choices) {
+    const char *cpu = chosen_text(choices, OPTION_CPU);
+    if (command->list == list_ptx || chosen_device(choices) == &cuda_platform)
+        return cuda_target(cpu);
+    if (!chosen_device(choices)) return cpu ? target_named(cpu) : NULL;
+    if (cpu) raise_message("ArgumentError", "target=:opencl takes no cpu=, since spir64 has none");
+    return spir_target();
+}
+
 // The options are checked before any operand is evaluated.
 static Request request_new(const Command *command, Value *options, Value *io) {
     if (field_count(options)) expect_type_of(options, types.named_tuple);
     Request request = {.choices = choices_read(command->name, command->options, options)};
-    const char *cpu = chosen_text(&request.choices, OPTION_CPU);
-    if (cpu) request.target = target_named(cpu);
+    request.target = target_of(command, &request.choices);
     request.is_for_terminal = values_identical(io, base_value("stdout"));
     request.is_for_terminal &= isatty(STDOUT_FILENO) && !request.choices.values[OPTION_FILE] &&
                                !is_chosen(&request.choices, OPTION_FORMAT, "json");
@@ -182,6 +200,7 @@ void commands_install(void) {
     };
     builtins_define(builtins, COUNT(builtins));
     json_start();
+    schedule_install();
     for (size_t i = 0; i < COUNT(commands); i++) {
         const Command *command = &commands[i];
         macro_define(command->name, expand_command);

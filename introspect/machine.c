@@ -1,6 +1,6 @@
 // @code_llvm and @code_native: the code of all stages as one module.
 #include "backends/llvm/listing.h"
-#include "introspect/command.h"
+#include "introspect/targets.h"
 
 typedef LIST(const Stage *) Stages;
 
@@ -52,7 +52,8 @@ static void add_code(Listing *listing, const Request *request,
 
 void list_llvm(Listing *listing, const Request *request) {
     listing->comment_mark = ";";
-    add_code(listing, request, llvm_lines);
+    if (chosen_device(&request->choices)) list_device_llvm(listing, request);
+    else add_code(listing, request, llvm_lines);
 }
 
 void list_native(Listing *listing, const Request *request) {

@@ -14,6 +14,11 @@
     X(RAW, "raw", "Bool")                                                                          \
     X(DUMP_MODULE, "dump_module", "Bool")                                                          \
     X(SYNTAX, "syntax", ":intel :att")                                                             \
+    X(TARGET, "target", ":cpu :opencl :cuda")                                                      \
+    X(DIALECT, "dialect", ":scf :llvm")                                                            \
+    X(MAIN, "main", "Bool")                                                                        \
+    X(ARGUMENTS, "arguments", "Bool")                                                              \
+    X(DEVICE, "device", ":cpu :opencl")                                                            \
     X(CPU, "cpu", "String")                                                                        \
     X(BINARY, "binary", "Bool")                                                                    \
     X(GENERATED, "generated", "Bool")

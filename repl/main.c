@@ -1,5 +1,6 @@
 // The command line, and the choice among the ways in.
 #include "backends/llvm/jit.h"
+#include "backends/support.h"
 #include "core/lower/lower.h"
 #include "core/runtime/options.h"
 #include "core/runtime/runtime.h"
@@ -24,6 +25,7 @@ static const char usage[] =
     "      --compile=no      only interpret\n"
     "      --compile=yes     compile what is large or hot (the default)\n"
     "      --compile=all     compile every broadcast and method at once\n"
+    "      --explain-missing show which operations each target has\n"
     "  -h, --help            show this text\n"
     "  -v, --version         show the version\n"
     "\n"
@@ -60,13 +62,10 @@ static int read_threads(const char *word) {
 
 static void read_flags(Invocation *invocation, int count, char **words) {
     static const struct option flags[] = {
-        {"eval", required_argument, NULL, 'e'},
-        {"interactive", no_argument, NULL, 'i'},
-        {"threads", required_argument, NULL, 't'},
-        {"compile", required_argument, NULL, 'c'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {0},
+        {"eval", required_argument, NULL, 'e'},      {"interactive", no_argument, NULL, 'i'},
+        {"threads", required_argument, NULL, 't'},   {"compile", required_argument, NULL, 'c'},
+        {"explain-missing", no_argument, NULL, 'm'}, {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},         {0},
     };
     const char **code = invocation->codes;
     for (int flag = 0; (flag = getopt_long(count, words, "+e:it:hv", flags, NULL)) != -1;) {
@@ -75,6 +74,7 @@ static void read_flags(Invocation *invocation, int count, char **words) {
         case 'i': invocation->stays = true; break;
         case 't': options.threads = read_threads(optarg); break;
         case 'c': options.compile = read_compile_mode(optarg); break;
+        case 'm': fputs(support_table(), stdout); exit(EXIT_SUCCESS);
         case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
         case 'v': puts("dotlens " DOTLENS_VERSION); exit(EXIT_SUCCESS);
         default: refuse(NULL, NULL); // getopt has named the fault

@@ -46,7 +46,7 @@ static void take_origins(const Unit *unit, bool is_raw, Origins *origins) {
 }
 
 // Each unit has a context of its own, so it crosses over as bitcode.
-static void merge(const Unit *whole, Unit *part) {
+void merge_units(const Unit *whole, Unit *part) {
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(part->module);
     LLVMModuleRef module;
     if (LLVMParseBitcodeInContext2(whole->context, bitcode, &module) ||
@@ -58,6 +58,7 @@ static void merge(const Unit *whole, Unit *part) {
 
 static bool is_clutter(const char *line, const ListingStyle *style) {
     if (style->is_whole_module) return false;
+    if (style->target->adapt && starts_with(line, "target triple")) return false;
     if (*line == '!') return !style->is_raw;
     return *line == ';' || starts_with(line, "source_filename") || starts_with(line, "target ") ||
            starts_with(line, "attributes ");
@@ -104,7 +105,7 @@ MachineLines llvm_lines(FunctionList functions, const ListingStyle *style) {
     EACH (function, functions) {
         Unit *unit = listed_unit(function, style, &names);
         take_origins(unit, style->is_raw, &origins);
-        if (whole) merge(whole, unit);
+        if (whole) merge_units(whole, unit);
         else whole = unit;
     }
     if (!whole) return (MachineLines){0};

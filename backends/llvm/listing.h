@@ -33,6 +33,8 @@ MachineLines assembly_lines(FunctionList functions, const ListingStyle *style);
 
 // What the two share. `names` holds those of the listing's earlier functions.
 Unit *listed_unit(const IrFunction *function, const ListingStyle *style, Map *names);
+// Moves the part's code into the whole, and disposes of the part.
+void merge_units(const Unit *whole, Unit *part);
 // Cuts the next line off the text. NULL at the end.
 char *take_line(char **text);
 static inline bool starts_with(const char *text, const char *start) {

@@ -62,7 +62,9 @@ const Target *target_named(const char *cpu) {
                       cpu, narrow_processors, wide_processors + 1);
     Name name = intern(cpu);
     if (!map_get(&targets, name))
-        map_put(&targets, name, NEW(Target, name, "", machine_for(name, ""), is_wide ? 512 : 256));
+        map_put(&targets, name,
+                NEW(Target, .cpu = name, .features = "", .machine = machine_for(name, ""),
+                    .vector_bits = is_wide ? 512 : 256));
     return map_get(&targets, name);
 }
 

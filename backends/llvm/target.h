@@ -5,10 +5,16 @@
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 
+struct Unit;
+
 typedef struct {
     const char *cpu, *features;
     LLVMTargetMachineRef machine;
     unsigned vector_bits;
+    // Of a device, which may have no machine: where its arrays lie, and what a new unit still
+    // lacks.
+    unsigned address_space;
+    void (*adapt)(const struct Unit *unit);
 } Target;
 
 const Target *host_target(void);

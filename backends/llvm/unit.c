@@ -20,7 +20,7 @@ static const char method_passes[] =
 // bits.
 static const char sweep_passes[] =
     "function(" SCALAR_PASSES "loop-mssa(simple-loop-unswitch<nontrivial>),simplifycfg,loop("
-                              "indvars),irce,simplifycfg," COMBINE
+    "indvars),irce,simplifycfg," COMBINE
     ",loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars),simplifycfg,loop-"
     "vectorize," COMBINE ",simplifycfg)";
 
@@ -93,7 +93,7 @@ Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_lis
     Unit *unit = NEW(Unit, .target = target, .context = context,
                      .module = LLVMModuleCreateWithNameInContext("dotlens", context),
                      .is_kernel = function->is_kernel, .has_sweep = function->has_sweep);
-    set_target(unit);
+    if (target->machine) set_target(unit);
     Emitter emitter = {.unit = unit,
                        .function = function,
                        .context = context,
@@ -107,6 +107,7 @@ Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_lis
         LLVMDisposeDIBuilder(origins);
     }
     LLVMDisposeBuilder(emitter.builder);
+    if (target->adapt) target->adapt(unit);
     return unit;
 }
 

@@ -9,7 +9,7 @@
 #define STACK_LIMIT_SYMBOL "dotlens.stack_limit"
 #define TRAIL_SYMBOL "dotlens.trail"
 
-typedef struct {
+typedef struct Unit {
     const Target *target;
     LLVMContextRef context;
     LLVMModuleRef module;

@@ -3,11 +3,11 @@
 
 LLVMTypeRef llvm_type(const Emitter *emitter, const Type *type, unsigned lanes) {
     LLVMContextRef context = emitter->context;
-    LLVMTypeRef scalar = type == types.any       ? LLVMPointerTypeInContext(context, 0)
-                         : type == types.float64 ? LLVMDoubleTypeInContext(context)
-                         : type == types.float32
-                             ? LLVMFloatTypeInContext(context)
-                             : LLVMIntTypeInContext(context, scalar_width(type));
+    LLVMTypeRef scalar =
+        type == types.any ? LLVMPointerTypeInContext(context, emitter->unit->target->address_space)
+        : type == types.float64 ? LLVMDoubleTypeInContext(context)
+        : type == types.float32 ? LLVMFloatTypeInContext(context)
+                                : LLVMIntTypeInContext(context, scalar_width(type));
     return lanes ? LLVMVectorType(scalar, lanes) : scalar;
 }
 

@@ -156,6 +156,21 @@ static Exits translate_loop(Structurer *structurer, const Instruction *old) {
     return merge(structurer, &leave, &others, 1);
 }
 
+// Nothing jumps out of a counted loop, so its body has one exit, unless a check always fails.
+static void translate_counted(Structurer *structurer, const Instruction *old, Instruction *loop) {
+    Builder *builder = &structurer->builder;
+    Block *outside = builder->block;
+    builder->block = loop->blocks[0];
+    EACH (parameter, old->blocks[0]->parameters)
+        structurer->values[parameter->id] =
+            ir_add_parameter(builder, builder->block, parameter->type, parameter->name);
+    Exits exits = translate(structurer, (Rest){old->blocks[0], 0});
+    Instruction **next =
+        exits.count ? exits.items[0].values.items : loop->blocks[0]->parameters.items + 1;
+    ir_emit_jump(builder, IR_REPEAT, loop, next, loop->results.count);
+    builder->block = outside;
+}
+
 static Exits translate(Structurer *structurer, Rest rest) {
     check_stack();
     for (;;) {
@@ -178,6 +193,7 @@ static Exits translate(Structurer *structurer, Rest rest) {
             ir_emit_copy(&structurer->builder, old, operands);
         EACH (result, old->results)
             structurer->values[result->id] = copy->results.items[result_index];
+        if (old->op == IR_FOR) translate_counted(structurer, old, copy);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "core/infer/rules.h"
 #include "core/loop/launch.h"
 #include "core/loop/reduce.h"
+#include "core/runtime/compiler.h"
 #include "core/runtime/layout.h"
 
 enum { MOST_TERMS = 48 }; // a longer tree pays little for the driver
@@ -300,10 +301,19 @@ static Plan *expected_plan(const Operands *operands, const Term *destination, Va
     return plan;
 }
 
+static bool are_forbidden;
+static uint64_t epoch_of_direct_call;
+
+void allow_direct_calls(bool allowed) {
+    are_forbidden = !allowed;
+    if (are_forbidden && epoch_of_direct_call == code_epoch) invalidate_compiled_code();
+}
+
 // NULL unless the kernel is pure, and takes nothing but numbers and the addresses of arrays.
 static Kernel *direct_kernel(const Operands *operands, Type *type, Value *reduction) {
     const Term *destination = type->is_concrete ? destination_term(type) : NULL;
-    if (!destination || destination->kind != TERM_STRIDED) return NULL;
+    if (are_forbidden || !destination || destination->kind != TERM_STRIDED) return NULL;
+    epoch_of_direct_call = code_epoch;
     EACH (term, operands->tree->terms)
         if (!is_plain_operand(term, destination->rank)) return NULL;
     Kernel *kernel =

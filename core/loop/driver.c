@@ -1,5 +1,6 @@
 #include "core/loop/driver.h"
 
+#include "core/loop/direct.h"
 #include "core/loop/evaluate.h"
 #include "core/loop/launch.h"
 #include "core/loop/reduce.h"
@@ -17,6 +18,15 @@ static struct {
     int64_t interpreted, compiled;
 } driver_counts;
 
+static JobRunner *redirection;
+
+JobRunner *driver_redirect(JobRunner *runner) {
+    JobRunner *before = redirection;
+    redirection = runner;
+    allow_direct_calls(!runner);
+    return before;
+}
+
 static bool is_worth_compiling(const Job *job) {
     if (!compiler_is_enabled()) return false;
     Tree *tree = job->expression.tree;
@@ -28,6 +38,7 @@ static bool is_worth_compiling(const Job *job) {
 
 static void run_job(Job *job) {
     job_copy_overlaps(job);
+    if (redirection && redirection(job)) return;
     Kernel *kernel = is_worth_compiling(job) ? kernel_for_job(job) : NULL;
     if (!kernel || !kernel->nest) {
         driver_counts.interpreted++;
@@ -59,6 +70,7 @@ BUILTIN(builtin_broadcast_reduce) {
     Tree *partials = arguments[3] == nothing_value ? NULL : tree_of(expect_type(arguments[3]));
     Job job = reduction_job(expect_array(arguments[0]), arguments[1], expression_of(arguments[2]),
                             partials != NULL);
+    if (redirection) return box_bool(redirection(&job));
     Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
     if (!kernel || !can_reduce(kernel)) return box_bool(false);
     driver_counts.compiled++;

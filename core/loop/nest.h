@@ -64,7 +64,7 @@ static inline Step nest_step(const Nest *nest, size_t position, const Loop *loop
 
 // What the passes are told.
 typedef struct {
-    unsigned vector_bits;
+    unsigned vector_bits; // 0 leaves the loops scalar, for a target that vectorises by itself
 } Schedule;
 
 typedef struct {

@@ -91,6 +91,7 @@ static void split_loop(Builder *builder, const Nest *nest, const Divergence *div
 }
 
 bool vectorize_inner(Nest *nest, const Schedule *schedule) {
+    if (!schedule->vector_bits) return false;
     IrFunction *function = nest_function(nest);
     if (nest->raises) explain_effects(nest);
     else if (nest->plan->is_in_order) nest->obstacle = "may read what an earlier element stored";

@@ -39,3 +39,26 @@ code_llvm(arguments...; options...) = command_on(:code_llvm, options, arguments)
 
 "`code_native([io,] f, types)` is `@code_native` for a call of `f` on arguments of those types."
 code_native(arguments...; options...) = command_on(:code_native, options, arguments)
+
+export code_c, code_mlir, code_opencl, code_ptx, CUDA, OpenCL
+
+"`code_c([io,] f, types)` is `@code_c` for a call of `f` on arguments of those types."
+code_c(arguments...; options...) = command_on(:code_c, options, arguments)
+
+"`code_mlir([io,] f, types)` is `@code_mlir` for a call of `f` on arguments of those types."
+code_mlir(arguments...; options...) = command_on(:code_mlir, options, arguments)
+
+"`code_opencl([io,] f, types)` is `@code_opencl` for a call of `f` on arguments of those types."
+code_opencl(arguments...; options...) = command_on(:code_opencl, options, arguments)
+
+"`code_ptx([io,] f, types)` is `@code_ptx` for a call of `f` on arguments of those types."
+code_ptx(arguments...; options...) = command_on(:code_ptx, options, arguments)
+
+opencl_code_llvm(arguments...; options...) = code_llvm(arguments...; options..., target = :opencl)
+cuda_code_llvm(arguments...; options...) = code_llvm(arguments...; options..., target = :cuda)
+
+"`OpenCL.code_llvm([io,] f, types)` is `code_llvm` with `target=:opencl`."
+const OpenCL = (code_llvm = opencl_code_llvm,)
+
+"`CUDA.code_llvm([io,] f, types)` is `code_llvm` with `target=:cuda`, and `CUDA.code_ptx` is `code_ptx`."
+const CUDA = (code_llvm = cuda_code_llvm, code_ptx = code_ptx)

@@ -1,0 +1,120 @@
+#include "backends/opencl/library.h"
+
+#include "core/runtime/error.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+
+enum { MOST_PLATFORMS = 16 };
+
+void opencl_check(cl_int code, const char *action) {
+    if (code != CL_SUCCESS)
+        raise_message("ErrorException", "the OpenCL device could not %s (error %d)", action, code);
+}
+
+// A driver starts threads, which must not take the terminal's signals, and its compiler installs
+// handlers of its own.
+typedef struct {
+    sigset_t mask;
+    struct sigaction actions[3];
+} Signals;
+
+static const int our_signals[] = {SIGINT, SIGTERM, SIGPIPE};
+
+static Signals hold_signals(void) {
+    Signals saved;
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, SIGWINCH);
+    for (size_t i = 0; i < COUNT(our_signals); i++) {
+        sigaddset(&held, our_signals[i]);
+        sigaction(our_signals[i], NULL, &saved.actions[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &saved.mask);
+    return saved;
+}
+
+static void restore_signals(const Signals *saved) {
+    for (size_t i = 0; i < COUNT(our_signals); i++)
+        sigaction(our_signals[i], &saved->actions[i], NULL);
+    pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
+}
+
+#define LOAD_OPENCL_MEMBER(name)                                                                   \
+    if (!(*(void **)&device->name = dlsym(library, "cl" #name))) return false;
+
+static bool load_functions(Device *device) {
+    void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library) return false;
+    OPENCL_FUNCTIONS(LOAD_OPENCL_MEMBER)
+    return true;
+}
+
+static bool choose_device(Device *device, cl_device_type type) {
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint count = 0;
+    if (device->GetPlatformIDs(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS) return false;
+    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
+        if (device->GetDeviceIDs(platforms[i], type, 1, &device->id, NULL) == CL_SUCCESS)
+            return true;
+    return false;
+}
+
+const Device *opencl_device(void) {
+    static Device device;
+    if (device.queue) return &device;
+    Signals signals = hold_signals();
+    cl_int code = CL_SUCCESS;
+    bool exists = load_functions(&device) && (choose_device(&device, CL_DEVICE_TYPE_GPU) ||
+                                              choose_device(&device, CL_DEVICE_TYPE_ALL));
+    if (exists) device.context = device.CreateContext(NULL, 1, &device.id, NULL, NULL, &code);
+    if (device.context)
+        device.queue = device.CreateCommandQueue(device.context, device.id, 0, &code);
+    restore_signals(&signals);
+    if (!exists)
+        raise_message("ErrorException",
+                      "there is no OpenCL device. Install your GPU's OpenCL driver or, to run on "
+                      "the CPU, PoCL: `apt install pocl-opencl-icd`");
+    opencl_check(code, "start");
+    return &device;
+}
+
+// Without this option, OpenCL lets a Float32 division or square root be some ULP off.
+static const char *build_options(const Device *device) {
+    cl_device_fp_config abilities = 0;
+    device->GetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof abilities, &abilities,
+                          NULL);
+    return abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+               ? "-w -cl-fp32-correctly-rounded-divide-sqrt"
+               : "-w";
+}
+
+static noreturn void raise_build_log(const Device *device, cl_program program) {
+    size_t size = 0;
+    device->GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = allocate(size + 1);
+    device->GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    device->ReleaseProgram(program);
+    raise_message("ErrorException", "the OpenCL device could not build the kernel:\n%s", log);
+}
+
+cl_kernel opencl_kernel(const char *source, const char *name) {
+    static Map kernels;
+    const Device *device = opencl_device();
+    source = intern(source);
+    if (map_get(&kernels, source)) return map_get(&kernels, source);
+    cl_int code;
+    cl_program program = device->CreateProgramWithSource(device->context, 1, &source, NULL, &code);
+    opencl_check(code, "take the kernel's source");
+    const char *options = build_options(device);
+    Signals signals = hold_signals();
+    code = device->BuildProgram(program, 1, &device->id, options, NULL, NULL);
+    restore_signals(&signals);
+    if (code != CL_SUCCESS) raise_build_log(device, program);
+    cl_kernel kernel = device->CreateKernel(program, name, &code);
+    device->ReleaseProgram(program);
+    opencl_check(code, "make the kernel");
+    map_put(&kernels, source, kernel);
+    return kernel;
+}

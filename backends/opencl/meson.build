@@ -1,0 +1,4 @@
+backend_sources += files(
+  'library.c',
+  'run.c',
+)

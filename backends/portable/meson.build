@@ -1,0 +1,11 @@
+backend_sources += files(
+  'code.c',
+  'fields.c',
+  'grid.c',
+  'inputs.c',
+  'legalize.c',
+  'obstacles.c',
+  'portable.c',
+  'rewrite.c',
+  'sample.c',
+)

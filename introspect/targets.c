@@ -1,0 +1,165 @@
+// @code_c, @code_mlir, @code_opencl, @code_ptx and `@code_llvm target=`. Each listing is one file
+// that the target's own tools take as it is.
+#include "introspect/targets.h"
+
+#include "backends/c/c.h"
+#include "backends/llvm/device.h"
+#include "backends/mlir/mlir.h"
+#include "core/runtime/error.h"
+
+typedef struct {
+    PortableList portables;
+    LIST(const Stage *) stages;
+} Exports;
+
+const Platform *chosen_device(const Choices *choices) {
+    if (is_chosen(choices, OPTION_TARGET, "cuda")) return &cuda_platform;
+    return is_chosen(choices, OPTION_TARGET, "opencl") ? &spir_platform : NULL;
+}
+
+bool stage_is_exported(const Inspection *inspection, const Stage *stage) {
+    return stage_has_code(inspection, stage) &&
+           (stage->kind == STAGE_LOOP || !stage_holds_loops(inspection, stage));
+}
+
+static const Name *parameter_names(const Operation *operation) {
+    if (!operation->instance) return NULL;
+    Lambda *lambda = operation->instance->method->lambda;
+    Name *names = NEW_ARRAY(Name, operation->call.count);
+    EACH (parameter, lambda_code(lambda)->body->parameters)
+        if (parameter_index < operation->call.count) names[parameter_index] = parameter->name;
+    return names;
+}
+
+Portable *stage_portable(const Stage *stage, const Platform *platform, Name name) {
+    if (stage->kind == STAGE_LOOP)
+        return portable_kernel(platform, name, stage->expression.tree, stage->plan,
+                               stage_names(stage, NAMES_AS_IDENTIFIERS));
+    TypeList arguments = {0};
+    EACH (datum, stage->operation->call) PUSH(arguments, datum->type);
+    return portable_function(platform, name, arguments, parameter_names(stage->operation));
+}
+
+Span stage_obstacle_span(const Stage *stage, Obstacle obstacle) {
+    Span span = obstacle_span(obstacle, NULL);
+    if (!span.source) span = stage_span(stage, obstacle.origin);
+    return span.source ? span : stage->span;
+}
+
+// The prefix keeps a function apart from those of the target's library.
+static const char *function_name(const Stage *stage) {
+    if (stage->kind == STAGE_LOOP) return kernel_name(stage);
+    const Instance *instance = stage->operation->instance;
+    const char *name = instance ? identifier(instance->method->lambda->name) : "v";
+    return format("julia_%s", strcmp(name, "v") ? name : "function");
+}
+
+static Exports gather(const Request *request, const Platform *platform) {
+    const Inspection *inspection = request->inspection;
+    Exports exports = {0};
+    Namer namer = {0};
+    EACH (stage, inspection->stages) {
+        if (!stage_is_exported(inspection, stage)) continue;
+        Portable *portable = stage_portable(stage, platform, claim(&namer, function_name(stage)));
+        if (portable->obstacle.reason)
+            raise_obstacle(portable, stage_source(inspection, stage),
+                           stage_obstacle_span(stage, portable->obstacle));
+        PUSH(exports.portables, portable);
+        PUSH(exports.stages, stage);
+    }
+    if (!exports.stages.count)
+        raise_message("UnsupportedError",
+                      "%s cannot take `%s`: it runs no loop and calls no method", platform->name,
+                      inspection->source);
+    return exports;
+}
+
+// Adds the launch to the JSON for `arguments=true`, and gives the values for `main=true`.
+static const Sample *sample_for(Listing *listing, const Request *request, const Exports *exports) {
+    bool has_main = chosen_flag(&request->choices, OPTION_MAIN, false);
+    if (!has_main && !chosen_flag(&request->choices, OPTION_ARGUMENTS, false)) return NULL;
+    const Sample *sample = stage_sample(LAST(exports->stages), LAST(exports->portables));
+    if (has_main) return sample;
+    listing->details = json_pack("{so}", "call", call_json(LAST(exports->portables), sample));
+    return NULL;
+}
+
+static void add_title(Listing *listing, const Request *request, const Exports *exports,
+                      size_t function) {
+    listing_add_title(listing, request->inspection, exports->stages.items[function]);
+    NameList notes = portable_notes(exports->portables.items[function]);
+    EACH (note, notes) listing_add(listing, LINE_HEADING, (Span){0}, "%s", note);
+}
+
+// A run of lines from one subexpression names it once.
+static void add_line(Listing *listing, const Request *request, const Stage *stage, CodeLine line,
+                     const char **previous) {
+    listing_add_code(listing, line.text, stage, line.origin);
+    const char *comment = LAST(listing->lines).comment;
+    if (is_chosen(&request->choices, OPTION_DEBUGINFO, "none") ||
+        (comment && *previous && strcmp(comment, *previous) == 0))
+        LAST(listing->lines).comment = NULL;
+    if (comment) *previous = comment;
+}
+
+static void list_source(Listing *listing, const Request *request, const Platform *platform,
+                        Code (*write)(PortableList, const Sample *)) {
+    listing->comment_mark = "//";
+    Exports exports = gather(request, platform);
+    Code code = write(exports.portables, sample_for(listing, request, &exports));
+    size_t started = 0;
+    const char *previous = NULL;
+    EACH (line, code) {
+        if (line.starts_function) add_title(listing, request, &exports, started++);
+        bool is_before_title =
+            line_index + 1 < code.count && code.items[line_index + 1].starts_function;
+        if (*line.text || !is_before_title)
+            add_line(listing, request, exports.stages.items[started ? started - 1 : 0], line,
+                     &previous);
+    }
+}
+
+void list_c(Listing *listing, const Request *request) {
+    list_source(listing, request, &c_platform, c_code);
+}
+
+void list_opencl(Listing *listing, const Request *request) {
+    list_source(listing, request, &opencl_platform, c_code);
+}
+
+void list_mlir(Listing *listing, const Request *request) {
+    bool is_llvm = is_chosen(&request->choices, OPTION_DIALECT, "llvm");
+    list_source(listing, request, is_llvm ? &mlir_llvm_platform : &mlir_scf_platform, mlir_code);
+}
+
+static void list_machine(Listing *listing, const Request *request, const Platform *platform,
+                         MachineLines (*print)(FunctionList, const ListingStyle *)) {
+    const Choices *choices = &request->choices;
+    ListingStyle style = {.target = request->target,
+                          .optimizes = chosen_flag(choices, OPTION_OPTIMIZE, true),
+                          .is_raw = chosen_flag(choices, OPTION_RAW, false),
+                          .is_whole_module = chosen_flag(choices, OPTION_DUMP_MODULE, false)};
+    Exports exports = gather(request, platform);
+    sample_for(listing, request, &exports);
+    FunctionList functions = {0};
+    EACH (portable, exports.portables) PUSH(functions, device_function(portable));
+    MachineLines lines = print(functions, &style);
+    const char *previous = NULL;
+    EACH (line, lines) {
+        if (line.role == MACHINE_START) add_title(listing, request, &exports, line.function);
+        if (line.role == MACHINE_REMARK)
+            listing_add(listing, LINE_HEADING, (Span){0}, "%s", line.text);
+        else
+            add_line(listing, request, exports.stages.items[line.function],
+                     (CodeLine){.text = line.text, .origin = line.origin}, &previous);
+    }
+}
+
+void list_device_llvm(Listing *listing, const Request *request) {
+    list_machine(listing, request, chosen_device(&request->choices), llvm_lines);
+}
+
+void list_ptx(Listing *listing, const Request *request) {
+    listing->comment_mark = "//";
+    list_machine(listing, request, &cuda_platform, ptx_lines);
+}
