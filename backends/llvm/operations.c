@@ -51,10 +51,8 @@ static LLVMValueRef call_sleef(const Emitter *emitter, const Instruction *instru
                                LLVMValueRef *operands, unsigned lanes) {
     const PrimitiveInfo *info = &primitives[instruction->primitive];
     unsigned bits = lanes * scalar_width(instruction->type);
-    const char *extension = !lanes        ? "purecfma"
-                            : bits == 128 ? "avx2128"
-                            : bits == 256 ? "avx2"
-                                          : "avx512f";
+    static const char *const extensions[] = {"purecfma", "avx2128", "avx2", NULL, "avx512f"};
+    const char *extension = extensions[bits / NARROWEST_VECTOR];
     const char *name = format("Sleef_finz_%s%c%u_%s%s", info->meaning,
                               instruction->type == types.float64 ? 'd' : 'f', lanes ? lanes : 1,
                               info->accuracy, extension);
@@ -86,9 +84,9 @@ static LLVMValueRef emit_math(const Emitter *emitter, const Instruction *instruc
 // A float that does not fit gives poison, which `freeze` turns into some integer.
 static LLVMValueRef float_to_integer(const Emitter *emitter, const Instruction *cast,
                                      LLVMValueRef value) {
-    Type *wide = cast->type == types.uint64                                     ? types.uint64
-                 : scalar_width(cast->type) == 64 || cast->type == types.uint32 ? types.int64
-                                                                                : types.int32;
+    Type *wide =
+        scalar_width(cast->type) == 64 || cast->type == types.uint32 ? types.int64 : types.int32;
+    if (cast->type == types.uint64) wide = types.uint64;
     LLVMValueRef integer =
         LLVMBuildCast(emitter->builder, wide == types.uint64 ? LLVMFPToUI : LLVMFPToSI, value,
                       llvm_type(emitter, wide, cast->lanes), "");

@@ -143,11 +143,9 @@ void unit_add_entry(Unit *unit, const char *name) {
 }
 
 void unit_optimize(Unit *unit) {
+    const char *passes = unit->has_sweep ? sweep_passes : method_passes;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    expect_success(LLVMRunPasses(unit->module,
-                                 unit->is_kernel   ? kernel_passes
-                                 : unit->has_sweep ? sweep_passes
-                                                   : method_passes,
+    expect_success(LLVMRunPasses(unit->module, unit->is_kernel ? kernel_passes : passes,
                                  unit->target->machine, options),
                    "optimise");
     LLVMDisposePassBuilderOptions(options);

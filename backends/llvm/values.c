@@ -2,13 +2,12 @@
 #include "backends/llvm/emitter.h"
 
 LLVMTypeRef llvm_type(const Emitter *emitter, const Type *type, unsigned lanes) {
-    LLVMContextRef context = emitter->context;
-    LLVMTypeRef scalar =
-        type == types.any ? LLVMPointerTypeInContext(context, emitter->unit->target->address_space)
-        : type == types.float64 ? LLVMDoubleTypeInContext(context)
-        : type == types.float32 ? LLVMFloatTypeInContext(context)
-                                : LLVMIntTypeInContext(context, scalar_width(type));
-    return lanes ? LLVMVectorType(scalar, lanes) : scalar;
+    if (lanes) return LLVMVectorType(llvm_type(emitter, type, 0), lanes);
+    if (type == types.any)
+        return LLVMPointerTypeInContext(emitter->context, emitter->unit->target->address_space);
+    if (type == types.float64) return LLVMDoubleTypeInContext(emitter->context);
+    if (type == types.float32) return LLVMFloatTypeInContext(emitter->context);
+    return LLVMIntTypeInContext(emitter->context, scalar_width(type));
 }
 
 LLVMValueRef llvm_int(const Emitter *emitter, unsigned bits, uint64_t number) {

@@ -18,7 +18,11 @@ static LIST(Instance *) tentative; // finished, on a guess about an active insta
 // A pure builtin may start inference anew. What was active then is beyond its reach.
 static size_t root_depth, fuel;
 
-bool spend_fuel(void) { return fuel && fuel--; }
+bool spend_fuel(void) {
+    if (!fuel) return false;
+    fuel--;
+    return true;
+}
 
 static bool is_runaway(const Instance *instance) {
     size_t uses = 0;
@@ -53,8 +57,21 @@ static Instruction *method_body(Inference *inference, void *context) {
     return infer_inline(inference, instance, parameters.items, parameters.count);
 }
 
-static void measure(Inferred *inferred, const Block *block) {
+static size_t cost_of(const Instruction *instruction) {
     enum { CALL_COST = 6, LOOP_COST = 20 };
+    switch (instruction->op) {
+    case IR_NEW:
+    case IR_FIELD:
+    case IR_CONVERT:
+    case IR_BLOCK: return 0;
+    case IR_CALL:
+    case IR_INVOKE: return CALL_COST;
+    case IR_LOOP: return LOOP_COST;
+    default: return !ir_is_terminator(instruction);
+    }
+}
+
+static void measure(Inferred *inferred, const Block *block) {
     size_t end = ir_doomed_from(block);
     for (size_t i = 0; i < end; i++) {
         const Instruction *instruction = block->instructions.items[i];
@@ -65,11 +82,7 @@ static void measure(Inferred *inferred, const Block *block) {
         } else {
             inferred->is_pure &= !(ir_effects(instruction) & (EFFECT_WRITES | EFFECT_ALLOCATES));
         }
-        bool is_free = op == IR_NEW || op == IR_FIELD || op == IR_CONVERT || op == IR_BLOCK ||
-                       ir_is_terminator(instruction);
-        inferred->cost += op == IR_CALL || op == IR_INVOKE ? CALL_COST
-                          : op == IR_LOOP                  ? LOOP_COST
-                                                           : !is_free;
+        inferred->cost += cost_of(instruction);
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
             measure(inferred, instruction->blocks[k]);
     }

@@ -61,11 +61,8 @@ RULE(rule_typeassert) {
 }
 
 static Type *unsigned_like(const Type *type) {
-    unsigned bytes = type->family->bytes;
-    return bytes == 1   ? types.uint8
-           : bytes == 2 ? types.uint16
-           : bytes == 4 ? types.uint32
-                        : types.uint64;
+    Type *by_size[] = {types.uint8, types.uint16, types.uint32, types.uint64};
+    return by_size[__builtin_ctz(type->family->bytes)];
 }
 
 static Instruction *bits_of(Inference *inference, Instruction *value) {

@@ -9,7 +9,7 @@ Value *call_compiled(Instance *instance, Value **arguments);
 // Runs the rest of a loop that the interpreter has begun, and returns the terminator that left it.
 // Returns NULL, having done nothing, if the loop cannot be compiled, or if `only_if_compiled` and
 // it has not been compiled for the frame's present types.
-const Instruction *run_hot_loop(Frame *frame, Instruction *loop, bool only_if_compiled);
+const Instruction *run_hot_loop(Frame *frame, Instruction *label, bool only_if_compiled);
 
 // The flat IR that the compiler is given for a method.
 IrFunction *lower_to_flat(const IrFunction *typed);

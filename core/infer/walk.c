@@ -267,9 +267,10 @@ static void walk_terminator(Inference *inference, const Instruction *terminator)
         terminator->operands.count ? operand(inference, terminator, 0) : ir_constant(nothing_value);
     Join *join = terminator->op == IR_RETURN ? NULL : activation->joins[terminator->target->id];
     if (!join && activation->hot) hot_loop_exit(inference, terminator, value);
+    else if (!join) join_leave(inference, activation->exit, value);
     else if (terminator->op == IR_REPEAT)
         PUSH(join->repeats, edge_new(inference, IR_REPEAT, join, value));
-    else join_leave(inference, join ? join : activation->exit, value);
+    else join_leave(inference, join, value);
 }
 
 static bool is_throw(const Instruction *instruction) {
@@ -293,6 +294,12 @@ static size_t cold_from(const Block *block, size_t *throw_position) {
     return *throw_position = block->instructions.count;
 }
 
+static Instruction *walk_label(Inference *inference, const Instruction *label) {
+    if (label->op == IR_IF) return walk_if(inference, label);
+    return label->op == IR_LOOP ? walk_loop(inference, label)
+                                : walk_labelled(inference, label, label->blocks[0]);
+}
+
 static void walk_instruction(Inference *inference, const Instruction *instruction) {
     Activation *activation = inference->activation;
     inference->builder.origin =
@@ -306,10 +313,7 @@ static void walk_instruction(Inference *inference, const Instruction *instructio
     } else if (!instruction->blocks[0]) {
         activation->values[instruction->id] = walk_observed(inference, instruction);
     } else {
-        Instruction *value = instruction->op == IR_IF ? walk_if(inference, instruction)
-                             : instruction->op == IR_LOOP
-                                 ? walk_loop(inference, instruction)
-                                 : walk_labelled(inference, instruction, instruction->blocks[0]);
+        Instruction *value = walk_label(inference, instruction);
         EACH (result, instruction->results) activation->values[result->id] = value;
     }
 }

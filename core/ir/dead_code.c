@@ -65,7 +65,8 @@ static void propagate(Liveness *liveness, Instruction *value) {
             mark(liveness, node->parent->blocks[0]->parameters.items[node->place + 1]);
         else mark_carried(liveness, node->parent, IR_LEAVE, node->place);
     } else if (value->op != IR_LEAVE && value->op != IR_REPEAT) {
-        size_t needed = value->op == IR_LOOP ? 0 : value->op == IR_FOR ? 2 : value->operands.count;
+        size_t needed = value->op == IR_LOOP ? 0 : value->operands.count;
+        if (value->op == IR_FOR) needed = 2;
         for (size_t i = 0; i < needed; i++) mark(liveness, value->operands.items[i]);
         EACH (jump, node->jumps) mark(liveness, jump);
         if (value->op == IR_FOR) mark(liveness, value->blocks[0]->parameters.items[0]);

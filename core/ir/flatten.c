@@ -290,6 +290,7 @@ static void note_readable_bytes(Held value) {
     if (layout->storage == STORED_AS_FIELDS)
         EACH (field, layout->parts) note_readable_bytes(held_part(value, &field));
     if (layout->storage != STORED_AS_POINTER || !value.type->is_concrete) return;
+    assert(value.leaves.count == 1);
     size_t rank =
         type_is_array(value.type) ? (size_t)unbox_int(value.type->parameters.items[1]->value) : 0;
     value.leaves.items[0]->index = type_is_array(value.type)

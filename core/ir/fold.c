@@ -23,6 +23,7 @@ static bool is_operation(const Instruction *value, Primitive primitive) {
 static Instruction *evaluate(Primitive primitive, Type *result, Instruction *const *operands) {
     uint64_t bits[3] = {0};
     for (size_t i = 0; i < primitives[primitive].operands; i++) {
+        assert(operands[i]);
         if (!is_number(operands[i])) return NULL;
         bits[i] = unbox_bits(operands[i]->constant);
     }
@@ -47,6 +48,12 @@ static bool is_commutative(Primitive primitive) {
            primitive == PRIMITIVE_XOR_INT || primitive == PRIMITIVE_EQ_INT;
 }
 
+static Instruction *fold_extremes(Instruction *left, Instruction *right, uint64_t neutral,
+                                  uint64_t absorbing) {
+    if (is_bits(right, absorbing)) return right;
+    return is_bits(right, neutral) ? left : NULL;
+}
+
 static Instruction *fold_integer(Builder *builder, Primitive primitive, Instruction *left,
                                  Instruction *right) {
     if (is_commutative(primitive) && is_number(left))
@@ -57,15 +64,9 @@ static Instruction *fold_integer(Builder *builder, Primitive primitive, Instruct
         if (!is_number(right)) return NULL;
         return ir_emit_operation(builder, PRIMITIVE_ADD_INT, left,
                                  ir_emit_operation(builder, PRIMITIVE_NEG_INT, right, NULL));
-    case PRIMITIVE_MUL_INT: return is_bits(right, 1) ? left : is_bits(right, 0) ? right : NULL;
-    case PRIMITIVE_AND_INT:
-        return is_bits(right, UINT64_MAX) || left == right ? left
-               : is_bits(right, 0)                         ? right
-                                                           : NULL;
-    case PRIMITIVE_OR_INT:
-        return is_bits(right, 0) || left == right ? left
-               : is_bits(right, UINT64_MAX)       ? right
-                                                  : NULL;
+    case PRIMITIVE_MUL_INT: return fold_extremes(left, right, 1, 0);
+    case PRIMITIVE_AND_INT: return left == right ? left : fold_extremes(left, right, UINT64_MAX, 0);
+    case PRIMITIVE_OR_INT: return left == right ? left : fold_extremes(left, right, 0, UINT64_MAX);
     case PRIMITIVE_XOR_INT:
     case PRIMITIVE_SHL_INT:
     case PRIMITIVE_SHR_INT: return is_bits(right, 0) ? left : NULL;
@@ -158,6 +159,7 @@ Instruction *ir_emit_select(Builder *builder, Instruction *condition, Instructio
                             Instruction *otherwise) {
     Instruction *value = fold_select(builder, condition, then, otherwise);
     if (value) return value;
+    assert(then);
     value = EMIT(builder, IR_SELECT, then->type, condition, then, otherwise);
     value->lanes = then->lanes;
     return value;

@@ -120,6 +120,7 @@ unsigned ir_effects(const Instruction *instruction) {
     case IR_NEW: return is_mutable(instruction->type) ? EFFECT_ALLOCATES : PURE;
     case IR_ELEMENT: return READS | read_effects(instruction, true);
     case IR_FIELD:
+        assert(object);
         return (is_mutable(object) ? READS : PURE) |
                read_effects(instruction, instruction->index >= object->family->initialized);
     default: return ops[instruction->op].effects;

@@ -143,6 +143,7 @@ static Held wrap(Builder *builder, Held value, Type *type) {
     EACH (member, layout_of(type)->parts) {
         if (!is_subtype(value.type, member.type)) continue;
         Held inner = held_convert(builder, value, member.type);
+        assert(wrapped.leaves.count > inner.leaves.count);
         wrapped.leaves.items[0] = tag(member_index);
         EACH (leaf, inner.leaves) wrapped.leaves.items[member.first_leaf + leaf_index] = leaf;
     }

@@ -21,7 +21,7 @@ Place place_of_element(Instruction *data, Instruction *index, Type *element, Mem
 Held held_load(Builder *builder, Type *type, Place place);
 void held_store(Builder *builder, Held value, Place place);
 
-Held held_constant(Value *value);
+Held held_constant(Value *constant);
 Held held_undefined(Type *type);
 // A field of an inline value, or a member of a union.
 Held held_part(Held whole, const Part *part);

@@ -30,7 +30,8 @@ ScalarKind scalar_kind(const Type *type) {
 }
 
 unsigned scalar_width(const Type *type) {
-    return type == types.boolean ? 1 : type == types.any ? 64 : 8 * type->family->bytes;
+    if (type == types.any) return 64;
+    return type == types.boolean ? 1 : 8 * type->family->bytes;
 }
 
 Type *primitive_result_type(Primitive primitive, Type *given, Type *const *operands) {

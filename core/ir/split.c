@@ -39,18 +39,23 @@ static InstructionList all_parts(const Splitter *splitter, const InstructionList
     return parts;
 }
 
+// A later part of a ramp, or of consecutive elements, starts further on.
+static void skip_lanes(Builder *builder, IrOp op, Instruction **operands, int64_t skipped) {
+    if (op == IR_RAMP)
+        operands[0] = ir_emit_operation(
+            builder, PRIMITIVE_ADD_INT, operands[0],
+            ir_emit_operation(builder, PRIMITIVE_MUL_INT, operands[1], ir_int(skipped)));
+    if ((op == IR_LOAD || op == IR_STORE) && !operands[1]->lanes)
+        operands[1] = ir_emit_operation(builder, PRIMITIVE_ADD_INT, operands[1], ir_int(skipped));
+}
+
 static void split_lanewise(Splitter *splitter, const Instruction *old) {
     Builder *builder = &splitter->builder;
     for (unsigned k = 0; k < (old->op == IR_SPLAT ? 1 : part_count(splitter, old)); k++) {
         InstructionList operands = {0};
         EACH (operand, old->operands) PUSH(operands, part_of(splitter, operand, k));
-        Instruction **items = operands.items, *skipped = ir_int((int64_t)k * splitter->lanes);
-        if (old->op == IR_RAMP)
-            items[0] =
-                ir_emit_operation(builder, PRIMITIVE_ADD_INT, items[0],
-                                  ir_emit_operation(builder, PRIMITIVE_MUL_INT, items[1], skipped));
-        if ((old->op == IR_LOAD || old->op == IR_STORE) && !items[1]->lanes)
-            items[1] = ir_emit_operation(builder, PRIMITIVE_ADD_INT, items[1], skipped);
+        if (operands.count >= 2)
+            skip_lanes(builder, old->op, operands.items, (int64_t)k * splitter->lanes);
         Instruction *copy = ir_emit_copy(builder, old, operands);
         copy->lanes = part_lanes(splitter, old);
         PUSH(splitter->parts[old->id], copy);
@@ -61,6 +66,7 @@ static void split_lanewise(Splitter *splitter, const Instruction *old) {
 
 static void split_any(Splitter *splitter, const Instruction *old) {
     InstructionList masks = all_parts(splitter, &old->operands);
+    assert(masks.count);
     Instruction *joined = masks.items[0];
     EACH (mask, masks)
         joined = ir_emit_operation(&splitter->builder, PRIMITIVE_OR_INT, joined, mask);

@@ -23,9 +23,8 @@ static void survey(Sweep *sweep, const Block *block) {
         bool is_unbounded =
             op == IR_LOOP || op == IR_INVOKE || op == IR_FOREIGN ||
             (op == IR_REPEAT && instruction != sweep->repeat && instruction->target == sweep->loop);
-        sweep->cost += is_unbounded         ? COSTLIEST_SWEEP
-                       : op == IR_PRIMITIVE ? primitives[instruction->primitive].cost
-                                            : 1;
+        sweep->cost += op == IR_PRIMITIVE ? primitives[instruction->primitive].cost : 1;
+        if (is_unbounded) sweep->cost += COSTLIEST_SWEEP;
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
             survey(sweep, instruction->blocks[k]);
     }

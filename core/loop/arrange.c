@@ -33,7 +33,7 @@ static size_t scatter_cost(const Nest *nest, const Loop *loop) {
         Step step = nest_step(nest, i, loop);
         bool is_scattered =
             is_in_memory(&nest->plan->operands[i]) && step != STEP_NONE && step != STEP_UNIT;
-        cost += !is_scattered ? 0 : i == nest->plan->count ? 3 : 1;
+        if (is_scattered) cost += i == nest->plan->count ? 3 : 1;
     }
     return cost;
 }

@@ -1,5 +1,6 @@
 #include "core/loop/bits.h"
 
+#include <assert.h>
 #include <immintrin.h>
 
 enum { WORD = 64 };
@@ -38,6 +39,7 @@ void unpack_bits(uint8_t *bytes, const uint64_t *words, int64_t first, int64_t c
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the check does not see atomic writes.
 static void pack_part(uint64_t *word, const uint8_t *bytes, int64_t shift, int64_t length) {
+    assert(length > 0 && length < WORD && shift >= 0);
     uint64_t bits = 0;
     for (int64_t i = 0; i < length; i++) bits |= (uint64_t)(bytes[i] & 1) << i;
     __atomic_fetch_and(word, ~(((UINT64_C(1) << length) - 1) << shift), __ATOMIC_RELAXED);

@@ -31,6 +31,7 @@ static uint64_t *bits_of(const Launch *launch, size_t position) {
 }
 
 static uint8_t *bytes_for_box(const Launch *launch, size_t position, int thread) {
+    assert(launch->unpacked);
     return launch->unpacked[position] + thread * launch->longest_box;
 }
 

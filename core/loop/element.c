@@ -75,9 +75,8 @@ static void add_parameters(Inference *inference, Element *element) {
     const Plan *plan = element->plan;
     for (size_t i = 0; i <= plan->count; i++) {
         const Term *term = plan_term(plan, element->tree, i);
-        Type *type = !term                              ? types.nothing
-                     : is_in_memory(&plan->operands[i]) ? term->element
-                                                        : term->type;
+        Type *type = types.nothing;
+        if (term) type = is_in_memory(&plan->operands[i]) ? term->element : term->type;
         // No element of an array of Union{} exists, and reading one raises before this runs.
         if (type == types.bottom) type = types.nothing;
         PUSH(element->parameters,

@@ -213,6 +213,7 @@ static void emit_element(Emitter *emitter) {
     }
     emitter->builder.origin = NULL;
     for (size_t d = 0; d < plan->rank; d++) PUSH(inputs, index_in_dimension(emitter, d));
+    assert(inputs.count == nest->element->body->parameters.count);
     Map copies = {0};
     EACH (parameter, nest->element->body->parameters)
         map_put(&copies, parameter, inputs.items[parameter_index]);

@@ -30,8 +30,9 @@ Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction
         const Term *term = plan_term(plan, tree, i);
         if (!term || term->kind == TERM_CALL) continue;
         bool is_dense = term->kind == TERM_BITS || type_is_array(term->type);
-        for (size_t d = 0; d < term->rank && d < plan->rank; d++)
-            plan->operands[i].steps[d] = !is_dense ? STEP_ANY : d ? STEP_CONTINUES : STEP_UNIT;
+        memset(plan->operands[i].steps, is_dense ? STEP_CONTINUES : STEP_ANY,
+               term->rank < plan->rank ? term->rank : plan->rank);
+        if (is_dense && plan->operands[i].steps[0]) plan->operands[i].steps[0] = STEP_UNIT;
     }
     return plan;
 }
@@ -57,10 +58,8 @@ static void plan_steps(OperandPlan *plan, const Operand *operand, const Job *job
                             (job->has_accumulators && operand == job_destination(job));
         int64_t stride = is_stretched || !is_in_memory(plan) ? 0 : operand->strides[d];
         if (is_stretched) plan->steps[d] = STEP_NONE;
-        else
-            plan->steps[d] = stride == 1                           ? STEP_UNIT
-                             : stride && stride == end_of_previous ? STEP_CONTINUES
-                                                                   : STEP_ANY;
+        else if (stride == 1) plan->steps[d] = STEP_UNIT;
+        else plan->steps[d] = stride && stride == end_of_previous ? STEP_CONTINUES : STEP_ANY;
         end_of_previous = stride * operand->shape.size[d];
     }
 }

@@ -51,6 +51,7 @@ static void combine(const Reduction *reduction, char *into, const char *from, in
 // The longest run from `first` that lies in one pass of the innermost loop.
 static void locate_run(const Launch *launch, int64_t first, int64_t limit, Box *box) {
     size_t loops = launch->nest->loops.count;
+    assert(loops > 0);
     box->first = first;
     for (size_t k = 0; k < loops; k++) {
         box->corner[k] = k + 1 < loops ? first % launch->extents[k] : first;

@@ -94,6 +94,7 @@ static Side side_of(Span span, const char *otherwise, Shape shape) {
 }
 
 static Side side_of_term(const Expression *expression, const Shape *shapes, const Term *term) {
+    assert(term);
     return side_of(expression_span(expression, term), format("operand %zu", term->place + 1),
                    shapes[term->position]);
 }

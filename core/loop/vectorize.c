@@ -90,6 +90,12 @@ static void split_loop(Builder *builder, const Nest *nest, const Divergence *div
     }
 }
 
+static unsigned choose_unroll(const Nest *nest, unsigned ring) {
+    if (nest->cost >= UNROLLED_BELOW || nest->lanes == ring) return 1;
+    // One pass over the ring gives each accumulator a fixed place, and so a register.
+    return ring && nest->cost < CHEAP ? ring / nest->lanes : UNROLL;
+}
+
 bool vectorize_inner(Nest *nest, const Schedule *schedule) {
     if (!schedule->vector_bits) return false;
     IrFunction *function = nest_function(nest);
@@ -105,11 +111,7 @@ bool vectorize_inner(Nest *nest, const Schedule *schedule) {
     nest->cost = block_cost(scalar->blocks[0]);
     nest->lanes = schedule->vector_bits / divergence.widest;
     if (ring && nest->lanes > ring) nest->lanes = ring;
-    // One pass over the ring gives each accumulator a fixed place, and so a register.
-    nest->unroll = nest->cost >= UNROLLED_BELOW ? 1
-                   : ring && nest->cost < CHEAP ? ring / nest->lanes
-                                                : UNROLL;
-    if (ring && nest->lanes == ring) nest->unroll = 1;
+    nest->unroll = choose_unroll(nest, ring);
     function->register_lanes = nest->lanes;
     Block *outside = nest->loops.count > 1 ? nest->loops.items[1].label->blocks[0] : function->body;
     InstructionList old = outside->instructions;

@@ -84,13 +84,17 @@ static Instruction *add_result(Widener *widener, Instruction *label, Type *type,
     return result;
 }
 
+static Instruction *step_or(Wide wide, Instruction *otherwise) {
+    return wide.step ? wide.step : otherwise;
+}
+
 static void widen_affine(Widener *widener, const Instruction *old) {
     Builder *builder = widener->builder;
     Wide left = wide_of(widener, old->operands.items[0]),
          right = wide_of(widener, old->operands.items[1]);
     bool is_product = old->primitive == PRIMITIVE_MUL_INT;
-    Instruction *left_step = left.step ? left.step : is_product ? left.value : ir_int(0);
-    Instruction *right_step = right.step ? right.step : is_product ? right.value : ir_int(0);
+    Instruction *left_step = step_or(left, is_product ? left.value : ir_int(0));
+    Instruction *right_step = step_or(right, is_product ? right.value : ir_int(0));
     Instruction *step = old->primitive == PRIMITIVE_AND_INT
                             ? left_step
                             : ir_emit_operation(builder, old->primitive, left_step, right_step);
@@ -128,6 +132,7 @@ static void widen_plain(Widener *widener, const Instruction *old, Instruction *m
     InstructionList operands = {0};
     EACH (operand, old->operands) PUSH(operands, shaped_like(widener, operand, old));
     if (mask && !is_uniform(widener, old) && !can_speculate(old)) {
+        assert(operands.count == 2); // a division
         Instruction *one =
             emit_splat(widener->builder, ir_constant(box_bits(old->type, 1)), widener->lanes);
         operands.items[1] = ir_emit_select(widener->builder, mask, operands.items[1], one);

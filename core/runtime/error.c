@@ -18,7 +18,8 @@ static uintptr_t stack_floor;
 static volatile sig_atomic_t is_interrupted, shelter_depth, is_raising;
 
 static void update_limit(void) {
-    stack_limit = stack_floor + STACK_RESERVE / (is_raising ? 8 : shelter_depth ? 2 : 1);
+    uintptr_t reserve = shelter_depth ? STACK_RESERVE / 2 : STACK_RESERVE;
+    stack_limit = stack_floor + (is_raising ? STACK_RESERVE / 8 : reserve);
     if (is_interrupted && !shelter_depth) stack_limit = UINTPTR_MAX;
 }
 

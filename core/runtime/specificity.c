@@ -58,7 +58,7 @@ static Order compare_values(const Type *left, const Type *right) {
 }
 
 static Order reverse(Order order) {
-    return order == NARROWER ? WIDER : order == WIDER ? NARROWER : order;
+    return order == NARROWER || order == WIDER ? (Order)(BOTH ^ order) : order;
 }
 
 static Order compare_members(const Type *whole, Type *other) {
@@ -75,7 +75,8 @@ static bool descends_from(const Family *family, const Family *ancestor) {
 
 static Order compare(Type *left, Type *right) {
     bool below = is_subtype(left, right), above = is_subtype(right, left);
-    if (below || above) return below == above ? NEITHER : below ? NARROWER : WIDER;
+    if (below && above) return NEITHER;
+    if (below || above) return below ? NARROWER : WIDER;
     bool left_is_union = type_unwrap(left)->kind == TYPE_UNION;
     bool right_is_union = type_unwrap(right)->kind == TYPE_UNION;
     if (left_is_union || right_is_union)

@@ -36,11 +36,8 @@ void write_call_chain(Text *out, const CallChain *chain) {
     EACH (stop, chain->stops) has_method |= stop.method != NULL;
     if (!has_method) return;
     EACH (stop, chain->stops) {
-        Name name = stop.method ? stop.method->lambda->name : NULL;
-        text_format(out, "  in %s at %s:%d:%d",
-                    !name          ? "top-level code"
-                    : *name == '#' ? "an anonymous function"
-                                   : name,
+        Name name = stop.method ? stop.method->lambda->name : "top-level code";
+        text_format(out, "  in %s at %s:%d:%d", *name == '#' ? "an anonymous function" : name,
                     stop.span.source->name, span_line(stop.span), span_column(stop.span));
         if (stop.repeats > 1) text_format(out, " (%zu times)", stop.repeats);
         text_append(out, "\n");

@@ -202,7 +202,8 @@ static void write_where(Text *out, Type *type, bool aliased) {
     if (type->kind == TYPE_DATA) write_data(out, type, &variables, aliased);
     else write_type(out, type, aliased);
     EACH (variable, variables) {
-        text_append(out, variable_index ? ", " : variables.count > 1 ? " where {" : " where ");
+        if (variable_index) text_append(out, ", ");
+        else text_append(out, variables.count > 1 ? " where {" : " where ");
         write_bounds(out, variable, variable->name);
     }
     if (variables.count > 1) text_append(out, "}");
@@ -212,7 +213,8 @@ static void write_where(Text *out, Type *type, bool aliased) {
 static int member_rank(Type *type) {
     if (type->kind != TYPE_DATA) return 3;
     if (!type->is_concrete) return 2;
-    return layout_of(type)->instance ? 0 : layout_of(type)->is_bits ? 1 : 2;
+    if (layout_of(type)->instance) return 0;
+    return layout_of(type)->is_bits ? 1 : 2;
 }
 
 static int compare_members(const void *left, const void *right) {

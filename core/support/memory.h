@@ -1,6 +1,7 @@
 // Memory from the one collector. Nothing is freed by hand, so raising an exception leaks nothing.
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
