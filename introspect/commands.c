@@ -19,6 +19,10 @@ static const Command commands[] = {
      "get.(X, 0)", true},
     {"which", list_which, 0, "the method behind each dot, and the one that runs the loop",
      "abs.([1, -2] .+ 1)", false},
+    {"less", list_less, TAKES(NODE), "the source of that method, in $PAGER",
+     "node=2 abs.([1, -2] .+ 1)", false},
+    {"edit", list_edit, TAKES(NODE), "the same in $JULIA_EDITOR, $VISUAL or $EDITOR",
+     "abs.([1, -2])", false},
     {"code_lowered", list_lowered, TAKES(DEBUGINFO) | TAKES(GENERATED),
      "the lowering, and the body of each of your functions in it", "(x -> 2x).([1, 2])", false},
     {"code_typed", list_typed, TAKES(OPTIMIZE) | TAKES(DEBUGINFO),
@@ -39,6 +43,9 @@ static const Command commands[] = {
      "the same loop as an OpenCL C kernel", "[1.0, 2.0] .* [3.0 4.0]", false},
     {"code_ptx", list_ptx, TAKES(ARGUMENTS) | TAKES(CPU), "the same loop as PTX, for a CUDA device",
      "cpu=\"sm_90\" 2 .* [1.0f0, 2.0f0]", false},
+    {"explain", list_explanation, TAKES(CPU),
+     "a verdict in plain words: what is slow, and what to write instead", "cos.(2 * [1.0, 2.0])",
+     false},
 };
 
 // A command where it is written.

@@ -140,3 +140,10 @@ const Datum *datum_predict(DatumList call) {
     infer_function(intern("prediction"), survey_body, &(Surveyor){.survey = &survey, .call = call});
     return survey.result ? survey_datum(&survey, survey.result) : datum_of_type(types.any);
 }
+
+Instance *sighting_callee(const Sighting *sighting) {
+    if (sighting->lowered->op != IR_CALL) return NULL;
+    DatumList call = {0};
+    EACH (operand, sighting->operands) PUSH(call, datum_of_type(operand->type));
+    return datum_dispatch(call);
+}

@@ -45,5 +45,7 @@ typedef struct {
 
 Survey *survey_method(const Instance *instance, DatumList call);
 const Datum *survey_datum(Survey *survey, const Instruction *typed);
+// NULL unless it is a call that the types decide.
+Instance *sighting_callee(const Sighting *sighting);
 // The instance's argument types, as a call.
 DatumList call_of_types(const Instance *instance);

@@ -11,6 +11,10 @@ enum { DEEPEST = 40, MOST_OPERATIONS = 20000 };
 
 bool is_users_method(const Method *method) { return method->lambda->module != base_module; }
 
+bool is_array_type(Type *type) {
+    return type != types.bottom && is_subtype(type, (Type *)base_value("AbstractArray"));
+}
+
 bool operation_calls(const Operation *operation, const char *name) {
     const Family *family = type_family(operation->call.items[0]->type);
     return family && family->is_function && family->module == base_module &&
@@ -256,6 +260,31 @@ static void follow_driver(Inspection *inspection, Operation *run) {
     }
 }
 
+static bool is_chain_of_arrays(const Operation *operation) {
+    if (operation->call.count < 4 || !operation->instance ||
+        !is_defined_in(operation->instance->method, "prelude/operators.jl"))
+        return false;
+    bool has_array = false;
+    EACH (datum, operation->call) has_array |= is_array_type(datum->type);
+    return has_array && (operation_calls(operation, "+") || operation_calls(operation, "*"));
+}
+
+// a + b + c => (a + b) + c, which the prelude does with a builtin that cannot be followed
+static void follow_chain(Inspection *inspection, Operation *chain) {
+    const Datum *total = chain->call.items[1];
+    for (size_t i = 2; i < chain->call.count; i++) {
+        DatumList call = {0};
+        PUSH(call, chain->call.items[0]);
+        PUSH(call, total);
+        PUSH(call, chain->call.items[i]);
+        Operation *step = operation_new(inspection, chain, NULL, call, NULL);
+        step->result = datum_predict(call);
+        operation_follow(inspection, step);
+        total = step->result;
+    }
+    if (total->type == chain->result->type) chain->result = total;
+}
+
 void operation_follow(Inspection *inspection, Operation *operation) {
     check_stack();
     size_t first_stage = inspection->stages.count;
@@ -263,6 +292,7 @@ void operation_follow(Inspection *inspection, Operation *operation) {
     if (callee == base_value("broadcast_into!") || callee == base_value("broadcast_reduce!"))
         follow_driver(inspection, operation);
     else if (operation_is_dot(operation)) follow_dot(inspection, operation);
+    else if (is_chain_of_arrays(operation)) follow_chain(inspection, operation);
     else if (operation->instance && is_worth_following(inspection, operation)) {
         follow_method(inspection, operation, operation->instance, operation->call);
         if (is_unaccounted(inspection, operation, first_stage))

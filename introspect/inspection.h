@@ -89,6 +89,7 @@ bool operation_is_within(const Operation *operation, const Operation *outer);
 // The nearest operation, from this one outwards, that the user wrote.
 Operation *operation_of_user(Operation *operation);
 bool is_users_method(const Method *method);
+bool is_array_type(Type *type);
 static inline bool is_users_span(Span span) { return span.source && !span.source->is_prelude; }
 
 // reduction.c
@@ -118,6 +119,9 @@ InstanceList term_instances(const Term *term);
 Span stage_span(const Stage *stage, const Origin *origin);
 
 // words.c
+bool span_contains(Span outer, Span inner);
+// Where the term is written, or else the nearest one around it.
+Span term_span(const Stage *stage, const Term *term);
 // The text of a span on one line, cut short if it is long.
 const char *brief(Span span);
 // The node of the user's source that has this span, before macros are expanded, or NULL.
@@ -130,6 +134,8 @@ const char *term_source(const Stage *stage, size_t position);
 const char *summary_of(Type *type, const Shape *shape);
 // The bounds of its loops, or NULL if they are unknown.
 const Shape *stage_shape(const Stage *stage);
+// Whether the loop fills a buffer, from which a result of the values' own type is then made.
+bool stage_is_narrowed(const Stage *stage);
 const char *stage_summary(const Stage *stage);
 
 typedef enum {

@@ -8,21 +8,17 @@ void json_start(void) { json_set_alloc_funcs(allocate, leave_to_collector); }
 
 json_t *json_count(int64_t count) { return count < 0 ? json_null() : json_integer(count); }
 
-static bool is_inside(Span inner, Span outer) {
-    return inner.source == outer.source && outer.start <= inner.start && inner.end <= outer.end;
-}
-
 static json_t *span_json(const Inspection *inspection, Span span) {
     if (!span.source) return json_null();
-    uint32_t zero =
-        is_inside(span, inspection->span) ? inspection->span.start : span_whole_line(span).start;
+    uint32_t zero = span_contains(inspection->span, span) ? inspection->span.start
+                                                          : span_whole_line(span).start;
     const char *text = span.source->text + zero;
     return json_pack("[I, I]", (json_int_t)count_characters(text, span.start - zero) + 1,
                      (json_int_t)count_characters(text, span.end - zero));
 }
 
 void json_set_place(json_t *object, const Inspection *inspection, Span span) {
-    bool is_elsewhere = span.source && !is_inside(span, inspection->span);
+    bool is_elsewhere = span.source && !span_contains(inspection->span, span);
     json_object_set_new(object, "source",
                         span.source ? json_string_nocheck(span_text(span)) : json_null());
     json_object_set_new(object, "span", span_json(inspection, span));
@@ -68,8 +64,9 @@ static json_t *size_json(const Shape *shape) {
 
 static json_t *stage_json(const Request *request, const Stage *stage) {
     json_t *object = placed(request->inspection, stage->span,
-                            json_pack("{s:s, s:o}", "type", type_text(stage->type), "method",
-                                      method_json(stage->instance)));
+                            json_pack("{s:s?, s:o}", "type",
+                                      stage_is_narrowed(stage) ? NULL : type_text(stage->type),
+                                      "method", method_json(stage->instance)));
     if (stage->kind == STAGE_OVERLOAD)
         json_object_set_new(object, "id", json_integer(stage->first_node));
     if (!stage->expression.tree) return object;
@@ -96,7 +93,7 @@ json_t *listing_json(const Listing *listing, const char *command, const Request 
         json_array_append_new(stage->kind == STAGE_LOOP ? loops : calls,
                               stage_json(request, stage));
     EACH (line, listing->lines)
-        json_array_append_new(spans, is_inside(line.span, inspection->span)
+        json_array_append_new(spans, span_contains(inspection->span, line.span)
                                          ? span_json(inspection, line.span)
                                          : json_null());
     json_t *object = json_pack("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:[]}", "version", 1, "command",

@@ -73,7 +73,7 @@ void listing_add_title(Listing *listing, const Inspection *inspection, const Sta
             listing, LINE_HEADING, stage->span,
             "Only types are known, so this assumes that no dimension of length 1 stretches.");
     if (stage->kind == STAGE_LOOPLESS || stage->kind == STAGE_OVERLOAD)
-        listing_add(listing, LINE_HEADING, stage->span, "No fused loop runs here, but %s",
+        listing_add(listing, LINE_HEADING, stage->span, "In place of a fused loop, this runs: %s",
                     method_text(stage->instance->method));
 }
 

@@ -119,9 +119,11 @@ static void add_loop_stage(Listing *listing, const Request *request, const Stage
 void list_loop(Listing *listing, const Request *request) {
     const Inspection *inspection = request->inspection;
     EACH (stage, inspection->stages) {
-        bool is_around_loops = stage->kind == STAGE_CALL && stage_holds_loops(inspection, stage);
-        if (!stage_has_code(inspection, stage) || is_around_loops) continue;
+        bool is_around_loops = stage->kind != STAGE_LOOP && stage_holds_loops(inspection, stage);
+        if (!stage_has_code(inspection, stage) || (is_around_loops && stage->kind == STAGE_CALL))
+            continue;
         listing_add_title(listing, inspection, stage);
+        if (is_around_loops) continue;
         const IrFunction *code = stage->kind == STAGE_LOOP ? NULL : stage_code(stage, 0);
         if (stage->kind == STAGE_LOOP) add_loop_stage(listing, request, stage);
         else if (code)

@@ -68,7 +68,9 @@ static void add_method(Listing *listing, const Method *method) {
 void list_lowered(Listing *listing, const Request *request) {
     const Inspection *inspection = request->inspection;
     const Stage *last = LAST(inspection->stages);
-    if (last->kind == STAGE_CALL && last->instance)
+    const Instruction *outermost = inspection->outermost->lowered;
+    bool is_reduction = outermost && outermost->through;
+    if (last->kind == STAGE_CALL && last->instance && !is_reduction)
         add_method(listing, instance_with_body(last->instance)->method);
     else if (inspection->syntax) list_lowering(listing, request);
     else listing_add_excuse(listing, last);

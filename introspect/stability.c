@@ -21,6 +21,11 @@ static bool reads_box(const Sighting *sighting) {
            sighting->operands.items[0]->constant == base_value("getfield");
 }
 
+Instability reassigned_capture(const char *name, Span span) {
+    return (Instability){format("`%s` is captured by a closure and assigned again", name), span,
+                         format("put `let %s = %s … end` around the closure", name, name)};
+}
+
 static Instability variable_read(const Sighting *sighting) {
     const Instruction *lowered = sighting->lowered;
     if (lowered->op == IR_GLOBAL && is_unstable(sighting->value->type) &&
@@ -29,10 +34,7 @@ static Instability variable_read(const Sighting *sighting) {
             global_cause(lowered->binding), span_of(lowered),
             format("declare `%s` const, or pass it as an argument", lowered->binding->name)};
     if (!reads_box(sighting)) return (Instability){0};
-    const char *name = brief(span_of(lowered));
-    return (Instability){format("`%s` is captured by a closure and assigned again", name),
-                         span_of(lowered),
-                         format("put `let %s = %s … end` around the closure", name, name)};
+    return reassigned_capture(brief(span_of(lowered)), span_of(lowered));
 }
 
 Instability variable_instability(const Survey *survey) {
@@ -43,13 +45,6 @@ Instability variable_instability(const Survey *survey) {
     return (Instability){0};
 }
 
-static Instance *callee_of(const Sighting *sighting) {
-    if (sighting->lowered->op != IR_CALL) return NULL;
-    DatumList call = {0};
-    EACH (operand, sighting->operands) PUSH(call, datum_of_type(operand->type));
-    return datum_dispatch(call);
-}
-
 static Instability find_variable(Instance *instance, Map *seen, int depth) {
     if (!is_users_method(instance->method) || depth > DEEPEST || map_get(seen, instance))
         return (Instability){0};
@@ -57,7 +52,7 @@ static Instability find_variable(Instance *instance, Map *seen, int depth) {
     const Survey *survey = survey_method(instance, call_of_types(instance));
     Instability found = variable_instability(survey);
     EACH (sighting, survey->sightings) {
-        Instance *callee = found.cause ? NULL : callee_of(sighting);
+        Instance *callee = found.cause ? NULL : sighting_callee(sighting);
         if (callee) found = find_variable(callee, seen, depth + 1);
     }
     return found;
@@ -111,7 +106,7 @@ const char *lowered_cause(const Survey *survey, const Instruction *lowered) {
         EACH (operand, sighting->operands)
             if (is_unstable(operand->type))
                 return format("it is computed from a value of type %s", type_text(operand->type));
-        Instance *callee = callee_of(sighting);
+        Instance *callee = sighting_callee(sighting);
         if (callee && method_instability(callee).cause) return method_instability(callee).cause;
     }
     return "its type depends on values";

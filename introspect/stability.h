@@ -18,6 +18,7 @@ Instability method_instability(Instance *instance);
 Instability term_instability(const Stage *stage, const Term *term);
 // The first read of a variable of unknown type in the surveyed code alone.
 Instability variable_instability(const Survey *survey);
+Instability reassigned_capture(const char *name, Span span);
 // For one unstable instruction. NULL for a value that is harmless, such as that of `iterate`.
 const char *lowered_cause(const Survey *survey, const Instruction *lowered);
 const char *typed_cause(const Instruction *typed);

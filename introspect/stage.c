@@ -283,9 +283,7 @@ Span stage_span(const Stage *stage, const Origin *origin) {
     size_t position = (size_t)origin->node - 1;
     if (position == stage->expression.tree->terms.count)
         return stage->spans[position].source ? stage->spans[position] : stage->span;
-    const Term *term = stage->expression.tree->terms.items[position];
-    while (term->parent && !stage->spans[term->position].source) term = term->parent;
-    return stage->spans[term->position];
+    return term_span(stage, stage->expression.tree->terms.items[position]);
 }
 
 Nest *stage_nest(const Stage *stage, Naming naming, unsigned vector_bits,

@@ -116,9 +116,8 @@ static Type *add_styles(Listing *listing, const Stage *stage, const Term *term, 
     return right;
 }
 
-// Of the calls of one function on the way to the loop, the user's method or else the last.
-static const Method *chosen_method(const Inspection *inspection, const Stage *stage,
-                                   const char *function) {
+const Method *chosen_method(const Inspection *inspection, const Stage *stage,
+                            const char *function) {
     const Method *chosen = NULL;
     EACH (operation, inspection->operations) {
         if (!operation->instance || !operation_calls(operation, function) ||
@@ -159,8 +158,8 @@ static void add_broadcast(Listing *listing, const Inspection *inspection, const 
         listing_add(listing, LINE_PROSE, stage->span,
                     "No fused loop runs. A method gives the %s: %s", summary, method);
     else if (stage->plan->reduction)
-        listing_add(listing, LINE_PROSE, stage->span, "%s reduces the elements to a %s: %s",
-                    subject, summary, method);
+        listing_add(listing, LINE_PROSE, stage->span, "%s reduces the elements to %s: %s", subject,
+                    summary, method);
     else if (stage->allocates)
         listing_add(listing, LINE_PROSE, stage->span, "%s makes a %s: %s", subject, summary,
                     method);

@@ -8,6 +8,15 @@
 
 enum { LONGEST_BRIEF = 72, LONGEST_NAME = 24, MOST_NAMED_CALLS = 4 };
 
+bool span_contains(Span outer, Span inner) {
+    return inner.source == outer.source && outer.start <= inner.start && inner.end <= outer.end;
+}
+
+Span term_span(const Stage *stage, const Term *term) {
+    while (term->parent && !stage->spans[term->position].source) term = term->parent;
+    return stage->spans[term->position];
+}
+
 const char *brief(Span span) {
     Text text = {0};
     size_t characters = 0;
@@ -85,7 +94,15 @@ const Shape *stage_shape(const Stage *stage) {
                : stage->shapes;
 }
 
+bool stage_is_narrowed(const Stage *stage) {
+    return stage->allocates && !stage->plan->reduction &&
+           !stage->expression.tree->element->is_concrete;
+}
+
 const char *stage_summary(const Stage *stage) {
+    if (stage_is_narrowed(stage))
+        return format("%s, narrowed to its values' type",
+                      summary_of(stage->type, stage_shape(stage)));
     if (!stage->plan || !stage->plan->reduction) return summary_of(stage->type, stage_shape(stage));
     return summary_of(stage->type,
                       stage->job && stage->allocates ? &job_destination(stage->job)->shape : NULL);

@@ -2,6 +2,8 @@
 // used once moves into its user wherever that cannot change the meaning.
 #include "core/ir/printer.h"
 
+#include "core/ir/site.h"
+
 #include <inttypes.h>
 
 enum { INDENT = 4, LONGEST_NESTED = 56 };
@@ -102,7 +104,7 @@ static const char *annotated(const Printer *printer, const Instruction *value, S
     Type *type = type_of(printer, value);
     if (!type || printer->function->level == IR_FLAT) return spelling.text;
     return format(spelling.binds < BINDS_ATOM ? "(%s)::%s" : "%s::%s", spelling.text,
-                  type_text(type));
+                  type_is_broadcasted(type) ? "Broadcasted{…}" : type_text(type));
 }
 
 static const Instruction *subject_of(const Printer *printer, const Instruction *statement,

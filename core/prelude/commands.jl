@@ -1,6 +1,7 @@
 # The function forms of the introspection commands, whose work is done in introspect/.
 
-export which, code_lowered, code_typed, code_warntype, code_loop, code_llvm, code_native
+export which, code_lowered, code_typed, code_warntype, code_loop, code_llvm, code_native,
+    less, edit, explain
 
 # `arguments` are `[io,] f[, types]`, and the types are a tuple, a vector or a tuple type.
 function command_on(name::Symbol, options, arguments::Tuple, io = stdout)
@@ -18,6 +19,11 @@ function reduced_layout(size::Tuple, dims)
     before, count, _ = reduced_extents(A, dims)
     reduced_size(A, dims), before == 1 && count >= SHORTEST_SPLIT_SUM
 end
+
+# Whether a destination names one element twice.
+repeats_elements(A) = false
+repeats_elements(V::SubArray) =
+    any(index -> index isa AbstractArray && !(eltype(index) <: Bool) && !allunique(index), V.indices)
 
 "`which([io,] f, types)` is `@which` for a call of `f` on arguments of those types."
 which(arguments...; options...) = command_on(:which, options, arguments)
@@ -62,3 +68,15 @@ const OpenCL = (code_llvm = opencl_code_llvm,)
 
 "`CUDA.code_llvm([io,] f, types)` is `code_llvm` with `target=:cuda`, and `CUDA.code_ptx` is `code_ptx`."
 const CUDA = (code_llvm = cuda_code_llvm, code_ptx = code_ptx)
+
+"`less([io,] f, types)` is `@less` for a call of `f` on arguments of those types."
+less(arguments...; options...) = command_on(:less, options, arguments)
+
+"`edit([io,] f, types)` is `@edit` for a call of `f` on arguments of those types."
+edit(arguments...; options...) = command_on(:edit, options, arguments)
+
+"""
+`explain(f, types)` is the JSON object of `@explain` as a named tuple, for tests:
+`@test isempty(explain(f, (Vector{Float64},)).findings)`. `explain(io, f, types)` prints instead.
+"""
+explain(arguments...; options...) = command_on(:explain, options, arguments, nothing)

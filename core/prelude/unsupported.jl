@@ -32,7 +32,7 @@ const UNSUPPORTED_NAMES = "
  condskeel conj! const_arrayref contractuser copy_adjoint! copy_transpose! copyline copytrito!
  copyuntil cosc cotd count! countlines cp cscd ctime ctruncate cumprod! current_exceptions
  current_task denominator detach detect_ambiguities detect_unbound_args diagview digits! dirname
- disable_sigint diskstat displayable download dump eachmatch eachrsplit edit eigen eigen! eigmax
+ disable_sigint diskstat displayable download dump eachmatch eachrsplit eigen eigen! eigmax
  eigmin eigvals eigvals! eigvecs errormonitor esc evalfile expanduser extrema! factorize fd fdio
  fetch fieldoffset filemode filesize finalize finalizer findmax! findmin! fldmod1 fullname
  functionloc gcdx gensym get_zero_subnormals getglobal gethostname getkey getpid givens gperm
@@ -43,7 +43,7 @@ const UNSUPPORTED_NAMES = "
  islink islocked ismarked ismount isopen ispath isposdef isposdef! isprimitivetype isreadable
  isreadonly isready issetgid issetuid issocket issticky isstructtype issuccess istaskdone
  istaskfailed istaskstarted istextmime istril istriu isunordered iswritable isxdigit joinpath kill
- kron! ldiv! ldlt ldlt! less lock logabsdet logdet logrange lowrankdowndate lowrankdowndate!
+ kron! ldiv! ldlt ldlt! lock logabsdet logdet logrange lowrankdowndate lowrankdowndate!
  lowrankupdate lowrankupdate! lq lq! lstat ltoh ltruncate lu lu! lyap macroexpand mark match mean!
  median! memoryref mergewith! methodswith mkdir mkpath mktemp mktempdir modifyfield! modifyglobal!
  modifyproperty! mtime mv names nextprod normpath notify ntoh nullspace numerator operm opnorm

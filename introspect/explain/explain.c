@@ -1,0 +1,212 @@
+// @explain: a verdict, the problems, what each loop costs, and the notes.
+#include "introspect/explain/findings.h"
+
+Finding *report(Explanation *explanation, Severity severity, const char *kind, Span span,
+                const char *pattern, ...) {
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, pattern);
+    text_format_list(&message, pattern, arguments);
+    va_end(arguments);
+    Finding *finding = NEW(Finding, .kind = kind, .severity = severity, .span = span,
+                           .message = text_string(&message));
+    EACH (earlier, explanation->findings)
+        if (strcmp(earlier->kind, kind) == 0 && span_contains(earlier->span, span) &&
+            span_contains(span, earlier->span) &&
+            (severity == PROBLEM || strcmp(earlier->message, finding->message) == 0))
+            return finding;
+    PUSH(explanation->findings, finding);
+    return finding;
+}
+
+const char *bytes_text(int64_t bytes) {
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
+    if (bytes < 1024) return format("%d byte%s", (int)bytes, bytes == 1 ? "" : "s");
+    double amount = (double)bytes / 1024;
+    size_t unit = 0;
+    for (; amount >= 1024 && unit + 1 < COUNT(units); unit++) amount /= 1024;
+    return format("%.1f %s", amount, units[unit]);
+}
+
+static const char *counted(int count, const char *noun) {
+    return format("%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+// Arrays, and their bytes, which are -1 once any are unknown.
+typedef struct {
+    int count;
+    int64_t bytes;
+} Tally;
+
+static void count_array(Tally *tally, int64_t bytes) {
+    tally->count++;
+    tally->bytes = tally->bytes < 0 || bytes < 0 ? -1 : tally->bytes + bytes;
+}
+
+static const char *amount_text(Tally tally) {
+    return tally.bytes < 0 ? "" : format(" (%s)", bytes_text(tally.bytes));
+}
+
+// An array is temporary if all that the code does with it is to pass it to another call.
+static bool is_temporary(const Inspection *inspection, const Stage *loop) {
+    if (loop->operation->user) return true;
+    for (size_t i = inspection->stages.count; inspection->stages.items[--i] != loop;)
+        if (inspection->stages.items[i]->kind == STAGE_LOOP &&
+            inspection->stages.items[i]->operation == loop->operation)
+            return true;
+    return false;
+}
+
+static const char *fused_text(const Explanation *explanation) {
+    int loops = 0;
+    Tally left = {0};
+    EACH (stage, explanation->inspection->stages) {
+        if (stage->kind != STAGE_LOOP || explanation->is_spare[stage->number]) continue;
+        loops++;
+        if (stage->allocates) count_array(&left, explanation->costs[stage->number].allocated);
+    }
+    if (loops == explanation->inspection->loop_count) return "";
+    return format(" Fused, it would be %s and allocate %s.", counted(loops, "loop"),
+                  left.count ? format("%s%s", counted(left.count, "array"), amount_text(left))
+                             : "nothing");
+}
+
+static const char *verdict(const Explanation *explanation) {
+    const Inspection *inspection = explanation->inspection;
+    Tally temporaries = {0};
+    size_t problems = 0;
+    EACH (finding, explanation->findings) problems += finding->severity == PROBLEM;
+    EACH (stage, inspection->stages)
+        if (stage->kind == STAGE_LOOP && stage->allocates && is_temporary(inspection, stage))
+            count_array(&temporaries, explanation->costs[stage->number].allocated);
+    const char *loops = inspection->loop_count ? counted(inspection->loop_count, "loop")
+                        : problems             ? "No loop is known"
+                                               : "No fused loop runs";
+    const char *arrays = temporaries.count
+                             ? format(" and %s%s", counted(temporaries.count, "temporary array"),
+                                      amount_text(temporaries))
+                             : "";
+    const char *fused = fused_text(explanation);
+    return format("%s%s.%s", loops, arrays,
+                  *fused     ? fused
+                  : problems ? format(" %s.", counted((int)problems, "problem"))
+                             : " No problems.");
+}
+
+// The part of the span's line that is shown: the inspected expression, or else all of it.
+static Span excerpt_of(const Inspection *inspection, Span span) {
+    Span line = span_whole_line(span);
+    if (span_contains(inspection->span, span)) {
+        if (line.start < inspection->span.start) line.start = inspection->span.start;
+        if (line.end > inspection->span.end) line.end = inspection->span.end;
+    }
+    while (line.start < span.start && strchr(" \t", line.source->text[line.start])) line.start++;
+    return line;
+}
+
+static void add_advice(Listing *listing, const Finding *finding) {
+    const char *verb = strcmp(finding->kind, "julia-differs") == 0 ? "in Julia" : "try";
+    if (!finding->fix && !finding->caveat) return;
+    char *advice = (char *)(finding->fix && finding->caveat
+                                ? format("%s (%s)", finding->fix, finding->caveat)
+                                : format("%s", finding->fix ? finding->fix : finding->caveat));
+    listing_add(listing, LINE_ADVICE, finding->span, "  %s: %s", verb, strsep(&advice, "\n"));
+    while (advice) listing_add(listing, LINE_ADVICE, finding->span, "  %s", strsep(&advice, "\n"));
+}
+
+static void add_problem(Listing *listing, const Inspection *inspection, const Finding *finding) {
+    Span span = finding->span;
+    listing_break(listing);
+    if (!span.source) {
+        listing_add(listing, LINE_PROBLEM, span, "  In %s, %s", inspection->source,
+                    finding->message);
+        return;
+    }
+    if (!span_contains(inspection->span, span))
+        listing_add(listing, LINE_PROSE, span, "  %s:%d", span.source->name, span_line(span));
+    Span line = excerpt_of(inspection, span);
+    char *text = (char *)span_text(line);
+    for (char *tab = NULL; (tab = strchr(text, '\t'));) *tab = ' ';
+    size_t before = span.start - line.start,
+           width = display_width(text + before,
+                                 (span.end < line.end ? span.end : line.end) - span.start);
+    Text carets = {0};
+    text_repeat(&carets, " ", display_width(text, before));
+    text_repeat(&carets, "^", width ? width : 1);
+    listing_add(listing, LINE_CODE, span, "  %s", text);
+    listing_add(listing, LINE_PROBLEM, span, "  %s %s", text_string(&carets), finding->message);
+    add_advice(listing, finding);
+}
+
+static void add_note(Listing *listing, const Inspection *inspection, const Finding *finding) {
+    Span span = finding->span;
+    bool is_elsewhere = span.source && !span_contains(inspection->span, span);
+    listing_add(listing, LINE_PROSE, span, "Note on `%s`%s: %s.",
+                span.source ? brief(span) : inspection->source,
+                is_elsewhere ? format(" (%s:%d)", span.source->name, span_line(span)) : "",
+                finding->message);
+    add_advice(listing, finding);
+}
+
+static void add_cost(Listing *listing, const Explanation *explanation, const Stage *loop) {
+    const Cost *cost = &explanation->costs[loop->number];
+    listing_add(listing, LINE_PROSE, loop->span, "%s", stage_title(explanation->inspection, loop));
+    const char *width = !cost->nest       ? "interpreted"
+                        : cost->lanes > 1 ? format("%d lanes", cost->lanes)
+                                          : "one element at a time";
+    const char *threads =
+        cost->threads < 0 ? "threads if it is large" : counted(cost->threads, "thread");
+    if (cost->read < 0 || cost->written < 0)
+        listing_add(listing, LINE_PROSE, loop->span, "  %s, %s; sizes are unknown; allocates %s",
+                    width, threads, loop->allocates ? "its result" : "nothing");
+    else
+        listing_add(listing, LINE_PROSE, loop->span, "  %s, %s; reads %s, writes %s, allocates %s",
+                    width, threads, bytes_text(cost->read), bytes_text(cost->written),
+                    cost->allocated ? bytes_text(cost->allocated) : "nothing");
+}
+
+static json_t *findings_json(const Explanation *explanation) {
+    json_t *array = json_array();
+    EACH (finding, explanation->findings) {
+        json_t *object = json_pack("{s:s, s:s}", "kind", finding->kind, "severity",
+                                   finding->severity == PROBLEM ? "problem" : "note");
+        json_set_place(object, explanation->inspection, finding->span);
+        json_object_set_new(object, "message", json_string_nocheck(finding->message));
+        json_object_set_new(object, "fix",
+                            finding->fix ? json_string_nocheck(finding->fix) : json_null());
+        json_object_set_new(object, "remark",
+                            finding->caveat ? json_string_nocheck(finding->caveat) : json_null());
+        json_array_append_new(array, object);
+    }
+    return json_pack("{s:o}", "findings", array);
+}
+
+void list_explanation(Listing *listing, const Request *request) {
+    static Finder *const finders[] = {find_fusion_breaks, find_copies, find_type_problems,
+                                      find_loop_findings, find_overloads};
+    const Inspection *inspection = request->inspection;
+    Explanation explanation = {.request = request,
+                               .inspection = inspection,
+                               .costs = NEW_ARRAY(Cost, inspection->loop_count + 1),
+                               .is_spare = NEW_ARRAY(bool, inspection->loop_count + 1)};
+    EACH (stage, inspection->stages)
+        if (stage->kind == STAGE_LOOP)
+            explanation.costs[stage->number] = loop_cost(stage, request_vector_bits(request));
+    for (size_t i = 0; i < COUNT(finders); i++) finders[i](&explanation);
+    listing->details = findings_json(&explanation);
+
+    listing_add(listing, LINE_PROSE, (Span){0}, "%s", verdict(&explanation));
+    EACH (finding, explanation.findings)
+        if (finding->severity == PROBLEM) add_problem(listing, inspection, finding);
+    listing_break(listing);
+    size_t first = listing->lines.count;
+    EACH (stage, inspection->stages) {
+        if (stage->kind == STAGE_LOOP) add_cost(listing, &explanation, stage);
+        if (stage->kind == STAGE_LOOPLESS)
+            listing_add(listing, LINE_PROSE, stage->span, "%s, with no loop",
+                        stage_title(inspection, stage));
+    }
+    EACH (finding, explanation.findings)
+        if (finding->severity == NOTE) add_note(listing, inspection, finding);
+    if (listing->lines.count == first) listing->lines.count--;
+}

@@ -1,0 +1,115 @@
+// @less and @edit. The prelude and the prompt have no files, so a program gets a copy of those.
+#include "core/runtime/error.h"
+#include "introspect/command.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static Instance *node_instance(const Stage *stage, int64_t node) {
+    if (stage->kind == STAGE_OVERLOAD && stage->first_node == node) return stage->instance;
+    for (size_t i = 0; stage->expression.tree && i < stage->expression.tree->terms.count; i++) {
+        const Term *term = stage->expression.tree->terms.items[i];
+        if (term->kind != TERM_CALL || stage_node(stage, term) != node) continue;
+        InstanceList instances = term_instances(term);
+        if (instances.count) return instances.items[0];
+        raise_message("ArgumentError", "no one method stands behind `%s`; see @which",
+                      term_source(stage, i));
+    }
+    return NULL;
+}
+
+// Without `node=`, that of the outermost call or dot.
+static const Method *chosen_source(const Request *request) {
+    const Inspection *inspection = request->inspection;
+    const Value *given = request->choices.values[OPTION_NODE];
+    const Stage *outermost = LAST(inspection->stages);
+    EACH (stage, inspection->stages)
+        if (outermost->kind != STAGE_CALL && !stage->operation->caller) outermost = stage;
+    if (!given && outermost->kind == STAGE_CALL) {
+        if (outermost->instance) return outermost->instance->method;
+        raise_message("ArgumentError", "a builtin function has no source in the language");
+    }
+    EACH (stage, inspection->stages) {
+        const Instance *instance =
+            node_instance(stage, given ? unbox_int(given) : outermost->first_node);
+        if (instance) return instance->method;
+    }
+    raise_message("ArgumentError", "node= takes one of the %d numbers that @which shows, from 1",
+                  inspection->node_count);
+}
+
+static void list_source(Listing *listing, const Method *method) {
+    Span span = method->lambda->span;
+    listing_add(listing, LINE_HEADING, (Span){0}, "%s:%d", span.source->name, span_line(span));
+    span.start = span_whole_line(span).start;
+    for (char *rest = (char *)span_text(span); rest;) {
+        const char *line = strsep(&rest, "\n");
+        listing_add(listing, LINE_CODE, (Span){0}, "%.*s", (int)strcspn(line, "\r"), line);
+    }
+}
+
+static const char *temporary_copy(const Source *source) {
+    const char *folder = getenv("TMPDIR");
+    char *path = (char *)format("%s/dotlens-XXXXXX.jl", folder && *folder ? folder : P_tmpdir);
+    int descriptor = mkstemps(path, (int)strlen(".jl"));
+    bool is_written = descriptor >= 0 &&
+                      write(descriptor, source->text, source->length) == (ssize_t)source->length;
+    const char *cause = strerror(errno);
+    if (descriptor >= 0) close(descriptor);
+    if (!is_written) raise_message("ErrorException", "cannot write %s: %s", path, cause);
+    return path;
+}
+
+// The program is a line of shell, as these variables always are. The path is only ever an argument.
+static void open_with(const char *program, const Method *method) {
+    Span span = method->lambda->span;
+    bool is_file = !span.source->is_prelude && access(span.source->name, R_OK) == 0;
+    const char *path = is_file ? realpath(span.source->name, allocate_bytes(PATH_MAX))
+                               : temporary_copy(span.source);
+    const char *name = basename(format("%.*s", (int)strcspn(program, " "), program));
+    const char *place = strcmp(name, "code") == 0 || strcmp(name, "codium") == 0
+                            ? "--wait --goto \"$1:$2\""
+                            : "\"+$2\" \"$1\"";
+    const char *words[] = {"sh", "-c", format("%s %s", program, place),
+                           "sh", path, format("%d", span_line(span)),
+                           NULL};
+    fflush(stdout);
+    pid_t child = 0;
+    int status = posix_spawn(&child, "/bin/sh", NULL, NULL, (char *const *)words, environ);
+    while (child && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    if (!is_file) unlink(path);
+    if (status)
+        raise_message("ErrorException", "`%s` failed to show %s", program, span.source->name);
+}
+
+// `variables` end with NULL.
+static void show_source(Listing *listing, const Request *request, const char *const *variables,
+                        const char *program) {
+    const Method *method = chosen_source(request);
+    if (!method->lambda->span.source)
+        raise_message("ArgumentError", "`%s` has no source", method_text(method));
+    if (!request->is_for_terminal || !isatty(STDIN_FILENO)) {
+        list_source(listing, method);
+        return;
+    }
+    for (; *variables; variables++) {
+        const char *value = getenv(*variables);
+        if (!value || !*value) continue;
+        program = value;
+        break;
+    }
+    open_with(program, method);
+}
+
+void list_less(Listing *listing, const Request *request) {
+    show_source(listing, request, (const char *[]){"PAGER", NULL}, "less");
+}
+
+void list_edit(Listing *listing, const Request *request) {
+    show_source(listing, request, (const char *[]){"JULIA_EDITOR", "VISUAL", "EDITOR", NULL}, "vi");
+}

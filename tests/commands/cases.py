@@ -1,0 +1,62 @@
+"""Runs every command on every dotted statement of the conformance cases that succeeds."""
+
+import re
+import sys
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from prompt import COMMANDS, session
+
+CONFORMANCE = Path(__file__).resolve().parents[1] / "conformance"
+sys.path.insert(0, str(CONFORMANCE))
+from run import read_transcript  # noqa: E402
+
+STRING = re.compile(r'"(?:\\.|[^"\\])*"')
+BRACKETS = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
+DOT = re.compile(r"\.\(|(?<!\.)\.[-+*/\\^=<>!&|÷%≈∈≤≥≠⊻]|@\. ")
+# Definitions, blocks, several statements, and macros that do more than rewrite.
+NO_EXPRESSION = re.compile(
+    r"\b(function|struct|for|while|let|try|begin|if|const|global|do|using|import)\b"
+    r"|[;\n]|^[\w.:!+*/^<>=-]+_( where .*|::\S+)? = |^_+ = |@(?!\.|views?\b)|->"
+)
+
+
+def is_dotted_expression(source):
+    code = STRING.sub("s", source).split(" #")[0].rstrip("; ")
+    if not DOT.search(code):
+        return False
+    while BRACKETS.search(code):
+        code = BRACKETS.sub(lambda found: "_" if found[0][0] == "(" else "¤", code)
+    return not NO_EXPRESSION.search(code)
+
+
+def failures_in(path):
+    """How many statements were inspected, and the errors."""
+    statements, inspected = [], []
+    for step in read_transcript(path.read_text(encoding="utf-8"))[1]:
+        if "ERROR" not in step.output and is_dotted_expression(step.source):
+            inspected.append(len(statements))
+            statements += [f'@{command} file="/dev/null" {step.source}' for command in COMMANDS]
+        statements.append(step.source)
+    outputs = session(statements) if inspected else []
+    # Evaluating the operands again may have changed the state, so the statement is tried too.
+    return len(inspected), [
+        f"{path.name}: {statements[i]}\n{outputs[i]}"
+        for first in inspected
+        for i in range(first, first + len(COMMANDS))
+        if "ERROR" in outputs[i] and "ERROR" not in outputs[first + len(COMMANDS)]
+    ]
+
+
+class Conformance(unittest.TestCase):
+    def test_no_command_fails(self):
+        with ThreadPoolExecutor(2) as pool:
+            results = list(pool.map(failures_in, sorted(CONFORMANCE.glob("cases/*/*.txt"))))
+        self.assertGreater(sum(count for count, _ in results), 500)
+        failures = [failure for _, found in results for failure in found]
+        self.assertFalse(failures, "\n".join(failures))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,177 @@
+"""Each finding of @explain, on code that has it and on nearly the same code that does not."""
+
+import re
+import unittest
+
+from prompt import ask, objects
+
+SETUP = """x = rand(100); y = rand(100); out = zeros(100); A = rand(100, 100); r = rand(1, 100);
+x32 = rand(Float32, 100); k = collect(1:10); big = rand(10^6); loose = 2.0; const fixed = 2.0;
+by_loose(v) = loose * v; by_fixed(v) = fixed * v; half(v) = 0.5v; halved(v) = v / 2;
+relu(v) = v > 0 ? v : 0; stable_relu(v) = v > 0 ? v : zero(v);
+function boxed(v); s = 1.0; s += 1; (e -> s * e).(v); end;
+function late(v); f = e -> s * e; s = 2.0; f.(v); end;
+function unboxed(v); s = 2.0; (e -> s * e).(v); end;
+fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2); square(n) = n * n;
+seen = Float64[]; noting(v) = (push!(seen, v); v); local_list(v) = (l = [v]; push!(l, v); l[1]);
+function split_up(v)
+    w = v .+ 1
+    cos.(2 * w)
+end;
+whole(v) = cos.(2 .* v); add_loose(v) = v .+ loose;
+shift!(v) = v[2:end] .= v[1:end-1] .* 2; bump!(v) = v[2:end] .+= 1;
+struct Wrap <: AbstractVector{Float64}; data::Vector{Float64}; end;
+Base.size(w::Wrap) = size(w.data); Base.getindex(w::Wrap, i::Int) = w.data[i];
+Base.broadcasted(::typeof(+), a::Wrap, b::Wrap) = Wrap(a.data .+ b.data);
+Base.broadcasted(::typeof(^), a::Wrap, n::Int) = Wrap(a.data .^ n);
+struct Styled <: AbstractVector{Float64}; end;
+Base.size(::Styled) = (100,); Base.getindex(::Styled, i::Int) = 1.0;
+Base.copy(::Broadcast.Broadcasted{Broadcast.ArrayStyle{Styled}}) = Styled();
+w = Wrap(x); two = 2;"""
+
+# The kind, code that has it, the text that it points at, and code that does not.
+CASES = [
+    ("fusion-break", "cos.(2 * x)", "*", "cos.(2 .* x)"),
+    ("fusion-break", "x .* y + x", "+", "x + y"),
+    ("fusion-break", "x + y + x", "+", "x .+ y .+ x"),
+    ("fusion-break", "out .= x - y", "-", "out .= x .- y"),
+    ("fusion-break", "y ./ 2x", "2x", "y ./ (2 .* x)"),
+    ("fusion-break", "exp.(2(x .+ y))", "2(x .+ y)", "exp.(A * (x .+ y))"),
+    ("fusion-break", "exp.(-x)", "-", "exp.(sort(x))"),
+    ("fusion-break", "sin.(x/2)", "/", "sin.((1:3) / 2)"),
+    ("fusion-break", "sin.(+(x, y))", "+", "sin.(2 * A * x)"),
+    ("fusion-break", "out -= x .+ y", "-=", "out .-= x .+ y"),
+    ("fusion-break", "sum(abs2.(x - y))", "-", "sum(abs2.(x .- y))"),
+    ("fusion-break", "split_up(x)", "*", "whole(x)"),
+    ("slice-copy", "x[1:50] .+ y[51:end]", "x[1:50]", "@views x[1:50] .+ y[51:end]"),
+    ("slice-copy", "out[2:9] .+= 1", "out[2:9]", "out[2:9] .= 1"),
+    ("slice-copy", "out[2:9] .= x[1:8]", "x[1:8]", "out[2:9] .= out[1:8]"),
+    ("slice-copy", "A[:, 1] .* x", "A[:, 1]", "A[1, 1] .* x"),
+    ("slice-copy", "@. out = A[:, 2] * x", "A[:, 2]", "@. out = y * x"),
+    ("slice-copy", "bump!(out)", "v[2:end]", "shift!(out)"),
+    ("temporary", "out .= A * x", "A * x", "x .= A * x"),
+    ("temporary", "out .= zeros(100)", "zeros(100)", "out .= 0"),
+    ("temporary", "out[:] = x .+ y", "x .+ y", "out[:] .= x .+ y"),
+    ("not-vectorized", "fib.(k) .+ 1", "fib.(k)", "square.(k) .+ 1"),
+    ("unstable", "relu.(x) .+ 1", "relu.(x)", "stable_relu.(x) .+ 1"),
+    ("unstable", "by_loose.(x)", "by_loose.(x)", "by_fixed.(x)"),
+    ("unstable", "boxed(x)", "(e -> s * e).(v)", "unboxed(x)"),
+    ("unstable", "late(x)", "f.(v)", "unboxed(x)"),
+    ("unstable", "add_loose(x)", "v .+ loose", "x .+ loose"),
+    ("widening", "x32 .* 0.5", "0.5", "x32 .* 0.5f0"),
+    ("widening", "x32 .* loose", "loose", "x32 .* two"),
+    ("widening", "half.(x32)", "0.5", "halved.(x32)"),
+    ("alias-copy", "out .= @view out[end:-1:1]", "out[end:-1:1]", "out .= @view x[end:-1:1]"),
+    ("alias-copy", "A .= A' .+ 1", "A'", "A .= A .+ 1"),
+    ("unused-overload", "w .+ 1", "w .+ 1", "w .+ w"),
+    ("unused-overload", "w .^ 2", "w .^ 2", "w .^ two"),
+    ("unused-overload", "sin.(w) .+ w", "sin.(w) .+ w", "sin.(w)"),
+    ("unused-overload", "Styled() .* 2", "Styled()", "x .* 2"),
+    ("repeated-work", "A .* exp.(r)", "exp.(r)", "A .* exp.(A)"),
+    ("repeated-work", "A .* exp.(x)", "exp.(x)", "A .* abs.(x)"),
+    ("outer-product", "x .* y'", "x .* y'", "A .* y'"),
+    ("order-dependent", "out[[1, 1]] .= [2, 3]", "out[[1, 1]]", "out[[1, 2]] .= [2, 3]"),
+    ("order-dependent", "noting.(x)", "noting.(x)", "local_list.(x)"),
+    ("overload", "w .+ w", "w .+ w", "w .* w"),
+    ("overload", "(1:3) .+ 1", "(1:3) .+ 1", "k .+ 1"),
+    ("julia-differs", "A .+ log.(r)", "log.(r)", "A .+ abs.(r)"),
+    ("julia-differs", "sum(x .* y)", "sum(x .* y)", "sort(x .* y)"),
+    ("julia-differs", "big .+ 1", "big .+ 1", "x .+ 1"),
+    ("julia-differs", "sin.(x)", "sin.(x)", "sqrt.(x)"),
+]
+NOTES = {"repeated-work", "outer-product", "order-dependent", "overload", "julia-differs"}
+
+
+def explained(expressions):
+    return objects(SETUP, "explain", dict.fromkeys(expressions), "-t2")
+
+
+def of_kind(answer, kind):
+    return [finding for finding in answer["findings"] if finding["kind"] == kind]
+
+
+class Findings(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.answers = explained(code for case in CASES for code in case[1::2])
+
+    def test_faulty_code_has_the_finding(self):
+        for kind, code, culprit, _ in CASES:
+            with self.subTest(code):
+                found = of_kind(self.answers[code], kind)
+                self.assertEqual([finding["source"] for finding in found[:1]], [culprit])
+                self.assertEqual(found[0]["severity"], "note" if kind in NOTES else "problem")
+                self.assertIn(found[0]["message"], self.answers[code]["text"])
+                first, last = found[0]["span"]
+                if not found[0]["file"]:
+                    self.assertEqual(code[first - 1 : last], culprit)
+
+    def test_clean_code_has_none(self):
+        for kind, _, _, code in CASES:
+            with self.subTest(code):
+                findings = self.answers[code]["findings"]
+                self.assertNotIn(kind, [finding["kind"] for finding in findings])
+                if kind not in NOTES:
+                    self.assertNotIn("problem", [finding["severity"] for finding in findings])
+
+    def test_a_function_is_reported_by_line(self):
+        (finding,) = of_kind(self.answers["split_up(x)"], "fusion-break")
+        self.assertRegex(finding["file"], r"^REPL\[\d+\]$")
+        self.assertEqual((finding["line"], finding["span"]), (3, [12, 12]))
+        self.assertEqual(finding["fix"], "cos.(2 .* w)")
+
+    def test_fixes_give_the_same_value_without_the_finding(self):
+        fixes = [
+            (kind, code, finding["fix"])
+            for kind, code, _, _ in CASES
+            for finding in of_kind(self.answers[code], kind)[:1]
+            if finding["fix"] and not finding["file"] and kind != "widening"
+        ]
+        self.assertGreaterEqual(len(fixes), 20)
+        after = explained(fix for _, _, fix in fixes)
+        run = "let out = copy(y); value = ({}); (collect(value), out) end".format
+        checks = [f"all({run(code)} .≈ {run(fix)})" for _, code, fix in fixes]
+        for (kind, _, fix), same in zip(fixes, ask(SETUP, checks).values()):
+            with self.subTest(fix):
+                self.assertEqual(same, "true\n")
+                if kind != "julia-differs":
+                    self.assertEqual(of_kind(after[fix], kind), [])
+
+
+class Measurements(unittest.TestCase):
+    def test_bytes_are_what_is_allocated(self):
+        setup = "a = rand(10^6); b = rand(10^6); s = rand(Float32, 10^6); M = rand(1000, 1000);"
+        forms = "a .+ b", "a .= 2 .* b", "a .= 2 .* s + exp.(s .* 0.5)", "a .> b", "sum(a .* b)"
+        forms += "a + b + a", "M[:, 1] .* M"
+        answers = objects(setup, "explain", forms)
+        measured = ask(setup, [f"({form}); @allocated {form}" for form in forms])
+        for answer, actual in zip(answers.values(), measured.values()):
+            claimed = sum(loop["bytes_allocated"] for loop in answer["loops"])
+            self.assertAlmostEqual(claimed, int(actual), delta=50_000, msg=answer["source"])
+
+    def test_the_width_is_that_of_the_ir(self):
+        forms = "x .+ y", "x32 .+ x32", "x32 .+ 0.5", "fib.(k) .+ 0.5", "sum(x .+ y)"
+        for cpu, lanes in ("haswell", 4), ("znver4", 8):
+            given = [f'cpu="{cpu}" {form}' for form in forms]
+            widths = [a["loops"][0]["vector_width"] for a in explained(given).values()]
+            self.assertEqual(widths, [lanes, 2 * lanes, lanes, 1, lanes])
+            for width, listing in zip(widths, objects(SETUP, "code_llvm", given).values()):
+                found = re.findall(r"fadd (?:<(\d+) x )?", listing["text"])
+                self.assertEqual(min(int(count or 1) for count in found), width, listing["text"])
+
+    def test_the_verdict_counts_loops_and_arrays(self):
+        setup = "x = rand(Float32, 10^6); s = copy(x); y = copy(x);"
+        (answer,) = objects(setup, "explain", ["y .= 2 .* x + exp.(s .* 0.5)"]).values()
+        verdict = "4 loops and 3 temporary arrays (19.1 MiB). Fused, it would be 1 loop and allocate"
+        self.assertTrue(answer["text"].startswith(verdict + " nothing.\n"), answer["text"])
+        problems = [f["fix"] for f in answer["findings"] if f["severity"] == "problem"]
+        self.assertEqual(problems, ["y .= 2 .* x .+ exp.(s .* 0.5)", "0.5f0"])
+
+    def test_the_function_form_gives_a_named_tuple(self):
+        code = "e = explain(split_up, (Vector{Float64},)); (length(e.loops), e.findings[1].kind, "
+        code += "e.loops[1].size, e.loops[1].vector_width > 1)"
+        self.assertEqual(ask(SETUP, [code])[code], '(3, "fusion-break", nothing, true)\n')
+
+
+if __name__ == "__main__":
+    unittest.main()
