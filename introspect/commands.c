@@ -102,6 +102,13 @@ Ast *options_of(const Ast *call) {
                          call->text);
         PUSH(keywords, ast_node(AST_KEYWORD, option->children));
     }
+    // `optimize=false ::T .+ 1` is one assignment, of `false::T .+ 1`.
+    const Ast *last = LAST(call->children);
+    if (last->kind == AST_ASSIGN && !last->text &&
+        !(last->flags & (AST_DOTTED | AST_PARENTHESIZED)) && child(last, 0)->kind == AST_NAME &&
+        is_option_name(child(last, 0)->text))
+        raise_syntax(
+            last, "no expression follows this option; if one ran into it, put that in parentheses");
     return ast_node(AST_TUPLE, keywords);
 }
 

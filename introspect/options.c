@@ -20,6 +20,12 @@ static const char *values_text(size_t id) {
     return text;
 }
 
+bool is_option_name(const char *name) {
+    for (size_t id = 0; id < OPTION_COUNT; id++)
+        if (strcmp(table[id].name, name) == 0) return true;
+    return false;
+}
+
 const char *options_text(uint64_t accepted) {
     Text text = {0};
     for (size_t id = 0; id < OPTION_COUNT; id++)

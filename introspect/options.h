@@ -35,6 +35,7 @@ typedef struct {
 
 // Raises an ArgumentError for what the command does not take. All take `file` and `format`.
 Choices choices_read(const char *command, uint64_t accepted, const Value *named_tuple);
+bool is_option_name(const char *name);
 // "file=, format=:text|:json".
 const char *options_text(uint64_t accepted);
 

@@ -10,36 +10,35 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static Instance *node_instance(const Stage *stage, int64_t node) {
-    if (stage->kind == STAGE_OVERLOAD && stage->first_node == node) return stage->instance;
+// Whether the stage has that node. `*found` stays NULL if no one method stands behind it.
+static bool find_node(const Stage *stage, int64_t node, Instance **found) {
+    if (stage->kind == STAGE_OVERLOAD && stage->first_node == node) {
+        *found = stage->instance;
+        return true;
+    }
     for (size_t i = 0; stage->expression.tree && i < stage->expression.tree->terms.count; i++) {
         const Term *term = stage->expression.tree->terms.items[i];
         if (term->kind != TERM_CALL || stage_node(stage, term) != node) continue;
         InstanceList instances = term_instances(term);
-        if (instances.count) return instances.items[0];
-        raise_message("ArgumentError", "no one method stands behind `%s`; see @which",
-                      term_source(stage, i));
+        if (instances.count) *found = instances.items[0];
+        return true;
     }
-    return NULL;
+    return false;
 }
 
 // Without `node=`, that of the outermost call or dot.
-static const Method *chosen_source(const Request *request) {
+static const Instance *chosen_instance(const Request *request) {
     const Inspection *inspection = request->inspection;
     const Value *given = request->choices.values[OPTION_NODE];
     const Stage *outermost = LAST(inspection->stages);
+    if (!given && outermost->kind == STAGE_CALL) return outermost->instance;
     EACH (stage, inspection->stages)
-        if (outermost->kind != STAGE_CALL && !stage->operation->caller) outermost = stage;
-    if (!given && outermost->kind == STAGE_CALL) {
-        if (outermost->instance) return outermost->instance->method;
-        raise_message("ArgumentError", "a builtin function has no source in the language");
-    }
-    EACH (stage, inspection->stages) {
-        const Instance *instance =
-            node_instance(stage, given ? unbox_int(given) : outermost->first_node);
-        if (instance) return instance->method;
-    }
-    raise_message("ArgumentError", "node= takes one of the %d numbers that @which shows, from 1",
+        if (!stage->operation->caller) outermost = stage;
+    Instance *found = NULL;
+    EACH (stage, inspection->stages)
+        if (find_node(stage, given ? unbox_int(given) : outermost->first_node, &found))
+            return found;
+    raise_message("ArgumentError", "node= takes a number that @which shows, and there are %d",
                   inspection->node_count);
 }
 
@@ -90,9 +89,14 @@ static void open_with(const char *program, const Method *method) {
 // `variables` end with NULL.
 static void show_source(Listing *listing, const Request *request, const char *const *variables,
                         const char *program) {
-    const Method *method = chosen_source(request);
-    if (!method->lambda->span.source)
-        raise_message("ArgumentError", "`%s` has no source", method_text(method));
+    const Instance *instance = chosen_instance(request);
+    const Method *method = instance ? instance->method : NULL;
+    if (!method || !method->lambda->span.source) {
+        listing_add(listing, LINE_PROSE, (Span){0},
+                    "There is no source to show: the function is builtin, or its method is chosen "
+                    "for each element.");
+        return;
+    }
     if (!request->is_for_terminal || !isatty(STDIN_FILENO)) {
         list_source(listing, method);
         return;

@@ -46,3 +46,15 @@ test(
   env: environment,
   timeout: 600,
 )
+
+# The sanitizers would make the run over all conformance cases take many minutes.
+foreach script : ['explain', 'listings', 'transcripts'] + (sanitized ? [] : ['cases'])
+  test(
+    'commands-' + script,
+    python,
+    args: files('commands' / script + '.py'),
+    depends: dotlens,
+    env: environment + {'DOTLENS': dotlens.full_path()},
+    timeout: 900,
+  )
+endforeach

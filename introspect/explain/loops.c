@@ -10,7 +10,7 @@ enum { COSTLY = 8 }; // additions
 // The work that the scheduled kernel does for one term, without its operands.
 typedef struct {
     size_t cost, innermost_cost;
-    bool has_math, has_innermost_math; // SLEEF's, which Julia calls one element at a time
+    bool has_math, has_innermost_math; // such as `exp`, which Julia calls for each element
 } Work;
 
 typedef struct {
@@ -20,6 +20,17 @@ typedef struct {
     Work *work; // by position
 } Examined;
 
+// The prelude computes some of these functions in line, and leaves the rest to SLEEF.
+static bool is_in_math(const Instruction *operation) {
+    for (const Origin *origin = operation->origin; origin; origin = origin->caller)
+        for (size_t i = 0;
+             origin->method && !is_users_method(origin->method) && i < PRIMITIVE_COUNT; i++)
+            if (primitives[i].group == GROUP_MATH &&
+                strcmp(primitives[i].meaning, origin->method->lambda->name) == 0)
+                return true;
+    return primitives[operation->primitive].group == GROUP_MATH;
+}
+
 static void measure(const Examined *loop, const Block *block, size_t depth) {
     EACH (instruction, block->instructions) {
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
@@ -27,8 +38,7 @@ static void measure(const Examined *loop, const Block *block, size_t depth) {
         const Origin *origin = instruction->origin;
         while (origin && origin->caller) origin = origin->caller;
         if (!origin || !origin->node) continue;
-        bool is_math = instruction->op == IR_PRIMITIVE &&
-                       primitives[instruction->primitive].group == GROUP_MATH;
+        bool is_math = instruction->op == IR_PRIMITIVE && is_in_math(instruction);
         bool is_costly =
             is_math || instruction->op == IR_LOOP || instruction->op == IR_INVOKE ||
             (instruction->op == IR_PRIMITIVE && primitives[instruction->primitive].cost >= COSTLY);

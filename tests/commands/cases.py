@@ -37,7 +37,8 @@ def failures_in(path):
     for step in read_transcript(path.read_text(encoding="utf-8"))[1]:
         if "ERROR" not in step.output and is_dotted_expression(step.source):
             inspected.append(len(statements))
-            statements += [f'@{command} file="/dev/null" {step.source}' for command in COMMANDS]
+            expression = step.source.rstrip("; ")
+            statements += [f"@{command} ({expression}\n)" for command in COMMANDS]
         statements.append(step.source)
     outputs = session(statements) if inspected else []
     # Evaluating the operands again may have changed the state, so the statement is tried too.
@@ -45,7 +46,7 @@ def failures_in(path):
         f"{path.name}: {statements[i]}\n{outputs[i]}"
         for first in inspected
         for i in range(first, first + len(COMMANDS))
-        if "ERROR" in outputs[i] and "ERROR" not in outputs[first + len(COMMANDS)]
+        if "ERROR: " in outputs[i] and "ERROR" not in outputs[first + len(COMMANDS)]
     ]
 
 
@@ -55,7 +56,7 @@ class Conformance(unittest.TestCase):
             results = list(pool.map(failures_in, sorted(CONFORMANCE.glob("cases/*/*.txt"))))
         self.assertGreater(sum(count for count, _ in results), 500)
         failures = [failure for _, found in results for failure in found]
-        self.assertFalse(failures, "\n".join(failures))
+        self.assertEqual(len(failures), 0, "\n".join(failures))
 
 
 if __name__ == "__main__":

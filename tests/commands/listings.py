@@ -31,7 +31,7 @@ sin.(1:3) | words .* "!" | length.("ab") | far.(points) | z .* z | A .+ A' | B .
 leaky.(x) | (v -> v + 1).(k) | k .÷ 2 | x .^ 2 | Float32.(x) | .!mask | Any[1, 2.0] .+ 1
 [1, missing] .+ 1 | .+([x, y]...) | sin.(sort(x .+ 1)) | 2x + y | x + y + x | w .* 2 | abs.(w)
 sinm(x) | twice(x) | guarded(x) | leaky(1.0) | scale(1; by = 3) | x[2] | x[2] = 1 | x === y | 1 + 2
-sin.(::Vector{Float32}) | ::Matrix{Int} .+ x | sum(::Vector{Float64} .* 2) | sinm(::Matrix{Float64})
+sin.(::Vector{Float32}) | x .+ ::Matrix{Int} | sum(::Vector{Float64} .* 2) | sinm(::Matrix{Float64})
 Float64[] .+ 1 | fill(1.0) .+ 1 | @views x[1:2] .+ y[2:3] | q = x .+ 1 | error.(x)"""
 FORMS = re.split(r" \| |\n", FORMS)
 
@@ -127,7 +127,8 @@ class Rules(unittest.TestCase):
             '@code_native cpu="i386" x .+ y': "znver3",
             '@code_llvm cpu="haswell broadwell" x .+ y': "znver3",
             "@code_llvm optimize=1 x .+ y": "optimize=true|false, not 1",
-            "@less node=3 x .+ y": "one of the 1 numbers",
+            "@less node=3 x .+ y": "and there are 1",
+            "@which format=:json ::Int .+ 1": "put that in parentheses",
             "@which x": "ends in no call",
             "@which sin.(::Vector)": "not a concrete type",
             "@which x .+ [1, 2]": "DimensionMismatch",
