@@ -42,7 +42,7 @@ test(
 test(
   'tiers',
   python,
-  args: [files('differential/run.py'), 'tiers', dotlens, '--first', '1', '--count', '63'],
+  args: [files('differential/run.py'), 'tiers', dotlens, '--first', '33', '--count', '64'],
   env: environment,
   timeout: 600,
 )

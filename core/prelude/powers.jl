@@ -74,6 +74,6 @@ function ^(x::T, y::T) where {T<:IEEEFloat}
     (x < 0) & (abs(y - trunc(y)) > 0) &&
         throw(DomainError(x, "a negative number has no real fractional power; try complex(x)^y"))
     result = pow_float(x, y)
-    isinf(result) ? copysign(abs2(pow_float(abs(x), y / 2)), result) :
-        result # SLEEF overflows early
+    # SLEEF overflows early. Half of the least `y` would be zero.
+    isinf(result) & (abs(y) > 0.5) ? copysign(abs2(pow_float(abs(x), y / 2)), result) : result
 end
