@@ -4,15 +4,21 @@ environment = {'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktra
 
 subdir('unit')
 
+# The cases about the compiler run long loops to make them hot, which the interpreter alone would
+# take minutes over.
 foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
   test(
     'conformance-' + mode,
-    python,
+    find_program('bash'),
     args: [
-      files('conformance/run.py'),
-      'check',
+      '-O',
+      'extglob',
+      '-c',
+      '"$0" run.py check "$1" cases/@0@/*.txt'.format(mode == 'no' ? '!(compiler)' : '*'),
+      python.full_path(),
       '"@0@" --compile=@1@'.format(dotlens.full_path(), mode),
     ],
+    workdir: meson.current_source_dir() / 'conformance',
     depends: dotlens,
     env: environment,
     timeout: 900,

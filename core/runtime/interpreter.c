@@ -204,12 +204,41 @@ static bool is_due(const Instance *instance) {
            (options.compile == COMPILE_ALL && instance->method->lambda->module != base_module);
 }
 
+static Value *known_callee(const Instruction *callee) {
+    if (callee->op == IR_CONSTANT) return callee->constant;
+    Binding *binding = callee->op == IR_GLOBAL && callee->binding->module == base_module
+                           ? binding_resolve(callee->binding)
+                           : NULL;
+    return binding && binding->is_constant ? binding->value : NULL;
+}
+
+// The builtin to which the method only passes on its arguments, or NULL.
+static Value *wrapped_builtin(const Lambda *lambda) {
+    const Block *body = lambda->code->body;
+    size_t length = body->instructions.count;
+    const Instruction *call =
+        length == 2 || length == 3 ? body->instructions.items[length - 2] : NULL;
+    if (!call || call->op != IR_CALL || lambda->is_variadic ||
+        call->operands.count != body->parameters.count ||
+        LAST(body->instructions)->operands.items[0] != call ||
+        (length == 3 && body->instructions.items[0] != call->operands.items[0]))
+        return NULL;
+    EACH (argument, call->operands)
+        if (argument_index && argument != body->parameters.items[argument_index]) return NULL;
+    Value *callee = known_callee(call->operands.items[0]);
+    return callee && is_builtin(callee) ? callee : NULL;
+}
+
 Value *call_instance(Instance *instance, Value **arguments, size_t count) {
+    if (instance->shortcut) return call_builtin(instance->shortcut, arguments + 1, count - 1);
     if (!instance->is_compiled && is_due(instance)) compile_instance(instance);
     if (instance->is_compiled) return call_compiled(instance, arguments);
+    Lambda *lambda = instance->method->lambda;
+    const IrFunction *code = lambda->code ? lambda->code : lambda_code(lambda);
+    if (!instance->heat && lambda->module == base_module)
+        instance->shortcut = wrapped_builtin(lambda);
     uint64_t start = steps;
-    Value *result =
-        run_function(lambda_code(instance->method->lambda), instance, arguments, count, NULL);
+    Value *result = run_function(code, instance, arguments, count, NULL);
     uint64_t heat = instance->heat + (steps - start);
     instance->heat = heat < HOT ? (uint32_t)heat : HOT;
     return result;

@@ -44,6 +44,7 @@ struct Instance {
     uint32_t heat;
     bool is_compiled, is_uncompilable;
     Inferred *inferred;
+    Value *shortcut; // a builtin that the interpreter may call in its place
 };
 
 typedef LIST(Method *) MethodList;

@@ -256,7 +256,7 @@ static bool subtype(Context *context, Type *left, Type *right, Position position
            subtype_data(context, left, right, position);
 }
 
-enum { USUAL_VARIABLES = 8 };
+enum { USUAL_VARIABLES = 8, REMEMBERED = 1024 };
 
 #define NEW_CONTEXT()                                                                              \
     {                                                                                              \
@@ -267,8 +267,18 @@ enum { USUAL_VARIABLES = 8 };
 
 bool is_subtype(Type *left, Type *right) {
     if (left == right || right == types.any) return true;
+    // The interpreter asks the same few questions over and over.
+    static struct {
+        const Type *left, *right;
+        bool holds;
+    } recent[REMEMBERED];
+    size_t place = (left->hash ^ right->hash >> 16) % REMEMBERED;
+    if (recent[place].left == left && recent[place].right == right) return recent[place].holds;
     Context context = NEW_CONTEXT();
-    return subtype(&context, left, right, IN_BOUND);
+    bool holds = subtype(&context, left, right, IN_BOUND);
+    recent[place].left = left;
+    recent[place].right = right;
+    return recent[place].holds = holds;
 }
 
 static Type *solution(const Unknown *unknown) {

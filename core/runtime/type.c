@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAXIMUM_TYPE_DEPTH = 10000 };
+enum { MAXIMUM_TYPE_DEPTH = 10000, REMEMBERED = 1024 };
 
 struct CoreTypes types;
 
@@ -112,12 +112,25 @@ static Type *intern_type(Type key) {
     return type;
 }
 
+static bool is_data(const Type *type, const Family *family, Type *const *parameters, size_t count) {
+    if (!type || type->family != family || type->parameters.count != count) return false;
+    for (size_t i = 0; i < count; i++)
+        if (type->parameters.items[i] != parameters[i]) return false;
+    return true;
+}
+
+// Every tuple and dynamic call comes here, so a small cache stands in front of the table.
 Type *type_data(Family *family, Type *const *parameters, size_t count) {
-    return intern_type((Type){.header = {types.data_type},
-                              .kind = TYPE_DATA,
-                              .hash = family->hash,
-                              .parameters = {(Type **)parameters, count, count},
-                              .family = family});
+    static Type *recent[REMEMBERED];
+    uint64_t hash = family->hash;
+    for (size_t i = 0; i < count; i++) hash = 3 * hash + parameters[i]->hash;
+    Type **place = &recent[hash % REMEMBERED];
+    if (is_data(*place, family, parameters, count)) return *place;
+    return *place = intern_type((Type){.header = {types.data_type},
+                                       .kind = TYPE_DATA,
+                                       .hash = family->hash,
+                                       .parameters = {(Type **)parameters, count, count},
+                                       .family = family});
 }
 
 static Type *tuple_with_repeats(Type *const *elements, size_t fixed, const Type *repeated) {
