@@ -39,6 +39,7 @@ DatumList base_call(const char *function, const Datum *first) {
 }
 
 Instance *datum_dispatch(DatumList call) {
+    if (!call.count) return NULL;
     TypeList given = {0};
     EACH (datum, call) {
         if (!type_is_exact(datum->type)) return NULL;

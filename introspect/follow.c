@@ -72,9 +72,10 @@ Instance *operation_overload(const Operation *dot) {
 
 // apply(f, (a, b), (c,)) => f(a, b, c), and invokelatest(f, a) => f(a)
 static DatumList spread(DatumList call) {
-    if (call.items[0]->value == base_value("invokelatest") && call.count > 1)
+    if (call.count < 2) return call;
+    if (call.items[0]->value == base_value("invokelatest"))
         return (DatumList){call.items + 1, call.count - 1, call.count - 1};
-    if (call.items[0]->value != base_value("apply") || call.count < 2) return call;
+    if (call.items[0]->value != base_value("apply")) return call;
     DatumList flat = {0};
     PUSH(flat, call.items[1]);
     for (size_t i = 2; i < call.count; i++) {

@@ -107,9 +107,8 @@ static void highlight(Text *out, const char *code) {
             colour = *next == '%' ? "34" : "33";
         } else if (measure_name(next)) {
             length = measure_name(next);
-            colour = is_keyword(next, length)                     ? "1;35"
-                     : *next >= 'A' && *next <= 'Z' && length > 2 ? "36"
-                                                                  : NULL;
+            if (is_keyword(next, length)) colour = "1;35";
+            else if (*next >= 'A' && *next <= 'Z' && length > 2) colour = "36";
         } else if (measure_number(next)) {
             length = measure_number(next);
             colour = "32";

@@ -14,7 +14,8 @@ static bool is_accepted(uint64_t accepted, size_t id) {
 
 static const char *values_text(size_t id) {
     const char *takes = table[id].takes;
-    if (*takes != ':') return *takes == 'B' ? "true|false" : *takes == 'I' ? "N" : "\"…\"";
+    if (*takes == 'B') return "true|false";
+    if (*takes != ':') return *takes == 'I' ? "N" : "\"…\"";
     char *text = (char *)format("%s", takes);
     for (char *space = NULL; (space = strchr(text, ' '));) *space = '|';
     return text;

@@ -23,7 +23,7 @@ static void collect(Expression *expression, const Term *term, const Datum *datum
 // On its way to the driver the Broadcasted is rebuilt, so the outermost form tells the most.
 static Expression expression_for(const Operation *operation, Type *lazy) {
     Tree *tree = tree_of(lazy);
-    const Datum *best = NULL;
+    const Datum *best = datum_of_type(lazy);
     for (; operation; operation = operation->caller)
         EACH (datum, operation->call)
             if (type_is_broadcasted(datum->type) && datum->type->is_concrete &&
@@ -52,7 +52,22 @@ static Span matching_argument(const Operation *user, Type *type, const Value *va
     return (Span){0};
 }
 
-static void find_spans(Stage *stage, const Datum *destination) {
+// An overload may pass on only some of a dot's operands, so one is known by its type.
+static Span overloaded_operand(const Inspection *inspection, const Site *site, const Type *type) {
+    Span found = {0};
+    EACH (dot, inspection->operations) {
+        if (!dot->lowered || !dot->lowered->site ||
+            handle_pointer(dot->lowered->site, "site") != site ||
+            dot->call.count != site->operands.count + 2)
+            continue;
+        size_t matches = 0;
+        EACH (span, site->operands)
+            if (dot->call.items[span_index + 2]->type == type) found = matches++ ? (Span){0} : span;
+    }
+    return found;
+}
+
+static void find_spans(const Inspection *inspection, Stage *stage, const Datum *destination) {
     const Expression *expression = &stage->expression;
     size_t count = expression->tree->terms.count;
     const Site *root = expression->sites[0];
@@ -64,6 +79,9 @@ static void find_spans(Stage *stage, const Datum *destination) {
             matching_argument(stage->operation, destination->type, destination->value, is_taken);
     EACH (term, expression->tree->terms) {
         Span span = expression_span(expression, term);
+        const Site *outer = term->parent ? expression->sites[term->parent->position] : NULL;
+        if (!span.source && outer && outer->operands.count != term->parent->operands.count)
+            span = overloaded_operand(inspection, outer, term->type);
         if (!is_users_span(span))
             span = term->kind == TERM_CALL
                        ? (Span){0}
@@ -111,7 +129,7 @@ static void describe_broadcast(Inspection *inspection, Stage *stage, Expression 
                                const Datum *destination) {
     stage->expression = expression;
     EACH (term, stage->expression.tree->terms) inspection->node_count += term->kind == TERM_CALL;
-    find_spans(stage, destination);
+    find_spans(inspection, stage, destination);
     attempt(stage, find_shapes, NULL);
 }
 

@@ -58,9 +58,9 @@ static const char *add_term(Typed *typed, const Stage *stage, const Name *names,
                     add_term(typed, stage, names, operand, count));
     const Type *made = type_singleton_parameter(term->type);
     const Family *family = type_family(term->type);
-    const char *callee = made                                         ? type_text((Type *)made)
-                         : family->is_function && !family->is_closure ? family->name
-                                                                      : names[term->position];
+    const char *callee =
+        family->is_function && !family->is_closure ? family->name : names[term->position];
+    if (made) callee = type_text((Type *)made);
     listing_add(typed->listing, LINE_CODE, stage->spans[term->position], "%%%d = %s(%s)::%s",
                 ++*count, callee, text_string(&operands),
                 type_text(term->element ? term->element : types.bottom));

@@ -42,7 +42,10 @@ static void add_rows(Rows *rows, const Stage *stage, const Term *term, const cha
     size_t position = term->position;
     Row row = {{"", format("%s%s", branch, term_source(stage, position))}, stage->spans[position]};
     if (term->kind != TERM_CALL) {
-        row.cells[2] = summary_of(term->type, stage->shapes ? &stage->shapes[position] : NULL);
+        // The prelude wraps what acts as a scalar.
+        bool is_wrapped = term->element && term->type->family->name == intern("Fixed");
+        row.cells[2] = summary_of(is_wrapped ? term->element : term->type,
+                                  stage->shapes ? &stage->shapes[position] : NULL);
         if (!is_implied(stage, term)) PUSH(*rows, row);
         return;
     }

@@ -89,9 +89,7 @@ const char *summary_of(Type *type, const Shape *shape) {
 
 const Shape *stage_shape(const Stage *stage) {
     if (stage->job) return &stage->job->shape;
-    return stage->kind == STAGE_LOOP && !stage->allocates && !stage->plan->reduction
-               ? NULL
-               : stage->shapes;
+    return stage->plan && !stage->allocates && !stage->plan->reduction ? NULL : stage->shapes;
 }
 
 bool stage_is_narrowed(const Stage *stage) {
@@ -140,8 +138,9 @@ static const char *wanted_name(const Stage *stage, size_t position, Naming namin
     }
     if (identifier && !(node && (node->kind == AST_DECLARATION || node->kind == AST_STRING)))
         return identifier;
-    if (is_destination) return stage->plan && stage->plan->reduction ? "total" : "out";
-    return term->kind == TERM_CALL ? "f" : term->rank ? "x" : "c";
+    if (!term) return stage->plan && stage->plan->reduction ? "total" : "out";
+    if (term->kind == TERM_CALL) return "f";
+    return term->rank ? "x" : "c";
 }
 
 const Name *stage_names(const Stage *stage, Naming naming) {

@@ -131,8 +131,10 @@ static void print_plain(Printer *printer, const Instruction *instruction, int de
         text = format("%s = %s", spell_values(printer, &instruction->results, 0), text);
     else if (is_used(printer, instruction))
         text = format("%s = %s", spell_value(printer, instruction), text);
-    size_t value = instruction->op == IR_STORE ? 2 : is_assignment ? 0 : SIZE_MAX;
-    add_line(printer, depth, subject_of(printer, instruction, value), text);
+    const Instruction *subject = instruction;
+    if (is_assignment || instruction->op == IR_STORE)
+        subject = subject_of(printer, instruction, is_assignment ? 0 : 2);
+    add_line(printer, depth, subject, text);
 }
 
 // The last of the giver's operands go to the receivers from `first` on.
@@ -164,10 +166,10 @@ static void print_jump(Printer *printer, const Instruction *jump, Nesting nestin
     print_transfer(printer, is_leave ? &target->results : &target->blocks[0]->parameters,
                    target->op == IR_FOR, jump, nesting.depth);
     if (target == nesting.owner && is_leave == (target != nesting.loop)) return;
-    const char *text = target == nesting.loop
-                           ? (is_leave ? "break" : "continue")
-                           : format(is_leave ? "@goto %s" : "continue # the loop that ends at %s",
-                                    label_of(printer, target));
+    const char *text = is_leave ? "break" : "continue";
+    if (target != nesting.loop)
+        text = format(is_leave ? "@goto %s" : "continue # the loop that ends at %s",
+                      label_of(printer, target));
     add_line(printer, nesting.depth, NULL, text);
 }
 
@@ -213,11 +215,9 @@ static void print_label(Printer *printer, const Instruction *label, Nesting nest
     Nesting inside = {nesting.depth + (label->op != IR_BLOCK), label,
                       is_loop ? label : nesting.loop};
     if (is_loop) print_transfer(printer, parameters, label->op == IR_FOR, label, nesting.depth);
-    const char *head = label->op == IR_IF
-                           ? format("if %s", spell_value(printer, label->operands.items[0]))
-                       : label->op == IR_FOR  ? counted_head(printer, label)
-                       : label->op == IR_LOOP ? "while true"
-                                              : "try";
+    const char *head = is_loop ? "while true" : "try";
+    if (label->op == IR_IF) head = format("if %s", spell_value(printer, label->operands.items[0]));
+    if (label->op == IR_FOR) head = counted_head(printer, label);
     if (label->op != IR_BLOCK) add_line(printer, nesting.depth, label, head);
     print_block(printer, label->blocks[0], inside);
     if (label->blocks[1]) print_second_block(printer, label, inside);
@@ -260,7 +260,8 @@ static const char *header_of(Printer *printer) {
             (function->level != IR_FLAT || parameter->type != types.any))
             text_format(&text, "::%s", type_text(type_of(printer, parameter)));
     }
-    const char *head = format("function %s(%s)", function->name, text_string(&text));
+    const char *head =
+        format("function %s(%s)", spell_function_name(function->name), text_string(&text));
     return function->level == IR_TYPED
                ? format("%s::%s", head, type_text(function->result_types.items[0]))
                : head;

@@ -37,6 +37,7 @@ typedef struct {
     IrLines lines;
 } Printer;
 
+const char *spell_function_name(Name name);
 // Gives the value a name on first use.
 const char *spell_value(Printer *printer, const Instruction *value);
 const char *spell_values(Printer *printer, const InstructionList *values, size_t first);

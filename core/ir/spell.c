@@ -7,12 +7,15 @@
 
 static Spelling atom(const char *text) { return (Spelling){text, BINDS_ATOM}; }
 
+const char *spell_function_name(Name name) { return name[0] == '#' ? "#anonymous" : name; }
+
 static const char *constant_text(const Instruction *constant) {
     Value *value = constant->constant;
     if (constant->type == types.any && (constant->name || !value))
         return constant->name ? constant->name : "C_NULL";
     if (value->type == types.int64) return format("%" PRId64, unbox_int(value));
     if (value_is_type(value)) return type_text((Type *)value);
+    if (value->type->family->is_closure) return spell_function_name(value->type->family->name);
     if (value->type == types.handle) return format("<%s>", ((Handle *)value)->kind);
     return ((String *)CALL_BASE("brief_text", value))->bytes;
 }
@@ -209,37 +212,45 @@ static Spelling spell_call(Printer *printer, const Instruction *call) {
     return atom(format("%s %s", call->op == IR_INVOKE ? "invoke" : "dynamic", text));
 }
 
-Spelling spell_operation(Printer *printer, const Instruction *it) {
-    switch (it->op) {
-    case IR_GET: return atom(variable_text(printer, it->index));
-    case IR_SET: return assignment(printer, variable_text(printer, it->index), it, 0);
-    case IR_IS_SET: return atom(format("@isdefined(%s)", variable_text(printer, it->index)));
-    case IR_STATIC: return atom(format("static_parameter(%zu)", it->index + 1));
-    case IR_GLOBAL: return atom(global_text(it));
-    case IR_SET_GLOBAL: return assignment(printer, format("global %s", global_text(it)), it, 0);
+Spelling spell_operation(Printer *printer, const Instruction *instruction) {
+    switch (instruction->op) {
+    case IR_GET: return atom(variable_text(printer, instruction->index));
+    case IR_SET:
+        return assignment(printer, variable_text(printer, instruction->index), instruction, 0);
+    case IR_IS_SET:
+        return atom(format("@isdefined(%s)", variable_text(printer, instruction->index)));
+    case IR_STATIC: return atom(format("static_parameter(%zu)", instruction->index + 1));
+    case IR_GLOBAL: return atom(global_text(instruction));
+    case IR_SET_GLOBAL:
+        return assignment(printer, format("global %s", global_text(instruction)), instruction, 0);
     case IR_CALL:
-    case IR_INVOKE: return spell_call(printer, it);
-    case IR_FIELD: return atom(field_place(printer, it));
-    case IR_SET_FIELD: return assignment(printer, field_place(printer, it), it, 1);
+    case IR_INVOKE: return spell_call(printer, instruction);
+    case IR_FIELD: return atom(field_place(printer, instruction));
+    case IR_SET_FIELD:
+        return assignment(printer, field_place(printer, instruction), instruction, 1);
     case IR_ISA:
-        return (Spelling){format("%s isa %s", argument(printer, it, 0), type_text(it->tested)),
-                          BINDS_COMPARISON};
-    case IR_CONVERT: return atom(argument(printer, it, 0));
-    case IR_ELEMENT: return atom(element_place(printer, it));
-    case IR_SET_ELEMENT: return assignment(printer, element_place(printer, it), it, 2);
+        return (Spelling){
+            format("%s isa %s", argument(printer, instruction, 0), type_text(instruction->tested)),
+            BINDS_COMPARISON};
+    case IR_CONVERT: return atom(argument(printer, instruction, 0));
+    case IR_ELEMENT: return atom(element_place(printer, instruction));
+    case IR_SET_ELEMENT:
+        return assignment(printer, element_place(printer, instruction), instruction, 2);
     case IR_EXTENT:
-        return it->index ? atom(format("size(%s, %zu)", argument(printer, it, 0), it->index))
-                         : call_of(printer, "length", it, 0);
+        return instruction->index ? atom(format("size(%s, %zu)", argument(printer, instruction, 0),
+                                                instruction->index))
+                                  : call_of(printer, "length", instruction, 0);
 
-    case IR_PRIMITIVE: return spell_primitive(printer, it);
-    case IR_SELECT: return call_of(printer, "ifelse", it, 0);
-    case IR_SAME: return infix(printer, it, (Spelling){"===", BINDS_COMPARISON});
+    case IR_PRIMITIVE: return spell_primitive(printer, instruction);
+    case IR_SELECT: return call_of(printer, "ifelse", instruction, 0);
+    case IR_SAME: return infix(printer, instruction, (Spelling){"===", BINDS_COMPARISON});
     case IR_POLL: return atom("check_interrupt()");
-    case IR_LOAD: return atom(place_text(printer, it));
-    case IR_STORE: return assignment(printer, place_text(printer, it), it, 2);
-    case IR_STACK: return atom(format("stack_words(%zu)", it->index));
-    case IR_FOREIGN: return call_of(printer, format("@ccall %s", it->foreign->name), it, 0);
-    case IR_CHECK: return atom(format("%s && fail()", argument(printer, it, 0)));
-    default: return call_of(printer, ir_op_name(it->op), it, 0);
+    case IR_LOAD: return atom(place_text(printer, instruction));
+    case IR_STORE: return assignment(printer, place_text(printer, instruction), instruction, 2);
+    case IR_STACK: return atom(format("stack_words(%zu)", instruction->index));
+    case IR_FOREIGN:
+        return call_of(printer, format("@ccall %s", instruction->foreign->name), instruction, 0);
+    case IR_CHECK: return atom(format("%s && fail()", argument(printer, instruction, 0)));
+    default: return call_of(printer, ir_op_name(instruction->op), instruction, 0);
     }
 }

@@ -127,6 +127,7 @@ const char *method_signature_text(const Method *method) {
         if (!is_space) text_append_bytes(&text, next, 1);
         else if (text.length && text.bytes[text.length - 1] != ' ') text_append(&text, " ");
     }
+    if (lambda->name[0] == '#' && !strstr(text_string(&text), "->")) text_append(&text, " -> …");
     return text_string(&text);
 }
 

@@ -79,18 +79,16 @@ static const char *verdict(const Explanation *explanation) {
     EACH (stage, inspection->stages)
         if (stage->kind == STAGE_LOOP && stage->allocates && is_temporary(inspection, stage))
             count_array(&temporaries, explanation->costs[stage->number].allocated);
-    const char *loops = inspection->loop_count ? counted(inspection->loop_count, "loop")
-                        : problems             ? "No loop is known"
-                                               : "No fused loop runs";
+    const char *loops = problems ? "No loop is known" : "No fused loop runs";
+    if (inspection->loop_count) loops = counted(inspection->loop_count, "loop");
     const char *arrays = temporaries.count
                              ? format(" and %s%s", counted(temporaries.count, "temporary array"),
                                       amount_text(temporaries))
                              : "";
     const char *fused = fused_text(explanation);
-    return format("%s%s.%s", loops, arrays,
-                  *fused     ? fused
-                  : problems ? format(" %s.", counted((int)problems, "problem"))
-                             : " No problems.");
+    const char *count =
+        problems ? format(" %s.", counted((int)problems, "problem")) : " No problems.";
+    return format("%s%s.%s", loops, arrays, *fused ? fused : count);
 }
 
 // The part of the span's line that is shown: the inspected expression, or else all of it.
@@ -151,9 +149,8 @@ static void add_note(Listing *listing, const Inspection *inspection, const Findi
 static void add_cost(Listing *listing, const Explanation *explanation, const Stage *loop) {
     const Cost *cost = &explanation->costs[loop->number];
     listing_add(listing, LINE_PROSE, loop->span, "%s", stage_title(explanation->inspection, loop));
-    const char *width = !cost->nest       ? "interpreted"
-                        : cost->lanes > 1 ? format("%d lanes", cost->lanes)
-                                          : "one element at a time";
+    const char *width = cost->nest ? "one element at a time" : "interpreted";
+    if (cost->lanes > 1) width = format("%d lanes", cost->lanes);
     const char *threads =
         cost->threads < 0 ? "threads if it is large" : counted(cost->threads, "thread");
     if (cost->read < 0 || cost->written < 0)

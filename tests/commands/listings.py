@@ -208,6 +208,12 @@ class Listings(unittest.TestCase):
         self.assertRegex(styled, r"(?s)gives \S*ArrayStyle\{Wrap\}.*Base.similar\(bc.*copyto!")
         self.assertRegex(eager, r"abs\.\(w\) +Base.broadcasted\(::typeof\(abs\), w::Wrap\) @ REPL")
 
+    def test_an_overload_that_stays_fused_keeps_the_names(self):
+        lift = "Base.broadcasted(::typeof(get), X::Vector, d) = Base.broadcasted(v -> v + d, X);"
+        tree, loop = printed(lift + "@which get.(x, 1.0)", "@code_loop get.(x, 1.0)")
+        self.assertRegex(tree, r"(?s)still fuses.*v -> … @ REPL")
+        self.assertIn("out[i] = x[i] + ", loop)
+
     def test_source_is_printed_without_a_terminal(self):
         own, inner = printed("@less leaky.(x .+ 1)", "@edit node=2 leaky.(x .+ y)")
         self.assertIn("leaky(v) = v > 0 ? v : v / 10", own)
