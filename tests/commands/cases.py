@@ -31,14 +31,18 @@ def is_dotted_expression(source):
     return not NO_EXPRESSION.search(code)
 
 
+def as_argument(source):
+    """To a macro, `x .+1` is two arguments."""
+    return f"({source.rstrip('; ')}\n)" if re.search(r" \.[-+][^ =]", source) else source
+
+
 def failures_in(path):
     """How many statements were inspected, and the errors."""
     statements, inspected = [], []
     for step in read_transcript(path.read_text(encoding="utf-8"))[1]:
         if "ERROR" not in step.output and is_dotted_expression(step.source):
             inspected.append(len(statements))
-            expression = step.source.rstrip("; ")
-            statements += [f"@{command} ({expression}\n)" for command in COMMANDS]
+            statements += [f"@{command} {as_argument(step.source)}" for command in COMMANDS]
         statements.append(step.source)
     outputs = session(statements) if inspected else []
     # Evaluating the operands again may have changed the state, so the statement is tried too.
