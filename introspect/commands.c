@@ -43,7 +43,7 @@ static const Command commands[] = {
      "the same loop as an OpenCL C kernel", "[1.0, 2.0] .* [3.0 4.0]", false},
     {"code_ptx", list_ptx, TAKES(ARGUMENTS) | TAKES(CPU), "the same loop as PTX, for a CUDA device",
      "cpu=\"sm_90\" 2 .* [1.0f0, 2.0f0]", false},
-    {"explain", list_explanation, TAKES(CPU),
+    {"explain", list_explanation, TAKES(CPU) | TAKES(TARGET),
      "a verdict in plain words: what is slow, and what to write instead", "cos.(2 * [1.0, 2.0])",
      false},
 };
@@ -131,7 +131,8 @@ bool wants_colour(int descriptor) {
 }
 
 unsigned request_vector_bits(const Request *request) {
-    return request->target ? request->target->vector_bits : host_vector_bits();
+    const Target *target = request->target;
+    return target && target->vector_bits ? target->vector_bits : host_vector_bits();
 }
 
 static const Target *target_of(const Command *command, const Choices *choices) {
@@ -206,10 +207,21 @@ BUILTIN(builtin_run_command_on) {
 
 BUILTIN(builtin_type_operand) { return type_operand(expect_type(arguments[0])); }
 
+// module_of(name, named_tuple) is a module with those constants, which `using` accepts.
+BUILTIN(builtin_module_of) {
+    Module *module = module_new(expect_symbol(arguments[0]), base_module);
+    Value *members = expect_type_of(arguments[1], types.named_tuple);
+    for (size_t i = 0; i < field_count(members); i++)
+        binding_define(module_binding(module, type_field_name(members->type, i)),
+                       field_get(members, i));
+    return &module->header;
+}
+
 void commands_install(void) {
     static const BuiltinSpec builtins[] = {
         {"run_command", builtin_run_command, 3, 3, BUILTIN_EFFECTFUL},
         {"run_command_on", builtin_run_command_on, 4, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"module_of", builtin_module_of, 2, 2, BUILTIN_EFFECTFUL},
         {"type_operand", builtin_type_operand, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(builtins, COUNT(builtins));

@@ -3,6 +3,7 @@ introspect_sources = files(
   'cost.c',
   'datum.c',
   'explain/copies.c',
+  'explain/device.c',
   'explain/effects.c',
   'explain/explain.c',
   'explain/fusion.c',

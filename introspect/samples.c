@@ -22,6 +22,8 @@ static Value *fresh_destination(const Job *job) {
 
 static const Sample *loop_sample(const Stage *stage, const Portable *portable) {
     static const char values[] = "the value of every operand, and here only a type is known";
+    if (!stage->job && stage->shapes && !shape_length(stage->shapes[0]))
+        refuse(stage, "at least one element to reduce");
     if (!stage->job) refuse(stage, values);
     for (size_t i = 0; i < stage->job->count; i++) {
         const Operand *operand = &stage->job->operands[i];

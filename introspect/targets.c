@@ -102,11 +102,23 @@ static void add_line(Listing *listing, const Request *request, const Stage *stag
     if (comment) *previous = comment;
 }
 
+// What the expression goes on to do with a loop's result is no part of the listing.
+static void note_partial_main(Listing *listing, const Request *request, const Stage *stage) {
+    if (stage->kind != STAGE_LOOP) return;
+    if (stage->plan->reduction)
+        listing_add(listing, LINE_HEADING, stage->span,
+                    "main prints the fold alone, without an `init` or the division of a mean.");
+    if (stage->operation != request->inspection->outermost)
+        listing_add(listing, LINE_HEADING, stage->span,
+                    "main runs only the last loop, and prints that loop's result.");
+}
+
 static void list_source(Listing *listing, const Request *request, const Platform *platform,
                         Code (*write)(PortableList, const Sample *)) {
     listing->comment_mark = "//";
     Exports exports = gather(request, platform);
-    Code code = write(exports.portables, sample_for(listing, request, &exports));
+    const Sample *sample = sample_for(listing, request, &exports);
+    Code code = write(exports.portables, sample);
     size_t started = 0;
     const char *previous = NULL;
     EACH (line, code) {
@@ -117,6 +129,7 @@ static void list_source(Listing *listing, const Request *request, const Platform
             add_line(listing, request, exports.stages.items[started ? started - 1 : 0], line,
                      &previous);
     }
+    if (sample) note_partial_main(listing, request, LAST(exports.stages));
 }
 
 void list_c(Listing *listing, const Request *request) {
@@ -159,7 +172,22 @@ void list_device_llvm(Listing *listing, const Request *request) {
     list_machine(listing, request, chosen_device(&request->choices), llvm_lines);
 }
 
+// ptxas takes only ASCII, in comments too.
+static const char *in_ascii(const char *text) {
+    Text ascii = {0};
+    for (size_t length; *text; text += length) {
+        for (length = 1; (text[length] & 0xc0) == 0x80;) length++;
+        const char *character = format("%.*s", (int)length, text);
+        text_append(&ascii, !(*text & 0x80)           ? character
+                            : !strcmp(character, "→") ? "->"
+                            : !strcmp(character, "×") ? "x"
+                                                      : identifier(character));
+    }
+    return text_string(&ascii);
+}
+
 void list_ptx(Listing *listing, const Request *request) {
     listing->comment_mark = "//";
     list_machine(listing, request, &cuda_platform, ptx_lines);
+    EACH (line, listing->lines) listing->lines.items[line_index].text = in_ascii(line.text);
 }

@@ -64,3 +64,28 @@ foreach script : ['explain', 'listings', 'transcripts'] + (sanitized ? [] : ['ca
     timeout: 900,
   )
 endforeach
+
+# PoCL takes a while to build each kernel, and keeps what it has built here.
+device_environment = environment + {'POCL_CACHE_DIR': meson.project_build_root() / 'pocl'}
+
+# The sanitized build leaves out the device, whose driver is not built for it.
+test(
+  'targets-seeded',
+  python,
+  args: [files('targets/seeded.py'), dotlens] + (
+    sanitized ? ['--count', '10', 'c', 'scf', 'llvm', 'spir', 'ptx'] : []
+  ),
+  env: device_environment,
+  timeout: 900,
+)
+
+if not sanitized
+  test(
+    'targets-commands',
+    python,
+    args: files('targets/commands.py'),
+    depends: dotlens,
+    env: device_environment + {'DOTLENS': dotlens.full_path()},
+    timeout: 300,
+  )
+endif

@@ -35,7 +35,7 @@ static void count_uses(Instruction *instruction, void *context) {
         if (!ir_is_literal(operand)) usage[operand->id].uses++;
     bool is_access = instruction->op == IR_LOAD || instruction->op == IR_STORE;
     Instruction **operands = instruction->operands.items;
-    if (instruction->op == IR_CHECK) mark_index(usage, operands[1], intern("status"));
+    if (instruction->op == IR_CHECK) mark_index(usage, operands[1], intern("position"));
     if (is_access && instruction->access->region == REGION_OPERAND)
         mark_index(usage, operands[1], intern(format("%s.at", operands[0]->name)));
 }

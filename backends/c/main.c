@@ -44,16 +44,16 @@ static const char *call_text(Writer *writer, Code *code, const Sample *sample) {
     return format("%s(%s)", writer->portable->function->name, joined(arguments, ", "));
 }
 
-static const char *print_text(Type *type, const char *value) {
-    NameList conversions = {0}, arguments = {0};
+static const char *print_text(const Writer *writer, Type *type, const char *value) {
+    NameList arguments = {0};
     EACH (leaf, layout_of(type)->leaves) {
         const char *cast = scalar_kind(leaf.type) == SCALAR_FLOAT ? ""
                            : leaf.type == types.uint64            ? "(unsigned long long)"
                                                                   : "(long long)";
-        PUSH(conversions, printf_conversion(leaf.type));
         PUSH(arguments, format("%s%s%s", cast, value, member_path(type, leaf_index)));
     }
-    return format("printf(\"%s\\n\", %s);", joined(conversions, " "), joined(arguments, ", "));
+    return format("printf(\"%s\", %s);", printf_pattern(writer->portable, type, "\\n"),
+                  joined(arguments, ", "));
 }
 
 static void print_array(Writer *writer, Code *code, const Input *output, const Sample *sample) {
@@ -70,7 +70,7 @@ static void print_array(Writer *writer, Code *code, const Input *output, const S
     code_add(code, NULL, "for (int64_t %s = 0; %s < %" PRId64 "; %s++)", counter, counter,
              sample->result_length, counter);
     code_add(code, NULL, "    %s",
-             print_text(output->element,
+             print_text(writer, output->element,
                         format("%s[%s]", writer->usage[output->parameter->id].name, index)));
 }
 
@@ -85,7 +85,7 @@ Code c_main(Writer *writer, const Sample *sample) {
         code_add(&body, NULL, "    return 1;");
         code_add(&body, NULL, "}");
     } else if (results->count) {
-        code_add(&body, NULL, "%s", print_text(results->items[0], call));
+        code_add(&body, NULL, "%s", print_text(writer, results->items[0], call));
     } else {
         code_add(&body, NULL, "%s;", call);
     }

@@ -100,17 +100,16 @@ static const char *print_call(Printer *printer, const Sample *sample, const char
 }
 
 static void print_leaves(Printer *printer, Type *type, NameList values) {
-    NameList conversions = {0}, kinds = {0};
+    NameList kinds = {0};
     EACH (leaf, layout_of(type)->leaves) {
         Type *wide = scalar_kind(leaf.type) == SCALAR_FLOAT ? types.float64 : types.int64;
         values.items[leaf_index] =
             mlir_convert(printer, "wide", values.items[leaf_index], leaf.type, wide);
-        PUSH(conversions, printf_conversion(leaf.type));
         PUSH(kinds, mlir_type(wide));
     }
     mlir_declare(printer, "llvm.func @printf(!llvm.ptr, ...) -> i32");
-    mlir_declare(printer, format("llvm.mlir.global internal constant @format(\"%s\\0A\\00\")",
-                                 joined(conversions, " ")));
+    mlir_declare(printer, format("llvm.mlir.global internal constant @format(\"%s\\00\")",
+                                 printf_pattern(printer->portable, type, "\\0A")));
     mlir_let(
         printer, "printed",
         "llvm.call @printf(%s, %s) vararg(!llvm.func<i32 (ptr, ...)>) : (!llvm.ptr, %s) -> i32",

@@ -122,10 +122,6 @@ int64_t signed_from_bits(const Type *type, uint64_t bits) {
     return (int64_t)(bits << spare) >> spare;
 }
 
-const char *printf_conversion(const Type *type) {
-    return scalar_kind(type) == SCALAR_FLOAT ? "%.17g" : type == types.uint64 ? "%llu" : "%lld";
-}
-
 const char *float_text(const Type *type, double number) {
     enum { SMALLEST_PLAIN = -5, LARGEST_PLAIN = 15 };
     char text[SHORTEST_SIZE];

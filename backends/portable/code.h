@@ -37,5 +37,3 @@ double float_from_bits(const Type *type, uint64_t bits);
 int64_t signed_from_bits(const Type *type, uint64_t bits);
 // The fewest digits that give the finite number back, always with a point.
 const char *float_text(const Type *type, double number);
-// The conversion with which a `main` prints a leaf, once it is 64 bits wide.
-const char *printf_conversion(const Type *type);

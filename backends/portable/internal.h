@@ -3,7 +3,9 @@
 
 #include "backends/portable/portable.h"
 
-// The first instruction that needs the runtime, in flat IR whose checks have been extracted.
+// Flat IR in which what can only raise is a check, and nothing polls for an interrupt.
+IrFunction *flat_with_checks(const IrFunction *typed);
+// The first instruction of such IR that needs the runtime, followed into the methods that it calls.
 Obstacle find_runtime_call(const IrFunction *function);
 
 Input *add_input(Portable *portable, Input input, Type *type, const char *name);

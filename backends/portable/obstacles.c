@@ -1,5 +1,7 @@
 // Finds what keeps code inside this process, and which of the user's words are to blame.
 #include "backends/portable/internal.h"
+#include "core/infer/infer.h"
+#include "core/ir/passes.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 
@@ -15,49 +17,101 @@ static const Method *library_entry(const Origin *origin) {
     return method;
 }
 
+static Instruction *drop_poll(Builder *builder, Instruction *instruction, void *context) {
+    (void)builder, (void)context;
+    return instruction->op == IR_POLL ? NULL : instruction;
+}
+
+IrFunction *flat_with_checks(const IrFunction *typed) {
+    IrFunction *flat = flatten(typed);
+    extract_checks(flat);
+    rewrite(flat, drop_poll, NULL);
+    simplify(flat);
+    return flat;
+}
+
+// The origin in a callee, as if that had been inlined at `caller`.
+static const Origin *inlined_at(const Origin *origin, const Origin *caller) {
+    if (!origin) return caller;
+    Origin *copy = duplicate(origin, sizeof *origin);
+    copy->caller = inlined_at(origin->caller, caller);
+    return copy;
+}
+
+static const char *in_library(const char *reason, const Origin *origin) {
+    const Method *method = library_entry(origin);
+    return method ? format("%s, in `%s`", reason, method->lambda->name) : reason;
+}
+
 static bool handles_strings(const Instance *instance) {
     EACH (type, instance->arguments->parameters)
         if (type == types.string) return true;
     return instance->inferred->result == types.string;
 }
 
-static const char *invoke_reason(const Instance *instance) {
+// A value is often allocated and filled only to be passed on, so that goes in the second slot of
+// `found`, and any other call is the better reason.
+typedef struct {
+    const Origin *caller;
+    Obstacle found[2];
+} CallSearch;
+
+static Obstacle search_calls(const IrFunction *function, const Origin *caller);
+
+static Obstacle invoke_obstacle(Instance *instance, const Origin *origin) {
+    const Inferred *callee = infer_instance(instance);
     Name name = instance->method->lambda->name;
-    if (handles_strings(instance)) return format("works on strings, in `%s`", name);
-    if (instance->inferred->is_recursive) return format("calls `%s`, which is recursive", name);
-    return format("calls `%s`, which allocates, has side effects or needs dynamic dispatch", name);
+    if (callee->is_recursive && !handles_strings(instance))
+        return (Obstacle){format("calls `%s`, which is recursive", name), origin};
+    if (!callee->code)
+        return (Obstacle){format("calls `%s`, which cannot be compiled", name), origin};
+    bool is_library = instance->method->lambda->span.source->is_prelude;
+    if (handles_strings(instance) && (is_library || callee->is_recursive))
+        return (Obstacle){format("works on strings, in `%s`", name), origin};
+    return search_calls(flat_with_checks(callee->code), origin);
 }
 
-static const char *runtime_reason(const Instruction *instruction) {
-    if (instruction->op == IR_INVOKE) return invoke_reason(instruction->instance);
-    if (instruction->op == IR_STORE && instruction->access->region == REGION_FIELD)
-        return "changes a mutable object";
-    if (instruction->op != IR_FOREIGN) return NULL;
-    const Instruction *first = instruction->operands.count ? instruction->operands.items[0] : NULL;
-    const char *callee = instruction->foreign->name;
-    if (first && strncmp(callee, "binding_", 8) == 0)
+static const char *foreign_reason(const Instruction *call, const Origin *origin) {
+    const Instruction *first = call->operands.count ? call->operands.items[0] : NULL;
+    if (first && strncmp(call->foreign->name, "binding_", 8) == 0)
         return format("uses the global `%s`, which is not const", first->name);
-    const Method *method = library_entry(instruction->origin);
-    const char *place = method ? format(", in `%s`", method->lambda->name) : "";
-    if ((instruction->foreign->effects & ~EFFECT_READS) == EFFECT_ALLOCATES)
-        return format("allocates%s", place);
-    return method ? format("calls the runtime%s", place) : "needs dynamic dispatch";
+    if ((call->foreign->effects & ~EFFECT_READS) == EFFECT_ALLOCATES)
+        return in_library("allocates", origin);
+    return library_entry(origin) ? in_library("calls the runtime, or allocates", origin)
+                                 : "needs dynamic dispatch";
 }
 
-// A value is often boxed only to be passed on, so any other call is the better reason.
 static void note_runtime_call(Instruction *instruction, void *context) {
-    Obstacle *found = context;
-    const char *reason = runtime_reason(instruction);
+    CallSearch *search = context;
     bool is_box =
         instruction->op == IR_FOREIGN && instruction->foreign->effects == EFFECT_ALLOCATES;
-    if (reason && !found[is_box].reason) found[is_box] = (Obstacle){reason, instruction->origin};
+    bool mutates = instruction->op == IR_STORE && instruction->access->region == REGION_FIELD;
+    Obstacle *found = &search->found[is_box || mutates];
+    if (found->reason ||
+        !(mutates || instruction->op == IR_FOREIGN || instruction->op == IR_INVOKE))
+        return;
+    const Origin *origin = inlined_at(instruction->origin, search->caller);
+    if (instruction->op != IR_INVOKE) {
+        *found = (Obstacle){
+            mutates ? "changes a mutable object" : foreign_reason(instruction, origin), origin};
+        return;
+    }
+    *found = invoke_obstacle(instruction->instance, origin);
+    // In a method that is not itself exported, a pure call may stand only because it is large.
+    if (!found->reason && !search->caller)
+        *found = (Obstacle){format("calls `%s`, which has side effects or is too large to inline",
+                                   instruction->instance->method->lambda->name),
+                            origin};
 }
 
-Obstacle find_runtime_call(const IrFunction *function) {
-    Obstacle found[2] = {{0}};
-    ir_walk(function->body, note_runtime_call, found);
-    return found[!found[0].reason];
+static Obstacle search_calls(const IrFunction *function, const Origin *caller) {
+    check_stack();
+    CallSearch search = {.caller = caller};
+    ir_walk(function->body, note_runtime_call, &search);
+    return search.found[!search.found[0].reason];
 }
+
+Obstacle find_runtime_call(const IrFunction *function) { return search_calls(function, NULL); }
 
 typedef struct {
     const Portable *portable;
@@ -93,17 +147,17 @@ Obstacle find_object(const Portable *portable) {
     return search.found;
 }
 
-static const Term *term_of(const Origin *origin, const Expression *expression) {
+const Term *obstacle_term(Obstacle obstacle, const Tree *tree) {
+    const Origin *origin = obstacle.origin;
     while (origin && origin->caller) origin = origin->caller;
     size_t node = origin ? (size_t)origin->node : 0;
-    return expression->tree->terms
-        .items[node && node <= expression->tree->terms.count ? node - 1 : 0];
+    return tree->terms.items[node && node <= tree->terms.count ? node - 1 : 0];
 }
 
 Span obstacle_span(Obstacle obstacle, const Expression *expression) {
     for (const Origin *origin = obstacle.origin; origin; origin = origin->caller)
         if (is_users(origin)) return origin->span;
-    return expression ? expression_span(expression, term_of(obstacle.origin, expression))
+    return expression ? expression_span(expression, obstacle_term(obstacle, expression->tree))
                       : (Span){0};
 }
 

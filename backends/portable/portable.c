@@ -6,19 +6,6 @@
 #include "core/ir/leaves.h"
 #include "core/ir/passes.h"
 
-static Instruction *drop_poll(Builder *builder, Instruction *instruction, void *context) {
-    (void)builder, (void)context;
-    return instruction->op == IR_POLL ? NULL : instruction;
-}
-
-static IrFunction *flat_with_checks(const IrFunction *typed) {
-    IrFunction *flat = flatten(typed);
-    extract_checks(flat);
-    rewrite(flat, drop_poll, NULL);
-    simplify(flat);
-    return flat;
-}
-
 static Portable *refuse(Portable *portable, const char *reason) {
     portable->obstacle = (Obstacle){reason, NULL};
     return portable;
@@ -30,13 +17,24 @@ static void note_double(Instruction *instruction, void *context) {
         *found = (Obstacle){"computes in Float64", instruction->origin};
 }
 
+bool holds_double(Type *type) {
+    EACH (leaf, layout_of(type)->leaves)
+        if (leaf.type == types.float64) return true;
+    return false;
+}
+
+// A kernel's scalars do not count, since a literal such as 0.5 is the usual cause.
 static Obstacle find_hidden_double(const Portable *portable) {
     Obstacle found = {0};
     EACH (input, portable->inputs) {
         if (!portable->nest && input->parameter->type == types.float64) return found;
-        if (!input->element || !input->is_read) continue;
-        EACH (leaf, layout_of(input->element)->leaves)
-            if (leaf.type == types.float64) return found;
+        if (input->element && input != portable_output(portable) && holds_double(input->element))
+            return found;
+    }
+    for (size_t i = 0; portable->nest && i < portable->nest->plan->count; i++) {
+        const Term *term = portable->nest->tree->terms.items[i];
+        if (term->kind != TERM_CALL && term->rank && term->element && holds_double(term->element))
+            return found;
     }
     ir_walk(portable->function->body, note_double, &found);
     return found;
@@ -109,6 +107,15 @@ static void adopt_arguments(Portable *portable) {
     }
 }
 
+// What the runtime is called for is plain from a term's types, where flat IR has only pointers.
+static Obstacle name_strings(Obstacle obstacle, const Tree *tree) {
+    const Term *term = obstacle_term(obstacle, tree);
+    bool has_string = term->element == types.string;
+    EACH (operand, term->operands) has_string |= operand->element == types.string;
+    if (obstacle.reason && has_string) obstacle.reason = "works on strings";
+    return obstacle;
+}
+
 Portable *portable_kernel(const Platform *platform, Name name, Tree *tree, const Plan *plan,
                           const Name *names) {
     Portable *portable = NEW(Portable, .platform = platform);
@@ -118,7 +125,7 @@ Portable *portable_kernel(const Platform *platform, Name name, Tree *tree, const
     if (!nest) return refuse(portable, "has no element that can be computed without an error");
     portable->nest = nest;
     nest->element = flat_with_checks(nest->typed);
-    portable->obstacle = find_runtime_call(nest->element);
+    portable->obstacle = name_strings(find_runtime_call(nest->element), tree);
     if (portable->obstacle.reason) return portable;
     unsigned effects = ir_block_effects(nest->element->body);
     own->is_in_order |= own->reduction || (effects & EFFECT_WRITES);

@@ -77,6 +77,9 @@ const Input *portable_output(const Portable *portable);
 // The calling convention in a few lines, for a comment.
 NameList portable_notes(const Portable *portable);
 
+bool holds_double(Type *type);
+// The term of a kernel in whose code the obstacle lies, or else the outermost.
+const Term *obstacle_term(Obstacle obstacle, const Tree *tree);
 // The user's innermost code on the way to the obstacle. `expression` may be NULL.
 Span obstacle_span(Obstacle obstacle, const Expression *expression);
 // Raises an UnsupportedError for the obstacle in `subject`, which the code at `span` is to blame

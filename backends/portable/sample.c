@@ -153,3 +153,21 @@ bool input_needs_values(const Portable *portable, const Input *input) {
     return input->is_read || input != portable_output(portable) ||
            (portable->nest && portable->nest->plan->is_in_order);
 }
+
+// The items of a tuple that a function returns are its elements.
+const char *printf_pattern(const Portable *portable, Type *element, const char *line_end) {
+    Text pattern = {0};
+    const Layout *layout = layout_of(element);
+    EACH (leaf, layout->leaves) {
+        bool ends_line = leaf_index + 1 == layout->leaves.count;
+        EACH (item, layout->parts)
+            ends_line |=
+                !portable->nest && type_is_tuple(element) && item.first_leaf == leaf_index + 1;
+        text_format(&pattern, "%%%s%s",
+                    scalar_kind(leaf.type) == SCALAR_FLOAT ? ".17g"
+                    : leaf.type == types.uint64            ? "llu"
+                                                           : "lld",
+                    ends_line ? line_end : " ");
+    }
+    return text_string(&pattern);
+}

@@ -30,3 +30,6 @@ Sample *sample_of_call(const Portable *portable, Value **arguments);
 uint64_t given_leaf(const Given *array, Type *element, int64_t index, size_t leaf);
 // Whether a `main` must hold the array's elements, and not just room for them.
 bool input_needs_values(const Portable *portable, const Input *input);
+// With what a `main` prints an element of the result, once its leaves are 64 bits wide. `line_end`
+// is a line break as the language escapes it.
+const char *printf_pattern(const Portable *portable, Type *element, const char *line_end);

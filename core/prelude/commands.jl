@@ -64,10 +64,10 @@ opencl_code_llvm(arguments...; options...) = code_llvm(arguments...; options...,
 cuda_code_llvm(arguments...; options...) = code_llvm(arguments...; options..., target = :cuda)
 
 "`OpenCL.code_llvm([io,] f, types)` is `code_llvm` with `target=:opencl`."
-const OpenCL = (code_llvm = opencl_code_llvm,)
+const OpenCL = module_of(:OpenCL, (code_llvm = opencl_code_llvm,))
 
 "`CUDA.code_llvm([io,] f, types)` is `code_llvm` with `target=:cuda`, and `CUDA.code_ptx` is `code_ptx`."
-const CUDA = (code_llvm = cuda_code_llvm, code_ptx = code_ptx)
+const CUDA = module_of(:CUDA, (code_llvm = cuda_code_llvm, code_ptx = code_ptx))
 
 "`less([io,] f, types)` is `@less` for a call of `f` on arguments of those types."
 less(arguments...; options...) = command_on(:less, options, arguments)
