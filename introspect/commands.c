@@ -6,6 +6,7 @@
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
+#include "introspect/running.h"
 #include "introspect/schedule.h"
 #include "introspect/targets.h"
 
@@ -227,6 +228,8 @@ void commands_install(void) {
     builtins_define(builtins, COUNT(builtins));
     json_start();
     schedule_install();
+    trace_install();
+    find_nan_install();
     for (size_t i = 0; i < COUNT(commands); i++) {
         const Command *command = &commands[i];
         macro_define(command->name, expand_command);

@@ -20,6 +20,9 @@
     X(ARGUMENTS, "arguments", "Bool")                                                              \
     X(DEVICE, "device", ":cpu :opencl")                                                            \
     X(CPU, "cpu", "String")                                                                        \
+    X(LEVEL, "level", "Int")                                                                       \
+    X(LIMIT, "limit", "Int")                                                                       \
+    X(INF, "inf", "Bool")                                                                          \
     X(BINARY, "binary", "Bool")                                                                    \
     X(GENERATED, "generated", "Bool")
 

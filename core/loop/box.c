@@ -46,6 +46,16 @@ static const void *corner_of(const Launch *launch, size_t position, const Box *b
                                        : array_address(operand->data, offset);
 }
 
+const void *address_in_box(const Launch *launch, const Box *box, size_t position,
+                           const int64_t *counters) {
+    size_t source = launch->kernel->plan->operands[position].source;
+    int64_t offset = 0;
+    for (size_t k = 0; k < launch->nest->loops.count; k++)
+        offset += counters[k] * stride_in(launch, source, k);
+    return (const char *)corner_of(launch, source, box, 0) +
+           offset * (int64_t)layout_of(launch->job->operands[source].term->element)->size;
+}
+
 void launch_begin(Launch *launch, Kernel *kernel, const Job *job) {
     kernel_compile(kernel);
     launch->kernel = kernel;
@@ -106,12 +116,14 @@ static void unpack_box(const Launch *launch, const Box *box, int thread) {
 int64_t run_box(const Launch *launch, const Box *box, int thread) {
     const Nest *nest = launch->nest;
     uint64_t words[nest->arguments.count + 1];
+    Probe probe = {launch, box};
     EACH (argument, nest->arguments) {
         uint64_t *word = &words[argument_index];
         if (argument.kind == ARGUMENT_POINTER)
             *word = (uintptr_t)corner_of(launch, argument.position, box, thread);
         else if (argument.kind == ARGUMENT_COUNT) *word = (uint64_t)box->counts[argument.index];
         else if (argument.kind == ARGUMENT_CORNER) *word = (uint64_t)box->corner[argument.index];
+        else if (argument.kind == ARGUMENT_PROBE) *word = (uintptr_t)&probe;
         else *word = launch->words[argument_index];
     }
     if (launch->unpacked) unpack_box(launch, box, thread);

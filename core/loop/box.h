@@ -21,6 +21,14 @@ typedef struct {
     void *accumulators;    // of a kernel that has them
 } Box;
 
+typedef struct {
+    const Launch *launch;
+    const Box *box;
+} Probe;
+
+// Where an operand in memory has the element that the first thread reaches at these counters.
+const void *address_in_box(const Launch *launch, const Box *box, size_t position,
+                           const int64_t *counters);
 // Compiles the kernel if it is new.
 void launch_begin(Launch *launch, Kernel *kernel, const Job *job);
 bool launch_has_bits(const Launch *launch);

@@ -301,19 +301,16 @@ static Plan *expected_plan(const Operands *operands, const Term *destination, Va
     return plan;
 }
 
-static bool are_forbidden;
-static uint64_t epoch_of_direct_call;
-
 void allow_direct_calls(bool allowed) {
-    are_forbidden = !allowed;
-    if (are_forbidden && epoch_of_direct_call == code_epoch) invalidate_compiled_code();
+    static int watchers;
+    watchers += allowed ? -1 : 1;
+    field_set(base_value("driver_is_watched"), 0, box_bool(watchers > 0));
 }
 
 // NULL unless the kernel is pure, and takes nothing but numbers and the addresses of arrays.
 static Kernel *direct_kernel(const Operands *operands, Type *type, Value *reduction) {
     const Term *destination = type->is_concrete ? destination_term(type) : NULL;
-    if (are_forbidden || !destination || destination->kind != TERM_STRIDED) return NULL;
-    epoch_of_direct_call = code_epoch;
+    if (!destination || destination->kind != TERM_STRIDED) return NULL;
     EACH (term, operands->tree->terms)
         if (!is_plain_operand(term, destination->rank)) return NULL;
     Kernel *kernel =

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// While they are not allowed, every broadcast goes through the driver.
+// While they are not allowed, every broadcast goes through the driver. Calls nest in pairs.
 void allow_direct_calls(bool allowed);
 
 void define_direct_rules(void);

@@ -4,9 +4,10 @@
 #include "core/loop/evaluate.h"
 #include "core/loop/launch.h"
 #include "core/loop/reduce.h"
+#include "core/loop/trace.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/compiler.h"
-#include "core/runtime/error.h"
+#include "core/runtime/interpreter.h"
 #include "core/runtime/options.h"
 
 // Heat is counted in interpreted terms. A tree is compiled once interpreting it would have taken
@@ -23,12 +24,13 @@ static JobRunner *redirection;
 JobRunner *driver_redirect(JobRunner *runner) {
     JobRunner *before = redirection;
     redirection = runner;
-    allow_direct_calls(!runner);
+    if (!runner != !before) allow_direct_calls(!runner);
     return before;
 }
 
 static bool is_worth_compiling(const Job *job) {
-    if (!compiler_is_enabled()) return false;
+    if (!compiler_is_enabled() || call_watcher) return false;
+    if (tracing.level) return true;
     Tree *tree = job->expression.tree;
     if (tree->heat < HOT)
         tree->heat +=
@@ -46,12 +48,13 @@ static void run_job(Job *job) {
         return;
     }
     driver_counts.compiled++;
-    job->expression.tree->latest_plan = kernel->plan;
+    if (!tracing.level) job->expression.tree->latest_plan = kernel->plan;
     launch(kernel, job);
 }
 
 BUILTIN(builtin_broadcast_into) {
     Job job = job_new(arguments[0], expression_of(arguments[1]));
+    trace_realize(&job);
     if (job.length) run_job(&job);
     return nothing_value;
 }
@@ -74,6 +77,7 @@ BUILTIN(builtin_broadcast_reduce) {
     Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
     if (!kernel || !can_reduce(kernel)) return box_bool(false);
     driver_counts.compiled++;
+    trace_realize(&job);
     return box_bool(run_reduction(kernel, &job, partials));
 }
 
@@ -128,4 +132,5 @@ void define_broadcast_builtins(void) {
         {"distinct_types", builtin_distinct_types, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));
+    define_trace_builtins();
 }

@@ -1,10 +1,9 @@
 #include "core/loop/evaluate.h"
 
+#include "core/loop/trace.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/interpreter.h"
 #include "core/runtime/runtime.h"
-
-#include <inttypes.h>
 
 typedef struct {
     const Job *job;
@@ -19,10 +18,7 @@ typedef struct {
 static Evaluation *evaluation_at(const Job *job, int64_t element) {
     Evaluation *evaluation = NEW(Evaluation, .job = duplicate(job, sizeof *job),
                                  .arguments = NEW_ARRAY(Value **, job->count + 1));
-    for (size_t d = 0; d < job->shape.rank; d++) {
-        evaluation->index[d] = element % job->shape.size[d];
-        element /= job->shape.size[d];
-    }
+    index_of_element(job->shape, element, evaluation->index);
     return evaluation;
 }
 
@@ -51,6 +47,13 @@ static Value *call_with_indices(Evaluation *evaluation, const char *function,
 
 static Value *evaluate_term(Evaluation *evaluation, Term *term);
 
+static Value *evaluate_operand(Evaluation *evaluation, Term *term) {
+    Value *item = evaluate_term(evaluation, term);
+    if (tracing.level && (term->kind == TERM_STRIDED || term->kind == TERM_BITS))
+        trace_access(evaluation->job, term->position, evaluation->index, item);
+    return item;
+}
+
 static Value *evaluate_call(Evaluation *evaluation, Term *term) {
     size_t count = term->operands.count + 1;
     if (!evaluation->arguments[term->position])
@@ -59,14 +62,16 @@ static Value *evaluate_call(Evaluation *evaluation, Term *term) {
     arguments[0] = evaluation->job->operands[term->position].value;
     bool decisive;
     if (term_short_circuits(term, &decisive)) {
-        Value *left = evaluate_term(evaluation, term->operands.items[0]);
-        return expect_bool(left) == decisive ? left
-                                             : evaluate_term(evaluation, term->operands.items[1]);
+        Value *left = evaluate_operand(evaluation, term->operands.items[0]);
+        return expect_bool(left) == decisive
+                   ? left
+                   : evaluate_operand(evaluation, term->operands.items[1]);
     }
     EACH (operand, term->operands)
-        arguments[operand_index + 1] = evaluate_term(evaluation, operand);
+        arguments[operand_index + 1] = evaluate_operand(evaluation, operand);
     evaluation->running = term;
     Value *result = call_cached(&term->cached, arguments, count);
+    if (call_watcher) call_watcher(arguments, count, result);
     evaluation->running = NULL;
     return result;
 }
@@ -93,6 +98,8 @@ static void store(Evaluation *evaluation, Value *item) {
         call_with_indices(evaluation, "setindex!", destination, item, &evaluation->store_cache);
     }
     evaluation->stored = NULL;
+    if (tracing.level)
+        trace_access(evaluation->job, evaluation->job->count, evaluation->index, item);
 }
 
 static const char *brief(Value *value) {
@@ -129,10 +136,7 @@ static const char *write_note(const void *context) {
         expression_span(&job->expression, running ? running : job->expression.tree->terms.items[0]);
     Text note = {0};
     span_underline(&note, span.source ? span : evaluation->cause);
-    text_append(&note, "  at element [");
-    for (size_t d = 0; d < job->shape.rank; d++)
-        text_format(&note, "%s%" PRId64, d ? ", " : "", evaluation->index[d] + 1);
-    text_append(&note, "]");
+    text_format(&note, "  at element %s", index_text(evaluation->index, job->shape.rank));
     if (running) {
         text_append(&note, ", in ");
         write_call(&note, evaluation, running);
@@ -172,8 +176,14 @@ static void evaluate_run(Evaluation *evaluation, int64_t count) {
 
 void evaluate_elements(const Job *job, int64_t first, int64_t count) {
     Evaluation *evaluation = evaluation_at(job, first);
+    Cursor outer = current_element;
+    current_element = (Cursor){.job = job, .index = evaluation->index};
     Handler handler;
-    if (!TRY(&handler)) raise_with_note(evaluation);
+    if (!TRY(&handler)) {
+        current_element = outer;
+        raise_with_note(evaluation);
+    }
     evaluate_run(evaluation, count);
     handler_pop(&handler);
+    current_element = outer;
 }

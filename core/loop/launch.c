@@ -3,6 +3,7 @@
 #include "core/loop/box.h"
 #include "core/loop/evaluate.h"
 #include "core/loop/team.h"
+#include "core/loop/trace.h"
 #include "core/runtime/error.h"
 
 #include "core/runtime/options.h"
@@ -33,6 +34,7 @@ static int64_t work_to_length(const Nest *nest, int64_t work) {
 int launch_threads(const Nest *nest, int64_t length) {
     static int cores;
     if (length * (int64_t)nest->cost < (int64_t)2 * WORK_FOR_A_THREAD * nest->lanes) return 1;
+    if (nest->plan->trace_level) return 1;
     // Threads would add to one element of the result.
     if (!nest_is_parallel(nest) || (nest->plan->reduction && !nest->plan->has_accumulators))
         return 1;
@@ -134,11 +136,17 @@ static bool finish_boxes(Boxes *boxes, const int64_t *statuses) {
 }
 
 static bool run_raising(Boxes *boxes) {
+    Cursor outer = current_element;
+    current_element =
+        (Cursor){boxes->launch.job, NULL, &boxes->first_of_box, &boxes->launch.progress};
     Handler handler;
-    if (!TRY(&handler))
+    if (!TRY(&handler)) {
+        current_element = outer;
         raise_from_element(boxes->launch.job, boxes->first_of_box + boxes->launch.progress - 1);
+    }
     finish_boxes(boxes, NULL);
     handler_pop(&handler);
+    current_element = outer;
     return true;
 }
 

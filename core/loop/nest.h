@@ -22,6 +22,7 @@ typedef enum {
     ARGUMENT_COUNT,    // of loop `index`
     ARGUMENT_CORNER,   // where the box starts in loop `index`
     ARGUMENT_PROGRESS, // where a kernel that raises notes the status that it would return
+    ARGUMENT_PROBE,    // what a traced kernel hands to the tracer
 } ArgumentKind;
 
 typedef struct {
@@ -86,3 +87,4 @@ bool tile_loops(Nest *nest, const Schedule *schedule);
 bool hoist_invariants(Nest *nest, const Schedule *schedule);
 bool number_checks(Nest *nest, const Schedule *schedule);
 bool vectorize_inner(Nest *nest, const Schedule *schedule);
+bool add_probes(Nest *nest, const Schedule *schedule);

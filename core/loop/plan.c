@@ -1,5 +1,7 @@
 #include "core/loop/plan.h"
 
+#include "core/loop/trace.h"
+
 static size_t size_for(size_t count) { return sizeof(Plan) + (count + 1) * sizeof(OperandPlan); }
 
 size_t plan_size(const Plan *plan) { return size_for(plan->count); }
@@ -96,6 +98,7 @@ static bool repeats_elements(const Job *job) {
 Plan *plan_for_job(const Job *job, bool is_in_order) {
     Plan *plan = plan_new(job->expression.tree, job_destination(job)->term, job->reduction);
     plan->has_accumulators = job->has_accumulators;
+    plan->trace_level = tracing.level >= TRACE_STORES ? (uint8_t)tracing.level : 0;
     plan->dimensions = looped_dimensions(job->shape);
     plan->is_in_order = is_in_order || repeats_elements(job);
     for (uint32_t i = 0; i <= plan->count; i++) {

@@ -26,7 +26,8 @@ typedef struct Plan {
     const Term *destination; // NULL when only the element is wanted
     Value *reduction;        // as in the job
     bool has_accumulators;
-    uint32_t count; // of terms
+    uint8_t trace_level; // 0 unless loads or stores are traced
+    uint32_t count;      // of terms
     uint32_t rank;
     uint32_t dimensions;    // a bit for each that needs a loop
     bool is_in_order;       // an element may depend on the stores before it

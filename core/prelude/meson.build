@@ -15,6 +15,7 @@ prelude_files = files(
   'complex.jl',
   'concatenate.jl',
   'core.jl',
+  'debugging.jl',
   'delimited.jl',
   'dictionaries.jl',
   'display_arrays.jl',

@@ -12,6 +12,7 @@
 enum { HOT = 60000, FEW_ARGUMENTS = 8 };
 
 Frame *current_frame;
+CallWatcher *call_watcher;
 
 static uint64_t steps;
 
@@ -70,7 +71,21 @@ static Value *run_call(Frame *frame, Instruction *instruction) {
     Value *result = frame->interceptor
                         ? frame->interceptor->call(frame->interceptor, instruction, arguments)
                         : call_cached(&instruction->cached, arguments, count);
+    if (call_watcher && origin_is_users(instruction->origin))
+        call_watcher(arguments + extra, count - extra, result);
     return instruction->site ? site_attach(result, instruction->site) : result;
+}
+
+static bool mentions_user(const Type *type) {
+    if (type->kind == TYPE_DATA && type->family->module != base_module) return true;
+    EACH (parameter, type->parameters)
+        if (mentions_user(parameter)) return true;
+    return false;
+}
+
+static bool may_run_compiled(const Instance *instance) {
+    return !call_watcher || (instance && instance->method->lambda->module == base_module &&
+                             !mentions_user(instance->arguments));
 }
 
 // Each of these returns the terminator that is unwinding.
@@ -86,8 +101,9 @@ static const Instruction *run_loop(Frame *frame, Instruction *loop) {
     uint64_t patience = loop->hot ? 0 : HOT, start = steps;
     for (;;) {
         if (steps++ - start >= patience) {
-            const Instruction *exit =
-                compiler_is_enabled() ? run_hot_loop(frame, loop, !patience) : NULL;
+            const Instruction *exit = compiler_is_enabled() && may_run_compiled(frame->instance)
+                                          ? run_hot_loop(frame, loop, !patience)
+                                          : NULL;
             if (exit) return exit;
             start = steps;
             patience = 2 * patience + HOT;
@@ -232,7 +248,8 @@ static Value *wrapped_builtin(const Lambda *lambda) {
 Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     if (instance->shortcut) return call_builtin(instance->shortcut, arguments + 1, count - 1);
     if (!instance->is_compiled && is_due(instance)) compile_instance(instance);
-    if (instance->is_compiled) return call_compiled(instance, arguments);
+    if (instance->is_compiled && may_run_compiled(instance))
+        return call_compiled(instance, arguments);
     Lambda *lambda = instance->method->lambda;
     const IrFunction *code = lambda->code ? lambda->code : lambda_code(lambda);
     if (!instance->heat && lambda->module == base_module)

@@ -24,6 +24,11 @@ typedef struct Frame {
 
 extern Frame *current_frame;
 
+// While this is set, it sees each call that the user wrote, and each dot, as it returns. Code that
+// could hide one is interpreted meanwhile.
+typedef void CallWatcher(Value **arguments, size_t count, Value *result);
+extern CallWatcher *call_watcher;
+
 Value *call_builtin(Value *callee, Value **arguments, size_t count);
 // As `call`. `cache` keeps the last choice of a call site that always passes `count` arguments.
 Value *call_cached(Instance **cache, Value **arguments, size_t count);

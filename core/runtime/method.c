@@ -122,11 +122,7 @@ const char *method_signature_text(const Method *method) {
     const Lambda *lambda = method->lambda;
     if (!lambda->signature_span.source) return lambda->name;
     Text text = {0};
-    for (const char *next = span_text(lambda->signature_span); *next; next++) {
-        bool is_space = strchr(" \t\r\n", *next);
-        if (!is_space) text_append_bytes(&text, next, 1);
-        else if (text.length && text.bytes[text.length - 1] != ' ') text_append(&text, " ");
-    }
+    text_append(&text, span_one_line(lambda->signature_span));
     if (lambda->name[0] == '#' && !strstr(text_string(&text), "->")) text_append(&text, " -> …");
     return text_string(&text);
 }

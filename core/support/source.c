@@ -20,6 +20,15 @@ const char *span_text(Span span) {
     return text_string(&text);
 }
 
+const char *span_one_line(Span span) {
+    Text text = {0};
+    for (const char *next = span_text(span); *next; next++) {
+        if (!strchr(" \t\r\n", *next)) text_append_bytes(&text, next, 1);
+        else if (text.length && text.bytes[text.length - 1] != ' ') text_append(&text, " ");
+    }
+    return text_string(&text);
+}
+
 static void index_lines(Source *source) {
     LIST(uint32_t) starts = {0};
     PUSH(starts, 0);

@@ -25,6 +25,8 @@ typedef struct {
 Source *source_new(const char *name, const char *text, size_t length);
 
 const char *span_text(Span span);
+// The same, with each run of white space as one space.
+const char *span_one_line(Span span);
 // Lines and columns count from 1, and columns count characters.
 int span_line(Span span);
 int span_column(Span span);

@@ -1,0 +1,59 @@
+// `@trace ex` and DOTLENS_TRACE turn on the driver's tracing.
+#include "core/loop/trace.h"
+
+#include "core/loop/direct.h"
+#include "core/lower/lower.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/error.h"
+#include "introspect/running.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { USUAL_LIMIT = 1000, EXIT_USAGE = 2 };
+
+static Ast *expand_trace(Ast *call, Module *module) {
+    return expand_running(call, module, "run_traced");
+}
+
+static void stop_tracing(void *outer) {
+    tracing = *(Tracing *)outer;
+    allow_direct_calls(true);
+}
+
+BUILTIN(builtin_run_traced) {
+    Choices choices = running_choices("trace", TAKES(LEVEL) | TAKES(LIMIT), arguments[0]);
+    Value *level = choices.values[OPTION_LEVEL], *limit = choices.values[OPTION_LIMIT];
+    Tracing outer = tracing;
+    if (level && (unbox_int(level) < 1 || unbox_int(level) > TRACE_LOADS))
+        raise_message("ArgumentError", "@trace takes level=1, 2 or 3");
+    if (limit && unbox_int(limit) < 0)
+        raise_message("ArgumentError", "@trace takes a limit= that is not negative");
+    tracing = (Tracing){level ? (int)unbox_int(level) : TRACE_REALIZE,
+                        limit ? unbox_int(limit) : USUAL_LIMIT, false};
+    allow_direct_calls(false);
+    return run_then(arguments[1], stop_tracing, &outer);
+}
+
+static void obey_environment(void) {
+    const char *level = getenv("DOTLENS_TRACE");
+    if (!level || !*level || strcmp(level, "0") == 0) return;
+    if (level[1] || *level < '1' || *level > '3') {
+        fprintf(stderr, "dotlens: DOTLENS_TRACE takes 1, 2 or 3, not '%s'\n", level);
+        exit(EXIT_USAGE);
+    }
+    tracing = (Tracing){*level - '0', INT64_MAX, true};
+    allow_direct_calls(false);
+}
+
+void trace_install(void) {
+    static const BuiltinSpec spec = {"run_traced", builtin_run_traced, 2, 2, BUILTIN_EFFECTFUL};
+    builtins_define(&spec, 1);
+    macro_define("trace", expand_trace);
+    module_binding(base_module, intern("@trace"))->documentation =
+        "@trace          runs it, and prints each array that a loop computes, or each store and "
+        "load\n\n"
+        "    @trace level=2 [1, 2] .+ 10\n\n"
+        "Options, before the expression: level=1|2|3 limit=N";
+    obey_environment();
+}
