@@ -230,6 +230,7 @@ void commands_install(void) {
     schedule_install();
     trace_install();
     find_nan_install();
+    timing_install();
     for (size_t i = 0; i < COUNT(commands); i++) {
         const Command *command = &commands[i];
         macro_define(command->name, expand_command);

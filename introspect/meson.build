@@ -27,6 +27,7 @@ introspect_sources = files(
   'stability.c',
   'stage.c',
   'targets.c',
+  'timing.c',
   'trace.c',
   'typed.c',
   'watch.c',

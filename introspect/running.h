@@ -14,3 +14,5 @@ Value *run_then(Value *thunk, void (*restore)(void *context), void *context);
 // `@trace`, and DOTLENS_TRACE.
 void trace_install(void);
 void find_nan_install(void);
+// `@btime`, `@belapsed` and `@compare`.
+void timing_install(void);

@@ -54,7 +54,7 @@ test(
 )
 
 # The sanitizers would make the run over all conformance cases take many minutes.
-foreach script : ['explain', 'listings', 'transcripts'] + (sanitized ? [] : ['cases'])
+foreach script : ['explain', 'listings', 'transcripts', 'watching'] + (sanitized ? [] : ['cases'])
   test(
     'commands-' + script,
     python,

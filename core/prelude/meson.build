@@ -61,6 +61,7 @@ prelude_files = files(
   'strings.jl',
   'testing.jl',
   'text.jl',
+  'timing.jl',
   'transpose.jl',
   'tuples.jl',
   'twice_precision.jl',
