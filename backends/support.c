@@ -29,15 +29,13 @@ static const char *const runtime_needs[][2] = {
 
 static void add_row(Text *table, Text *gaps, Primitive primitive) {
     const char *name = primitives[primitive].name, *recipe = primitive_recipe(primitive);
+    const char *gap = recipe ? "composed" : "no";
     NameList lacking = {0};
     text_format(table, "%-19s %-6s", name, "yes");
     for (size_t i = 0; i < COUNT(columns); i++) {
         bool has_it = columns[i].platform->spell(primitive);
         if (!has_it) PUSH(lacking, columns[i].heading);
-        text_format(table, " %-*s", i + 1 < COUNT(columns) ? 10 : 0,
-                    has_it   ? "yes"
-                    : recipe ? "composed"
-                             : "no");
+        text_format(table, " %-*s", i + 1 < COUNT(columns) ? 10 : 0, has_it ? "yes" : gap);
     }
     text_append(table, "\n");
     if (!lacking.count) return;

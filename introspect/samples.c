@@ -9,6 +9,12 @@ static noreturn void refuse(const Stage *stage, const char *reason) {
 
 static bool is_hollow(const Array *array) { return array->data == (const char *)array; }
 
+// It stands for the result of a loop that has not run: an array, or a BitArray.
+static bool is_stand_in(Value *value) {
+    if (value_isa(value, (Type *)base_value("BitArray"))) value = field_get(value, 0);
+    return type_is_array(value->type) && is_hollow((const Array *)value);
+}
+
 // The inspection has made no room for a new result.
 static Value *fresh_destination(const Job *job) {
     const Operand *hollow = job_destination(job);
@@ -42,6 +48,8 @@ const Sample *stage_sample(const Stage *stage, const Portable *portable) {
     if (stage->kind == STAGE_LOOP) return loop_sample(stage, portable);
     ValueList values = {0};
     EACH (datum, stage->operation->call) {
+        if (datum->value && is_stand_in(datum->value))
+            refuse(stage, "the result of a loop that has not run; assign that to a variable first");
         if (!datum->value) refuse(stage, "the value of every argument, and not just its type");
         PUSH(values, datum->value);
     }
@@ -65,9 +73,8 @@ static json_t *argument_json(const Portable *portable, const Input *input, const
     EACH (leaf, layout->leaves)
         json_array_append_new(leaves, json_pack("{ss sI}", "type", type_text(leaf.type), "offset",
                                                 (json_int_t)leaf.offset));
-    const char *role = input == portable_output(portable) ? "result"
-                       : input->kind == INPUT_FAILED      ? "failed"
-                                                          : "operand";
+    const char *role = input->kind == INPUT_FAILED ? "failed" : "operand";
+    if (input == portable_output(portable)) role = "result";
     json_object_update(object,
                        json_pack("{ss sI so sI sI}", "role", role, "element_size",
                                  (json_int_t)layout->size, "leaves", leaves, "first",

@@ -178,10 +178,9 @@ static const char *in_ascii(const char *text) {
     for (size_t length; *text; text += length) {
         for (length = 1; (text[length] & 0xc0) == 0x80;) length++;
         const char *character = format("%.*s", (int)length, text);
-        text_append(&ascii, !(*text & 0x80)           ? character
-                            : !strcmp(character, "→") ? "->"
-                            : !strcmp(character, "×") ? "x"
-                                                      : identifier(character));
+        if (strcmp(character, "→") == 0) character = "->";
+        if (strcmp(character, "×") == 0) character = "x";
+        text_append(&ascii, *character & 0x80 ? identifier(character) : character);
     }
     return text_string(&ascii);
 }

@@ -47,9 +47,8 @@ static const char *call_text(Writer *writer, Code *code, const Sample *sample) {
 static const char *print_text(const Writer *writer, Type *type, const char *value) {
     NameList arguments = {0};
     EACH (leaf, layout_of(type)->leaves) {
-        const char *cast = scalar_kind(leaf.type) == SCALAR_FLOAT ? ""
-                           : leaf.type == types.uint64            ? "(unsigned long long)"
-                                                                  : "(long long)";
+        const char *cast = leaf.type == types.uint64 ? "(unsigned long long)" : "(long long)";
+        if (scalar_kind(leaf.type) == SCALAR_FLOAT) cast = "";
         PUSH(arguments, format("%s%s%s", cast, value, member_path(type, leaf_index)));
     }
     return format("printf(\"%s\", %s);", printf_pattern(writer->portable, type, "\\n"),

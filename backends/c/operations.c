@@ -58,9 +58,9 @@ const char *enclosed(Phrase phrase, Precedence least) {
 }
 
 static Phrase binary(Phrase left, const char *symbol, Precedence precedence, Phrase right) {
-    Precedence least = precedence == BITWISE      ? UNARY
-                       : precedence == COMPARISON ? SUM
-                                                  : precedence + 1;
+    Precedence least = precedence + 1;
+    if (precedence == BITWISE) least = UNARY;
+    if (precedence == COMPARISON) least = SUM;
     bool chains = precedence >= SUM
                       ? left.precedence == precedence
                       : strchr("&|^", *symbol) && left.symbol && strcmp(left.symbol, symbol) == 0;
@@ -86,12 +86,9 @@ static Phrase call(Writer *writer, const char *function, const Instruction *inst
 }
 
 static const char *short_name(const Type *type) {
-    ScalarKind kind = scalar_kind(type);
-    return format("%c%u",
-                  kind == SCALAR_FLOAT    ? 'f'
-                  : kind == SCALAR_SIGNED ? 'i'
-                                          : 'u',
-                  scalar_width(type));
+    static const char letters[] = {
+        [SCALAR_BOOL] = 'u', [SCALAR_SIGNED] = 'i', [SCALAR_UNSIGNED] = 'u', [SCALAR_FLOAT] = 'f'};
+    return format("%c%u", letters[scalar_kind(type)], scalar_width(type));
 }
 
 // Calls the helper for the instruction, and defines it on first use. Its parameters are a and b.
@@ -122,9 +119,8 @@ static Phrase wrapping(Writer *writer, const Instruction *instruction) {
     const Spelling *spelling = &spellings[instruction->primitive];
     Type *type = instruction->type;
     const char *wide = c_type(writer, scalar_width(type) == 64 ? types.uint64 : types.uint32);
-    const char *value = spelling->precedence == UNARY ? format("-(%s)a", wide)
-                        : instruction->primitive == PRIMITIVE_SHL_INT
-                            ? format("(%s)a << b", wide)
+    const char *value = spelling->precedence == UNARY
+                            ? format("-(%s)a", wide)
                             : format("(%s)a %s (%s)b", wide, spelling->word, wide);
     return call_helper(writer, spelling->wrapping, instruction,
                        format("return (%s)(%s);", c_type(writer, type), value));
@@ -133,13 +129,13 @@ static Phrase wrapping(Writer *writer, const Instruction *instruction) {
 static Phrase count_bits(Writer *writer, const Instruction *instruction) {
     unsigned width = scalar_width(instruction->type);
     const char *bits = format("(%s)a", c_type(writer, types.uint64));
+    const char *place = instruction->primitive == PRIMITIVE_LEADING_ZEROS
+                            ? format("(%u - count)", width - 1)
+                            : "count";
     const char *loop =
         instruction->primitive == PRIMITIVE_COUNT_ONES
             ? format("for (int k = 0; k < %u; k++) count += %s >> k & 1;", width, bits)
-        : instruction->primitive == PRIMITIVE_LEADING_ZEROS
-            ? format("while (count < %u && !(%s >> (%u - count) & 1)) count++;", width, bits,
-                     width - 1)
-            : format("while (count < %u && !(%s >> count & 1)) count++;", width, bits);
+            : format("while (count < %u && !(%s >> %s & 1)) count++;", width, bits, place);
     return call_helper(
         writer, spellings[instruction->primitive].word, instruction,
         format("int count = 0;\n%s\nreturn (%s)count;", loop, c_type(writer, instruction->type)));
@@ -166,7 +162,9 @@ static Phrase compare(Writer *writer, const Instruction *comparison, bool truth)
                                                 {{">=", "<="}, {"<", ">"}},
                                                 {{">", "<"}, {"<=", ">="}}};
     size_t row = 0;
-    while (strcmp(symbols[row][true][false], spellings[comparison->primitive].word) != 0) row++;
+    while (row + 1 < COUNT(symbols) &&
+           strcmp(symbols[row][true][false], spellings[comparison->primitive].word) != 0)
+        row++;
     Instruction **operands = comparison->operands.items;
     bool swaps = ir_is_literal(operands[0]) || operands[1]->op == IR_FOREIGN;
     Phrase left = use(writer, operands[swaps]);

@@ -72,7 +72,7 @@ static bool write_jump(Scribe *scribe, Code *code, const Instruction *jump, Posi
     if (leads_to(position.end, jump)) return true;
     if (repeats && target == position.loop) {
         code_add(code, NULL, "continue;");
-    } else if (leads_to(position.after_loop, jump)) {
+    } else if (position.has_break && leads_to(position.after_loop, jump)) {
         code_add(code, NULL, "break;");
         *position.has_break = true;
     } else {
@@ -111,13 +111,16 @@ static void write_else(Code *code, Code body) {
     code_add(code, NULL, "}");
 }
 
+// An arm that ends early comes first, and needs no `else`.
+static size_t first_arm(const Passage *arms) {
+    if (arms[0].falls_through != arms[1].falls_through) return arms[0].falls_through;
+    return arms[0].falls_through ? !arms[0].code.count : arms[1].code.count < arms[0].code.count;
+}
+
 static bool write_if(Scribe *scribe, Code *code, const Instruction *branch, Position position) {
     Passage arms[2];
     for (size_t i = 0; i < 2; i++) arms[i] = write_block(scribe, branch->blocks[i], position);
-    // An arm that ends early comes first, and needs no `else`.
-    size_t first = arms[0].falls_through != arms[1].falls_through ? arms[0].falls_through
-                   : arms[0].falls_through                        ? !arms[0].code.count
-                                           : arms[1].code.count < arms[0].code.count;
+    size_t first = first_arm(arms);
     const char *test = condition(scribe->writer, branch->operands.items[0], !first).text;
     if (!arms[first].falls_through || !arms[!first].code.count) {
         write_guard(code, branch->origin, test, arms[first].code);

@@ -49,24 +49,30 @@ const char *c_type(Writer *writer, Type *type) {
                              : format("%sint%u_t", sign, scalar_width(type));
 }
 
-static NameList member_names(Type *type) {
+static Name member_name(Type *type, size_t place) {
     Namer namer = {.is_reserved = is_reserved_in_c};
-    NameList names = {0};
     FieldList fields = fields_of(type);
-    EACH (field, fields) PUSH(names, claim(&namer, field.name));
-    return names;
+    Name name = NULL;
+    EACH (field, fields)
+        if (field.place <= place) name = claim(&namer, field.name);
+    return name;
+}
+
+static const char *tag_comment(Type *type) {
+    Text text = {0};
+    EACH (member, type->parameters)
+        text_format(&text, "%s %zu for %s", member_index ? "," : " //", member_index + 1,
+                    identifier(type_text(member)));
+    return text_string(&text);
 }
 
 static Name define_struct(Writer *writer, Type *type) {
     Code members = {0};
-    NameList names = member_names(type);
     FieldList fields = fields_of(type);
     EACH (field, fields)
-        code_add(&members, NULL, "%s %s;", stored_type(writer, field.type),
-                 names.items[field_index]);
-    for (size_t i = 0; type->kind == TYPE_UNION && i < type->parameters.count; i++)
-        members.items[0].text = format("%s%s %zu for %s", members.items[0].text, i ? "," : " //",
-                                       i + 1, identifier(type_text(type->parameters.items[i])));
+        code_add(&members, NULL, "%s %s;%s", stored_type(writer, field.type),
+                 member_name(type, field.place),
+                 type->kind == TYPE_UNION && !field.place ? tag_comment(type) : "");
     Name name = claim(&writer->namer, type_text(type));
     PUSH(writer->globals, name);
     code_add(&writer->structs, NULL, "typedef struct {");
@@ -88,7 +94,7 @@ const char *member_path(Type *type, size_t leaf) {
     Text text = {0};
     FieldPath path = path_to_leaf(type, leaf);
     EACH (field, path) {
-        text_format(&text, ".%s", member_names(type).items[field.place]);
+        text_format(&text, ".%s", member_name(type, field.place));
         type = field.type;
     }
     return text_string(&text);

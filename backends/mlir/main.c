@@ -77,12 +77,13 @@ static const char *print_call(Printer *printer, const Sample *sample, const char
     EACH (input, portable->inputs) {
         const Given *given = &sample->data[input_index];
         Type *type = input->parameter->type;
-        const char *name =
-            !input->element
-                ? mlir_constant(printer, mlir_number(type, given->bits), mlir_type(type))
-            : given->holder < input_index ? held.items[given->holder]
-                                          : hold(printer, input->parameter->name, input->element,
-                                                 given, input_needs_values(portable, input));
+        const char *name;
+        if (!input->element)
+            name = mlir_constant(printer, mlir_number(type, given->bits), mlir_type(type));
+        else if (given->holder < held.count) name = held.items[given->holder];
+        else
+            name = hold(printer, input->parameter->name, input->element, given,
+                        input_needs_values(portable, input));
         PUSH(held, name);
         if (input == portable_output(portable)) *output = name;
         if (given->first && printer->is_llvm)
@@ -101,10 +102,10 @@ static const char *print_call(Printer *printer, const Sample *sample, const char
 
 static void print_leaves(Printer *printer, Type *type, NameList values) {
     NameList kinds = {0};
-    EACH (leaf, layout_of(type)->leaves) {
-        Type *wide = scalar_kind(leaf.type) == SCALAR_FLOAT ? types.float64 : types.int64;
-        values.items[leaf_index] =
-            mlir_convert(printer, "wide", values.items[leaf_index], leaf.type, wide);
+    EACH (value, values) {
+        Type *leaf = layout_of(type)->leaves.items[value_index].type;
+        Type *wide = scalar_kind(leaf) == SCALAR_FLOAT ? types.float64 : types.int64;
+        values.items[value_index] = mlir_convert(printer, "wide", value, leaf, wide);
         PUSH(kinds, mlir_type(wide));
     }
     mlir_declare(printer, "llvm.func @printf(!llvm.ptr, ...) -> i32");

@@ -21,10 +21,12 @@ FieldPath path_to_leaf(Type *type, size_t leaf) {
     FieldPath path = {0};
     while (is_aggregate(type)) {
         FieldList fields = fields_of(type);
-        while (LAST(fields).first_leaf > leaf) fields.count--;
-        PUSH(path, LAST(fields));
-        leaf -= LAST(fields).first_leaf;
-        type = LAST(fields).type;
+        Field holder = {.type = types.any};
+        EACH (field, fields)
+            if (field.first_leaf <= leaf) holder = field;
+        PUSH(path, holder);
+        leaf -= holder.first_leaf;
+        type = holder.type;
     }
     return path;
 }

@@ -123,7 +123,8 @@ static const char *object_reason(const Portable *portable, const Instruction *in
     EACH (operand, instruction->operands) {
         if (operand->type != types.any) continue;
         const Input *input = portable_input(portable, operand);
-        Type *type = !input ? NULL : input->element ? input->element : input->object;
+        Type *type = input ? input->element : NULL;
+        if (input && !type) type = input->object;
         if (type == types.string) return "works on strings";
         if (input && input->element && is_access && !operand_index &&
             !layout_has_pointers(layout_of(type)))

@@ -163,11 +163,9 @@ const char *printf_pattern(const Portable *portable, Type *element, const char *
         EACH (item, layout->parts)
             ends_line |=
                 !portable->nest && type_is_tuple(element) && item.first_leaf == leaf_index + 1;
-        text_format(&pattern, "%%%s%s",
-                    scalar_kind(leaf.type) == SCALAR_FLOAT ? ".17g"
-                    : leaf.type == types.uint64            ? "llu"
-                                                           : "lld",
-                    ends_line ? line_end : " ");
+        const char *integer = leaf.type == types.uint64 ? "%llu" : "%lld";
+        text_append(&pattern, scalar_kind(leaf.type) == SCALAR_FLOAT ? "%.17g" : integer);
+        text_append(&pattern, ends_line ? line_end : " ");
     }
     return text_string(&pattern);
 }

@@ -32,9 +32,9 @@ def main() -> None:
     kernels = 0
     for case in cases:
         path = folder / f"{case.name}.json"
-        shown = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {"text": ""}
+        shown = json.loads(path.read_text(encoding="utf-8")) if path.exists() else None
         path.unlink(missing_ok=True)
-        if ".entry" not in shown["text"]:
+        if not shown or f".entry {shown['call']['name']}(" not in shown["text"]:
             continue
         path.with_suffix(".ptx").write_text(shown["text"], encoding="utf-8")
         record = {

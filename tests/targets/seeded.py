@@ -30,7 +30,13 @@ LOWERING = """--convert-scf-to-cf --convert-math-to-llvm --convert-math-to-libm
     --finalize-memref-to-llvm --convert-arith-to-llvm --convert-func-to-llvm --convert-cf-to-llvm
     --reconcile-unrealized-casts""".split()
 # What the generator makes that no exported loop can do. Any other refusal is a failure.
-EXCUSES = ("a destination that is an array", "without an error", "always throws", "one element to reduce")
+EXCUSES = (
+    "a destination that is an array",
+    "without an error",
+    "always throws",
+    "one element to reduce",
+    "a loop that has not run",
+)
 
 
 @dataclass
