@@ -88,21 +88,24 @@ static void assign_properties(const Context *context, TermList *steps, Ast *name
     }
 }
 
-// a, b, c... = value. Every item is read before any target is written.
+// a, b, c... = value. A name is assigned as its item is read, and other targets after all items.
 static void assign_items(const Context *context, TermList *steps, Ast *targets, Variable *value,
                          bool is_constant) {
-    VariableList items = {0};
+    TermList deferred = {0};
     Variable *pair = NULL;
     size_t position = 0;
     bool has_splat = false;
     EACH (target, targets->children) {
+        Ast *inner = target->kind == AST_SPLAT ? child(target, 0) : target;
+        TermList *writes = inner->kind == AST_NAME ? steps : &deferred;
         TermList state = {0};
         if (pair) PUSH(state, BUILTIN_TERM("getfield", term_use(pair), term_int(2)));
         if (target->kind != AST_SPLAT) {
             position++;
             TermList arguments = term_join(TERMS(term_use(value), term_int(position)), state);
             pair = hold(steps, term_call(term_base("indexed_iterate"), arguments));
-            PUSH(items, hold(steps, BUILTIN_TERM("getfield", term_use(pair), term_int(1))));
+            Variable *item = hold(steps, BUILTIN_TERM("getfield", term_use(pair), term_int(1)));
+            assign(context, writes, inner, item, is_constant);
             continue;
         }
         if (has_splat) raise_syntax(target, "only one target of an assignment can have `...`");
@@ -117,11 +120,9 @@ static void assign_items(const Context *context, TermList *steps, Ast *targets, 
             pair = NULL;
             position = 0;
         }
-        PUSH(items, hold(steps, rest));
+        assign(context, writes, inner, hold(steps, rest), is_constant);
     }
-    EACH (target, targets->children)
-        assign(context, steps, target->kind == AST_SPLAT ? child(target, 0) : target,
-               items.items[target_index], is_constant);
+    EACH (step, deferred) PUSH(*steps, step);
 }
 
 static void assign(const Context *context, TermList *steps, Ast *target, Variable *value,

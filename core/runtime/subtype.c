@@ -2,7 +2,8 @@
 // that occurs twice in a tuple and nowhere else stands for one concrete type.
 //
 // A variable of a `where` on the left stands for every type in its bounds. One on the right is an
-// unknown, whose bounds close in as the comparison goes on.
+// unknown, whose bounds close in as the comparison goes on. Where several members of a union
+// hold unknowns, the comparison picks one, and starts again with the next if it then fails.
 #include "core/runtime/error.h"
 
 typedef struct {
@@ -13,8 +14,14 @@ typedef struct {
 } Unknown;
 
 typedef struct {
+    size_t taken, count;
+} Choice;
+
+typedef struct {
     LIST(Unknown) unknowns;
     TypeList universals; // never popped, since the bounds of unknowns may keep them
+    LIST(Choice) choices;
+    size_t choices_made; // by this try, which repeats those of the one before
 } Context;
 
 typedef enum { IN_BOUND, IN_TUPLE, IN_PARAMETER } Position;
@@ -125,13 +132,36 @@ static bool attempt(Context *context, Type *left, Type *right, Position position
     return false;
 }
 
-// Bare variables go last, so that `Missing <: Union{Missing, T}` leaves T alone.
-static bool subtype_of_member(Context *context, Type *left, const Type *right, Position position) {
-    EACH (member, right->parameters)
-        if (member->kind != TYPE_VARIABLE && attempt(context, left, member, position)) return true;
-    EACH (member, right->parameters)
-        if (member->kind == TYPE_VARIABLE && attempt(context, left, member, position)) return true;
+static size_t choose(Context *context, size_t count) {
+    if (count == 1) return 0;
+    if (context->choices_made == context->choices.count)
+        PUSH(context->choices, ((Choice){0, count}));
+    return context->choices.items[context->choices_made++].taken;
+}
+
+// Prepares the next try, or returns false if none is left.
+static bool change_last_choice(Context *context) {
+    context->unknowns.count = context->universals.count = context->choices_made = 0;
+    for (; context->choices.count; context->choices.count--)
+        if (++LAST(context->choices).taken < LAST(context->choices).count) return true;
     return false;
+}
+
+// Bare variables go last, so that `Vector{Int} <: Union{T, Vector{T}}` prefers T to be Int.
+static bool subtype_of_member(Context *context, Type *left, const Type *right, Position position) {
+    Type *open[right->parameters.count];
+    size_t count = 0;
+    EACH (member, right->parameters) {
+        if (member->kind == TYPE_VARIABLE) continue;
+        if (!is_closed(member) && context->unknowns.count) open[count++] = member;
+        else if (attempt(context, left, member, position)) return true;
+    }
+    EACH (member, right->parameters) {
+        if (member->kind != TYPE_VARIABLE) continue;
+        if (context->unknowns.count) open[count++] = member;
+        else if (attempt(context, left, member, position)) return true;
+    }
+    return count && attempt(context, left, open[choose(context, count)], position);
 }
 
 // The members are alternatives, so a variable that each uses once is used once.
@@ -259,11 +289,9 @@ static bool subtype(Context *context, Type *left, Type *right, Position position
 enum { USUAL_VARIABLES = 8, REMEMBERED = 1024 };
 
 #define NEW_CONTEXT()                                                                              \
-    {                                                                                              \
-        {(Unknown[USUAL_VARIABLES]){{0}}, 0, USUAL_VARIABLES}, {                                   \
-            (Type *[USUAL_VARIABLES]){0}, 0, USUAL_VARIABLES                                       \
-        }                                                                                          \
-    }
+    {.unknowns = {(Unknown[USUAL_VARIABLES]){{0}}, 0, USUAL_VARIABLES},                            \
+     .universals = {(Type *[USUAL_VARIABLES]){0}, 0, USUAL_VARIABLES},                             \
+     .choices = {(Choice[USUAL_VARIABLES]){{0}}, 0, USUAL_VARIABLES}}
 
 bool is_subtype(Type *left, Type *right) {
     if (left == right || right == types.any) return true;
@@ -275,7 +303,9 @@ bool is_subtype(Type *left, Type *right) {
     size_t place = (left->hash ^ right->hash >> 16) % REMEMBERED;
     if (recent[place].left == left && recent[place].right == right) return recent[place].holds;
     Context context = NEW_CONTEXT();
-    bool holds = subtype(&context, left, right, IN_BOUND);
+    bool holds;
+    do holds = subtype(&context, left, right, IN_BOUND);
+    while (!holds && change_last_choice(&context));
     recent[place].left = left;
     recent[place].right = right;
     return recent[place].holds = holds;
@@ -298,13 +328,19 @@ static bool is_pinned_to_universal(const Context *context, const Unknown *unknow
     return false;
 }
 
+static bool solve(Context *context, Type *arguments, Type *signature) {
+    while (signature->kind == TYPE_WHERE) signature = push_unknown(context, signature);
+    if (!subtype(context, arguments, signature, IN_BOUND)) return false;
+    EACH (unknown, context->unknowns)
+        if (!obeys_diagonal_rule(&unknown) || is_pinned_to_universal(context, &unknown))
+            return false;
+    return true;
+}
+
 bool signature_matches(Type *arguments, Type *signature, TypeList *bindings) {
     Context context = NEW_CONTEXT();
-    while (signature->kind == TYPE_WHERE) signature = push_unknown(&context, signature);
-    if (!subtype(&context, arguments, signature, IN_BOUND)) return false;
-    EACH (unknown, context.unknowns)
-        if (!obeys_diagonal_rule(&unknown) || is_pinned_to_universal(&context, &unknown))
-            return false;
+    while (!solve(&context, arguments, signature))
+        if (!change_last_choice(&context)) return false;
     if (bindings)
         EACH (unknown, context.unknowns) PUSH(*bindings, solution(&unknown));
     return true;

@@ -113,6 +113,17 @@ static void check_bounds(const Type *head, Type *parameter, const Substitution *
                      type_as_value(parameter));
 }
 
+// `struct C{T} <: A{T}` takes only the T that A takes.
+static void check_inherited_bounds(Type *type) {
+    while (type->kind == TYPE_DATA && type->family->supertype->free_variables.count) {
+        type = type_supertype(type);
+        const Type *head = type->family->wrapper;
+        Substitution earlier = {type->family->variables.items, type->parameters.items, 0};
+        for (; head->kind == TYPE_WHERE; head = head->body, earlier.count++)
+            check_bounds(head, type->parameters.items[earlier.count], &earlier);
+    }
+}
+
 Type *type_apply(Value *head, Value *const *parameters, size_t count) {
     TypeList given = {0};
     for (size_t i = 0; i < count; i++) PUSH(given, type_from_value(parameters[i]));
@@ -134,7 +145,9 @@ Type *type_apply(Value *head, Value *const *parameters, size_t count) {
         PUSH(variables, type->variable);
         type = type->body;
     }
-    return type_substitute(type, variables.items, given.items, count);
+    type = type_substitute(type, variables.items, given.items, count);
+    check_inherited_bounds(type);
+    return type;
 }
 
 static Type *instantiate(const Type *type, Type *declared) {
