@@ -183,7 +183,9 @@ BUILTIN(builtin_run_command) {
     Request request = request_new(use->command, arguments[1], io);
     Inspection *inspection = NEW(Inspection, .syntax = use->syntax, .module = use->module,
                                  .span = use->syntax->span, .source = span_text(use->syntax->span));
-    if (!use->command->evaluates_nothing) inspect_thunk(inspection, arguments[2]);
+    bool asks_for_module = use->command->list == list_which && use->syntax->kind == AST_NAME;
+    if (!use->command->evaluates_nothing && !asks_for_module)
+        inspect_thunk(inspection, arguments[2]);
     request.inspection = inspection;
     return answer(use->command, &request, io);
 }

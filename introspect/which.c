@@ -184,8 +184,19 @@ static void add_overload(Listing *listing, const Inspection *inspection, const S
                     stage->type == types.any ? "a value of type" : "a", type_text(stage->type));
 }
 
+// Of a bare name, the module that it comes from.
+static void add_owner(Listing *listing, const Inspection *inspection) {
+    Binding *binding = module_binding(inspection->module, inspection->syntax->text);
+    binding_get(binding);
+    listing_add(listing, LINE_CODE, inspection->span, "%s", binding_resolve(binding)->module->name);
+}
+
 void list_which(Listing *listing, const Request *request) {
     const Inspection *inspection = request->inspection;
+    if (!inspection->stages.count) {
+        add_owner(listing, inspection);
+        return;
+    }
     const Stage *last = LAST(inspection->stages);
     if (last->kind == STAGE_CALL)
         listing_add(listing, LINE_CODE, last->span, "%s",

@@ -146,6 +146,10 @@ static void assign(const Context *context, TermList *steps, Ast *target, Variabl
     }
 }
 
+void assign_target(const Context *context, TermList *steps, Ast *target, Variable *value) {
+    assign(context, steps, target, value, false);
+}
+
 void bind_locals(const Context *context, TermList *steps, Ast *target, Variable *value) {
     NameList names = {0};
     ast_collect_targets(target, &names);

@@ -88,7 +88,8 @@ static Term *innermost_body(const Context *context, Ast *node, Term *outermost) 
     NameList outer = {0};
     NameList assigned = {0};
     for (size_t i = 1; i + 1 < node->children.count; i++)
-        ast_collect_targets(child(child(node, i), 0), &outer);
+        if (!(child(node, i)->flags & AST_OUTER))
+            ast_collect_targets(child(child(node, i), 0), &outer);
     if (outer.count) collect_assigned(child(node, 0), &assigned);
     TermList steps = {0};
     TermList inner = {0};
@@ -118,7 +119,8 @@ static Term *nested_loops(const Context *context, Ast *node, size_t position, Te
     Variable *item = hold(&pass, BUILTIN_TERM("getfield", term_use(next), term_int(1)));
     Variable *state = hold(&pass, BUILTIN_TERM("getfield", term_use(next), term_int(2)));
     TermList scope = {0};
-    bind_locals(context, &scope, child(iteration, 0), item);
+    if (iteration->flags & AST_OUTER) assign_target(context, &scope, child(iteration, 0), item);
+    else bind_locals(context, &scope, child(iteration, 0), item);
     Term *body = nested_loops(context, node, position + 1, outermost ? outermost : loop);
     PUSH(pass, term_scope(finish(&scope, body), true));
     Term *advance = set(next, BASE_TERM("iterate", term_use(collection), term_use(state)));

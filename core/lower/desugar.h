@@ -63,6 +63,8 @@ Term *read_place(const Context *context, const Place *place);
 Term *desugar_assignment(const Context *context, Ast *node, bool is_constant);
 // Declares the variables of `target` in the current scope, and assigns to it.
 void bind_locals(const Context *context, TermList *steps, Ast *target, Variable *value);
+// Assigns as `=` does, declaring nothing.
+void assign_target(const Context *context, TermList *steps, Ast *target, Variable *value);
 Term *desugar_declaration(const Context *context, Ast *node);
 
 // control.c

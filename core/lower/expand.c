@@ -1,6 +1,7 @@
 // The table of macros, and their expansion from the outside in.
 #include "core/lower/macros.h"
 #include "core/runtime/error.h"
+#include "core/runtime/runtime.h"
 
 typedef struct {
     Expander *expand;
@@ -24,21 +25,13 @@ void expect_macro_arguments(const Ast *call, size_t minimum, size_t maximum) {
                      count < minimum ? "few" : "many");
 }
 
-static bool is_julia_macro(Name name) {
-    static const char known[] =
-        " async atomic b_str benchmark big_str ccall cfunction cmd deprecate doc enum eval "
-        "generated gensym goto int128_str invoke invokelatest label lazy_str lock logmsg "
-        "macroexpand "
-        "macroexpand1 main NamedTuple nexprs nloops ntuple profile r_str s_str showtime spawn sync "
-        "task test_logs test_nowarn test_warn timed timev allocations uint128_str v_str ";
-    return strstr(known, format(" %s ", name));
-}
-
 // The error waits until the call is reached, so that the rest of a pasted file loads.
-static Ast *missing_macro(const Ast *call, Module *module) {
-    if (is_julia_macro(call->text)) return ast_unsupported(format("uses of `@%s`", call->text));
-    Ast *name = ast_symbol(intern(format("@%s", call->text)));
-    return BASE_CALL("throw", BASE_CALL("UndefVarError", name, ast_value(&module->header)));
+static Ast *missing_macro(const Ast *use, Module *module) {
+    Name name = intern(format("@%s", use->text));
+    if (unbox_bool(CALL_BASE("is_unsupported", symbol_new(name))))
+        return ast_unsupported(format("uses of `%s`", name));
+    return BASE_CALL("throw",
+                     BASE_CALL("UndefVarError", ast_symbol(name), ast_value(&module->header)));
 }
 
 static Ast *expand(Ast *node, void *module) {

@@ -278,6 +278,7 @@ end
 
 "`methods(f)` lists the methods of a function or the constructors of a type."
 methods(f) = MethodList(f, method_texts(f))
+methods(f, types) = refuse("`methods` with argument types")
 length(list::MethodList) = length(list.lines)
 iterate(list::MethodList, state...) = iterate(list.lines, state...)
 

@@ -73,6 +73,8 @@ function readdlm(source, options::Union{AbstractChar,Type}...;
     characters, types = filter(x -> x isa AbstractChar, options), filter(x -> x isa Type, options)
     text = replace(lstrip(read(source, String), '\ufeff'), "\r\n" => "\n",
                    get(characters, 2, '\n') => '\n')
+    occursin("\0", text) &&
+        throw(ArgumentError("the table has zero bytes, as UTF-16 does: save it as UTF-8"))
     body = skipstart > 0 ? get(split(text, '\n'; limit = skipstart + 1), skipstart + 1, "") : text
     delimiter = codeunits(string(get(characters, 1, "")))
     rows =

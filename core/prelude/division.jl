@@ -86,9 +86,13 @@ end
 div(a::Real, b::Real, ::RoundingMode{:ToZero}) = div(a, b)
 div(a::Real, b::Real, ::RoundingMode{:Down}) = fld(a, b)
 div(a::Real, b::Real, ::RoundingMode{:Up}) = cld(a, b)
+rem(a::Real, b::Real, ::RoundingMode{:ToZero}) = rem(a, b)
+rem(a::Real, b::Real, ::RoundingMode{:Down}) = mod(a, b)
+rem(a::Real, b::Real, ::RoundingMode{:Up}) = mod(a, -b)
 
 "`divrem(a, b)` is `(div(a, b), rem(a, b))`."
 divrem(a, b) = (div(a, b), rem(a, b))
+divrem(a, b, mode::RoundingMode) = (div(a, b, mode), rem(a, b, mode))
 "`fldmod(a, b)` is `(fld(a, b), mod(a, b))`."
 fldmod(a, b) = (fld(a, b), mod(a, b))
 

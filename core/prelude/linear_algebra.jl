@@ -17,6 +17,7 @@ function dot(a, b)
     a isa AbstractArray && b isa AbstractArray || return mapreduce(splat(dot), +, zip(a, b))
     reduce_all(i -> dot(a[i], b[i]), +, 1:length(a), no_init)
 end
+dot(a::AbstractVector, A::AbstractMatrix, b::AbstractVector) = dot(a, A * b)
 
 "Another name for `dot`."
 const ⋅ = dot

@@ -42,6 +42,7 @@ function parsed(::Type{T}, s::AbstractString, base) where {T<:IEEEFloat}
     number = float_parse(String(s), T === Float32)
     number === nothing ? ArgumentError(string(repr(s), " is not a ", T)) : T(number::Float64)
 end
+parsed(::Type{<:Complex}, s::AbstractString, base) = refuse("parsing a complex number")
 
 "`parse(T, text; base)` reads a number of type `T`. White space around it is ignored."
 function parse(::Type{T}, text::Textual; base = nothing) where {T}

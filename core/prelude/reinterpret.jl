@@ -22,6 +22,7 @@ struct ReinterpretArray{T,N,S,A<:AbstractArray{S},IsReshaped} <: AbstractArray{T
     parent::A
 end
 
+reinterpret(::typeof(reshape), ::Type, ::AbstractArray) = refuse("`reinterpret(reshape, T, A)`")
 function reinterpret(::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
     T === S && return A
     is_packed(U) = isbitstype(U) && packed_size(U) == sizeof(U) > 0

@@ -86,7 +86,12 @@ function unique(f, items)
     is_new(x) = length(seen) < length(push!(seen, f(x)))
     collect(eltype(gathered), Filter(is_new, gathered))
 end
-unique(items) = items isa AbstractRange && !iszero(step(items)) ? items : unique(identity, items)
+unique(items) = unique(identity, items)
+function unique(A::AbstractArray; dims = :)
+    dims isa Colon || return A[ntuple(d -> d == dims ? first_of_each(A, d) : (:), ndims(A))...]
+    A isa AbstractRange && !iszero(step(A)) ? A : unique(identity, A)
+end
+first_of_each(A, d::Int) = unique(i -> copy(selectdim(A, d, i)), axes(A, d))
 "`unique!(v)` removes the repeats from a vector."
 unique!(v::AbstractVector) = (kept = unique(v); copyto!(resize!(v, length(kept)), kept))
 "`allunique(items)` tells whether no two items are `isequal`."

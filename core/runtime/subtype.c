@@ -269,6 +269,22 @@ static bool subtype_data(Context *context, Type *left, Type *right, Position pos
     return parameters_equal(context, left, right);
 }
 
+// `Tuple{Union{A,B}}` is `Union{Tuple{A},Tuple{B}}`. Returns NULL if no element is a union.
+static Type *distributed(const Type *tuple) {
+    EACH (element, tuple->parameters) {
+        if (element->kind != TYPE_UNION) continue;
+        size_t count = tuple->parameters.count;
+        Type **elements = duplicate(tuple->parameters.items, count * sizeof(Type *));
+        TypeList cases = {0};
+        EACH (member, element->parameters) {
+            elements[element_index] = member;
+            PUSH(cases, type_tuple(elements, count));
+        }
+        return NEW(Type, .kind = TYPE_UNION, .parameters = cases);
+    }
+    return NULL;
+}
+
 static bool subtype(Context *context, Type *left, Type *right, Position position) {
     ptrdiff_t left_index = unknown_index(context, left),
               right_index = unknown_index(context, right);
@@ -279,6 +295,8 @@ static bool subtype(Context *context, Type *left, Type *right, Position position
     if (left->kind == TYPE_UNION) return all_members_below(context, left, right, position);
     if (left->kind == TYPE_WHERE) return subtype_for_all(context, left, right, position);
     if (right->kind == TYPE_UNION && subtype_of_member(context, left, right, position)) return true;
+    Type *cases = right->kind == TYPE_UNION && type_is_tuple(left) ? distributed(left) : NULL;
+    if (cases) return all_members_below(context, cases, right, position);
     if (left->kind == TYPE_VARIABLE) return subtype(context, left->upper, right, position);
     if (right->kind == TYPE_VARIABLE) return subtype(context, left, right->lower, position);
     if (right->kind == TYPE_WHERE) return subtype_for_some(context, left, right, position);
@@ -289,9 +307,14 @@ static bool subtype(Context *context, Type *left, Type *right, Position position
 enum { USUAL_VARIABLES = 8, REMEMBERED = 1024 };
 
 #define NEW_CONTEXT()                                                                              \
-    {.unknowns = {(Unknown[USUAL_VARIABLES]){{0}}, 0, USUAL_VARIABLES},                            \
-     .universals = {(Type *[USUAL_VARIABLES]){0}, 0, USUAL_VARIABLES},                             \
-     .choices = {(Choice[USUAL_VARIABLES]){{0}}, 0, USUAL_VARIABLES}}
+    {                                                                                              \
+        .unknowns = {(Unknown[USUAL_VARIABLES]){{0}}, 0, USUAL_VARIABLES},                         \
+        .universals = {(Type *[USUAL_VARIABLES]){0}, 0, USUAL_VARIABLES}, .choices = {             \
+            (Choice[USUAL_VARIABLES]){{0}},                                                        \
+            0,                                                                                     \
+            USUAL_VARIABLES                                                                        \
+        }                                                                                          \
+    }
 
 bool is_subtype(Type *left, Type *right) {
     if (left == right || right == types.any) return true;

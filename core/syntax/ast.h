@@ -82,6 +82,7 @@ typedef enum {
     AST_ROW = 1 << 6,
     AST_SILENCED = 1 << 7,  // a child of TOPLEVEL that a `;` follows
     AST_ENDS_LINE = 1 << 8, // a child of TOPLEVEL that is the last on its line
+    AST_OUTER = 1 << 9,     // an ITERATION of `for outer i`
 } AstFlag;
 
 typedef enum {

@@ -348,6 +348,8 @@ void convert_iterations(Converter *converter, const Node *expression, AstList *o
     Chain chain = chain_of(converter, expression);
     do {
         uint32_t start = position(&chain);
+        bool is_outer = at(&chain, TOKEN_PREFIX) && node_is(*chain.next, "outer");
+        if (is_outer) take(&chain);
         Ast *target = fold(&chain, PRECEDENCE_PIPE_LEFT);
         const Node *sign = at(&chain, TOKEN_INFIX) ? take(&chain) : NULL;
         if (!sign || dot_flag(sign) ||
@@ -355,7 +357,8 @@ void convert_iterations(Converter *converter, const Node *expression, AstList *o
             convert_fail(converter, since(&chain, start),
                          "expected `in` after the loop's variable");
         Ast *iterable = fold(&chain, PRECEDENCE_PAIR);
-        PUSH(*out, AST(AST_ITERATION, since(&chain, start), target, iterable));
+        Ast *iteration = AST(AST_ITERATION, since(&chain, start), target, iterable);
+        PUSH(*out, ast_flagged(iteration, is_outer ? AST_OUTER : 0));
     } while (take_comma(&chain));
 }
 

@@ -108,6 +108,19 @@ static void lex_keyword(Lexer *lexer, const Keyword *keyword, size_t length) {
         lexer_open(lexer, FRAME_BLOCK, "end");
 }
 
+// `outer` is a keyword only before a variable in the header of a `for`.
+static bool is_outer_keyword(const Lexer *lexer, Name word, size_t length) {
+    const Frame *frame = lexer_frame(lexer);
+    const char *header = lexer->text + frame->start, *next = lexer_here(lexer) + length;
+    if (!is(word, "outer") || frame->kind != FRAME_BLOCK || strncmp(header, "for", 3) != 0 ||
+        header + strcspn(header, ";\n") < next)
+        return false;
+    const Token *last = &LAST(lexer->tokens);
+    if (last->start != frame->start && lexer->text[last->start] != ',') return false;
+    while (measure_blank(next)) next += measure_blank(next);
+    return measure_name(next) && intern_bytes(next, measure_name(next)) != intern("in");
+}
+
 void lex_word(Lexer *lexer, size_t length) {
     const char *here = lexer_here(lexer);
     Name word = normal_name(here, length);
@@ -120,6 +133,8 @@ void lex_word(Lexer *lexer, size_t length) {
         lex_keyword(lexer, keyword, length);
     } else if (here[length] == '"' || here[length] == '`') {
         lex_open_string(lexer, length);
+    } else if (is_outer_keyword(lexer, word, length)) {
+        lexer_emit(lexer, TOKEN_PREFIX, length, EXPECT_VALUE)->name = word;
     } else if (previous == TOKEN_CATCH) {
         lexer_emit(lexer, TOKEN_CAUGHT, length, EXPECT_STATEMENT)->name = word;
     } else {

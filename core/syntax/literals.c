@@ -167,15 +167,40 @@ static Ast *make_string(const Text *text, size_t skipped, Span span) {
 static const char *refused_string(const char *opener) {
     if (*opener == '`') return "commands in backticks";
     if (strncmp(opener, "r\"", 2) == 0) return "regular expressions";
+    if (strncmp(opener, "raw\"\"\"", 6) == 0) return "raw strings in triple quotes";
     if (strncmp(opener, "big\"", 4) == 0) return "BigInt and BigFloat literals";
     return format("%.*s\"...\" literals", (int)measure_name(opener), opener);
+}
+
+// Backslashes escape only in a run that ends at a quote.
+static Ast *convert_raw(const char *at, const char *closer, Span span) {
+    Text text = {0};
+    while (at < closer) {
+        size_t run = strspn(at, "\\");
+        text_format(&text, "%.*s", (int)(at[run] == '"' ? run / 2 : run), at);
+        at += run;
+        at += strncmp(at, "\r\n", 2) == 0;
+        if (at < closer) text_format(&text, "%c", *at++);
+    }
+    return make_string(&text, 0, span);
+}
+
+static Ast *convert_prefixed(const char *source, const Node *string, Span span) {
+    const char *opener = source + span.start, *body = source + string->token->end;
+    Name prefix = intern_bytes(opener, (size_t)(body - opener));
+    bool has_suffix = source[span.end - 1] != '"';
+    if (has_suffix || (prefix != intern("raw\"") && prefix != intern("MIME\"")))
+        return ast_with_text(AST_UNSUPPORTED, span, intern(refused_string(opener)));
+    Ast *text = convert_raw(body, source + span.end - 1, span);
+    if (prefix == intern("raw\"")) return text;
+    return AST(AST_CURLY, span, ast_with_text(AST_NAME, span, intern("MIME")),
+               AST(AST_CALL, span, ast_with_text(AST_NAME, span, intern("Symbol")), text));
 }
 
 Ast *convert_string(Converter *converter, const Node *string) {
     const char *source = converter->source->text;
     Span span = node_span(converter, string);
-    if (source[span.start] != '"')
-        return ast_with_text(AST_UNSUPPORTED, span, intern(refused_string(source + span.start)));
+    if (source[span.start] != '"') return convert_prefixed(source, string, span);
     bool triple = string->token->end - span.start == 3, interpolates = false;
     size_t indent = triple ? common_indent(source, string) : 0;
     Ast *result = ast_new(AST_INTERPOLATION, span);

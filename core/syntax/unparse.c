@@ -286,7 +286,10 @@ static void print_bare(Printer *out, const Ast *node) {
     case AST_CALL: print_call(out, node); break;
     case AST_PARAMETERS: print_items(out, "", node, 0, ""); break;
     case AST_KEYWORD:
-    case AST_ITERATION: print_list(out, node, 0, " = ", PRECEDENCE_NONE); break;
+    case AST_ITERATION:
+        if (node->flags & AST_OUTER) put(out, "outer ");
+        print_list(out, node, 0, " = ", PRECEDENCE_NONE);
+        break;
     case AST_SPLAT: print_items(out, "", node, 0, "..."); break;
     case AST_COMPARISON: print_comparison(out, node); break;
     case AST_AND: print_joined(out, node, format(" %s&& ", dot(node))); break;

@@ -120,6 +120,10 @@ class Rules(unittest.TestCase):
         self.assertEqual(macro.split("\n")[1:], function.split("\n")[1:])
         self.assertEqual((streamed, silent), (function, ""))
 
+    def test_which_gives_the_module_of_a_name(self):
+        answers = ask(SETUP, ["@which sin", "@which x"])
+        self.assertEqual([answer.strip() for answer in answers.values()], ["Base", "Main"])
+
     def test_mistakes_are_named(self):
         cases = {
             "@code_llvm colour=true x .+ y": "no option `colour`; it takes file=",
@@ -129,7 +133,8 @@ class Rules(unittest.TestCase):
             "@code_llvm optimize=1 x .+ y": "optimize=true|false, not 1",
             "@less node=3 x .+ y": "and there are 1",
             "@which format=:json ::Int .+ 1": "put that in parentheses",
-            "@which x": "ends in no call",
+            "@code_llvm x": "ends in no call",
+            "@which nowhere": "UndefVarError",
             "@which sin.(::Vector)": "not a concrete type",
             "@which x .+ [1, 2]": "DimensionMismatch",
             "@which out .= A": "DimensionMismatch",
