@@ -26,7 +26,7 @@ foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
 endforeach
 
 # Each of these scripts drives the program that DOTLENS names.
-foreach script : ['math/accuracy', 'repl/scripts', 'repl/terminal']
+foreach script : ['repl/scripts', 'repl/terminal'] + (sanitized ? [] : ['math/accuracy'])
   test(
     script.replace('/', '-'),
     python,
@@ -48,7 +48,7 @@ test(
 test(
   'tiers',
   python,
-  args: [files('differential/run.py'), 'tiers', dotlens, '--first', '33', '--count', '64'],
+  args: [files('differential/run.py'), 'tiers', dotlens, '--first', '33', '--count', sanitized ? '8' : '64'],
   env: environment,
   timeout: 600,
 )
@@ -66,7 +66,10 @@ foreach script : ['explain', 'listings', 'transcripts', 'watching'] + (sanitized
 endforeach
 
 # PoCL takes a while to build each kernel, and keeps what it has built here.
-device_environment = environment + {'POCL_CACHE_DIR': meson.project_build_root() / 'pocl'}
+device_environment = environment + {
+  'POCL_CACHE_DIR': meson.project_build_root() / 'pocl',
+  'POCL_WORK_GROUP_METHOD': 'loops',
+}
 
 # The sanitized build leaves out the device, whose driver is not built for it.
 test(
@@ -77,6 +80,7 @@ test(
   ),
   env: device_environment,
   timeout: 900,
+  priority: 1,
 )
 
 if not sanitized

@@ -14,7 +14,12 @@
 #include <pthread.h>
 #include <signal.h>
 
+#ifdef __SANITIZE_ADDRESS__
+// ASan does not clean up after a longjmp across more than 64 MiB.
+enum { STACK_BYTES = 63 << 20 };
+#else
 enum { STACK_BYTES = 256 << 20 };
+#endif
 
 typedef struct {
     int (*body)(void *context);
