@@ -229,8 +229,7 @@ lcm(A::AbstractArray) = reduce(lcm, A; init = one(eltype(A)))
 "`powermod(x, n, m)` is `mod(x^n, m)`, with no overflow on the way."
 function powermod(x::Integer, n::Integer, m::Integer)
     n >= 0 ||
-        throw(
-        UnsupportedError("`powermod` to a negative power is outside dotlens's subset of Julia"))
+        refuse("`powermod` to a negative power")
     limit = magnitude(m) % UInt
     add(a, b) = a >= limit - b ? a - (limit - b) : a + b
     multiply(a, b) = limit >> 32 == 0 ? a * b % limit : repeatedly(add, zero(UInt), a, b)

@@ -79,3 +79,10 @@ function reference_at(r, offset)
     head = exact_sum(r.ref.hi, steps * r.step.hi)
     exact_sum(head.hi, head.lo + (steps * r.step.lo + r.ref.lo))
 end
+
+# A box of indices that is moved stays a box.
+moved_box(op, C, by) = CartesianIndices(tuple_map((r, k) -> op.(r, k), C.indices, by.I))
+broadcasted(op::Union{typeof(+),typeof(-)}, C::CartesianIndices{N},
+            by::CartesianIndex{N}) where {N} = moved_box(op, C, by)
+broadcasted(::typeof(+), by::CartesianIndex{N}, C::CartesianIndices{N}) where {N} =
+    moved_box(+, C, by)

@@ -54,6 +54,9 @@ function intersect(a, others...)
     sets = map(as_set, others)
     distinct_like(a, (a, others...), Filter(x -> all(s -> x in s, sets), a))
 end
+intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
+    max(first(a), first(b)):min(last(a), last(b))
+intersect(a::OneTo, b::OneTo) = OneTo(min(last(a), last(b)))
 
 "Another name for `intersect`."
 const ∩ = intersect

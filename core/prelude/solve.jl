@@ -67,8 +67,7 @@ function triangulate!(R::Matrix, B::Matrix)
     for k in 1:size(R, 2)
         normal = R[k:end, k]
         norm(normal) > tolerance ||
-            throw(
-                UnsupportedError("a system of deficient rank is outside dotlens's subset of Julia"))
+            refuse("a system of deficient rank")
         normal[1] += (iszero(normal[1]) ? one(normal[1]) : sign(normal[1])) * norm(normal)
         normal ./= norm(normal)
         apply_reflection!(R, normal, k, k:size(R, 2))

@@ -89,6 +89,10 @@ function sortperm(v::AbstractVector; options...)
     before = ordering(; options...)
     merge_sort!((i, j) -> before(v[i], v[j]), collect(1:length(v)))
 end
+function sortperm(A::AbstractArray; dims::Integer, options...)
+    before = ordering(; options...)
+    sort!(collect(LinearIndices(A)); dims, lt = (i, j) -> before(A[i], A[j]))
+end
 sortperm(r::AbstractUnitRange) = OneTo(length(r))
 sortperm(r::AbstractRange) = step(r) < 0 ? (length(r):-1:1) : (1:1:length(r))
 

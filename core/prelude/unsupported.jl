@@ -42,60 +42,60 @@ const UNSUPPORTED_NAMES = "
  @test_logs @test_nowarn @test_warn @text_str @threadcall @time_imports @timed @timev @trace_compile
  @trace_dispatch @uint128_str @v_str @world AbstractChannel AbstractDisplay AbstractMatch
  AbstractPattern AbstractSlices Atomic AtomicMemory AtomicMemoryRef BLAS Bidiagonal BigFloat BigInt
- BitSet BunchKaufman C_NULL CapturedException Cchar Cdouble Cfloat Channel Cholesky CholeskyPivoted
- Cint Cintmax_t Clong Clonglong Cmd ColumnNorm ComplexF16 CompositeException
+ BitSet BunchKaufman C_NULL CapturedException Cchar Cdouble Cfloat Channel Checked Cholesky
+ CholeskyPivoted Cint Cintmax_t Clong Clonglong Cmd ColumnNorm ComplexF16 CompositeException
  ConcurrencyViolationError Condition Cptrdiff_t Cshort Csize_t Cssize_t Cstring Cuchar Cuint
  Cuintmax_t Culong Culonglong Cushort Cvoid Cwchar_t Cwstring DEPOT_PATH DenseVecOrMat Diagonal Docs
- ENDIAN_BOM ENV EOFError Eigen Enum ExponentialBackOff Expr Factorization Float16 GeneralizedEigen
- GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
- GenericOrder GenericSet GenericString GlobalRef HTML Hermitian Hessenberg IdDict IdSet
- ImmutableDict Inf16 InitError InsertionSort Int128 InvalidStateException LAPACK LAPACKException
- LDLt LOAD_PATH LQ LU LazyString Libc LineNumberNode LoadError Lockable LogRecord LowerTriangular
- Memory MemoryRef MergeSort Method NaN16 NoPivot OncePerProcess OncePerTask OncePerThread
- PROGRAM_FILE PartialQuickSort PermutedDimsArray Pipe PipeBuffer PosDefException
+ ENDIAN_BOM ENV EOFError Eigen Enum ExponentialBackOff Expr Factorization Filesystem Float16
+ GeneralizedEigen GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory
+ GenericMemoryRef GenericOrder GenericSet GenericString GlobalRef HTML Hermitian Hessenberg IdDict
+ IdSet ImmutableDict Inf16 InitError InsertionSort Int128 InvalidStateException LAPACK
+ LAPACKException LDLt LOAD_PATH LQ LU LazyString Libc LineNumberNode LoadError Lockable LogRecord
+ LowerTriangular Memory MemoryRef MergeSort Method NaN16 NoPivot OncePerProcess OncePerTask
+ OncePerThread Order PROGRAM_FILE PartialQuickSort PermutedDimsArray Pipe PipeBuffer PosDefException
  ProcessFailedException Ptr QR QRPivoted QuickSort QuoteNode RandomDevice RankDeficientException
  Rational RawFD ReadOnlyMemoryError ReentrantLock Regex RegexMatch RowMaximum RowNonZero SVD Schur
- SegmentationFault SpinLock StackTraces Stateful StridedVecOrMat SubstitutionString SymTridiagonal
- Symmetric Sys Task TaskFailedException TaskLocalRNG TestLogger TestSetException Text TextDisplay
- Timer Tridiagonal UInt128 UnitLowerTriangular UnitUpperTriangular UpperHessenberg UpperTriangular
- VERSION VecElement VersionNumber WeakKeyDict WeakRef ZeroPivotException __has_internal_change
- __precompile__ abspath acotd acoth acscd acsch addenv adjoint! apropos arrayref arrayset arraysize
- ascii asecd asech asyncmap asyncmap! atexit atomic_add! atomic_cas! atomic_max! atomic_min!
- atomic_sub! atreplinit axpby! backtrace basename big bind broadcast_axes broadcast_shape
- bunchkaufman bunchkaufman! bytes2hex bytesavailable catch_backtrace cconvert cd cglobal chmod
- cholesky cholesky! chown circcopy! clipboard closewrite cond condskeel conj! const_arrayref
- contractuser copy_adjoint! copy_transpose! copyline copytrito! copyuntil cosc cotd count!
- countlines cp cscd ctime ctruncate cumprod! current_exceptions current_task denominator detach
- detect_ambiguities detect_unbound_args diagview digits! dirname disable_sigint diskstat displayable
- download dropwhile dump eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
- elsize errormonitor esc evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode
- filesize finalize finalizer findmax! findmin! flatmap fldmod1 fullname functionloc gcdx gensym
- get_zero_subnormals getglobal gethostname getkey getpid givens gperm hardlink hasmethod
- hermitianpart hermitianpart! hessenberg hessenberg! hex2bytes hex2bytes! homedir htol hton hvncat
- ignorestatus in! include_dependency include_string inertia instances intersect! invmod invoke
- invpermute! isabspath isblockdev ischardev iscntrl isconst isdefinedglobal isdiag isdir isdirpath
- isdispatchtuple isexecutable isfifo isfull ishermitian isimmutable isinteractive islink islocked
- ismarked ismount isopen ispath isposdef isposdef! isprimitivetype isreadable isreadonly isready
- issetgid issetuid issocket issticky isstructtype issuccess istaskdone istaskfailed istaskstarted
- istextmime istril istriu isunordered iswritable isxdigit joinpath kill kron! ldiv! ldlt ldlt! lock
- logabsdet logdet logrange lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq!
- lstat ltoh ltruncate lu lu! lyap macroexpand mark match mean! median! memoryref mergewith!
- methodswith mkdir mkpath mktemp mktempdir modifyfield! modifyglobal! modifyproperty! mtime mv names
- nextprod normpath notify ntoh nullspace numerator operm opnorm ordschur ordschur! parentmodule
- partialsort! partialsortperm! pathof peakflops peek peel permute! pinv pipeline pkgdir pkgversion
- pointer pointer_from_objref popdisplay position precompile process_exited process_running
- promote_shape pushdisplay put! pwd qr qr! quantile! randcycle randcycle! randexp! randperm!
- randstring randsubseq randsubseq! rank rationalize rdiv! read! readavailable readbytes! readchomp
- readdir readeach readlink readuntil realpath redirect_stderr redirect_stdin redirect_stdio
- redirect_stdout redisplay reenable_sigint reflect! relpath rem2pi replacefield! replaceglobal!
- replaceproperty! reset retry reverseind rotate! rounding rsplit rtruncate run samefile schedule
- schur schur! secd seek seekend set_zero_subnormals setcpuaffinity setdiff! setenv setfieldonce!
- setglobal! setglobalonce! setprecision setpropertyonce! setrounding showable skip skipchars sleep
- splitdir splitdrive splitext splitpath stacktrace stat stdin stdm subtypes success summarysize
- supertypes svd svd! svdvals svdvals! swapfield! swapglobal! swapproperty! sylvester symdiff!
- symlink systemerror takewhile task_local_storage tempdir timedwait touch transcode transpose! tril!
- triu! truncate trylock typeintersect unescape_string unlock unmark unsafe_convert unsafe_copyto!
- unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store!
- unsafe_string unsafe_swap! unsafe_wrap unsafe_write uperm varinfo varm versioninfo wait waitall
- waitany walkdir widemul withenv yield yieldto ∌ ⊈ ⊉ ⊊ ⊋
+ SegmentationFault Sort SpinLock StackTraces Stateful StridedVecOrMat SubstitutionString
+ SymTridiagonal Symmetric Sys Task TaskFailedException TaskLocalRNG TestLogger TestSetException Text
+ TextDisplay Timer Tridiagonal UInt128 UnitLowerTriangular UnitUpperTriangular UpperHessenberg
+ UpperTriangular VERSION VecElement VersionNumber WeakKeyDict WeakRef ZeroPivotException
+ __has_internal_change __precompile__ abspath acotd acoth acscd acsch addenv adjoint! apropos
+ arrayref arrayset arraysize ascii asecd asech asyncmap asyncmap! atexit atomic_add! atomic_cas!
+ atomic_max! atomic_min! atomic_sub! atreplinit axpby! backtrace basename big bind broadcast_axes
+ broadcast_shape bunchkaufman bunchkaufman! bytes2hex bytesavailable catch_backtrace cconvert cd
+ cglobal chmod cholesky cholesky! chown circcopy! clipboard closewrite cond condskeel conj!
+ const_arrayref contractuser copy_adjoint! copy_transpose! copyline copytrito! copyuntil cosc cotd
+ count! countlines cp cscd ctime ctruncate cumprod! current_exceptions current_task denominator
+ detach detect_ambiguities detect_unbound_args diagview digits! dirname disable_sigint diskstat
+ displayable download dropwhile dump eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals
+ eigvals! eigvecs elsize errormonitor esc evalfile expanduser extrema! factorize fd fdio fetch
+ fieldoffset filemode filesize finalize finalizer findmax! findmin! flatmap fldmod1 fullname
+ functionloc gcdx gensym get_zero_subnormals getglobal gethostname getkey getpid givens gperm
+ hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg! hex2bytes hex2bytes! homedir
+ htol hton hvncat ignorestatus in! include_dependency include_string inertia instances intersect!
+ invmod invoke invpermute! isabspath isblockdev ischardev iscntrl isconst isdefinedglobal isdiag
+ isdir isdirpath isdispatchtuple isexecutable isfifo isfull ishermitian isimmutable isinteractive
+ islink islocked ismarked ismount isopen ispath isposdef isposdef! isprimitivetype isreadable
+ isreadonly isready issetgid issetuid issocket issticky isstructtype issuccess istaskdone
+ istaskfailed istaskstarted istextmime istril istriu isunordered iswritable isxdigit joinpath kill
+ kron! ldiv! ldlt ldlt! lock logabsdet logdet logrange lowrankdowndate lowrankdowndate!
+ lowrankupdate lowrankupdate! lq lq! lstat ltoh ltruncate lu lu! lyap macroexpand mark match mean!
+ median! memoryref mergewith! methodswith mkdir mkpath mktemp mktempdir modifyfield! modifyglobal!
+ modifyproperty! mtime mv names nextprod normpath notify ntoh nullspace numerator operm opnorm
+ ordschur ordschur! parentmodule partialsort! partialsortperm! pathof peakflops peek peel permute!
+ pinv pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay position precompile
+ process_exited process_running promote_shape pushdisplay put! pwd qr qr! quantile! randcycle
+ randcycle! randexp! randperm! randstring randsubseq randsubseq! rank rationalize rdiv! read!
+ readavailable readbytes! readchomp readdir readeach readlink readuntil realpath redirect_stderr
+ redirect_stdin redirect_stdio redirect_stdout redisplay reenable_sigint reflect! relpath rem2pi
+ replacefield! replaceglobal! replaceproperty! reset retry reverseind rotate! rounding rsplit
+ rtruncate run samefile schedule schur schur! secd seek seekend set_zero_subnormals setcpuaffinity
+ setdiff! setenv setfieldonce! setglobal! setglobalonce! setprecision setpropertyonce! setrounding
+ showable skip skipchars sleep splitdir splitdrive splitext splitpath stacktrace stat stdin stdm
+ subtypes success summarysize supertypes svd svd! svdvals svdvals! swapfield! swapglobal!
+ swapproperty! sylvester symdiff! symlink systemerror takewhile task_local_storage tempdir timedwait
+ touch transcode transpose! tril! triu! truncate trylock typeintersect unescape_string unlock unmark
+ unsafe_convert unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read
+ unsafe_replace! unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write uperm varinfo
+ varm versioninfo wait waitall waitany walkdir widemul withenv yield yieldto ∌ ⊈ ⊉ ⊊ ⊋
 "
