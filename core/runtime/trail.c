@@ -31,11 +31,17 @@ CallChain current_call_chain(void) {
     return chain;
 }
 
+// The functions that macros and comprehensions wrap around code are not calls that the user made.
+static bool is_wrapper(const Method *method) {
+    return method && !method->lambda->signature_span.source;
+}
+
 void write_call_chain(Text *out, const CallChain *chain) {
     bool has_method = false;
-    EACH (stop, chain->stops) has_method |= stop.method != NULL;
+    EACH (stop, chain->stops) has_method |= stop.method && !is_wrapper(stop.method);
     if (!has_method) return;
     EACH (stop, chain->stops) {
+        if (is_wrapper(stop.method)) continue;
         Name name = stop.method ? stop.method->lambda->name : "top-level code";
         text_format(out, "  in %s at %s:%d:%d", *name == '#' ? "an anonymous function" : name,
                     stop.span.source->name, span_line(stop.span), span_column(stop.span));

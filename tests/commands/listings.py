@@ -124,6 +124,11 @@ class Rules(unittest.TestCase):
         answers = ask(SETUP, ["@which sin", "@which x"])
         self.assertEqual([answer.strip() for answer in answers.values()], ["Base", "Main"])
 
+    def test_an_error_lists_only_the_calls_that_were_written(self):
+        wrapped, written = ask(SETUP, ["@which x .+ [1, 2]", "(v -> x .+ v)([1, 2])"]).values()
+        self.assertNotIn("anonymous function", wrapped)
+        self.assertIn("anonymous function", written)
+
     def test_mistakes_are_named(self):
         cases = {
             "@code_llvm colour=true x .+ y": "no option `colour`; it takes file=",
