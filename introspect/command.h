@@ -30,7 +30,7 @@ bool wants_colour(int descriptor);
 unsigned request_vector_bits(const Request *request);
 
 Lister list_lowering, list_lowered, list_which, list_typed, list_warntype, list_loop, list_llvm,
-    list_native, list_less, list_edit, list_explanation;
+    list_native, list_less, list_edit, list_explanation, list_report;
 
 // The flat IR that is compiled for a stage, or NULL.
 IrFunction *stage_code(const Stage *stage, unsigned vector_bits);
@@ -48,6 +48,8 @@ Ast *replace_type_operands(Ast *node, Ast *(*replace)(Ast *declaration));
 // json.c
 void json_start(void);
 json_t *listing_json(const Listing *listing, const char *command, const Request *request);
+// Null unless it lies in the inspected expression.
+json_t *json_span(const Inspection *inspection, Span span);
 // Sets "source", "span", "file" and "line".
 void json_set_place(json_t *object, const Inspection *inspection, Span span);
 // Objects become named tuples, and arrays vectors.

@@ -30,7 +30,7 @@ static const Command commands[] = {
      "the element function, with inferred types", "[1, 2] ./ 2", false},
     {"code_warntype", list_warntype, TAKES(OPTIMIZE) | TAKES(DEBUGINFO),
      "each value whose type is unstable, and the cause", "(x -> x > 0 ? x : 0).([1.5])", false},
-    {"code_loop", list_loop, TAKES(PASSES), "the loop nest, as pseudo-code",
+    {"code_loop", list_loop, TAKES(PASSES) | TAKES(CONCRETE), "the loop nest, as pseudo-code",
      "[1.0, 2.0] .* exp.([1.0 2.0])", false},
     {"code_llvm", list_llvm, MACHINE_OPTIONS | TAKES(OPTIMIZE) | TAKES(TARGET),
      "the LLVM IR that runs", "sin.(::Vector{Float32})", false},
@@ -46,6 +46,9 @@ static const Command commands[] = {
      "cpu=\"sm_90\" 2 .* [1.0f0, 2.0f0]", false},
     {"explain", list_explanation, TAKES(CPU) | TAKES(TARGET),
      "a verdict in plain words: what is slow, and what to write instead", "cos.(2 * [1.0, 2.0])",
+     false},
+    {"report", list_report, TAKES(CONCRETE) | TAKES(CPU),
+     "every stage side by side, as one web page", "file=\"report.html\" sin.([1.0, 2.0] .+ 1)",
      false},
 };
 
@@ -115,6 +118,8 @@ Ast *options_of(const Ast *call) {
 
 static Ast *expand_command(Ast *call, Module *module) {
     expect_macro_arguments(call, 1, SIZE_MAX);
+    Ast *scheduled = schedule_moved_outside(call);
+    if (scheduled) return scheduled;
     Use *use = NEW(Use, command_named(call->text), LAST(call->children), module);
     Ast *thunk = ast_empty();
     if (!use->command->evaluates_nothing) {
@@ -148,6 +153,11 @@ static const Target *target_of(const Command *command, const Choices *choices) {
 // The options are checked before any operand is evaluated.
 static Request request_new(const Command *command, Value *options, Value *io) {
     if (field_count(options)) expect_type_of(options, types.named_tuple);
+    if (is_scheduled_on_device() && command->list != list_opencl)
+        raise_message(
+            "ArgumentError",
+            "@%s cannot show a schedule with device=:opencl; @code_opencl shows what that runs",
+            command->name);
     Request request = {.choices = choices_read(command->name, command->options, options)};
     request.target = target_of(command, &request.choices);
     request.is_for_terminal = values_identical(io, base_value("stdout"));

@@ -247,8 +247,11 @@ static bool is_unaccounted(const Inspection *inspection, const Operation *operat
         return false;
     Type *lazy = LAST(operation->call)->type;
     if (!type_is_broadcasted(lazy) || !lazy->is_concrete) return false;
-    for (size_t i = first_stage; i < inspection->stages.count; i++)
-        if (inspection->stages.items[i]->expression.tree == tree_of(lazy)) return false;
+    for (size_t i = first_stage; i < inspection->stages.count; i++) {
+        const Stage *stage = inspection->stages.items[i];
+        if (stage->expression.tree == tree_of(lazy)) return false;
+        if (fusion_is_off() && operation_is_within(stage->run, operation)) return false;
+    }
     return true;
 }
 

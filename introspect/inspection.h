@@ -104,6 +104,10 @@ typedef struct {
 // For a call of the driver on a broadcast of that shape, whose `size` is NULL if it is unknown.
 Reduced reduced_layout(const Operation *run, Shape shape);
 
+// unfuse.c
+// Adds the loops of the Broadcasted's inner dots, and gives what is left of it for `run`.
+const Datum *follow_unfused(Inspection *inspection, Operation *run, const Datum *lazy);
+
 // stage.c
 // `run` is the call of the driver. Gives the destination, which may be a stand-in.
 const Datum *add_loop(Inspection *inspection, Operation *run);
@@ -122,6 +126,8 @@ Span stage_span(const Stage *stage, const Origin *origin);
 bool span_contains(Span outer, Span inner);
 // Where the term is written, or else the nearest one around it.
 Span term_span(const Stage *stage, const Term *term);
+// The `^` of `x .^ 2` is an operand of `literal_pow`, but the user wrote none.
+bool term_is_implied(const Stage *stage, const Term *term);
 // The text of a span on one line, cut short if it is long.
 const char *brief(Span span);
 // The node of the user's source that has this span, before macros are expanded, or NULL.
@@ -149,4 +155,4 @@ const char *kernel_name(const Stage *stage);
 // stage.c
 // A loop's kernel, built as the driver builds it but in the user's names. NULL if only the
 // interpreter can run it. `observer` may be NULL.
-Nest *stage_nest(const Stage *stage, Naming naming, unsigned vector_bits, const Observer *observer);
+Nest *stage_nest(const Stage *stage, Naming naming, Schedule schedule, const Observer *observer);

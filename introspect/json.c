@@ -17,6 +17,10 @@ static json_t *span_json(const Inspection *inspection, Span span) {
                      (json_int_t)count_characters(text, span.end - zero));
 }
 
+json_t *json_span(const Inspection *inspection, Span span) {
+    return span_contains(inspection->span, span) ? span_json(inspection, span) : json_null();
+}
+
 void json_set_place(json_t *object, const Inspection *inspection, Span span) {
     bool is_elsewhere = span.source && !span_contains(inspection->span, span);
     json_object_set_new(object, "source",
@@ -92,10 +96,7 @@ json_t *listing_json(const Listing *listing, const char *command, const Request 
     EACH (stage, inspection->stages)
         json_array_append_new(stage->kind == STAGE_LOOP ? loops : calls,
                               stage_json(request, stage));
-    EACH (line, listing->lines)
-        json_array_append_new(spans, span_contains(inspection->span, line.span)
-                                         ? span_json(inspection, line.span)
-                                         : json_null());
+    EACH (line, listing->lines) json_array_append_new(spans, json_span(inspection, line.span));
     json_t *object = json_pack("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:[]}", "version", 1, "command",
                                command, "source", json_string_nocheck(inspection->source), "text",
                                json_string_nocheck(listing_text(listing, false)), "line_spans",

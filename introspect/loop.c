@@ -37,14 +37,16 @@ static void after_pass(void *context, const Pass *pass, Nest *nest, bool changed
 }
 
 static const char *annotations(const Stage *stage, const Nest *nest, const Instruction *label) {
+    const Wishes *wishes = nest->plan->wishes;
+    bool is_parallel =
+        stage_threads(stage, nest) > 1 || (wishes && wishes->threading == THREADS_ALL);
     Text text = {0};
     EACH (loop, nest->loops) {
         if (loop.label != label) continue;
         if (!loop_index && nest->lanes > 1) text_format(&text, " vectorize(%u)", nest->lanes);
         if (!loop_index && nest->unroll > 1) text_format(&text, " unroll(%u)", nest->unroll);
         if (loop.tile) text_format(&text, " tile(%d)", (int)loop.tile);
-        if (loop_index + 1 == nest->loops.count && stage_threads(stage, nest) > 1)
-            text_append(&text, " parallel");
+        if (loop_index + 1 == nest->loops.count && is_parallel) text_append(&text, " parallel");
     }
     return text_string(&text);
 }
@@ -64,6 +66,18 @@ static void add_remarks(Listing *listing, const Stage *stage, const Nest *nest) 
     if (nest->obstacle && nest->loops.count)
         listing_add(listing, LINE_HEADING, reason, "Not vectorised: %s %s.",
                     reason.source ? brief(reason) : "the loop", nest->obstacle);
+}
+
+static void add_concrete_remark(Listing *listing, const Stage *stage, const Nest *nest) {
+    long long width = (long long)nest->lanes * nest->unroll;
+    if (!stage->job)
+        listing_add(listing, LINE_HEADING, stage->span,
+                    "The sizes are not known, so nothing is folded in.");
+    if (!stage->job || width == 1) return;
+    long long count = loop_extent(nest->loops.items, stage->job->shape);
+    listing_add(listing, LINE_HEADING, stage->span,
+                "The inner loop takes %lld × %lld elements, and %s.", count / width, width,
+                count % width ? format("a tail of %lld", count % width) : "no tail");
 }
 
 static void add_annotated(Listing *listing, const Stage *stage, const Nest *nest,
@@ -96,7 +110,8 @@ static void add_passes(Listing *listing, const Stage *stage, const History *hist
 
 IrFunction *stage_code(const Stage *stage, unsigned vector_bits) {
     if (stage->kind == STAGE_LOOP) {
-        const Nest *nest = stage_nest(stage, NAMES_AS_IDENTIFIERS, vector_bits, NULL);
+        const Nest *nest =
+            stage_nest(stage, NAMES_AS_IDENTIFIERS, (Schedule){.vector_bits = vector_bits}, NULL);
         return nest ? nest->function : NULL;
     }
     const IrFunction *typed = stage->instance ? infer_instance(stage->instance)->code : NULL;
@@ -105,13 +120,16 @@ IrFunction *stage_code(const Stage *stage, unsigned vector_bits) {
 
 static void add_loop_stage(Listing *listing, const Request *request, const Stage *stage) {
     History history = {0};
-    const Nest *nest = stage_nest(stage, NAMES_AS_WRITTEN, request_vector_bits(request),
-                                  &(Observer){after_pass, &history});
+    bool is_concrete = chosen_flag(&request->choices, OPTION_CONCRETE, false);
+    Schedule schedule = {request_vector_bits(request), is_concrete ? stage->job : NULL};
+    const Nest *nest =
+        stage_nest(stage, NAMES_AS_WRITTEN, schedule, &(Observer){after_pass, &history});
     if (!nest) {
         listing_add_excuse(listing, stage);
         return;
     }
     add_remarks(listing, stage, nest);
+    if (is_concrete) add_concrete_remark(listing, stage, nest);
     if (chosen_flag(&request->choices, OPTION_PASSES, false)) add_passes(listing, stage, &history);
     else add_annotated(listing, stage, nest, &history);
 }

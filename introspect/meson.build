@@ -20,6 +20,7 @@ introspect_sources = files(
   'machine.c',
   'options.c',
   'reduction.c',
+  'report/report.c',
   'running.c',
   'samples.c',
   'schedule.c',
@@ -30,9 +31,16 @@ introspect_sources = files(
   'timing.c',
   'trace.c',
   'typed.c',
+  'unfuse.c',
   'watch.c',
   'which.c',
   'words.c',
+)
+introspect_sources += custom_target(
+  'report_page',
+  input: files('report/embed.py', 'report/page.html', 'report/page.css', 'report/page.js'),
+  output: 'report_page.c',
+  command: [find_program('python3'), '@INPUT0@', '@OUTPUT@', '@INPUT1@', '@INPUT2@', '@INPUT3@'],
 )
 introspect_dependencies = [backends, dependency('jansson')]
 

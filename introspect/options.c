@@ -15,6 +15,7 @@ static bool is_accepted(uint64_t accepted, size_t id) {
 static const char *values_text(size_t id) {
     const char *takes = table[id].takes;
     if (*takes == 'B') return "true|false";
+    if (*takes == 'T') return "(N, …)";
     if (*takes != ':') return *takes == 'I' ? "N" : "\"…\"";
     char *text = (char *)format("%s", takes);
     for (char *space = NULL; (space = strchr(text, ' '));) *space = '|';
@@ -37,6 +38,7 @@ const char *options_text(uint64_t accepted) {
 
 static bool fits(size_t id, Value *value) {
     const char *takes = table[id].takes;
+    if (*takes == 'T') return type_is_tuple(value->type);
     if (*takes != ':') return &value->type->header == base_value(takes);
     return value->type == types.symbol && !strchr(((Symbol *)value)->name, ' ') &&
            strstr(format("%s ", takes), format(":%s ", ((Symbol *)value)->name));

@@ -3,13 +3,14 @@
 
 #include "core/runtime/value.h"
 
-// id, name, and what it takes: a Bool, an Int, a String, or one of some symbols.
+// id, name, and what it takes: a Bool, an Int, a String, a Tuple, or one of some symbols.
 #define OPTIONS(X)                                                                                 \
     X(FILE, "file", "String")                                                                      \
     X(FORMAT, "format", ":text :json")                                                             \
     X(NODE, "node", "Int")                                                                         \
     X(OPTIMIZE, "optimize", "Bool")                                                                \
     X(PASSES, "passes", "Bool")                                                                    \
+    X(CONCRETE, "concrete", "Bool")                                                                \
     X(DEBUGINFO, "debuginfo", ":source :none :default")                                            \
     X(RAW, "raw", "Bool")                                                                          \
     X(DUMP_MODULE, "dump_module", "Bool")                                                          \
@@ -18,6 +19,12 @@
     X(DIALECT, "dialect", ":scf :llvm")                                                            \
     X(MAIN, "main", "Bool")                                                                        \
     X(ARGUMENTS, "arguments", "Bool")                                                              \
+    X(VECTORIZE, "vectorize", "Int")                                                               \
+    X(UNROLL, "unroll", "Int")                                                                     \
+    X(PARALLEL, "parallel", "Bool")                                                                \
+    X(ORDER, "order", "Tuple")                                                                     \
+    X(TILE, "tile", "Tuple")                                                                       \
+    X(FUSE, "fuse", "Bool")                                                                        \
     X(DEVICE, "device", ":cpu :opencl")                                                            \
     X(CPU, "cpu", "String")                                                                        \
     X(LEVEL, "level", "Int")                                                                       \

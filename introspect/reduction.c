@@ -39,7 +39,7 @@ void follow_reduction(Inspection *inspection, Operation *reduction) {
     if (!materialize) return;
     Inspection before = *inspection;
     materialize->result = datum_predict(materialize->call);
-    if (can_absorb(reduction)) {
+    if (!fusion_is_off() && can_absorb(reduction)) {
         follow_with(inspection, reduction,
                     datum_predict(base_call("unevaluated", LAST(reduction->call))));
         if (is_fused(inspection, before.stages.count)) return;

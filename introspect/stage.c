@@ -21,7 +21,7 @@ static void collect(Expression *expression, const Term *term, const Datum *datum
 }
 
 // On its way to the driver the Broadcasted is rebuilt, so the outermost form tells the most.
-static Expression expression_for(const Operation *operation, Type *lazy) {
+static const Datum *fullest_form(const Operation *operation, Type *lazy) {
     Tree *tree = tree_of(lazy);
     const Datum *best = datum_of_type(lazy);
     for (; operation; operation = operation->caller)
@@ -29,10 +29,15 @@ static Expression expression_for(const Operation *operation, Type *lazy) {
             if (type_is_broadcasted(datum->type) && datum->type->is_concrete &&
                 tree_of(datum->type) == tree)
                 best = datum;
+    return best;
+}
+
+static Expression expression_for(const Datum *lazy) {
+    Tree *tree = tree_of(lazy->type);
     Expression expression = {.tree = tree,
                              .values = NEW_ARRAY(Value *, tree->terms.count),
                              .sites = NEW_ARRAY(const Site *, tree->terms.count)};
-    collect(&expression, tree->terms.items[0], best);
+    collect(&expression, tree->terms.items[0], lazy);
     tree_element_type(tree);
     return expression;
 }
@@ -170,7 +175,7 @@ static Expression with_all_values(Expression expression) {
 }
 
 static void set_job(Stage *stage, Job job) {
-    stage->plan = kernel_for_job(&job)->plan;
+    stage->plan = scheduled_kernel(&job)->plan;
     stage->job = duplicate(&job, sizeof job);
 }
 
@@ -190,6 +195,7 @@ static void find_reduction(Stage *stage, const Datum *destination) {
     Reduced reduced = reduced_layout(stage->run, shape);
     Plan *plan =
         plan_for_types(stage->expression.tree, destination_term(destination->type), operation);
+    plan->wishes = current_wishes;
     plan->has_accumulators = reduced.by_lines;
     if (reduced.by_lines) memset(plan->operands[plan->count].steps, STEP_NONE, MAXIMUM_RANK);
     stage->plan = plan;
@@ -197,6 +203,18 @@ static void find_reduction(Stage *stage, const Datum *destination) {
     Array *result = (Array *)hollow_array(destination->type, reduced.shape);
     set_job(stage,
             reduction_job(result, operation, with_all_values(stage->expression), reduced.by_lines));
+}
+
+static void assume_plan(Stage *stage, Type *destination) {
+    Plan *plan = plan_for_types(stage->expression.tree, destination_term(destination), NULL);
+    plan->wishes = current_wishes;
+    stage->plan = plan;
+}
+
+static void check_wishes(const Inspection *inspection, const Stage *stage) {
+    const Kernel *kernel = kernel_for_plan(stage->expression.tree, stage->plan);
+    if (!stage->plan->reduction || can_reduce(kernel))
+        require_wishes(kernel, stage_source(inspection, stage));
 }
 
 // The call that stands for the whole loop, and whether it makes a new array.
@@ -217,17 +235,18 @@ const Datum *add_loop(Inspection *inspection, Operation *run) {
     Type *lazy = run->call.items[2 + reduces]->type;
     if (!destination->type->is_concrete || !lazy->is_concrete || !type_is_broadcasted(lazy))
         return NULL;
+    const Datum *form = fullest_form(run, lazy);
+    if (fusion_is_off() && !reduces) form = follow_unfused(inspection, run, form);
     bool allocates = false;
     Stage *stage = stage_new(inspection, STAGE_LOOP, run, entrance_of(run, &allocates)->instance);
     stage->number = ++inspection->loop_count;
     stage->type = reduces ? stage->operation->result->type : destination->type;
     stage->allocates = allocates;
     stage->run = run;
-    describe_broadcast(inspection, stage, expression_for(run, lazy), reduces ? NULL : destination);
+    describe_broadcast(inspection, stage, expression_for(form), reduces ? NULL : destination);
     attempt(stage, reduces ? find_reduction : find_job, destination);
-    if (!stage->plan)
-        stage->plan =
-            plan_for_types(stage->expression.tree, destination_term(destination->type), NULL);
+    if (!stage->plan) assume_plan(stage, destination->type);
+    if (current_wishes) check_wishes(inspection, stage);
     return stage->job && stage->type == destination->type
                ? datum_of_value(job_destination(stage->job)->value)
                : NULL;
@@ -237,7 +256,8 @@ void add_loopless(Inspection *inspection, Operation *materialize, Instance *inst
     Stage *stage = stage_new(inspection, STAGE_LOOPLESS, materialize, instance);
     stage->type = infer_instance(materialize->instance)->result;
     describe_broadcast(inspection, stage,
-                       expression_for(materialize, LAST(materialize->call)->type), NULL);
+                       expression_for(fullest_form(materialize, LAST(materialize->call)->type)),
+                       NULL);
 }
 
 void add_method_stage(Inspection *inspection, StageKind kind, Operation *operation,
@@ -304,11 +324,10 @@ Span stage_span(const Stage *stage, const Origin *origin) {
     return term_span(stage, stage->expression.tree->terms.items[position]);
 }
 
-Nest *stage_nest(const Stage *stage, Naming naming, unsigned vector_bits,
-                 const Observer *observer) {
+Nest *stage_nest(const Stage *stage, Naming naming, Schedule schedule, const Observer *observer) {
     Nest *nest = nest_new(stage->expression.tree, stage->plan, stage_names(stage, naming));
     if (!nest) return NULL;
-    nest_schedule(nest, &(Schedule){.vector_bits = vector_bits}, observer);
+    nest_schedule(nest, &schedule, observer);
     nest->function->name = intern(kernel_name(stage));
     return nest;
 }

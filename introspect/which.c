@@ -31,12 +31,6 @@ static void add_methods(Rows *rows, Row row, const Term *term, const char *stem)
                            row.span}));
 }
 
-// The `^` of `x .^ 2` is an operand of `literal_pow`, but the user wrote none.
-static bool is_implied(const Stage *stage, const Term *term) {
-    return term->kind != TERM_CALL && !stage->spans[term->position].source && term->element &&
-           is_subtype(term->element, types.function);
-}
-
 static void add_rows(Rows *rows, const Stage *stage, const Term *term, const char *branch,
                      const char *stem) {
     size_t position = term->position;
@@ -46,7 +40,7 @@ static void add_rows(Rows *rows, const Stage *stage, const Term *term, const cha
         bool is_wrapped = term->element && term->type->family->name == intern("Fixed");
         row.cells[2] = summary_of(is_wrapped ? term->element : term->type,
                                   stage->shapes ? &stage->shapes[position] : NULL);
-        if (!is_implied(stage, term)) PUSH(*rows, row);
+        if (!term_is_implied(stage, term)) PUSH(*rows, row);
         return;
     }
     row.cells[0] = format("%d", stage_node(stage, term));
@@ -95,7 +89,7 @@ static Type *add_styles(Listing *listing, const Stage *stage, const Term *term, 
         Type *style = datum_predict(call_with("combine_styles", term->type, NULL))->type;
         const Method *rule = users_rule(type_singleton(term->type), NULL);
         *has_users |= rule || (type_family(term->type)->module != base_module && term->rank);
-        if (!is_implied(stage, term))
+        if (!term_is_implied(stage, term))
             listing_add(listing, LINE_PROSE, span, "  %s has %s%s%s",
                         term_source(stage, term->position), type_text(style), rule ? ": " : "",
                         rule ? method_text(rule) : "");

@@ -17,6 +17,11 @@ Span term_span(const Stage *stage, const Term *term) {
     return stage->spans[term->position];
 }
 
+bool term_is_implied(const Stage *stage, const Term *term) {
+    return term->kind != TERM_CALL && !stage->spans[term->position].source && term->element &&
+           is_subtype(term->element, types.function);
+}
+
 const char *brief(Span span) {
     Text text = {0};
     size_t characters = 0;

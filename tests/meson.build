@@ -53,8 +53,19 @@ test(
   timeout: 600,
 )
 
-# The sanitizers would make the run over all conformance cases take many minutes.
-foreach script : ['explain', 'listings', 'transcripts', 'watching'] + (sanitized ? [] : ['cases'])
+test(
+  'schedules-seeded',
+  python,
+  args: [files('differential/schedules.py'), dotlens, '--count', sanitized ? '20' : '60'],
+  env: environment,
+  timeout: 600,
+)
+
+# The sanitizers would make the run over all conformance cases take many minutes, and have nothing
+# to say about a browser.
+foreach script : ['explain', 'listings', 'schedules', 'transcripts', 'watching'] + (
+  sanitized ? [] : ['cases', 'report']
+)
   test(
     'commands-' + script,
     python,

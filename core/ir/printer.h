@@ -24,6 +24,7 @@ typedef struct {
     const Instruction *last_user;
     const Block *block;
     bool is_nested;
+    const char *index; // of a loop's counter: the name of the index, which is 1 more
     const char *label; // where a jump to it lands, once one has been printed
 } Printed;
 

@@ -90,11 +90,20 @@ static Spelling infix(Printer *printer, const Instruction *instruction, Spelling
     return (Spelling){format("%s %s %s", left, sign.text, right), sign.binds};
 }
 
+// `(i - 1) + 1` is `i`. NULL for anything else.
+static const char *index_of(const Printer *printer, const Instruction *sum) {
+    const Instruction *counter = sum->operands.items[0];
+    if (sum->primitive != PRIMITIVE_ADD_INT || counter->op != IR_PARAMETER) return NULL;
+    return ir_same_value(sum->operands.items[1], ir_int(1)) ? printer->values[counter->id].index
+                                                            : NULL;
+}
+
 static Spelling spell_primitive(Printer *printer, const Instruction *instruction) {
     Primitive primitive = instruction->primitive;
     const char *name = primitives[primitive].name;
     Spelling sign = operators[primitive];
     if (printer->function->level != IR_FLAT) return call_of(printer, name, instruction, 0);
+    if (index_of(printer, instruction)) return atom(index_of(printer, instruction));
     if (primitive == PRIMITIVE_CAST_NUMBER)
         return call_of(printer, type_text(instruction->type), instruction, 0);
     if (primitive == PRIMITIVE_CAST_BITS)

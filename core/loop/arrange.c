@@ -15,6 +15,7 @@ static bool can_merge(const Nest *nest, const Loop *inner, const Loop *outer) {
 //     for j, i: out[i, j] = A[i, j] + 1   =>   for i: out[i] = A[i] + 1
 bool collapse_dimensions(Nest *nest, const Schedule *schedule) {
     (void)schedule;
+    if (plan_is_arranged(nest->plan)) return false;
     size_t kept = 0, before = nest->loops.count;
     EACH (loop, nest->loops) {
         Loop *inner = kept ? &nest->loops.items[kept - 1] : NULL;
@@ -38,24 +39,53 @@ static size_t scatter_cost(const Nest *nest, const Loop *loop) {
     return cost;
 }
 
+static void move_inwards(Nest *nest, size_t from, size_t to) {
+    Loop *loops = nest->loops.items, moved = loops[from];
+    memmove(loops + to + 1, loops + to, (from - to) * sizeof *loops);
+    loops[to] = moved;
+    nest->function = NULL;
+}
+
+// Dimensions that the order does not name stay outermost.
+static bool order_as_wished(Nest *nest) {
+    const Wishes *wishes = nest->plan->wishes;
+    Loop *loops = nest->loops.items;
+    size_t placed = 0;
+    bool has_changed = false;
+    for (size_t i = 0; nest->is_rearranged && i < wishes->order_count; i++) {
+        size_t k = placed;
+        while (k < nest->loops.count && loops[k].first != wishes->order[i]) k++;
+        if (k == nest->loops.count) continue;
+        has_changed |= k != placed;
+        move_inwards(nest, k, placed++);
+    }
+    return has_changed;
+}
+
 bool order_loops(Nest *nest, const Schedule *schedule) {
     (void)schedule;
+    if (plan_is_arranged(nest->plan)) return order_as_wished(nest);
     Loop *loops = nest->loops.items;
     size_t best = 0;
     for (size_t k = 1; nest_can_reorder(nest) && k < nest->loops.count; k++)
         if (scatter_cost(nest, &loops[k]) < scatter_cost(nest, &loops[best])) best = k;
     if (!best) return false;
-    Loop chosen = loops[best];
-    memmove(loops + 1, loops, best * sizeof *loops);
-    loops[0] = chosen;
-    nest->function = NULL;
+    move_inwards(nest, best, 0);
     return true;
+}
+
+static bool tile_as_wished(Nest *nest) {
+    const Plan *plan = nest->plan;
+    if (plan->reduction || plan_is_rearranged(plan) != nest->is_rearranged) return false;
+    EACH (loop, nest->loops) nest->loops.items[loop_index].tile = plan->wishes->tiles[loop.first];
+    return plan->wishes->tile_count;
 }
 
 // An operand that is contiguous in an outer loop uses each cache line again there, if the inner
 // loop is short enough to have left it in the cache.
 bool tile_loops(Nest *nest, const Schedule *schedule) {
     (void)schedule;
+    if (plan_is_arranged(nest->plan)) return tile_as_wished(nest);
     Loop *loops = nest->loops.items;
     for (size_t k = 1; nest_can_reorder(nest) && k < nest->loops.count; k++) {
         for (size_t i = 0; i <= nest->plan->count; i++) {

@@ -9,7 +9,7 @@ static bool is_packed(const Launch *launch, size_t position) {
 }
 
 static bool is_packed_by_box(const Launch *launch, size_t position) {
-    return is_packed(launch, position) &&
+    return is_packed(launch, position) && !launch->nest->is_rearranged &&
            shape_length(launch->job->operands[position].shape) == launch->job->length;
 }
 
@@ -63,11 +63,7 @@ void launch_begin(Launch *launch, Kernel *kernel, const Job *job) {
     launch->job = job;
     launch->unpacked = NULL;
     launch->progress = 1;
-    EACH (loop, kernel->nest->loops) {
-        launch->extents[loop_index] = 1;
-        for (size_t d = loop.first; d < job->shape.rank; d++)
-            if (loop.dimensions >> d & 1) launch->extents[loop_index] *= job->shape.size[d];
-    }
+    EACH (loop, kernel->nest->loops) launch->extents[loop_index] = loop_extent(&loop, job->shape);
 }
 
 static void prepare_arguments(Launch *launch) {
@@ -102,6 +98,13 @@ void launch_reserve(Launch *launch, int threads, int64_t longest_box) {
     }
 }
 
+void launch_finish(const Launch *launch) {
+    size_t destination = launch->job->count;
+    if (is_packed(launch, destination) && !is_packed_by_box(launch, destination))
+        pack_bits(bits_of(launch, destination), launch->unpacked[destination], 0,
+                  launch->job->length);
+}
+
 static void unpack_box(const Launch *launch, const Box *box, int thread) {
     const Plan *plan = launch->kernel->plan;
     bool reads_destination = false;
@@ -130,7 +133,7 @@ int64_t run_box(const Launch *launch, const Box *box, int thread) {
     launch->kernel->entry(words, NULL);
     int64_t status = nest->function->result_types.count ? (int64_t)words[0] : 0;
     size_t destination = launch->job->count;
-    if (is_packed(launch, destination))
+    if (is_packed_by_box(launch, destination))
         pack_bits(bits_of(launch, destination), bytes_for_box(launch, destination, thread),
                   box->first, status ? status - 1 : box->length);
     return status;

@@ -34,6 +34,8 @@ void launch_begin(Launch *launch, Kernel *kernel, const Job *job);
 bool launch_has_bits(const Launch *launch);
 // Makes room for boxes of up to `longest_box` elements on each thread.
 void launch_reserve(Launch *launch, int threads, int64_t longest_box);
+// Packs a destination of bits that the boxes have not, since they are no runs of it.
+void launch_finish(const Launch *launch);
 // Returns the kernel's status. It allocates nothing, so any thread may call it.
 int64_t run_box(const Launch *launch, const Box *box, int thread);
 

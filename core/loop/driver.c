@@ -30,7 +30,7 @@ JobRunner *driver_redirect(JobRunner *runner) {
 
 static bool is_worth_compiling(const Job *job) {
     if (!compiler_is_enabled() || call_watcher) return false;
-    if (tracing.level) return true;
+    if (tracing.level || current_wishes) return true;
     Tree *tree = job->expression.tree;
     if (tree->heat < HOT)
         tree->heat +=
@@ -38,22 +38,42 @@ static bool is_worth_compiling(const Job *job) {
     return tree->heat >= HOT || options.compile == COMPILE_ALL;
 }
 
+static const char *source_of(const Job *job) {
+    return expression_text(&job->expression, job->expression.tree->terms.items[0]);
+}
+
+static Kernel *kernel_to_run(Job *job) {
+    if (!is_worth_compiling(job)) return NULL;
+    if (!current_wishes) return kernel_for_job(job);
+    require_wishes(scheduled_kernel(job), source_of(job));
+    job_copy_overlaps(job);
+    return kernel_for_job(job);
+}
+
+static bool holds_a_dot(const Job *job) {
+    for (size_t i = 0; i < job->count; i++)
+        if (job->expression.sites[i]) return true;
+    return false;
+}
+
 static void run_job(Job *job) {
     job_copy_overlaps(job);
     if (redirection && redirection(job)) return;
-    Kernel *kernel = is_worth_compiling(job) ? kernel_for_job(job) : NULL;
+    Kernel *kernel = kernel_to_run(job);
     if (!kernel || !kernel->nest) {
         driver_counts.interpreted++;
         evaluate_elements(job, 0, job->length);
         return;
     }
     driver_counts.compiled++;
-    if (!tracing.level) job->expression.tree->latest_plan = kernel->plan;
+    if (!tracing.level && !current_wishes) job->expression.tree->latest_plan = kernel->plan;
     launch(kernel, job);
 }
 
 BUILTIN(builtin_broadcast_into) {
-    Job job = job_new(arguments[0], expression_of(arguments[1]));
+    Value *lazy = arguments[1];
+    Job job = job_new(arguments[0], expression_of(lazy));
+    if (fusion_is_off() && job.length) job = job_new(arguments[0], expression_of(unfused(lazy)));
     trace_realize(&job);
     if (job.length) run_job(&job);
     return nothing_value;
@@ -73,9 +93,11 @@ BUILTIN(builtin_broadcast_reduce) {
     Tree *partials = arguments[3] == nothing_value ? NULL : tree_of(expect_type(arguments[3]));
     Job job = reduction_job(expect_array(arguments[0]), arguments[1], expression_of(arguments[2]),
                             partials != NULL);
+    if (fusion_is_off() && holds_a_dot(&job)) return box_bool(false);
     if (redirection) return box_bool(redirection(&job));
     Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
     if (!kernel || !can_reduce(kernel)) return box_bool(false);
+    if (current_wishes) require_wishes(kernel, source_of(&job));
     driver_counts.compiled++;
     trace_realize(&job);
     return box_bool(run_reduction(kernel, &job, partials));

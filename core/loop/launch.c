@@ -31,15 +31,26 @@ static int64_t work_to_length(const Nest *nest, int64_t work) {
     return pieces(work * nest->lanes, (int64_t)nest->cost);
 }
 
+static Threading threading_of(const Nest *nest) {
+    return nest->plan->wishes ? (Threading)nest->plan->wishes->threading : THREADS_AS_NEEDED;
+}
+
+int launch_team(const Nest *nest, int threads) {
+    return threading_of(nest) == THREADS_ALL ? threads : team_size(threads);
+}
+
 int launch_threads(const Nest *nest, int64_t length) {
     static int cores;
-    if (length * (int64_t)nest->cost < (int64_t)2 * WORK_FOR_A_THREAD * nest->lanes) return 1;
-    if (nest->plan->trace_level) return 1;
+    bool is_forced = threading_of(nest) == THREADS_ALL && length;
+    if (!is_forced && length * (int64_t)nest->cost < (int64_t)2 * WORK_FOR_A_THREAD * nest->lanes)
+        return 1;
+    if (nest->plan->trace_level || threading_of(nest) == THREADS_ONE) return 1;
     // Threads would add to one element of the result.
     if (!nest_is_parallel(nest) || (nest->plan->reduction && !nest->plan->has_accumulators))
         return 1;
     if (!cores) cores = omp_get_num_procs();
-    return (int)smaller(length * (int64_t)nest->cost / ((int64_t)WORK_FOR_A_THREAD * nest->lanes),
+    int64_t shares = length * (int64_t)nest->cost / ((int64_t)WORK_FOR_A_THREAD * nest->lanes);
+    return (int)smaller(is_forced ? pieces(length, BOX_MULTIPLE) : shares,
                         options.threads ? options.threads : cores);
 }
 
@@ -117,6 +128,7 @@ static int64_t *run_on_threads(const Boxes *boxes, int threads) {
 }
 
 // Goes through the boxes in order, so that the lowest failing element is the one that raises.
+// Rearranged boxes have no such order, so after a failure the interpreter starts again.
 static bool finish_boxes(Boxes *boxes, const int64_t *statuses) {
     const Job *job = boxes->launch.job;
     for (int64_t number = 0; number < boxes->boxes; number++) {
@@ -130,8 +142,13 @@ static bool finish_boxes(Boxes *boxes, const int64_t *statuses) {
         if (!status) continue;
         check_stack();
         if (job->reduction) return false;
+        if (boxes->launch.nest->is_rearranged) {
+            evaluate_elements(job, 0, job->length);
+            return true;
+        }
         evaluate_elements(job, box.first + status - 1, box.length - status + 1);
     }
+    launch_finish(&boxes->launch);
     return true;
 }
 
@@ -153,7 +170,7 @@ static bool run_raising(Boxes *boxes) {
 bool launch(Kernel *kernel, const Job *job) {
     Boxes boxes;
     boxes.first_of_box = 0;
-    int threads = team_size(launch_threads(kernel->nest, job->length));
+    int threads = launch_team(kernel->nest, launch_threads(kernel->nest, job->length));
     launch_begin(&boxes.launch, kernel, job);
     cut_into_boxes(&boxes, threads);
     if (kernel->nest->raises) return run_raising(&boxes);

@@ -3,6 +3,7 @@ core_sources += files(
   'arrange.c',
   'bits.c',
   'box.c',
+  'concrete.c',
   'direct.c',
   'divergence.c',
   'driver.c',
@@ -24,4 +25,5 @@ core_sources += files(
   'tree.c',
   'vectorize.c',
   'widen.c',
+  'wishes.c',
 )

@@ -41,6 +41,7 @@ Nest *nest_new(Tree *tree, const Plan *plan, const Name *names) {
     ir_walk(nest->element->body, note_properties, nest);
     if (nest->raises) nest->element = flat_element(nest, false);
     nest->can_fail &= !nest->raises;
+    nest->is_rearranged = plan_is_rearranged(plan) && nest_is_parallel(nest) && !plan->reduction;
     nest->cost = block_cost(nest->element->body) + 1;
     for (size_t d = 0; d < plan->rank; d++)
         if (plan->dimensions >> d & 1)
@@ -54,6 +55,13 @@ bool nest_can_reorder(const Nest *nest) {
     for (size_t i = 0; i <= nest->plan->count; i++)
         if (nest->plan->operands[i].kind == TERM_BITS) return false;
     return nest_is_parallel(nest) && !nest->can_fail && !nest->plan->reduction;
+}
+
+int64_t loop_extent(const Loop *loop, Shape shape) {
+    int64_t extent = 1;
+    for (size_t d = loop->first; d < shape.rank; d++)
+        if (loop->dimensions >> d & 1) extent *= shape.size[d];
+    return extent;
 }
 
 typedef struct {

@@ -37,9 +37,10 @@ typedef struct {
     IrFunction *typed;   // the element function
     IrFunction *element; // the same, flat and with its exits structured
     bool raises;
-    bool can_fail;     // it has a check
-    bool reads_arrays; // other than its operands in memory
-    LIST(Loop) loops;  // innermost first
+    bool can_fail;      // it has a check
+    bool reads_arrays;  // other than its operands in memory
+    bool is_rearranged; // by its wishes, so a status says only that some element has failed
+    LIST(Loop) loops;   // innermost first
 
     IrFunction *function; // read it with `nest_function`
     LIST(Argument) arguments;
@@ -58,6 +59,7 @@ IrFunction *nest_function(Nest *nest);
 bool nest_is_parallel(const Nest *nest);
 // Whether they may also be visited in an order that is not column-major.
 bool nest_can_reorder(const Nest *nest);
+int64_t loop_extent(const Loop *loop, Shape shape);
 // How the operand moves in the loop.
 static inline Step nest_step(const Nest *nest, size_t position, const Loop *loop) {
     return (Step)nest->plan->operands[position].steps[loop->first];
@@ -66,6 +68,7 @@ static inline Step nest_step(const Nest *nest, size_t position, const Loop *loop
 // What the passes are told.
 typedef struct {
     unsigned vector_bits; // 0 leaves the loops scalar, for a target that vectorises by itself
+    const Job *concrete;  // for a listing: its sizes and scalars are folded in. Or NULL
 } Schedule;
 
 typedef struct {
@@ -84,6 +87,7 @@ void nest_schedule(Nest *nest, const Schedule *schedule, const Observer *observe
 bool collapse_dimensions(Nest *nest, const Schedule *schedule);
 bool order_loops(Nest *nest, const Schedule *schedule);
 bool tile_loops(Nest *nest, const Schedule *schedule);
+bool make_concrete(Nest *nest, const Schedule *schedule);
 bool hoist_invariants(Nest *nest, const Schedule *schedule);
 bool number_checks(Nest *nest, const Schedule *schedule);
 bool vectorize_inner(Nest *nest, const Schedule *schedule);

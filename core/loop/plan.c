@@ -44,6 +44,23 @@ void plan_accumulate(Plan *plan) {
     memset(plan->operands[plan->count].steps, STEP_NONE, MAXIMUM_RANK);
 }
 
+bool plan_is_arranged(const Plan *plan) {
+    return plan->wishes && (plan->wishes->order_count || plan->wishes->tile_count);
+}
+
+bool plan_is_rearranged(const Plan *plan) {
+    if (!plan_is_arranged(plan)) return false;
+    uint32_t left = plan->dimensions;
+    for (size_t d = 0; d < plan->wishes->tile_count; d++)
+        if (left >> d & 1 && left >> d > 1) return true;
+    for (size_t k = 0; k < plan->wishes->order_count; k++) {
+        uint32_t own = UINT32_C(1) << plan->wishes->order[k];
+        if (left & own && left & (own - 1)) return true;
+        left &= ~own;
+    }
+    return false;
+}
+
 // A loop of length 1 is dropped, but for the last one left.
 static uint32_t looped_dimensions(Shape shape) {
     uint32_t dimensions = 0;
@@ -98,6 +115,7 @@ static bool repeats_elements(const Job *job) {
 Plan *plan_for_job(const Job *job, bool is_in_order) {
     Plan *plan = plan_new(job->expression.tree, job_destination(job)->term, job->reduction);
     plan->has_accumulators = job->has_accumulators;
+    plan->wishes = current_wishes;
     plan->trace_level = tracing.level >= TRACE_STORES ? (uint8_t)tracing.level : 0;
     plan->dimensions = looped_dimensions(job->shape);
     plan->is_in_order = is_in_order || repeats_elements(job);

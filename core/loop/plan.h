@@ -2,7 +2,7 @@
 // memory. Sizes and the values of scalars are left out, so new data compiles nothing.
 #pragma once
 
-#include "core/loop/job.h"
+#include "core/loop/wishes.h"
 
 enum { ACCUMULATORS = 32 };
 
@@ -25,6 +25,7 @@ typedef struct {
 typedef struct Plan {
     const Term *destination; // NULL when only the element is wanted
     Value *reduction;        // as in the job
+    const Wishes *wishes;    // or NULL
     bool has_accumulators;
     uint8_t trace_level; // 0 unless loads or stores are traced
     uint32_t count;      // of terms
@@ -41,6 +42,10 @@ Plan *plan_for_job(const Job *job, bool is_in_order);
 // `plan_accumulate` turns that into a reduction of them all.
 Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction);
 void plan_accumulate(Plan *plan);
+// Whether its wishes choose the order or the tiles of its loops.
+bool plan_is_arranged(const Plan *plan);
+// Whether they make it visit the elements in an order that is not column-major.
+bool plan_is_rearranged(const Plan *plan);
 size_t plan_size(const Plan *plan);
 // The term at a position, which may be the destination's.
 const Term *plan_term(const Plan *plan, const Tree *tree, size_t position);

@@ -201,7 +201,8 @@ bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     reduction.line = job->length / result->length;
     reduction.blocks = pieces(reduction.line, BLOCK);
     int64_t count = reduction.blocks * result->length;
-    int threads = team_size((int)smaller(launch_threads(kernel->nest, job->length), count));
+    int threads =
+        launch_team(kernel->nest, (int)smaller(launch_threads(kernel->nest, job->length), count));
     launch_begin(&reduction.launch, kernel, job);
     launch_reserve(&reduction.launch, threads, smaller(BLOCK, reduction.line));
     char *totals =

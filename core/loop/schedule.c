@@ -33,6 +33,7 @@ static const Pass passes[] = {
     {"collapse", "merge dimensions that are contiguous in every operand", collapse_dimensions},
     {"order", "put innermost the dimension in which most operands are contiguous", order_loops},
     {"tile", "work in tiles where an operand is read across its columns", tile_loops},
+    {"concrete", "fold in today's sizes and scalars", make_concrete},
     {"simplify", "fold constants, reuse repeated work and turn small branches into selections",
      simplify_nest},
     {"hoist", "move each value out of the loops that it does not depend on", hoist_invariants},

@@ -75,14 +75,21 @@ static void emit_masked_tail(Builder *builder, const Nest *nest, const Divergenc
     ir_emit_jump(&inside, IR_REPEAT, loop, NULL, 0);
 }
 
+static Instruction *round_down(Builder *builder, Instruction *count, int64_t width) {
+    if (!(width & (width - 1)))
+        return ir_emit_operation(builder, PRIMITIVE_AND_INT, count, ir_int(-width));
+    return ir_emit_operation(builder, PRIMITIVE_SUB_INT, count,
+                             ir_emit_operation(builder, PRIMITIVE_REM_INT, count, ir_int(width)));
+}
+
 static void split_loop(Builder *builder, const Nest *nest, const Divergence *divergence,
                        bool can_mask) {
     const Loop *inner = &nest->loops.items[0];
-    Instruction *whole = ir_emit_operation(builder, PRIMITIVE_AND_INT, inner->count,
-                                           ir_int(-(int64_t)nest->lanes * nest->unroll));
-    whole->name = intern("whole");
-    emit_whole_vectors(builder, nest, divergence, whole);
-    if (can_mask) {
+    Instruction *whole = round_down(builder, inner->count, (int64_t)nest->lanes * nest->unroll);
+    if (!ir_is_literal(whole)) whole->name = intern("whole");
+    if (!ir_same_value(whole, ir_int(0))) emit_whole_vectors(builder, nest, divergence, whole);
+    if (ir_same_value(whole, inner->count)) return;
+    if (can_mask && nest->lanes > 1) {
         emit_masked_tail(builder, nest, divergence, whole);
     } else {
         inner->label->operands.items[0] = whole;
@@ -91,9 +98,25 @@ static void split_loop(Builder *builder, const Nest *nest, const Divergence *div
 }
 
 static unsigned choose_unroll(const Nest *nest, unsigned ring) {
-    if (nest->cost >= UNROLLED_BELOW || nest->lanes == ring) return 1;
+    if (nest->cost >= UNROLLED_BELOW || nest->lanes == 1 || (ring && nest->lanes >= ring)) return 1;
     // One pass over the ring gives each accumulator a fixed place, and so a register.
     return ring && nest->cost < CHEAP ? ring / nest->lanes : UNROLL;
+}
+
+// Returns whether the loop takes more than one element at a time.
+static bool choose_width(Nest *nest, unsigned natural_lanes, unsigned ring) {
+    const Wishes *wishes = nest->plan->wishes;
+    unsigned unroll = wishes ? wishes->unroll : 0;
+    nest->lanes = natural_lanes;
+    while (ring && nest->lanes * (unroll ? unroll : 1) > ring) nest->lanes /= 2;
+    if (wishes && wishes->lanes) nest->lanes = wishes->lanes;
+    nest->unroll = unroll ? unroll : choose_unroll(nest, ring);
+    if (ring % (nest->lanes * nest->unroll)) {
+        nest->obstacle = format("folds into %u accumulators, which is no multiple of %u × %u", ring,
+                                nest->lanes, nest->unroll);
+        nest->lanes = nest->unroll = 1;
+    }
+    return nest->lanes * nest->unroll > 1;
 }
 
 bool vectorize_inner(Nest *nest, const Schedule *schedule) {
@@ -109,9 +132,7 @@ bool vectorize_inner(Nest *nest, const Schedule *schedule) {
     nest->obstacle_origin = divergence.obstacle_origin;
     if (nest->obstacle) return false;
     nest->cost = block_cost(scalar->blocks[0]);
-    nest->lanes = schedule->vector_bits / divergence.widest;
-    if (ring && nest->lanes > ring) nest->lanes = ring;
-    nest->unroll = choose_unroll(nest, ring);
+    if (!choose_width(nest, schedule->vector_bits / divergence.widest, ring)) return false;
     function->register_lanes = nest->lanes;
     Block *outside = nest->loops.count > 1 ? nest->loops.items[1].label->blocks[0] : function->body;
     InstructionList old = outside->instructions;

@@ -21,6 +21,8 @@ with_axes(bc::Broadcasted, axes) = rebuilt(bc, bc.style, axes)
 # The site's type is not known, so passing it to a method would make the call dynamic.
 rebuilt(bc::Broadcasted{S,A,F,Args}, style, axes) where {S,A,F,Args} =
     new_struct(Broadcasted{typeof(style),typeof(axes),F,Args}, style, bc.f, bc.args, axes, bc.site)
+with_operands(bc::Broadcasted{S,A,F}, args::Tuple) where {S,A,F} =
+    new_struct(Broadcasted{S,A,F,typeof(args)}, bc.style, bc.f, args, bc.axes, bc.site)
 
 Broadcasted(f, args::Tuple, axes=nothing) = with_parts(combine_styles(args...), f, args, axes, nothing)
 Broadcasted(style::Union{Nothing,BroadcastStyle}, f, args::Tuple, axes=nothing) = with_parts(style, f, args, axes, nothing)
