@@ -27,10 +27,12 @@ static void follow_with(Inspection *inspection, Operation *reduction, const Datu
     operation_follow(inspection, reduction);
 }
 
+// Later stages work on the result, as the division of a `mean` along `dims` does.
 static bool is_fused(const Inspection *inspection, size_t first_stage) {
-    if (inspection->stages.count != first_stage + 1) return false;
-    const Stage *stage = LAST(inspection->stages);
-    return stage->kind == STAGE_LOOP &&
+    if (inspection->stages.count == first_stage) return false;
+    const Stage *stage = inspection->stages.items[first_stage];
+    return stage->kind == STAGE_LOOP && stage->plan && stage->plan->reduction &&
+           !(stage->shapes && reduced_layout(stage->run, stage->shapes[0]).is_scattered) &&
            can_reduce(kernel_for_plan(stage->expression.tree, stage->plan));
 }
 
@@ -53,10 +55,10 @@ Reduced reduced_layout(const Operation *run, Shape shape) {
     while (run && !operation_calls(run, "kernel_along")) run = run->caller;
     int64_t *ones = NEW_ARRAY(int64_t, shape.rank + 1);
     for (size_t d = 0; d < shape.rank; d++) ones[d] = 1;
-    if (!run) return (Reduced){{shape.rank, ones}, true, true};
+    if (!run) return (Reduced){{shape.rank, ones}, true, true, false};
     Value *dims = run->call.items[4]->value;
     if (!dims || !shape.size) return (Reduced){.is_known = false};
     Value *layout = CALL_BASE("reduced_layout", int_tuple_new(shape.size, shape.rank), dims);
-    return (Reduced){shape_from_tuple(field_get(layout, 0)), unbox_bool(field_get(layout, 1)),
-                     true};
+    return (Reduced){shape_from_tuple(field_get(layout, 0)), unbox_bool(field_get(layout, 1)), true,
+                     unbox_bool(field_get(layout, 2))};
 }

@@ -76,12 +76,17 @@ function kernel_reduction(f, op, A, shape::Tuple, by_lines::Bool)
     broadcast_reduce!(result, op, bc, is_long ? partials : nothing) ? result : nothing
 end
 
+# Whether `init` may meet the total of `count` elements. A short sum of floats takes it first, and
+# integers take on its type from the start.
+can_come_last(init, op, T, count) =
+    is_float_number(T) ? init isa MachineNumber && count >= SHORTEST_SPLIT_SUM :
+    typeof(init) === typeof(neutral(op, T)) && init !== nothing
+
 # The whole reduction, or nothing.
 function kernel_total(f, op, A::AbstractArray, init)
     is_worth_a_kernel(A) && ndims(A) > 0 || return nothing
-    # A short sum takes `init` first, and a narrow one takes on its type from the start.
-    init === no_init || init isa Int && f isa AsBool || is_float_number(typeof(init)) && length(A) >= SHORTEST_SPLIT_SUM &&
-        is_float_number(broadcast_eltype(typeof(mapped(f, A)))) || return nothing
+    init === no_init || can_come_last(init, op, broadcast_eltype(typeof(mapped(f, A))), length(A)) ||
+        return nothing
     result = kernel_reduction(f, op, A, ntuple(d -> 1, ndims(A)), true)
     result === nothing ? nothing : init === no_init ? result[1] : op(init, result[1])
 end

@@ -13,11 +13,12 @@ function command_on(name::Symbol, options, arguments::Tuple, io = stdout)
     run_command_on(name, values(options), io, arguments[1], types...)
 end
 
-# The size of a reduction along `dims`, and whether it goes by lines, as `kernel_along` decides.
+# The size of a reduction along `dims`, whether it goes by lines, and whether its dimensions lie
+# too far apart for a kernel, as `kernel_along` decides.
 function reduced_layout(size::Tuple, dims)
     A = CartesianIndices(size)
-    before, count, _ = reduced_extents(A, dims)
-    reduced_size(A, dims), before == 1 && count >= SHORTEST_SPLIT_SUM
+    before, count, is_scattered = reduced_extents(A, dims)
+    reduced_size(A, dims), before == 1 && count >= SHORTEST_SPLIT_SUM, is_scattered
 end
 
 # Whether a destination names one element twice.

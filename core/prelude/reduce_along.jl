@@ -50,8 +50,18 @@ end
 
 function reduce_along(f, op, A::AbstractArray, dims, init)
     result = kernel_along(f, op, A, dims, init)
-    result === nothing ? reduce_elements_along(f, op, evaluated(A), dims, init) : result
+    totals = result === nothing ? reduce_elements_along(f, op, evaluated(A), dims, init) : result
+    is_sum(op) && init === no_init && is_float_number(eltype(totals)) && add_zero!(totals)
+    totals
 end
+
+# Unlike a whole sum, one along `dims` starts from 0.0, and so is never -0.0.
+@noinline function add_zero!(totals)
+    for k in eachindex(totals)
+        totals[k] += zero(eltype(totals))
+    end
+end
+
 @noinline function reduce_elements_along(f, op, A::AbstractArray, dims, init)
     shape = reduced_size(A, dims)
     T = init === no_init ? reduced_eltype(f, op, eltype(A)) : typeof(init)

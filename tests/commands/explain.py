@@ -142,12 +142,18 @@ class Measurements(unittest.TestCase):
     def test_bytes_are_what_is_allocated(self):
         setup = "a = rand(10^6); b = rand(10^6); s = rand(Float32, 10^6); M = rand(1000, 1000);"
         forms = "a .+ b", "a .= 2 .* b", "a .= 2 .* s + exp.(s .* 0.5)", "a .> b", "sum(a .* b)"
-        forms += "a + b + a", "M[:, 1] .* M"
+        forms += "a + b + a", "M[:, 1] .* M", "sum(a .* b; init=0)"
         answers = objects(setup, "explain", forms)
         measured = ask(setup, [f"({form}); @allocated {form}" for form in forms])
         for answer, actual in zip(answers.values(), measured.values()):
             claimed = sum(loop["bytes_allocated"] for loop in answer["loops"])
             self.assertAlmostEqual(claimed, int(actual), delta=50_000, msg=answer["source"])
+
+    def test_only_a_reduction_that_fuses_is_shown_fused(self):
+        forms = "sum(N .* N; init=1)", "maximum(N .* N; init=1)", "sum(N .* N; dims=(1, 3))"
+        forms += ("mean(N .* 2; dims=1)",)
+        answers = objects("N = fill(2, 10, 10, 10);", "explain", forms).values()
+        self.assertEqual([a["loops"][0]["bytes_allocated"] for a in answers], [0, 0, 8000, 800])
 
     def test_the_width_is_that_of_the_ir(self):
         forms = "x .+ y", "x32 .+ x32", "x32 .+ 0.5", "fib.(k) .+ 0.5", "sum(x .+ y)"
