@@ -13,7 +13,8 @@ static const char reserved[] =
     " union unsigned void volatile while asm typeof bool true false linux unix main printf fputs"
     " stdin stdout stderr errno math_errhandling kernel global local constant private generic half"
     " uchar ushort uint ulong quad complex imaginary pipe uniform read_only write_only read_write"
-    " vec_step get_global_id popcount clz as_float as_double as_int as_uint as_long as_ulong ";
+    " vec_step get_global_id popcount clz as_float as_double as_int as_uint as_long as_ulong"
+    " L_tmpnam P_tmpdir M_PI_2 M_PI_4 M_SQRT1_2 CL_VERSION_1_0 CL_VERSION_1_1 CL_VERSION_1_2 ";
 
 static bool is_listed(const char *word) {
     if (strstr(reserved, format(" %s ", word))) return true;
@@ -31,10 +32,12 @@ bool is_reserved_in_c(const char *word) {
     static const char scalars[] = " char uchar short ushort int uint long ulong float double half ";
     size_t length = strlen(word), letters = strcspn(word, "0123456789");
     const char *last = strrchr(word, '_');
+    if (is_listed(word)) return true;
     if (last && !isalpha(last[1])) return false; // as `claim` renames it: `int_`, `int_2`
-    bool is_macro = length > 2 && letters > 2 && isupper(word[0]) &&
+    bool is_macro = length > 2 && (letters > 2 || word[1] == '_') && isupper(word[0]) &&
                     strcspn(word, "abcdefghijklmnopqrstuvwxyz") == length;
-    return is_macro || (length > 2 && !strcmp(word + length - 2, "_t")) || is_listed(word) ||
+    return is_macro || (length > 2 && !strcmp(word + length - 2, "_t")) ||
+           (!strncmp(word, "cl_", 3) && last > word + 2) ||
            strstr(scalars, format(" %.*s ", (int)letters, word));
 }
 
