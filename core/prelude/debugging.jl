@@ -20,5 +20,8 @@ end
 # The error of `@find_nan`, for the call that made `value`.
 function first_bad_number(value, f, arguments...)
     f === kwcall && return first_bad_number(value, tail(arguments)...)
-    DomainError(value, string(brief_text(f), "(", join(tuple_map(brief_text, arguments), ", "), ") made it from inputs that hold none"))
+    DomainError(value, string(brief_text(f), "(", join(tuple_map(input_text, arguments), ", "), ") made it from inputs that hold none"))
 end
+
+# A reduction is handed its broadcast before that has run.
+input_text(x) = x isa Broadcasted ? "…" : brief_text(x)

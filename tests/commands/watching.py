@@ -49,6 +49,9 @@ class NotANumber(unittest.TestCase):
             self.assertIn("DomainError with NaN: /(0.0, 0.0)", error)
             self.assertIn("at element [2]", error)
 
+    def test_a_reduction_that_makes_one_is_named(self):
+        self.assertIn("NaN: sum(…) made it", run("@find_nan sum([Inf, -Inf] .* 2)")[1])
+
     def test_given_ones_pass_and_infinities_are_optional(self):
         code = "@find_nan sum(max.([NaN, Inf], Inf) .+ 1)\n@find_nan sum(1 ./ [0])\n@find_nan inf=true 1 ./ [1, 0]"
         lines, error = run(code)
