@@ -33,8 +33,8 @@ static Ast *expand_schedule(Ast *call, Module *module) {
 static Ast *with_last(const Ast *call, Ast *last) {
     Ast *copy = ast_copy(call);
     copy->children = (AstList){0};
-    EACH (child, call->children) PUSH(copy->children, child);
-    LAST(copy->children) = last;
+    for (size_t i = 0; i + 1 < call->children.count; i++) PUSH(copy->children, child(call, i));
+    PUSH(copy->children, last);
     return copy;
 }
 

@@ -20,7 +20,7 @@ class Listings(unittest.TestCase):
             "@code_llvm optimize=false @schedule vectorize=2 @schedule unroll=3 x .+ 1.0",
             "@code_loop @schedule vectorize=1 sin.(::Vector{Float64})",
         )
-        self.assertRegex(nest, r"for i in 1:n1 tile\(4\) parallel\n +for j in 1:n2 vectorize\(2\) unroll\(3\) tile\(5\)")
+        self.assertIn("for i in 1:n1 tile(4) parallel\n    for j in 1:n2 vectorize(2) unroll(3) tile(5)\n", nest)
         self.assertEqual(code.count("fadd <2 x double>"), 3 + 1)  # and the tail
         self.assertIn("for i in 1:n\n", typed)
 
@@ -80,7 +80,8 @@ class Runs(unittest.TestCase):
             self.assertEqual(values, "[4.0, 4.0, 4.0, 4.0, 4.0, -2.0]\n")
 
     def test_unfused_dots_still_short_circuit(self):
-        self.assertEqual(printed("println(@schedule fuse=false x .> 3 .&& sqrt.(x .- 3) .> 1)"), ["Bool[0, 0, 0, 0, 1]\n"])
+        (output,) = printed("println(@schedule fuse=false x .> 3 .&& sqrt.(x .- 3) .> 1)")
+        self.assertEqual(output, "Bool[0, 0, 0, 0, 1]\n")
 
     def test_refusals_give_the_reason(self):
         reasons = {

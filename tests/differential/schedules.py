@@ -50,7 +50,6 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=60, help="how many expressions")
     args = parser.parse_args()
     plain = [generate(seed) for seed in range(args.first, args.first + args.count)]
-    plain = [case for case in plain if not case.is_large]
     cases = [scheduled(case) for case in plain]
     expected = run([args.dotlens, "--compile=no"], plain, 300)
     actual = run([args.dotlens, "-t", "2"], cases, 300)
