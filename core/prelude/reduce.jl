@@ -18,8 +18,9 @@ const no_init = NoInit()
 # `sum` and `prod` work in 64 bits, so that small integers do not wrap.
 widen_small(x) =
     x isa Union{Bool,BitSigned} ? cast_number(Int, x) : x isa BitUnsigned ? cast_number(UInt, x) : x
-add_sum(a, b) = a isa BitInteger && b isa BitInteger ? widen_small(a) + widen_small(b) : a + b
-mul_prod(a, b) = a isa BitInteger && b isa BitInteger ? widen_small(a) * widen_small(b) : a * b
+both_small(a, b) = (a isa Union{Bool,BitSigned} && b isa Union{Bool,BitSigned}) | (a isa BitUnsigned && b isa BitUnsigned)
+add_sum(a, b) = both_small(a, b) ? widen_small(a) + widen_small(b) : a + b
+mul_prod(a, b) = both_small(a, b) ? widen_small(a) * widen_small(b) : a * b
 is_sum(op) = (op === add_sum) | (op === +)
 is_product(op) = (op === mul_prod) | (op === *)
 
@@ -47,7 +48,9 @@ end
 function fold_left(f, op, items, init)
     next = iterate(items)
     next === nothing && return init === no_init ? reduce_empty(f, op, items) : init
-    total = init === no_init ? reduce_first(op, f(next[1])) : op(init, f(next[1]))
+    # Among mixed types, the second element has a say in how the first is widened.
+    is_mixed = items isa AbstractArray && !isconcretetype(eltype(items)) && length(items) > 1
+    total = init !== no_init ? op(init, f(next[1])) : is_mixed ? f(next[1]) : reduce_first(op, f(next[1]))
     next = iterate(items, next[2])
     while next !== nothing
         total = op(total, f(next[1]))

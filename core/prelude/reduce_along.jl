@@ -78,6 +78,9 @@ end
 # The result's type follows the values, but keeps room for `missing` if `A` has it.
 function reduce_each_line(f, op, A, dims)
     result = map_lines(line -> reduce_all(f, op, line, no_init), A, dims)
+    # An abstract element type stays, where it holds the results.
+    T = eltype(A)
+    T <: Number && isabstracttype(T) && eltype(result) <: T && return convert(AbstractArray{T}, result)
     f === identity && eltype(A) isa Union && Missing <: eltype(A) || return result
     present = reduced_eltype(f, op, nonmissingtype(eltype(A)))
     convert(AbstractArray{Union{Missing,present === Any ? eltype(result) : present}}, result)
