@@ -9,6 +9,7 @@ introspect_sources = files(
   'explain/fusion.c',
   'explain/loops.c',
   'explain/overloads.c',
+  'explain/passes.c',
   'explain/rewrite.c',
   'explain/types.c',
   'find_nan.c',

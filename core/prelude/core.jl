@@ -276,9 +276,10 @@ struct MethodList
     lines::Vector{String}
 end
 
-"`methods(f)` lists the methods of a function or the constructors of a type."
+"`methods(f[, types])` lists the methods of a function or a type, or those that such arguments may reach."
 methods(f) = MethodList(f, method_texts(f))
-methods(f, types) = refuse("`methods` with argument types")
+methods(f, types::Type{<:Tuple}) = methods(f, type_parameters(types))
+methods(f, types) = MethodList(f, method_texts(f, Tuple{dispatch_type(f),types...}))
 length(list::MethodList) = length(list.lines)
 iterate(list::MethodList, state...) = iterate(list.lines, state...)
 

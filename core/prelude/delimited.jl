@@ -71,7 +71,7 @@ end
 function readdlm(source, options::Union{AbstractChar,Type}...;
                  header = false, skipstart = 0, quotes = true, comments = false, comment_char = '#')
     characters, types = filter(x -> x isa AbstractChar, options), filter(x -> x isa Type, options)
-    text = replace(lstrip(read(source, String), '\ufeff'), "\r\n" => "\n",
+    text = replace(lstrip(read(source, String), '\ufeff'), "\r\n" => "\n", "\r" => "\n",
                    get(characters, 2, '\n') => '\n')
     occursin("\0", text) &&
         throw(ArgumentError("the table has zero bytes, as UTF-16 does: save it as UTF-8"))

@@ -82,8 +82,24 @@ BUILTIN(builtin_is_default) {
     return box_bool(instance && instance->method->lambda->module == base_module);
 }
 
+// Those that take some of the arguments, without those that a method for them all hides.
+static MethodList methods_for(MethodList all, Type *arguments) {
+    MethodList reached = {0};
+    EACH (method, all) {
+        bool is_reached =
+            is_subtype(arguments, method->signature) || is_subtype(method->signature, arguments);
+        EACH (rival, all)
+            is_reached =
+                is_reached && !(rival != method && is_subtype(arguments, rival->signature) &&
+                                signature_is_more_specific(rival->signature, method->signature));
+        if (is_reached) PUSH(reached, method);
+    }
+    return reached;
+}
+
 BUILTIN(builtin_method_texts) {
     MethodList methods = methods_of(dispatch_type(arguments[0]));
+    if (count > 1) methods = methods_for(methods, expect_type(arguments[1]));
     ValueList lines = {0};
     EACH (method, methods) PUSH(lines, string_from(method_text(method)));
     return &vector_new(types.string, lines.items, lines.count)->header;
@@ -106,7 +122,7 @@ void define_call_builtins(void) {
         {"applicable", builtin_applicable, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"is_ambiguous", builtin_is_ambiguous, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"is_default", builtin_is_default, 1, ANY_COUNT, BUILTIN_PURE},
-        {"method_texts", builtin_method_texts, 1, 1, BUILTIN_EFFECTFUL},
+        {"method_texts", builtin_method_texts, 1, 2, BUILTIN_EFFECTFUL},
         {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

@@ -151,6 +151,12 @@ static void add_cost(Listing *listing, const Explanation *explanation, const Sta
     listing_add(listing, LINE_PROSE, loop->span, "%s", stage_title(explanation->inspection, loop));
     const char *width = cost->nest ? "one element at a time" : "interpreted";
     if (cost->lanes > 1) width = format("%d lanes", cost->lanes);
+    if (cost->nest && cost->nest->unroll > 1)
+        width = format("%s unrolled %u×", width, cost->nest->unroll);
+    bool copies = false;
+    for (size_t i = 0; loop->job && i < loop->job->count; i++)
+        copies |= loop->job->operands[i].overlaps;
+    const char *no_result = copies ? "a copy of what overlaps" : "nothing";
     const char *threads =
         cost->threads < 0 ? "threads if it is large" : counted(cost->threads, "thread");
     if (cost->read < 0 || cost->written < 0)
@@ -159,7 +165,9 @@ static void add_cost(Listing *listing, const Explanation *explanation, const Sta
     else
         listing_add(listing, LINE_PROSE, loop->span, "  %s, %s; reads %s, writes %s, allocates %s",
                     width, threads, bytes_text(cost->read), bytes_text(cost->written),
-                    cost->allocated ? bytes_text(cost->allocated) : "nothing");
+                    cost->allocated ? bytes_text(cost->allocated) : no_result);
+    const char *passes = cost->nest ? passes_text(loop, cost->nest) : NULL;
+    if (passes) listing_add(listing, LINE_PROSE, loop->span, "  %s", passes);
 }
 
 static json_t *findings_json(const Explanation *explanation) {

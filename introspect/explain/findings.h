@@ -47,3 +47,6 @@ Finder find_fusion_breaks, find_copies, find_type_problems, find_loop_findings, 
 bool is_undotted_loop(const Inspection *inspection, const Operation *operation);
 // What the term's function does beyond computing its value, or NULL.
 const char *side_effect_of(const Term *term);
+
+// passes.c: "merges dimensions, works in tiles", or NULL.
+const char *passes_text(const Stage *stage, const Nest *nest);

@@ -179,5 +179,22 @@ class Measurements(unittest.TestCase):
         self.assertEqual(ask(SETUP, [code])[code], '(3, "fusion-break", nothing, true)\n')
 
 
+class Passes(unittest.TestCase):
+    def test_each_is_named_only_where_it_acts(self):
+        phrases = {
+            "A .+ 1": "merges dimensions",
+            "A .+ A'": "works in tiles",
+            "A' .= B' .* 2": "reorders its loops",
+            "sin.(x) .* sin.(x)": "computes `sin.(x)` once",
+            "halvings.(x)": "runs an inner loop in vectors",
+            "x .> y": "packs its stores into bits",
+            "sin.(x) .* sin.(y)": None,
+        }
+        setup = SETUP + "B = copy(A); halvings(v) = (n = 0; while v > 0.1; v /= 2; n += 1; end; n);"
+        outputs = ask(setup, [f"@explain {expression}" for expression in phrases])
+        for phrase, text in zip(phrases.values(), outputs.values()):
+            self.assertEqual([p for p in phrases.values() if p and p in text], [phrase] if phrase else [])
+
+
 if __name__ == "__main__":
     unittest.main()

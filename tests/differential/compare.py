@@ -64,7 +64,8 @@ def difference(expected: str, actual: str, ulps: int, is_exact: bool) -> str | N
         return f"expected {' '.join(want[:4])}, got {' '.join(got[:4])}"
     for a, b in zip(want, got):
         # A digest stands for exact bits only.
-        if a != b and not (ulps and not is_exact and (a[0] == "#" or is_close(a, b, ulps, "32" in want[0]))):
+        is_single = "32" in want[0] or bool(re.search(r"\df-?\d", a))
+        if a != b and not (ulps and not is_exact and (a[0] == "#" or is_close(a, b, ulps, is_single))):
             return f"expected {a}, got {b}, in {want[0]}"
     return None
 
