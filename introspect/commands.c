@@ -245,9 +245,9 @@ void commands_install(void) {
     timing_install();
     for (size_t i = 0; i < COUNT(commands); i++) {
         const Command *command = &commands[i];
-        macro_define(command->name, expand_command);
-        module_binding(base_module, intern(format("@%s", command->name)))->documentation = format(
-            "@%-14s %s\n\n    @%s %s\n\nOptions, before the expression: %s", command->name,
-            command->summary, command->name, command->example, options_text(command->options));
+        define_command_macro(command->name, expand_command,
+                             format("%s\n\n    @%s %s\n\nOptions, before the expression: %s",
+                                    command->summary, command->name, command->example,
+                                    options_text(command->options)));
     }
 }

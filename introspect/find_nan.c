@@ -114,9 +114,8 @@ void find_nan_install(void) {
     static const BuiltinSpec spec = {"run_finding_nan", builtin_run_finding_nan, 2, 2,
                                      BUILTIN_EFFECTFUL};
     builtins_define(&spec, 1);
-    macro_define("find_nan", expand_find_nan);
-    module_binding(base_module, intern("@find_nan"))->documentation =
-        "@find_nan       runs it, and stops at the first operation that makes a NaN\n\n"
-        "    @find_nan [1.0, 0.0] ./ [1.0, 2.0]\n\n"
-        "Options, before the expression: inf=true|false";
+    define_command_macro("find_nan", expand_find_nan,
+                         "runs it, and stops at the first operation that makes a NaN\n\n"
+                         "    @find_nan [1.0, 0.0] ./ [1.0, 2.0]\n\n"
+                         "Options, before the expression: inf=true|false");
 }

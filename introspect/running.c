@@ -48,3 +48,9 @@ Value *run_then(Value *thunk, void (*restore)(void *context), void *context) {
     restore(context);
     return result;
 }
+
+void define_command_macro(const char *name, Expander *expand, const char *help) {
+    macro_define(name, expand);
+    module_binding(base_module, intern(format("@%s", name)))->documentation =
+        format("@%-14s %s", name, help);
+}

@@ -136,10 +136,10 @@ void schedule_install(void) {
     static const BuiltinSpec spec = {"run_scheduled", builtin_run_scheduled, 2, 2,
                                      BUILTIN_EFFECTFUL};
     builtins_define(&spec, 1);
-    macro_define("schedule", expand_schedule);
-    module_binding(base_module, intern("@schedule"))->documentation =
-        "@schedule       runs the loops of an expression as told; any command takes it\n\n"
+    define_command_macro(
+        "schedule", expand_schedule,
+        "runs the loops of an expression as told; any command takes it\n\n"
         "    @schedule vectorize=4 unroll=2 sin.([1.0, 2.0])\n\n"
         "Options, before the expression: vectorize=N, unroll=N, parallel=true|false, order=(2, 1), "
-        "tile=(64, 64), fuse=true|false, device=:cpu|:opencl";
+        "tile=(64, 64), fuse=true|false, device=:cpu|:opencl");
 }

@@ -94,9 +94,6 @@ void timing_install(void) {
          "two spellings or schedules side by side\n\n    @compare (2 * [1.0] + [2.0]) (2 .* [1.0] "
          ".+ [2.0])"},
     };
-    for (size_t i = 0; i < COUNT(macros); i++) {
-        macro_define(macros[i].name, macros[i].expand);
-        module_binding(base_module, intern(format("@%s", macros[i].name)))->documentation =
-            format("@%-14s %s", macros[i].name, macros[i].help);
-    }
+    for (size_t i = 0; i < COUNT(macros); i++)
+        define_command_macro(macros[i].name, macros[i].expand, macros[i].help);
 }

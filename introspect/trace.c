@@ -49,11 +49,10 @@ static void obey_environment(void) {
 void trace_install(void) {
     static const BuiltinSpec spec = {"run_traced", builtin_run_traced, 2, 2, BUILTIN_EFFECTFUL};
     builtins_define(&spec, 1);
-    macro_define("trace", expand_trace);
-    module_binding(base_module, intern("@trace"))->documentation =
-        "@trace          runs it, and prints each array that a loop computes, or each store and "
-        "load\n\n"
-        "    @trace level=2 [1, 2] .+ 10\n\n"
-        "Options, before the expression: level=1|2|3 limit=N";
+    define_command_macro("trace", expand_trace,
+                         "runs it, and prints each array that a loop computes, or each store and "
+                         "load\n\n"
+                         "    @trace level=2 [1, 2] .+ 10\n\n"
+                         "Options, before the expression: level=1|2|3 limit=N");
     obey_environment();
 }
