@@ -293,6 +293,12 @@ void operation_follow(Inspection *inspection, Operation *operation) {
     check_stack();
     size_t first_stage = inspection->stages.count;
     Value *callee = operation->call.items[0]->value;
+    // Saying nothing would leave its loops out of the listing.
+    if (callee == base_value("run_scheduled") || callee == base_value("run_traced") ||
+        callee == base_value("run_finding_nan"))
+        raise_message("UnsupportedError", "a command cannot look into @schedule, @trace or "
+                                          "@find_nan inside an operand or a function; "
+                                          "write @schedule straight after the command");
     if (callee == base_value("broadcast_into!") || callee == base_value("broadcast_reduce!"))
         follow_driver(inspection, operation);
     else if (operation_is_dot(operation)) follow_dot(inspection, operation);

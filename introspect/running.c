@@ -6,7 +6,23 @@
 #include "core/runtime/runtime.h"
 #include "introspect/command.h"
 
+static void refuse_return(const Ast *node) {
+    if (node->kind == AST_RETURN)
+        raise_syntax(node,
+                     "`return` cannot leave a watched or scheduled expression; put it outside");
+    if (node->kind != AST_LAMBDA && node->kind != AST_FUNCTION)
+        EACH (part, node->children) refuse_return(part);
+}
+
 static Ast *wrapped(const char *builtin, Ast *options, Ast *node) {
+    if (node->kind == AST_BLOCK || node->kind == AST_RETURN) {
+        Ast *whole = ast_copy(node);
+        whole->children = (AstList){0};
+        EACH (part, node->children)
+            PUSH(whole->children, part->kind == AST_EMPTY ? part : wrapped(builtin, options, part));
+        return whole;
+    }
+    refuse_return(node);
     bool is_assignment = node->kind == AST_ASSIGN && !(node->flags & AST_DOTTED);
     if (is_assignment && !node->text) {
         Ast *assignment = ast_copy(node);

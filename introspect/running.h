@@ -4,7 +4,8 @@
 #include "core/lower/lower.h"
 #include "introspect/options.h"
 
-// `@name options ex` becomes `builtin(options, () -> ex)`. An assigned variable stays outside.
+// `@name options ex` becomes `builtin(options, () -> ex)`. An assigned variable and a `return`
+// stay outside, so a block is wrapped one statement at a time.
 Ast *expand_running(Ast *call, Module *module, const char *builtin);
 // Reads the options of such a command, which takes neither `file=` nor `format=`.
 Choices running_choices(const char *name, uint64_t accepted, Value *options);

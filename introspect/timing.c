@@ -58,7 +58,6 @@ static Ast *expand_belapsed(Ast *call, Module *module) {
 }
 
 static Ast *expand_compare(Ast *call, Module *module) {
-    (void)module;
     expect_macro_arguments(call, 2, 2);
     NameList names = {0};
     AstList texts = {0}, thunks = {0}, readers = {0};
@@ -71,6 +70,9 @@ static Ast *expand_compare(Ast *call, Module *module) {
         PUSH(texts, ast_string(span_one_line(side->span)));
         PUSH(thunks, thunk_of(side));
     }
+    // A function that is called may change a global that the expression does not name.
+    EACH (binding, module->bindings)
+        if (binding->value && !names_contain(names, binding->name)) PUSH(names, binding->name);
     EACH (name, names)
         if (strcmp(name, "end") != 0 && strcmp(name, "begin") != 0 && strcmp(name, "_") != 0)
             PUSH(readers, thunk_of(ast_name(name)));

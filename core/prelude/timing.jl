@@ -13,7 +13,8 @@ end
 
 # `prepare(arguments...)` runs before each batch, and gives the code to time. Unless `evals` is
 # given, a batch grows until the clock's own time is lost in it.
-function best_seconds(prepare, arguments::Tuple; evals = nothing, samples = 10_000, seconds = 1.0)
+function best_seconds(prepare, arguments::Tuple; evals = nothing, samples = 10_000, seconds = 1.0, others...)
+    isempty(others) || throw(ArgumentError(string("there is no option `", first(keys(others)), "`; timing takes setup=, evals=, samples= and seconds=")))
     (evals === nothing || evals >= 1) && samples >= 1 ||
         throw(ArgumentError("`evals` and `samples` must be at least 1"))
     batch, best, taken = evals === nothing ? 1 : Int(evals), Inf, 0
@@ -31,12 +32,15 @@ function time_text(seconds)
     @sprintf("%.3f %s", seconds * scale, unit)
 end
 
-# The least of a few runs, since the collector counts small objects a batch at a time.
-least_bytes(prepare) = minimum(_ -> (thunk = prepare(); @allocated thunk()), 1:3)
+# The mean of many quick runs, since the collector counts small objects a batch at a time.
+function mean_bytes(prepare, seconds)
+    runs = round(Int, clamp(0.01 / seconds, 1, 1000))
+    round(Int, sum(_ -> (thunk = prepare(); @allocated thunk()), 1:runs) / runs)
+end
 
 function print_best_time(prepare, arguments::Tuple; options...)
     seconds = best_seconds(prepare, arguments; options...)
-    println("  ", time_text(seconds), " (", bytes_text(least_bytes(() -> prepare(arguments...))), " allocated)")
+    println("  ", time_text(seconds), " (", bytes_text(mean_bytes(() -> prepare(arguments...), seconds)), " allocated)")
     prepare(arguments...)()
 end
 
@@ -62,9 +66,9 @@ ulp_distance(a, b) = isequal(a, b) || (a == b) === true ? 0.0 : nothing
 ulp_distance(a::Complex, b::Complex) = ulp_distance((real(a), imag(a)), (real(b), imag(b)))
 
 function ulp_distance(a::Real, b::Real)
-    a isa IEEEFloat || b isa IEEEFloat || return Float64(a < b ? b - a : a - b)
+    a isa Integer && b isa Integer && return Float64(a < b ? b % UInt64 - a % UInt64 : a % UInt64 - b % UInt64)
     isnan(a) | isnan(b) && return isnan(a) & isnan(b) ? 0.0 : Inf
-    T = a isa Float32 || b isa Float32 ? Float32 : Float64
+    T = a isa Float32 && b isa Float32 ? Float32 : Float64
     low, high = minmax(T(a), T(b))
     below, above = UInt64(bits_of(abs(low))), UInt64(bits_of(abs(high)))
     Float64(signbit(low) != signbit(high) ? below + above : signbit(low) ? below - above : above - below)
@@ -95,11 +99,14 @@ end
 
 # Every run starts from the saved arrays, so each is timed alone.
 function measure_side(thunk, saved::Vector)
-    prepare() = (restore_arrays!(saved); thunk)
-    result = prepare()()
+    restore_arrays!(saved)
+    result = thunk()
+
     kept = result isa AbstractArray ? copy(result) : result
+    changed = filter(pair -> !isbitstype(eltype(pair[1])) || !isequal(pair[1], pair[2]), saved)
+    prepare() = (restore_arrays!(changed); thunk)
     seconds = best_seconds(prepare, (); evals = 1, samples = 100_000, seconds = 0.3)
-    (kept, (string(loops_run_by(prepare())), bytes_text(least_bytes(prepare)), time_text(seconds), string(typeof(result))))
+    (kept, (string(loops_run_by(prepare())), bytes_text(mean_bytes(prepare, seconds)), time_text(seconds), string(typeof(result))))
 end
 
 function compare_sides(texts::Tuple, thunks::Tuple, readers::Tuple)

@@ -28,6 +28,13 @@ class Traces(unittest.TestCase):
         lines = run("x = collect(1:40); @trace level=3 sum(x .* 2)")[0]
         self.assertEqual(lines, ["reduce x .* 2  [1:40]  Int64", *(f"load x[{k}] = {k}" for k in range(1, 41)), "1640"])
 
+    def test_a_block_keeps_its_variables_and_its_return(self):
+        code = "function r(); @trace begin; y = [1] .+ 1; return y[1]; end; 0; end;\nr()\n@trace (z = 5; 6);\nz"
+        self.assertEqual(run(code), (["realize [1] .+ 1  [1:1]  Int64", "2", "5"], ""))
+
+    def test_a_command_says_that_it_cannot_follow_a_schedule_in_a_function(self):
+        self.assertIn("UnsupportedError", run("g(x) = @schedule unroll=2 x .+ 1;\n@explain g([1])")[1])
+
     def test_an_error_ends_the_trace(self):
         self.assertEqual(run("@trace sqrt.([-1.0])\n[1] .+ 1;")[0], ["realize sqrt.([-1.0])  [1:1]  Float64"])
 
@@ -69,6 +76,12 @@ class Timing(unittest.TestCase):
     def test_compare_leaves_the_destination_alone(self):
         lines = run("y = [1.0, 2.0];\n@compare (y .+= 1) (y .= nextfloat.(y .+ 1, 3))\nprintln(y)")[0]
         self.assertEqual(lines[-2:], ["The largest difference is 3 ULP.", "[1.0, 2.0]"])
+
+    def test_compare_sees_hidden_writes_and_small_differences(self):
+        code = "w = [0]; u() = w .+= 1;\n@compare u() u()\nw[1]\n@compare [Int8(100)] [Int8(-100)]"
+        lines = run(code)[0]
+        self.assertEqual(lines[5:7], ["The results are equal: 0 ULP.", "0"])
+        self.assertEqual(lines[-1], "The largest difference is 200 ULP.")
 
 
 class Chains(unittest.TestCase):
