@@ -13,6 +13,9 @@
 
 // A kernel comes vectorised and scheduled, so LLVM only tidies it and selects instructions.
 static const char kernel_passes[] = "function(early-cse," COMBINE ",simplifycfg,loop-mssa(licm))";
+// Once the loop is rotated, its accumulators move into registers.
+static const char reduction_passes[] =
+    "function(early-cse," COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm),simplifycfg)";
 static const char method_passes[] =
     "function(" SCALAR_PASSES "constraint-elimination,loop(indvars)," COMBINE
     ",jump-threading,simplifycfg,adce)";
@@ -45,6 +48,7 @@ static void declare_function(Emitter *emitter) {
         LLVMAddFunction(unit->module, strncmp(name, "llvm.", 5) ? name : format("_%s", name),
                         function_type(emitter));
     add_attribute(unit->function, "nounwind", 0);
+    if (unit->has_accumulators) add_attribute_at(unit->function, 1, "noalias", 0);
     if (!unit->is_kernel) add_attribute(unit->function, "nobuiltin", 0);
     EACH (parameter, emitter->function->body->parameters) {
         LLVMValueRef value = emitter->values[parameter->id] =
@@ -92,7 +96,8 @@ Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_lis
     LLVMContextSetDiscardValueNames(context, !is_for_listing);
     Unit *unit = NEW(Unit, .target = target, .context = context,
                      .module = LLVMModuleCreateWithNameInContext("dotlens", context),
-                     .is_kernel = function->is_kernel, .has_sweep = function->has_sweep);
+                     .is_kernel = function->is_kernel, .has_sweep = function->has_sweep,
+                     .has_accumulators = function->has_accumulators);
     if (target->machine) set_target(unit);
     Emitter emitter = {.unit = unit,
                        .function = function,
@@ -144,10 +149,9 @@ void unit_add_entry(Unit *unit, const char *name) {
 
 void unit_optimize(Unit *unit) {
     const char *passes = unit->has_sweep ? sweep_passes : method_passes;
+    if (unit->is_kernel) passes = unit->has_accumulators ? reduction_passes : kernel_passes;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    expect_success(LLVMRunPasses(unit->module, unit->is_kernel ? kernel_passes : passes,
-                                 unit->target->machine, options),
-                   "optimise");
+    expect_success(LLVMRunPasses(unit->module, passes, unit->target->machine, options), "optimise");
     LLVMDisposePassBuilderOptions(options);
 }
 

@@ -160,6 +160,7 @@ struct IrFunction {
     Name name;
     IrLevel level;
     bool is_kernel;          // its loops are scheduled already
+    bool has_accumulators;   // behind its first parameter, which nothing else reaches
     bool has_sweep;          // a loop over an array with no poll
     unsigned register_lanes; // a wider vector stands for several of these; 0 if there is none
     Block *body;             // its parameters are the function's, with the callee first in a method

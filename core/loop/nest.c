@@ -255,6 +255,7 @@ IrFunction *nest_function(Nest *nest) {
     if (nest->function) return nest->function;
     IrFunction *function = nest->function = ir_function_new(intern("kernel"), IR_FLAT);
     function->is_kernel = true;
+    function->has_accumulators = nest->plan->has_accumulators;
     size_t positions = nest->plan->count + 1;
     Emitter emitter = {nest,
                        {function, function->body, NULL},
