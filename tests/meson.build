@@ -104,3 +104,6 @@ if not sanitized
     timeout: 300,
   )
 endif
+
+# `./dev bench` builds this with clang. It stands here so that the linter knows its flags.
+executable('limit', 'bench/limit.c', dependencies: dependency('openmp'), build_by_default: false)
