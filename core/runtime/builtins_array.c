@@ -17,12 +17,17 @@ static int64_t expect_run(Array *array, Value *first, int64_t length) {
     return index - 1;
 }
 
+static bool is_rank(const Type *parameter, size_t rank) {
+    return parameter->kind == TYPE_VALUE && parameter->value->type == types.int64 &&
+           unbox_int(parameter->value) == (int64_t)rank;
+}
+
 BUILTIN(builtin_array_new) {
     Type *type = expect_type(arguments[0]);
     const int64_t *size = expect_size(arguments[1]);
     Type *element = type_is_array(type) ? type->parameters.items[0] : NULL;
     if (!element || !type->is_concrete || element->kind == TYPE_VALUE ||
-        type != type_array(element, field_count(arguments[1])))
+        !is_rank(type->parameters.items[1], field_count(arguments[1])))
         raise_message("ArgumentError", "cannot make a %s with %zu dimensions", type_text(type),
                       field_count(arguments[1]));
     return &array_new(type, size)->header;

@@ -3,6 +3,7 @@
 #include <gc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 // Allocated between collections, at least. Start-up and a short program never collect.
 enum { COLLECTION_INTERVAL = 40 << 20 };
@@ -15,6 +16,14 @@ static int is_our_own(const char *library, void *start, size_t size) {
     return !*library;
 }
 
+// Short-lived objects cycle through the whole first heap, which small pages make a walk of misses.
+static void ask_for_huge_pages(void) {
+    size_t size = COLLECTION_INTERVAL - (1 << 20);
+    void *heap = GC_malloc_atomic_ignore_off_page(size);
+    if (heap) madvise(heap, size, MADV_HUGEPAGE);
+    GC_free(heap);
+}
+
 void memory_initialize(void) {
 
     GC_register_has_static_roots_callback(is_our_own);
@@ -22,6 +31,7 @@ void memory_initialize(void) {
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_min_bytes_allocd(COLLECTION_INTERVAL);
     GC_expand_hp(COLLECTION_INTERVAL);
+    ask_for_huge_pages();
 }
 
 static void *checked(void *memory) {
