@@ -2,7 +2,7 @@
 // leaves LLVM free to remove the loop's bounds checks and vectorise it.
 //
 // A sweep calls nothing and holds no loop, and every iteration touches the element at an index
-// that moves by a constant.
+// that moves by a fixed step. Where that step may be zero, the poll stays for that case alone.
 #include "core/ir/passes.h"
 
 enum { COSTLIEST_SWEEP = 200, DEEPEST_INDEX = 12 };
@@ -11,6 +11,7 @@ typedef struct {
     const Instruction *loop, *repeat;
     Map inside;
     size_t cost;
+    Instruction *step;
 } Sweep;
 
 static void survey(Sweep *sweep, const Block *block) {
@@ -51,13 +52,14 @@ static const Instruction *next_of(const Sweep *sweep, const Instruction *value) 
 }
 
 // The next value may come from another parameter that gets the same, as an iterator's state does.
-static bool is_counter(const Sweep *sweep, const Instruction *value) {
+static bool is_counter(Sweep *sweep, const Instruction *value) {
     const Instruction *next = next_of(sweep, value);
-    return next && is_sum(next) && next->operands.items[1]->op == IR_CONSTANT &&
-           next_of(sweep, next->operands.items[0]) == next;
+    if (!next || !is_sum(next) || next_of(sweep, next->operands.items[0]) != next) return false;
+    sweep->step = next->operands.items[1];
+    return !map_get(&sweep->inside, sweep->step);
 }
 
-static bool moves(const Sweep *sweep, const Instruction *index, int depth) {
+static bool moves(Sweep *sweep, const Instruction *index, int depth) {
     if (!is_sum(index) || !depth) return is_counter(sweep, index);
     for (size_t i = 0; i < 2; i++)
         if (is_invariant(sweep, index->operands.items[i], DEEPEST_INDEX))
@@ -65,28 +67,44 @@ static bool moves(const Sweep *sweep, const Instruction *index, int depth) {
     return false;
 }
 
-static bool is_sweep(const Instruction *loop) {
+// NULL unless the loop is a sweep.
+static Instruction *sweep_step(const Instruction *loop) {
     const Block *body = loop->blocks[0];
     Sweep sweep = {.loop = loop, .repeat = LAST(body->instructions)};
-    if (sweep.repeat->op != IR_REPEAT || sweep.repeat->target != loop) return false;
+    if (sweep.repeat->op != IR_REPEAT || sweep.repeat->target != loop) return NULL;
     survey(&sweep, body);
-    if (sweep.cost >= COSTLIEST_SWEEP) return false;
+    if (sweep.cost >= COSTLIEST_SWEEP) return NULL;
     EACH (access, body->instructions)
         if ((access->op == IR_LOAD || access->op == IR_STORE) &&
             access->access->region == REGION_ELEMENT &&
             moves(&sweep, access->operands.items[1], DEEPEST_INDEX))
-            return true;
-    return false;
+            return sweep.step;
+    return NULL;
 }
 
-static void visit(Instruction *instruction, void *function) {
-    if (instruction->op != IR_LOOP || !is_sweep(instruction)) return;
-    InstructionList *body = &instruction->blocks[0]->instructions;
-    size_t kept = 0;
-    EACH (step, *body)
-        if (step->op != IR_POLL) body->items[kept++] = step;
-    body->count = kept;
-    ((IrFunction *)function)->has_sweep = true;
+static void poll_if_still(Builder *builder, Instruction *poll, Instruction *step) {
+    Instruction *is_still = ir_emit_operation(builder, PRIMITIVE_EQ_INT, step, ir_int(0));
+    if (ir_is_bool(is_still, false)) return;
+    Instruction *branch = ir_emit_label(builder, IR_IF, &is_still, 1);
+    PUSH(branch->blocks[0]->instructions, poll);
+    for (size_t i = 0; i < 2; i++)
+        ir_emit_jump(&(Builder){builder->function, branch->blocks[i], poll->origin}, IR_LEAVE,
+                     branch, NULL, 0);
+}
+
+static void visit(Instruction *loop, void *context) {
+    IrFunction *function = context;
+    Instruction *step = loop->op == IR_LOOP ? sweep_step(loop) : NULL;
+    if (!step) return;
+    Block *body = loop->blocks[0];
+    InstructionList old = body->instructions;
+    body->instructions = (InstructionList){0};
+    EACH (instruction, old) {
+        if (instruction->op == IR_POLL)
+            poll_if_still(&(Builder){function, body, instruction->origin}, instruction, step);
+        else PUSH(body->instructions, instruction);
+    }
+    function->has_sweep = true;
 }
 
 void unpoll_sweeps(IrFunction *function) { ir_walk(function->body, visit, function); }
