@@ -3,7 +3,7 @@
 #include "core/runtime/options.h"
 
 // More live units than this are all retired, which bounds the memory of a long run.
-enum { MAXIMUM_UNITS = 1000, DEFAULT_VECTOR_BITS = 256 };
+enum { MAXIMUM_UNITS = 300, DEFAULT_VECTOR_BITS = 256 };
 
 struct Options options = {.compile = COMPILE_YES};
 uint64_t code_epoch = 1;

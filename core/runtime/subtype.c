@@ -47,8 +47,17 @@ static void open_where(const Context *context, const Type *type, Type **variable
     bool is_taken = unknown_index(context, *variable) >= 0;
     EACH (universal, context->universals) is_taken |= universal == *variable;
     if (!is_taken) return;
-    *variable = type_variable(type->variable->name, type->variable->lower, type->variable->upper);
-    *body = type_substitute(type->body, &type->variable, variable, 1);
+    // Types are interned for good, so each renaming is made once.
+    static Map renamings;
+    Type *renamed = map_get(&renamings, type);
+    if (!renamed) {
+        Type *fresh =
+            type_variable(type->variable->name, type->variable->lower, type->variable->upper);
+        renamed = NEW(Type, .kind = TYPE_WHERE, .variable = fresh,
+                      .body = type_substitute(type->body, &type->variable, &fresh, 1));
+        map_put(&renamings, type, renamed);
+    }
+    open_where(context, renamed, variable, body);
 }
 
 static bool subtype_for_all(Context *context, Type *left, Type *right, Position position) {

@@ -195,11 +195,16 @@ Type *type_where(Type *variable, Type *body) {
     // A signature keeps an unused variable, since static parameters are found by position.
     bool is_used = list_contains(&body->free_variables, variable);
     if (!is_used && !type_is_tuple(type_unwrap(body))) return body;
-    return intern_type((Type){.header = {types.union_all},
-                              .kind = TYPE_WHERE,
-                              .hash = hash_mix(shape_hash(body), shape_hash(variable->upper)),
-                              .variable = variable,
-                              .body = body});
+    // Variables that are still free tell types apart, in any order.
+    uint64_t unbound = 0;
+    EACH (other, body->free_variables) unbound += other == variable ? 0 : other->hash;
+    EACH (other, variable->upper->free_variables) unbound += other->hash;
+    return intern_type(
+        (Type){.header = {types.union_all},
+               .kind = TYPE_WHERE,
+               .hash = hash_mix(shape_hash(body), shape_hash(variable->upper) + unbound),
+               .variable = variable,
+               .body = body});
 }
 
 Type *type_variable(Name name, Type *lower, Type *upper) {
