@@ -2,7 +2,8 @@
 llvm_config = find_program('llvm-config-19')
 llvm = declare_dependency(
   compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
-  link_args: run_command(llvm_config, '--ldflags', '--libs', check: true).stdout().split(),
+  # By path, since searching LLVM's folder would also find its OpenMP, where that is installed.
+  link_args: run_command(llvm_config, '--libfiles', check: true).stdout().split(),
 )
 
 backend_dependencies += llvm
