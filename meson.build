@@ -37,7 +37,11 @@ dotlens = executable(
   repl_sources,
   c_args: '-DDOTLENS_VERSION="@0@"'.format(meson.project_version()),
   dependencies: repl_dependencies,
+  # On an older processor the loader then names the cause, in place of an illegal instruction.
+  link_args: '-Wl,-z,x86-64-v3',
   install: true,
 )
+
+subdir('packaging')
 
 subdir('tests')

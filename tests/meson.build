@@ -26,7 +26,7 @@ foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
 endforeach
 
 # Each of these scripts drives the program that DOTLENS names.
-foreach script : ['repl/scripts', 'repl/terminal'] + (sanitized ? [] : ['math/accuracy'])
+foreach script : ['repl/scripts', 'repl/terminal'] + (sanitized ? [] : ['math/accuracy', 'repl/installed'])
   test(
     script.replace('/', '-'),
     python,

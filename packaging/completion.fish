@@ -1,0 +1,7 @@
+complete -c dotlens -s e -l eval -x -d 'Run code'
+complete -c dotlens -s i -l interactive -d 'Go on to standard input afterwards'
+complete -c dotlens -s t -l threads -x -a auto -d 'Use at most this many threads'
+complete -c dotlens -l compile -x -a 'no yes all' -d 'Choose what is compiled'
+complete -c dotlens -l explain-missing -d 'Show which operations each target has'
+complete -c dotlens -s h -l help -d 'Show the options'
+complete -c dotlens -s v -l version -d 'Show the version'
