@@ -118,7 +118,7 @@ static HotRun *compile_version(HotLoop *loop, const Frame *frame, Type *inputs) 
     PUSH(loop->versions, run);
     if (holds_try(loop->label->blocks[0])) return run;
     IrFunction *typed = infer_function(intern("loop"), loop_body, run);
-    if (!typed) return run;
+    if (!typed || typed_cost(typed) > LARGEST_COMPILED) return run;
     typed->result_types.items[0] = types.int64;
     run->entry = compile_function(lower_to_flat(typed));
     return run;

@@ -21,6 +21,8 @@ struct Inferred {
     size_t cycle;
 };
 
+size_t typed_cost(const IrFunction *typed);
+
 const Inferred *infer_instance(Instance *instance);
 // Arguments that are not exact give Any.
 // With a NULL `callee`, the first of `arguments` is the callee's type.

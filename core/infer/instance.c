@@ -88,6 +88,12 @@ static void measure(Inferred *inferred, const Block *block) {
     }
 }
 
+size_t typed_cost(const IrFunction *typed) {
+    Inferred inferred = {0};
+    measure(&inferred, typed->body);
+    return inferred.cost;
+}
+
 static void drop_tentative(size_t kept) {
     while (tentative.count > kept) tentative.items[--tentative.count]->inferred = NULL;
 }

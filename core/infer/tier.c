@@ -8,8 +8,8 @@
 #include "core/runtime/compiler.h"
 #include "core/runtime/layout.h"
 
-// Past these, compiling takes longer than it can save.
-enum { MOST_ARGUMENTS = 64, LARGEST_METHOD = 20000 };
+// Past this, compiling takes longer than it can save.
+enum { MOST_ARGUMENTS = 64 };
 
 IrFunction *lower_to_flat(const IrFunction *typed) {
     IrFunction *flat = flatten(typed);
@@ -22,7 +22,7 @@ void compile_instance(Instance *instance) {
     instance->is_uncompilable = true;
     if (instance->arguments->parameters.count > MOST_ARGUMENTS) return;
     const Inferred *inferred = infer_instance(instance);
-    if (!inferred->code || inferred->cost > LARGEST_METHOD) return;
+    if (!inferred->code || inferred->cost > LARGEST_COMPILED) return;
     instance->entry = compile_function(lower_to_flat(inferred->code));
     instance->is_compiled = true;
     instance->is_uncompilable = false;

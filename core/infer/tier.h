@@ -3,6 +3,9 @@
 
 #include "core/runtime/interpreter.h"
 
+// LLVM takes longer over a method or a loop that costs more than this than compiling it can save.
+enum { LARGEST_COMPILED = 20000 };
+
 // Compiles the instance, or marks it as one that only the interpreter can run.
 void compile_instance(Instance *instance);
 Value *call_compiled(Instance *instance, Value **arguments);

@@ -10,7 +10,8 @@ static TermList hold_indices(const Context *context, TermList *steps, Ast *node,
         Context inner = *context;
         inner.index = NEW(IndexPlace, array, held, node->children.count == 2);
         TermList index = desugar_items(&inner, ASTS(child(node, i)));
-        held = term_join(held, hold_arguments(steps, index));
+        index = hold_arguments(steps, index);
+        EACH (item, index) PUSH(held, item);
     }
     return held;
 }

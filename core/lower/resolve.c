@@ -18,7 +18,8 @@ typedef struct Scope {
     bool is_soft; // only loops and `try` stand between it and the top level
     bool is_top;  // an assignment here is global
     VariableList variables;
-    NameList globals; // declared so, or assigned at the top level
+    Map variables_by_name;
+    Map globals; // the names that are declared so, or assigned at the top level
 } Scope;
 
 typedef struct {
@@ -33,14 +34,24 @@ typedef struct {
 static void resolve(Resolver *resolver, Term *term);
 
 static Variable *own_variable(const Scope *scope, Name name) {
-    EACH (variable, scope->variables)
-        if (variable->name == name) return variable;
-    return NULL;
+    return map_get(&scope->variables_by_name, name);
+}
+
+static void add_variable(Scope *scope, Variable *variable) {
+    PUSH(scope->variables, variable);
+    if (!own_variable(scope, variable->name))
+        map_put(&scope->variables_by_name, variable->name, variable);
+}
+
+static Scope *scope_of(VariableList environment) {
+    Scope *scope = NEW_ARRAY(Scope, 1);
+    EACH (variable, environment) add_variable(scope, variable);
+    return scope;
 }
 
 // The innermost scope that declares the name, or NULL.
 static const Scope *declaring_scope(const Scope *scope, Name name) {
-    while (scope && !own_variable(scope, name) && !names_contain(scope->globals, name))
+    while (scope && !own_variable(scope, name) && !map_get(&scope->globals, name))
         scope = scope->parent;
     return scope;
 }
@@ -59,7 +70,7 @@ static Variable *adopt(Resolver *resolver, Variable *variable) {
 }
 
 static Variable *declare(Resolver *resolver, Name name, VariableKind kind) {
-    PUSH(resolver->scope->variables, adopt(resolver, NEW(Variable, .kind = kind, .name = name)));
+    add_variable(resolver->scope, adopt(resolver, NEW(Variable, .kind = kind, .name = name)));
     return LAST(resolver->scope->variables);
 }
 
@@ -72,10 +83,10 @@ static void walk_scope(Resolver *resolver, Term *term, void (*visit)(Resolver *,
 
 static void note_declaration(Resolver *resolver, Term *term) {
     Scope *scope = resolver->scope;
-    if (term->kind == TERM_DECLARE_GLOBAL) PUSH(scope->globals, term->name);
+    if (term->kind == TERM_DECLARE_GLOBAL) map_put(&scope->globals, term->name, term);
     else if (term->kind != TERM_DECLARE_LOCAL) return;
     else if (!own_variable(scope, term->name)) declare(resolver, term->name, VARIABLE_LOCAL);
-    if (own_variable(scope, term->name) && names_contain(scope->globals, term->name))
+    if (own_variable(scope, term->name) && map_get(&scope->globals, term->name))
         raise_at(term->span, "ParseError", "`%s` is both local and global here", term->name);
 }
 
@@ -108,7 +119,7 @@ static void note_assignment(Resolver *resolver, Term *term) {
     if (known ? known->kind != VARIABLE_STATIC : outer && !outer->is_top) return;
     bool meets_global = scope->is_soft && (outer || owns_global(resolver->module, term->name));
     if (scope->is_top || (meets_global && resolver->rule == SCOPE_PROMPT)) {
-        if (scope->is_top) PUSH(scope->globals, term->name);
+        if (scope->is_top) map_put(&scope->globals, term->name, term);
         return;
     }
     if (meets_global) warn_of_ambiguity(term);
@@ -353,7 +364,7 @@ static void resolve(Resolver *resolver, Term *term) {
 Function *resolve_statement(Ast *statement, Module *module, ScopeRule rule,
                             VariableList environment) {
     Function *function = NEW(Function, .span = statement->span);
-    Scope *outer = NEW(Scope, .variables = environment);
+    Scope *outer = scope_of(environment);
     Resolver resolver = {.module = module,
                          .rule = rule,
                          .function = function,
@@ -365,6 +376,6 @@ Function *resolve_statement(Ast *statement, Module *module, ScopeRule rule,
 }
 
 Function *resolve_method(const Shape *shape, const Context *context, VariableList environment) {
-    Resolver resolver = {.module = context->module, .scope = NEW(Scope, .variables = environment)};
+    Resolver resolver = {.module = context->module, .scope = scope_of(environment)};
     return resolve_function(&resolver, shape, context, NULL);
 }

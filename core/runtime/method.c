@@ -71,6 +71,19 @@ static bool same_signature(Type *left, Type *right) {
     return is_subtype(left, right) && is_subtype(right, left);
 }
 
+// Puts the method in the place of the one with its signature, or else last.
+static void file_method(MethodTable *table, Method *method) {
+    table->has_where |= method->signature->kind == TYPE_WHERE;
+    bool may_replace = table->has_where || map_get(&table->by_signature, method->signature);
+    map_put(&table->by_signature, method->signature, method);
+    for (size_t i = 0; may_replace && i < table->methods.count; i++) {
+        if (!same_signature(table->methods.items[i]->signature, method->signature)) continue;
+        table->methods.items[i] = method;
+        return;
+    }
+    PUSH(table->methods, method);
+}
+
 Method *method_add(Type *signature, Lambda *lambda) {
     if (!type_is_tuple(type_unwrap(signature)))
         raise_message("ArgumentError", "no argument of `%s` may have the type Union{}",
@@ -82,10 +95,7 @@ Method *method_add(Type *signature, Lambda *lambda) {
     world += table->is_consulted;
     table->is_consulted = table->is_compiled_in = false;
     Method *method = NEW(Method, signature, lambda);
-    EACH (old, table->methods)
-        if (same_signature(old->signature, signature))
-            return table->methods.items[old_index] = method;
-    PUSH(table->methods, method);
+    file_method(table, method);
     return method;
 }
 

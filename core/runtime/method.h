@@ -51,6 +51,8 @@ typedef LIST(Method *) MethodList;
 
 struct MethodTable {
     MethodList methods;
+    Map by_signature;
+    bool has_where;      // so some signature may equal one that is written otherwise
     bool is_consulted;   // dispatch has chosen among its methods
     bool is_compiled_in; // inference has relied on the set of methods
     // Adds the methods that wait for first use. It is cleared before it runs.

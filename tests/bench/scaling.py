@@ -39,11 +39,23 @@ best("stencil", stencil!, zeros(400, 400), ones(400, 400))
 best("sieve", sieve, 500_000)
 best("small-broadcasts", small_broadcasts!, ones(16), ones(16), 50_000)
 """
+
+
+def numbered(pattern, n):
+    return "".join(pattern.format(k=k + 1, previous=k) for k in range(n))
+
+
+# Programs that grow with n, and show n.
 INPUTS = {
-    "statements": lambda n: "x = 1\n" + "x += 1;\n" * n,
-    "literal-elements": lambda n: "length([" + ", ".join(map(str, range(n))) + "])\n",
-    "lines-in-a-statement": lambda n: "begin\nx = 1\n" + "x += 1\n" * n + "end\n",
-    "definitions": lambda n: "".join(f"f{k}(x) = x + {k};\n" for k in range(n)),
+    "statements": lambda n: "x = 0;\n" + "x += 1;\n" * n + "x\n",
+    "literal-elements": lambda n: f"[{numbered('{k}, ', n)}][end]\n",
+    "typed-literal-elements": lambda n: f"Int32[{numbered('{k}, ', n)}][end]\n",
+    "matrix-elements": lambda n: f"length([{numbered('{k} 0.5; ', n // 2)}])\n",
+    "lines-in-a-statement": lambda n: "begin\nx = 0\n" + "x += 1\n" * n + "end\n",
+    "lines-in-a-loop": lambda n: "x = 0;\nfor _ in 1:4\n" + "x += 1\n" * n + "end\nx ÷ 4\n",
+    "locals-in-a-function": lambda n: f"function f(x0)\n{numbered('x{k} = x{previous} + 1; ', n)}end;\nf(0)\n",
+    "definitions": lambda n: numbered("f{k}(x) = x + {k};\n", n) + f"f{n}(0)\n",
+    "methods-of-a-function": lambda n: numbered("f(::Val{{{k}}}) = {k};\n", n) + f"f(Val({n}))\n",
 }
 
 
