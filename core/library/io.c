@@ -46,16 +46,19 @@ static noreturn void raise_file_error(const char *action, const char *path, int 
     raise_new("SystemError", fields, COUNT(fields));
 }
 
+// file_read(path[, enough]) stops once it has more than `enough` bytes.
 BUILTIN(file_read) {
+    size_t enough = count > 1 ? (size_t)expect_int(arguments[1]) : SIZE_MAX;
     const char *path = expect_path(arguments[0]);
     FILE *file = fopen(path, "rb");
     if (!file) raise_file_error("opening", path, errno);
     Text text = {0};
     char block[BUFSIZ];
-    while (!feof(file) && !ferror(file))
+    while (!feof(file) && !ferror(file) && text.length <= enough && !interrupt_is_requested())
         text_append_bytes(&text, block, fread(block, 1, sizeof(block), file));
     int code = ferror(file) ? errno : 0;
     fclose(file);
+    check_stack();
     if (code) raise_file_error("reading", path, code);
     return string_new(text_string(&text), text.length);
 }
@@ -108,7 +111,7 @@ void io_define_builtins(void) {
         {"stream_write", stream_write, 2, 2, BUILTIN_EFFECTFUL},
         {"stream_flush", stream_flush, 0, 0, BUILTIN_EFFECTFUL},
         {"screen_size", screen_size, 0, 0, BUILTIN_EFFECTFUL},
-        {"file_read", file_read, 1, 1, BUILTIN_EFFECTFUL},
+        {"file_read", file_read, 1, 2, BUILTIN_EFFECTFUL},
         {"file_write", file_write, 3, 3, BUILTIN_EFFECTFUL},
         {"file_remove", file_remove, 1, 1, BUILTIN_EFFECTFUL},
         {"file_exists", file_exists, 1, 1, BUILTIN_EFFECTFUL},

@@ -59,6 +59,20 @@ BUILTIN(string_compare) {
     return box_int((order > 0) - (order < 0));
 }
 
+// The whole length is asked for first, so that one that cannot be had fails at once.
+BUILTIN(string_repeat) {
+    const String *part = expect_string(arguments[0]);
+    int64_t length = 0;
+    if (__builtin_mul_overflow(part->length, expect_int(arguments[1]), &length) || length < 0)
+        raise_new("OutOfMemoryError", NULL, 0);
+    Array *bytes = array_new(type_array(types.uint8, 1), &length);
+    for (int64_t at = 0; at < length; at += part->length) {
+        check_stack();
+        memcpy(bytes->data + at, part->bytes, (size_t)part->length);
+    }
+    return string_new(bytes->data, (size_t)length);
+}
+
 // bytes_append!(bytes::Vector{UInt8}, text)
 BUILTIN(bytes_append) {
     Array *bytes = expect_array(expect_type_of(arguments[0], type_array(types.uint8, 1)));
@@ -79,6 +93,7 @@ void strings_define_builtins(void) {
         {"is_ascii_text", is_ascii_text, 1, 1, BUILTIN_PURE},
         {"string_find", string_find, 3, 3, BUILTIN_PURE},
         {"string_compare", string_compare, 2, 2, BUILTIN_PURE},
+        {"string_repeat", string_repeat, 2, 2, BUILTIN_EFFECTFUL},
         {"bytes_append!", bytes_append, 2, 2, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

@@ -8,6 +8,7 @@
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
 #include "core/syntax/parse.h"
+#include "core/syntax/token.h"
 
 // The statement that is running, for `include`.
 typedef struct {
@@ -47,7 +48,8 @@ Value *evaluate_source(Source *source, Module *module) {
 }
 
 Source *read_source(const char *path) {
-    const String *text = expect_string(CALL_BASE("file_read", string_from(path)));
+    const String *text =
+        expect_string(CALL_BASE("file_read", string_from(path), box_int(SOURCE_LIMIT)));
     return source_new(format("%s", path), text->bytes, (size_t)text->length);
 }
 

@@ -116,9 +116,7 @@ const Textual = Union{AbstractString,AbstractChar}
 one(::Union{String,Type{String}}) = ""
 function repeat(s::Textual, count::Integer)
     count >= 0 || throw(ArgumentError(string("cannot repeat a string ", count, " times")))
-    count == 0 && return ""
-    half = repeat(s, count >> 1)::String
-    string_concat(half, half, isodd(count) ? plain_text(s) : "")::String
+    string_repeat(plain_text(s), Int(min(count, typemax(Int))))::String
 end
 
 reverse(s::AbstractString) = join(reverse(collect(s)))
