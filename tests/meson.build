@@ -14,19 +14,47 @@ foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
       '-O',
       'extglob',
       '-c',
-      '"$0" run.py check "$1" cases/@0@/*.txt'.format(mode == 'no' ? '!(compiler)' : '*'),
+      '"$0" run.py check --timeout "$2" "$1" cases/@0@/*.txt'.format(mode == 'no' ? '!(compiler)' : '*'),
       python.full_path(),
       '"@0@" --compile=@1@'.format(dotlens.full_path(), mode),
+      collect_every > 0 ? '3600' : '60',
     ],
     workdir: meson.current_source_dir() / 'conformance',
     depends: dotlens,
     env: environment,
-    timeout: 900,
+    timeout: collect_every > 0 ? 0 : 900,
   )
 endforeach
 
+# What `-Dcollect_every=N` builds, made by linking one other file ahead of the libraries.
+if not sanitized
+  stressed = executable(
+    'dotlens-stressed',
+    memory_source,
+    objects: dotlens.extract_all_objects(recursive: false),
+    c_args: '-DCOLLECT_EVERY=4999',
+    dependencies: repl_dependencies,
+  )
+  test(
+    'conformance-collecting',
+    python,
+    args: [
+      files('conformance/run.py'),
+      'check',
+      '"@0@" --compile=all'.format(stressed.full_path()),
+      files('conformance/cases/compiler/redefinition.txt', 'conformance/cases/core/dotted_forms.txt'),
+      files('conformance/cases/overloading/lazy_and_redefinition.txt'),
+    ],
+    depends: stressed,
+    env: {'GC_MARKERS': '1'},
+    timeout: 300,
+  )
+endif
+
 # Each of these scripts drives the program that DOTLENS names.
-foreach script : ['repl/scripts', 'repl/terminal'] + (sanitized ? [] : ['math/accuracy', 'repl/installed'])
+foreach script : ['repl/scripts', 'repl/terminal'] + (
+  sanitized ? [] : ['limits/limits', 'math/accuracy', 'repl/installed']
+)
   test(
     script.replace('/', '-'),
     python,
@@ -107,3 +135,5 @@ endif
 
 # `./dev bench` builds this with clang. It stands here so that the linter knows its flags.
 executable('limit', 'bench/limit.c', dependencies: dependency('openmp'), build_by_default: false)
+
+subdir('fuzz')

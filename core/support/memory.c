@@ -25,7 +25,6 @@ static void ask_for_huge_pages(void) {
 }
 
 void memory_initialize(void) {
-
     GC_register_has_static_roots_callback(is_our_own);
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
@@ -40,9 +39,23 @@ static void *checked(void *memory) {
     abort();
 }
 
-void *allocate(size_t size) { return checked(GC_malloc(size)); }
+// A build for testing collects this often, to lose any object that the collector cannot see.
+static void collect_if_stressed(void) {
+#ifdef COLLECT_EVERY
+    static size_t allocations;
+    if (++allocations % COLLECT_EVERY == 0) GC_gcollect();
+#endif
+}
 
-void *allocate_bytes(size_t size) { return checked(GC_malloc_atomic(size)); }
+void *allocate(size_t size) {
+    collect_if_stressed();
+    return checked(GC_malloc(size));
+}
+
+void *allocate_bytes(size_t size) {
+    collect_if_stressed();
+    return checked(GC_malloc_atomic(size));
+}
 
 void *duplicate(const void *source, size_t size) {
     void *copy = allocate(size);

@@ -1,8 +1,11 @@
 support_dependencies = [collector, utf8proc]
+memory_source = files('memory.c')
+collect_every = get_option('collect_every')
 support = declare_dependency(
   link_with: static_library(
     'support',
-    files('memory.c', 'source.c', 'table.c', 'text.c'),
+    [memory_source, files('source.c', 'table.c', 'text.c')],
+    c_args: collect_every > 0 ? '-DCOLLECT_EVERY=@0@'.format(collect_every) : [],
     include_directories: root,
     dependencies: support_dependencies,
   ),
