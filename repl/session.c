@@ -1,5 +1,6 @@
 #include "repl/session.h"
 
+#include "core/library/io.h"
 #include "core/lower/lower.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/compiler.h"
@@ -8,7 +9,6 @@
 #include "core/syntax/parse.h"
 #include "repl/help.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,14 +27,6 @@ static void handle_interrupt(int number) {
         signal(number, SIG_DFL);
         raise(number);
     }
-}
-
-// Output that was lost must not pass for success.
-static void flush_output(void) {
-    const char *cause = fflush(stdout) == 0 ? "a write failed" : strerror(errno);
-    if (!ferror(stdout)) return;
-    fprintf(stderr, "ERROR: SystemError: cannot write to standard output: %s\n", cause);
-    _Exit(EXIT_FAILURE);
 }
 
 void session_start(void) {

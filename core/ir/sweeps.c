@@ -1,17 +1,18 @@
 // Drops the poll from a loop that sweeps an array, since the array's length bounds its time. That
 // leaves LLVM free to remove the loop's bounds checks and vectorise it.
 //
-// A sweep calls nothing and holds no loop, and every iteration touches the element at an index
-// that moves by a fixed step. Where that step may be zero, the poll stays for that case alone.
+// A sweep calls nothing and holds no loop, and every iteration checks the bound of an
+// index that moves by a fixed step. The poll stays for a step of zero and for a bound so large that
+// Ctrl-C would wait. LLVM makes a second copy of the loop for those.
 #include "core/ir/passes.h"
 
-enum { COSTLIEST_SWEEP = 200, DEEPEST_INDEX = 12 };
+enum { COSTLIEST_SWEEP = 200, DEEPEST_INDEX = 12, MOST_UNPOLLED_COST = 1 << 29 };
 
 typedef struct {
     const Instruction *loop, *repeat;
     Map inside;
     size_t cost;
-    Instruction *step;
+    Instruction *step, *check;
 } Sweep;
 
 static void survey(Sweep *sweep, const Block *block) {
@@ -40,9 +41,11 @@ static bool is_invariant(const Sweep *sweep, const Instruction *value, int depth
     return true;
 }
 
-static bool is_sum(const Instruction *value) {
-    return value->op == IR_PRIMITIVE && value->primitive == PRIMITIVE_ADD_INT;
+static bool is_primitive(const Instruction *value, Primitive primitive) {
+    return value->op == IR_PRIMITIVE && value->primitive == primitive;
 }
+
+static bool is_sum(const Instruction *value) { return is_primitive(value, PRIMITIVE_ADD_INT); }
 
 // What a parameter of the loop is in the next iteration, or NULL for any other value.
 static const Instruction *next_of(const Sweep *sweep, const Instruction *value) {
@@ -67,25 +70,38 @@ static bool moves(Sweep *sweep, const Instruction *index, int depth) {
     return false;
 }
 
-// NULL unless the loop is a sweep.
-static Instruction *sweep_step(const Instruction *loop) {
-    const Block *body = loop->blocks[0];
-    Sweep sweep = {.loop = loop, .repeat = LAST(body->instructions)};
-    if (sweep.repeat->op != IR_REPEAT || sweep.repeat->target != loop) return NULL;
-    survey(&sweep, body);
-    if (sweep.cost >= COSTLIEST_SWEEP) return NULL;
-    EACH (access, body->instructions)
-        if ((access->op == IR_LOAD || access->op == IR_STORE) &&
-            access->access->region == REGION_ELEMENT &&
-            moves(&sweep, access->operands.items[1], DEEPEST_INDEX))
-            return sweep.step;
-    return NULL;
+// UInt64(index) < bound
+static bool is_bounds_check(Sweep *sweep, const Instruction *check) {
+    if (!is_primitive(check, PRIMITIVE_LT_INT)) return false;
+    const Instruction *index = check->operands.items[0];
+    return index->type == types.uint64 && is_primitive(index, PRIMITIVE_CAST_NUMBER) &&
+           moves(sweep, index->operands.items[0], DEEPEST_INDEX);
 }
 
-static void poll_if_still(Builder *builder, Instruction *poll, Instruction *step) {
-    Instruction *is_still = ir_emit_operation(builder, PRIMITIVE_EQ_INT, step, ir_int(0));
-    if (ir_is_bool(is_still, false)) return;
-    Instruction *branch = ir_emit_label(builder, IR_IF, &is_still, 1);
+static bool is_sweep(Sweep *sweep) {
+    const Block *body = sweep->loop->blocks[0];
+    if (sweep->repeat->op != IR_REPEAT || sweep->repeat->target != sweep->loop) return false;
+    survey(sweep, body);
+    if (sweep->cost >= COSTLIEST_SWEEP) return false;
+    Instruction *check = NULL;
+    EACH (instruction, body->instructions) {
+        if (!check && is_bounds_check(sweep, instruction)) check = instruction;
+        if (check && (instruction->op == IR_LOAD || instruction->op == IR_STORE) &&
+            instruction->access->region == REGION_ELEMENT &&
+            moves(sweep, instruction->operands.items[1], DEEPEST_INDEX))
+            sweep->check = check;
+    }
+    return sweep->check;
+}
+
+static void poll_if_long(Builder *builder, Instruction *poll, const Sweep *sweep) {
+    Instruction *longest = ir_constant(box_bits(types.uint64, MOST_UNPOLLED_COST / sweep->cost));
+    Instruction *is_long = ir_emit_operation(
+        builder, PRIMITIVE_OR_INT,
+        ir_emit_operation(builder, PRIMITIVE_LT_INT, longest, sweep->check->operands.items[1]),
+        ir_emit_operation(builder, PRIMITIVE_EQ_INT, sweep->step, ir_int(0)));
+    if (ir_is_bool(is_long, false)) return;
+    Instruction *branch = ir_emit_label(builder, IR_IF, &is_long, 1);
     PUSH(branch->blocks[0]->instructions, poll);
     for (size_t i = 0; i < 2; i++)
         ir_emit_jump(&(Builder){builder->function, branch->blocks[i], poll->origin}, IR_LEAVE,
@@ -93,16 +109,19 @@ static void poll_if_still(Builder *builder, Instruction *poll, Instruction *step
 }
 
 static void visit(Instruction *loop, void *context) {
+    if (loop->op != IR_LOOP) return;
     IrFunction *function = context;
-    Instruction *step = loop->op == IR_LOOP ? sweep_step(loop) : NULL;
-    if (!step) return;
     Block *body = loop->blocks[0];
+    Sweep sweep = {.loop = loop, .repeat = LAST(body->instructions)};
+    if (!is_sweep(&sweep)) return;
     InstructionList old = body->instructions;
     body->instructions = (InstructionList){0};
+    Instruction *poll = NULL;
     EACH (instruction, old) {
-        if (instruction->op == IR_POLL)
-            poll_if_still(&(Builder){function, body, instruction->origin}, instruction, step);
+        if (instruction->op == IR_POLL && !poll) poll = instruction;
         else PUSH(body->instructions, instruction);
+        if (instruction == sweep.check && poll)
+            poll_if_long(&(Builder){function, body, poll->origin}, poll, &sweep);
     }
     function->has_sweep = true;
 }

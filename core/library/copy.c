@@ -5,6 +5,8 @@
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 
+enum { LONGEST_RUN = 1 << 14 }; // each element of it may touch a new page
+
 typedef struct {
     size_t rank, element_size;
     int64_t size[MAXIMUM_RANK];
@@ -30,21 +32,37 @@ static void check_extent(const Block *block, const Array *array, int64_t offset,
 }
 
 // Inlined with a constant `size`, each memcpy is one move.
-static inline void copy_each(const Block *block, char *to, const char *from, size_t size) {
+static inline void copy_each(const Block *block, char *to, const char *from, int64_t count,
+                             size_t size) {
     int64_t to_step = block->to_strides[0] * (int64_t)size;
     int64_t from_step = block->from_strides[0] * (int64_t)size;
-    for (int64_t i = 0, count = block->size[0]; i < count; i++)
-        memcpy(to + i * to_step, from + i * from_step, size);
+    for (int64_t i = 0; i < count; i++) memcpy(to + i * to_step, from + i * from_step, size);
 }
 
-static void copy_line(const Block *block, char *to, const char *from) {
+static void copy_run(const Block *block, char *to, const char *from, int64_t count) {
     size_t size = block->element_size;
-    if (block->to_strides[0] == 1 && block->from_strides[0] == 1)
-        memmove(to, from, (size_t)block->size[0] * size);
-    else if (size == sizeof(uint64_t)) copy_each(block, to, from, sizeof(uint64_t));
-    else if (size == sizeof(uint32_t)) copy_each(block, to, from, sizeof(uint32_t));
-    else if (size == sizeof(uint8_t)) copy_each(block, to, from, sizeof(uint8_t));
-    else copy_each(block, to, from, size);
+    if (size == sizeof(uint64_t)) copy_each(block, to, from, count, sizeof(uint64_t));
+    else if (size == sizeof(uint32_t)) copy_each(block, to, from, count, sizeof(uint32_t));
+    else if (size == sizeof(uint8_t)) copy_each(block, to, from, count, sizeof(uint8_t));
+    else copy_each(block, to, from, count, size);
+}
+
+// Ctrl-C comes between whole elements.
+static void copy_line(const Block *block, char *to, const char *from) {
+    int64_t size = (int64_t)block->element_size;
+    bool is_dense = block->to_strides[0] == 1 && block->from_strides[0] == 1;
+    check_stack();
+    if (is_dense) {
+        move_elements(to, from, (size_t)block->size[0], block->element_size);
+        return;
+    }
+    for (int64_t done = 0; done < block->size[0]; done += LONGEST_RUN) {
+        int64_t left = block->size[0] - done;
+        if (done) check_stack();
+        copy_run(block, to + done * block->to_strides[0] * size,
+                 from + done * block->from_strides[0] * size,
+                 left < LONGEST_RUN ? left : LONGEST_RUN);
+    }
 }
 
 static void copy_block(const Block *block, size_t dimension, char *to, const char *from) {

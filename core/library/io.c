@@ -16,16 +16,33 @@
 
 struct DisplaySize display_size = {24, 80};
 
+// Output that was lost must not pass for success.
+static void require_output(const char *cause) {
+    if (!ferror(stdout)) return;
+    fprintf(stderr, "ERROR: SystemError: cannot write to standard output: %s\n", cause);
+    _Exit(EXIT_FAILURE);
+}
+
+void flush_output(void) {
+    require_output(fflush(stdout) == 0 ? "a write failed" : strerror(errno));
+}
+
+// A terminal may take seconds over a long text, so Ctrl-C comes between its pieces.
 BUILTIN(stream_write) {
     const String *text = expect_string(arguments[1]);
     FILE *stream = expect_int(arguments[0]) == STDERR_FILENO ? stderr : stdout;
-    if (stream == stderr) fflush(stdout);
-    fwrite(text->bytes, 1, (size_t)text->length, stream);
+    if (stream == stderr) flush_output();
+    for (int64_t done = 0; done < text->length; done += BUFSIZ) {
+        size_t left = (size_t)(text->length - done), piece = left < BUFSIZ ? left : BUFSIZ;
+        if (done) check_stack();
+        fwrite(text->bytes + done, 1, piece, stream);
+        if (ferror(stdout)) require_output(strerror(errno));
+    }
     return nothing_value;
 }
 
 BUILTIN(stream_flush) {
-    fflush(stdout);
+    flush_output();
     return nothing_value;
 }
 

@@ -5,3 +5,6 @@
 extern struct DisplaySize {
     int rows, columns;
 } display_size;
+
+// Ends the process with an error if standard output has lost anything.
+void flush_output(void);

@@ -80,7 +80,10 @@ BUILTIN(bytes_append) {
     if (text->length == 0) return nothing_value;
     int64_t used = bytes->length;
     array_resize(bytes, used + text->length);
-    memcpy(bytes->data + used, text->bytes, (size_t)text->length);
+    // The new bytes count only once they are all there.
+    bytes->length = bytes->size[0] = used;
+    move_elements(bytes->data + used, text->bytes, (size_t)text->length, 1);
+    array_resize(bytes, used + text->length);
     return nothing_value;
 }
 

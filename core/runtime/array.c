@@ -89,7 +89,7 @@ void array_resize(Array *vector, int64_t length) {
     if (length > vector->capacity) {
         int64_t capacity = length / 2 > vector->capacity ? length : 2 * vector->capacity + 4;
         char *data = allocate_elements(element, capacity);
-        memcpy(data, vector->data, (size_t)vector->length * element->size);
+        move_elements(data, vector->data, (size_t)vector->length, element->size);
         vector->data = data;
         vector->capacity = capacity;
     } else if (length > vector->length && element->witness >= 0) {

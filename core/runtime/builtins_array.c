@@ -69,9 +69,9 @@ BUILTIN(builtin_array_copy) {
     if (array_element_type(to) != array_element_type(from))
         raise_message("ArgumentError", "array_copy! needs equal element types");
     if (length)
-        memmove(array_address(to, expect_run(to, arguments[1], length)),
-                array_address(from, expect_run(from, arguments[3], length)),
-                (size_t)length * layout_of(array_element_type(to))->size);
+        move_elements(array_address(to, expect_run(to, arguments[1], length)),
+                      array_address(from, expect_run(from, arguments[3], length)), (size_t)length,
+                      layout_of(array_element_type(to))->size);
     return arguments[0];
 }
 

@@ -32,12 +32,16 @@ BUILTIN(builtin_string_from_bytes) {
 }
 
 BUILTIN(builtin_string_concat) {
-    Text text = {0};
-    for (size_t i = 0; i < count; i++) {
-        const String *part = expect_string(arguments[i]);
-        text_append_bytes(&text, part->bytes, (size_t)part->length);
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) length += (size_t)expect_string(arguments[i])->length;
+    String *whole = string_allocate(length);
+    for (size_t i = 0, filled = 0; i < count; i++) {
+        const String *part = (String *)arguments[i];
+        move_elements(whole->bytes + filled, part->bytes, (size_t)part->length, 1);
+        filled += (size_t)part->length;
+        if (length > BYTES_BETWEEN_POLLS) check_stack();
     }
-    return string_new(text.bytes, text.length);
+    return &whole->header;
 }
 
 BUILTIN(builtin_symbol_from) {

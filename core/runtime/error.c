@@ -35,6 +35,24 @@ void request_interrupt(void) {
 
 bool interrupt_is_requested(void) { return is_interrupted; }
 
+void move_elements(void *to, const void *from, size_t count, size_t size) {
+    char *target = to;
+    const char *source = from;
+    size_t bytes = count * size;
+    // Where the blocks overlap, no piece may overwrite one that has yet to move.
+    bool is_backward = (uintptr_t)to - (uintptr_t)from < bytes;
+    while (bytes > BYTES_BETWEEN_POLLS + size) {
+        size_t piece = (BYTES_BETWEEN_POLLS / size + 1) * size;
+        bytes -= piece;
+        size_t offset = is_backward ? bytes : 0, step = is_backward ? 0 : piece;
+        memmove(target + offset, source + offset, piece);
+        target += step;
+        source += step;
+        check_stack();
+    }
+    if (bytes) memmove(target, source, bytes);
+}
+
 void run_uninterrupted(void (*work)(void *context), void *context) {
     shelter_depth++;
     update_limit();

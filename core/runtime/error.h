@@ -59,6 +59,10 @@ noreturn void raise_stack_or_interrupt(void);
 static inline void check_stack(void) {
     if ((uintptr_t)__builtin_frame_address(0) < stack_limit) raise_stack_or_interrupt();
 }
+// Work on a huge block checks the stack after each piece of this size, so Ctrl-C need not wait.
+enum { BYTES_BETWEEN_POLLS = 4 << 20 };
+// A memmove that does so, between whole elements.
+void move_elements(void *to, const void *from, size_t count, size_t size);
 // Safe in a signal handler.
 void request_interrupt(void);
 bool interrupt_is_requested(void);

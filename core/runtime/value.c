@@ -67,12 +67,17 @@ uint64_t unbox_bits(const Value *value) {
     }
 }
 
-Value *string_new(const char *bytes, size_t length) {
+String *string_allocate(size_t length) {
     String *string = allocate_bytes(sizeof(String) + length + 1);
     string->header.type = types.string;
     string->length = (int64_t)length;
-    if (length) memcpy(string->bytes, bytes, length);
     string->bytes[length] = '\0';
+    return string;
+}
+
+Value *string_new(const char *bytes, size_t length) {
+    String *string = string_allocate(length);
+    move_elements(string->bytes, bytes, length, 1);
     return &string->header;
 }
 

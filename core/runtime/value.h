@@ -64,6 +64,7 @@ static inline int64_t unbox_int(const Value *value) { return *(int64_t *)value_d
 static inline double unbox_float(const Value *value) { return *(double *)value_data(value); }
 static inline bool unbox_bool(const Value *value) { return *(uint8_t *)value_data(value); }
 
+String *string_allocate(size_t length); // the caller fills in the bytes
 Value *string_new(const char *bytes, size_t length);
 static inline Value *string_from(const char *string) { return string_new(string, strlen(string)); }
 Value *symbol_new(Name name);
