@@ -22,6 +22,7 @@ typedef struct HotRun {
 typedef struct HotLoop {
     const IrFunction *code;
     const Instruction *label;
+    Origin origin;
     uint8_t *uses;
     LIST(const Instruction *) outer_values;
     LIST(size_t) variables;
@@ -48,6 +49,8 @@ static void scan_instruction(Instruction *instruction, void *context) {
 static HotLoop *hot_loop_new(const IrFunction *code, const Instruction *label) {
     HotLoop *loop =
         NEW(HotLoop, .code = code, .label = label, .uses = variable_uses(code, label->blocks[0]));
+    if (label->origin) loop->origin = *label->origin;
+    loop->origin.is_hot_loop = true;
     ir_walk(label->blocks[0], scan_instruction, &(Scan){loop, NEW_ARRAY(bool, code->id_count)});
     for (size_t i = 0; i < code->variables.count; i++)
         if (loop->uses[i] && !(loop->uses[i] & VARIABLE_LOCAL)) PUSH(loop->variables, i);
@@ -158,6 +161,7 @@ const Instruction *run_hot_loop(Frame *frame, Instruction *label, bool only_if_c
         run = compile_version(loop, frame, inputs);
     }
     if (!run || !run->entry) return NULL;
+    frame->trail.origin = &loop->origin;
     return run->exits
         .items[unbox_int(call_entry(run->entry, NULL, inputs, types.int64, values.items))];
 }

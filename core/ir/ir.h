@@ -89,7 +89,8 @@ typedef struct Origin {
     Span span;
     const Method *method;
     const struct Origin *caller;
-    int node; // in a kernel, the outermost origin has no span, but the tree position from 1
+    int node;         // in a kernel, the outermost origin has no span, but the tree position from 1
+    bool is_hot_loop; // compiled code runs it, and has links of its own for the calls inside
 } Origin;
 
 // Memory in different regions never overlaps, except that an operand is some array's elements.

@@ -83,6 +83,7 @@ function brief_text(x)
     text = repr(x)
     length(text) > 60 ? string(first(text, 59), "…") : text
 end
+brief_text(g::WithKeywords) = brief_text(g.f)
 
 # The driver's copy of an operand that overlaps the destination.
 dense_copy(A::BitArray) = copy(A)

@@ -52,17 +52,31 @@ end
 function explanation(io, e::FieldError)
     names = e.type isa DataType && !isabstracttype(e.type) ? fieldnames(e.type) : ()
     others = isempty(names) ? "" : string("; it has `", join(names, "`, `", "` and `"), "`")
-    string(e.type, " has no field `", e.field, "`", others)
+    advice = e.type <: AbstractArray ? get(FOREIGN_FIELDS, e.field, nothing) : nothing
+    string(e.type, " has no field `", e.field, "`",
+           advice === nothing ? others : string("; did you mean `", advice, "`?"))
 end
 
 function explanation(io, e::UndefVarError)
     e.scope === :local && return string("the local `", e.var, "` has no value yet; write `global ",
                                         e.var, "` if you mean a global")
     e.scope isa Module || return string("`", e.var, "` has no value")
-    nearest = nearest_name(e.var, e.scope)
+    nearest = julia_spelling(e.var, nearest_name(e.var, e.scope))
     string("`", e.var, "` is not defined in `", e.scope, "`",
-           nearest === nothing ? "" : string("; did you mean `", nearest, "`?"))
+           nearest === nothing ? "" : string("; did you mean `", nearest, "`?"),
+           e.var === :np ? "; functions such as `sum` and `zeros` need no prefix" : "")
 end
+
+# What Python, NumPy and MATLAB call things.
+const FOREIGN_NAMES = (True = "true", False = "false", None = "nothing", nan = "NaN", inf = "Inf",
+                       len = "length", numel = "length", disp = "println", quit = "exit()",
+                       help = "?", arange = "start:step:stop", eye = "I", repmat = "repeat",
+                       linspace = "range(start, stop, length)", fprintf = "@printf")
+julia_spelling(name, otherwise) = get(FOREIGN_NAMES, name, otherwise)
+
+const FOREIGN_FIELDS = (shape = "size(x)", size = "length(x)", ndim = "ndims(x)", T = "x'",
+                        dtype = "eltype(x)", max = "maximum(x)", min = "minimum(x)",
+                        sum = "sum(x)", mean = "mean(x)", reshape = "reshape(x, sizes...)")
 
 function explanation(io, e::TypeError)
     got = e.got isa Type ? string("the type ", e.got) : string("a value of type ", typeof(e.got))
@@ -84,9 +98,13 @@ function explanation(io, e::BoundsError)
         summary(e.a)
     isdefined(e, :i) || return string("an index is outside ", subject)
     indices = e.i isa Tuple ? e.i : (e.i,)
-    is_zero(index) = index === 0 || index isa AbstractRange && 0 in index
     string(subject, " has no index [", join(map(index -> index_text(io, index), indices), ", "),
-           "]", any(is_zero, indices) ? "; indices start at 1" : "")
+           "]", index_advice(indices))
+end
+function index_advice(indices)
+    is_zero(index) = index === 0 || index isa AbstractRange && 0 in index
+    any(is_zero, indices) ? "; indices start at 1" :
+        any(index -> index === -1, indices) ? "; the last index is `end`" : ""
 end
 function index_text(io, index)
     index isa Union{Colon,Slice} ? ":" : index isa AbstractArray{Bool} ? summary(index) :
@@ -100,7 +118,7 @@ function explanation(io, e::MethodError)
     f, args = has_keywords ? (e.args[2], e.args[3:end]) : (e.f, (e.args...,))
     f === convert && length(args) == 2 &&
         return string("a value of type ", typeof(args[2]), " cannot be converted to ", args[1])
-    candidates = method_texts(f)
+    candidates = unique(closest_method_texts(f, args...)) # a default argument repeats a line
     isempty(candidates) && !(f isa Union{Function,Type}) &&
         return string("a value of type ", typeof(f), " cannot be called", uncallable_advice(f))
     keywords = has_keywords ?
@@ -109,11 +127,11 @@ function explanation(io, e::MethodError)
                   join(map(argument_text, args), ", "), keywords, ")")
     is_ambiguous(f, args...) &&
         return string(call, " is ambiguous: several methods fit, and none is the most specific",
-                      candidate_lines(candidates, args))
+                      candidate_lines(candidates))
     has_keywords && applicable(f, args...) &&
         return string("no method takes the keyword arguments of ", call)
     advice = call_advice(f, args)
-    string("no method matches ", call, isempty(advice) ? candidate_lines(candidates, args) : advice)
+    string("no method matches ", call, isempty(advice) ? candidate_lines(candidates) : advice)
 end
 
 function uncallable_advice(f)
@@ -138,17 +156,10 @@ function call_advice(f, args)
     string("\nTo apply it to each element, use a dot: ", dotted)
 end
 
-# The methods whose text names most of the arguments' types and supertypes.
-function candidate_lines(candidates, args)
+function candidate_lines(candidates)
     isempty(candidates) && return ""
-    closest = first(sort(candidates; by = line -> score(line, args), rev = true), CANDIDATES_SHOWN)
+    closest = first(candidates, CANDIDATES_SHOWN)
     others = length(candidates) - length(closest)
     string("\nThe closest methods are:", join("\n  " * line for line in closest),
            others > 0 ? string("\n  and ", others, " more") : "")
 end
-function score(line, args)
-    takes_as_many = count(==(','), line) == length(args) - 1
-    takes_as_many + sum(x -> closeness(line, typeof(x)), args; init = 0)
-end
-closeness(line, T) =
-    T === Any ? 0 : occursin(string("::", type_name(T)), line) + closeness(line, supertype(T))

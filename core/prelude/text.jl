@@ -69,7 +69,8 @@ function join(io::IO, items, separator = "", last_separator = separator)
         is_first = false
     end
 end
-join(items, separators...) = text_written(join, nothing, items, separators...)
+join(items, separator = "", last_separator = separator) =
+    text_written(join, nothing, items, separator, last_separator)
 
 "`split(s[, pattern]; limit, keepempty)` cuts `s` at each match, or at runs of white space."
 split(s::AbstractString; limit = 0, keepempty = false) = split(s, isspace; limit, keepempty)

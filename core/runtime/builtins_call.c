@@ -60,10 +60,14 @@ BUILTIN(builtin_rethrow) {
     raise_again();
 }
 
-static size_t count_best_methods(Value **arguments, size_t count) {
+static Type **dispatch_types(Value **arguments, size_t count) {
     TypeList given = {0};
     for (size_t i = 0; i < count; i++) PUSH(given, dispatch_type(arguments[i]));
-    return best_methods(given.items, given.count).count;
+    return given.items;
+}
+
+static size_t count_best_methods(Value **arguments, size_t count) {
+    return best_methods(dispatch_types(arguments, count), count).count;
 }
 
 BUILTIN(builtin_applicable) {
@@ -97,12 +101,19 @@ static MethodList methods_for(MethodList all, Type *arguments) {
     return reached;
 }
 
-BUILTIN(builtin_method_texts) {
-    MethodList methods = methods_of(dispatch_type(arguments[0]));
-    if (count > 1) methods = methods_for(methods, expect_type(arguments[1]));
+static Value *texts_of(MethodList methods) {
     ValueList lines = {0};
     EACH (method, methods) PUSH(lines, string_from(method_text(method)));
     return &vector_new(types.string, lines.items, lines.count)->header;
+}
+
+BUILTIN(builtin_method_texts) {
+    MethodList methods = methods_of(dispatch_type(arguments[0]));
+    return texts_of(count > 1 ? methods_for(methods, expect_type(arguments[1])) : methods);
+}
+
+BUILTIN(builtin_closest_method_texts) {
+    return texts_of(closest_methods(dispatch_types(arguments, count), count));
 }
 
 BUILTIN(builtin_return_type) {
@@ -123,6 +134,7 @@ void define_call_builtins(void) {
         {"is_ambiguous", builtin_is_ambiguous, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"is_default", builtin_is_default, 1, ANY_COUNT, BUILTIN_PURE},
         {"method_texts", builtin_method_texts, 1, 2, BUILTIN_EFFECTFUL},
+        {"closest_method_texts", builtin_closest_method_texts, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

@@ -8,6 +8,7 @@ core_sources += files(
   'builtins_string.c',
   'builtins_type.c',
   'builtins_value.c',
+  'closest.c',
   'compiler.c',
   'dispatch.c',
   'error.c',

@@ -109,14 +109,16 @@ MethodTableList method_tables(Type *callee) {
     }
 }
 
-// Whether some callee of this type passes the method's first parameter.
-static bool accepts_callee(const Method *method, Type *callee) {
-    Type *first = type_unwrap(method->signature)->parameters.items[0];
-    TypeList variables = {0};
-    for (Type *type = method->signature; type->kind == TYPE_WHERE; type = type->body)
-        PUSH(variables, type->variable);
-    while (variables.count) first = type_where(variables.items[--variables.count], first);
-    return is_subtype(callee, first);
+static Type *under_wheres(Type *signature, Type *part) {
+    if (signature->kind != TYPE_WHERE) return part;
+    return type_where(signature->variable, under_wheres(signature->body, part));
+}
+
+Type *method_parameter(const Method *method, size_t position) {
+    const TypeList *parameters = &type_unwrap(method->signature)->parameters;
+    Type *type = position < parameters->count ? parameters->items[position] : LAST(*parameters);
+    if (type->kind == TYPE_VARARG) return under_wheres(method->signature, type->element);
+    return position < parameters->count ? under_wheres(method->signature, type) : NULL;
 }
 
 MethodList methods_of(Type *callee) {
@@ -124,8 +126,16 @@ MethodList methods_of(Type *callee) {
     MethodTableList tables = method_tables(callee);
     EACH (table, tables)
         EACH (method, table->methods)
-            if (accepts_callee(method, callee)) PUSH(methods, method);
+            if (is_subtype(callee, method_parameter(method, 0))) PUSH(methods, method);
     return methods;
+}
+
+// A struct's own constructors have only its name for a signature in the source.
+static void write_parameter_types(Text *text, const Method *method) {
+    text_append(text, "(");
+    EACH (type, type_unwrap(method->signature)->parameters)
+        if (type_index) text_format(text, "%s::%s", type_index > 1 ? ", " : "", type_text(type));
+    text_append(text, ")");
 }
 
 const char *method_signature_text(const Method *method) {
@@ -134,6 +144,8 @@ const char *method_signature_text(const Method *method) {
     Text text = {0};
     text_append(&text, span_one_line(lambda->signature_span));
     if (lambda->name[0] == '#' && !strstr(text_string(&text), "->")) text_append(&text, " -> …");
+    if (!strchr(text_string(&text), '(') && is_subtype(method_parameter(method, 0), types.type))
+        write_parameter_types(&text, method);
     return text_string(&text);
 }
 

@@ -78,6 +78,9 @@ MethodTableList method_tables(Type *callee);
 // Of the types of a call's arguments, the one whose tables hold its methods.
 Type *filing_callee(Type *const *parameters, size_t count);
 
+// What the method takes at this position, where 0 is the callee, or NULL past its last parameter.
+Type *method_parameter(const Method *method, size_t position);
+
 const char *method_signature_text(const Method *method); // "sin(x::Float64)"
 const char *method_text(const Method *method);           // "sin(x::Float64) @ prelude/math.jl:12"
 
@@ -87,5 +90,7 @@ Instance *dispatch(Type *const *argument_types, size_t count);
 Instance *dispatch_for_compiler(Type *const *argument_types, size_t count);
 // The matching methods that no other matching method beats: several when a call is ambiguous.
 MethodList best_methods(Type *const *argument_types, size_t count);
+// The methods to show when such a call fails: those that are ambiguous, or else all, nearest first.
+MethodList closest_methods(Type *const *argument_types, size_t count);
 // Drops every instance, and so all that was inferred or compiled for it.
 void dispatch_forget(void);

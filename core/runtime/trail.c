@@ -27,7 +27,8 @@ CallChain current_call_chain(void) {
     CallChain chain = {0};
     for (const Trail *trail = current_trail; trail && !chain.is_cut; trail = trail->caller)
         for (const Origin *origin = trail->origin; origin && !chain.is_cut; origin = origin->caller)
-            add_stop(&chain, origin->span, origin->method ? origin->method : trail->method);
+            if (!origin->is_hot_loop || !chain.stops.count)
+                add_stop(&chain, origin->span, origin->method ? origin->method : trail->method);
     return chain;
 }
 

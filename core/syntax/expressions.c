@@ -155,6 +155,9 @@ static Ast *fold_atom(Chain *chain) {
     if (interpolates) return AST(AST_DOLLAR, span, value);
     if (value->kind == AST_NAME && !(value->flags & AST_DOTTED))
         return ast_with_text(AST_SYMBOL, span, value->text);
+    if (measure_number(span_text(span) + 1))
+        return ast_with_text(AST_UNSUPPORTED, span,
+                             intern("quoted numbers (a range needs both ends, as in `x[1:2]`)"));
     return ast_with_text(AST_UNSUPPORTED, span, intern("quoted expressions"));
 }
 

@@ -96,6 +96,12 @@ void lex_character(Lexer *lexer) {
     lexer_emit(lexer, TOKEN_CHARACTER, length, EXPECT_OPERATOR);
 }
 
+void reject_lone_return(Lexer *lexer) {
+    const char *here = lexer_here(lexer);
+    if (here[0] == '\r' && !strchr("\r\n", here[1]))
+        lexer_fail(lexer, 1, "this line ends in CR alone: save the text with LF or CRLF");
+}
+
 void lex_comment(Lexer *lexer) {
     const char *here = lexer_here(lexer);
     uint32_t start = lexer->position;
@@ -104,8 +110,10 @@ void lex_comment(Lexer *lexer) {
         lexer->position += 2;
         PUSH(lexer->frames, ((Frame){FRAME_COMMENT, start, start + 2, .closer = "=#"}));
     } else if (lexer_frame(lexer)->kind != FRAME_COMMENT) {
-        while (lexer->position < lexer->length && *lexer_here(lexer) != '\n')
+        while (lexer->position < lexer->length && *lexer_here(lexer) != '\n') {
+            reject_lone_return(lexer);
             lexer->position += measure_character(lexer, 0);
+        }
     } else if (starts_with(here, "=#")) {
         lexer->position += 2;
         lexer->frames.count--;

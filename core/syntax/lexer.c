@@ -326,6 +326,7 @@ bool lexer_scan_line(Lexer *lexer) {
         } else if (*here == '\n') {
             if (lex_newline(lexer)) return true;
         } else if (measure_blank(here)) {
+            reject_lone_return(lexer);
             lexer->position += measure_blank(here);
             lexer->spaced = true;
         } else if (inside != FRAME_IMPORT || !lex_import(lexer)) {

@@ -86,5 +86,7 @@ size_t measure_symbol(const char *text, Name *name);
 void lex_open_string(Lexer *lexer, size_t prefix_length);
 void lex_in_string(Lexer *lexer);
 void lex_character(Lexer *lexer);
+// Such a break would join two lines, and let a comment swallow the rest of a file.
+void reject_lone_return(Lexer *lexer);
 void lex_comment(Lexer *lexer);
 void lex_stray_character(Lexer *lexer);

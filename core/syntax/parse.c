@@ -8,17 +8,40 @@ void convert_fail(Converter *converter, Span span, const char *message) {
     longjmp(converter->failure, 1);
 }
 
+// What to write for a word that Python or MATLAB has, or NULL.
+static const char *foreign_word_advice(const Token *token) {
+    static const char *const words[][2] = {
+        {"and", "for `and`, write `&&`, or `.&` for each element"},
+        {"or", "for `or`, write `||`, or `.|` for each element"},
+        {"not", "for `not`, write `!`"},
+        {"elif", "for `elif`, write `elseif`"},
+        {"def", "define a function as `f(x) = …` or `function f(x) … end`"},
+        {"lambda", "write an anonymous function as `x -> …`"},
+        {"%", "a comment starts with `#`"},
+        {"//", "a comment starts with `#`"},
+    };
+    for (size_t i = 0; token && token->kind == TOKEN_NAME && i < COUNT(words); i++)
+        if (token->name == intern(words[i][0])) return words[i][1];
+    return NULL;
+}
+
 static const char *describe_unexpected(const Token *token, const Token *first, Span span) {
     if (token->kind == TOKEN_FINISH || token->kind == TOKEN_NEWLINE)
         return "the line ends too soon";
     if (token->start == token->end) return "expected a value here";
     const Token *previous = token > first ? token - 1 : NULL;
     const char *text = span_text(span);
+    const char *advice = foreign_word_advice(previous);
+    if (!advice && !token->precedence) advice = foreign_word_advice(token);
+    if (advice) return format("unexpected `%s`: %s", text, advice);
     if (previous && previous->kind == TOKEN_NAME && previous->precedence)
         return format("unexpected `%s`: the `%s` before it has no left operand", text,
                       previous->name);
     if (previous && previous->kind == TOKEN_NAME && (*text == '(' || *text == '['))
         return format("unexpected `%s`: to call or index, remove the space before it", text);
+    if (previous && previous->kind == TOKEN_INFIX && previous->name == intern(":"))
+        return format("expected a value, found `%s`: a range needs both ends, as in `x[2:end]`",
+                      text);
     if (previous && previous->kind == TOKEN_INFIX)
         return format("expected a value, found `%s`", text);
     return format("unexpected `%s`", text);
