@@ -171,7 +171,9 @@ static const char *rendered(const Listing *listing, const Command *command,
     if (!is_chosen(&request->choices, OPTION_FORMAT, "json"))
         return listing_text(listing, request->is_for_terminal && wants_colour(STDOUT_FILENO));
     const char *text = json_dumps(listing_json(listing, command->name, request), 0);
-    if (!text) raise_message("ArgumentError", "the source is not valid UTF-8, which JSON needs");
+    if (!text)
+        raise_message("ArgumentError",
+                      "the source or its path is not valid UTF-8, which JSON needs");
     return format("%s\n", text);
 }
 

@@ -131,6 +131,20 @@ static size_t comment_column(const Listing *listing, size_t first) {
     return column;
 }
 
+// A line break in a file's name would end the comment, and compilers refuse a change of direction.
+static const char *as_comment(const char *mark, const char *text) {
+    Text comment = {0};
+    text_format(&comment, "%s ", mark);
+    for (size_t length = 0; *text; text += length) {
+        int32_t code = 0;
+        length = read_character(text, &code);
+        bool turns = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+        if (code < ' ' || turns) text_append(&comment, " ");
+        else text_append_bytes(&comment, text, length);
+    }
+    return text_string(&comment);
+}
+
 const char *listing_text(const Listing *listing, bool in_colour) {
     static const char *const colours[] = {
         [LINE_HEADING] = "1", [LINE_PROBLEM] = "1;31", [LINE_ADVICE] = "32"};
@@ -138,13 +152,13 @@ const char *listing_text(const Listing *listing, bool in_colour) {
     Text out = {0};
     size_t column = comment_column(listing, 0);
     EACH (line, listing->lines) {
-        const char *text = line.kind == LINE_HEADING ? format("%s %s", mark, line.text) : line.text;
+        const char *text = line.kind == LINE_HEADING ? as_comment(mark, line.text) : line.text;
         if (!*text) column = comment_column(listing, line_index + 1);
         if (in_colour && line.kind == LINE_CODE) highlight(&out, text);
         else paint(&out, in_colour ? colours[line.kind] : NULL, text, strlen(text));
         if (line.comment) {
             text_repeat(&out, " ", 2 + (column > width_of(&line) ? column - width_of(&line) : 0));
-            text = format("%s %s", mark, line.comment);
+            text = as_comment(mark, line.comment);
             paint(&out, in_colour ? "90" : NULL, text, strlen(text));
         }
         text_append(&out, "\n");

@@ -40,15 +40,19 @@ static LLVMTypeRef function_type(const Emitter *emitter) {
     return LLVMFunctionType(result, inputs, (unsigned)parameters->count, false);
 }
 
+// LLVM keeps names that start with `llvm.`, and writes a backslash into assembly unescaped.
+static const char *symbol_for(Name name) {
+    if (strchr(name, '\\')) return "backslash";
+    return strncmp(name, "llvm.", 5) ? name : format("_%s", name);
+}
+
 static void declare_function(Emitter *emitter) {
     Unit *unit = emitter->unit;
-    Name name = emitter->function->name;
-    // LLVM keeps names that start with `llvm.`, and takes a libm name to mean libm's function.
     unit->function =
-        LLVMAddFunction(unit->module, strncmp(name, "llvm.", 5) ? name : format("_%s", name),
-                        function_type(emitter));
+        LLVMAddFunction(unit->module, symbol_for(emitter->function->name), function_type(emitter));
     add_attribute(unit->function, "nounwind", 0);
     if (unit->has_accumulators) add_attribute_at(unit->function, 1, "noalias", 0);
+    // LLVM would take a libm name to mean libm's function.
     if (!unit->is_kernel) add_attribute(unit->function, "nobuiltin", 0);
     EACH (parameter, emitter->function->body->parameters) {
         LLVMValueRef value = emitter->values[parameter->id] =

@@ -103,7 +103,8 @@ void list_report(Listing *listing, const Request *request) {
                              stages, "panes", listings),
                    JSON_COMPACT);
     if (!data)
-        raise_message("ArgumentError", "the source is not valid UTF-8, which the page needs");
+        raise_message("ArgumentError",
+                      "the source or its path is not valid UTF-8, which the page needs");
     listing_add(listing, LINE_PROSE, (Span){0}, "%s%s%s", page_before_data, without_tags(data),
                 page_after_data);
 }
