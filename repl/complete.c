@@ -80,14 +80,33 @@ static void offer_fields(Search *search, Value *owner) {
         if (type_field_name(owner->type, i)) offer_name(search, type_field_name(owner->type, i));
 }
 
-// The options of the last command on the line are the words before `=` in its help.
-static void offer_options(Search *search, const char *line) {
+// Of the last command on the line, or NULL.
+static const char *command_help(const char *line) {
     const char *command = strrchr(line, '@');
-    const char *help =
-        command ? find_binding(command, 1 + measure_name(command + 1))->documentation : NULL;
+    return command ? find_binding(command, 1 + measure_name(command + 1))->documentation : NULL;
+}
+
+// A command's options are the words before `=` in its help.
+static void offer_options(Search *search, const char *line) {
+    const char *help = command_help(line);
     for (const char *sign = help; sign && (sign = strchr(sign, '=')); sign++) {
         const char *start = name_start(help, sign);
         if (start < sign) offer(search, start, (size_t)(sign + 1 - start));
+    }
+}
+
+// Its help also lists the choices, as in `format=:text|:json`.
+static void offer_choices(Search *search, const char *line) {
+    const char *help = command_help(line), *sign = strrchr(line, '=');
+    if (!help || !sign) return;
+    const char *name = name_start(line, sign), *option = format(" %.*s=", (int)(sign - name), name);
+    search->typed = sign + 1;
+    for (const char *at = help; (at = strstr(at, option));) {
+        at += strlen(option);
+        const char *end = at + strcspn(at, " ,\n");
+        if (!memchr(at, '|', (size_t)(end - at))) continue;
+        for (; at < end; at += strcspn(at, "| ,\n") + 1) offer(search, at, strcspn(at, "| ,\n"));
+        at = end;
     }
 }
 
@@ -102,6 +121,7 @@ static void gather(Search *search, const char *line) {
     const char *backslash = strrchr(line, '\\');
     search->typed = backslash;
     if (backslash) offer_symbols(search);
+    if (!search->candidates.count) offer_choices(search, line);
     if (search->candidates.count) return;
     const char *start = search->typed = name_start(line, line + strlen(line));
     int before = start > line ? start[-1] : ' ';
@@ -111,9 +131,9 @@ static void gather(Search *search, const char *line) {
     } else if (before == '.') {
         Value *owner = peek_path(line, start - 1);
         if (owner) offer_fields(search, owner);
-    } else if (*start) {
-        offer_options(search, line);
-        offer_globals(search);
+    } else {
+        if (*start || before == ' ') offer_options(search, line);
+        if (*start) offer_globals(search);
     }
 }
 

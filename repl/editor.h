@@ -17,6 +17,3 @@ void editor_open(History *entries);
 void editor_close(void);
 // Edits one entry, which starts as `initial`.
 Input editor_read(const char *initial);
-const char *editor_prompt(void);
-// Sets `display_size` to the window's.
-void measure_window(void);

@@ -1,5 +1,8 @@
 #include "repl/entry.h"
 
+#include "core/syntax/spelling.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 // The length of the prompt that starts the line, with the blanks before it, or 0.
@@ -25,6 +28,18 @@ bool draft_add_line(Draft *draft, const char *line, size_t length) {
     return text[strspn(text, " \t")] == '?' || input_is_complete(draft->lexer, &draft->text);
 }
 
+bool read_entry(FILE *stream, Text *entry) {
+    Draft draft = {0};
+    char *line = NULL;
+    size_t capacity = 0;
+    ssize_t length = 0;
+    while ((length = getline(&line, &capacity, stream)) > 0)
+        if (draft_add_line(&draft, line, (size_t)length)) break;
+    free(line);
+    *entry = draft.text;
+    return length > 0 || (feof(stream) && entry->length);
+}
+
 static size_t measure_line(const char *text) {
     size_t length = strcspn(text, "\n");
     return length + (text[length] == '\n');
@@ -34,6 +49,17 @@ bool entry_is_complete(const char *lines) {
     Draft draft = {0};
     const char *text = format("%s\n", lines);
     return draft_add_line(&draft, text, strlen(text));
+}
+
+const char *editable_text(const char *text) {
+    Text result = {0};
+    for (size_t length = 0; *text; text += length) {
+        int32_t code = 0;
+        length = read_character(text, &code);
+        if (code > 0) text_append_bytes(&result, text, length);
+        else text_append(&result, "\ufffd");
+    }
+    return text_string(&result);
 }
 
 // A string in triple quotes stays with the line below it, which it may document.

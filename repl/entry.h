@@ -3,6 +3,8 @@
 
 #include "core/syntax/parse.h"
 
+#include <stdio.h>
+
 // An entry in the making. A zeroed one is empty.
 typedef struct {
     Text text;
@@ -12,8 +14,13 @@ typedef struct {
 
 // Adds a line with its line break, and says whether the entry is now complete.
 bool draft_add_line(Draft *draft, const char *line, size_t length);
+// Reads lines up to the end of an entry, or of the stream. False if there is none, or on a failure.
+bool read_entry(FILE *stream, Text *entry);
 // Whether lines as they were typed make a complete entry.
 bool entry_is_complete(const char *lines);
+
+// With U+FFFD for each byte that is not UTF-8, since libedit would drop the whole text.
+const char *editable_text(const char *text);
 
 typedef struct {
     LIST(Text) entries;

@@ -1,10 +1,23 @@
 #include "repl/help.h"
 
+#include "core/library/io.h"
+#include "core/lower/lower.h"
+#include "core/lower/tree.h"
 #include "core/runtime/runtime.h"
 #include "core/syntax/spelling.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <unistd.h>
+
+enum { SUMMARY_COLUMN = 18 };
+
+static const char *const dot_macros[][2] = {
+    {"@.",
+     "`@. y = 2x + sin(x)` puts a dot on every call and operator. `$f(x)` keeps a call whole."},
+    {"@view", "`@view A[:, 1]` is that slice without a copy."},
+    {"@views", "`@views y .= A[:, 1] .+ A[:, 2]` takes every slice in it without a copy."},
+};
 
 static const char keys[] =
     "?name describes a name or a command. Tab completes names, fields and \\pi.\n"
@@ -25,20 +38,56 @@ Binding *find_binding(const char *path, size_t length) {
         module_binding(*path == '@' ? base_module : module, normal_name(path, length)));
 }
 
+// On a terminal, a line that is too wide breaks between words, and goes on `indent` columns in.
+static void print_line(const char *line, size_t indent) {
+    size_t columns = isatty(STDOUT_FILENO) ? (size_t)display_size.columns : SIZE_MAX;
+    if (indent > columns / 2) indent = 0;
+    for (size_t column = 0; *line && *line != '\n';) {
+        size_t blanks = strspn(line, " "), length = blanks + strcspn(line + blanks, " \n");
+        if (column > indent && column + display_width(line, length) > columns) {
+            printf("\n%*s", (int)(column = indent), "");
+            line += blanks;
+            length -= blanks;
+        }
+        fwrite(line, 1, length, stdout);
+        column += display_width(line, length);
+        line += length;
+    }
+    putchar('\n');
+}
+
+static void print_lines(const char *text) {
+    for (const char *end = NULL; *text; text = end + (*end == '\n')) {
+        end = strchrnul(text, '\n');
+        print_line(text, strspn(text, " "));
+    }
+}
+
+// A command's help starts with its name and summary, and the first indented line is an example.
 static void list_commands(void) {
     EACH (binding, base_module->bindings) {
         const char *text = binding->documentation;
         if (*binding->name != '@' || !text) continue;
-        text += strspn(text, " \n");
-        printf("  %.*s\n", (int)strcspn(text, "\n"), text);
+        const char *example = strstr(text, "\n    @");
+        print_line(format("  %s", text), SUMMARY_COLUMN);
+        if (example) print_line(format("%*s%s", SUMMARY_COLUMN, "", strchr(example, '@')), 0);
     }
-    fputs(keys, stdout);
+    print_lines(keys);
 }
 
-static void describe(const Binding *binding, const char *topic) {
-    if (binding && binding->documentation) {
-        const char *text = binding->documentation;
-        printf("%s%s", text, *text && text[strlen(text) - 1] == '\n' ? "" : "\n");
+// NULL unless the topic names a macro that is no command.
+static const char *macro_help(Name topic) {
+    for (size_t i = 0; i < COUNT(dot_macros); i++)
+        if (topic == intern(dot_macros[i][0])) return dot_macros[i][1];
+    if (*topic != '@' || !names_contain(macro_names(), intern(topic + 1))) return NULL;
+    return format("`%s` is Julia's macro of that name.", topic);
+}
+
+static void describe(const Binding *binding, Name topic) {
+    const char *text =
+        binding && binding->documentation ? binding->documentation : macro_help(topic);
+    if (text) {
+        print_lines(text);
     } else if (!binding || !binding->value) {
         printf("There is no help on `%s`. Enter ? alone for the commands.\n", topic);
     } else if (value_isa(binding->value, types.function)) {
@@ -54,6 +103,8 @@ void show_help(const char *topic) {
     if (*topic == '.' && read_operator(topic).dotted) topic++; // `.+` is `+` on each element
     size_t length = strlen(topic);
     while (length && isspace((unsigned char)topic[length - 1])) length--;
+    if (length > 1 && topic[length - 1] == '.' && measure_name(topic) == length - 1)
+        length--; // `f.`
     if (length) describe(find_binding(topic, length), intern_bytes(topic, length));
     else list_commands();
 }

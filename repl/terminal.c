@@ -2,6 +2,7 @@
 #include "introspect/command.h"
 #include "repl/editor.h"
 #include "repl/history.h"
+#include "repl/screen.h"
 #include "repl/session.h"
 
 #include <stdlib.h>
@@ -23,27 +24,49 @@ static bool run_entry(History *entries, const Text *entry) {
 // Returns the text that is left to edit.
 static const char *run_pasted(History *entries, const Pasted *pasted) {
     EACH (entry, pasted->entries) {
-        printf("%s%s", editor_prompt(), text_string(&entry));
+        printf("%s%s", painted_prompt(PROMPT), text_string(&entry));
         if (!run_entry(entries, &entry) && session_was_interrupted()) return "";
     }
     return text_string(&pasted->rest);
 }
 
+static void run_typed(History *entries, const char *text) {
+    Draft draft = {0};
+    draft_add_line(&draft, text, strlen(text));
+    run_entry(entries, &draft.text);
+}
+
+static void run_editor(History *entries) {
+    editor_open(entries);
+    for (Input input = editor_read(""); input.kind != INPUT_ENDED;) {
+        if (input.kind == INPUT_TYPED) run_typed(entries, input.text);
+        input = editor_read(input.kind == INPUT_PASTED ? run_pasted(entries, &input.pasted) : "");
+    }
+    editor_close();
+}
+
+// The terminal has dropped the line already.
+static void ignore_interrupt(void) {}
+
+// A terminal that cannot move its cursor, such as an editor's shell, edits the lines itself.
+static void run_without_editor(History *entries) {
+    on_idle_interrupt = ignore_interrupt;
+    for (Text entry = {0};;) {
+        fputs(PROMPT, stdout);
+        fflush(stdout);
+        if (!read_entry(stdin, &entry)) return;
+        run_entry(entries, &entry);
+    }
+}
+
 int run_terminal(void) {
     use_colour = wants_colour(STDERR_FILENO);
     History *entries = history_open();
-    editor_open(entries);
+    const char *terminal = getenv("TERM");
     puts(banner);
-    for (Input input = editor_read(""); input.kind != INPUT_ENDED;) {
-        if (input.kind == INPUT_TYPED) {
-            Draft draft = {0};
-            draft_add_line(&draft, input.text, strlen(input.text));
-            run_entry(entries, &draft.text);
-        }
-        input = editor_read(input.kind == INPUT_PASTED ? run_pasted(entries, &input.pasted) : "");
-    }
+    if (terminal && strcmp(terminal, "dumb") == 0) run_without_editor(entries);
+    else run_editor(entries);
     putchar('\n');
-    editor_close();
     history_end(entries);
     return EXIT_SUCCESS;
 }

@@ -52,8 +52,8 @@ if not sanitized
 endif
 
 # Each of these scripts drives the program that DOTLENS names.
-foreach script : ['repl/scripts', 'repl/terminal'] + (
-  sanitized ? [] : ['limits/limits', 'math/accuracy', 'repl/installed']
+foreach script : ['repl/errors', 'repl/screen', 'repl/scripts', 'repl/terminal'] + (
+  sanitized ? [] : ['limits/limits', 'math/accuracy', 'repl/installed', 'targets/quoting']
 )
   test(
     script.replace('/', '-'),

@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 from subprocess import PIPE
@@ -103,6 +104,26 @@ class Piped(unittest.TestCase):
         self.assertEqual(self.ask(process, b"x\n"), b"7\n")
         self.assertIn(b"ERROR: InterruptException", process.stderr.readline())
 
+    def test_an_interrupt_does_not_wait_for_the_end_of_a_huge_array(self):
+        process = self.start()
+        self.ask(process, b"x = zeros(UInt8, 2^26); y = similar(x); 0\n")
+        self.ask(process, b"sweep!(z, k) = for i in eachindex(z); z[i] = k; end; 0\n")
+        for work in "fill!(x, k)", "(y[1] = y[end] = k; copyto!(x, y))", "sweep!(x, k)":
+            # An interrupt may fall between two rounds, but not every time.
+            self.assertTrue(any(self.is_stopped_midway(process, work) for _ in range(20)), work)
+
+    def is_stopped_midway(self, process, work):
+        rounds = f"for n in 1:10^9; k = n % UInt8; {work}; n == 2 && (println(); flush(stdout)); end\n"
+        self.ask(process, rounds.encode())
+        time.sleep(0.02)  # or it would come just as the next round starts
+        process.send_signal(signal.SIGINT)
+        return self.ask(process, b"x[1] != x[end]\n") == b"true\n"
+
+    def test_overlapping_copies_in_pieces(self):
+        text = "n = 2_000_000; x = collect(1:n); copyto!(x, 8, x, 1, n - 7); x[8:end] == 1:n-7\n"
+        text += "copyto!(x, 1, x, 8, n - 7); x[1:n-7] == 1:n-7\n"
+        self.assertEqual(run(text=text), (0, "true\ntrue\n", ""))
+
     def test_a_closed_pipe_ends_it_quietly(self):
         process = self.start("-e", "while true; println(1); end")
         process.stdout.readline()
@@ -110,11 +131,25 @@ class Piped(unittest.TestCase):
         self.assertEqual((process.wait(60), process.stderr.read()), (-signal.SIGPIPE, b""))
 
     def test_a_full_disk_is_an_error(self):
-        for arguments in [], ["-e", "println(1); exit(0)"], ["--version"]:
+        for arguments in [], ["-e", "println(1); exit(0)"], ["-e", "while true; println(1); end"], ["--version"]:
             with open("/dev/full", "wb") as full:
                 status, _, error = run(*arguments, text="1\n", stdout=full)
             self.assertEqual(status, 1)
             self.assertRegex(error, "^ERROR: .*No space left")
+
+    def test_help_has_an_example_of_each_command_that_runs(self):
+        lines = run(text="?\n")[1].splitlines()
+        commands = [line.split()[0] for line in lines if line.startswith("  @")]
+        examples = [line.strip() for line in lines if line.startswith("   ")]
+        self.assertIn("@code_llvm", commands)
+        self.assertEqual([example.split()[0] for example in examples], commands)
+        with tempfile.TemporaryDirectory() as folder:
+            status, _, error = run(text="\n".join(examples), cwd=folder)
+        self.assertEqual(status, 0, error)
+
+    def test_help_on_dots_and_macros(self):
+        self.assertEqual(run(text="?sin.\n"), run(text="?sin\n"))
+        self.assertRegex(run(text="?@.\n?@show\n?@no\n")[1], "^`@. y = .*\n.*Julia's macro.*\nThere is no help")
 
     def test_a_statement_of_many_lines(self):
         self.assertEqual(run(text="begin\n" + "# note\n" * 100000 + "1\nend\n"), (0, "1\n", ""))

@@ -13,27 +13,27 @@ from pathlib import Path
 DOTLENS = os.environ["DOTLENS"]
 READY = "\x1b[?2004h"  # The editor asks for bracketed paste each time that it starts.
 DONE = "\x1b[?2004l"
-UP = "\x1b[A"
+UP, HOME, END = "\x1b[A", "\x1b[H", "\x1b[F"
 
 
 class Prompt:
-    def __init__(self, state):
-        environment = {**os.environ, "TERM": "xterm", "XDG_STATE_HOME": str(state), "LC_ALL": "C"}
+    def __init__(self, state, *arguments, **variables):
+        environment = {**os.environ, "TERM": "xterm", "XDG_STATE_HOME": str(state), "LC_ALL": "C", **variables}
         self.pid, self.terminal = pty.fork()
         if self.pid == 0:
-            os.execve(DOTLENS, [DOTLENS], environment)
+            os.execve(DOTLENS, [DOTLENS, *arguments], environment)
         self.unread = b""
-        self.banner = self.until(READY)
+        self.banner = self.until("dotlens> " if environment["TERM"] == "dumb" else READY)
 
     def until(self, marker):
         while marker.encode() not in self.unread:
             assert select.select([self.terminal], [], [], 30)[0], f"no {marker!r} in {self.unread!r}"
             self.unread += os.read(self.terminal, 65536)
         seen, _, self.unread = self.unread.partition(marker.encode())
-        return re.sub(r"\x1b\[[\d;?]*\w|\r", "", seen.decode())
+        return re.sub(r"\x1b\[[\d;?]*\w|\r", "", seen.decode(errors="replace"))
 
     def send(self, keys):
-        os.write(self.terminal, keys.encode())
+        os.write(self.terminal, keys.encode(errors="surrogateescape"))
 
     def enter(self, keys):
         """What is printed between the end of editing and the next prompt."""
@@ -56,8 +56,8 @@ class Terminal(unittest.TestCase):
         self.state = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.prompt = self.start(self.state)
 
-    def start(self, state):
-        prompt = Prompt(state)
+    def start(self, state, *arguments, **variables):
+        prompt = Prompt(state, *arguments, **variables)
         self.addCleanup(prompt.close)
         return prompt
 
@@ -83,6 +83,52 @@ class Terminal(unittest.TestCase):
         self.assertEqual(later.enter(UP + "\r"), "25")
         self.assertEqual(later.enter("\x1240 +\r"), "42")
 
+    def test_the_history_file_is_entries_that_end_in_zero_bytes(self):
+        path = self.state / "dotlens/history"
+        path.write_bytes("(1 +\n\t2)\0é = 5\0".encode() + b'"caf\xe9"\0')
+        prompt = self.start(self.state)
+        self.assertEqual(prompt.enter(UP * 3 + "\r"), "3")
+        self.assertEqual(prompt.enter("\x12é =\r"), "5")
+        self.assertTrue(path.read_bytes().endswith(b'\xe9"\0' + "(1 +\n\t2)\0é = 5\0".encode()))
+
+    def test_two_prompts_write_at_once(self):
+        prompts = self.prompt, self.start(self.state)
+        batches = [[f"({side} +\n{k});" for k in range(100)] for side in (1, 2)]
+        for prompt, batch in zip(prompts, batches):
+            prompt.send("\x1b[200~" + "\n".join(batch) + "\n\x1b[201~")
+        for prompt in prompts:
+            prompt.enter("")
+        self.assertCountEqual((self.state / "dotlens/history").read_text().split("\0"), sum(batches, [""]))
+
+    def test_search_takes_the_text_as_it_stands(self):
+        for entry in "2 .* 3", "2 .* 4", "2 + 5", "[7, 8][1]":
+            self.prompt.enter(entry + "\r")
+        self.assertEqual(self.prompt.enter("\x122 .* \x12\r"), "6")
+        self.assertEqual(self.prompt.enter("\x12][x\x7f\x05 + 1\r"), "8")
+        self.assertEqual(self.prompt.enter("9\x122\x07\r"), "9")
+
+    def test_line_keys_keep_to_their_line(self):
+        self.assertEqual(self.prompt.enter(f"(1 +\r20{HOME}3{END})\r"), "321")
+        self.assertEqual(self.prompt.enter("(1 +\r20\x155)\r"), "6")
+        self.assertEqual(self.prompt.enter(f"(1 + 9 *\r2){UP}{END}\x02\x02\x02\x0b\r"), "3")
+
+    def test_text_that_is_not_utf8_is_named(self):
+        self.assertIn("not UTF-8", self.prompt.enter("caf\udce9\r"))
+        self.assertIn("not UTF-8", self.prompt.enter("\x1b[200~caf\udce9\x1b[201~\r"))
+
+    def test_a_dumb_terminal_gets_no_escapes(self):
+        prompt = self.start(self.state, TERM="dumb")
+        prompt.send("(20 +\r22)\r")
+        while not prompt.unread.endswith(b"dotlens> "):
+            prompt.unread += os.read(prompt.terminal, 4096)
+        self.assertEqual(prompt.unread, b"(20 +\r\n22)\r\n42\r\n\r\ndotlens> ")
+
+    def test_an_editor_gets_the_path_as_one_word(self):
+        path = self.state.resolve() / '-a "b" $(c) %s;.jl'
+        path.write_text("\nf(x) = x\n")
+        prompt = self.start(self.state, "-i", path, JULIA_EDITOR="printf '<%s>'")
+        self.assertEqual(prompt.enter("@edit f(1)\r"), f"<+2><{path}>")
+
     def test_history_that_cannot_be_saved(self):
         (self.state / "file").touch()
         prompt = self.start(self.state / "file")
@@ -96,6 +142,14 @@ class Terminal(unittest.TestCase):
         self.assertEqual(self.prompt.enter("@sho\t 1;\r"), "1 = 1")
         self.prompt.send("a_point.w\t")
         self.assertIn("weight", self.prompt.until("width"))
+
+    def test_completing_options_and_their_values(self):
+        self.assertIn('"command": "lower"', self.prompt.enter("@lower form\t:j\t f.(x)\r"))
+        self.prompt.send("@code_loop \t")
+        self.assertIn("concrete=", self.prompt.until("passes="))
+
+    def test_a_tab_in_an_unmarked_paste_is_kept(self):
+        self.assertEqual(self.prompt.enter("sum([1\t2])\r"), "3")
 
     def test_pasting_code(self):
         self.assertRegex(self.prompt.paste("function f(x)\r\tx + 1\rend;\r\rf(1)\rf(2"), r"f\(1\)\n2$")
@@ -126,6 +180,8 @@ class Terminal(unittest.TestCase):
 
     def test_help(self):
         self.assertIn("Ctrl-R", self.prompt.enter("?\r"))
+        termios.tcsetwinsize(self.prompt.terminal, (24, 50))
+        self.assertLessEqual(max(map(len, self.prompt.enter("?@code_native\r").splitlines())), 50)
         self.prompt.enter('"Halves it." half(x) = x / 2\r')
         self.assertEqual(self.prompt.enter("?half\r"), "Halves it.")
         self.assertIn("no help on `nowhere`", self.prompt.enter("?nowhere\r"))
