@@ -137,7 +137,7 @@ static unsigned char paste(void) {
 
 static void list_candidates(NameList names) {
     screen_finish(current_view());
-    size_t width = 0, shown = names.count < MOST_LISTED ? names.count : MOST_LISTED;
+    size_t width = 1, shown = names.count < MOST_LISTED ? names.count : MOST_LISTED;
     EACH (name, names)
         if (display_width(name, strlen(name)) + 2 > width)
             width = display_width(name, strlen(name)) + 2;

@@ -5,27 +5,47 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Text that is copied from a page may have no-break spaces, and a file a byte-order mark.
+static const char *skip_blanks(const char *text) {
+    while (measure_blank(text)) text += measure_blank(text);
+    return text;
+}
+
 // The length of the prompt that starts the line, with the blanks before it, or 0.
 static size_t measure_prompt(const char *line) {
     static const char *const prompts[] = {"julia>", "dotlens>"};
-    size_t blanks = strspn(line, " \t");
+    const char *start = skip_blanks(line);
     for (size_t i = 0; i < COUNT(prompts); i++) {
-        size_t end = blanks + strlen(prompts[i]);
-        if (strncmp(line + blanks, prompts[i], end - blanks) == 0 && strchr(" \r\n", line[end]))
-            return end + (line[end] == ' ');
+        if (strncmp(start, prompts[i], strlen(prompts[i])) != 0) continue;
+        const char *end = start + strlen(prompts[i]);
+        if (strchr("\r\n", *end)) return (size_t)(end - line);
+        if (measure_blank(end)) return (size_t)(end - line) + measure_blank(end);
     }
     return 0;
 }
 
+// The length of the first `count` characters if they are all blanks, or 0.
+static size_t measure_indent(const char *line, size_t count) {
+    const char *end = line;
+    for (; count && measure_blank(end); count--) end += measure_blank(end);
+    return count ? 0 : (size_t)(end - line);
+}
+
+const char *help_topic(const char *entry) {
+    entry = skip_blanks(entry);
+    return *entry == '?' ? skip_blanks(entry + 1) : NULL;
+}
+
 bool draft_add_line(Draft *draft, const char *line, size_t length) {
-    size_t skipped = strspn(line, " ") >= draft->indent ? draft->indent : 0;
-    if (!draft->lexer) {
+    bool is_first = !draft->lexer;
+    size_t skipped = is_first ? measure_prompt(line) : measure_indent(line, draft->indent);
+    if (is_first) {
         draft->lexer = lexer_new();
-        skipped = draft->indent = measure_prompt(line);
+        draft->indent = display_width(line, skipped);
     }
     text_append_bytes(&draft->text, line + skipped, length - skipped);
-    const char *text = text_string(&draft->text);
-    return text[strspn(text, " \t")] == '?' || input_is_complete(draft->lexer, &draft->text);
+    return (is_first && help_topic(line + skipped)) ||
+           input_is_complete(draft->lexer, &draft->text);
 }
 
 bool read_entry(FILE *stream, Text *entry) {
@@ -71,11 +91,12 @@ static bool awaits_definition(const Draft *draft, const char *next_line) {
 
 Pasted split_pasted(const char *text) {
     Pasted pasted = {0};
-    bool is_transcript = measure_prompt(text + strspn(text, "\n")) > 0;
+    bool is_transcript = false;
     Draft draft = {0};
     for (size_t length = 0; *text; text += length) {
         length = measure_line(text);
-        bool is_blank = strspn(text, " \t\n") >= length;
+        bool is_blank = strchr("\n", *skip_blanks(text));
+        is_transcript |= !draft.lexer && measure_prompt(text);
         if (!draft.lexer && (is_transcript ? !measure_prompt(text) : is_blank && text[length]))
             continue;
         if (!draft_add_line(&draft, text, length) || text[length - 1] != '\n') continue;

@@ -12,6 +12,8 @@ typedef struct {
     size_t indent; // of the lines after one that had a prompt
 } Draft;
 
+// What follows the `?` of an entry that asks for help, or NULL.
+const char *help_topic(const char *entry);
 // Adds a line with its line break, and says whether the entry is now complete.
 bool draft_add_line(Draft *draft, const char *line, size_t length);
 // Reads lines up to the end of an entry, or of the stream. False if there is none, or on a failure.
@@ -27,5 +29,5 @@ typedef struct {
     Text rest; // an unfinished statement, or a last line without its line break
 } Pasted;
 
-// Splits pasted text. If it starts with a prompt it is a transcript, whose output is dropped.
+// Splits pasted text. From its first prompt on it is a transcript, whose output is dropped.
 Pasted split_pasted(const char *text);

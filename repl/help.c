@@ -99,7 +99,6 @@ static void describe(const Binding *binding, Name topic) {
 }
 
 void show_help(const char *topic) {
-    topic += strspn(topic, " \t");
     if (*topic == '.' && read_operator(topic).dotted) topic++; // `.+` is `+` on each element
     size_t length = strlen(topic);
     while (length && isspace((unsigned char)topic[length - 1])) length--;

@@ -40,7 +40,8 @@ static void find(History *entries, bool is_older) {
 }
 
 static void drop_last_character(Text *text) {
-    while (text->length && (text->bytes[--text->length] & 0xc0) == 0x80) continue;
+    for (bool is_inside = true; is_inside && text->length; text->length--)
+        is_inside = (text->bytes[text->length - 1] & 0xc0) == 0x80;
     text_append(text, "");
 }
 

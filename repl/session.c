@@ -7,6 +7,7 @@
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
 #include "core/syntax/parse.h"
+#include "repl/entry.h"
 #include "repl/help.h"
 
 #include <signal.h>
@@ -111,9 +112,9 @@ static void remember_answer(Value *value) {
 static void run_entry(const void *context) {
     static int entries;
     const Text *entry = context;
-    const char *start = text_string(entry) + strspn(text_string(entry), " \t");
-    if (*start == '?') {
-        show_help(start + 1);
+    const char *topic = help_topic(text_string(entry));
+    if (topic) {
+        show_help(topic);
         return;
     }
     Source *source = source_new(format("REPL[%d]", entries + 1), text_string(entry), entry->length);

@@ -148,7 +148,7 @@ class Piped(unittest.TestCase):
         self.assertEqual(status, 0, error)
 
     def test_help_on_dots_and_macros(self):
-        self.assertEqual(run(text="?sin.\n"), run(text="?sin\n"))
+        self.assertEqual(run(text="\ufeff?\xa0sin.\r\n"), run(text="?sin\n"))
         self.assertRegex(run(text="?@.\n?@show\n?@no\n")[1], "^`@. y = .*\n.*Julia's macro.*\nThere is no help")
 
     def test_a_statement_of_many_lines(self):

@@ -159,6 +159,10 @@ class Terminal(unittest.TestCase):
         shown = self.prompt.paste("julia> x = 1 +\r       2\r3 is [not code\r\rdotlens> 2x\r6\r")
         self.assertEqual(shown, "dotlens> x = 1 +\n2\n3\n\ndotlens> 2x\n6")
 
+    def test_pasting_a_transcript_from_a_page(self):
+        shown = self.prompt.paste('# note\rjulia>\xa0x = "a\r' + "\xa0" * 7 + 'b"\rerror("output")\r')
+        self.assertEqual(shown, 'dotlens> # note\n\ndotlens> x = "a\nb"\n"a\\nb"')
+
     def test_control_c_drops_the_line(self):
         self.prompt.send("(123 +")
         self.prompt.until("+")
