@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // What one argument adds to a method's distance.
-enum { FITS, FITS_ANYTHING, OTHER_PARAMETERS, OTHER_TYPE = 4, MISSING_OR_EXTRA = 6 };
+enum { FITS = 0, FITS_ANYTHING = 1, OTHER_PARAMETERS = 2, OTHER_TYPE = 4, MISSING_OR_EXTRA = 6 };
 
 typedef struct {
     Method *method;
