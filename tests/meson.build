@@ -74,6 +74,14 @@ test(
 )
 
 test(
+  'collection',
+  dotlens,
+  args: ['--compile=all', files('compiler/collection.jl'), meson.current_build_dir() / 'included.jl'],
+  env: environment,
+  timeout: 300,
+)
+
+test(
   'tiers',
   python,
   args: [files('differential/run.py'), 'tiers', dotlens, '--first', '33', '--count', sanitized ? '8' : '64'],

@@ -35,9 +35,11 @@ Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type
     uint64_t words[size], *next = words;
     EACH (type, parameters->parameters) next = layout_spill(type, arguments[type_index], next);
     check_stack();
-
+    // This link names no call, and tells `compiler_collect` that compiled code is running.
+    Trail trail = {.caller = current_trail};
+    current_trail = &trail;
     entry(words, instance);
-
+    current_trail = trail.caller;
     Value *value;
     layout_gather(result, words, &value);
     return value;

@@ -42,7 +42,10 @@ Value *evaluate_source(Source *source, Module *module) {
     SyntaxError error = {0};
     Ast *statements = parse(source, &error);
     Value *value = nothing_value;
-    EACH (statement, statements->children) value = evaluate(statement, module, SCOPE_FILE);
+    EACH (statement, statements->children) {
+        compiler_collect();
+        value = evaluate(statement, module, SCOPE_FILE);
+    }
     if (error.message) raise_at(error.span, "ParseError", "%s", error.message);
     return value;
 }

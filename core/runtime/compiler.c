@@ -1,9 +1,11 @@
 #include "core/runtime/compiler.h"
 
+#include "core/runtime/interpreter.h"
 #include "core/runtime/options.h"
 
-// More live units than this are all retired, which bounds the memory of a long run.
-enum { MAXIMUM_UNITS = 300, DEFAULT_VECTOR_BITS = 256 };
+// Past either of these all code is retired, which bounds the memory of a long run.
+enum { MAXIMUM_UNITS = 200, MAXIMUM_INSTANCES = 10000 };
+enum { DEFAULT_VECTOR_BITS = 256 };
 
 struct Options options = {.compile = COMPILE_YES};
 uint64_t code_epoch = 1;
@@ -32,10 +34,20 @@ void invalidate_compiled_code(void) {
     dispatch_forget();
 }
 
+// Those that `include` a file count too.
+static bool only_statements_run(void) {
+    const Trail *trail = current_trail;
+    for (const Frame *frame = current_frame; frame; frame = frame->caller, trail = trail->caller)
+        if (frame->instance || trail != &frame->trail) return false;
+    return !trail;
+}
+
 void compiler_collect(void) {
-    if (!units.count || (oldest_epoch == code_epoch && units.count <= MAXIMUM_UNITS)) return;
+    bool has_retired = units.count && oldest_epoch != code_epoch;
+    bool is_full = units.count > MAXIMUM_UNITS || dispatch_count() > MAXIMUM_INSTANCES;
+    if (!(has_retired || is_full) || !only_statements_run()) return;
     invalidate_compiled_code();
-    installed->release();
+    if (units.count) installed->release();
     units.items = NULL;
     units.count = units.capacity = 0;
 }

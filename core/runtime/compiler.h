@@ -24,5 +24,5 @@ Entry *compile_function(const IrFunction *function);
 // Counts invalidations. A cache of inferred or compiled code is valid for one epoch.
 extern uint64_t code_epoch;
 void invalidate_compiled_code(void);
-// Frees retired code. No code of the language may be running.
+// Frees retired code, unless more than top-level statements is running.
 void compiler_collect(void);

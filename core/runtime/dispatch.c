@@ -14,6 +14,8 @@ void dispatch_forget(void) {
     world++;
 }
 
+size_t dispatch_count(void) { return choices.count; }
+
 static MethodList matching_methods(Type *arguments) {
     const TypeList *given = &arguments->parameters;
     MethodTableList tables = method_tables(filing_callee(given->items, given->count));

@@ -92,5 +92,6 @@ Instance *dispatch_for_compiler(Type *const *argument_types, size_t count);
 MethodList best_methods(Type *const *argument_types, size_t count);
 // The methods to show when such a call fails: those that are ambiguous, or else all, nearest first.
 MethodList closest_methods(Type *const *argument_types, size_t count);
+size_t dispatch_count(void); // of instances
 // Drops every instance, and so all that was inferred or compiled for it.
 void dispatch_forget(void);

@@ -47,7 +47,7 @@ static void open_where(const Context *context, const Type *type, Type **variable
     bool is_taken = unknown_index(context, *variable) >= 0;
     EACH (universal, context->universals) is_taken |= universal == *variable;
     if (!is_taken) return;
-    // Types are interned for good, so each renaming is made once.
+    // Each renaming is made once, so that it interns no new types later.
     static Map renamings;
     Type *renamed = map_get(&renamings, type);
     if (!renamed) {

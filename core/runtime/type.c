@@ -10,7 +10,7 @@ enum { MAXIMUM_TYPE_DEPTH = 10000, REMEMBERED = 1024 };
 
 struct CoreTypes types;
 
-static Table interned;
+static Table interned = {.is_weak = true};
 
 static bool list_contains(const TypeList *list, const Type *type) {
     EACH (item, *list)

@@ -1,4 +1,5 @@
-// Types. They are values, and they are interned: equal types are the same pointer.
+// Types. They are values, and they are interned: equal types are the same pointer. One that
+// nothing refers to is collected, since each different dotted expression makes dozens.
 //
 // A parameter that is not a type, such as the 2 of `Array{T, 2}`, is wrapped in a TYPE_VALUE node,
 // so that every algorithm here sees one kind of tree. `type_as_value` takes the wrapper off.
@@ -65,6 +66,7 @@ struct Type {
     TypeKind kind;
     bool is_concrete;
     bool is_kind; // its instances are types
+    bool is_kept; // for good, for the sake of instances that the collector does not scan
     uint32_t depth;
     uint64_t hash;
     TypeList free_variables;

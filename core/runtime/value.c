@@ -10,13 +10,19 @@ bool value_isa(Value *value, Type *type) {
     return value->type == type || type == types.any || is_subtype(dispatch_type(value), type);
 }
 
-// Types are interned for good, so the header of an object without pointers need not be scanned.
+// The collector does not scan the header of an object without pointers, so its type is kept here.
+static Value *allocate_unscanned(Type *type, size_t size) {
+    static TypeList kept;
+    if (!type->is_kept) PUSH(kept, type);
+    type->is_kept = true;
+    return memset(allocate_bytes(size), 0, size);
+}
+
 Value *value_allocate(Type *type) {
     const Layout *layout = layout_of(type);
     if (layout->instance) return layout->instance;
     size_t size = sizeof(Value) + layout->data_size;
-    Value *value =
-        layout->data_has_pointers ? allocate(size) : memset(allocate_bytes(size), 0, size);
+    Value *value = layout->data_has_pointers ? allocate(size) : allocate_unscanned(type, size);
     value->type = type;
     return value;
 }

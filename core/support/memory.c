@@ -5,8 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-// Allocated between collections, at least. Start-up and a short program never collect.
-enum { COLLECTION_INTERVAL = 40 << 20 };
+enum {
+    FIRST_HEAP = 44 << 20,        // start-up and a short program never collect
+    SHORTEST_INTERVAL = 14 << 20, // allocated between collections, or else the heap grows
+};
 
 void (*on_out_of_memory)(void) = abort;
 
@@ -18,7 +20,7 @@ static int is_our_own(const char *library, void *start, size_t size) {
 
 // Short-lived objects cycle through the whole first heap, which small pages make a walk of misses.
 static void ask_for_huge_pages(void) {
-    size_t size = COLLECTION_INTERVAL - (1 << 20);
+    size_t size = FIRST_HEAP - (1 << 20);
     void *heap = GC_malloc_atomic_ignore_off_page(size);
     if (heap) madvise(heap, size, MADV_HUGEPAGE);
     GC_free(heap);
@@ -28,8 +30,8 @@ void memory_initialize(void) {
     GC_register_has_static_roots_callback(is_our_own);
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
-    GC_set_min_bytes_allocd(COLLECTION_INTERVAL);
-    GC_expand_hp(COLLECTION_INTERVAL);
+    GC_set_min_bytes_allocd(SHORTEST_INTERVAL);
+    GC_expand_hp(FIRST_HEAP);
     ask_for_huge_pages();
 }
 
@@ -60,6 +62,12 @@ void *allocate_bytes(size_t size) {
 void *duplicate(const void *source, size_t size) {
     void *copy = allocate(size);
     return size ? memcpy(copy, source, size) : copy;
+}
+
+void clear_when_collected(void **link) {
+    if (GC_general_register_disappearing_link(link, *link) != GC_NO_MEMORY) return;
+    *link = NULL;
+    on_out_of_memory();
 }
 
 void *list_grow(void *items, size_t *capacity, size_t item_size) {

@@ -2,35 +2,43 @@
 
 #include "core/support/memory.h"
 
+#include <string.h>
+
+static uint64_t nonzero(uint64_t hash) { return hash | UINT64_C(1) << 63; }
+
 void *table_find(const Table *table, uint64_t hash, Matches *matches, const void *key) {
     if (!table->count) return NULL;
     size_t mask = table->capacity - 1;
-    for (size_t i = hash & mask; table->entries[i].item; i = (i + 1) & mask) {
-        const TableEntry *entry = &table->entries[i];
-        if (entry->hash == hash && matches(entry->item, key)) return entry->item;
+    for (size_t i = hash & mask; table->entries[i].hash; i = (i + 1) & mask) {
+        void *item = table->entries[i].hash == nonzero(hash) ? table->entries[i].item : NULL;
+        if (item && matches(item, key)) return item;
     }
     return NULL;
 }
 
-static void place(TableEntry *entries, size_t capacity, TableEntry entry) {
-    size_t i = entry.hash & (capacity - 1);
-    while (entries[i].item) i = (i + 1) & (capacity - 1);
-    entries[i] = entry;
+static void place(Table *table, TableEntry entry) {
+    size_t mask = table->capacity - 1, i = entry.hash & mask;
+    while (table->entries[i].hash) i = (i + 1) & mask;
+    table->entries[i] = entry;
+    table->count++;
+    if (table->is_weak) clear_when_collected(&table->entries[i].item);
 }
 
-static void grow(Table *table) {
-    size_t capacity = table->capacity ? 2 * table->capacity : 8;
-    TableEntry *entries = NEW_ARRAY(TableEntry, capacity);
+static void make_room(Table *table) {
+    size_t living = 0;
+    for (size_t i = 0; i < table->capacity; i++) living += table->entries[i].item != NULL;
+    Table roomy = {.capacity = 8, .is_weak = table->is_weak};
+    while (roomy.capacity < 3 * living) roomy.capacity *= 2;
+    size_t size = roomy.capacity * sizeof(TableEntry);
+    roomy.entries = roomy.is_weak ? memset(allocate_bytes(size), 0, size) : allocate(size);
     for (size_t i = 0; i < table->capacity; i++)
-        if (table->entries[i].item) place(entries, capacity, table->entries[i]);
-    table->entries = entries;
-    table->capacity = capacity;
+        if (table->entries[i].item) place(&roomy, table->entries[i]);
+    *table = roomy;
 }
 
 void table_insert(Table *table, uint64_t hash, void *item) {
-    if (2 * table->count >= table->capacity) grow(table);
-    place(table->entries, table->capacity, (TableEntry){hash, item});
-    table->count++;
+    if (2 * table->count >= table->capacity) make_room(table);
+    place(table, (TableEntry){nonzero(hash), item});
 }
 
 typedef struct {

@@ -1,4 +1,4 @@
-// Hash tables. A zeroed one is empty, and entries are never removed.
+// Hash tables. A zeroed one is empty. Only the collector removes entries, from a weak table.
 #pragma once
 
 #include <stdbool.h>
@@ -6,14 +6,15 @@
 #include <stdint.h>
 
 typedef struct {
-    uint64_t hash;
-    void *item; // NULL in a free entry
+    uint64_t hash; // 0 in a free entry
+    void *item;    // NULL there, and once it has been collected
 } TableEntry;
 
 // A set of items that hold their own keys.
 typedef struct {
     TableEntry *entries;
     size_t count, capacity;
+    bool is_weak; // it does not keep its items alive
 } Table;
 
 typedef bool Matches(const void *item, const void *key);
