@@ -27,8 +27,8 @@ static int64_t bytes_read(const Stage *loop) {
 }
 
 int stage_threads(const Stage *loop, const Nest *nest) {
-    if (!nest || !nest_is_parallel(nest)) return 1;
-    return stage_shape(loop) ? launch_threads(nest, shape_length(*stage_shape(loop))) : -1;
+    if (!nest || !nest_can_share(nest)) return 1;
+    return stage_shape(loop) ? launch_threads(nest, *stage_shape(loop)) : -1;
 }
 
 Cost loop_cost(const Stage *loop, unsigned vector_bits) {

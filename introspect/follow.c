@@ -181,10 +181,11 @@ static bool leads_to_a_loop(const Operation *operation) {
                                             "isempty",
                                             "length",
                                             "mapped",
+                                            "mapped_eltype",
                                             "reduce_elements",
                                             "reduce_elements_along",
                                             "reduced_size",
-                                            "reduced_extents",
+                                            "line_length",
                                             "reduced_count",
                                             "eltype",
                                             "is_worth_a_kernel"};

@@ -100,7 +100,6 @@ typedef struct {
     Shape shape;   // of the result
     bool by_lines; // as in `reduction_job`
     bool is_known;
-    bool is_scattered; // so that no kernel runs
 } Reduced;
 // For a call of the driver on a broadcast of that shape, whose `size` is NULL if it is unknown.
 Reduced reduced_layout(const Operation *run, Shape shape);

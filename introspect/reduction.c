@@ -32,7 +32,6 @@ static bool is_fused(const Inspection *inspection, size_t first_stage) {
     if (inspection->stages.count == first_stage) return false;
     const Stage *stage = inspection->stages.items[first_stage];
     return stage->kind == STAGE_LOOP && stage->plan && stage->plan->reduction &&
-           !(stage->shapes && reduced_layout(stage->run, stage->shapes[0]).is_scattered) &&
            can_reduce(kernel_for_plan(stage->expression.tree, stage->plan));
 }
 
@@ -52,13 +51,14 @@ void follow_reduction(Inspection *inspection, Operation *reduction) {
 }
 
 Reduced reduced_layout(const Operation *run, Shape shape) {
+    bool may_split = LAST(run->call)->type != types.nothing;
     while (run && !operation_calls(run, "kernel_along")) run = run->caller;
     int64_t *ones = NEW_ARRAY(int64_t, shape.rank + 1);
     for (size_t d = 0; d < shape.rank; d++) ones[d] = 1;
-    if (!run) return (Reduced){{shape.rank, ones}, true, true, false};
+    if (!run) return (Reduced){{shape.rank, ones}, true, true};
     Value *dims = run->call.items[4]->value;
     if (!dims || !shape.size) return (Reduced){.is_known = false};
     Value *layout = CALL_BASE("reduced_layout", int_tuple_new(shape.size, shape.rank), dims);
-    return (Reduced){shape_from_tuple(field_get(layout, 0)), unbox_bool(field_get(layout, 1)), true,
-                     unbox_bool(field_get(layout, 2))};
+    return (Reduced){shape_from_tuple(field_get(layout, 0)),
+                     may_split && unbox_bool(field_get(layout, 1)), true};
 }

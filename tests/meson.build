@@ -65,21 +65,21 @@ foreach script : ['repl/errors', 'repl/screen', 'repl/scripts', 'repl/terminal']
   )
 endforeach
 
-test(
-  'kernels',
-  dotlens,
-  args: ['--compile=all', '--threads', '2', files('compiler/kernels.jl')],
-  env: environment,
-  timeout: 300,
-)
-
-test(
-  'collection',
-  dotlens,
-  args: ['--compile=all', files('compiler/collection.jl'), meson.current_build_dir() / 'included.jl'],
-  env: environment,
-  timeout: 300,
-)
+# A script may write the file that its argument names.
+foreach script : ['kernels', 'reductions', 'collection']
+  test(
+    script,
+    dotlens,
+    args: [
+      '--compile=all',
+      '--threads=2',
+      files('compiler' / script + '.jl'),
+      meson.current_build_dir() / script + '-scratch.jl',
+    ],
+    env: environment,
+    timeout: 300,
+  )
+endforeach
 
 test(
   'tiers',

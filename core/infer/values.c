@@ -54,7 +54,8 @@ typedef enum { NO, MAYBE, YES } Answer;
 
 static Answer member_isa(Type *member, Type *tested) {
     if (is_subtype(member, tested)) return YES;
-    return type_is_exact(member) ? NO : MAYBE;
+    if (type_is_exact(member) || (member->is_concrete && tested->is_concrete)) return NO;
+    return type_is_exact(tested) && !is_subtype(tested, member) ? NO : MAYBE;
 }
 
 // What is left of `type` where a test for `tested` gives `truth`.

@@ -9,6 +9,7 @@ typedef struct Kernel {
     ValueList constants;     // the objects whose addresses the code holds
     Entry *entry;            // NULL until it first runs
     struct Kernel *combiner; // of a reduction: folds one partial result into another
+    const char *neutral;     // of a reduction: what its accumulators start as
 } Kernel;
 
 // The kernel that runs the job. It is not compiled yet if it is new.

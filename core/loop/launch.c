@@ -17,6 +17,7 @@ enum {
 
     LONGEST_RUN_OF_BITS = 1 << 14, // so that its bytes stay in the cache
     BOX_MULTIPLE = 128,            // keeps vectors whole, and words of bits apart
+    SHORTEST_SLICE = 256,          // of an inner loop that threads share
     NOT_RUN = -1,
 };
 
@@ -39,19 +40,43 @@ int launch_team(const Nest *nest, int threads) {
     return threading_of(nest) == THREADS_ALL ? threads : team_size(threads);
 }
 
-int launch_threads(const Nest *nest, int64_t length) {
+// Whether each step folds into the result itself, which fixes the order for each of its elements.
+static bool folds_in_place(const Nest *nest) {
+    return nest->plan->reduction && !nest->plan->has_accumulators;
+}
+
+// Threads can share such a loop only by slices of the result.
+typedef struct {
+    size_t loop;
+    int64_t most;
+} Slicing;
+
+static Slicing best_slicing(const Nest *nest, Shape shape) {
+    Slicing best = {0, 1};
+    // Bits are unpacked for whole boxes.
+    for (size_t i = 0; i <= nest->plan->count; i++)
+        if (nest->plan->operands[i].kind == TERM_BITS) return best;
+    EACH (loop, nest->loops) {
+        int64_t most = loop_extent(&loop, shape) / (loop_index ? 1 : SHORTEST_SLICE);
+        if (nest_step(nest, nest->plan->count, &loop) != STEP_NONE && most > best.most)
+            best = (Slicing){loop_index, most};
+    }
+    return best;
+}
+
+int launch_threads(const Nest *nest, Shape shape) {
     static int cores;
+    int64_t length = shape_length(shape);
     bool is_forced = threading_of(nest) == THREADS_ALL && length;
     if (!is_forced && length * (int64_t)nest->cost < (int64_t)2 * WORK_FOR_A_THREAD * nest->lanes)
         return 1;
     if (nest->plan->trace_level || threading_of(nest) == THREADS_ONE) return 1;
-    // Threads would add to one element of the result.
-    if (!nest_is_parallel(nest) || (nest->plan->reduction && !nest->plan->has_accumulators))
-        return 1;
+    if (!nest_can_share(nest)) return 1;
     if (!cores) cores = omp_get_num_procs();
     int64_t shares = length * (int64_t)nest->cost / ((int64_t)WORK_FOR_A_THREAD * nest->lanes);
-    return (int)smaller(is_forced ? pieces(length, BOX_MULTIPLE) : shares,
-                        options.threads ? options.threads : cores);
+    if (is_forced) shares = pieces(length, BOX_MULTIPLE);
+    if (folds_in_place(nest)) shares = smaller(shares, best_slicing(nest, shape).most);
+    return (int)smaller(shares, options.threads ? options.threads : cores);
 }
 
 int64_t longest_direct_run(const Nest *nest) {
@@ -127,6 +152,45 @@ static int64_t *run_on_threads(const Boxes *boxes, int threads) {
     return queue.statuses;
 }
 
+typedef struct {
+    const Boxes *boxes;
+    size_t loop;
+    int64_t width; // of a slice, in steps of that loop
+    _Atomic int64_t next;
+    _Atomic bool has_failed;
+} Slices;
+
+// Runs, in order, the part of each box that lies in the slice.
+static bool run_slice(const Slices *slices, int64_t start, int thread) {
+    for (int64_t number = 0; number < slices->boxes->boxes; number++) {
+        Box box;
+        locate_box(slices->boxes, number, &box);
+        int64_t *corner = &box.corner[slices->loop], *count = &box.counts[slices->loop];
+        int64_t end = smaller(*corner + *count, start + slices->width);
+        if (*corner < start) *corner = start;
+        *count = end - *corner;
+        if (slices->has_failed || interrupt_is_requested()) return false;
+        if (*count > 0 && run_box(&slices->boxes->launch, &box, thread)) return false;
+    }
+    return true;
+}
+
+static void take_slices(void *context, int thread) {
+    Slices *slices = context;
+    int64_t extent = slices->boxes->launch.extents[slices->loop];
+    for (int64_t start; (start = slices->width * slices->next++) < extent;)
+        if (!run_slice(slices, start, thread)) slices->has_failed = true;
+}
+
+static bool fold_on_threads(const Boxes *boxes, int threads) {
+    size_t loop = best_slicing(boxes->launch.nest, boxes->launch.job->shape).loop;
+    Slices slices = {
+        .boxes = boxes, .loop = loop, .width = pieces(boxes->launch.extents[loop], threads)};
+    team_run(threads, take_slices, &slices);
+    check_stack();
+    return !slices.has_failed;
+}
+
 // Goes through the boxes in order, so that the lowest failing element is the one that raises.
 // Rearranged boxes have no such order, so after a failure the interpreter starts again.
 static bool finish_boxes(Boxes *boxes, const int64_t *statuses) {
@@ -170,9 +234,10 @@ static bool run_raising(Boxes *boxes) {
 bool launch(Kernel *kernel, const Job *job) {
     Boxes boxes;
     boxes.first_of_box = 0;
-    int threads = launch_team(kernel->nest, launch_threads(kernel->nest, job->length));
+    int threads = launch_team(kernel->nest, launch_threads(kernel->nest, job->shape));
     launch_begin(&boxes.launch, kernel, job);
     cut_into_boxes(&boxes, threads);
     if (kernel->nest->raises) return run_raising(&boxes);
+    if (threads > 1 && folds_in_place(kernel->nest)) return fold_on_threads(&boxes, threads);
     return finish_boxes(&boxes, threads > 1 ? run_on_threads(&boxes, threads) : NULL);
 }

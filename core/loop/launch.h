@@ -6,8 +6,8 @@
 
 enum { SHARES_FOR_A_THREAD = 4 }; // of a long loop, so that a slow thread holds up little
 
-// How many threads a loop of `length` elements gets.
-int launch_threads(const Nest *nest, int64_t length);
+// How many threads a loop of that shape gets.
+int launch_threads(const Nest *nest, Shape shape);
 // How many of those it gets now, when other programs may keep the cores busy.
 int launch_team(const Nest *nest, int threads);
 // The most elements for which one call on this thread is all that a launch would do.

@@ -51,6 +51,10 @@ Nest *nest_new(Tree *tree, const Plan *plan, const Name *names) {
 
 bool nest_is_parallel(const Nest *nest) { return !nest->raises && !nest->plan->is_in_order; }
 
+bool nest_can_share(const Nest *nest) {
+    return nest_is_parallel(nest) || (nest->plan->reduction && !nest->raises);
+}
+
 bool nest_can_reorder(const Nest *nest) {
     for (size_t i = 0; i <= nest->plan->count; i++)
         if (nest->plan->operands[i].kind == TERM_BITS) return false;

@@ -55,9 +55,11 @@ typedef struct {
 Nest *nest_new(Tree *tree, const Plan *plan, const Name *names);
 // Emits the function if the loops have changed.
 IrFunction *nest_function(Nest *nest);
-// Whether the elements may be computed in any order, and so on several threads.
+// Whether the elements may be computed in any order.
 bool nest_is_parallel(const Nest *nest);
-// Whether they may also be visited in an order that is not column-major.
+// Whether threads may share them. Those of a reduction can be shared by their place in the result.
+bool nest_can_share(const Nest *nest);
+// Whether they may be visited in an order that is not column-major.
 bool nest_can_reorder(const Nest *nest);
 int64_t loop_extent(const Loop *loop, Shape shape);
 // How the operand moves in the loop.

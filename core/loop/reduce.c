@@ -1,6 +1,6 @@
 // A line of consecutive elements is reduced in one order, whatever the vectors and threads. Element
 // i of each block goes to accumulator i mod 32. Accumulator j then takes in j + 16, 8, 4, 2 and 1,
-// and a run of blocks splits after its first half, rounded up. reduce.jl does the same.
+// and a run of blocks splits after its first half, rounded up. reduce_order.jl does the same.
 #include "core/loop/reduce.h"
 
 #include "core/loop/box.h"
@@ -8,6 +8,7 @@
 #include "core/loop/team.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
+#include "core/runtime/runtime.h"
 
 enum { BLOCK = 4096, LARGEST_ELEMENT = 16 };
 
@@ -36,16 +37,15 @@ bool can_reduce(const Kernel *kernel) {
 
 typedef struct {
     Launch launch;
-    const Kernel *combiner;
+    const Kernel *kernel;
     size_t size;          // of an element
     int64_t line, blocks; // elements and blocks in a line
-    char neutral[ACCUMULATORS * LARGEST_ELEMENT];
 } Reduction;
 
 // `into[i] = operation(into[i], from[i])`, by a kernel whose arguments are just those and a count.
 static void combine(const Reduction *reduction, char *into, const char *from, int64_t count) {
-    reduction->combiner->entry((uint64_t[]){(uintptr_t)into, (uintptr_t)from, (uint64_t)count},
-                               NULL);
+    reduction->kernel->combiner->entry(
+        (uint64_t[]){(uintptr_t)into, (uintptr_t)from, (uint64_t)count}, NULL);
 }
 
 // The longest run from `first` that lies in one pass of the innermost loop.
@@ -80,7 +80,7 @@ static void fold_accumulators(const Reduction *reduction, char *accumulators, ch
 
 static bool reduce_block(const Reduction *reduction, int64_t number, char *total, int thread) {
     _Alignas(64) char accumulators[ACCUMULATORS * LARGEST_ELEMENT];
-    memcpy(accumulators, reduction->neutral, ACCUMULATORS * reduction->size);
+    memcpy(accumulators, reduction->kernel->neutral, ACCUMULATORS * reduction->size);
     int64_t skipped = number % reduction->blocks * BLOCK;
     int64_t first = number / reduction->blocks * reduction->line + skipped;
     int64_t length = smaller(BLOCK, reduction->line - skipped);
@@ -134,22 +134,32 @@ static bool reduce_all_blocks(Queue *queue, int threads) {
     return !queue->has_failed;
 }
 
+static const char *neutral_accumulators(const Plan *plan) {
+    Type *element = plan->destination->element;
+    Value *neutral = CALL_BASE("neutral", plan->reduction, &element->header);
+    if (neutral->type != element) return NULL;
+    size_t size = layout_of(element)->size;
+    char *accumulators = allocate_bytes(ACCUMULATORS * size);
+    for (size_t i = 0; i < ACCUMULATORS; i++)
+        layout_store(element, accumulators + i * size, neutral);
+    return accumulators;
+}
+
 bool find_combiner(Kernel *kernel, Tree *partials) {
     if (kernel->combiner) return true;
     Kernel *combiner = kernel_for_plan(
         partials, plan_for_types(partials, kernel->plan->destination, kernel->plan->reduction));
-    if (can_reduce(combiner) && !combiner->nest->can_fail && combiner->nest->arguments.count == 3)
+    kernel->neutral = neutral_accumulators(kernel->plan);
+    if (kernel->neutral && can_reduce(combiner) && !combiner->nest->can_fail &&
+        combiner->nest->arguments.count == 3)
         kernel->combiner = combiner;
     return kernel->combiner;
 }
 
-static void begin_reduction(Reduction *reduction, const Kernel *kernel, const char *neutral) {
+static void begin_reduction(Reduction *reduction, const Kernel *kernel) {
     kernel_compile(kernel->combiner);
-    reduction->combiner = kernel->combiner;
+    reduction->kernel = kernel;
     reduction->size = layout_of(kernel->plan->destination->element)->size;
-    memcpy(reduction->neutral, neutral, reduction->size);
-    for (size_t filled = reduction->size; filled < ACCUMULATORS * reduction->size; filled *= 2)
-        memcpy(reduction->neutral + filled, reduction->neutral, filled);
 }
 
 // The arguments for the block that starts at `first`, from those for the whole line.
@@ -171,7 +181,7 @@ bool reduce_contiguous(const Kernel *kernel, const uint64_t *arguments) {
     const Nest *nest = kernel->nest;
     char *result = (char *)arguments[0];
     Reduction reduction;
-    begin_reduction(&reduction, kernel, result);
+    begin_reduction(&reduction, kernel);
     int64_t blocks = 1;
     EACH (argument, nest->arguments)
         if (argument.kind == ARGUMENT_COUNT)
@@ -180,7 +190,7 @@ bool reduce_contiguous(const Kernel *kernel, const uint64_t *arguments) {
     _Alignas(LARGEST_ELEMENT) char totals[blocks * LARGEST_ELEMENT];
     uint64_t words[nest->arguments.count + 1];
     for (int64_t block = 0; block < blocks; block++) {
-        memcpy(accumulators, reduction.neutral, ACCUMULATORS * reduction.size);
+        memcpy(accumulators, kernel->neutral, ACCUMULATORS * reduction.size);
         advance_arguments(nest, arguments, block * BLOCK, words);
         words[0] = (uintptr_t)accumulators;
         kernel->entry(words, NULL);
@@ -188,32 +198,53 @@ bool reduce_contiguous(const Kernel *kernel, const uint64_t *arguments) {
         fold_accumulators(&reduction, accumulators, totals + (size_t)block * reduction.size);
     }
     combine_blocks(&reduction, totals, blocks);
-    memcpy(result, totals, reduction.size);
+    combine(&reduction, result, totals, 1);
     return true;
+}
+
+static int64_t line_length(Shape whole, const Array *result) {
+    int64_t line = 1;
+    for (size_t d = 0; d < whole.rank && result->size[d] == 1; d++) line *= whole.size[d];
+    return line;
+}
+
+// The element of the result that takes the element at `offset` of the whole.
+static char *reduced_address(Shape whole, const Array *result, int64_t offset) {
+    int64_t index = 0, stride = 1;
+    for (size_t d = 0; offset && d < whole.rank; d++) {
+        if (result->size[d] != 1) index += offset % whole.size[d] * stride;
+        offset /= whole.size[d];
+        stride *= result->size[d];
+    }
+    return array_address(result, index);
+}
+
+static void fold_lines(const Reduction *reduction, const Job *job, char *totals) {
+    for (int64_t offset = 0; offset < job->length; offset += reduction->line) {
+        check_stack();
+        combine_blocks(reduction, totals, reduction->blocks);
+        combine(reduction, reduced_address(job->shape, job_destination(job)->data, offset), totals,
+                1);
+        totals += (size_t)reduction->blocks * reduction->size;
+    }
 }
 
 bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     if (!job->has_accumulators) return launch(kernel, job);
     if (!find_combiner(kernel, partials)) return false;
-    const Array *result = job_destination(job)->data;
     Reduction reduction;
-    begin_reduction(&reduction, kernel, result->data);
-    reduction.line = job->length / result->length;
+    begin_reduction(&reduction, kernel);
+    reduction.line = line_length(job->shape, job_destination(job)->data);
     reduction.blocks = pieces(reduction.line, BLOCK);
-    int64_t count = reduction.blocks * result->length;
+    int64_t count = reduction.blocks * (job->length / reduction.line);
     int threads =
-        launch_team(kernel->nest, (int)smaller(launch_threads(kernel->nest, job->length), count));
+        launch_team(kernel->nest, (int)smaller(launch_threads(kernel->nest, job->shape), count));
     launch_begin(&reduction.launch, kernel, job);
     launch_reserve(&reduction.launch, threads, smaller(BLOCK, reduction.line));
-    char *totals =
-        reduction.blocks == 1 ? result->data : allocate_bytes((size_t)count * reduction.size);
+    char *totals = allocate_bytes((size_t)count * reduction.size);
     bool succeeded = reduce_all_blocks(
         &(Queue){.reduction = &reduction, .totals = totals, .count = count}, threads);
     check_stack();
-    for (int64_t line = 0; succeeded && reduction.blocks > 1 && line < result->length; line++) {
-        char *own = totals + (size_t)(line * reduction.blocks) * reduction.size;
-        combine_blocks(&reduction, own, reduction.blocks);
-        memcpy(array_address(result, line), own, reduction.size);
-    }
+    if (succeeded) fold_lines(&reduction, job, totals);
     return succeeded;
 }

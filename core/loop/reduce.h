@@ -4,15 +4,16 @@
 #include "core/loop/kernel.h"
 
 // The job that folds the expression into `result` with `operation`. The result has the expression's
-// rank, and length 1 in the dimensions that are reduced. With `by_lines` those must come first.
+// rank, and length 1 in the dimensions that are reduced. With `by_lines`, each line of
+// consecutive elements that go to one place is reduced on its own first.
 Job reduction_job(Array *result, Value *operation, Expression expression, bool by_lines);
 // Whether the kernel has no side effect, so that a failed run can be forgotten.
 bool can_reduce(const Kernel *kernel);
-// The result must start as the neutral element. `partials` is the tree of `identity.(vector)` for
+// Folds into what the result holds. `partials` is the tree of `identity.(vector)` for
 // its element type, when the job is by lines. Returns false if an element fails.
 bool run_reduction(Kernel *kernel, const Job *job, Tree *partials);
 
-// Gives a kernel with accumulators its combiner, if there can be one.
+// Gives a kernel with accumulators its combiner and neutral value, if there can be one.
 bool find_combiner(Kernel *kernel, Tree *partials);
 // Reduces one line on this thread, by a compiled kernel of one loop with no stride. It takes the
 // kernel's arguments for the whole line, with the result's address first.

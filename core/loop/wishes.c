@@ -47,9 +47,7 @@ static const char *vector_refusal(const Nest *nest) {
 }
 
 static const char *thread_refusal(const Nest *nest) {
-    if (!nest_is_parallel(nest)) return reason_for_order(nest);
-    bool is_shared = nest->plan->reduction && !nest->plan->has_accumulators;
-    return is_shared ? "threads would add to the same element of the result" : NULL;
+    return nest_can_share(nest) ? NULL : reason_for_order(nest);
 }
 
 static const char *order_refusal(const Nest *nest) {

@@ -8,12 +8,22 @@ static bool is_global(const Instruction *value, const char *name) {
     return value->op == IR_GLOBAL && strcmp(value->binding->name, name) == 0;
 }
 
+static bool is_among(const Instruction *value, const char *const *names) {
+    while (*names && !is_global(value, *names)) names++;
+    return *names;
+}
+
 static bool names_reduction(const Instruction *callee) {
-    static const char *const names[] = {"sum",   "prod", "maximum", "minimum",
-                                        "count", "any",  "all",     "mean"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        if (is_global(callee, names[i])) return true;
-    return false;
+    return is_among(callee, (const char *[]){"sum", "prod", "maximum", "minimum", "count", "any",
+                                             "all", "mean", NULL});
+}
+
+// As in `dims = 1:ndims(A)` and `init = -Inf`, unless the module has its own function of the name.
+static bool computes_keyword(const Instruction *callee) {
+    return is_among(callee,
+                    (const char *[]){"+", "-", "*", ":", "zero", "one", "typemin", "typemax",
+                                     "ndims", "eltype", "Float32", "Float64", NULL}) &&
+           (callee->binding->module == base_module || !callee->binding->value);
 }
 
 static bool calls_base(const Instruction *call, const char *name) {
@@ -23,10 +33,11 @@ static bool calls_base(const Instruction *call, const char *name) {
 
 // What gathers keywords, between the two calls, changes no array.
 static bool is_harmless(const Instruction *instruction) {
-    if (instruction->op == IR_GET || instruction->op == IR_GLOBAL) return true;
+    if (instruction->op == IR_GET || instruction->op == IR_GLOBAL || instruction->op == IR_STATIC)
+        return true;
     if (instruction->op != IR_CALL) return false;
     const Instruction *callee = instruction->operands.items[0];
-    return calls_base(instruction, "named_tuple") ||
+    return calls_base(instruction, "named_tuple") || computes_keyword(callee) ||
            (callee->op == IR_CONSTANT && callee->constant == base_value("tuple"));
 }
 

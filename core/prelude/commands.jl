@@ -13,12 +13,10 @@ function command_on(name::Symbol, options, arguments::Tuple, io = stdout)
     run_command_on(name, values(options), io, arguments[1], types...)
 end
 
-# The size of a reduction along `dims`, whether it goes by lines, and whether its dimensions lie
-# too far apart for a kernel, as `kernel_along` decides.
+# The size of a reduction along `dims`, and whether its lines are long enough to split.
 function reduced_layout(size::Tuple, dims)
-    A = CartesianIndices(size)
-    before, count, is_scattered = reduced_extents(A, dims)
-    reduced_size(A, dims), before == 1 && count >= SHORTEST_SPLIT_SUM, is_scattered
+    reduced = reduced_size(CartesianIndices(size), dims)
+    reduced, line_length(size, reduced) >= SHORTEST_SPLIT_SUM
 end
 
 # Whether a destination names one element twice.

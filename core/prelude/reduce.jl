@@ -1,16 +1,7 @@
 # Reductions. Every one over a whole collection ends in `reduce_all(f, op, items, init)`.
-#
-# Floats are added and multiplied in one order, whatever runs the loop. Fewer than 16 go left to
-# right. Otherwise, within each block of 4,096, element i (from 0) goes to accumulator i mod 32;
-# accumulator j takes in j + 16, then j + 8, 4, 2 and 1, where those exist; a run of blocks splits
-# after its first half, rounded up; and `init` comes in last, on the left.
 
 export mapreduce, reduce, foldl, foldr, mapfoldl, mapfoldr, sum, prod, minimum, maximum, extrema,
     count, any, all
-
-const SHORTEST_SPLIT_SUM = 16
-const SUM_BLOCK = 4096
-const SUM_LANES = 32
 
 struct NoInit end
 const no_init = NoInit()
@@ -73,38 +64,12 @@ end
     A isa BitArray && f === identity && is_sum(op) && init === no_init && return count_true(A)
     (is_sum(op) | is_product(op)) && length(A) >= SHORTEST_SPLIT_SUM ||
         return fold_left(f, op, A, init)
-    T = f === identity ? eltype(A) : return_type(f, eltype(A))
-    is_float_number(T) || return fold_left(f, op, A, init)
-    total = reduce_blocks(f, op, A, 0, Int(length(A)), new_array(T, (SUM_LANES,)))
-    init === no_init ? total : op(init, total)
+    unit = neutral_total(op, mapped_eltype(f, A), init)
+    is_float_number(typeof(unit)) || return fold_left(f, op, A, init)
+    lanes = new_array(typeof(unit), (SUM_LANES,))
+    op(first_total(op, unit, init), reduce_line(f, op, A, 0, Int(length(A)), lanes))
 end
-is_float_number(T) = isconcretetype(T) && T <: Union{IEEEFloat,ComplexF32,ComplexF64}
-
-# Reduces the `count` elements that follow the linear index `offset`.
-function reduce_blocks(f, op, A, offset::Int, count::Int, lanes::Vector{T}) where {T}
-    count <= SUM_BLOCK && return reduce_block(f, op, A, offset, count, lanes)
-    half = cld(cld(count, SUM_BLOCK), 2) * SUM_BLOCK
-    left = reduce_blocks(f, op, A, offset, half, lanes)::T
-    op(left, reduce_blocks(f, op, A, offset + half, count - half, lanes)::T)
-end
-function reduce_block(f, op, A, offset::Int, count::Int, lanes::Vector)
-    used = min(count, SUM_LANES)
-    for i in 1:used
-        lanes[i] = f(A[offset+i])
-    end
-    for i in used:count-1
-        lane = (i & (SUM_LANES - 1)) + 1
-        array_store!(lanes, op(array_load(lanes, lane), f(A[offset+i+1])), lane)
-    end
-    width = SUM_LANES >> 1
-    while width > 0
-        for lane in 1:min(width, used - width)
-            lanes[lane] = op(lanes[lane], lanes[lane+width])
-        end
-        width >>= 1
-    end
-    lanes[1]
-end
+mapped_eltype(f, A) = f === identity ? eltype(A) : return_type(f, eltype(A))
 
 reduce_over(f, op, items, dims, init) =
     dims isa Colon ? reduce_all(f, op, items, init) : reduce_along(f, op, items, dims, init)
@@ -162,8 +127,9 @@ widen_bounds(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
 
 "`count([f,] items; dims)` counts the items that are true, or for which `f` is."
 function count(items; dims = :, init = 0)
-    items isa BitArray && dims isa Colon ? init + count_true(items) :
-        count(identity, items; dims, init)
+    items isa BitArray && dims isa Colon || return count(identity, items; dims, init)
+    total = init + count_true(items)
+    init isa Integer ? total % typeof(init) : total
 end
 count(f, items; dims = :, init = 0) = reduce_over(AsBool(f), add_sum, items, dims, init)
 

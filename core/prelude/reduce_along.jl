@@ -1,7 +1,4 @@
 # Reductions and running totals along chosen dimensions.
-#
-# An array is seen as three dimensions, `before × count × after`, with the reduced ones in the
-# middle.
 
 export sum!, prod!, minimum!, maximum!, any!, all!, accumulate, accumulate!, cumsum, cumsum!,
     cumprod, diff
@@ -13,11 +10,8 @@ function reduced_size(A::AbstractArray, dims)
 end
 
 # `(B, before, count)`, where `B` is `A`, or a copy in which the reduced dimensions are neighbours.
+# It is seen as three dimensions, `before × count × after`, with the reduced ones in the middle.
 function gather_reduced(A::AbstractArray, dims)
-    before, count, scattered = reduced_extents(A, dims)
-    scattered ? (invokelatest(reduced_first, A, dims), 1, count) : (A, before, count)
-end
-function reduced_extents(A::AbstractArray, dims)
     before, count, after = 1, 1, 1
     scattered = false
     for d in 1:ndims(A)
@@ -30,7 +24,7 @@ function reduced_extents(A::AbstractArray, dims)
             after *= size(A, d)
         end
     end
-    (before, count, scattered)
+    scattered ? (invokelatest(reduced_first, A, dims), 1, count) : (A, before, count)
 end
 reduced_first(A, dims) = permutedims(A, sort(1:ndims(A); by = d -> !(d in dims)))
 
@@ -50,65 +44,72 @@ end
 
 function reduce_along(f, op, A::AbstractArray, dims, init)
     result = kernel_along(f, op, A, dims, init)
-    totals = result === nothing ? reduce_elements_along(f, op, evaluated(A), dims, init) : result
-    is_sum(op) && init === no_init && is_float_number(eltype(totals)) && add_zero!(totals)
-    totals
+    result === nothing ? reduce_elements_along(f, op, evaluated(A), dims, init) : result
 end
 
-# Unlike a whole sum, one along `dims` starts from 0.0, and so is never -0.0.
-@noinline function add_zero!(totals)
-    for k in eachindex(totals)
-        totals[k] += zero(eltype(totals))
-    end
+# What each total starts as, or nothing. Unlike a whole sum, this one starts from 0.0, not -0.0.
+function start_along(op, ::Type{T}, init) where {T}
+    init === no_init || return init
+    unit = neutral(op, T)
+    unit !== nothing && is_sum(op) ? zero(unit) : unit
 end
 
 @noinline function reduce_elements_along(f, op, A::AbstractArray, dims, init)
     shape = reduced_size(A, dims)
-    T = init === no_init ? reduced_eltype(f, op, eltype(A)) : typeof(init)
-    isconcretetype(T) || return invokelatest(reduce_each_line, f, op, A, dims)
-    result = similar(A, T, shape)
-    if isempty(A)
-        isempty(result) || fill!(result, init === no_init ? reduce_empty(f, op, A) : init)
-    else
-        invokelatest(reduce_lines!, f, op, result, gather_reduced(A, dims)..., init)
-    end
+    T = mapped_eltype(f, A)
+    start = start_along(op, T, init)
+    start === nothing && init === no_init && return invokelatest(reduce_each_line, f, op, A, dims)
+    result = similar(A, typeof(start), shape)
+    isempty(result) && return result
+    fill!(result, isempty(A) && init === no_init ? reduce_empty(f, op, A) : start)
+    line = line_length(size(A), shape)
+    is_split = (is_sum(op) | is_product(op)) && is_float_number(typeof(start)) &&
+        line >= SHORTEST_SPLIT_SUM && keeps_type(op, T, start)
+    isempty(A) || invokelatest(is_split ? fold_lines! : fold_elements!, f, op, result, A)
     result
+end
+
+# The linear index in `result` to which the element of `A` after `offset` goes.
+function reduced_index(result, A, offset::Int)
+    index, stride = 1, 1
+    for d in 1:ndims(A)
+        offset, position = divrem(offset, Int(size(A, d)))
+        index += size(result, d) == 1 ? 0 : position * stride
+        stride *= Int(size(result, d))
+    end
+    index
+end
+
+function fold_lines!(f, op, result, A)
+    line = Int(line_length(size(A), size(result)))
+    lanes = new_array(eltype(result), (SUM_LANES,))
+    for offset in 0:line:Int(length(A))-1
+        k = reduced_index(result, A, offset)
+        result[k] = op(result[k], reduce_line(f, op, A, offset, line, lanes))
+    end
+end
+
+function fold_elements!(f, op, result, A)
+    height, step = Int(size(A, 1)), Int(size(result, 1) != 1)
+    for offset in 0:height:Int(length(A))-1
+        k = reduced_index(result, A, offset)
+        for i in 1:height
+            result[k] = op(result[k], f(A[offset+i]))
+            k += step
+        end
+    end
 end
 
 # The result's type follows the values, but keeps room for `missing` if `A` has it.
 function reduce_each_line(f, op, A, dims)
     result = map_lines(line -> reduce_all(f, op, line, no_init), A, dims)
+    is_sum(op) && is_float_number(eltype(result)) && (result .+= zero(eltype(result)))
     # An abstract element type stays, where it holds the results.
     T = eltype(A)
     T <: Number && isabstracttype(T) && eltype(result) <: T && return convert(AbstractArray{T}, result)
     f === identity && eltype(A) isa Union && Missing <: eltype(A) || return result
-    present = reduced_eltype(f, op, nonmissingtype(eltype(A)))
-    convert(AbstractArray{Union{Missing,present === Any ? eltype(result) : present}}, result)
-end
-
-function reduced_eltype(f, op, element)
-    T = f === identity ? element : return_type(f, element)
-    T <: MachineNumber && isconcretetype(T) || return Any
-    is_sum(op) | is_product(op) && return typeof(reduce_first(op, zero(T)))
-    (op === min) | (op === max) | (op === &) | (op === |) ? T : Any
-end
-
-function reduce_lines!(f, op, result, A, before::Int, count::Int, init)
-    if before == 1 && count >= SHORTEST_SPLIT_SUM && (is_sum(op) | is_product(op)) &&
-        is_float_number(eltype(result)) && init === no_init
-        lanes = new_array(eltype(result), (SUM_LANES,))
-        for k in 1:length(result)
-            result[k] = reduce_blocks(f, op, A, (k - 1) * count, count, lanes)
-        end
-        return result
-    end
-    i = 0
-    for base in 0:before:length(result)-1, position in 1:count, k in base+1:base+before
-        x = f(A[i+=1])
-        result[k] = position > 1 ? op(result[k], x) : init === no_init ? reduce_first(op, x) :
-            op(init, x)
-    end
-    result
+    unit = neutral(op, nonmissingtype(T))
+    convert(AbstractArray{Union{Missing,unit === nothing ? eltype(result) : typeof(unit)}}, result)
 end
 
 function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)

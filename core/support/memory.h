@@ -16,7 +16,8 @@ void *allocate(size_t size);
 // Uninitialised memory that holds no pointers.
 void *allocate_bytes(size_t size);
 void *duplicate(const void *source, size_t size);
-// Sets `*link`, which must lie in memory from `allocate_bytes`, to NULL when its object is collected.
+// Sets `*link`, which must lie in memory from `allocate_bytes`, to NULL when its object is
+// collected.
 void clear_when_collected(void **link);
 
 // Runs when an allocation fails, and must not return. The default aborts.

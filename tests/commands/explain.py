@@ -153,7 +153,7 @@ class Measurements(unittest.TestCase):
         forms = "sum(N .* N; init=1)", "maximum(N .* N; init=1)", "sum(N .* N; dims=(1, 3))"
         forms += ("mean(N .* 2; dims=1)",)
         answers = objects("N = fill(2, 10, 10, 10);", "explain", forms).values()
-        self.assertEqual([a["loops"][0]["bytes_allocated"] for a in answers], [0, 0, 8000, 800])
+        self.assertEqual([a["loops"][0]["bytes_allocated"] for a in answers], [0, 0, 80, 800])
 
     def test_the_width_is_that_of_the_ir(self):
         forms = "x .+ y", "x32 .+ x32", "x32 .+ 0.5", "fib.(k) .+ 0.5", "sum(x .+ y)"

@@ -1,0 +1,54 @@
+# A reduction of a broadcast makes no array of the elements, and gives the bits of the plain loops.
+# Run with `--compile=all --threads 2`.
+
+Random.seed!(1)
+near_one(::Type{T}, size) where {T<:AbstractFloat} = T.(1 .+ randn(size) ./ 1000)
+near_one(::Type{T}, size) where {T<:Integer} = rand(T(1):T(3), size)
+near_one(::Type{ComplexF64}, size) = cis.(rand(Float64, size))
+
+function plain(op, A, dims, init)
+    dims isa Colon && return Base.reduce_elements(identity, op, A, init)
+    return Base.reduce_elements_along(identity, op, A, dims, init)
+end
+
+fused(::typeof(Base.add_sum), A, dims, init) = sum(A .* A; dims, init)
+fused(::typeof(Base.mul_prod), A, dims, init) = prod(A .* A; dims, init)
+fused(::typeof(max), A, dims, init) = maximum(A .* A; dims, init)
+
+function agrees(op, A, dims, init)
+    actual, expected = fused(op, A, dims, init), plain(op, A .* A, dims, init)
+    bytes = @allocated fused(op, A, dims, init)
+    return typeof(actual) === typeof(expected) && isequal(actual, expected) &&
+        bytes < 2 * sizeof(actual) + sizeof(A) ÷ 2 + 30_000
+end
+
+# Lines that are short, long, and longer than a block, each with enough work for threads.
+const SIZES = ((3, 700, 40), (600, 5, 30), (5000, 2, 9))
+const DIMS = (:, 1, 2, 3, (1, 2), (1, 3), (2, 3))
+
+disagreeing(op, T, init) =
+    [(size, dims) for size in SIZES for dims in DIMS if !agrees(op, near_one(T, size), dims, init)]
+
+@testset "every choice of dims" begin
+    @test disagreeing(Base.add_sum, Float64, Base.no_init) == []
+    @test disagreeing(Base.add_sum, Float32, 0.5) == []
+    @test disagreeing(Base.add_sum, Int32, 7) == []
+    @test disagreeing(Base.mul_prod, ComplexF64, Base.no_init) == []
+    @test disagreeing(max, Int32, 2.0) == []
+end
+
+@testset "the total has the type of a wider init from the start" begin
+    x = fill(0.1f0, 100_000)
+    @test sum(x .* 1; init = 0.0) == Float64(0.1f0) * 100_000
+    @test_throws InexactError sum(ones(20, 20) ./ 2; dims = 1, init = 0)
+end
+
+@testset "keywords may be computed" begin
+    A = ones(100, 100, 10)
+    largest(A) = maximum(A .+ 1; dims = 1:ndims(A)-1, init = -Inf)
+    @test largest(A) == fill(2.0, 1, 1, 10)
+    @test @allocated(largest(A)) < sizeof(A) ÷ 10
+    # The broadcast runs before a keyword that changes its operand.
+    x = ones(100)
+    @test sum(x .+ 1; init = (fill!(x, 5); 0.0)) == 200
+end
