@@ -100,16 +100,30 @@ function fold_elements!(f, op, result, A)
     end
 end
 
-# The result's type follows the values, but keeps room for `missing` if `A` has it.
+# For totals of no one machine type. With mixed elements, all start from one value, whose type joins
+# each total's and decides the result's. Otherwise the result's type follows the values.
 function reduce_each_line(f, op, A, dims)
-    result = map_lines(line -> reduce_all(f, op, line, no_init), A, dims)
-    is_sum(op) && is_float_number(eltype(result)) && (result .+= zero(eltype(result)))
-    # An abstract element type stays, where it holds the results.
-    T = eltype(A)
-    T <: Number && isabstracttype(T) && eltype(result) <: T && return convert(AbstractArray{T}, result)
-    f === identity && eltype(A) isa Union && Missing <: eltype(A) || return result
-    unit = neutral(op, nonmissingtype(T))
-    convert(AbstractArray{Union{Missing,unit === nothing ? eltype(result) : typeof(unit)}}, result)
+    T = tuple_fold(promote_type, Union{}, union_members(eltype(A)))
+    start = isconcretetype(eltype(A)) ? no_init : mixed_start(f, op, A, T, dims)
+    result = map_lines(line -> reduce_all(f, op, line, start), A, dims)
+    if start === no_init
+        is_kept = (op === min) | (op === max) && (f === identity || eltype(result) <: T)
+        return is_kept ? convert(AbstractArray{T}, result) : result
+    end
+    S = start isa T && !(T === Any && is_sum(op) | is_product(op)) ? T : typeof(start)
+    convert(AbstractArray{any(ismissing, result) ? Union{Missing,S} : S}, result)
+end
+
+function mixed_start(f, op, A, T, dims)
+    if is_sum(op) | is_product(op)
+        sample = nonmissingtype(T) <: Number ? f(zero(T)) : reduce_all(f, op, A, no_init)
+        unit = is_sum(op) ? zero(sample) : one(sample)
+        return op(unit, unit)
+    end
+    (op === min) | (op === max) && !isempty(A) || return no_init
+    # No total can be beyond the opposite extreme of the lines' first elements.
+    firsts = filter(!is_unordered, map(f, vec(map_lines(first, A, dims))))
+    isempty(firsts) ? no_init : reduce(op === max ? min : max, firsts)
 end
 
 function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)

@@ -13,8 +13,9 @@ function mean(f, items; dims = :)
         return mean(gathered; dims)
     end
     term = f === identity && is_float_number(eltype(items)) ? identity : x -> f(x) / 1
-    dims isa Colon ? sum(term, items) / length(items) :
-        sum(term, items; dims) / reduced_count(items, dims)
+    dims isa Colon && return sum(term, items) / length(items)
+    totals = sum(term, items; dims)
+    totals ./= reduced_count(items, dims)
 end
 reduced_count(A, dims) = prod(d -> d in dims ? size(A, d) : 1, 1:ndims(A); init = 1)
 

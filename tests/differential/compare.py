@@ -8,7 +8,7 @@ import tempfile
 from generator import Case, program
 
 Lines = dict[str, str]  # by label
-ABSTRACT = re.compile(r"(Vector|Matrix|Array)\{.*\b(Any|Number|Real|Integer|Signed|Unsigned|AbstractFloat)\b")
+VAGUE = re.compile(r"\b(Any|Number|Real|Integer|Signed|Unsigned|AbstractFloat|Union)\b")
 
 
 def run(command: list[str], cases: list[Case], timeout: float) -> Lines:
@@ -58,8 +58,6 @@ def is_close(expected: str, actual: str, ulps: int, is_single: bool) -> bool:
 def difference(expected: str, actual: str, ulps: int, is_exact: bool) -> str | None:
     """What differs first, or None."""
     want, got = expected.split("\t"), actual.split("\t")
-    if not is_exact and len(want) == 2 and want[1:] == got[1:] and ABSTRACT.search(want[0]):
-        return None  # An empty array, typed by where Julia's inference gave up.
     if "STOPPED" in (want[0], got[0]) or want[0] != got[0] or len(want) != len(got):
         return f"expected {' '.join(want[:4])}, got {' '.join(got[:4])}"
     for a, b in zip(want, got):
@@ -68,6 +66,16 @@ def difference(expected: str, actual: str, ulps: int, is_exact: bool) -> str | N
         if a != b and not (ulps and not is_exact and (a[0] == "#" or is_close(a, b, ulps, is_single))):
             return f"expected {a}, got {b}, in {want[0]}"
     return None
+
+
+def is_lost_type(case: Case, label: str, expected: str, actual: str) -> bool:
+    """Whether Julia's inference has lost the element type of an empty result, which ours keeps."""
+    want, got = expected.split("\t"), actual.split("\t")
+    if label not in case.empty_labels or not returns_value(actual) or want == got:
+        return False
+    if want == ["ERROR", "MethodError"]:  # `zero(Any)` or `one(Any)`
+        return case.expression.splitlines()[-1].startswith(("sum(", "prod("))
+    return len(want) == 2 and want[1:] == got[1:] and bool(VAGUE.search(want[0])) and "Any" not in got[0]
 
 
 def returns_value(line: str) -> bool:

@@ -27,6 +27,7 @@ class Case:
     expression: str  # with the functions that it calls, and its operands' types
     source: str  # prints a line for each of `labels`
     labels: tuple[str, ...]
+    empty_labels: frozenset[str]  # of the runs whose shape has no elements
     is_large: bool
     ulps: int  # how far a float may be from Julia's
 
@@ -216,10 +217,10 @@ class CaseWriter:
         call = f"e{self.seed}({names})" if in_function else body
         flavours = FLAVOURS if self.is_large else self.random.sample(FLAVOURS, 2)
         labels = tuple(f"{self.seed}.{flavour}" for flavour in flavours)
-        longest = 0
+        lengths = {}
         for label, flavour in zip(labels, flavours):
             shape = (large_shape if self.is_large else small_shape)(self.random, self.rank)
-            longest = max(longest, math.prod(shape))
+            lengths[label] = math.prod(shape)
             source += "try\n"
             for name, (_, operand) in self.operands.items():
                 # Now and then, sizes that do not fit together.
@@ -227,10 +228,11 @@ class CaseWriter:
                 source += f"    {name} = {operand.text(self.random, own, flavour)}\n"
             source += f'    report("{label}", {call})\ncatch e\n    report_error("{label}", e)\nend\n'
         # In any order, a sum of n terms of one sign is within n - 1 roundings of the true one.
-        ulps = longest if self.ulps < 0 else self.ulps
+        ulps = max(lengths.values()) if self.ulps < 0 else self.ulps
         types = ", ".join(f"{name}: {o.layout} {o.element}" for name, (_, o) in self.operands.items())
         expression = f"{''.join(self.functions)}{body}  # {types}"
-        return Case(self.seed, expression, source, labels, self.is_large, ulps)
+        empty = frozenset(label for label in labels if not lengths[label])
+        return Case(self.seed, expression, source, labels, empty, self.is_large, ulps)
 
 
 def generate(seed: int) -> Case:

@@ -13,7 +13,7 @@ import json
 import sys
 from pathlib import Path
 
-from compare import Lines, difference, returns_value, run
+from compare import Lines, difference, is_lost_type, returns_value, run
 from generator import Case, generate, preamble, program
 
 BATCH = 400
@@ -81,25 +81,38 @@ def differences(case: Case, expected: Lines, results: dict[str, Lines], is_exact
     ]
 
 
+def count_lost_types(case: Case, expected: Lines, results: dict[str, Lines]) -> int:
+    """Counts the runs in which only Julia's inference gave up, and expects our own answer of them."""
+    lost = 0
+    for label in case.labels:
+        ours = {actual[label] for actual in results.values()}
+        if len(ours) == 1 and is_lost_type(case, label, expected[label], *ours):
+            expected[label] = ours.pop()
+            lost += 1
+    return lost
+
+
 def check(seeds: list[int], reference: Julia | Interpreter, commands: list[list[str]]) -> int:
     expressions: set[str] = set()
-    runs = values = different = 0
+    runs = values = different = lost = 0
     for start in range(0, len(seeds), BATCH):
         cases = [generate(seed) for seed in seeds[start : start + BATCH]]
         expected = reference.answers(cases)
         results = {" ".join(command[1:]): run(command, cases, 300) for command in commands}
         suspects = [c for c in cases if differences(c, expected, results, reference.is_exact)]
         expected |= reference.confirm(suspects)
+        runs += len(expected)
+        values += sum(map(returns_value, expected.values()))
         for case in suspects:
+            lost += 0 if reference.is_exact else count_lost_types(case, expected, results)
             if found := differences(case, expected, results, reference.is_exact):
                 different += 1
                 print(f"seed {case.seed}: {case.expression}", *found, sep="\n", flush=True)
         expressions |= {case.expression.replace(f"f{case.seed}_", "f") for case in cases}
-        runs += len(expected)
-        values += sum(map(returns_value, expected.values()))
     print(
         f"differential: {len(expressions)} distinct expressions, {runs} runs, "
         f"{values / runs:.1%} of them values, {different} expressions differ"
+        + f", and in {lost} empty runs Julia infers a vaguer element type" * bool(lost)
     )
     return int(different > 0 or values < LEAST_SHARE_OF_VALUES * runs)
 
