@@ -9,6 +9,7 @@
 #include "core/runtime/bootstrap.h"
 #include "core/runtime/builtins.h"
 #include "core/runtime/error.h"
+#include "core/syntax/parse.h"
 
 #include <gc.h>
 #include <pthread.h>
@@ -49,6 +50,7 @@ static void *run_program(void *argument) {
     lower_initialize();
     prelude_initialize();
     on_out_of_memory = raise_out_of_memory;
+    on_parsed_line = check_stack;
     program->status = program->body(program->context);
     return NULL;
 }

@@ -2,6 +2,8 @@
 #include "core/syntax/convert.h"
 #include "core/syntax/lexer.h"
 
+void (*on_parsed_line)(void);
+
 void convert_fail(Converter *converter, Span span, const char *message) {
     span.source = converter->source;
     *converter->error = (SyntaxError){message, span};
@@ -91,6 +93,7 @@ static void append_lines(Converter *converter, Ast *top) {
         if (!more) lexer_finish(lexer);
         if (lexer->error.message) convert_fail(converter, lexer->error.span, lexer->error.message);
         if (lexer->tokens.count > 1) append_line(converter, &lexer->tokens, top);
+        if (more && on_parsed_line) on_parsed_line();
     }
 }
 

@@ -10,6 +10,8 @@ typedef struct {
 
 // Returns a TOPLEVEL node. After an error, it holds the whole lines of statements before it.
 Ast *parse(Source *source, SyntaxError *error);
+// Runs between the lines that `parse` takes, unless it is NULL. It may raise.
+extern void (*on_parsed_line)(void);
 
 // Tells when input that arrives line by line holds whole statements, right or wrong.
 typedef struct Lexer Lexer;
