@@ -130,6 +130,7 @@ static Instruction *call_of_generic(Inference *inference, Instruction *const *op
 
 Instruction *infer_call(Inference *inference, Instruction *const *operands, size_t count) {
     if (is_dead(inference)) return never();
+    check_stack();
     Instruction **current = NEW_ARRAY(Instruction *, count);
     for (size_t i = 0; i < count; i++) current[i] = narrowed(inference->facts, operands[i]);
     if (current[0]->op == IR_CONSTANT && is_builtin(current[0]->constant))

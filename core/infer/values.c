@@ -54,8 +54,10 @@ typedef enum { NO, MAYBE, YES } Answer;
 
 static Answer member_isa(Type *member, Type *tested) {
     if (is_subtype(member, tested)) return YES;
-    if (type_is_exact(member) || (member->is_concrete && tested->is_concrete)) return NO;
-    return type_is_exact(tested) && !is_subtype(tested, member) ? NO : MAYBE;
+    if (type_is_exact(member)) return NO;
+    // `DataType` is concrete but not exact, since it holds `Type{Int}`.
+    bool is_all_or_none = type_is_exact(tested) || (tested->is_concrete && member->is_concrete);
+    return is_all_or_none && !is_subtype(tested, member) ? NO : MAYBE;
 }
 
 // What is left of `type` where a test for `tested` gives `truth`.

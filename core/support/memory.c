@@ -41,11 +41,17 @@ static void *checked(void *memory) {
     abort();
 }
 
-// A build for testing collects this often, to lose any object that the collector cannot see.
+// A build for testing collects this often, to lose any object that the collector cannot see. It
+// waits longer in a deep recursion, whose whole stack each collection scans.
 static void collect_if_stressed(void) {
 #ifdef COLLECT_EVERY
-    static size_t allocations;
-    if (++allocations % COLLECT_EVERY == 0) GC_gcollect();
+    static size_t countdown;
+    if (countdown--) return;
+    GC_gcollect();
+    struct GC_stack_base stack;
+    GC_get_my_stackbottom(&stack);
+    size_t depth = (char *)stack.mem_base - (char *)__builtin_frame_address(0);
+    countdown = COLLECT_EVERY * (1 + (depth >> 16)) - 1;
 #endif
 }
 

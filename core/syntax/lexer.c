@@ -82,6 +82,8 @@ void lexer_begin_value(Lexer *lexer, bool can_multiply) {
         emit_infix(lexer, 0, "*", PRECEDENCE_JUXTAPOSITION);
 }
 
+static bool blank_at(const char *text) { return !*text || *text == '\n' || measure_blank(text); }
+
 static const char *skip_blanks(const char *text) {
     for (size_t step = measure_blank(text); step; step = measure_blank(text)) text += step;
     return text;
@@ -95,7 +97,7 @@ bool lexer_ends_expression(const Lexer *lexer, const char *text) {
         text = *close == '=' ? skip_blanks(close + 2) : close;
     }
     if (!*text || strchr("\n#,;)]}=", *text)) return true;
-    if (*text == ':') return measure_blank(text + 1) > 0;
+    if (*text == ':') return blank_at(text + 1);
     Name word = intern_bytes(text, measure_name(text));
     if (word == intern("end")) return !lexer_frame(lexer)->in_index;
     return word == intern("else") || word == intern("elseif") || word == intern("catch") ||
@@ -177,8 +179,6 @@ static void lex_semicolon(Lexer *lexer) {
     lexer_emit(lexer, TOKEN_SEMICOLON, frame->spaces_separate ? strspn(lexer_here(lexer), ";") : 1,
                bracketed ? EXPECT_VALUE : EXPECT_STATEMENT);
 }
-
-static bool blank_at(const char *text) { return !*text || *text == '\n' || measure_blank(text); }
 
 static void require_spaces(Lexer *lexer) {
     if (!lexer->spaced || !blank_at(lexer_here(lexer) + 1))

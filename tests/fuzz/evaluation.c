@@ -31,21 +31,25 @@ static const char warm_up[] =
 
 extern uint8_t __start___sancov_cntrs[], __stop___sancov_cntrs[];
 
-// What a child hands back: the counters of the prelude, and then those of the C code.
-static uint8_t *shared_coverage;
+// What a child hands back.
+static struct {
+    int successes, errors;
+    uint8_t prelude_coverage[sizeof(prelude_coverage)], counters[];
+} *outcome;
+
 static volatile sig_atomic_t ticks;
 
 static size_t counter_count(void) { return __stop___sancov_cntrs - __start___sancov_cntrs; }
 
 static noreturn void finish_child(void) {
-    memcpy(shared_coverage, prelude_coverage, sizeof(prelude_coverage));
-    memcpy(shared_coverage + sizeof(prelude_coverage), __start___sancov_cntrs, counter_count());
+    memcpy(outcome->prelude_coverage, prelude_coverage, sizeof(prelude_coverage));
+    memcpy(outcome->counters, __start___sancov_cntrs, counter_count());
     _exit(EXIT_SUCCESS);
 }
 
 static void take_coverage(void) {
-    memcpy(prelude_coverage, shared_coverage, sizeof(prelude_coverage));
-    memcpy(__start___sancov_cntrs, shared_coverage + sizeof(prelude_coverage), counter_count());
+    memcpy(prelude_coverage, outcome->prelude_coverage, sizeof(prelude_coverage));
+    memcpy(__start___sancov_cntrs, outcome->counters, counter_count());
 }
 
 // A program can catch an interrupt, so they keep coming.
@@ -69,8 +73,11 @@ static void start_clock(void) {
 static void run_entries(const char *text) {
     Pasted pasted = split_pasted(text);
     PUSH(pasted.entries, pasted.rest);
-    EACH (entry, pasted.entries)
-        if (ticks < INTERRUPT_TICKS && !heap_is_spent()) session_enter(&entry);
+    EACH (entry, pasted.entries) {
+        if (!entry.length || ticks >= INTERRUPT_TICKS || heap_is_spent()) return;
+        if (session_enter(&entry)) outcome->successes++;
+        else outcome->errors++;
+    }
 }
 
 static noreturn void run_child(const char *text) {
@@ -95,15 +102,16 @@ static void save_failure(const char *text, pid_t child) {
 }
 
 void target_start(void) {
-    shared_coverage = mmap(NULL, sizeof(prelude_coverage) + counter_count(), PROT_READ | PROT_WRITE,
+    outcome = mmap(NULL, sizeof(*outcome) + counter_count(), PROT_READ | PROT_WRITE,
                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    REQUIRE(shared_coverage != MAP_FAILED);
+    REQUIRE(outcome != MAP_FAILED);
     options.threads = 2;
     run_entries(warm_up);
 }
 
 bool target_run(const char *bytes, size_t length) {
     const char *text = source_new("fuzz", bytes, length)->text;
+    outcome->successes = outcome->errors = 0;
     pid_t child = fork();
     REQUIRE(child >= 0);
     if (!child) run_child(text);
@@ -111,5 +119,6 @@ bool target_run(const char *bytes, size_t length) {
     while (waitpid(child, &status, 0) < 0) REQUIRE(errno == EINTR);
     if (status) save_failure(text, child);
     else take_coverage();
-    return !status;
+    // Most changes to a program that is full of errors would only meet the same errors.
+    return !status && outcome->errors <= outcome->successes + 1;
 }

@@ -43,10 +43,10 @@ def fuzz(build: Path, target: str, minutes: float) -> bool:
         (work / folder).mkdir(parents=True)
     for number, seed in enumerate(seeds()):
         (work / "corpus" / str(number)).write_bytes(seed)
-    flags = [f"-max_total_time={round(60 * minutes)}", f"-max_len={longest}", f"-timeout={timeout}"]
+    flags = [f"-max_len={longest}", f"-timeout={timeout}"]
     flags += ["-artifact_prefix=failures/", "-print_final_stats=1", "-print_funcs=0", "-reload=0"]
     flags += ["-malloc_limit_mb=4096", "-entropic_scale_per_exec_time=1"]
-    command = [build / "tests/fuzz" / target, *flags, "corpus"]
+    command = [build / "tests/fuzz" / target, f"-max_total_time={round(60 * minutes)}", *flags, "corpus"]
     status = subprocess.run(command, cwd=work, env=environment(work), check=False).returncode
     logs = sorted(work.glob("failures/*.log"))
     for log in logs:

@@ -53,6 +53,11 @@ class Files(unittest.TestCase):
         text = "\ufeff#!/usr/bin/env dotlens\r\ncafe\u0301\u00a0=\t−1\r\nprintln(café, ARGS[1])"
         self.assertEqual(self.run_file(text, "--help"), (0, "-1--help\n", ""))
 
+    def test_a_line_that_ends_in_a_colon(self):
+        for end in "\n", "\r\n":
+            text = f"pick(x) = x ? + :{end}-{end}println(pick(true)(2), pick(false)(2)){end}"
+            self.assertEqual(self.run_file(text), (0, "2-2\n", ""))
+
     def test_a_missing_file_is_named(self):
         status, _, error = run("no such file.jl")
         self.assertEqual(status, 1)
