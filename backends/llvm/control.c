@@ -128,8 +128,8 @@ static LLVMValueRef call_foreign(const Emitter *emitter, const Foreign *foreign,
     return build_call(emitter, foreign->name, type, arguments, (unsigned)count);
 }
 
-// Where `failed` holds, a kernel returns `status`, and a method raises for its poll.
-static void emit_exit(const Emitter *emitter, LLVMValueRef failed, const Instruction *status) {
+// Where `failed` holds, a kernel returns the test's status, and a method raises for its poll.
+static void emit_exit(const Emitter *emitter, const Instruction *test, LLVMValueRef failed) {
     static const Foreign stop = {"raise_stack_or_interrupt", raise_stack_or_interrupt,
                                  EFFECT_THROWS, false};
     LLVMBasicBlockRef failure = new_block(emitter, "failed"), rest = new_block(emitter, "checked");
@@ -140,11 +140,13 @@ static void emit_exit(const Emitter *emitter, LLVMValueRef failed, const Instruc
                     LLVMMDNodeInContext(emitter->context, weights, COUNT(weights)));
     LLVMMoveBasicBlockAfter(rest, LLVMGetInsertBlock(emitter->builder));
     LLVMPositionBuilderAtEnd(emitter->builder, failure);
-    if (status) {
-        LLVMBuildRet(emitter->builder, llvm_value(emitter, status));
+    if (test->operands.count) {
+        LLVMBuildRet(emitter->builder, llvm_value(emitter, LAST(test->operands)));
     } else {
         call_foreign(emitter, &stop, NULL, NULL, 0);
-        LLVMBuildUnreachable(emitter->builder);
+        // LLVM keeps the frame off the paths that call nothing only if every other path returns.
+        if (test->checks_stack) LLVMBuildBr(emitter->builder, rest);
+        else LLVMBuildUnreachable(emitter->builder);
     }
     LLVMPositionBuilderAtEnd(emitter->builder, rest);
 }
@@ -154,8 +156,7 @@ static LLVMValueRef runtime_global(const Emitter *emitter, const char *name, LLV
     return global ? global : LLVMAddGlobal(emitter->unit->module, type, name);
 }
 
-// Only a poll on entry looks at the stack. The rest, which may be on another thread, see an
-// interrupt.
+// A kernel may be on another thread's stack, so its polls see only an interrupt.
 static void emit_poll(const Emitter *emitter, const Instruction *poll) {
     LLVMBuilderRef builder = emitter->builder;
     LLVMTypeRef word = llvm_type(emitter, types.int64, 0),
@@ -164,12 +165,11 @@ static void emit_poll(const Emitter *emitter, const Instruction *poll) {
     LLVMValueRef limit = LLVMBuildLoad2(builder, word, global, "limit"),
                  level = llvm_int(emitter, 64, UINT64_MAX - 1);
     LLVMSetVolatile(limit, true);
-    if (poll == emitter->function->body->instructions.items[0] && !poll->operands.count)
+    if (poll->checks_stack && !emitter->function->is_kernel)
         level = LLVMBuildPtrToInt(
             builder, build_intrinsic(emitter, "llvm.addressofreturnaddress", &pointer, 1, NULL, 0),
             word, "stack");
-    emit_exit(emitter, LLVMBuildICmp(builder, LLVMIntULT, level, limit, "stop"),
-              poll->operands.count ? poll->operands.items[0] : NULL);
+    emit_exit(emitter, poll, LLVMBuildICmp(builder, LLVMIntULT, level, limit, "stop"));
 }
 
 static void emit_recursion(const Emitter *emitter, const Instruction *invoke) {
@@ -242,9 +242,7 @@ static void emit_instruction(Emitter *emitter, const Instruction *instruction) {
     case IR_REPEAT: emit_jump(emitter, instruction); break;
     case IR_RETURN: emit_return(emitter, instruction); break;
     case IR_UNREACHABLE: LLVMBuildUnreachable(emitter->builder); break;
-    case IR_CHECK:
-        emit_exit(emitter, llvm_operand(emitter, instruction, 0), instruction->operands.items[1]);
-        break;
+    case IR_CHECK: emit_exit(emitter, instruction, llvm_operand(emitter, instruction, 0)); break;
     case IR_POLL: emit_poll(emitter, instruction); break;
     case IR_INVOKE:
         if (instruction->instance == emitter->function->instance)

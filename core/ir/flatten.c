@@ -12,7 +12,6 @@ typedef struct {
     const IrFunction *typed;
     InstructionList *leaves; // by typed id
     Instruction **labels;    // by typed id
-    bool has_invoke;
 } Flattener;
 
 static Held held(const Flattener *flattener, const Instruction *value) {
@@ -110,7 +109,6 @@ static InstructionList flatten_invoke(Flattener *flattener, const Instruction *i
     flat->instance = invoke->instance;
     EACH (part, layout_of(invoke->type)->leaves)
         ir_add_result(&flattener->builder, flat, part.type);
-    flattener->has_invoke = true;
     return flat->results;
 }
 
@@ -346,14 +344,6 @@ static void flatten_block(Flattener *flattener, const Block *from, Block *to) {
     builder->block = outside;
 }
 
-// Compiled functions call each other directly, so one that calls must watch the stack.
-static void poll_on_entry(IrFunction *flat) {
-    InstructionList rest = flat->body->instructions;
-    flat->body->instructions = (InstructionList){0};
-    ir_emit(&(Builder){flat, flat->body, NULL}, IR_POLL, NULL, NULL, 0);
-    EACH (instruction, rest) PUSH(flat->body->instructions, instruction);
-}
-
 IrFunction *flatten(const IrFunction *typed) {
     verify_after(typed, "inference");
     IrFunction *flat = ir_function_new(typed->name, IR_FLAT);
@@ -363,10 +353,9 @@ IrFunction *flatten(const IrFunction *typed) {
     Flattener flattener = {{flat, NULL, NULL},
                            typed,
                            NEW_ARRAY(InstructionList, typed->id_count),
-                           NEW_ARRAY(Instruction *, typed->id_count),
-                           false};
+                           NEW_ARRAY(Instruction *, typed->id_count)};
     flatten_block(&flattener, typed->body, flat->body);
-    if (flattener.has_invoke) poll_on_entry(flat);
+    poll_before_calls(flat);
     verify_after(flat, "flatten");
     return flat;
 }

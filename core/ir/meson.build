@@ -14,6 +14,7 @@ core_sources += files(
   'spell.c',
   'split.c',
   'structure.c',
+  'stack_polls.c',
   'sweeps.c',
   'verify.c',
 )

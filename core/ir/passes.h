@@ -16,6 +16,8 @@ void extract_checks(IrFunction *function);
 // that only repeats it (then) or leaves it (else). There is no BLOCK, and one RETURN at the end.
 IrFunction *structure_exits(const IrFunction *function);
 
+// Adds a poll of the stack to each path that holds an INVOKE.
+void poll_before_calls(IrFunction *function);
 // Drops the poll from each loop whose time is bounded by an array's length.
 void unpoll_sweeps(IrFunction *function);
 // A copy with no vector wider than `register_lanes`.

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64, ALIGNED_FROM = 256, PAGE = 4096, HUGE_PAGES_FROM = 4 << 20 };
+enum { CACHE_LINE = 64, ALIGNED_FROM = 64, PAGE = 4096, HUGE_PAGES_FROM = 4 << 20 };
 
 static noreturn void raise_invalid_size(void) {
     raise_message("ArgumentError", "invalid Array dimensions: a size is negative or overflows");
