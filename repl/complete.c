@@ -6,6 +6,7 @@
 #include "repl/help.h"
 
 #include <ctype.h>
+#include <glob.h>
 #include <stdlib.h>
 
 static const char keywords[] =
@@ -117,11 +118,45 @@ static void offer_globals(Search *search) {
         offer(search, word, strcspn(word, " "));
 }
 
+// The start of the string that is open at the end of the line, or NULL.
+static const char *open_string(const char *line) {
+    const char *start = NULL;
+    for (; *line; line++) {
+        bool quotes_next = start ? *line == '\\' : strncmp(line, "'\"'", 3) == 0;
+        if (quotes_next && line[1]) line++;
+        else if (*line == '"') start = start ? NULL : line + 1;
+    }
+    return start;
+}
+
+// A name that a string could not hold as it stands is left out.
+static void offer_paths(Search *search, const char *path) {
+    const char *slash = strrchr(path, '/');
+    search->typed = slash ? slash + 1 : path;
+    Text pattern = {0};
+    for (const char *at = path; *at; at++)
+        text_format(&pattern, "%s%c", strchr("*?[", *at) ? "\\" : "", *at);
+    glob_t found = {0};
+    glob(format("%s*", text_string(&pattern)), GLOB_MARK, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *name = found.gl_pathv[i] + (search->typed - path), *end = name;
+        while (!iscntrl((unsigned char)*end) && !strchr("\"$\\", *end)) end++;
+        if (!*end) offer_name(search, name);
+    }
+    globfree(&found);
+}
+
 static void gather(Search *search, const char *line) {
     const char *backslash = strrchr(line, '\\');
     search->typed = backslash;
     if (backslash) offer_symbols(search);
-    if (!search->candidates.count) offer_choices(search, line);
+    if (search->candidates.count) return;
+    const char *string = open_string(line);
+    if (string && !strchr(string, '$')) {
+        offer_paths(search, string);
+        return;
+    }
+    offer_choices(search, line);
     if (search->candidates.count) return;
     const char *start = search->typed = name_start(line, line + strlen(line));
     int before = start > line ? start[-1] : ' ';

@@ -203,19 +203,25 @@ static const char *const bindings[][2] = {
     {"\033OA", "move_up"},
     {"\033[B", "move_down"},
     {"\033OB", "move_down"},
+    {"\033[C", "ed-next-char"},
+    {"\033[D", "ed-prev-char"},
     {"^R", "search"},
     {"^W", "ed-delete-prev-word"},
     {"\033[3~", "ed-delete-next-char"},
     {"\033[H", "to_line_start"},
     {"\033OH", "to_line_start"},
+    {"\033[7~", "to_line_start"},
     {KEY_HOME, "to_line_start"},
     {"\033[F", "to_line_end"},
     {"\033OF", "to_line_end"},
+    {"\033[8~", "to_line_end"},
     {KEY_END, "to_line_end"},
     {"^U", "cut_to_start"},
     {"^K", "cut_to_end"},
     {"\033[1;5C", "em-next-word"},
+    {"\033[1;3C", "em-next-word"},
     {"\033[1;5D", "ed-prev-word"},
+    {"\033[1;3D", "ed-prev-word"},
     {KEY_ACCEPT, "ed-newline"},
     {KEY_LINE_UP, "ed-prev-line"},
     {KEY_LINE_DOWN, "ed-next-line"},
@@ -225,6 +231,12 @@ static const char *const bindings[][2] = {
     {KEY_MARK, "em-set-mark"},
     {KEY_CUT, "em-kill-region"},
 };
+
+static bool is_bound(const char *sequence) {
+    for (size_t i = 0; i < COUNT(bindings); i++)
+        if (strcmp(bindings[i][0], sequence) == 0) return true;
+    return false;
+}
 
 // This comes before the prompt shows, so that no key meets a cooked terminal.
 static void take_terminal(void) {
@@ -236,7 +248,7 @@ static void take_terminal(void) {
 
 void editor_open(History *entries) {
     setlocale(LC_CTYPE, "C.UTF-8"); // source is UTF-8 in any locale
-    keyboard_open(take_terminal);
+    keyboard_open(take_terminal, is_bound);
     FILE *unseen = fopencookie(NULL, "w", (cookie_io_functions_t){0}); // screen.c draws instead
     editor =
         el_init_fd("dotlens", stdin, unseen, unseen, STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO);

@@ -82,11 +82,20 @@ const char *editable_text(const char *text) {
     return text_string(&result);
 }
 
-// A string in triple quotes stays with the line below it, which it may document.
-static bool awaits_definition(const Draft *draft, const char *next_line) {
-    const char *text = text_string(&draft->text), *end = text + draft->text.length;
-    return strncmp(text, "\"\"\"", 3) == 0 && strcmp(end - 4, "\"\"\"\n") == 0 && !draft->indent &&
-           !strchr("\n", *next_line);
+static bool holds_no_statement(const Text *text) {
+    SyntaxError error;
+    const Ast *lines = parse(source_new("", text->bytes, text->length), &error);
+    return !lines->children.count && !error.message;
+}
+
+// A string stays with the line below it, which it may document. In a transcript a comment does too,
+// or that line would be taken for output.
+static bool goes_on(const Draft *draft, const char *next_line) {
+    if (strchr("\n", *skip_blanks(next_line))) return false;
+    if (draft->indent && !measure_indent(next_line, draft->indent)) return false;
+    const Text *text = &draft->text;
+    bool is_string = *text->bytes == '"' && text->bytes[text->length - 2] == '"';
+    return is_string || (draft->indent && holds_no_statement(text));
 }
 
 Pasted split_pasted(const char *text) {
@@ -100,7 +109,7 @@ Pasted split_pasted(const char *text) {
         if (!draft.lexer && (is_transcript ? !measure_prompt(text) : is_blank && text[length]))
             continue;
         if (!draft_add_line(&draft, text, length) || text[length - 1] != '\n') continue;
-        if (awaits_definition(&draft, text + length)) continue;
+        if (goes_on(&draft, text + length)) continue;
         PUSH(pasted.entries, draft.text);
         draft = (Draft){0};
     }

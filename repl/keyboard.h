@@ -7,8 +7,9 @@
 #define CONTROL(letter) ((letter) & 0x1f)
 #define PASTE_START "\033[200~"
 
-// `resume` sets the terminal up again after the shell has had it.
-void keyboard_open(void (*resume)(void));
+// `resume` sets the terminal up again after the shell has had it. A key that is sent as a control
+// sequence is dropped unless it `is_bound`.
+void keyboard_open(void (*resume)(void), bool (*is_bound)(const char *sequence));
 // Drops the signals that came while nothing was being edited.
 void keyboard_reset(void);
 // The next character, or WEOF. `draw` runs before each wait, so also after a resize.

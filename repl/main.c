@@ -22,7 +22,7 @@ static const char usage[] =
     "  -e, --eval CODE       run CODE; the words after the options are ARGS\n"
     "  -i, --interactive     go on to standard input after FILE or CODE\n"
     "  -t, --threads N|auto  use at most N threads (default: auto, one for each core)\n"
-    "      --compile=no      only interpret\n"
+    "      --compile=no      only interpret; Julia's --compile=min means the same\n"
     "      --compile=yes     compile what is large or hot (the default)\n"
     "      --compile=all     compile every broadcast and method at once\n"
     "      --explain-missing show which operations each target has\n"
@@ -45,7 +45,7 @@ static _Noreturn void refuse(const char *expected, const char *found) {
 }
 
 static CompileMode read_compile_mode(const char *word) {
-    if (strcmp(word, "no") == 0) return COMPILE_NO;
+    if (strcmp(word, "no") == 0 || strcmp(word, "min") == 0) return COMPILE_NO;
     if (strcmp(word, "yes") == 0) return COMPILE_YES;
     if (strcmp(word, "all") == 0) return COMPILE_ALL;
     refuse("--compile takes no, yes or all", word);
@@ -83,6 +83,7 @@ static void read_flags(Invocation *invocation, int count, char **words) {
     *code = NULL;
     bool has_code = code > invocation->codes;
     if (!has_code && optind < count) invocation->file = words[optind++];
+    if (invocation->file && strcmp(invocation->file, "-") == 0) invocation->file = "/dev/stdin";
     invocation->arguments = words + optind;
     invocation->stays |= !has_code && !invocation->file;
 }

@@ -36,10 +36,6 @@ void measure_window(void) {
         display_size = (struct DisplaySize){window.ws_row, window.ws_col};
 }
 
-const char *painted_prompt(const char *prompt) {
-    return use_colour ? format("\033[1;32m%s\033[0m", prompt) : prompt;
-}
-
 // The row, after wrapping if need be, that has room for a character of this width.
 static Row *make_room(Picture *picture, size_t width) {
     Row *row = &LAST(picture->rows);

@@ -12,8 +12,6 @@ typedef struct {
 
 // Sets `display_size` to the window's.
 void measure_window(void);
-// The prompt, in colour if that is wanted.
-const char *painted_prompt(const char *prompt);
 
 // Replaces what was drawn last.
 void screen_draw(View view);

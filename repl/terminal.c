@@ -24,7 +24,7 @@ static bool run_entry(History *entries, const Text *entry) {
 // Returns the text that is left to edit.
 static const char *run_pasted(History *entries, const Pasted *pasted) {
     EACH (entry, pasted->entries) {
-        printf("%s%s", painted_prompt(PROMPT), text_string(&entry));
+        screen_finish((View){PROMPT, format("%.*s", (int)entry.length - 1, entry.bytes), 0});
         if (!run_entry(entries, &entry) && session_was_interrupted()) return "";
     }
     return text_string(&pasted->rest);

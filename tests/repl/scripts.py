@@ -34,6 +34,9 @@ class Flags(unittest.TestCase):
     def test_code_shows_only_what_it_prints(self):
         self.assertEqual(run("-e", "1 + 1", "-e", "println(ARGS[2])", "a", "-b"), (0, "-b\n", ""))
 
+    def test_spellings_that_julia_has(self):
+        self.assertEqual(run("--compile=min", "-", "a", text="1 + 1\nprintln(ARGS[1])\n"), (0, "a\n", ""))
+
     def test_staying_after_code(self):
         self.assertEqual(run("-i", "-e", "x = 20", text="x + 1\n"), (0, "21\n", ""))
 

@@ -13,6 +13,7 @@ from pathlib import Path
 DOTLENS = os.environ["DOTLENS"]
 READY = "\x1b[?2004h"  # The editor asks for bracketed paste each time that it starts.
 DONE = "\x1b[?2004l"
+INDENT = " " * len("dotlens> ")
 UP, HOME, END = "\x1b[A", "\x1b[H", "\x1b[F"
 
 
@@ -157,11 +158,30 @@ class Terminal(unittest.TestCase):
 
     def test_pasting_a_transcript_drops_its_output(self):
         shown = self.prompt.paste("julia> x = 1 +\r       2\r3 is [not code\r\rdotlens> 2x\r6\r")
-        self.assertEqual(shown, "dotlens> x = 1 +\n2\n3\n\ndotlens> 2x\n6")
+        self.assertEqual(shown, f"dotlens> x = 1 +\n{INDENT}2\n3\n\ndotlens> 2x\n6")
 
     def test_pasting_a_transcript_from_a_page(self):
         shown = self.prompt.paste('# note\rjulia>\xa0x = "a\r' + "\xa0" * 7 + 'b"\rerror("output")\r')
-        self.assertEqual(shown, 'dotlens> # note\n\ndotlens> x = "a\nb"\n"a\\nb"')
+        self.assertEqual(shown, f'dotlens> # note\n\ndotlens> x = "a\n{INDENT}b"\n"a\\nb"')
+
+    def test_a_pasted_comment_or_docstring_keeps_the_code_below_it(self):
+        self.prompt.paste('julia> # one\r       # two\r       x = 2\r2\r\rjulia> "Doubles."\r       f(v) = 2v\rf\r')
+        self.prompt.paste('"Halves."\rg(v) = v / 2\r')
+        answers = [self.prompt.enter(entry + "\r") for entry in ("f(x)", "?f", "?g")]
+        self.assertEqual(answers, ["4", "Doubles.", "Halves."])
+
+    def test_a_pasted_control_character_is_not_sent_to_the_terminal(self):
+        self.assertEqual(self.prompt.paste('length("\x07")\r'), 'dotlens> length("\ufffd")\n1')
+
+    def test_keys_without_a_meaning_leave_no_text(self):
+        shift_left, f5, alt_left = "\x1b[1;2D", "\x1b[15~", "\x1b[1;3D"
+        self.assertEqual(self.prompt.enter(f"1 + 2{shift_left}{f5}0{alt_left}3\x1b[C\x1b[D\x1b[D4\r"), "4321")
+
+    def test_a_string_completes_as_a_path(self):
+        (self.state / "a [b]").mkdir()
+        (self.state / "a [b]/sinpi_table.jl").write_text("6 * 7")
+        self.assertEqual(self.prompt.enter(f'include("{self.state}/a [\tsinp\t")\r'), "42")
+        self.assertEqual(self.prompt.enter('"$(sinp\t(0.5)) \\pi\t"\r'), '"1.0 π"')
 
     def test_control_c_drops_the_line(self):
         self.prompt.send("(123 +")
