@@ -40,10 +40,6 @@ const Method *chosen_method(const Inspection *inspection, const Stage *stage, co
 InstanceList users_element_methods(const Inspection *inspection);
 // The instance that a method for default or keyword arguments passes its call on to.
 Instance *instance_with_body(Instance *instance);
-// The options of a macro's call, which stand before its last argument, as a named tuple.
-Ast *options_of(const Ast *call);
-// The expression with each `::T` rewritten, but for those in signatures.
-Ast *replace_type_operands(Ast *node, Ast *(*replace)(Ast *declaration));
 
 // json.c
 void json_start(void);

@@ -2,6 +2,7 @@
 //
 //     @code_llvm cpu=c f.(::T)  =>  run_command(<command>, (cpu = c,), () -> f.(type_operand(T)))
 #include "backends/llvm/device.h"
+#include "core/library/io.h"
 #include "core/lower/macros.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
@@ -13,6 +14,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define LISTING_OPTIONS (TAKES(FILE) | TAKES(FORMAT))
 #define MACHINE_OPTIONS (TAKES(DEBUGINFO) | TAKES(RAW) | TAKES(DUMP_MODULE) | TAKES(CPU))
 
 static const Command commands[] = {
@@ -20,9 +22,9 @@ static const Command commands[] = {
      "get.(X, 0)", true},
     {"which", list_which, 0, "the method behind each dot, and the one that runs the loop",
      "abs.([1, -2] .+ 1)", false},
-    {"less", list_less, TAKES(NODE), "the source of that method, in $PAGER",
+    {"less", list_less, TAKES(NODE), "the source of a call's or a dot's method, in $PAGER",
      "node=2 abs.([1, -2] .+ 1)", false},
-    {"edit", list_edit, TAKES(NODE), "the same in $JULIA_EDITOR, $VISUAL or $EDITOR",
+    {"edit", list_edit, TAKES(NODE), "a method's source in $JULIA_EDITOR, $VISUAL or $EDITOR",
      "abs.([1, -2])", false},
     {"code_lowered", list_lowered, TAKES(DEBUGINFO) | TAKES(GENERATED),
      "the lowering, and the body of each of your functions in it", "(x -> 2x).([1, 2])", false},
@@ -33,20 +35,19 @@ static const Command commands[] = {
     {"code_loop", list_loop, TAKES(PASSES) | TAKES(CONCRETE), "the loop nest, as pseudo-code",
      "[1.0, 2.0] .* exp.([1.0 2.0])", false},
     {"code_llvm", list_llvm, MACHINE_OPTIONS | TAKES(OPTIMIZE) | TAKES(TARGET),
-     "the LLVM IR that runs", "sin.(::Vector{Float32})", false},
+     "the LLVM IR of the loop or the method that runs", "sin.(::Vector{Float32})", false},
     {"code_native", list_native, MACHINE_OPTIONS | TAKES(SYNTAX) | TAKES(BINARY),
-     "its assembly, with the hot loop marked", "cpu=\"znver3\" 2 .* [1.0, 2.0]", false},
-    {"code_c", list_c, TAKES(MAIN) | TAKES(DEBUGINFO), "the same loop as C11",
+     "the assembly, with the hot loop marked", "cpu=\"znver3\" 2 .* [1.0, 2.0]", false},
+    {"code_c", list_c, TAKES(MAIN) | TAKES(DEBUGINFO), "the loop as C11",
      "main=true sqrt.([1.0, 2.0])", false},
-    {"code_mlir", list_mlir, TAKES(DIALECT) | TAKES(MAIN) | TAKES(DEBUGINFO),
-     "the same loop as MLIR", "dialect=:llvm abs2.([1 + 2im])", false},
+    {"code_mlir", list_mlir, TAKES(DIALECT) | TAKES(MAIN) | TAKES(DEBUGINFO), "the loop as MLIR",
+     "dialect=:llvm abs2.([1 + 2im])", false},
     {"code_opencl", list_opencl, TAKES(ARGUMENTS) | TAKES(DEBUGINFO),
-     "the same loop as an OpenCL C kernel", "[1.0, 2.0] .* [3.0 4.0]", false},
-    {"code_ptx", list_ptx, TAKES(ARGUMENTS) | TAKES(CPU), "the same loop as PTX, for a CUDA device",
+     "the loop as an OpenCL C kernel", "[1.0, 2.0] .* [3.0 4.0]", false},
+    {"code_ptx", list_ptx, TAKES(ARGUMENTS) | TAKES(CPU), "the loop as PTX, for a CUDA device",
      "cpu=\"sm_90\" 2 .* [1.0f0, 2.0f0]", false},
     {"explain", list_explanation, TAKES(CPU) | TAKES(TARGET),
-     "a verdict in plain words: what is slow, and what to write instead", "cos.(2 * [1.0, 2.0])",
-     false},
+     "in plain words, what is slow and what to write instead", "cos.(2 * [1.0, 2.0])", false},
     {"report", list_report, TAKES(CONCRETE) | TAKES(CPU),
      "every stage side by side, as one web page", "file=\"report.html\" sin.([1.0, 2.0] .+ 1)",
      false},
@@ -65,68 +66,13 @@ static const Command *command_named(const char *name) {
     raise_message("ArgumentError", "there is no command `%s`", name);
 }
 
-static Ast *replace_within(Ast *node, void *context) {
-    Ast *(**replace)(Ast *) = context;
-    if (node->kind == AST_DECLARATION && !optional_child(node, 0)) return (*replace)(node);
-    bool has_signature = node->kind == AST_LAMBDA || node->kind == AST_FUNCTION;
-    return has_signature ? node : ast_map(node, replace_within, context);
-}
-
-Ast *replace_type_operands(Ast *node, Ast *(*replace)(Ast *declaration)) {
-    return replace_within(node, (void *)&replace);
-}
-
-static Ast *as_type_operand(Ast *declaration) {
-    Ast *call = BASE_CALL("type_operand", child(declaration, 1));
-    call->span = declaration->span;
-    return call;
-}
-
-// `y = ex` is about `ex`, and `y += ex` about the `+`.
-static Ast *without_assignment(Ast *node) {
-    if (node->kind != AST_ASSIGN || node->flags & AST_DOTTED || child(node, 0)->kind == AST_INDEX ||
-        child(node, 0)->kind == AST_FIELD)
-        return node;
-    if (!node->text) return without_assignment(child(node, 1));
-    Ast *call = NODE(AST_CALL, ast_name(node->text), child(node, 0), child(node, 1));
-    call->span = node->span;
-    return call;
-}
-
-Ast *options_of(const Ast *call) {
-    AstList keywords = {0};
-    for (size_t i = 0; i + 1 < call->children.count; i++) {
-        Ast *option = child(call, i);
-        bool is_option =
-            (option->kind == AST_ASSIGN && !option->text && !(option->flags & AST_DOTTED)) ||
-            option->kind == AST_KEYWORD;
-        if (!is_option || child(option, 0)->kind != AST_NAME)
-            raise_syntax(option,
-                         "`@%s` takes options such as `format=:json`, and then one expression",
-                         call->text);
-        PUSH(keywords, ast_node(AST_KEYWORD, option->children));
-    }
-    // `optimize=false ::T .+ 1` is one assignment, of `false::T .+ 1`.
-    const Ast *last = LAST(call->children);
-    if (last->kind == AST_ASSIGN && !last->text &&
-        !(last->flags & (AST_DOTTED | AST_PARENTHESIZED)) && child(last, 0)->kind == AST_NAME &&
-        is_option_name(child(last, 0)->text))
-        raise_syntax(
-            last, "no expression follows this option; if one ran into it, put that in parentheses");
-    return ast_node(AST_TUPLE, keywords);
-}
-
 static Ast *expand_command(Ast *call, Module *module) {
     expect_macro_arguments(call, 1, SIZE_MAX);
     Ast *scheduled = schedule_moved_outside(call);
     if (scheduled) return scheduled;
     Use *use = NEW(Use, command_named(call->text), LAST(call->children), module);
-    Ast *thunk = ast_empty();
-    if (!use->command->evaluates_nothing) {
-        Ast *body = replace_type_operands(expand_macros(use->syntax, module), as_type_operand);
-        thunk = NODE(AST_LAMBDA, ast_node(AST_TUPLE, (AstList){0}), without_assignment(body));
-        thunk->span = use->syntax->span;
-    }
+    Ast *thunk =
+        use->command->evaluates_nothing ? ast_empty() : inspected_thunk(use->syntax, module);
     return BASE_CALL("run_command", ast_value(handle_new("command", use)), options_of(call), thunk);
 }
 
@@ -152,13 +98,13 @@ static const Target *target_of(const Command *command, const Choices *choices) {
 
 // The options are checked before any operand is evaluated.
 static Request request_new(const Command *command, Value *options, Value *io) {
-    if (field_count(options)) expect_type_of(options, types.named_tuple);
     if (is_scheduled_on_device() && command->list != list_opencl)
         raise_message(
             "ArgumentError",
             "@%s cannot show a schedule with device=:opencl; @code_opencl shows what that runs",
             command->name);
-    Request request = {.choices = choices_read(command->name, command->options, options)};
+    Request request = {
+        .choices = choices_read(command->name, command->options | LISTING_OPTIONS, options)};
     request.target = target_of(command, &request.choices);
     request.is_for_terminal = values_identical(io, base_value("stdout"));
     request.is_for_terminal &= isatty(STDOUT_FILENO) && !request.choices.values[OPTION_FILE] &&
@@ -168,8 +114,10 @@ static Request request_new(const Command *command, Value *options, Value *io) {
 
 static const char *rendered(const Listing *listing, const Command *command,
                             const Request *request) {
+    if (request->is_for_terminal)
+        return listing_text(listing, wants_colour(STDOUT_FILENO), (size_t)display_size.columns);
     if (!is_chosen(&request->choices, OPTION_FORMAT, "json"))
-        return listing_text(listing, request->is_for_terminal && wants_colour(STDOUT_FILENO));
+        return listing_text(listing, false, 0);
     const char *text = json_dumps(listing_json(listing, command->name, request), 0);
     if (!text)
         raise_message("ArgumentError",
@@ -232,6 +180,15 @@ BUILTIN(builtin_module_of) {
     return &module->header;
 }
 
+static void define_command(const Command *command) {
+    const char *evaluation =
+        "It takes any call or dotted expression, evaluates the operands, and does not run the "
+        "outermost operation. `::T` stands for an operand of that type.\n\n";
+    define_command_macro(command->name, expand_command, command->summary, command->example,
+                         format("%s%s", command->evaluates_nothing ? "" : evaluation,
+                                options_help(command->options | LISTING_OPTIONS)));
+}
+
 void commands_install(void) {
     static const BuiltinSpec builtins[] = {
         {"run_command", builtin_run_command, 3, 3, BUILTIN_EFFECTFUL},
@@ -241,15 +198,9 @@ void commands_install(void) {
     };
     builtins_define(builtins, COUNT(builtins));
     json_start();
+    for (size_t i = 0; i < COUNT(commands); i++) define_command(&commands[i]);
     schedule_install();
     trace_install();
     find_nan_install();
     timing_install();
-    for (size_t i = 0; i < COUNT(commands); i++) {
-        const Command *command = &commands[i];
-        define_command_macro(command->name, expand_command,
-                             format("%s\n\n    @%s %s\n\nOptions, before the expression: %s",
-                                    command->summary, command->name, command->example,
-                                    options_text(command->options)));
-    }
 }

@@ -98,7 +98,7 @@ static void stop_watching(void *context) {
 }
 
 BUILTIN(builtin_run_finding_nan) {
-    Choices choices = running_choices("find_nan", TAKES(INF), arguments[0]);
+    Choices choices = choices_read("find_nan", TAKES(INF), arguments[0]);
     Outer outer = {call_watcher, wants_infinities};
     call_watcher = watch_call;
     wants_infinities = chosen_flag(&choices, OPTION_INF, false);
@@ -115,7 +115,6 @@ void find_nan_install(void) {
                                      BUILTIN_EFFECTFUL};
     builtins_define(&spec, 1);
     define_command_macro("find_nan", expand_find_nan,
-                         "runs it, and stops at the first operation that makes a NaN\n\n"
-                         "    @find_nan [1.0, 0.0] ./ [1.0, 2.0]\n\n"
-                         "Options, before the expression: inf=true|false");
+                         "runs an expression, and stops where a NaN is first made",
+                         "[1.0, 0.0] ./ [1.0, 2.0]", options_help(TAKES(INF)));
 }

@@ -99,7 +99,7 @@ json_t *listing_json(const Listing *listing, const char *command, const Request 
     EACH (line, listing->lines) json_array_append_new(spans, json_span(inspection, line.span));
     json_t *object = json_pack("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:[]}", "version", 1, "command",
                                command, "source", json_string_nocheck(inspection->source), "text",
-                               json_string_nocheck(listing_text(listing, false)), "line_spans",
+                               json_string_nocheck(listing_text(listing, false, 0)), "line_spans",
                                spans, "loops", loops, "calls", calls, "findings");
     if (listing->details) json_object_update(object, listing->details);
     return object;

@@ -1,6 +1,7 @@
 #include "introspect/listing.h"
 
 #include "core/syntax/spelling.h"
+#include "introspect/wrap.h"
 
 enum { LAST_COMMENT_COLUMN = 64 };
 
@@ -145,7 +146,7 @@ static const char *as_comment(const char *mark, const char *text) {
     return text_string(&comment);
 }
 
-const char *listing_text(const Listing *listing, bool in_colour) {
+const char *listing_text(const Listing *listing, bool in_colour, size_t columns) {
     static const char *const colours[] = {
         [LINE_HEADING] = "1", [LINE_PROBLEM] = "1;31", [LINE_ADVICE] = "32"};
     const char *mark = listing->comment_mark ? listing->comment_mark : "#";
@@ -153,6 +154,10 @@ const char *listing_text(const Listing *listing, bool in_colour) {
     size_t column = comment_column(listing, 0);
     EACH (line, listing->lines) {
         const char *text = line.kind == LINE_HEADING ? as_comment(mark, line.text) : line.text;
+        if (columns && line.kind == LINE_PROSE && width_of(&line) > columns) {
+            text_append(&out, wrapped_text(text, columns));
+            continue;
+        }
         if (!*text) column = comment_column(listing, line_index + 1);
         if (in_colour && line.kind == LINE_CODE) highlight(&out, text);
         else paint(&out, in_colour ? colours[line.kind] : NULL, text, strlen(text));

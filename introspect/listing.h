@@ -45,4 +45,5 @@ void listing_add_title(Listing *listing, const Inspection *inspection, const Sta
 // Why the stage has no compiled code.
 void listing_add_excuse(Listing *listing, const Stage *stage);
 
-const char *listing_text(const Listing *listing, bool in_colour);
+// Prose is broken to fit in `columns`, unless that is 0.
+const char *listing_text(const Listing *listing, bool in_colour, size_t columns);

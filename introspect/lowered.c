@@ -2,6 +2,7 @@
 #include "core/lower/lower.h"
 #include "core/lower/tree.h"
 #include "introspect/command.h"
+#include "introspect/expand.h"
 
 static Ast *as_name(Ast *declaration) {
     Ast *name = ast_name(intern(brief(declaration->span)));

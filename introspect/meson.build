@@ -2,6 +2,7 @@ introspect_sources = files(
   'commands.c',
   'cost.c',
   'datum.c',
+  'expand.c',
   'explain/copies.c',
   'explain/device.c',
   'explain/effects.c',
@@ -36,6 +37,7 @@ introspect_sources = files(
   'watch.c',
   'which.c',
   'words.c',
+  'wrap.c',
 )
 introspect_sources += custom_target(
   'report_page',

@@ -1,16 +1,15 @@
 #include "introspect/options.h"
 
+#include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
 
-#define AS_OPTION_ROW(id, name, takes) {name, takes},
+#define AS_OPTION_ROW(id, name, takes, meaning) {name, takes, meaning},
 static const struct {
-    const char *name, *takes;
+    const char *name, *takes, *meaning;
 } table[] = {OPTIONS(AS_OPTION_ROW)};
 
-static bool is_accepted(uint64_t accepted, size_t id) {
-    return (accepted | TAKES(FILE) | TAKES(FORMAT)) >> id & 1;
-}
+static bool is_accepted(uint64_t accepted, size_t id) { return accepted >> id & 1; }
 
 static const char *values_text(size_t id) {
     const char *takes = table[id].takes;
@@ -28,11 +27,28 @@ bool is_option_name(const char *name) {
     return false;
 }
 
-const char *options_text(uint64_t accepted) {
+static const char *options_text(uint64_t accepted) {
     Text text = {0};
     for (size_t id = 0; id < OPTION_COUNT; id++)
         if (is_accepted(accepted, id))
             text_format(&text, "%s%s=%s", text.length ? ", " : "", table[id].name, values_text(id));
+    return text_string(&text);
+}
+
+const char *options_help(uint64_t accepted) {
+    const char *forms[OPTION_COUNT];
+    size_t widths[OPTION_COUNT], widest = 0;
+    for (size_t id = 0; id < OPTION_COUNT; id++) {
+        forms[id] = format("%s=%s", table[id].name, values_text(id));
+        widths[id] = count_characters(forms[id], strlen(forms[id]));
+        if (is_accepted(accepted, id) && widths[id] > widest) widest = widths[id];
+    }
+    Text text = {0};
+    text_append(&text, "Options, before the expression:");
+    for (size_t id = 0; id < OPTION_COUNT; id++)
+        if (is_accepted(accepted, id))
+            text_format(&text, "\n  %s%*s  %s", forms[id], (int)(widest - widths[id]), "",
+                        table[id].meaning);
     return text_string(&text);
 }
 
@@ -44,7 +60,8 @@ static bool fits(size_t id, Value *value) {
            strstr(format("%s ", takes), format(":%s ", ((Symbol *)value)->name));
 }
 
-Choices choices_read(const char *command, uint64_t accepted, const Value *named_tuple) {
+Choices choices_read(const char *command, uint64_t accepted, Value *named_tuple) {
+    if (field_count(named_tuple)) expect_type_of(named_tuple, types.named_tuple);
     Choices choices = {0};
     for (size_t i = 0; i < field_count(named_tuple); i++) {
         Name name = type_field_name(named_tuple->type, i);

@@ -118,7 +118,7 @@ static void leave(void *outer) {
 }
 
 BUILTIN(builtin_run_scheduled) {
-    Choices choices = running_choices("schedule", SCHEDULE_OPTIONS, arguments[0]);
+    Choices choices = choices_read("schedule", SCHEDULE_OPTIONS, arguments[0]);
     Scope outer = {current_wishes, is_on_device}, own = {read_wishes(&choices), is_on_device};
     if (choices.values[OPTION_DEVICE])
         own.is_on_device = is_chosen(&choices, OPTION_DEVICE, "opencl");
@@ -136,10 +136,7 @@ void schedule_install(void) {
     static const BuiltinSpec spec = {"run_scheduled", builtin_run_scheduled, 2, 2,
                                      BUILTIN_EFFECTFUL};
     builtins_define(&spec, 1);
-    define_command_macro(
-        "schedule", expand_schedule,
-        "runs the loops of an expression as told; any command takes it\n\n"
-        "    @schedule vectorize=4 unroll=2 sin.([1.0, 2.0])\n\n"
-        "Options, before the expression: vectorize=N, unroll=N, parallel=true|false, order=(2, 1), "
-        "tile=(64, 64), fuse=true|false, device=:cpu|:opencl");
+    define_command_macro("schedule", expand_schedule,
+                         "runs the loops of an expression as told; any command takes it",
+                         "vectorize=4 unroll=2 sin.([1.0, 2.0])", options_help(SCHEDULE_OPTIONS));
 }

@@ -6,10 +6,6 @@
 #include "core/runtime/module.h"
 #include "introspect/running.h"
 
-static Ast *thunk_of(Ast *body) {
-    return NODE(AST_LAMBDA, ast_node(AST_TUPLE, (AstList){0}), body);
-}
-
 typedef struct {
     AstList parameters, arguments;
 } Interpolated;
@@ -81,21 +77,19 @@ static Ast *expand_compare(Ast *call, Module *module) {
 }
 
 void timing_install(void) {
-    static const struct {
-        const char *name;
-        Expander *expand;
-        const char *help;
-    } macros[] = {
-        {"btime", expand_btime,
-         "prints its best time, and gives its value\n\n    @btime sin.($(rand(100))) "
-         "seconds=0.1\n\nOptions, after the expression: setup=(…) evals=N samples=N seconds=N"},
-        {"belapsed", expand_belapsed,
-         "gives its best time in seconds\n\n    @belapsed sin.($(rand(100))) "
-         "seconds=0.1\n\nOptions, after the expression: setup=(…) evals=N samples=N seconds=N"},
-        {"compare", expand_compare,
-         "two spellings or schedules side by side\n\n    @compare (2 * [1.0] + [2.0]) (2 .* [1.0] "
-         ".+ [2.0])"},
-    };
-    for (size_t i = 0; i < COUNT(macros); i++)
-        define_command_macro(macros[i].name, macros[i].expand, macros[i].help);
+    const char *example = "sin.($(rand(100))) seconds=0.1",
+               *options = "What follows a `$` is evaluated once, and is not timed.\n\n"
+                          "Options, after the expression:\n"
+                          "  setup=(…)  runs before each sample\n"
+                          "  evals=N    how many runs make a sample\n"
+                          "  samples=N  the most samples\n"
+                          "  seconds=N  the most time";
+    define_command_macro("btime", expand_btime,
+                         "prints an expression's best time, and gives its value", example, options);
+    define_command_macro("belapsed", expand_belapsed, "gives an expression's best time in seconds",
+                         example, options);
+    define_command_macro("compare", expand_compare, "runs two spellings or schedules side by side",
+                         "(2 * [1.0] + [2.0]) (2 .* [1.0] .+ [2.0])",
+                         "It shows their loops, bytes, times and largest difference, and puts back "
+                         "the arrays that they change.");
 }

@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define TRACE_OPTIONS (TAKES(LEVEL) | TAKES(LIMIT))
+
 enum { USUAL_LIMIT = 1000, EXIT_USAGE = 2 };
 
 static Ast *expand_trace(Ast *call, Module *module) {
@@ -22,7 +24,7 @@ static void stop_tracing(void *outer) {
 }
 
 BUILTIN(builtin_run_traced) {
-    Choices choices = running_choices("trace", TAKES(LEVEL) | TAKES(LIMIT), arguments[0]);
+    Choices choices = choices_read("trace", TRACE_OPTIONS, arguments[0]);
     Value *level = choices.values[OPTION_LEVEL], *limit = choices.values[OPTION_LIMIT];
     Tracing outer = tracing;
     if (level && (unbox_int(level) < 1 || unbox_int(level) > TRACE_LOADS))
@@ -50,9 +52,7 @@ void trace_install(void) {
     static const BuiltinSpec spec = {"run_traced", builtin_run_traced, 2, 2, BUILTIN_EFFECTFUL};
     builtins_define(&spec, 1);
     define_command_macro("trace", expand_trace,
-                         "runs it, and prints each array that a loop computes, or each store and "
-                         "load\n\n"
-                         "    @trace level=2 [1, 2] .+ 10\n\n"
-                         "Options, before the expression: level=1|2|3 limit=N");
+                         "runs an expression, and prints what its loops compute",
+                         "level=2 [1, 2] .+ 10", options_help(TRACE_OPTIONS));
     obey_environment();
 }

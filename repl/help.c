@@ -5,6 +5,7 @@
 #include "core/lower/tree.h"
 #include "core/runtime/runtime.h"
 #include "core/syntax/spelling.h"
+#include "introspect/wrap.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -12,7 +13,10 @@
 
 enum { SUMMARY_COLUMN = 18 };
 
-static const char *const dot_macros[][2] = {
+static const char *const syntax_topics[][2] = {
+    {".", "`f.(x, y)` and `x .+ y` work on each element, and stretch dimensions of length 1. Dots "
+          "that touch run as one loop."},
+    {"=", "`y = ex` gives a value a name. `y .= ex` stores each element into the array `y`."},
     {"@.",
      "`@. y = 2x + sin(x)` puts a dot on every call and operator. `$f(x)` keeps a call whole."},
     {"@view", "`@view A[:, 1]` is that slice without a copy."},
@@ -20,7 +24,7 @@ static const char *const dot_macros[][2] = {
 };
 
 static const char keys[] =
-    "?name describes a name or a command. Tab completes names, fields and \\pi.\n"
+    "?name describes a name or a command. Tab completes names, paths and \\pi.\n"
     "Ctrl-R searches the history, Ctrl-C stops a computation, and Ctrl-D leaves.\n"
     "A line that ends in ; shows no value, and `ans` holds the last value.\n";
 
@@ -38,29 +42,9 @@ Binding *find_binding(const char *path, size_t length) {
         module_binding(*path == '@' ? base_module : module, normal_name(path, length)));
 }
 
-// On a terminal, a line that is too wide breaks between words, and goes on `indent` columns in.
-static void print_line(const char *line, size_t indent) {
-    size_t columns = isatty(STDOUT_FILENO) ? (size_t)display_size.columns : SIZE_MAX;
-    if (indent > columns / 2) indent = 0;
-    for (size_t column = 0; *line && *line != '\n';) {
-        size_t blanks = strspn(line, " "), length = blanks + strcspn(line + blanks, " \n");
-        if (column > indent && column + display_width(line, length) > columns) {
-            printf("\n%*s", (int)(column = indent), "");
-            line += blanks;
-            length -= blanks;
-        }
-        fwrite(line, 1, length, stdout);
-        column += display_width(line, length);
-        line += length;
-    }
-    putchar('\n');
-}
-
 static void print_lines(const char *text) {
-    for (const char *end = NULL; *text; text = end + (*end == '\n')) {
-        end = strchrnul(text, '\n');
-        print_line(text, strspn(text, " "));
-    }
+    size_t columns = isatty(STDOUT_FILENO) ? (size_t)display_size.columns : SIZE_MAX;
+    fputs(wrapped_text(text, columns), stdout);
 }
 
 // A command's help starts with its name and summary, and the first indented line is an example.
@@ -69,23 +53,25 @@ static void list_commands(void) {
         const char *text = binding->documentation;
         if (*binding->name != '@' || !text) continue;
         const char *example = strstr(text, "\n    @");
-        print_line(format("  %s", text), SUMMARY_COLUMN);
-        if (example) print_line(format("%*s%s", SUMMARY_COLUMN, "", strchr(example, '@')), 0);
+        print_lines(format("  %.*s", (int)strcspn(text, "\n"), text));
+        if (!example) continue;
+        example = strchr(example, '@');
+        printf("%*s%.*s\n", SUMMARY_COLUMN, "", (int)strcspn(example, "\n"), example);
     }
     print_lines(keys);
 }
 
-// NULL unless the topic names a macro that is no command.
-static const char *macro_help(Name topic) {
-    for (size_t i = 0; i < COUNT(dot_macros); i++)
-        if (topic == intern(dot_macros[i][0])) return dot_macros[i][1];
+// NULL unless the topic is syntax, or a macro that is no command.
+static const char *syntax_help(Name topic) {
+    for (size_t i = 0; i < COUNT(syntax_topics); i++)
+        if (topic == intern(syntax_topics[i][0])) return syntax_topics[i][1];
     if (*topic != '@' || !names_contain(macro_names(), intern(topic + 1))) return NULL;
     return format("`%s` is Julia's macro of that name.", topic);
 }
 
 static void describe(const Binding *binding, Name topic) {
     const char *text =
-        binding && binding->documentation ? binding->documentation : macro_help(topic);
+        binding && binding->documentation ? binding->documentation : syntax_help(topic);
     if (text) {
         print_lines(text);
     } else if (!binding || !binding->value) {

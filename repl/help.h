@@ -1,7 +1,7 @@
 // `?` and `?name`.
 //
-// A command's help is the documentation of the name `@command` in Base. Its first line is an
-// example, which `?` lists, and each `word=` in it is an option, which Tab completes.
+// A command's help is the documentation of the name `@command` in Base. `?` lists its summary
+// and its example, and each `word=` in it is an option, which Tab completes.
 #pragma once
 
 #include "core/runtime/module.h"

@@ -157,7 +157,11 @@ class Piped(unittest.TestCase):
 
     def test_help_on_dots_and_macros(self):
         self.assertEqual(run(text="\ufeff?\xa0sin.\r\n"), run(text="?sin\n"))
+        self.assertIn("`y .= ex` stores", run(text="?.=\n")[1])
         self.assertRegex(run(text="?@.\n?@show\n?@no\n")[1], "^`@. y = .*\n.*Julia's macro.*\nThere is no help")
+
+    def test_an_option_that_is_refused_is_not_suggested(self):
+        self.assertIn("it takes level=N, limit=N\n", run(text='@trace file="a" 1\n')[2])
 
     def test_a_statement_of_many_lines(self):
         self.assertEqual(run(text="begin\n" + "# note\n" * 100000 + "1\nend\n"), (0, "1\n", ""))

@@ -202,10 +202,19 @@ class Terminal(unittest.TestCase):
             lines = self.prompt.enter("collect(1:100)\r").splitlines()
             self.assertIn(len(lines), range(rows - 5, rows))
 
+    def test_the_prose_of_a_listing_breaks_between_words(self):
+        termios.tcsetwinsize(self.prompt.terminal, (24, 50))
+        shown = self.prompt.enter("@explain exp.(ones(64))\r")
+        self.assertLessEqual(max(map(len, shown.splitlines())), 50)
+        self.assertIn("call it for one element at a time", " ".join(shown.split()))
+
     def test_help(self):
         self.assertIn("Ctrl-R", self.prompt.enter("?\r"))
         termios.tcsetwinsize(self.prompt.terminal, (24, 50))
         self.assertLessEqual(max(map(len, self.prompt.enter("?@code_native\r").splitlines())), 50)
+        self.prompt.enter(f'"{"one " * 13}one\\ntwo\\n- three" told() = 0\r')
+        self.assertEqual(self.prompt.enter("?told\r").split("\n")[1:], ["one one two", "- three"])
+        self.assertRegex(self.prompt.enter("?@trace\r"), r"level=N  1 for arrays.*\n {11}\w")
         self.prompt.enter('"Halves it." half(x) = x / 2\r')
         self.assertEqual(self.prompt.enter("?half\r"), "Halves it.")
         self.assertIn("no help on `nowhere`", self.prompt.enter("?nowhere\r"))
