@@ -187,7 +187,7 @@ static const char *counted_head(Printer *printer, const Instruction *loop) {
         return format("for %s in %s:%" PRId64 ":%s-1", name, spell_value(printer, start),
                       loop->step, stop);
     }
-    printed(printer, counter)->index = name;
+    printed(printer, counter)->sum = (Sum){name, -1};
     printed(printer, counter)->spelling = (Spelling){format("%s - 1", name), BINDS_COMPARISON};
     if (start->op == IR_CONSTANT)
         return format("for %s in %" PRId64 ":%s", name, unbox_int(start->constant) + 1, stop);

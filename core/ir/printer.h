@@ -18,13 +18,19 @@ typedef struct {
     Binds binds;
 } Spelling;
 
+// An integer as terms and a constant, so that `i0 + (i - 1) + 1` can be written `i0 + i`.
+typedef struct {
+    const char *terms; // or NULL
+    int64_t constant;
+} Sum;
+
 typedef struct {
     Spelling spelling; // its name, or the expression itself once that is nested in its user
     size_t position, uses;
     const Instruction *last_user;
     const Block *block;
     bool is_nested;
-    const char *index; // of a loop's counter: the name of the index, which is 1 more
+    Sum sum;           // of a loop's counter, and of an addition of integers
     const char *label; // where a jump to it lands, once one has been printed
 } Printed;
 

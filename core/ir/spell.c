@@ -90,12 +90,30 @@ static Spelling infix(Printer *printer, const Instruction *instruction, Spelling
     return (Spelling){format("%s %s %s", left, sign.text, right), sign.binds};
 }
 
-// `(i - 1) + 1` is `i`. NULL for anything else.
-static const char *index_of(const Printer *printer, const Instruction *sum) {
-    const Instruction *counter = sum->operands.items[0];
-    if (sum->primitive != PRIMITIVE_ADD_INT || counter->op != IR_PARAMETER) return NULL;
-    return ir_same_value(sum->operands.items[1], ir_int(1)) ? printer->values[counter->id].index
-                                                            : NULL;
+static Sum operand_sum(Printer *printer, const Instruction *user, size_t index) {
+    const Instruction *value = user->operands.items[index];
+    if (value->op == IR_CONSTANT && value->type == types.int64) {
+        int64_t constant = unbox_int(value->constant);
+        if (constant == (int32_t)constant) return (Sum){NULL, constant};
+    }
+    const Printed *own = ir_is_literal(value) ? NULL : &printer->values[value->id];
+    if (own && own->sum.terms && (own->is_nested || value->op == IR_PARAMETER)) return own->sum;
+    return (Sum){operand(printer, user, index, BINDS_PRODUCT), 0};
+}
+
+static const char *sum_text(Sum sum) {
+    if (!sum.terms) return format("%" PRId64, sum.constant);
+    if (!sum.constant) return sum.terms;
+    return format("%s %c %" PRId64, sum.terms, sum.constant < 0 ? '-' : '+', imaxabs(sum.constant));
+}
+
+static Spelling spell_sum(Printer *printer, const Instruction *addition) {
+    Sum left = operand_sum(printer, addition, 0), right = operand_sum(printer, addition, 1);
+    Sum sum = {left.terms ? left.terms : right.terms, left.constant + right.constant};
+    if (left.terms && right.terms) sum.terms = format("%s + %s", left.terms, right.terms);
+    printer->values[addition->id].sum = sum;
+    const char *text = sum_text(sum);
+    return (Spelling){text, strchr(text, ' ') ? BINDS_SUM : BINDS_ATOM};
 }
 
 static Spelling spell_primitive(Printer *printer, const Instruction *instruction) {
@@ -103,7 +121,8 @@ static Spelling spell_primitive(Printer *printer, const Instruction *instruction
     const char *name = primitives[primitive].name;
     Spelling sign = operators[primitive];
     if (printer->function->level != IR_FLAT) return call_of(printer, name, instruction, 0);
-    if (index_of(printer, instruction)) return atom(index_of(printer, instruction));
+    if (primitive == PRIMITIVE_ADD_INT && instruction->type == types.int64)
+        return spell_sum(printer, instruction);
     if (primitive == PRIMITIVE_CAST_NUMBER)
         return call_of(printer, type_text(instruction->type), instruction, 0);
     if (primitive == PRIMITIVE_CAST_BITS)
@@ -160,11 +179,10 @@ static const char *subscript_text(Printer *printer, const Instruction *access) {
     size_t mask = access->op == IR_STORE ? 3 : 2;
     unsigned lanes = access->op == IR_STORE ? access->operands.items[2]->lanes : access->lanes;
     if (is_subscripted(access)) return access->access->subscript;
-    if (!lanes && index->op == IR_CONSTANT)
-        return format("%" PRId64, unbox_int(index->constant) + 1);
-    const char *first = operand(printer, access, 1, BINDS_SUM);
-    const char *text =
-        lanes && !index->lanes ? format("%s + (1:%u)", first, lanes) : format("%s + 1", first);
+    bool is_run = lanes && !index->lanes;
+    Sum first = operand_sum(printer, access, 1);
+    first.constant += !is_run;
+    const char *text = is_run ? format("%s + (1:%u)", sum_text(first), lanes) : sum_text(first);
     return access->operands.count > mask ? format("%s; %s", text, argument(printer, access, mask))
                                          : text;
 }

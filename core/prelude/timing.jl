@@ -61,14 +61,15 @@ function restore_arrays!(saved::Vector)
     end
 end
 
-# How many floats lie between two results at most, or nothing if they cannot be compared.
+# How many floats of the narrower type lie between two results at most, or nothing if they cannot be
+# compared.
 ulp_distance(a, b) = isequal(a, b) || (a == b) === true ? 0.0 : nothing
 ulp_distance(a::Complex, b::Complex) = ulp_distance((real(a), imag(a)), (real(b), imag(b)))
 
 function ulp_distance(a::Real, b::Real)
     a isa Integer && b isa Integer && return Float64(a < b ? b % UInt64 - a % UInt64 : a % UInt64 - b % UInt64)
     isnan(a) | isnan(b) && return isnan(a) & isnan(b) ? 0.0 : Inf
-    T = a isa Float32 && b isa Float32 ? Float32 : Float64
+    T = a isa Float32 || b isa Float32 ? Float32 : Float64
     low, high = minmax(T(a), T(b))
     below, above = UInt64(bits_of(abs(low))), UInt64(bits_of(abs(high)))
     Float64(signbit(low) != signbit(high) ? below + above : signbit(low) ? below - above : above - below)
@@ -83,6 +84,17 @@ function ulp_distance(a::Union{AbstractArray,Tuple}, b::Union{AbstractArray,Tupl
         largest = max(largest, distance)
     end
     largest
+end
+
+holds_float32(x) = x isa Union{Float32,Complex{Float32}}
+holds_float32(items::Union{AbstractArray,Tuple}) = any(holds_float32, items)
+
+function difference_text(left, right)
+    distance = ulp_distance(left, right)
+    distance === nothing && return "The results differ in more than their numbers."
+    unit = holds_float32(left) == holds_float32(right) ? "" : ", after rounding to Float32"
+    distance == 0 ? "The results are equal: 0 ULP$unit." :
+        @sprintf("The largest difference is %.0f ULP%s.", distance, unit)
 end
 
 function loops_run_by(thunk)
@@ -101,7 +113,6 @@ end
 function measure_side(thunk, saved::Vector)
     restore_arrays!(saved)
     result = thunk()
-
     kept = result isa AbstractArray ? copy(result) : result
     changed = filter(pair -> !isbitstype(eltype(pair[1])) || !isequal(pair[1], pair[2]), saved)
     prepare() = (restore_arrays!(changed); thunk)
@@ -121,7 +132,5 @@ function compare_sides(texts::Tuple, thunks::Tuple, readers::Tuple)
     rows = zip(("expression", "loops", "allocated", "time", "type"), (texts[1], left_cells...), (texts[2], right_cells...))
     width = maximum(row -> textwidth(row[2]), rows) + 3
     foreach(row -> println(rpad(row[1], 11), rpad(row[2], width), row[3]), rows)
-    distance = ulp_distance(left, right)
-    println(distance === nothing ? "The results differ in more than their numbers." :
-        distance == 0 ? "The results are equal: 0 ULP." : @sprintf("The largest difference is %.0f ULP.", distance))
+    println(difference_text(left, right))
 end

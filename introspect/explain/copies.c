@@ -19,12 +19,22 @@ static bool has_range_indices(const Operation *operation, size_t first) {
     return has_range;
 }
 
-static bool is_slice(const Operation *operation) {
+// Indexing that makes a new array, by ranges, masks or vectors of indices.
+static bool is_copying_index(const Operation *operation) {
     if (!operation_calls(operation, "getindex") || operation->call.count < 3) return false;
     const Ast *node = syntax_at(operation->span);
     Type *array = operation->call.items[1]->type;
-    return node && node->kind == AST_INDEX && array->is_concrete && is_array_type(array) &&
-           destination_term(array)->kind == TERM_STRIDED && has_range_indices(operation, 2);
+    bool takes_many = false;
+    for (size_t i = 2; i < operation->call.count; i++)
+        takes_many |= is_array_type(operation->call.items[i]->type) ||
+                      is_a(operation->call.items[i], "Colon");
+    return node && node->kind == AST_INDEX && takes_many && array->is_concrete &&
+           is_array_type(array) && !is_a(operation->result, "AbstractRange");
+}
+
+static bool is_slice(const Operation *operation) {
+    return is_copying_index(operation) && has_range_indices(operation, 2) &&
+           destination_term(operation->call.items[1]->type)->kind == TERM_STRIDED;
 }
 
 static const char *variable_under(const Ast *node) {
@@ -63,10 +73,14 @@ static bool view_would_do(const Inspection *inspection, const Operation *slice) 
            (operation_calls(user, "materialize!") && !view_would_overlap(slice, user));
 }
 
+// -1 if they are unknown.
+static int64_t bytes_of(const Datum *array) {
+    if (!array->value || !type_is_array(array->type)) return -1;
+    return array_bytes(destination_term(array->type), ((Array *)array->value)->length);
+}
+
 static const char *size_of_array(const Datum *array) {
-    if (!array->value || !type_is_array(array->type)) return "";
-    return format(" (%s)", bytes_text(array_bytes(destination_term(array->type),
-                                                  ((Array *)array->value)->length)));
+    return bytes_of(array) < 0 ? "" : format(" (%s)", bytes_text(bytes_of(array)));
 }
 
 static void find_slices(Explanation *explanation) {
@@ -152,22 +166,29 @@ static void find_temporary(Explanation *explanation, const Operation *store) {
         source->call.items[1]->value != base_value("identity") || !source->inputs[2])
         return;
     const char *fix = in_place(source->inputs[2], store, child(node, 0));
-    if (fix) report_temporary(explanation, source->inputs[2], fix);
+    if (!fix) return;
+    report_temporary(explanation, source->inputs[2], fix);
+    count_array(&explanation->copies, bytes_of(source->inputs[2]->result));
 }
 
 static void find_overlaps(Explanation *explanation, const Stage *loop) {
     for (size_t i = 0; loop->job && i < loop->job->count; i++) {
         const Operand *operand = &loop->job->operands[i];
-        if (operand->overlaps)
-            report(explanation, PROBLEM, "alias-copy",
-                   loop->spans[i].source ? loop->spans[i] : loop->span,
-                   "this overlaps the destination, so it is copied first (%s)",
-                   bytes_text(array_bytes(operand->term, shape_length(operand->shape))));
+        if (!operand->overlaps) continue;
+        int64_t bytes = array_bytes(operand->term, shape_length(operand->shape));
+        report(explanation, PROBLEM, "alias-copy",
+               loop->spans[i].source ? loop->spans[i] : loop->span,
+               "this overlaps the destination, so it is copied first (%s)", bytes_text(bytes));
+        count_array(&explanation->copies, bytes);
     }
 }
 
 void find_copies(Explanation *explanation) {
     find_slices(explanation);
-    EACH (operation, explanation->inspection->operations) find_temporary(explanation, operation);
+    EACH (operation, explanation->inspection->operations) {
+        if (operation->user && is_copying_index(operation))
+            count_array(&explanation->copies, bytes_of(operation->result));
+        find_temporary(explanation, operation);
+    }
     EACH (stage, explanation->inspection->stages) find_overlaps(explanation, stage);
 }

@@ -32,13 +32,7 @@ static const char *counted(int count, const char *noun) {
     return format("%d %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-// Arrays, and their bytes, which are -1 once any are unknown.
-typedef struct {
-    int count;
-    int64_t bytes;
-} Tally;
-
-static void count_array(Tally *tally, int64_t bytes) {
+void count_array(Tally *tally, int64_t bytes) {
     tally->count++;
     tally->bytes = tally->bytes < 0 || bytes < 0 ? -1 : tally->bytes + bytes;
 }
@@ -59,7 +53,7 @@ static bool is_temporary(const Inspection *inspection, const Stage *loop) {
 
 static const char *fused_text(const Explanation *explanation) {
     int loops = 0;
-    Tally left = {0};
+    Tally left = explanation->copies;
     EACH (stage, explanation->inspection->stages) {
         if (stage->kind != STAGE_LOOP || explanation->is_spare[stage->number]) continue;
         loops++;
@@ -73,7 +67,7 @@ static const char *fused_text(const Explanation *explanation) {
 
 static const char *verdict(const Explanation *explanation) {
     const Inspection *inspection = explanation->inspection;
-    Tally temporaries = {0};
+    Tally temporaries = explanation->copies;
     size_t problems = 0;
     EACH (finding, explanation->findings) problems += finding->severity == PROBLEM;
     EACH (stage, inspection->stages)

@@ -14,17 +14,25 @@ typedef struct {
     const char *fix, *caveat; // code to try instead, and what else it changes; or NULL
 } Finding;
 
+// Arrays, and their bytes, which are -1 once any are unknown.
+typedef struct {
+    int count;
+    int64_t bytes;
+} Tally;
+
 typedef struct {
     const Request *request;
     const Inspection *inspection;
     Cost *costs;    // by loop number
     bool *is_spare; // by loop number: whether a dot would merge it into the next
+    Tally copies;   // the temporary arrays that no loop makes
     LIST(Finding *) findings;
 } Explanation;
 
 // A second finding of one kind at one place is dropped, though the caller can still fill it in.
 Finding *report(Explanation *explanation, Severity severity, const char *kind, Span span,
                 const char *pattern, ...) PRINTF_LIKE(5);
+void count_array(Tally *tally, int64_t bytes);
 // "3.8 MiB".
 const char *bytes_text(int64_t bytes);
 

@@ -165,6 +165,19 @@ class Measurements(unittest.TestCase):
                 found = re.findall(r"fadd (?:<(\d+) x )?", listing["text"])
                 self.assertEqual(min(int(count or 1) for count in found), width, listing["text"])
 
+    def test_the_verdict_counts_copies(self):
+        verdicts = {
+            "x[1:50] .+ y[51:end]": "1 loop and 2 temporary arrays (800 bytes). 2 problems.",
+            "x[k] .+ 1": "1 loop and 1 temporary array (80 bytes). No problems.",
+            "(1:200)[2:101] .+ [x, y][1]": "1 loop. No problems.",
+            "out .= A * x": "1 loop and 1 temporary array (800 bytes). 1 problem.",
+            "out .= view(out, 100:-1:1)": "1 loop and 1 temporary array (800 bytes). 1 problem.",
+            "out .= x + A[:, 1]":
+                "2 loops and 2 temporary arrays (1.6 KiB). Fused, it would be 1 loop and allocate 1 array (800 bytes).",
+        }
+        answers = objects(SETUP, "explain", verdicts)
+        self.assertEqual({code: answer["text"].split("\n")[0] for code, answer in answers.items()}, verdicts)
+
     def test_the_verdict_counts_loops_and_arrays(self):
         setup = "x = rand(Float32, 10^6); s = copy(x); y = copy(x);"
         (answer,) = objects(setup, "explain", ["y .= 2 .* x + exp.(s .* 0.5)"]).values()

@@ -185,6 +185,8 @@ class Listings(unittest.TestCase):
             "A .+ A'": r"for i in 1:n1 .*tile\(\d+\)\n +out\[i, j\] = A\[i, j\] \+ A'\[i, j\]",
             "z .* 2.0": r"out\[i\]\.re = z\[i\]\.re \* 2\.0",
             "sum(x .* y)": r"total\[.*\] \+ x\[i\] \* y\[i\]",
+            "Base.OneTo(4) .* [1, 2, 3, 4]": r"= \(i0 \+ i\) \* ",
+            "concrete=true (3:6) .* [1, 2, 3, 4]": r"= \(i \+ 2\) \* ",
             "x .> y": "which the driver packs",
             "sqrt.(x)": r"< 0\.0 && fail\(\) +# sqrt\.\(x\)",
             "::Matrix{Int} .+ 1": "Only types are known",

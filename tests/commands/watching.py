@@ -77,6 +77,11 @@ class Timing(unittest.TestCase):
         lines = run("y = [1.0, 2.0];\n@compare (y .+= 1) (y .= nextfloat.(y .+ 1, 3))\nprintln(y)")[0]
         self.assertEqual(lines[-2:], ["The largest difference is 3 ULP.", "[1.0, 2.0]"])
 
+    def test_compare_counts_in_the_narrower_type(self):
+        lines = run("@compare [0.1f0] [0.1]\n@compare [1.0] [nextfloat(1f0, 2)]")[0]
+        self.assertEqual(lines[5], "The results are equal: 0 ULP, after rounding to Float32.")
+        self.assertEqual(lines[-1], "The largest difference is 2 ULP, after rounding to Float32.")
+
     def test_compare_sees_hidden_writes_and_small_differences(self):
         code = "w = [0]; u() = w .+= 1;\n@compare u() u()\nw[1]\n@compare [Int8(100)] [Int8(-100)]"
         lines = run(code)[0]
