@@ -5,6 +5,7 @@
 #include "core/runtime/options.h"
 #include "core/runtime/runtime.h"
 #include "introspect/command.h"
+#include "repl/screen.h"
 #include "repl/session.h"
 
 #include <getopt.h>
@@ -104,13 +105,22 @@ static void run_program(const void *context) {
     if (invocation->file) evaluate_source(read_source(invocation->file), main_module);
 }
 
+// The prelude loads lazily, so a program that has opened no file pays nothing.
+static void close_open_files(const void *context) {
+    (void)context;
+    if (module_binding(base_module, intern("OPEN_FILES"))->value)
+        CALL(base_value("close_open_files"));
+}
+
 static int run(void *context) {
     const Invocation *invocation = context;
     commands_install();
-    bool succeeded = session_attempt(run_program, invocation);
-    int status = succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
-    if (!invocation->stays) return status;
-    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) ? run_terminal() : run_piped() | status;
+    measure_window();
+    int status = session_attempt(run_program, invocation) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (invocation->stays)
+        status =
+            isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) ? run_terminal() : run_piped() | status;
+    return session_attempt(close_open_files, NULL) ? status : EXIT_FAILURE;
 }
 
 int main(int count, char **words) {

@@ -35,7 +35,8 @@ BUILTIN(stream_write) {
     for (int64_t done = 0; done < text->length; done += BUFSIZ) {
         size_t left = (size_t)(text->length - done), piece = left < BUFSIZ ? left : BUFSIZ;
         if (done) check_stack();
-        fwrite(text->bytes + done, 1, piece, stream);
+        if (fwrite(text->bytes + done, 1, piece, stream) < piece && stream == stderr)
+            _Exit(EXIT_FAILURE); // there is nowhere to say why
         if (ferror(stdout)) require_output(strerror(errno));
     }
     return nothing_value;

@@ -52,11 +52,14 @@ function split_table(text::String, delimiter::Vector{UInt8}, comment::Vector{UIn
     rows
 end
 
+# A table that is copied from a page has the Unicode minus sign.
+field_number(T, field) = tryparse(T, occursin("−", field) ? replace(field, "−" => "-") : field)
+
 function field_value(T, field, i, j)
     T <: AbstractString && return field
-    T === Any && return something(tryparse(Int, field), tryparse(Float64, field),
+    T === Any && return something(field_number(Int, field), field_number(Float64, field),
                                   field in ("true", "false") ? field == "true" : field)
-    value = T === Char ? (length(field) == 1 ? first(field) : nothing) : tryparse(T, field)
+    value = T === Char ? (length(field) == 1 ? first(field) : nothing) : field_number(T, field)
     value === nothing ? error(repr(field), " in row ", i, ", column ", j, " is not a ", T) : value
 end
 
@@ -80,10 +83,11 @@ function readdlm(source, options::Union{AbstractChar,Type}...;
     rows =
         split_table(body * "\n", delimiter, codeunits(comments ? string(comment_char) : ""), quotes)
     isempty(rows) && throw(ArgumentError("the table has no rows"))
+    all(isvalid, body) || println(stderr, "Warning: the table is not UTF-8, so some of its text is garbled: save it as UTF-8")
     columns = maximum(length, rows)
     names = header ? table_of(AbstractString, [popfirst!(rows)], columns) : nothing
     is_numeric(row) = length(row) == columns &&
-        all(field -> tryparse(Float64, field) !== nothing, row)
+        all(field -> field_number(Float64, field) !== nothing, row)
     table =
         table_of(!isempty(types) ? types[1] : all(is_numeric, rows) ? Float64 : Any, rows, columns)
     header ? (table, names) : table

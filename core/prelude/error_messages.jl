@@ -129,13 +129,14 @@ function explanation(io, e::MethodError)
         return string(call, " is ambiguous: several methods fit, and none is the most specific",
                       candidate_lines(candidates))
     has_keywords && applicable(f, args...) &&
-        return string("no method takes the keyword arguments of ", call)
+        return string("no method takes the keyword arguments of ", call,
+                      haskey(e.args[1], :axis) ? "; for `axis=0`, write `dims=1`" : "")
     advice = call_advice(f, args)
     string("no method matches ", call, isempty(advice) ? candidate_lines(candidates) : advice)
 end
 
 function uncallable_advice(f)
-    f isa AbstractArray ? "; index an array with square brackets" :
+    f isa AbstractArray ? "; index an array with square brackets, and reduce one with `dims=`" :
         f isa Number ? "; is a `*` missing?" : ""
 end
 
@@ -145,6 +146,7 @@ has_sample(x::Union{SubArray,ReshapedArray,Flipped}) =
     !isempty(x) && isbitstype(eltype(x)) && has_sample(parent(x))
 
 function call_advice(f, args)
+    f === (+) && all(x -> x isa AbstractString, args) && return "\nTo join strings, use `*`."
     f === length && length(args) == 1 &&
         return "\nUnder a dot, write Ref(x) for a value that is one item and not a collection."
     f isa Union{Function,Type} && any(has_sample, args) || return ""

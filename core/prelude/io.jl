@@ -58,6 +58,11 @@ struct IOStream <: IO
 end
 write_text(io::IOStream, text::String) = write_text(io.pending, text)
 
+const OPEN_FILES = IOStream[]
+
+# Runs when the program ends.
+close_open_files() = foreach(close, filter(io -> !isempty(io.pending.data), OPEN_FILES))
+
 """
 `open([f,] path, mode = \"r\")` opens a file to read, write (`\"w\"`) or append (`\"a\"`). With `f`
 it calls `f` and closes the file.
@@ -67,7 +72,7 @@ function open(path::AbstractString, mode::AbstractString = "r")
     mode == "w" || mode == "a" ||
         throw(ArgumentError(string("a file's mode is \"r\", \"w\" or \"a\", not ", repr(mode))))
     file_write(String(path), "", mode == "a")
-    IOStream(path, IOBuffer())
+    last(push!(OPEN_FILES, IOStream(path, IOBuffer())))
 end
 function open(f::Function, arguments...)
     io = open(arguments...)
@@ -83,6 +88,7 @@ flush(io::IO) = (stream_flush(); nothing)
 flush(io::IOStream) = (file_write(io.path, String(take!(io.pending)), true); nothing)
 "`close(io)` finishes writing to a stream."
 close(io::IO) = flush(io)
+close(io::IOStream) = (filter!(other -> other !== io, OPEN_FILES); flush(io))
 
 "`read(source, String)` is all of a file, or the rest of a stream, as text."
 read(path::AbstractString, ::Type{String}) = file_read(String(path))::String
@@ -101,6 +107,7 @@ function readline(io::IOBuffer; keep = false)
     io.consumed = stop
     keep ? line : String(chomp(line))
 end
+readline() = readline(stdin) # which is refused by name
 readline(path::AbstractString; keep = false) = readline(open(path); keep)
 "`readlines(source; keep)` is a vector of the lines of a file or a stream."
 function readlines(io::IOBuffer; keep = false)
@@ -110,9 +117,10 @@ function readlines(io::IOBuffer; keep = false)
     end
     lines
 end
+readlines() = readlines(stdin)
 readlines(path::AbstractString; keep = false) = readlines(open(path); keep)
 "`eachline(source; keep)` iterates over the lines of a file or a stream."
-eachline(source; keep = false) = readlines(source; keep)
+eachline(source = stdin; keep = false) = readlines(source; keep)
 
 "`isfile(path)` tells whether a regular file is there."
 isfile(path::AbstractString) = file_exists(String(path))::Bool
@@ -239,7 +247,7 @@ function display(x)
 end
 
 "`exit(status = 0)` ends the program."
-exit(status::Integer = 0) = process_exit(Int(status))
+exit(status::Integer = 0) = (close_open_files(); process_exit(Int(status)))
 "`time_ns()` reads a steady clock, in nanoseconds."
 time_ns() = clock_nanoseconds(true)::Int % UInt64
 "`time()` is the seconds since 1970 began."

@@ -140,6 +140,28 @@ end
 escape_string(s::AbstractString) =
     replace(text_written(write_escaped, nothing, s, '\\'), "\"" => "\\\"")
 
+# The bytes of as many characters as fit in `width` columns, and the columns that they take.
+function fitting_bytes(characters, width)
+    bytes, taken = 0, 0
+    for c in characters
+        taken + textwidth(c) > width && break
+        bytes, taken = bytes + ncodeunits(c), taken + textwidth(c)
+    end
+    (bytes, taken)
+end
+
+# The prompt leaves out the middle of a string that would fill seven lines, or one in an array.
+function show(io::IO, ::PlainText, s::AbstractString)
+    room = displaysize(io)[2] * (haskey(io, :typeinfo) ? 1 : 7)
+    get(io, :limit, false) === true && fitting_bytes(s, room - 2)[1] < sizeof(s) || return show(io, s)
+    room = max(room - textwidth("\"\" ⋯ $(sizeof(s)) bytes ⋯ \"\""), 1)
+    tail, taken = fitting_bytes(reverse(last(s, 8room)), room ÷ 2)
+    head, _ = fitting_bytes(s, room - taken)
+    head + tail < sizeof(s) || return show(io, s)
+    print(io, repr(byte_span(s, 1, head)), " ⋯ ", sizeof(s) - head - tail, " bytes ⋯ ",
+          repr(byte_span(s, sizeof(s) - tail + 1, sizeof(s))))
+end
+
 function show(io::IO, s::AbstractString)
     write_text(io, "\"")
     write_escaped(io, s, '"')

@@ -3,6 +3,7 @@
 # What a tested expression came to, when it is not simply its value.
 struct Threw
     exception
+    Threw(exception) = exception isa InterruptException ? throw(exception) : new(exception)
 end
 
 struct Compared
@@ -72,8 +73,13 @@ end
 
 record_test_error(place, lines...) = record_test(TEST_ERRED, "Error During Test at $place", lines...)
 
-record_escape(exception, place) =
+function record_escape(exception, place)
+    if exception isa InterruptException
+        empty!(OPEN_TEST_SETS) # so that no summary stands in for it
+        throw(exception)
+    end
     record_test_error(place, "  Got exception outside of a @test", "  " * error_text(exception))
+end
 
 skip_test(text) = record_test(TEST_BROKEN, "Test Broken", "  Skipped: $text")
 
@@ -156,6 +162,7 @@ function print_test_summary(outermost)
 end
 
 function close_test_set(set)
+    isempty(OPEN_TEST_SETS) && return
     pop!(OPEN_TEST_SETS)
     set.seconds = seconds_between(set.start, nothing, clock_nanoseconds(true))
     isempty(OPEN_TEST_SETS) || return

@@ -232,6 +232,15 @@ static void reject_foreign_operator(Lexer *lexer, Operator found) {
         lexer_fail(lexer, found.length + 1, "`~=` is not an operator: write `!=` or `.!=`");
 }
 
+// Python's `if x > 1:` would be a range that ends on the next line.
+static void reject_block_colon(Lexer *lexer) {
+    const char *next = skip_blanks(lexer_here(lexer) + 1);
+    bool ends_line = *next == '\n' || (next[0] == '#' && next[1] != '=');
+    if (ends_line && lexer_frame(lexer)->kind == FRAME_BLOCK)
+        lexer_fail(lexer, 1,
+                   "a line cannot end in `:`: a block needs no colon, and ends with `end`");
+}
+
 static void lex_operator(Lexer *lexer, Operator found) {
     reject_foreign_operator(lexer, found);
     const char *next = lexer_here(lexer) + found.length;
@@ -247,6 +256,7 @@ static void lex_operator(Lexer *lexer, Operator found) {
         is_sign && lexer->spaced && lexer_frame(lexer)->spaces_separate && !blank_at(next);
     if (lexer->expects == EXPECT_OPERATOR && found.precedence && !starts_item &&
         !lexer->row_ended) {
+        if (is_colon) reject_block_colon(lexer);
         emit_operator(lexer, TOKEN_INFIX, found);
         return;
     }

@@ -5,6 +5,7 @@ import pty
 import re
 import subprocess
 import tempfile
+import termios
 import unittest
 from pathlib import Path
 
@@ -234,6 +235,7 @@ class Listings(unittest.TestCase):
 
 def on_terminal(code, **variables):
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 500))  # so that no prose is broken
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", "JULIA_EDITOR": "", **variables}
     with subprocess.Popen([DOTLENS, "-e", code], stdin=theirs, stdout=theirs, env=environment):
         os.close(theirs)

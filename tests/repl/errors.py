@@ -74,12 +74,19 @@ class Habits(unittest.TestCase):
             "x and x": "`&&`",
             "not x": "`!`",
             "% a note": "`#`",
+            "if 2 > 1: # Python\n    print(2)\nend": "needs no colon",
+            "sum(x, axis=0)": "`dims=1`",
+            "sum(x, 1)": "`dims=`",
+            "readline()": "`stdin` is outside",
             "def f(x): x": "`f(x) = …`",
         }
         errors = error_of("x = [1, 2];\n" + "\n".join(advice)).split("ERROR: ")[1:]
         self.assertEqual(len(errors), len(advice))
         for error, expected in zip(errors, advice.values()):
             self.assertIn(expected, error.splitlines()[0])
+
+    def test_adding_strings(self):
+        self.assertIn("use `*`", error_of('"a" + "b"'))
 
     def test_lines_that_end_in_cr_alone(self):
         for text in "# a note\rprintln(1)\r", "x = 1\r-2\r":

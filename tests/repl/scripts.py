@@ -61,6 +61,23 @@ class Files(unittest.TestCase):
             text = f"pick(x) = x ? + :{end}-{end}println(pick(true)(2), pick(false)(2)){end}"
             self.assertEqual(self.run_file(text), (0, "2-2\n", ""))
 
+    def test_a_file_that_is_left_open_is_written_at_the_end(self):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        for ending, status in ("", 0), ("exit(3)", 3), ("error()", 1):
+            code = f'println(open("out", "w"), {status}); {ending}'
+            self.assertEqual(run("-e", code, cwd=folder)[0], status)
+            self.assertEqual(Path(folder, "out").read_text(), f"{status}\n")
+        status, _, error = run("-e", 'println(open("/dev/full", "w"), 1)')
+        self.assertEqual(status, 1)
+        self.assertRegex(error, "^ERROR: .*No space left")
+
+    def test_a_table_from_a_page_or_an_old_spreadsheet(self):
+        code = 'print(readdlm("/dev/stdin", \',\'))'
+        self.assertEqual(run("-e", code, text="−1,2e−1\n"), (0, "[-1.0 0.2]", ""))
+        status, out, error = run("-e", code, text=b"caf\xe9,1\n")
+        self.assertEqual((status, out), (0, 'Any["caf\\xe9" 1]'))
+        self.assertIn("not UTF-8", error)
+
     def test_a_missing_file_is_named(self):
         status, _, error = run("no such file.jl")
         self.assertEqual(status, 1)
@@ -112,6 +129,14 @@ class Piped(unittest.TestCase):
         self.assertEqual(self.ask(process, b"x\n"), b"7\n")
         self.assertIn(b"ERROR: InterruptException", process.stderr.readline())
 
+    def test_an_interrupt_ends_a_set_of_tests(self):
+        process = self.start()
+        self.ask(process, b"spin() = (println(); flush(stdout); while true end); 0\n")
+        self.ask(process, b'@testset "a" begin @testset "b" begin @test spin(); end; @test spin(); end\n')
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(self.ask(process, b"@test true\n"), b"Test Passed\n")
+        self.assertIn(b"ERROR: InterruptException", process.stderr.readline())
+
     def test_an_interrupt_does_not_wait_for_the_end_of_a_huge_array(self):
         process = self.start()
         self.ask(process, b"x = zeros(UInt8, 2^26); y = similar(x); 0\n")
@@ -144,6 +169,10 @@ class Piped(unittest.TestCase):
                 status, _, error = run(*arguments, text="1\n", stdout=full)
             self.assertEqual(status, 1)
             self.assertRegex(error, "^ERROR: .*No space left")
+
+    def test_a_failed_write_to_standard_error_is_a_failure(self):
+        with open("/dev/full", "wb") as full:
+            self.assertEqual(subprocess.call([DOTLENS, "-e", "println(stderr, 1)"], stderr=full), 1)
 
     def test_help_has_an_example_of_each_command_that_runs(self):
         lines = run(text="?\n")[1].splitlines()

@@ -202,6 +202,11 @@ class Terminal(unittest.TestCase):
             lines = self.prompt.enter("collect(1:100)\r").splitlines()
             self.assertIn(len(lines), range(rows - 5, rows))
 
+    def test_the_middle_of_a_long_string_is_left_out(self):
+        termios.tcsetwinsize(self.prompt.terminal, (24, 50))
+        self.assertEqual(self.prompt.enter('"a"^5000\r'), f'"{"a" * 165}" ⋯ 4670 bytes ⋯ "{"a" * 165}"')
+        self.assertIn(f'"{"é" * 16}" ⋯ 338 bytes ⋯ "{"é" * 15}"', self.prompt.enter('["é"^200]\r'))
+
     def test_the_prose_of_a_listing_breaks_between_words(self):
         termios.tcsetwinsize(self.prompt.terminal, (24, 50))
         shown = self.prompt.enter("@explain exp.(ones(64))\r")
