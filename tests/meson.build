@@ -66,7 +66,7 @@ foreach script : ['repl/errors', 'repl/screen', 'repl/scripts', 'repl/terminal']
 endforeach
 
 # A script may write the file that its argument names.
-foreach script : ['kernels', 'reductions', 'collection']
+foreach script : ['kernels', 'direct', 'reductions', 'collection']
   test(
     script,
     dotlens,

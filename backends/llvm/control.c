@@ -277,6 +277,7 @@ static void emit_with_trail(Emitter *emitter, const Instruction *call) {
 
 static void emit_block(Emitter *emitter, const Block *block) {
     EACH (instruction, block->instructions) {
+        emitter->block = block;
         if (needs_trail(instruction)) emit_with_trail(emitter, instruction);
         else emit_instruction(emitter, instruction);
     }

@@ -8,6 +8,7 @@ typedef struct {
     const IrFunction *function;
     LLVMContextRef context;
     LLVMBuilderRef builder;
+    const Block *block;    // that holds the current instruction
     LLVMValueRef *values;  // by id
     struct Label *labels;  // by id
     LLVMMetadataRef scope; // of the debug information, or NULL
@@ -47,6 +48,13 @@ LLVMValueRef emit_access(const Emitter *emitter, const Instruction *access);
 // A leaf in the word buffer of an `Entry`.
 LLVMValueRef load_word(const Emitter *emitter, LLVMValueRef words, size_t index, LLVMTypeRef type);
 void store_word(const Emitter *emitter, LLVMValueRef words, size_t index, LLVMValueRef value);
+
+// interleave.c
+enum { WIDEST_INTERLEAVE = 4 }; // fields of a struct that is moved as whole vectors
+// The stores, `store` among them, that write whole consecutive structs. Empty if there are none.
+InstructionList stores_of_struct(const Block *block, const Instruction *store);
+// Their values, as memory will hold them.
+LLVMValueRef build_interleaved(const Emitter *emitter, InstructionList stores);
 
 // control.c
 void emit_body(Emitter *emitter);

@@ -1,8 +1,6 @@
 // Loads and stores: of one leaf, of consecutive lanes, and of scattered ones.
 #include "backends/llvm/emitter.h"
 
-enum { WIDEST_INTERLEAVE = 4 };
-
 typedef struct {
     const Emitter *emitter;
     const Instruction *instruction;
@@ -104,6 +102,11 @@ static LLVMValueRef transfer_interleaved(const Transfer *transfer, LLVMValueRef 
     if (transfer->mask)
         return transfer_scattered(
             transfer, build_ramp(emitter, first, llvm_int(emitter, 64, 1), transfer->lanes));
+    InstructionList stores = stores_of_struct(emitter->block, transfer->instruction);
+    if (stores.count && transfer->instruction != LAST(stores)) return NULL;
+    if (stores.count)
+        return transfer_plain(transfer, address_of(transfer, first, 0),
+                              build_interleaved(emitter, stores), 0);
     if (transfer->stored || fields > WIDEST_INTERLEAVE)
         return transfer_by_lanes(transfer, first, llvm_int(emitter, 64, 1));
     LLVMValueRef all =

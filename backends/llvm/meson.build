@@ -7,4 +7,17 @@ llvm = declare_dependency(
 )
 
 backend_dependencies += llvm
-backend_sources += files('control.c', 'device.c', 'ptx.c', 'jit.c', 'listing.c', 'listing_assembly.c', 'memory.c', 'operations.c', 'target.c', 'unit.c', 'values.c')
+backend_sources += files(
+  'control.c',
+  'device.c',
+  'interleave.c',
+  'jit.c',
+  'listing.c',
+  'listing_assembly.c',
+  'memory.c',
+  'operations.c',
+  'ptx.c',
+  'target.c',
+  'unit.c',
+  'values.c',
+)

@@ -146,7 +146,7 @@ struct Instruction {
         const Access *access;
         const Foreign *foreign;
         int64_t step;
-        bool checks_stack; // of a POLL
+        bool checks_stack;    // of a POLL
         struct {              // of a CALL
             Value *site;      // given to the Broadcasted that the call returns; see site.h
             Binding *through; // a function that is given the callee and its arguments, or NULL

@@ -19,7 +19,8 @@ static void poll_in_block(IrFunction *function, Block *block) {
     if (!calling.count) return;
     Instruction *first = calling.items[0];
     if (calling.count == 1 && (first->op == IR_IF || first->op == IR_BLOCK)) {
-        for (size_t k = 0; k < 2 && first->blocks[k]; k++) poll_in_block(function, first->blocks[k]);
+        for (size_t k = 0; k < 2 && first->blocks[k]; k++)
+            poll_in_block(function, first->blocks[k]);
         return;
     }
     block->instructions = (InstructionList){0};

@@ -19,38 +19,41 @@ static uint64_t pack_half(const uint8_t *bytes) {
         _mm256_slli_epi16(_mm256_loadu_si256((const __m256i *)bytes), 7));
 }
 
-// The length of the part of a run that lies in the word of bit `first`.
-static int64_t within_word(int64_t first, int64_t count) {
-    return count < WORD - first % WORD ? count : WORD - first % WORD;
+// How many bits of a run come before its first whole word.
+static int64_t head_length(int64_t first, int64_t count) {
+    return count < (-first & (WORD - 1)) ? count : -first & (WORD - 1);
+}
+
+static void unpack_part(uint8_t *bytes, const uint64_t *words, int64_t first, int64_t length) {
+    if (!length) return;
+    uint64_t word = __atomic_load_n(&words[first / WORD], __ATOMIC_RELAXED) >> first % WORD;
+    for (int64_t i = 0; i < length; i++) bytes[i] = word >> i & 1;
 }
 
 void unpack_bits(uint8_t *bytes, const uint64_t *words, int64_t first, int64_t count) {
-    for (int64_t length = 0; count; bytes += length, first += length, count -= length) {
-        length = within_word(first, count);
-        uint64_t word = __atomic_load_n(&words[first / WORD], __ATOMIC_RELAXED) >> first % WORD;
-        if (length == WORD) {
-            unpack_half(bytes, (uint32_t)word);
-            unpack_half(bytes + WORD / 2, (uint32_t)(word >> WORD / 2));
-        } else {
-            for (int64_t i = 0; i < length; i++) bytes[i] = word >> i & 1;
-        }
+    int64_t done = head_length(first, count);
+    unpack_part(bytes, words, first, done);
+    for (const uint64_t *word = &words[(first + done) / WORD]; done + WORD <= count;
+         done += WORD, word++) {
+        unpack_half(bytes + done, (uint32_t)*word);
+        unpack_half(bytes + done + WORD / 2, (uint32_t)(*word >> WORD / 2));
     }
+    unpack_part(bytes + done, words, first + done, count - done);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the check does not see atomic writes.
-static void pack_part(uint64_t *word, const uint8_t *bytes, int64_t shift, int64_t length) {
-    assert(length > 0 && length < WORD && shift >= 0);
-    uint64_t bits = 0;
+static void pack_part(uint64_t *words, const uint8_t *bytes, int64_t first, int64_t length) {
+    if (!length) return;
+    assert(first >= 0 && length > 0 && length < WORD);
+    uint64_t bits = 0, *word = &words[first / WORD];
     for (int64_t i = 0; i < length; i++) bits |= (uint64_t)(bytes[i] & 1) << i;
-    __atomic_fetch_and(word, ~(((UINT64_C(1) << length) - 1) << shift), __ATOMIC_RELAXED);
-    __atomic_fetch_or(word, bits << shift, __ATOMIC_RELAXED);
+    __atomic_fetch_and(word, ~(((UINT64_C(1) << length) - 1) << first % WORD), __ATOMIC_RELAXED);
+    __atomic_fetch_or(word, bits << first % WORD, __ATOMIC_RELAXED);
 }
 
 void pack_bits(uint64_t *words, const uint8_t *bytes, int64_t first, int64_t count) {
-    for (int64_t length = 0; count; bytes += length, first += length, count -= length) {
-        length = within_word(first, count);
-        if (length == WORD)
-            words[first / WORD] = pack_half(bytes) | pack_half(bytes + WORD / 2) << WORD / 2;
-        else pack_part(&words[first / WORD], bytes, first % WORD, length);
-    }
+    int64_t done = head_length(first, count);
+    pack_part(words, bytes, first, done);
+    for (uint64_t *word = &words[(first + done) / WORD]; done + WORD <= count; done += WORD)
+        *word++ = pack_half(bytes + done) | pack_half(bytes + done + WORD / 2) << WORD / 2;
+    pack_part(words, bytes + done, first + done, count - done);
 }

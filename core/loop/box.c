@@ -13,12 +13,6 @@ static bool is_packed_by_box(const Launch *launch, size_t position) {
            shape_length(launch->job->operands[position].shape) == launch->job->length;
 }
 
-bool launch_has_bits(const Launch *launch) {
-    for (size_t i = 0; i <= launch->job->count; i++)
-        if (is_packed(launch, i)) return true;
-    return false;
-}
-
 static int64_t stride_in(const Launch *launch, size_t position, size_t loop) {
     const Loop *own = &launch->nest->loops.items[loop];
     return nest_step(launch->nest, position, own) == STEP_NONE

@@ -31,7 +31,6 @@ const void *address_in_box(const Launch *launch, const Box *box, size_t position
                            const int64_t *counters);
 // Compiles the kernel if it is new.
 void launch_begin(Launch *launch, Kernel *kernel, const Job *job);
-bool launch_has_bits(const Launch *launch);
 // Makes room for boxes of up to `longest_box` elements on each thread.
 void launch_reserve(Launch *launch, int threads, int64_t longest_box);
 // Packs a destination of bits that the boxes have not, since they are no runs of it.

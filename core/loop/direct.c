@@ -5,6 +5,7 @@
 #include "core/loop/direct.h"
 
 #include "core/infer/rules.h"
+#include "core/loop/contiguous.h"
 #include "core/loop/launch.h"
 #include "core/loop/reduce.h"
 #include "core/runtime/compiler.h"
@@ -117,6 +118,7 @@ typedef struct {
     Location *locations;      // the same
     Kernel *kernel;
     Instruction *status;
+    Instruction *lines; // of a reduction, passed after the kernel's arguments
 } DirectCall;
 
 static Instruction *extent_of(const DirectCall *call, size_t position, size_t dimension) {
@@ -150,8 +152,13 @@ static Instruction *address_of(const DirectCall *call, size_t position) {
                    operate(operands, "cast_number", ir_constant(&types.uint64->header), bytes));
 }
 
+static bool is_reference(const Type *type) {
+    return type->is_concrete && type->family && type->family->is_mutable;
+}
+
 static Instruction *argument_value(const DirectCall *call, Argument argument) {
     const Nest *nest = call->kernel->nest;
+    Instruction *operand = call->operands.values[argument.position];
     InstructionList scalars = {0};
     switch (argument.kind) {
     case ARGUMENT_POINTER: return address_of(call, argument.position);
@@ -159,7 +166,8 @@ static Instruction *argument_value(const DirectCall *call, Argument argument) {
     case ARGUMENT_STRIDE:
         return stride_of(call, argument.position, nest->loops.items[argument.index].first);
     case ARGUMENT_LEAF:
-        infer_scalars(call->operands.inference, call->operands.values[argument.position], &scalars);
+        if (is_reference(operand->type)) return operand;
+        infer_scalars(call->operands.inference, operand, &scalars);
         return scalars.items[argument.index];
     default: return ir_int(0);
     }
@@ -178,6 +186,12 @@ static void compile_and_run(uint64_t *words, Instance *instance) {
     instance->entry(words, instance);
 }
 
+static void run_on_bits(uint64_t *words, Instance *instance) {
+    Kernel *kernel = ((KernelInstance *)instance)->kernel;
+    kernel_compile(kernel);
+    words[0] = (uint64_t)run_contiguous(kernel, words);
+}
+
 static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, void *context) {
     const DirectCall *call = context;
     if (has_succeeded) return ir_constant(nothing_value);
@@ -190,16 +204,15 @@ static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, v
 static void reduce_directly(uint64_t *words, Instance *instance) {
     Kernel *kernel = ((KernelInstance *)instance)->kernel;
     kernel_compile(kernel);
-    words[0] = reduce_contiguous(kernel, words);
+    words[0] = reduce_contiguous(kernel, words, (int64_t)words[kernel->nest->arguments.count]);
 }
 
 static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *result) {
     InstructionList values = {0};
     TypeList parameters = {0};
-    EACH (argument, call->kernel->nest->arguments) {
-        PUSH(values, argument_value(call, argument));
-        PUSH(parameters, LAST(values)->type);
-    }
+    EACH (argument, call->kernel->nest->arguments) PUSH(values, argument_value(call, argument));
+    if (call->lines) PUSH(values, call->lines);
+    EACH (value, values) PUSH(parameters, value->type);
     KernelInstance *callee = NEW(KernelInstance, .kernel = call->kernel);
     callee->instance = (Instance){
         .entry = entry,
@@ -217,7 +230,8 @@ static Instruction *store_if_fit(Inference *inference, bool fits, void *context)
     DirectCall *call = context;
     if (!fits) return dynamic_call(inference, types.nothing, call->call, 3);
     bool has_status = call->kernel->nest->function->result_types.count;
-    call->status = invoke_kernel(call, compile_and_run, has_status ? types.int64 : types.nothing);
+    Entry *entry = plan_has_bits(call->kernel->plan) ? run_on_bits : compile_and_run;
+    call->status = invoke_kernel(call, entry, has_status ? types.int64 : types.nothing);
     if (!has_status) return ir_constant(nothing_value);
     return infer_if(inference, operate(&call->operands, "eq_int", call->status, ir_int(0)),
                     resume_if_failed, call);
@@ -277,11 +291,11 @@ static Instruction *fits_plan(const DirectCall *call) {
     return fits;
 }
 
+// Whether a kernel can take the operand as numbers, or as its one address.
 static bool is_plain_operand(const Term *term, size_t rank) {
     if (term->kind == TERM_CALL) return true;
-    return term->rank <= rank &&
-           (term->kind == TERM_STRIDED ||
-            (term->kind != TERM_BITS && !layout_has_pointers(layout_of(term->type))));
+    return term->rank <= rank && (term->kind == TERM_STRIDED || term->kind == TERM_BITS ||
+                                  is_reference(term->type) || layout_of(term->type)->is_bits);
 }
 
 static Plan *expected_plan(const Operands *operands, const Term *destination, Value *reduction) {
@@ -307,19 +321,21 @@ void allow_direct_calls(bool allowed) {
     field_set(base_value("driver_is_watched"), 0, box_bool(watchers > 0));
 }
 
-// NULL unless the kernel is pure, and takes nothing but numbers and the addresses of arrays.
+// NULL unless the kernel is pure, and takes nothing but numbers and addresses.
 static Kernel *direct_kernel(const Operands *operands, Type *type, Value *reduction) {
     const Term *destination = type->is_concrete ? destination_term(type) : NULL;
-    if (!destination || destination->kind != TERM_STRIDED) return NULL;
+    if (!destination || destination->kind == TERM_INDEXED) return NULL;
     EACH (term, operands->tree->terms)
         if (!is_plain_operand(term, destination->rank)) return NULL;
     Kernel *kernel =
         kernel_for_plan(operands->tree, expected_plan(operands, destination, reduction));
     if (!kernel->nest || kernel->nest->raises || kernel->nest->reads_arrays) return NULL;
-    EACH (argument, kernel->nest->arguments)
-        if (argument.kind == ARGUMENT_LEAF &&
-            !layout_of(operands->values[argument.position]->type)->is_bits)
-            return NULL;
+    if (plan_has_bits(kernel->plan) && !is_contiguous(kernel->nest)) return NULL;
+    EACH (argument, kernel->nest->arguments) {
+        if (argument.kind != ARGUMENT_LEAF) continue;
+        Type *taken = operands->values[argument.position]->type;
+        if (!layout_of(taken)->is_bits && !is_reference(taken)) return NULL;
+    }
     return kernel;
 }
 
@@ -329,8 +345,10 @@ static bool locate_operands(DirectCall *call) {
     call->locations = NEW_ARRAY(Location, plan->count + 1);
     for (size_t i = 0; i <= plan->count; i++) {
         if (!is_in_memory(&plan->operands[i])) continue;
+        const char *locate =
+            plan->operands[i].kind == TERM_BITS ? "packed_layout" : "strided_layout";
         Instruction *layout =
-            INFER_CALL(inference, base_constant("strided_layout"), call->operands.values[i]);
+            INFER_CALL(inference, base_constant(locate), call->operands.values[i]);
         if (!layout->type->is_concrete) return false;
         call->locations[i] =
             (Location){infer_field(inference, layout, 0), infer_field(inference, layout, 1),
@@ -358,12 +376,6 @@ RULE(rule_into) {
     return infer_if(inference, fits_plan(&call), store_if_fit, &call);
 }
 
-static bool is_contiguous(const Nest *nest) {
-    EACH (argument, nest->arguments)
-        if (argument.kind == ARGUMENT_STRIDE) return false;
-    return nest->loops.count == 1;
-}
-
 RULE(rule_reduce) {
     DirectCall call = {.call = arguments - 1};
     Type *partials = type_singleton_parameter(arguments[3]->type);
@@ -376,8 +388,10 @@ RULE(rule_reduce) {
         !prepare_call(&call, arguments[0], arguments[2]))
         return NULL;
     Instruction *fits = fits_plan(&call);
-    demand(&call, &fits, "eq_int",
-           INFER_CALL(inference, base_constant("array_length"), arguments[0]), ir_int(1));
+    call.lines = INFER_CALL(inference, base_constant("array_length"), arguments[0]);
+    fits = operate(&call.operands, "and_int", fits,
+                   operate(&call.operands, "has_one_line_each", arguments[0],
+                           call.sizes[call.kernel->plan->count]));
     return infer_if(inference, fits, reduce_if_fit, &call);
 }
 

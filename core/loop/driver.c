@@ -8,6 +8,7 @@
 #include "core/runtime/builtin.h"
 #include "core/runtime/compiler.h"
 #include "core/runtime/interpreter.h"
+#include "core/runtime/layout.h"
 #include "core/runtime/options.h"
 
 // Heat is counted in interpreted terms. A tree is compiled once interpreting it would have taken
@@ -130,12 +131,17 @@ BUILTIN(builtin_broadcast_eltype) {
 
 BUILTIN(builtin_distinct_types) {
     const Array *array = expect_array(arguments[0]);
+    const Layout *layout = layout_of(array_element_type(array));
+    bool is_tagged = layout->storage == STORED_AS_UNION;
     ValueList distinct = {0};
     Map seen = {0};
-    for (int64_t i = 0; i < array->length; i++) {
-        Type *type = array_get(array, i)->type;
-        if (map_get(&seen, type)) continue;
-        map_put(&seen, type, type);
+    const Type *latest = NULL;
+    for (int64_t i = 0; i < array->length && !(is_tagged && distinct.count == layout->parts.count);
+         i++) {
+        Type *type = is_tagged ? layout_member_at(layout, array->data + i * layout->size)->type
+                               : array_get(array, i)->type;
+        if (type == latest || map_get(&seen, type)) continue;
+        map_put(&seen, type, latest = type);
         PUSH(distinct, &type->header);
     }
     return tuple_new(distinct.items, distinct.count);

@@ -49,9 +49,7 @@ static bool needs_order(const Kernel *kernel, const Job *job) {
     if (!kernel->nest || kernel->plan->is_in_order) return false;
     if (!kernel->nest->raises)
         return kernel->nest->reads_arrays && may_read_destination(kernel, job);
-    for (size_t i = 0; i <= job->count; i++)
-        if (kernel->plan->operands[i].kind == TERM_BITS) return true;
-    return false;
+    return plan_has_bits(kernel->plan);
 }
 
 Kernel *kernel_for_job(const Job *job) {

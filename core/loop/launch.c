@@ -54,8 +54,7 @@ typedef struct {
 static Slicing best_slicing(const Nest *nest, Shape shape) {
     Slicing best = {0, 1};
     // Bits are unpacked for whole boxes.
-    for (size_t i = 0; i <= nest->plan->count; i++)
-        if (nest->plan->operands[i].kind == TERM_BITS) return best;
+    if (plan_has_bits(nest->plan)) return best;
     EACH (loop, nest->loops) {
         int64_t most = loop_extent(&loop, shape) / (loop_index ? 1 : SHORTEST_SLICE);
         if (nest_step(nest, nest->plan->count, &loop) != STEP_NONE && most > best.most)
@@ -89,7 +88,7 @@ static int64_t longest_box(const Launch *launch, int threads) {
         longest =
             smaller(longest, pieces(length, (int64_t)threads *
                                                 (longest < length ? SHARES_FOR_A_THREAD : 1)));
-    if (launch_has_bits(launch)) longest = smaller(longest, LONGEST_RUN_OF_BITS);
+    if (plan_has_bits(launch->nest->plan)) longest = smaller(longest, LONGEST_RUN_OF_BITS);
     return pieces(longest, BOX_MULTIPLE) * BOX_MULTIPLE;
 }
 

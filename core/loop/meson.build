@@ -4,6 +4,7 @@ core_sources += files(
   'bits.c',
   'box.c',
   'concrete.c',
+  'contiguous.c',
   'direct.c',
   'divergence.c',
   'driver.c',

@@ -44,6 +44,12 @@ void plan_accumulate(Plan *plan) {
     memset(plan->operands[plan->count].steps, STEP_NONE, MAXIMUM_RANK);
 }
 
+bool plan_has_bits(const Plan *plan) {
+    for (size_t i = 0; i <= plan->count; i++)
+        if (plan->operands[i].kind == TERM_BITS) return true;
+    return false;
+}
+
 bool plan_is_arranged(const Plan *plan) {
     return plan->wishes && (plan->wishes->order_count || plan->wishes->tile_count);
 }

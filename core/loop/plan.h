@@ -46,6 +46,7 @@ void plan_accumulate(Plan *plan);
 bool plan_is_arranged(const Plan *plan);
 // Whether they make it visit the elements in an order that is not column-major.
 bool plan_is_rearranged(const Plan *plan);
+bool plan_has_bits(const Plan *plan);
 size_t plan_size(const Plan *plan);
 // The term at a position, which may be the destination's.
 const Term *plan_term(const Plan *plan, const Tree *tree, size_t position);

@@ -4,13 +4,19 @@
 #include "core/loop/reduce.h"
 
 #include "core/loop/box.h"
+#include "core/loop/contiguous.h"
 #include "core/loop/launch.h"
 #include "core/loop/team.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 #include "core/runtime/runtime.h"
 
-enum { BLOCK = 4096, LARGEST_ELEMENT = 16 };
+enum {
+    BLOCK = 4096,
+    LARGEST_ELEMENT = 16,
+    LARGEST_RING = ACCUMULATORS * LARGEST_ELEMENT,
+    BLOCKS_IN_A_BATCH = 16, // whose accumulators are folded together
+};
 
 Job reduction_job(Array *result, Value *operation, Expression expression, bool by_lines) {
     Job job = job_without_destination(expression);
@@ -37,6 +43,7 @@ bool can_reduce(const Kernel *kernel) {
 
 typedef struct {
     Launch launch;
+    uint64_t *arguments; // of a direct call, which has no launch
     const Kernel *kernel;
     size_t size;          // of an element
     int64_t line, blocks; // elements and blocks in a line
@@ -63,7 +70,7 @@ static void locate_run(const Launch *launch, int64_t first, int64_t limit, Box *
 
 // Moves accumulator `steps` to the front.
 static void rotate(const Reduction *reduction, char *accumulators, int64_t steps) {
-    char front[ACCUMULATORS * LARGEST_ELEMENT];
+    char front[LARGEST_RING];
     size_t bytes = (size_t)steps % ACCUMULATORS * reduction->size,
            all = ACCUMULATORS * reduction->size;
     if (!bytes) return;
@@ -72,28 +79,42 @@ static void rotate(const Reduction *reduction, char *accumulators, int64_t steps
     memcpy(accumulators + all - bytes, front, bytes);
 }
 
-static void fold_accumulators(const Reduction *reduction, char *accumulators, char *total) {
+// Folds each of `count` consecutive rings of accumulators. One call takes a step in all of them,
+// and what it computes between their ends is never read.
+static void fold_accumulators(const Reduction *reduction, char *rings, int64_t count,
+                              char *totals) {
+    size_t size = reduction->size;
     for (int64_t width = ACCUMULATORS / 2; width; width /= 2)
-        combine(reduction, accumulators, accumulators + (size_t)width * reduction->size, width);
-    memcpy(total, accumulators, reduction->size);
+        combine(reduction, rings, rings + (size_t)width * size, (count - 1) * ACCUMULATORS + width);
+    for (size_t i = 0; i < (size_t)count; i++)
+        memcpy(totals + i * size, rings + i * ACCUMULATORS * size, size);
 }
 
-static bool reduce_block(const Reduction *reduction, int64_t number, char *total, int thread) {
-    _Alignas(64) char accumulators[ACCUMULATORS * LARGEST_ELEMENT];
+static bool accumulate_runs(const Reduction *reduction, int64_t first, int64_t length,
+                            char *accumulators, int thread) {
+    Box box;
+    box.accumulators = accumulators;
+    int64_t turned = 0;
+    for (int64_t done = 0; done < length; done += box.length) {
+        locate_run(&reduction->launch, first + done, length - done, &box);
+        rotate(reduction, accumulators, done - turned);
+        turned = done;
+        if (run_box(&reduction->launch, &box, thread)) return false;
+    }
+    rotate(reduction, accumulators, BLOCK - turned);
+    return true;
+}
+
+static bool accumulate_block(const Reduction *reduction, int64_t number, char *accumulators,
+                             int thread) {
     memcpy(accumulators, reduction->kernel->neutral, ACCUMULATORS * reduction->size);
     int64_t skipped = number % reduction->blocks * BLOCK;
     int64_t first = number / reduction->blocks * reduction->line + skipped;
     int64_t length = smaller(BLOCK, reduction->line - skipped);
-    Box box;
-    box.accumulators = accumulators;
-    for (int64_t done = 0; done < length; done += box.length) {
-        locate_run(&reduction->launch, first + done, length - done, &box);
-        if (run_box(&reduction->launch, &box, thread)) return false;
-        rotate(reduction, accumulators, box.length);
-    }
-    rotate(reduction, accumulators, BLOCK - length);
-    fold_accumulators(reduction, accumulators, total);
-    return true;
+    if (!reduction->arguments)
+        return accumulate_runs(reduction, first, length, accumulators, thread);
+    reduction->arguments[0] = (uintptr_t)accumulators;
+    return !run_contiguous_part(reduction->kernel, reduction->arguments, first, length);
 }
 
 // Leaves the result in the first of the blocks' totals.
@@ -114,21 +135,30 @@ typedef struct {
     _Atomic bool has_failed;
 } Queue;
 
+static bool reduce_batch(const Queue *queue, int64_t first, int64_t count, int thread) {
+    const Reduction *reduction = queue->reduction;
+    _Alignas(64) char rings[BLOCKS_IN_A_BATCH * LARGEST_RING];
+    for (int64_t i = 0; i < count; i++)
+        if (queue->has_failed || interrupt_is_requested() ||
+            !accumulate_block(reduction, first + i,
+                              rings + (size_t)i * ACCUMULATORS * reduction->size, thread))
+            return false;
+    fold_accumulators(reduction, rings, count, queue->totals + (size_t)first * reduction->size);
+    return true;
+}
+
 static void take_blocks(void *context, int thread) {
     Queue *queue = context;
     for (int64_t first; (first = queue->share * queue->next++) < queue->count;) {
-        for (int64_t number = first; number < smaller(first + queue->share, queue->count);
-             number++) {
-            char *total = queue->totals + (size_t)number * queue->reduction->size;
-            if (queue->has_failed) return;
-            if (interrupt_is_requested() || !reduce_block(queue->reduction, number, total, thread))
+        int64_t end = smaller(first + queue->share, queue->count);
+        for (; first < end && !queue->has_failed; first += BLOCKS_IN_A_BATCH)
+            if (!reduce_batch(queue, first, smaller(BLOCKS_IN_A_BATCH, end - first), thread))
                 queue->has_failed = true;
-        }
     }
 }
 
 static bool reduce_all_blocks(Queue *queue, int threads) {
-    queue->share = pieces(queue->count, (int64_t)threads * SHARES_FOR_A_THREAD);
+    queue->share = pieces(queue->count, threads == 1 ? 1 : (int64_t)threads * SHARES_FOR_A_THREAD);
     if (threads == 1) take_blocks(queue, 0);
     else team_run(threads, take_blocks, queue);
     return !queue->has_failed;
@@ -156,49 +186,35 @@ bool find_combiner(Kernel *kernel, Tree *partials) {
     return kernel->combiner;
 }
 
-static void begin_reduction(Reduction *reduction, const Kernel *kernel) {
+static void begin_reduction(Reduction *reduction, const Kernel *kernel, int64_t line) {
     kernel_compile(kernel->combiner);
+    reduction->arguments = NULL;
     reduction->kernel = kernel;
     reduction->size = layout_of(kernel->plan->destination->element)->size;
+    reduction->line = line;
+    reduction->blocks = pieces(line, BLOCK);
 }
 
-// The arguments for the block that starts at `first`, from those for the whole line.
-static void advance_arguments(const Nest *nest, const uint64_t *whole, int64_t first,
-                              uint64_t *words) {
-    EACH (argument, nest->arguments) {
-        uint64_t word = whole[argument_index];
-        if (argument.kind == ARGUMENT_COUNT) word = (uint64_t)smaller(BLOCK, (int64_t)word - first);
-        if (argument.kind == ARGUMENT_CORNER) word += (uint64_t)first;
-        if (argument.kind == ARGUMENT_POINTER &&
-            nest_step(nest, argument.position, nest->loops.items) == STEP_UNIT)
-            word += (uint64_t)first *
-                    layout_of(nest->tree->terms.items[argument.position]->element)->size;
-        words[argument_index] = word;
+// Turns the totals of the blocks into those of the lines.
+static void total_lines(const Reduction *reduction, char *totals, int64_t lines) {
+    for (size_t i = 0; reduction->blocks > 1 && i < (size_t)lines; i++) {
+        char *own = totals + i * (size_t)reduction->blocks * reduction->size;
+        combine_blocks(reduction, own, reduction->blocks);
+        memmove(totals + i * reduction->size, own, reduction->size);
     }
 }
 
-bool reduce_contiguous(const Kernel *kernel, const uint64_t *arguments) {
-    const Nest *nest = kernel->nest;
+bool reduce_contiguous(const Kernel *kernel, uint64_t *arguments, int64_t lines) {
     char *result = (char *)arguments[0];
     Reduction reduction;
-    begin_reduction(&reduction, kernel);
-    int64_t blocks = 1;
-    EACH (argument, nest->arguments)
-        if (argument.kind == ARGUMENT_COUNT)
-            blocks = pieces((int64_t)arguments[argument_index], BLOCK);
-    _Alignas(64) char accumulators[ACCUMULATORS * LARGEST_ELEMENT];
-    _Alignas(LARGEST_ELEMENT) char totals[blocks * LARGEST_ELEMENT];
-    uint64_t words[nest->arguments.count + 1];
-    for (int64_t block = 0; block < blocks; block++) {
-        memcpy(accumulators, kernel->neutral, ACCUMULATORS * reduction.size);
-        advance_arguments(nest, arguments, block * BLOCK, words);
-        words[0] = (uintptr_t)accumulators;
-        kernel->entry(words, NULL);
-        if (nest->function->result_types.count && words[0]) return false;
-        fold_accumulators(&reduction, accumulators, totals + (size_t)block * reduction.size);
-    }
-    combine_blocks(&reduction, totals, blocks);
-    combine(&reduction, result, totals, 1);
+    begin_reduction(&reduction, kernel, contiguous_length(kernel->nest, arguments) / lines);
+    reduction.arguments = arguments;
+    int64_t count = lines * reduction.blocks;
+    _Alignas(LARGEST_ELEMENT) char totals[(size_t)count * reduction.size];
+    if (!reduce_all_blocks(&(Queue){.reduction = &reduction, .totals = totals, .count = count}, 1))
+        return false;
+    total_lines(&reduction, totals, lines);
+    combine(&reduction, result, totals, lines);
     return true;
 }
 
@@ -220,12 +236,17 @@ static char *reduced_address(Shape whole, const Array *result, int64_t offset) {
 }
 
 static void fold_lines(const Reduction *reduction, const Job *job, char *totals) {
-    for (int64_t offset = 0; offset < job->length; offset += reduction->line) {
+    const Array *result = job_destination(job)->data;
+    int64_t lines = job->length / reduction->line;
+    total_lines(reduction, totals, lines);
+    if (lines == result->length) {
+        combine(reduction, result->data, totals, lines);
+        return;
+    }
+    for (int64_t i = 0; i < lines; i++) {
         check_stack();
-        combine_blocks(reduction, totals, reduction->blocks);
-        combine(reduction, reduced_address(job->shape, job_destination(job)->data, offset), totals,
-                1);
-        totals += (size_t)reduction->blocks * reduction->size;
+        combine(reduction, reduced_address(job->shape, result, i * reduction->line),
+                totals + (size_t)i * reduction->size, 1);
     }
 }
 
@@ -233,9 +254,7 @@ bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     if (!job->has_accumulators) return launch(kernel, job);
     if (!find_combiner(kernel, partials)) return false;
     Reduction reduction;
-    begin_reduction(&reduction, kernel);
-    reduction.line = line_length(job->shape, job_destination(job)->data);
-    reduction.blocks = pieces(reduction.line, BLOCK);
+    begin_reduction(&reduction, kernel, line_length(job->shape, job_destination(job)->data));
     int64_t count = reduction.blocks * (job->length / reduction.line);
     int threads =
         launch_team(kernel->nest, (int)smaller(launch_threads(kernel->nest, job->shape), count));

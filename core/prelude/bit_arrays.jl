@@ -21,12 +21,15 @@ bit_of(i::Int) = shl_int(cast_number(UInt64, 1), cast_number(UInt64, sub_int(i, 
 
 "`falses(size...)` is a `BitArray` in which every element is `false`."
 falses(dims::Union{Integer,AbstractUnitRange}...) = falses(dims)
-function falses(shape::Tuple)
-    dims = as_size(shape)
-    any_true(tuple_map(signbit, dims)) || tuple_fold(*, 1.0, dims) > 9e18 ?
-        throw(ArgumentError(string("an array cannot have size ", dims))) :
-        BitArray{nfields(dims)}(zeros(UInt64, (chunk_count(element_count(dims)),)),
-                                element_count(dims), dims)
+falses(shape::Tuple) = fill!(new_bits(as_size(shape)), false)
+
+# A BitArray whose elements are not set.
+@inline function new_bits(dims::Tuple)
+    (any_true(tuple_map(signbit, dims)) || tuple_fold(*, 1.0, dims) > 9e18) &&
+        throw(ArgumentError(string("an array cannot have size ", dims)))
+    chunks = new_array(UInt64, (chunk_count(element_count(dims)),))
+    isempty(chunks) || (chunks[end] = 0)
+    BitArray{nfields(dims)}(chunks, element_count(dims), dims)
 end
 
 "`trues(size...)` is a `BitArray` in which every element is `true`."
@@ -84,17 +87,22 @@ end
 
 count_true(B::BitArray) = fold_left(count_ones, +, B.chunks, 0)
 
-# The linear indices at which a mask is true.
-function true_positions(B::BitArray)
-    positions = new_array(Int, (count_true(B),))
+# `f` of each linear index at which a mask is true, as a vector of `T`.
+function map_true(f, ::Type{T}, B::BitArray) where {T}
+    results = new_array(T, (count_true(B),))
     found = 0
     for k in 1:length(B.chunks)
         chunk = B.chunks[k]
         while !iszero(chunk)
-            positions[found+=1] = 64 * (k - 1) + trailing_zeros(chunk) + 1
+            results[found+=1] = f(64 * (k - 1) + trailing_zeros(chunk) + 1)
             chunk &= chunk - one(chunk)
         end
     end
-    positions
+    results
 end
+
+getindex(A::Array{T,N}, mask::BitArray{N}) where {T,N} =
+    size(A) == size(mask) ? map_true(i -> A[i], T, mask) : throw(BoundsError(A, (mask,)))
+
+true_positions(B::BitArray) = map_true(identity, Int, B)
 true_positions(mask) = true_positions(BitArray(mask))

@@ -88,6 +88,9 @@ combine_axes(operands...) = axes(with_parts(nothing, tuple, operands, nothing, n
 # The driver asks this of an operand that is no dense array.
 operand_size(x) = tuple_map(length, axes(x))
 
+# Where a BitArray lies, in the form of `strided_layout`.
+packed_layout(B::BitArray) = (B.chunks, 0, dense_strides(B.dims))
+
 "`bc` with its axes computed and checked."
 instantiate(x) = x
 instantiate(bc::Broadcasted{<:Union{AbstractArrayStyle{0},Style{Tuple}},Nothing}) = bc
@@ -118,7 +121,7 @@ similar(::Broadcasted{<:Union{DefaultArrayStyle,ArrayConflict}}, ::Type{T}, shap
     default_result(T, tuple_map(length, shape))
 
 default_result(::Type{T}, size) where {T} = array_new(Array{T,nfields(size)}, size)
-default_result(::Type{Bool}, size) = falses(size)
+default_result(::Type{Bool}, size) = new_bits(as_size(size))
 
 copy(bc::Broadcasted{<:AbstractArrayStyle{0}}) = element_at(bc, ())
 copy(bc::Broadcasted{Style{Tuple}}) = tuple_map(k -> element_at(bc, (k,)), index_tuple(tuple_length(bc)))

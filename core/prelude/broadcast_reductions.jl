@@ -60,6 +60,10 @@ function kernel_reduction(op, bc::Broadcasted, shape::Tuple, start, by_lines::Bo
     broadcast_reduce!(result, op, bc, by_lines ? partials : nothing) ? result : nothing
 end
 
+# Whether each element of `result` reduces one line of consecutive elements of the whole.
+@inline has_one_line_each(result::Array, whole::Tuple) =
+    line_length(whole, size(result)) * length(result) == element_count(whole)
+
 # The whole reduction, or nothing.
 function kernel_total(f, op, A::AbstractArray, init)
     is_worth_a_kernel(A) || return nothing

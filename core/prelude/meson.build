@@ -47,6 +47,7 @@ prelude_files = files(
   'rearrange.jl',
   'reduce.jl',
   'reduce_along.jl',
+  'accumulate.jl',
   'reduce_order.jl',
   'reinterpret.jl',
   'reshape.jl',

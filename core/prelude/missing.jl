@@ -87,6 +87,14 @@ function iterate(items::SkipMissing, state...)
     end
     nothing
 end
+
+# A kernel reduces the whole array, with a value that changes nothing in place of each `missing`.
+function reduce_all(f, op, items::SkipMissing{<:AbstractArray}, init)
+    unit = f === identity && init === no_init ? neutral(op, eltype(items)) : nothing
+    (!(unit isa Real) || isempty(items)) && return fold_left(f, op, items, init)
+    reduce_all(x -> x === missing ? unit : reduce_first(op, x), op, items.x, init)
+end
+
 eltype(::Type{SkipMissing{T}}) where {T} = nonmissingtype(eltype(T))
 IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
 keys(items::SkipMissing) = Filter(i -> items.x[i] !== missing, keys(items.x))

@@ -155,16 +155,16 @@ function finds(wanted::Bool, f, A::Unevaluated)
     total = wanted ? kernel_total(f, |, A, no_init) : kernel_total(f, &, A, no_init)
     total === nothing ? finds(wanted, f, evaluated(A)) : total == wanted
 end
+finds(wanted::Bool, f, t::Tuple) =
+    tuple_fold((found, item) -> found === true || found_after(found, wanted, f(item)), false, t)
 function finds(wanted::Bool, f, items)
     items isa BitArray && f === identity && return count_true(items) != (wanted ? 0 : length(items))
     found = false
     for item in items
-        answer = f(item)
-        if answer === missing
-            found = missing
-        elseif answer ? wanted : !wanted
-            return true
-        end
+        found = found_after(found, wanted, f(item))
+        found === true && return true
     end
     found
 end
+found_after(found, wanted::Bool, answer) =
+    answer === missing ? missing : (answer ? wanted : !wanted) || found

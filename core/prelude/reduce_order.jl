@@ -66,12 +66,9 @@ end
 
 # How many consecutive elements of an array of size `whole` go to one element of its reduction.
 function line_length(whole::Tuple, reduced::Tuple)
-    line = 1
-    for d in 1:nfields(whole)
-        reduced[d] == 1 || break
-        line *= whole[d]
+    tuple_fold(1, reverse(index_tuple(nfields(whole)))) do line, d
+        ifelse(reduced[d] == 1, Int(whole[d]) * line, 1)
     end
-    line
 end
 
 # Whether a reduction along `dims` may go by lines: each of its steps would convert to the type of

@@ -132,6 +132,10 @@ static const Part *member_with_tag(const Layout *layout, uint8_t tag) {
     return &layout->parts.items[tag >= 1 && tag <= layout->parts.count ? tag - 1 : 0];
 }
 
+const Part *layout_member_at(const Layout *layout, const void *address) {
+    return member_with_tag(layout, *(const uint8_t *)address);
+}
+
 Value *layout_load(Type *type, const void *address) {
     const Layout *layout = layout_of(type);
     if (layout->storage == STORED_AS_POINTER) return *(Value *const *)address;
@@ -141,7 +145,7 @@ Value *layout_load(Type *type, const void *address) {
     if (layout->witness >= 0 && !read_leaf(layout->leaves.items[layout->witness], address))
         return NULL;
     if (layout->storage == STORED_AS_UNION) {
-        const Part *member = member_with_tag(layout, *(const uint8_t *)address);
+        const Part *member = layout_member_at(layout, address);
         return layout_load(member->type, (const char *)address + member->offset);
     }
     Value *value = value_allocate(type);

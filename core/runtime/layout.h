@@ -51,6 +51,8 @@ static inline const Layout *layout_of(Type *type) {
 bool layout_has_pointers(const Layout *layout);
 size_t leaf_size(Leaf leaf);
 
+// The member that a stored union holds.
+const Part *layout_member_at(const Layout *layout, const void *address);
 // Reads a value that is stored as `type`. Returns NULL if it is undefined.
 Value *layout_load(Type *type, const void *address);
 void layout_store(Type *type, void *address, Value *value);

@@ -103,7 +103,7 @@ static void save_failure(const char *text, pid_t child) {
 
 void target_start(void) {
     outcome = mmap(NULL, sizeof(*outcome) + counter_count(), PROT_READ | PROT_WRITE,
-                           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+                   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     REQUIRE(outcome != MAP_FAILED);
     options.threads = 2;
     run_entries(warm_up);

@@ -1,0 +1,72 @@
+# A compiled method runs a small kernel without the driver, and gets what a scalar loop gets.
+# Run with `--compile=all`.
+
+Random.seed!(2)
+driver_runs() = sum(Base.broadcast_counts()[1:2])
+
+function is_direct(expected, f, operands...)
+    before = driver_runs()
+    actual = f(operands...)
+    return driver_runs() == before && isequal(actual, expected)
+end
+
+# A reduction goes through methods of the prelude, which are compiled only once they are hot.
+warm(f, operands...) = foreach(_ -> f(operands...), 1:20_000)
+
+# Around a word of bits, and around the part that is unpacked at once.
+const LENGTHS = (16, 63, 64, 65, 130, 4095, 4096, 4097, 8200)
+failing(check) = [n for n in LENGTHS if !check(rand(n), rand(n), rand(n) .> 0.5)]
+
+above(x, y) = x .> y
+narrow!(mask, x, y) = mask .= .!mask .& (x .> y)
+masked(x, mask) = x .* mask
+both(x, mask) = count(mask .& (x .> 0.5))
+has_root!(mask, x) = mask .= sqrt.(x) .>= 0
+
+@testset "bits" begin
+    @test failing((x, y, mask) -> is_direct(BitVector(map(>, x, y)), above, x, y)) == []
+    @test failing((x, y, mask) -> count(above(x, y)) == count(map(>, x, y))) == []
+    @test failing((x, y, mask) -> is_direct(map((m, a, b) -> !m & (a > b), mask, x, y), narrow!, mask, x, y)) == []
+    @test failing((x, y, mask) -> is_direct(map(*, x, mask), masked, x, mask)) == []
+    warm(both, ones(20), trues(20))
+    @test failing((x, y, mask) -> is_direct(count(map((m, a) -> m && a > 0.5, mask, x)), both, x, mask)) == []
+    @test masked(ones(2, 3), BitVector([true, false])) == [1 1 1; 0 0 0]
+    @test masked(ones(3), trues(1)) == ones(3)
+end
+
+@testset "a failure in a later part names its own element" begin
+    x = ones(5000)
+    x[4500] = -2
+    failure = try has_root!(falses(5000), x) catch thrown; thrown end
+    @test failure isa DomainError && failure.val == -2
+end
+
+polynomial(x, coefficients) = evalpoly.(x, coefficients)
+
+@testset "a Ref is read at each call" begin
+    coefficients = Ref((1.0, 2.0))
+    @test is_direct([3.0, 5.0], polynomial, [1.0, 2.0], coefficients)
+    coefficients[] = (0.0, 3.0)
+    @test is_direct([3.0, 6.0], polynomial, [1.0, 2.0], coefficients)
+end
+
+squares(A, dims) = sum(A .* A; dims)
+plain_squares(A, dims) = Base.reduce_elements_along(identity, Base.add_sum, A .* A, dims, Base.no_init)
+
+@testset "lines" begin
+    foreach(dims -> warm(squares, ones(16, 1, 1), dims), (1, (1, 2)))
+    for size in ((16, 1, 1), (17, 35, 1), (64, 3, 11), (4100, 2, 1)), dims in (1, (1, 2))
+        A = randn(size)
+        @test is_direct(plain_squares(A, dims), squares, A, dims)
+    end
+    A = randn(20, 3, 4)
+    @test squares(A, (1, 3)) == plain_squares(A, (1, 3))
+end
+
+@testset "structs are stored whole" begin
+    makers = (complex, (a, b) -> (Float32(a), Float32(b), Float32(a + b)), (a, b) -> (a, round(Int, 9b), b, -a),
+              (a, b) -> (a, a > b), (a, b) -> (round(UInt8, 9a), round(UInt8, 9b), 0x07))
+    for make in makers
+        @test failing((x, y, mask) -> make.(x, y) == map(make, x, y)) == []
+    end
+end
