@@ -50,8 +50,6 @@ json_t *json_span(const Inspection *inspection, Span span);
 void json_set_place(json_t *object, const Inspection *inspection, Span span);
 // Objects become named tuples, and arrays vectors.
 Value *json_as_value(json_t *json);
-// Null for a negative number, which stands for what is unknown.
-json_t *json_count(int64_t count);
 
 // cost.c
 // What a loop does each time that it runs. What is unknown is -1.

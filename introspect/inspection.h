@@ -66,6 +66,11 @@ typedef struct {
     Map followed; // from lowered calls to the instance that each reached last
 } Inspection;
 
+typedef enum {
+    NAMES_AS_WRITTEN,    // `2.5`, `A'`
+    NAMES_AS_IDENTIFIERS // `c1`, `A`
+} Naming;
+
 // watch.c
 // `thunk` is the expression as a closure, in which `type_operand` makes each `::T`.
 void inspect_thunk(Inspection *inspection, Value *thunk);
@@ -119,8 +124,17 @@ int stage_node(const Stage *stage, const Term *term);
 // What the term calls for an element: several methods for a union, and none if that is not known.
 typedef LIST(Instance *) InstanceList;
 InstanceList term_instances(const Term *term);
+// A loop's kernel, built as the driver builds it but in the user's names. NULL if only the
+// interpreter can run it. `observer` may be NULL.
+Nest *stage_nest(const Stage *stage, Naming naming, Schedule schedule, const Observer *observer);
+
+// stage_spans.c
 // The subexpression that code of the stage's kernel comes from, or nowhere.
 Span stage_span(const Stage *stage, const Origin *origin);
+
+// stage_plan.c
+// Whether it stands in for the result of a loop that has not run.
+bool is_hollow(const Array *array);
 
 // words.c
 bool span_contains(Span outer, Span inner);
@@ -144,15 +158,6 @@ const Shape *stage_shape(const Stage *stage);
 bool stage_is_narrowed(const Stage *stage);
 const char *stage_summary(const Stage *stage);
 
-typedef enum {
-    NAMES_AS_WRITTEN,    // `2.5`, `A'`
-    NAMES_AS_IDENTIFIERS // `c1`, `A`
-} Naming;
 const Name *stage_names(const Stage *stage, Naming naming);
 // "fused_sin_add".
 const char *kernel_name(const Stage *stage);
-
-// stage.c
-// A loop's kernel, built as the driver builds it but in the user's names. NULL if only the
-// interpreter can run it. `observer` may be NULL.
-Nest *stage_nest(const Stage *stage, Naming naming, Schedule schedule, const Observer *observer);

@@ -6,7 +6,8 @@ static void leave_to_collector(void *memory) { (void)memory; }
 
 void json_start(void) { json_set_alloc_funcs(allocate, leave_to_collector); }
 
-json_t *json_count(int64_t count) { return count < 0 ? json_null() : json_integer(count); }
+// A negative number stands for what is unknown.
+static json_t *json_count(int64_t count) { return count < 0 ? json_null() : json_integer(count); }
 
 static json_t *span_json(const Inspection *inspection, Span span) {
     if (!span.source) return json_null();

@@ -1,5 +1,6 @@
 #include "introspect/listing.h"
 
+#include "core/runtime/error.h"
 #include "core/syntax/spelling.h"
 #include "introspect/wrap.h"
 
@@ -153,6 +154,7 @@ const char *listing_text(const Listing *listing, bool in_colour, size_t columns)
     Text out = {0};
     size_t column = comment_column(listing, 0);
     EACH (line, listing->lines) {
+        check_stack();
         const char *text = line.kind == LINE_HEADING ? as_comment(mark, line.text) : line.text;
         if (columns && line.kind == LINE_PROSE && width_of(&line) > columns) {
             text_append(&out, wrapped_text(text, columns));

@@ -1,11 +1,8 @@
 // @code_llvm and @code_native: the code of all stages as one module.
-#include "backends/llvm/listing.h"
 #include "introspect/targets.h"
 
-typedef LIST(const Stage *) Stages;
-
 // Stages with no code say so at once. The rest get their titles where their functions start.
-static FunctionList gather(Listing *listing, const Request *request, Stages *stages) {
+static FunctionList gather(Listing *listing, const Request *request, StageList *stages) {
     FunctionList functions = {0};
     EACH (stage, request->inspection->stages) {
         if (!stage_has_code(request->inspection, stage)) continue;
@@ -21,33 +18,44 @@ static FunctionList gather(Listing *listing, const Request *request, Stages *sta
     return functions;
 }
 
-static void add_code(Listing *listing, const Request *request,
-                     MachineLines (*print)(FunctionList, const ListingStyle *)) {
+ListingStyle request_style(const Request *request) {
     const Choices *choices = &request->choices;
-    ListingStyle style = {.target = request->target ? request->target : host_target(),
+    return (ListingStyle){.target = request->target ? request->target : host_target(),
                           .optimizes = chosen_flag(choices, OPTION_OPTIMIZE, true),
                           .is_raw = chosen_flag(choices, OPTION_RAW, false),
                           .is_whole_module = chosen_flag(choices, OPTION_DUMP_MODULE, false),
                           .is_att = is_chosen(choices, OPTION_SYNTAX, "att")};
-    Stages stages = {0};
+}
+
+void listing_add_machine(Listing *listing, const Stage *stage, MachineLine line) {
+    if (!*line.text) listing_break(listing);
+    else if (line.role == MACHINE_REMARK)
+        listing_add(listing, LINE_HEADING, (Span){0}, "%s", line.text);
+    else listing_add_code(listing, line.text, stage, line.origin);
+}
+
+void thin_comments(Listing *listing, const Request *request) {
+    bool wants_none = is_chosen(&request->choices, OPTION_DEBUGINFO, "none");
+    const char *previous = NULL;
+    EACH (line, listing->lines) {
+        if (wants_none || (line.comment && previous && strcmp(line.comment, previous) == 0))
+            listing->lines.items[line_index].comment = NULL;
+        previous = line.comment;
+    }
+}
+
+static void add_code(Listing *listing, const Request *request,
+                     MachineLines (*print)(FunctionList, const ListingStyle *)) {
+    ListingStyle style = request_style(request);
+    StageList stages = {0};
     FunctionList functions = gather(listing, request, &stages);
     MachineLines lines = functions.count ? print(functions, &style) : (MachineLines){0};
-    const char *previous = NULL;
     EACH (line, lines) {
         const Stage *stage = stages.items[line.function];
         if (line.role == MACHINE_START) listing_add_title(listing, request->inspection, stage);
-        if (!*line.text) listing_break(listing);
-        else if (line.role == MACHINE_REMARK)
-            listing_add(listing, LINE_HEADING, (Span){0}, "%s", line.text);
-        else listing_add_code(listing, line.text, stage, line.origin);
-        if (!listing->lines.count) continue;
-        // A run of lines from one subexpression names it once.
-        const char *comment = LAST(listing->lines).comment;
-        if (is_chosen(choices, OPTION_DEBUGINFO, "none") ||
-            (comment && previous && strcmp(comment, previous) == 0))
-            LAST(listing->lines).comment = NULL;
-        previous = comment;
+        listing_add_machine(listing, stage, line);
     }
+    thin_comments(listing, request);
 }
 
 void list_llvm(Listing *listing, const Request *request) {

@@ -29,6 +29,8 @@ introspect_sources = files(
   'source.c',
   'stability.c',
   'stage.c',
+  'stage_plan.c',
+  'stage_spans.c',
   'targets.c',
   'timing.c',
   'trace.c',

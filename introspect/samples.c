@@ -7,8 +7,6 @@ static noreturn void refuse(const Stage *stage, const char *reason) {
     raise_at(stage->span, "ArgumentError", "a call that stands alone needs %s", reason);
 }
 
-static bool is_hollow(const Array *array) { return array->data == (const char *)array; }
-
 // It stands for the result of a loop that has not run: an array, or a BitArray.
 static bool is_stand_in(Value *value) {
     if (value_isa(value, (Type *)base_value("BitArray"))) value = field_get(value, 0);
@@ -58,7 +56,10 @@ const Sample *stage_sample(const Stage *stage, const Portable *portable) {
 
 static const char *hexadecimal(const void *bytes, size_t size) {
     Text text = {0};
-    for (size_t i = 0; i < size; i++) text_format(&text, "%02x", ((const uint8_t *)bytes)[i]);
+    for (size_t i = 0; i < size; i++) {
+        check_stack();
+        text_format(&text, "%02x", ((const uint8_t *)bytes)[i]);
+    }
     return text_string(&text);
 }
 
@@ -89,8 +90,10 @@ json_t *call_json(const Portable *portable, const Sample *sample) {
                               argument_json(portable, input, &sample->data[input_index]));
     for (size_t axis = 0; axis < portable->axes.count; axis++)
         json_array_append_new(grid, json_integer(sample->grid[axis]));
-    for (int64_t i = 0; i < sample->result_length; i++)
+    for (int64_t i = 0; i < sample->result_length; i++) {
+        check_stack();
         json_array_append_new(places, json_integer(sample->places ? sample->places[i] : i));
+    }
     return json_pack("{ss so so so}", "name", portable->function->name, "grid", grid, "arguments",
                      arguments, "places", places);
 }

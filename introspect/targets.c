@@ -9,7 +9,7 @@
 
 typedef struct {
     PortableList portables;
-    LIST(const Stage *) stages;
+    StageList stages;
 } Exports;
 
 const Platform *chosen_device(const Choices *choices) {
@@ -91,17 +91,6 @@ static void add_title(Listing *listing, const Request *request, const Exports *e
     EACH (note, notes) listing_add(listing, LINE_HEADING, (Span){0}, "%s", note);
 }
 
-// A run of lines from one subexpression names it once.
-static void add_line(Listing *listing, const Request *request, const Stage *stage, CodeLine line,
-                     const char **previous) {
-    listing_add_code(listing, line.text, stage, line.origin);
-    const char *comment = LAST(listing->lines).comment;
-    if (is_chosen(&request->choices, OPTION_DEBUGINFO, "none") ||
-        (comment && *previous && strcmp(comment, *previous) == 0))
-        LAST(listing->lines).comment = NULL;
-    if (comment) *previous = comment;
-}
-
 // What the expression goes on to do with a loop's result is no part of the listing.
 static void note_partial_main(Listing *listing, const Request *request, const Stage *stage) {
     if (stage->kind != STAGE_LOOP) return;
@@ -120,15 +109,15 @@ static void list_source(Listing *listing, const Request *request, const Platform
     const Sample *sample = sample_for(listing, request, &exports);
     Code code = write(exports.portables, sample);
     size_t started = 0;
-    const char *previous = NULL;
     EACH (line, code) {
         if (line.starts_function) add_title(listing, request, &exports, started++);
         bool is_before_title =
             line_index + 1 < code.count && code.items[line_index + 1].starts_function;
         if (*line.text || !is_before_title)
-            add_line(listing, request, exports.stages.items[started ? started - 1 : 0], line,
-                     &previous);
+            listing_add_code(listing, line.text, exports.stages.items[started ? started - 1 : 0],
+                             line.origin);
     }
+    thin_comments(listing, request);
     if (sample) note_partial_main(listing, request, LAST(exports.stages));
 }
 
@@ -147,25 +136,17 @@ void list_mlir(Listing *listing, const Request *request) {
 
 static void list_machine(Listing *listing, const Request *request, const Platform *platform,
                          MachineLines (*print)(FunctionList, const ListingStyle *)) {
-    const Choices *choices = &request->choices;
-    ListingStyle style = {.target = request->target,
-                          .optimizes = chosen_flag(choices, OPTION_OPTIMIZE, true),
-                          .is_raw = chosen_flag(choices, OPTION_RAW, false),
-                          .is_whole_module = chosen_flag(choices, OPTION_DUMP_MODULE, false)};
+    ListingStyle style = request_style(request);
     Exports exports = gather(request, platform);
     sample_for(listing, request, &exports);
     FunctionList functions = {0};
     EACH (portable, exports.portables) PUSH(functions, device_function(portable));
     MachineLines lines = print(functions, &style);
-    const char *previous = NULL;
     EACH (line, lines) {
         if (line.role == MACHINE_START) add_title(listing, request, &exports, line.function);
-        if (line.role == MACHINE_REMARK)
-            listing_add(listing, LINE_HEADING, (Span){0}, "%s", line.text);
-        else
-            add_line(listing, request, exports.stages.items[line.function],
-                     (CodeLine){.text = line.text, .origin = line.origin}, &previous);
+        listing_add_machine(listing, exports.stages.items[line.function], line);
     }
+    thin_comments(listing, request);
 }
 
 void list_device_llvm(Listing *listing, const Request *request) {

@@ -1,8 +1,11 @@
 // The stages of an inspected expression as code for other targets.
 #pragma once
 
+#include "backends/llvm/listing.h"
 #include "backends/portable/sample.h"
 #include "introspect/command.h"
+
+typedef LIST(const Stage *) StageList;
 
 // The platform that `target=` names, or NULL for the host.
 const Platform *chosen_device(const Choices *choices);
@@ -12,6 +15,12 @@ bool stage_is_exported(const Inspection *inspection, const Stage *stage);
 Portable *stage_portable(const Stage *stage, const Platform *platform, Name name);
 // The user's innermost code that the obstacle comes from, or nowhere.
 Span stage_obstacle_span(const Stage *stage, Obstacle obstacle);
+
+// machine.c
+ListingStyle request_style(const Request *request);
+void listing_add_machine(Listing *listing, const Stage *stage, MachineLine line);
+// A run of lines from one subexpression names it once, and with `debuginfo=:none` never.
+void thin_comments(Listing *listing, const Request *request);
 
 // samples.c
 // Raises an ArgumentError if the values are not all known.

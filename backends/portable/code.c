@@ -2,6 +2,7 @@
 
 #include "backends/portable/fields.h"
 #include "core/library/shortest.h"
+#include "core/runtime/error.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 enum { LINE_WIDTH = 92 };
 
 void code_add(Code *code, const Origin *origin, const char *pattern, ...) {
+    check_stack(); // a `main` may hold millions of values
     Text text = {0};
     va_list arguments;
     va_start(arguments, pattern);
@@ -20,6 +22,7 @@ void code_add(Code *code, const Origin *origin, const char *pattern, ...) {
 
 void code_append(Code *code, Code lines, const char *indent) {
     EACH (line, lines) {
+        check_stack();
         if (*line.text) line.text = format("%s%s", indent, line.text);
         PUSH(*code, line);
     }
@@ -46,7 +49,10 @@ const char *code_text(Code code) {
 
 const char *joined(NameList items, const char *separator) {
     Text text = {0};
-    EACH (item, items) text_format(&text, "%s%s", item_index ? separator : "", item);
+    EACH (item, items) {
+        check_stack();
+        text_format(&text, "%s%s", item_index ? separator : "", item);
+    }
     return text_string(&text);
 }
 

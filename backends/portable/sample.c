@@ -142,6 +142,7 @@ Sample *sample_of_call(const Portable *portable, Value **arguments) {
 }
 
 uint64_t given_leaf(const Given *array, Type *element, int64_t index, size_t leaf) {
+    check_stack();
     const Layout *layout = layout_of(element);
     Leaf own = layout->leaves.items[leaf];
     uint64_t bits = 0;

@@ -137,6 +137,15 @@ class Piped(unittest.TestCase):
         self.assertEqual(self.ask(process, b"@test true\n"), b"Test Passed\n")
         self.assertIn(b"ERROR: InterruptException", process.stderr.readline())
 
+    def test_an_interrupt_stops_the_export_of_many_values(self):
+        process = self.start()
+        self.ask(process, b"x = zeros(Bool, 2^28); 0\n")  # which would take minutes
+        for command in "@code_c main=true", "@code_mlir main=true", "@code_opencl arguments=true format=:json":
+            self.ask(process, f'println(); flush(stdout); {command} file="/dev/null" x .= .!x\n'.encode())
+            time.sleep(0.2)  # so that it comes while the values are written
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(self.ask(process, b"1\n"), b"1\n")
+
     def test_an_interrupt_does_not_wait_for_the_end_of_a_huge_array(self):
         process = self.start()
         self.ask(process, b"x = zeros(UInt8, 2^26); y = similar(x); 0\n")
