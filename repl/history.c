@@ -11,15 +11,19 @@
 
 enum { REMEMBERED_ENTRIES = 10000 };
 
-// Makes the folders on the way. NULL when the user has no home.
+// NULL when the user has no home.
 static const char *history_path(void) {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (!state || *state != '/') state = home ? format("%s/.local/state", home) : NULL;
-    if (!state) return NULL;
-    const char *path = format("%s/dotlens/history", state);
+    return state ? format("%s/dotlens/history", state) : NULL;
+}
+
+// Makes the folders on the way.
+static int open_to_append(const char *path) {
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
-        mkdir(format("%.*s", (int)(slash - path), path), S_IRWXU);
-    return path;
+        if (mkdir(format("%.*s", (int)(slash - path), path), S_IRWXU) != 0 && errno != EEXIST)
+            return -1;
+    return open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
 }
 
 History *history_open(void) {
@@ -58,7 +62,7 @@ void history_record(History *entries, const char *entry) {
     if (!length || history(entries, &event, H_ENTER, entry) <= 0) return;
     const char *path = history_path();
     if (!path) return;
-    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int file = open_to_append(path);
     if ((file < 0 || !append_entry(file, entry)) && !has_warned++)
         fprintf(stderr, "dotlens: the history is not saved: %s: %s\n", path, strerror(errno));
     if (file >= 0) close(file);

@@ -20,4 +20,4 @@ const char symbol_table[] =
     "\\^8=⁸ \\^9=⁹ \\^+=⁺ \\^-=⁻ \\^i=ⁱ \\^j=ʲ \\^k=ᵏ \\^n=ⁿ \\^T=ᵀ "
     "\\^a=ᵃ \\^b=ᵇ \\^c=ᶜ \\^d=ᵈ \\^e=ᵉ \\^h=ʰ \\^l=ˡ \\^m=ᵐ \\^p=ᵖ \\^s=ˢ \\^t=ᵗ \\^x=ˣ \\^y=ʸ "
     "\\^H=ᴴ \\^(=⁽ \\^)=⁾ \\varrho=ϱ \\varpi=ϖ \\varkappa=ϰ \\omicron=ο \\neq=≠ \\fourthroot=∜ "
-    "\\subsetneq=⊊ \\supsetneq=⊋ \\nsupseteq=⊉ \\pprime=″ ";
+    "\\pprime=″ ";

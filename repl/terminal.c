@@ -1,5 +1,7 @@
 // The prompt on a terminal.
+#include "core/library/io.h"
 #include "introspect/command.h"
+#include "introspect/wrap.h"
 #include "repl/editor.h"
 #include "repl/history.h"
 #include "repl/screen.h"
@@ -63,7 +65,7 @@ int run_terminal(void) {
     use_colour = wants_colour(STDERR_FILENO);
     History *entries = history_open();
     const char *terminal = getenv("TERM");
-    puts(banner);
+    puts(wrapped_text(banner, (size_t)display_size.columns));
     if (terminal && strcmp(terminal, "dumb") == 0) run_without_editor(entries);
     else run_editor(entries);
     putchar('\n');

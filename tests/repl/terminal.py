@@ -86,6 +86,7 @@ class Terminal(unittest.TestCase):
 
     def test_the_history_file_is_entries_that_end_in_zero_bytes(self):
         path = self.state / "dotlens/history"
+        path.parent.mkdir()
         path.write_bytes("(1 +\n\t2)\0é = 5\0".encode() + b'"caf\xe9"\0')
         prompt = self.start(self.state)
         self.assertEqual(prompt.enter(UP * 3 + "\r"), "3")
@@ -135,6 +136,10 @@ class Terminal(unittest.TestCase):
         prompt = self.start(self.state / "file")
         self.assertRegex(prompt.enter("6 * 7\r"), r"history is not saved.*\n42")
         self.assertEqual(prompt.enter(UP + "\r"), "42")
+
+    @unittest.skipUnless(os.path.ismount("/sys"), "it needs a folder that even root cannot write to")
+    def test_the_cause_is_named_when_the_folder_cannot_be_made(self):
+        self.assertRegex(self.start("/sys").enter("1\r"), "not saved.*(not permitted|denied|Read-only)")
 
     def test_completion(self):
         self.prompt.enter("struct P; weight; width; end; a_point = P(3, 4);\r")
