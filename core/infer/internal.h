@@ -97,6 +97,21 @@ Instruction *attach_site(Inference *inference, Instruction *value, Value *site);
 // rules.c: the value of a call of a builtin, or NULL when its rule does not apply.
 Instruction *apply_rule(Inference *inference, Instruction *const *operands, size_t count);
 Type *builtin_result_type(const Value *builtin);
+// The type that the value is known to be, or NULL.
+Type *named_type(const Instruction *value);
+Instruction *infer_binary(Inference *inference, Primitive primitive, Type *result,
+                          Instruction *left, Instruction *right);
+// The argument as a place of that type takes it. Elsewhere the whole call raises.
+Instruction *checked_argument(Inference *inference, Instruction *const *arguments, size_t count,
+                              size_t position, Type *type);
+
+// rules_array.c
+void define_array_rules(void);
+
+// rules_bits.c
+void define_bits_rules(void);
+// A number's bits, as an unsigned integer of its size.
+Instruction *infer_bits(Inference *inference, Instruction *value);
 
 // instance.c
 // NULL when the instance must not be looked into from here.

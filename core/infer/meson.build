@@ -5,6 +5,8 @@ core_sources += files(
   'instance.c',
   'join.c',
   'rules.c',
+  'rules_array.c',
+  'rules_bits.c',
   'tier.c',
   'values.c',
   'walk.c',

@@ -10,14 +10,12 @@ static Value *constant_of(const Instruction *value) {
     return value->op == IR_CONSTANT ? value->constant : NULL;
 }
 
-static Type *type_of(const Instruction *value) { return type_singleton_parameter(value->type); }
-
-static Instruction *truth(bool value) { return ir_constant(box_bool(value)); }
+Type *named_type(const Instruction *value) { return type_singleton_parameter(value->type); }
 
 static Instruction *integer(size_t value) { return ir_constant(box_int((int64_t)value)); }
 
-static Instruction *binary(Inference *inference, Primitive primitive, Type *result,
-                           Instruction *left, Instruction *right) {
+Instruction *infer_binary(Inference *inference, Primitive primitive, Type *result,
+                          Instruction *left, Instruction *right) {
     return infer_primitive(inference, primitive, result, (Instruction *[]){left, right});
 }
 
@@ -35,7 +33,7 @@ static bool is_short_tuple(const Instruction *value) {
 RULE(rule_primitive) {
     Primitive primitive = (Primitive)((const Builtin *)arguments[-1]->constant)->primitive;
     Type *given = NULL, *operands[3] = {0};
-    if (primitives[primitive].result == RESULT_GIVEN && !(given = type_of(*arguments++)))
+    if (primitives[primitive].result == RESULT_GIVEN && !(given = named_type(*arguments++)))
         return NULL;
     for (size_t i = 0; i < primitives[primitive].operands; i++) operands[i] = arguments[i]->type;
     Type *result = primitive_result_type(primitive, given, operands);
@@ -51,24 +49,15 @@ RULE(rule_dispatch_type) {
 }
 
 RULE(rule_isa) {
-    return type_of(arguments[1]) ? infer_isa(inference, arguments[0], type_of(arguments[1])) : NULL;
+    return named_type(arguments[1]) ? infer_isa(inference, arguments[0], named_type(arguments[1]))
+                                    : NULL;
 }
 
 RULE(rule_typeassert) {
-    if (!type_of(arguments[1])) return NULL;
-    require(inference, infer_isa(inference, arguments[0], type_of(arguments[1])), arguments - 1, 3);
+    if (!named_type(arguments[1])) return NULL;
+    require(inference, infer_isa(inference, arguments[0], named_type(arguments[1])), arguments - 1,
+            3);
     return narrowed(inference->facts, arguments[0]);
-}
-
-static Type *unsigned_like(const Type *type) {
-    Type *by_size[] = {types.uint8, types.uint16, types.uint32, types.uint64};
-    return by_size[__builtin_ctz(type->family->bytes)];
-}
-
-static Instruction *bits_of(Inference *inference, Instruction *value) {
-    Primitive cast =
-        scalar_kind(value->type) == SCALAR_FLOAT ? PRIMITIVE_CAST_BITS : PRIMITIVE_CAST_NUMBER;
-    return infer_primitive(inference, cast, unsigned_like(value->type), &value);
 }
 
 RULE(rule_identical) {
@@ -77,20 +66,21 @@ RULE(rule_identical) {
     if (layout_of(left->type)->instance) return infer_isa(inference, right, left->type);
     Type *type = left->type;
     if (!type->is_concrete || !right->type->is_concrete) return NULL;
-    if (type != right->type) return truth(false);
+    if (type != right->type) return ir_bool(false);
     if (scalar_kind(type) == SCALAR_FLOAT)
-        return binary(inference, PRIMITIVE_EQ_INT, types.boolean, bits_of(inference, left),
-                      bits_of(inference, right));
-    if (scalar_kind(type)) return binary(inference, PRIMITIVE_EQ_INT, types.boolean, left, right);
+        return infer_binary(inference, PRIMITIVE_EQ_INT, types.boolean, infer_bits(inference, left),
+                            infer_bits(inference, right));
+    if (scalar_kind(type))
+        return infer_binary(inference, PRIMITIVE_EQ_INT, types.boolean, left, right);
     if (type->family->is_mutable || (type->family->is_opaque && type != types.string))
         return EMIT(&inference->builder, IR_SAME, types.boolean, left, right);
     if (layout_of(type)->storage != STORED_AS_FIELDS) return NULL;
-    Instruction *all = truth(true);
+    Instruction *all = ir_bool(true);
     for (size_t i = 0; i < length_of(left); i++) {
         Instruction *field = infer_field(inference, left, i);
         Instruction *same =
             INFER_CALL(inference, arguments[-1], field, infer_field(inference, right, i));
-        all = binary(inference, PRIMITIVE_AND_INT, types.boolean, all, same);
+        all = infer_binary(inference, PRIMITIVE_AND_INT, types.boolean, all, same);
     }
     return all;
 }
@@ -107,16 +97,15 @@ RULE(rule_tuple) {
     return split ? split : infer_tuple(inference, arguments, count);
 }
 
-// The value as a place of that type takes it. Elsewhere the whole call raises.
-static Instruction *checked(Inference *inference, Instruction *const *arguments, size_t count,
-                            size_t position, Type *type) {
+Instruction *checked_argument(Inference *inference, Instruction *const *arguments, size_t count,
+                              size_t position, Type *type) {
     if (is_dead(inference)) return never();
     require(inference, infer_isa(inference, arguments[position], type), arguments - 1, count + 1);
     return narrowed(inference->facts, arguments[position]);
 }
 
 RULE(rule_new_struct) {
-    Type *type = type_of(arguments[0]);
+    Type *type = named_type(arguments[0]);
     if (!type || !type->is_concrete || type->family->is_opaque || type->family->scalar) return NULL;
     const TypeList *declared = type_fields(type);
     size_t given = count - 1;
@@ -124,7 +113,7 @@ RULE(rule_new_struct) {
         return NULL;
     InstructionList fields = {0};
     for (size_t i = 0; i < given; i++)
-        PUSH(fields, checked(inference, arguments, count, i + 1, declared->items[i]));
+        PUSH(fields, checked_argument(inference, arguments, count, i + 1, declared->items[i]));
     return infer_new(inference, type, fields.items, given);
 }
 
@@ -138,15 +127,15 @@ static ptrdiff_t known_field(Instruction *const *arguments) {
 // `t[i]` for a variable `i`, as a chain of selections.
 static Instruction *select_field(Inference *inference, Instruction *const *arguments) {
     Instruction *tuple = arguments[0], *index = arguments[1];
-    Instruction *below = binary(inference, PRIMITIVE_SUB_INT, types.int64, index, integer(1));
+    Instruction *below = infer_binary(inference, PRIMITIVE_SUB_INT, types.int64, index, ir_int(1));
     Instruction *is_valid =
-        binary(inference, PRIMITIVE_LT_INT, types.boolean, bits_of(inference, below),
-               bits_of(inference, integer(length_of(tuple))));
+        infer_binary(inference, PRIMITIVE_LT_INT, types.boolean, infer_bits(inference, below),
+                     infer_bits(inference, integer(length_of(tuple))));
     require(inference, is_valid, arguments - 1, 3);
     Instruction *value = infer_field(inference, tuple, 0);
     for (size_t i = 1; i < length_of(tuple); i++) {
         Instruction *is_this =
-            binary(inference, PRIMITIVE_EQ_INT, types.boolean, index, integer(i + 1));
+            infer_binary(inference, PRIMITIVE_EQ_INT, types.boolean, index, integer(i + 1));
         value = INFER_CALL(inference, base_constant("select_value"), is_this,
                            infer_field(inference, tuple, i), value);
     }
@@ -176,8 +165,8 @@ RULE(rule_getfield) {
 RULE(rule_setfield) {
     ptrdiff_t index = known_field(arguments);
     if (index < 0 || !arguments[0]->type->family->is_mutable) return NULL;
-    Instruction *value =
-        checked(inference, arguments, count, 2, type_fields(arguments[0]->type)->items[index]);
+    Instruction *value = checked_argument(inference, arguments, count, 2,
+                                          type_fields(arguments[0]->type)->items[index]);
     if (is_dead(inference)) return never();
     EMIT(&inference->builder, IR_SET_FIELD, NULL, arguments[0], value)->index = (size_t)index;
     return value;
@@ -187,7 +176,7 @@ RULE(rule_isdefined) {
     if (!has_fields(arguments[0]) || !constant_of(arguments[1])) return NULL;
     ptrdiff_t index = known_field(arguments);
     if (index < 0 || (size_t)index < arguments[0]->type->family->initialized)
-        return truth(index >= 0);
+        return ir_bool(index >= 0);
     return NULL;
 }
 
@@ -243,107 +232,6 @@ RULE(rule_tuple_fold) {
     return total;
 }
 
-void infer_scalars(Inference *inference, Instruction *value, InstructionList *scalars) {
-    if (scalar_kind(value->type)) PUSH(*scalars, value);
-    for (size_t i = 0; i < length_of(value); i++)
-        infer_scalars(inference, infer_field(inference, value, i), scalars);
-}
-
-// The scalar of `type` that starts at byte `start` of the packed `scalars`.
-static Instruction *extract(Inference *inference, const InstructionList *scalars, size_t start,
-                            Type *type) {
-    Type *word = unsigned_like(type);
-    Instruction *bits = ir_constant(box_bits(word, 0));
-    size_t offset = 0;
-    EACH (scalar, *scalars) {
-        size_t from = offset;
-        offset += scalar->type->family->bytes;
-        if (offset <= start || from >= start + type->family->bytes) continue;
-        Instruction *piece = bits_of(inference, scalar);
-        Instruction *dropped =
-            ir_constant(box_bits(piece->type, from < start ? 8 * (start - from) : 0));
-        piece = binary(inference, PRIMITIVE_SHR_INT, piece->type, piece, dropped);
-        piece = infer_primitive(inference, PRIMITIVE_CAST_NUMBER, word, &piece);
-        Instruction *raised = ir_constant(box_bits(word, from > start ? 8 * (from - start) : 0));
-        bits = binary(inference, PRIMITIVE_OR_INT, word, bits,
-                      binary(inference, PRIMITIVE_SHL_INT, word, piece, raised));
-    }
-    return infer_primitive(
-        inference, scalar_kind(type) == SCALAR_FLOAT ? PRIMITIVE_CAST_BITS : PRIMITIVE_CAST_NUMBER,
-        type, &bits);
-}
-
-static Instruction *assemble(Inference *inference, const InstructionList *scalars, size_t start,
-                             Type *type) {
-    if (scalar_kind(type)) return extract(inference, scalars, start, type);
-    InstructionList fields = {0};
-    EACH (field, *type_fields(type)) {
-        PUSH(fields, assemble(inference, scalars, start, field));
-        start += packed_size(field);
-    }
-    return infer_new(inference, type, fields.items, fields.count);
-}
-
-RULE(rule_reinterpret_bits) {
-    Type *to = type_of(arguments[0]), *from = arguments[1]->type;
-    if (!to || !layout_of(to)->is_bits || !layout_of(from)->is_bits ||
-        packed_size(to) != packed_size(from))
-        return NULL;
-    InstructionList scalars = {0};
-    infer_scalars(inference, arguments[1], &scalars);
-    return assemble(inference, &scalars, 0, to);
-}
-
-static bool is_array(const Instruction *value) {
-    return value->type->is_concrete && type_is_array(value->type);
-}
-
-static Instruction *extent(Inference *inference, Instruction *array, size_t dimension) {
-    Instruction *value = EMIT(&inference->builder, IR_EXTENT, types.int64, array);
-    value->index = dimension;
-    return value;
-}
-
-RULE(rule_array_length) {
-    return is_array(arguments[0]) ? extent(inference, arguments[0], 0) : NULL;
-}
-
-RULE(rule_array_id) {
-    return is_array(arguments[0])
-               ? EMIT(&inference->builder, IR_ADDRESS, types.uint64, arguments[0])
-               : NULL;
-}
-
-RULE(rule_array_size) {
-    if (!is_array(arguments[0])) return NULL;
-    size_t rank = (size_t)unbox_int(arguments[0]->type->parameters.items[1]->value);
-    InstructionList extents = {0};
-    // A vector's size is its length, and saying so lets one check of bounds serve for both.
-    for (size_t d = 1; d <= rank; d++)
-        PUSH(extents, extent(inference, arguments[0], rank == 1 ? 0 : d));
-    return infer_tuple(inference, extents.items, rank);
-}
-
-RULE(rule_array_load) {
-    if (!is_array(arguments[0]) || arguments[1]->type != types.int64) return NULL;
-    Type *element = arguments[0]->type->parameters.items[0];
-    if (element == types.bottom) return NULL;
-    Instruction *index =
-        binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], integer(1));
-    return settle(inference, EMIT(&inference->builder, IR_ELEMENT, element, arguments[0], index));
-}
-
-RULE(rule_array_store) {
-    if (!is_array(arguments[0]) || arguments[2]->type != types.int64) return NULL;
-    Instruction *value =
-        checked(inference, arguments, count, 1, arguments[0]->type->parameters.items[0]);
-    Instruction *index =
-        binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[2], integer(1));
-    if (is_dead(inference)) return never();
-    EMIT(&inference->builder, IR_SET_ELEMENT, NULL, arguments[0], index, value);
-    return arguments[0];
-}
-
 RULE(rule_return_type) {
     TypeList given = {0};
     if (!constant_of(arguments[0])) {
@@ -351,43 +239,10 @@ RULE(rule_return_type) {
         PUSH(given, arguments[0]->type);
     }
     for (size_t i = 1; i < count; i++) {
-        if (!type_of(arguments[i])) return NULL;
-        PUSH(given, type_of(arguments[i]));
+        if (!named_type(arguments[i])) return NULL;
+        PUSH(given, named_type(arguments[i]));
     }
     return ir_constant(&infer_return_type(constant_of(arguments[0]), given)->header);
-}
-
-RULE(rule_string_length) {
-    return arguments[0]->type == types.string ? extent(inference, arguments[0], 0) : NULL;
-}
-
-RULE(rule_string_byte) {
-    if (arguments[0]->type != types.string || arguments[1]->type != types.int64) return NULL;
-    require(inference,
-            INFER_CALL(inference, base_constant("in_bounds"), arguments[1],
-                       extent(inference, arguments[0], 0)),
-            arguments - 1, 3);
-    Instruction *index =
-        binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], integer(1));
-    return is_dead(inference)
-               ? never()
-               : EMIT(&inference->builder, IR_ELEMENT, types.uint8, arguments[0], index);
-}
-
-RULE(rule_array_new) {
-    return type_of(arguments[0])
-               ? dynamic_call(inference, type_of(arguments[0]), arguments - 1, count + 1)
-               : NULL;
-}
-
-RULE(rule_array_reshape) {
-    if (!is_array(arguments[0]) || !is_short_tuple(arguments[1])) return NULL;
-    Type *type = type_array(arguments[0]->type->parameters.items[0], length_of(arguments[1]));
-    return dynamic_call(inference, type, arguments - 1, count + 1);
-}
-
-RULE(rule_gives_first) {
-    return dynamic_call(inference, arguments[0]->type, arguments - 1, count + 1);
 }
 
 static const Knowledge knowledge[] = {
@@ -407,27 +262,11 @@ static const Knowledge knowledge[] = {
     {"apply", rule_apply, NULL},
     {"tuple_map", rule_tuple_map, NULL},
     {"tuple_fold", rule_tuple_fold, NULL},
-    {"reinterpret_bits", rule_reinterpret_bits, NULL},
     {"return_type", rule_return_type, NULL},
-    {"array_length", rule_array_length, &types.int64},
-    {"array_size", rule_array_size, NULL},
-    {"array_load", rule_array_load, NULL},
-    {"array_store!", rule_array_store, NULL},
-    {"array_new", rule_array_new, NULL},
-    {"array_reshape", rule_array_reshape, NULL},
-    {"array_copy!", rule_gives_first, NULL},
-    {"array_resize!", rule_gives_first, NULL},
-    {"array_isassigned", NULL, &types.boolean},
-    {"array_id", rule_array_id, &types.uint64},
     {"objectid", NULL, &types.uint64},
     {"<:", NULL, &types.boolean},
     {"throw", NULL, &types.bottom},
     {"rethrow", NULL, &types.bottom},
-    {"string_length", rule_string_length, &types.int64},
-    {"string_byte", rule_string_byte, &types.uint8},
-    {"string_slice", NULL, &types.string},
-    {"string_concat", NULL, &types.string},
-    {"string_from_bytes", NULL, &types.string},
     {"symbol_text", NULL, &types.string},
     {"symbol_from", NULL, &types.symbol},
     {"type_text", NULL, &types.string},
@@ -439,7 +278,11 @@ void knowledge_define(const Knowledge *rows, size_t count) {
     for (size_t i = 0; i < count; i++) map_put(&by_builtin, base_value(rows[i].name), &rows[i]);
 }
 
-void define_value_rules(void) { knowledge_define(knowledge, COUNT(knowledge)); }
+void define_value_rules(void) {
+    knowledge_define(knowledge, COUNT(knowledge));
+    define_array_rules();
+    define_bits_rules();
+}
 
 Instruction *apply_rule(Inference *inference, Instruction *const *operands, size_t count) {
     const Knowledge *known = map_get(&by_builtin, operands[0]->constant);

@@ -52,7 +52,8 @@ bool ir_same_value(const Instruction *left, const Instruction *right) {
                                    : values_identical(left->constant, right->constant);
 }
 
-Instruction *ir_create(Builder *builder, IrOp op, Type *type) {
+// An instruction that is in no block yet.
+static Instruction *ir_create(Builder *builder, IrOp op, Type *type) {
     return NEW(Instruction, .op = op, .id = builder->function->id_count++, .type = type,
                .origin = builder->origin);
 }

@@ -186,8 +186,6 @@ Instruction *ir_undefined(Type *type);
 Instruction *ir_pointer(const void *address, const char *name);
 Instruction *ir_int(int64_t number);
 Instruction *ir_bool(bool truth);
-// An instruction that is in no block yet.
-Instruction *ir_create(Builder *builder, IrOp op, Type *type);
 Instruction *ir_emit(Builder *builder, IrOp op, Type *type, Instruction *const *operands,
                      size_t count);
 #define EMIT(builder, op, type, ...)                                                               \
@@ -234,6 +232,3 @@ unsigned ir_block_effects(const Block *block);
 // Calls `visit` on each instruction in order, before those in its blocks.
 void ir_walk(const Block *block, void (*visit)(Instruction *instruction, void *context),
              void *context);
-
-// Returns what is wrong with the function, or NULL.
-const char *ir_verify(const IrFunction *function);

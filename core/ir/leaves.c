@@ -125,7 +125,7 @@ static Instruction *box_scalar(Builder *builder, Instruction *scalar) {
                         scalar);
 }
 
-Instruction *held_box(Builder *builder, Held value) {
+static Instruction *held_box(Builder *builder, Held value) {
     const Layout *layout = layout_of(value.type);
     if (layout->storage == STORED_AS_POINTER) return value.leaves.items[0];
     if (layout->storage == STORED_AS_SCALAR) return box_scalar(builder, value.leaves.items[0]);

@@ -27,7 +27,6 @@ Held held_undefined(Type *type);
 Held held_part(Held whole, const Part *part);
 // The same value, held as a wider or a narrower type.
 Held held_convert(Builder *builder, Held value, Type *type);
-Instruction *held_box(Builder *builder, Held value);
 Instruction *held_isa(Builder *builder, Held value, Type *tested);
 // For a value that was loaded from memory, and whose layout has a witness.
 Instruction *held_is_undefined(Builder *builder, Held value);

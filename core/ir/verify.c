@@ -99,7 +99,8 @@ static void check_block(Verifier *verifier, const Block *block) {
     EACH (instruction, block->instructions) set_visible(verifier, &instruction->results, false);
 }
 
-const char *ir_verify(const IrFunction *function) {
+// Returns what is wrong with the function, or NULL.
+static const char *ir_verify(const IrFunction *function) {
     Verifier verifier = {function, NEW_ARRAY(const Instruction *, function->id_count),
                          NEW_ARRAY(bool, function->id_count), NULL};
     check_block(&verifier, function->body);

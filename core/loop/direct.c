@@ -1,110 +1,15 @@
-// Rules of inference for the driver's builtins. With them the `Broadcasted` is never built on the
-// heap. The method expects the plan that the driver has last seen for the tree, or else the one
-// that types imply. It tests that its arrays fit that plan and are too small for threads, and
-// otherwise calls the driver.
+// Rules of inference for the builtins that run a broadcast. With them the `Broadcasted` is never
+// built on the heap. The method expects the plan that the driver has last seen for the tree, or
+// else the one that types imply. It tests that its arrays fit that plan and are too small for
+// threads, and otherwise calls the driver.
 #include "core/loop/direct.h"
 
-#include "core/infer/rules.h"
 #include "core/loop/contiguous.h"
 #include "core/loop/launch.h"
 #include "core/loop/reduce.h"
+#include "core/loop/typed_tree.h"
 #include "core/runtime/compiler.h"
 #include "core/runtime/layout.h"
-
-enum { MOST_TERMS = 48 }; // a longer tree pays little for the driver
-
-// A tree with the typed values of one `Broadcasted`.
-typedef struct {
-    Inference *inference;
-    Tree *tree;
-    Instruction **values; // by position, and then the destination
-} Operands;
-
-static void collect(Operands *operands, const Term *term, Instruction *value) {
-    Inference *inference = operands->inference;
-    operands->values[term->position] =
-        term->kind == TERM_CALL ? infer_field(inference, value, BROADCASTED_FUNCTION) : value;
-    EACH (operand, term->operands)
-        collect(operands, operand,
-                infer_field(inference, infer_field(inference, value, BROADCASTED_OPERANDS),
-                            operand_index));
-}
-
-static bool find_operands(Operands *operands, Inference *inference, Instruction *broadcasted) {
-    if (!type_is_broadcasted(broadcasted->type) || !broadcasted->type->is_concrete) return false;
-    Tree *tree = tree_of(broadcasted->type);
-    if (tree->terms.count > MOST_TERMS) return false;
-    *operands = (Operands){inference, tree, NEW_ARRAY(Instruction *, tree->terms.count + 1)};
-    collect(operands, tree->terms.items[0], broadcasted);
-    return true;
-}
-
-static Instruction *operate(const Operands *operands, const char *primitive, Instruction *left,
-                            Instruction *right) {
-    return INFER_CALL(operands->inference, base_constant(primitive), left, right);
-}
-
-// The size of each operand, by position, or NULL if one is not a tuple of Int.
-static Instruction **operand_sizes(const Operands *operands) {
-    Instruction **sizes = NEW_ARRAY(Instruction *, operands->tree->terms.count + 1);
-    EACH (term, operands->tree->terms) {
-        if (term->kind == TERM_CALL || !term->rank) continue;
-        sizes[term_index] = INFER_CALL(operands->inference, base_constant("operand_size"),
-                                       operands->values[term_index]);
-        if (sizes[term_index]->type != type_int_tuple(term->rank)) return NULL;
-    }
-    return sizes;
-}
-
-// The length that the operands stretch to, or -1.
-static Instruction *joined_extent(const Operands *operands, Instruction *const *sizes,
-                                  size_t dimension) {
-    Instruction *joined = ir_int(1);
-    EACH (term, operands->tree->terms)
-        if (sizes[term_index] && dimension < term->rank)
-            joined = operate(operands, "stretched_length", joined,
-                             infer_field(operands->inference, sizes[term_index], dimension));
-    return joined;
-}
-
-RULE(rule_size) {
-    Operands operands;
-    Instruction **sizes =
-        find_operands(&operands, inference, arguments[0]) ? operand_sizes(&operands) : NULL;
-    if (!sizes) return NULL;
-    InstructionList extents = {0};
-    Instruction *fits = ir_bool(true);
-    for (size_t d = 0; d < operands.tree->terms.items[0]->rank; d++) {
-        PUSH(extents, joined_extent(&operands, sizes, d));
-        fits = operate(&operands, "and_int", fits,
-                       operate(&operands, "le_int", ir_int(0), LAST(extents)));
-    }
-    require(inference, fits, arguments - 1, count + 1);
-    return infer_tuple(inference, extents.items, extents.count);
-}
-
-RULE(rule_check) {
-    Operands operands;
-    size_t rank = arguments[1]->type->parameters.count;
-    if (rank > MAXIMUM_RANK || arguments[1]->type != type_int_tuple(rank)) return NULL;
-    Instruction **sizes =
-        find_operands(&operands, inference, arguments[0]) ? operand_sizes(&operands) : NULL;
-    if (!sizes) return NULL;
-    Instruction *fits = ir_bool(true);
-    EACH (term, operands.tree->terms) {
-        for (size_t d = 0; sizes[term_index] && d < term->rank; d++) {
-            Instruction *extent = infer_field(inference, sizes[term_index], d);
-            Instruction *is_equal =
-                operate(&operands, "eq_int", extent,
-                        d < rank ? infer_field(inference, arguments[1], d) : ir_int(1));
-            fits = operate(&operands, "and_int", fits,
-                           operate(&operands, "or_int", is_equal,
-                                   operate(&operands, "eq_int", extent, ir_int(1))));
-        }
-    }
-    require(inference, fits, arguments - 1, count + 1);
-    return ir_constant(nothing_value);
-}
 
 // The typed values that say where a strided operand lies.
 typedef struct {
@@ -112,7 +17,7 @@ typedef struct {
 } Location;
 
 typedef struct {
-    Operands operands;
+    TypedTree operands;
     Instruction *const *call; // the builtin, the destination and the `Broadcasted`
     Instruction **sizes;      // by position, and then the destination's
     Location *locations;      // the same
@@ -134,7 +39,8 @@ static Instruction *length_of(const DirectCall *call, uint32_t dimensions) {
     Instruction *length = ir_int(1);
     for (size_t d = 0; d < plan->rank; d++)
         if (dimensions >> d & 1)
-            length = operate(&call->operands, "mul_int", length, extent_of(call, plan->count, d));
+            length = typed_operation(&call->operands, "mul_int", length,
+                                     extent_of(call, plan->count, d));
     return length;
 }
 
@@ -144,12 +50,13 @@ static Instruction *data_of(const DirectCall *call, size_t position) {
 }
 
 static Instruction *address_of(const DirectCall *call, size_t position) {
-    const Operands *operands = &call->operands;
+    const TypedTree *operands = &call->operands;
     size_t size = layout_of(plan_term(call->kernel->plan, operands->tree, position)->element)->size;
-    Instruction *bytes =
-        operate(operands, "mul_int", call->locations[position].offset, ir_int((int64_t)size));
-    return operate(operands, "add_int", data_of(call, position),
-                   operate(operands, "cast_number", ir_constant(&types.uint64->header), bytes));
+    Instruction *bytes = typed_operation(operands, "mul_int", call->locations[position].offset,
+                                         ir_int((int64_t)size));
+    return typed_operation(
+        operands, "add_int", data_of(call, position),
+        typed_operation(operands, "cast_number", ir_constant(&types.uint64->header), bytes));
 }
 
 static bool is_reference(const Type *type) {
@@ -233,7 +140,7 @@ static Instruction *store_if_fit(Inference *inference, bool fits, void *context)
     Entry *entry = plan_has_bits(call->kernel->plan) ? run_on_bits : compile_and_run;
     call->status = invoke_kernel(call, entry, has_status ? types.int64 : types.nothing);
     if (!has_status) return ir_constant(nothing_value);
-    return infer_if(inference, operate(&call->operands, "eq_int", call->status, ir_int(0)),
+    return infer_if(inference, typed_operation(&call->operands, "eq_int", call->status, ir_int(0)),
                     resume_if_failed, call);
 }
 
@@ -245,7 +152,8 @@ static Instruction *reduce_if_fit(Inference *inference, bool fits, void *context
 
 static void demand(const DirectCall *call, Instruction **fits, const char *test, Instruction *left,
                    Instruction *right) {
-    *fits = operate(&call->operands, "and_int", *fits, operate(&call->operands, test, left, right));
+    *fits = typed_operation(&call->operands, "and_int", *fits,
+                            typed_operation(&call->operands, test, left, right));
 }
 
 static void demand_steps(const DirectCall *call, Instruction **fits, size_t position) {
@@ -261,7 +169,7 @@ static void demand_steps(const DirectCall *call, Instruction **fits, size_t posi
         if (own->steps[d] != STEP_ANY)
             demand(call, fits, "eq_int", stride,
                    own->steps[d] == STEP_UNIT ? ir_int(1) : end_of_previous);
-        end_of_previous = operate(&call->operands, "mul_int", stride, extent);
+        end_of_previous = typed_operation(&call->operands, "mul_int", stride, extent);
     }
 }
 
@@ -298,7 +206,7 @@ static bool is_plain_operand(const Term *term, size_t rank) {
                                   is_reference(term->type) || layout_of(term->type)->is_bits);
 }
 
-static Plan *expected_plan(const Operands *operands, const Term *destination, Value *reduction) {
+static Plan *expected_plan(const TypedTree *operands, const Term *destination, Value *reduction) {
     const Plan *latest = operands->tree->latest_plan;
     bool is_usable =
         !reduction && latest && latest->destination == destination && !latest->is_in_order;
@@ -322,7 +230,7 @@ void allow_direct_calls(bool allowed) {
 }
 
 // NULL unless the kernel is pure, and takes nothing but numbers and addresses.
-static Kernel *direct_kernel(const Operands *operands, Type *type, Value *reduction) {
+static Kernel *direct_kernel(const TypedTree *operands, Type *type, Value *reduction) {
     const Term *destination = type->is_concrete ? destination_term(type) : NULL;
     if (!destination || destination->kind == TERM_INDEXED) return NULL;
     EACH (term, operands->tree->terms)
@@ -360,7 +268,7 @@ static bool locate_operands(DirectCall *call) {
 // `shaped` is what gives the loop its size.
 static bool prepare_call(DirectCall *call, Instruction *destination, Instruction *shaped) {
     const Plan *plan = call->kernel->plan;
-    call->sizes = operand_sizes(&call->operands);
+    call->sizes = typed_tree_sizes(&call->operands);
     if (!call->sizes) return false;
     call->operands.values[plan->count] = destination;
     call->sizes[plan->count] =
@@ -370,7 +278,7 @@ static bool prepare_call(DirectCall *call, Instruction *destination, Instruction
 
 RULE(rule_into) {
     DirectCall call = {.call = arguments - 1};
-    if (!find_operands(&call.operands, inference, arguments[1])) return NULL;
+    if (!typed_tree_find(&call.operands, inference, arguments[1])) return NULL;
     call.kernel = direct_kernel(&call.operands, arguments[0]->type, NULL);
     if (!call.kernel || !prepare_call(&call, arguments[0], arguments[0])) return NULL;
     return infer_if(inference, fits_plan(&call), store_if_fit, &call);
@@ -380,7 +288,7 @@ RULE(rule_reduce) {
     DirectCall call = {.call = arguments - 1};
     Type *partials = type_singleton_parameter(arguments[3]->type);
     if (!partials || arguments[1]->op != IR_CONSTANT || !type_is_array(arguments[0]->type) ||
-        !find_operands(&call.operands, inference, arguments[2]))
+        !typed_tree_find(&call.operands, inference, arguments[2]))
         return NULL;
     call.kernel = direct_kernel(&call.operands, arguments[0]->type, arguments[1]->constant);
     if (!call.kernel || !can_reduce(call.kernel) || !is_contiguous(call.kernel->nest) ||
@@ -389,18 +297,17 @@ RULE(rule_reduce) {
         return NULL;
     Instruction *fits = fits_plan(&call);
     call.lines = INFER_CALL(inference, base_constant("array_length"), arguments[0]);
-    fits = operate(&call.operands, "and_int", fits,
-                   operate(&call.operands, "has_one_line_each", arguments[0],
-                           call.sizes[call.kernel->plan->count]));
+    fits = typed_operation(&call.operands, "and_int", fits,
+                           typed_operation(&call.operands, "has_one_line_each", arguments[0],
+                                           call.sizes[call.kernel->plan->count]));
     return infer_if(inference, fits, reduce_if_fit, &call);
 }
 
 void define_direct_rules(void) {
     static const Knowledge rules[] = {
-        {"broadcast_size", rule_size, NULL},
-        {"broadcast_check", rule_check, &types.nothing},
         {"broadcast_into!", rule_into, &types.nothing},
         {"broadcast_reduce!", rule_reduce, &types.boolean},
     };
     knowledge_define(rules, COUNT(rules));
+    define_shape_rules();
 }

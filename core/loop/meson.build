@@ -24,6 +24,7 @@ core_sources += files(
   'team.c',
   'trace.c',
   'tree.c',
+  'typed_tree.c',
   'vectorize.c',
   'widen.c',
   'wishes.c',

@@ -49,7 +49,7 @@ static TermKind operand_kind(Type *type) {
     return type_is_tuple(inferred("strided_layout", type)) ? TERM_STRIDED : TERM_INDEXED;
 }
 
-Term *term_for_operand(Type *type) {
+static Term *term_for_operand(Type *type) {
     Term *term = NEW(Term, .kind = operand_kind(type), .type = type);
     if (term->kind == TERM_SCALAR) term->element = type;
     else term->rank = operand_rank(type);

@@ -40,8 +40,7 @@ typedef struct {
 
 Tree *tree_of(Type *broadcasted);
 // A term for the destination of a broadcast, or for an operand on its own.
-Term *term_for_operand(Type *type);
-const Term *destination_term(Type *type); // the same, and cached
+const Term *destination_term(Type *type);
 // Whether it is a scalar that a division or a shift would like to know when compiling.
 bool term_is_divisor(const Term *term);
 // Whether the call is a `.&&` or a `.||`; `decisive` gets the left value that skips the right side.

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-Ast *signature_head(const Ast *signature) {
+// The CALL or TUPLE of a signature, without its `where`s and return type.
+static Ast *signature_head(const Ast *signature) {
     while (signature->kind == AST_WHERE || signature->kind == AST_DECLARATION)
         signature = signature->children.items[0];
     return (Ast *)signature;

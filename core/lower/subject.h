@@ -3,8 +3,6 @@
 
 #include "core/syntax/ast.h"
 
-// The CALL or TUPLE of a signature, without its `where`s and return type.
-Ast *signature_head(const Ast *signature);
 // The `A{T}` of a type's header `A{T} <: B`.
 Ast *declared_type(const Ast *header);
 // The callee of a function, the left side of an assignment, the declared type, and so on, under

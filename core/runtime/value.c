@@ -155,13 +155,6 @@ void field_set(Value *value, size_t index, Value *item) {
     layout_store(field->type, (char *)value_data(value) + field->offset, item);
 }
 
-Value *field_named(const Value *value, const char *name) {
-    ptrdiff_t index = type_field_index(value->type, intern(name));
-    if (index < 0)
-        raise_new("FieldError", (Value *[]){&value->type->header, symbol_new(intern(name))}, 2);
-    return field_get(value, (size_t)index);
-}
-
 static bool has_identity(const Type *type) {
     return type->family->is_mutable || (type->family->is_opaque && type != types.string);
 }

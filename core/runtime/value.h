@@ -81,7 +81,6 @@ size_t field_count(const Value *value);
 Value *field_get(const Value *value, size_t index);
 Value *field_peek(const Value *value, size_t index); // NULL while undefined
 void field_set(Value *value, size_t index, Value *item);
-Value *field_named(const Value *value, const char *name);
 
 // `type` is a concrete `Array{T, N}`. Numbers start uninitialised.
 Array *array_new(Type *type, const int64_t *size);
