@@ -45,17 +45,23 @@ static Expression expression_for(const Datum *lazy) {
 static Stage *stage_new(Inspection *inspection, StageKind kind, Operation *operation,
                         Instance *instance) {
     Operation *user = operation_of_user(operation);
-    Stage *stage =
-        NEW(Stage, .kind = kind, .span = is_users_span(user->span) ? user->span : (Span){0},
-            .operation = user, .instance = instance, .first_node = inspection->node_count + 1);
+    return NEW(Stage, .kind = kind, .span = is_users_span(user->span) ? user->span : (Span){0},
+               .operation = user, .instance = instance, .first_node = inspection->node_count + 1);
+}
+
+// Only a whole stage is added, since the user's code may catch an error in describing one.
+static void add_stage(Inspection *inspection, Stage *stage) {
+    if (stage->kind == STAGE_LOOP) stage->number = ++inspection->loop_count;
+    inspection->node_count += stage->kind == STAGE_OVERLOAD;
+    if (stage->expression.tree)
+        EACH (term, stage->expression.tree->terms)
+            inspection->node_count += term->kind == TERM_CALL;
     PUSH(inspection->stages, stage);
-    return stage;
 }
 
 static void describe_broadcast(Inspection *inspection, Stage *stage, Expression expression,
                                const Datum *destination) {
     stage->expression = expression;
-    EACH (term, stage->expression.tree->terms) inspection->node_count += term->kind == TERM_CALL;
     find_spans(inspection, stage, destination);
     find_shapes(stage);
 }
@@ -88,12 +94,12 @@ const Datum *add_loop(Inspection *inspection, Operation *run) {
     if (fusion_is_off() && !reduces) form = follow_unfused(inspection, run, form);
     bool allocates = false;
     Stage *stage = stage_new(inspection, STAGE_LOOP, run, entrance_of(run, &allocates)->instance);
-    stage->number = ++inspection->loop_count;
     stage->type = reduces ? stage->operation->result->type : destination->type;
     stage->allocates = allocates;
     stage->run = run;
     describe_broadcast(inspection, stage, expression_for(form), reduces ? NULL : destination);
     find_plan(stage, destination, reduces);
+    add_stage(inspection, stage);
     if (current_wishes) check_wishes(inspection, stage);
     return stage->job && stage->type == destination->type
                ? datum_of_value(job_destination(stage->job)->value)
@@ -106,13 +112,14 @@ void add_loopless(Inspection *inspection, Operation *materialize, Instance *inst
     describe_broadcast(inspection, stage,
                        expression_for(fullest_form(materialize, LAST(materialize->call)->type)),
                        NULL);
+    add_stage(inspection, stage);
 }
 
 void add_method_stage(Inspection *inspection, StageKind kind, Operation *operation,
                       Instance *instance) {
     Stage *stage = stage_new(inspection, kind, operation, instance);
     stage->type = instance ? infer_instance(instance)->result : operation->result->type;
-    inspection->node_count += kind == STAGE_OVERLOAD;
+    add_stage(inspection, stage);
 }
 
 int stage_node(const Stage *stage, const Term *term) {

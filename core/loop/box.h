@@ -39,4 +39,6 @@ void launch_finish(const Launch *launch);
 int64_t run_box(const Launch *launch, const Box *box, int thread);
 
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-static inline int64_t pieces(int64_t whole, int64_t piece) { return (whole + piece - 1) / piece; }
+static inline int64_t pieces(int64_t whole, int64_t piece) {
+    return whole > 0 ? (whole - 1) / piece + 1 : 0;
+}

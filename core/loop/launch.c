@@ -65,7 +65,7 @@ static Slicing best_slicing(const Nest *nest, Shape shape) {
 
 int launch_threads(const Nest *nest, Shape shape) {
     static int cores;
-    int64_t length = shape_length(shape);
+    int64_t length = smaller(shape_length(shape), INT32_MAX); // so that its work cannot overflow
     bool is_forced = threading_of(nest) == THREADS_ALL && length;
     if (!is_forced && length * (int64_t)nest->cost < (int64_t)2 * WORK_FOR_A_THREAD * nest->lanes)
         return 1;

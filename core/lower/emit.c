@@ -47,17 +47,25 @@ static void introduce(Emitter *emitter, Variable *variable) {
         emit_indexed(emitter, IR_SET, variable->slot, new_box(emitter));
 }
 
+static Instruction *emit_captured(Emitter *emitter, const Variable *variable) {
+    const Closure *closure = emitter->function->closure;
+    VariableList fields = closure ? closure_fields(closure) : (VariableList){0};
+    EACH (field, fields)
+        if (field == variable)
+            return EMIT_CALL(emitter, builtin("getfield"), emitter->self,
+                             ir_constant(box_int((int64_t)field_index + 1)));
+    if (!closure || variable->closure != closure)
+        raise_at(emitter->function->span, "UnsupportedError",
+                 "a local function that uses `%s` gets methods in two different functions; "
+                 "give the inner one another name",
+                 variable->name);
+    return emitter->self;
+}
+
 // The variable's box if it has one, and else its value.
 static Instruction *emit_cell(Emitter *emitter, const Variable *variable) {
     if (variable->kind == VARIABLE_FIXED) return ir_constant(variable->fixed);
-    if (variable->owner != emitter->function) {
-        VariableList fields = closure_fields(emitter->function->closure);
-        EACH (field, fields)
-            if (field == variable)
-                return EMIT_CALL(emitter, builtin("getfield"), emitter->self,
-                                 ir_constant(box_int((int64_t)field_index + 1)));
-        return emitter->self;
-    }
+    if (variable->owner != emitter->function) return emit_captured(emitter, variable);
     if (variable->value) return variable->value;
     if (variable->kind == VARIABLE_STATIC)
         return emit_indexed(emitter, IR_STATIC, variable->position, NULL);

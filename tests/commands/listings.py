@@ -256,6 +256,12 @@ class Terminal(unittest.TestCase):
         self.assertEqual(re.sub(r"\033\[[\d;]*m", "", coloured), plain)
         self.assertEqual(plain.replace("\r", ""), session([code])[0])
 
+    def test_an_error_that_the_code_catches_leaves_no_loop(self):
+        caught = "@test_throws DimensionMismatch [1, 2] .+ [1, 2, 3]"
+        for output in session([f"@{command} {caught}" for command in ("code_loop", "explain", "code_llvm")]):
+            self.assertIn("→ Any", output)
+            self.assertNotIn("Loop 1", output)
+
     def test_pager_and_editor_get_the_line(self):
         show = """sh -c 'sed -n "${0#+}p" "$1"'"""
         self.assertIn("abs(x::", on_terminal("@less abs.([1.0])", PAGER=show))
