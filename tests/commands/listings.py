@@ -258,9 +258,10 @@ class Terminal(unittest.TestCase):
 
     def test_an_error_that_the_code_catches_leaves_no_loop(self):
         caught = "@test_throws DimensionMismatch [1, 2] .+ [1, 2, 3]"
-        for output in session([f"@{command} {caught}" for command in ("code_loop", "explain", "code_llvm")]):
-            self.assertIn("→ Any", output)
-            self.assertNotIn("Loop 1", output)
+        explained, *listings = session([f"@{command} {caught}" for command in ("explain", "code_loop", "code_llvm")])
+        self.assertIn("No fused loop runs", explained)
+        for listing in listings:
+            self.assertIn("judge_throw", listing)
 
     def test_pager_and_editor_get_the_line(self):
         show = """sh -c 'sed -n "${0#+}p" "$1"'"""
