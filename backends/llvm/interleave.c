@@ -6,7 +6,7 @@ static bool is_field_store(const Instruction *store) {
     if (store->op != IR_STORE || !store->lanes || store->operands.count != 3) return false;
     Instruction *const *operands = store->operands.items;
     return store->access->region == REGION_OPERAND && !operands[0]->lanes && !operands[1]->lanes &&
-           operands[2]->type != types.boolean;
+           operands[2]->type != types.boolean && operands[2]->type != types.any;
 }
 
 // Unrolling gives each store its own copy of the same sum.
