@@ -76,7 +76,10 @@ static Value *peek_path(const char *line, const char *end) {
 }
 
 static void offer_fields(Search *search, Value *owner) {
-    if (owner->type == types.module) offer_members(search, (Module *)owner, false);
+    if (owner->type == types.module) {
+        offer_members(search, (Module *)owner, false);
+        if (((Module *)owner)->is_part_of_base) offer_members(search, base_module, false);
+    }
     for (size_t i = 0; i < field_count(owner); i++)
         if (type_field_name(owner->type, i)) offer_name(search, type_field_name(owner->type, i));
 }

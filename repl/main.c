@@ -105,11 +105,9 @@ static void run_program(const void *context) {
     if (invocation->file) evaluate_source(read_source(invocation->file), main_module);
 }
 
-// The prelude loads lazily, so a program that has opened no file pays nothing.
 static void close_open_files(const void *context) {
     (void)context;
-    if (module_binding(base_module, intern("OPEN_FILES"))->value)
-        CALL(base_value("close_open_files"));
+    CALL(base_value("close_open_files"));
 }
 
 static int run(void *context) {

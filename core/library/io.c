@@ -81,13 +81,52 @@ BUILTIN(file_read) {
     return string_new(text_string(&text), text.length);
 }
 
-BUILTIN(file_write) {
+// The files that are open for writing, by handle.
+typedef struct {
+    FILE *file; // NULL once it is closed
+    const char *path;
+} OpenFile;
+static LIST(OpenFile) open_files;
+
+// file_open(path, append) gives a handle.
+BUILTIN(file_open) {
     const char *path = expect_path(arguments[0]);
-    const String *text = expect_string(arguments[1]);
-    FILE *file = fopen(path, expect_bool(arguments[2]) ? "ab" : "wb");
+    FILE *file = fopen(path, expect_bool(arguments[1]) ? "abe" : "wbe");
     if (!file) raise_file_error("opening", path, errno);
-    bool complete = fwrite(text->bytes, 1, (size_t)text->length, file) == (size_t)text->length;
-    if (fclose(file) != 0 || !complete) raise_file_error("writing", path, errno);
+    PUSH(open_files, ((OpenFile){file, format("%s", path)}));
+    return box_int((int64_t)open_files.count - 1);
+}
+
+static OpenFile *expect_handle(Value *argument) {
+    size_t handle = (size_t)expect_int(argument);
+    if (handle >= open_files.count) raise_message("ArgumentError", "not an open file");
+    return &open_files.items[handle];
+}
+
+BUILTIN(file_write) {
+    const OpenFile *open = expect_handle(arguments[0]);
+    const String *text = expect_string(arguments[1]);
+    if (!open->file) raise_message("ArgumentError", "the file \"%s\" is closed", open->path);
+    if (fwrite(text->bytes, 1, (size_t)text->length, open->file) != (size_t)text->length)
+        raise_file_error("writing", open->path, errno);
+    return nothing_value;
+}
+
+static void flush_file(OpenFile *open, bool and_close) {
+    FILE *file = open->file;
+    if (and_close) open->file = NULL;
+    if (file && (and_close ? fclose(file) : fflush(file)) != 0)
+        raise_file_error("writing", open->path, errno);
+}
+
+BUILTIN(file_flush) {
+    flush_file(expect_handle(arguments[0]), expect_bool(arguments[1]));
+    return nothing_value;
+}
+
+// Runs when the program ends, so that a failed write is reported.
+BUILTIN(close_open_files) {
+    for (size_t i = 0; i < open_files.count; i++) flush_file(&open_files.items[i], true);
     return nothing_value;
 }
 
@@ -130,7 +169,10 @@ void io_define_builtins(void) {
         {"stream_flush", stream_flush, 0, 0, BUILTIN_EFFECTFUL},
         {"screen_size", screen_size, 0, 0, BUILTIN_EFFECTFUL},
         {"file_read", file_read, 1, 2, BUILTIN_EFFECTFUL},
-        {"file_write", file_write, 3, 3, BUILTIN_EFFECTFUL},
+        {"file_open", file_open, 2, 2, BUILTIN_EFFECTFUL},
+        {"file_write", file_write, 2, 2, BUILTIN_EFFECTFUL},
+        {"file_flush", file_flush, 2, 2, BUILTIN_EFFECTFUL},
+        {"close_open_files", close_open_files, 0, 0, BUILTIN_EFFECTFUL},
         {"file_remove", file_remove, 1, 1, BUILTIN_EFFECTFUL},
         {"file_exists", file_exists, 1, 1, BUILTIN_EFFECTFUL},
         {"system_error_text", system_error_text, 1, 1, BUILTIN_EFFECTFUL},

@@ -65,10 +65,11 @@ BUILTIN(float_text) {
 
 // unsigned_text(x::UInt64, base, width): at least `width` digits.
 BUILTIN(unsigned_text) {
-    static const char numerals[] = "0123456789abcdefghijklmnopqrstuvwxyz";
+    static const char cased[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
     uint64_t number = unbox_bits(expect_type_of(arguments[0], types.uint64));
     int64_t base = expect_int(arguments[1]), width = expect_int(arguments[2]);
-    if (base < 2 || base > 36) raise_message("ArgumentError", "a base must be from 2 to 36");
+    if (base < 2 || base > 62) raise_message("ArgumentError", "a base must be from 2 to 62");
+    const char *numerals = base > 36 ? cased : "0123456789abcdefghijklmnopqrstuvwxyz";
     char digits[64];
     int64_t used = 0;
     for (; number; number /= (uint64_t)base)

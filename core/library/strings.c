@@ -2,6 +2,7 @@
 #include "core/library/library.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
+#include "core/syntax/spelling.h"
 
 #include <ctype.h>
 #include <utf8proc.h>
@@ -18,6 +19,18 @@ BUILTIN(unicode_category) {
 BUILTIN(unicode_upper) { return box_int(utf8proc_toupper(expect_code_point(arguments[0]))); }
 
 BUILTIN(unicode_lower) { return box_int(utf8proc_tolower(expect_code_point(arguments[0]))); }
+
+BUILTIN(unicode_title) { return box_int(utf8proc_totitle(expect_code_point(arguments[0]))); }
+
+BUILTIN(is_operator_name) {
+    const String *text = expect_string(arguments[0]);
+    return box_bool(text->length && read_operator(text->bytes).length == (size_t)text->length);
+}
+
+BUILTIN(is_plain_name) {
+    const String *text = expect_string(arguments[0]);
+    return box_bool(text->length && measure_name(text->bytes) == (size_t)text->length);
+}
 
 // The columns that a string takes on a terminal. A byte that is not UTF-8 takes one.
 BUILTIN(string_width) {
@@ -92,6 +105,9 @@ void strings_define_builtins(void) {
         {"unicode_category", unicode_category, 1, 1, BUILTIN_PURE},
         {"unicode_upper", unicode_upper, 1, 1, BUILTIN_PURE},
         {"unicode_lower", unicode_lower, 1, 1, BUILTIN_PURE},
+        {"unicode_title", unicode_title, 1, 1, BUILTIN_PURE},
+        {"is_operator_name", is_operator_name, 1, 1, BUILTIN_PURE},
+        {"is_plain_name", is_plain_name, 1, 1, BUILTIN_PURE},
         {"string_width", string_width, 1, 1, BUILTIN_PURE},
         {"is_ascii_text", is_ascii_text, 1, 1, BUILTIN_PURE},
         {"string_find", string_find, 3, 3, BUILTIN_PURE},

@@ -66,6 +66,8 @@ Term *desugar_concatenation(const Context *context, Ast *node) {
 
 // A type on the variable of a generator converts, as it does in a loop.
 static Ast *function_of(Ast *target, Ast *body, Span span) {
+    if (target->kind == AST_NAME && ast_is_name(body, target->text) && *target->text != '_')
+        return ast_base("identity");
     if (target->kind == AST_DECLARATION) {
         Ast *item = ast_name(hidden_name());
         body = NODE(AST_LET, body, NODE(AST_ASSIGN, target, item));

@@ -31,6 +31,9 @@ Type *evaluate_signature(Environment environment, const Shape *shape, Type *call
 // methods.c
 // Returns the function, if the definition names it plainly, and else `nothing`.
 Value *define_function(const Environment *environment, Ast *definition);
+Lambda *new_lambda(const Shape *shape, Name name, Module *module);
+
+// closures.c
 Family *closure_family(Closure *closure);
 
 // structs.c

@@ -96,6 +96,23 @@ static Ast *expand_evalpoly(Ast *call, Module *module) {
     return BASE_CALL("evalpoly", child(call, 0), ast_node(AST_TUPLE, children_from(call, 1)));
 }
 
+// @NamedTuple{a::Int, b} => NamedTuple{(:a, :b), Tuple{Int, Any}}
+static Ast *expand_named_tuple(Ast *call, Module *module) {
+    (void)module;
+    bool is_block = call->children.count == 1 && child(call, 0)->kind == AST_BLOCK;
+    AstList fields = is_block ? child(call, 0)->children : call->children;
+    Ast *names = ast_node(AST_TUPLE, (AstList){0});
+    Ast *field_types = NODE(AST_CURLY, ast_base("Tuple"));
+    EACH (field, fields) {
+        bool is_typed = field->kind == AST_DECLARATION && field->children.count == 2;
+        Ast *name = is_typed ? child(field, 0) : field;
+        if (name->kind != AST_NAME) raise_syntax(field, "expected `name` or `name::Type`");
+        PUSH(names->children, ast_symbol(name->text));
+        PUSH(field_types->children, is_typed ? child(field, 1) : ast_base("Any"));
+    }
+    return NODE(AST_CURLY, ast_base("NamedTuple"), names, field_types);
+}
+
 static const char *absolute_path(const Source *source) {
     char *resolved = realpath(source->name, NULL);
     const char *path = resolved ? format("%s", resolved) : NULL;
@@ -173,5 +190,6 @@ void define_syntax_macros(void) {
     macro_define("noinline", expand_inlining);
     macro_define("isdefined", expand_is_defined);
     macro_define("evalpoly", expand_evalpoly);
+    macro_define("NamedTuple", expand_named_tuple);
     macro_define("kwdef", expand_kwdef);
 }

@@ -5,6 +5,7 @@ core_sources += subject_source + files(
   'arrays.c',
   'assign.c',
   'calls.c',
+  'closures.c',
   'control.c',
   'desugar.c',
   'dots.c',

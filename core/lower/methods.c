@@ -1,4 +1,4 @@
-// Adds the methods of global functions and of closures.
+// Adds the methods of global functions.
 #include "core/lower/define.h"
 #include "core/lower/desugar.h"
 #include "core/runtime/error.h"
@@ -8,7 +8,7 @@ typedef struct {
     Environment environment;
 } GlobalMethod;
 
-static Lambda *new_lambda(const Shape *shape, Name name, Module *module) {
+Lambda *new_lambda(const Shape *shape, Name name, Module *module) {
     unsigned flags = shape->definition->flags;
     Lambda *lambda = NEW(Lambda, .name = name, .module = module, .span = shape->definition->span,
                          .signature_span = shape->signature_span,
@@ -71,47 +71,4 @@ Value *define_function(const Environment *environment, Ast *definition) {
     if (function != existing) binding_define(module_binding(module, target->text), function);
     EACH (method, methods) method_add(method.signature, method.lambda);
     return function ? function : nothing_value;
-}
-
-static IrFunction *lower_closure_method(Lambda *lambda) {
-    return emit_function(lambda->lower_context, lambda->name);
-}
-
-static void load_closure_methods(MethodTable *table) {
-    const Closure *closure = table->load_context;
-    Environment environment = module_environment(closure->module);
-    EACH (method, closure->methods) {
-        Lambda *lambda = new_lambda(method->shape, closure->family->name, closure->module);
-        lambda->lower = lower_closure_method;
-        lambda->lower_context = method;
-        method_add(evaluate_signature(environment, method->shape, closure->family->wrapper),
-                   lambda);
-    }
-}
-
-static Name anonymous_name(const Module *module) {
-    // The prelude counts apart, so that a program's names do not depend on what has loaded.
-    static unsigned in_prelude, in_program;
-    return intern(module == base_module ? format("#base%u", ++in_prelude)
-                                        : format("#%u", ++in_program));
-}
-
-Family *closure_family(Closure *closure) {
-    if (closure->family) return closure->family;
-    VariableList fields = closure_fields(closure);
-    TypeList variables = {0};
-    NameList names = {0};
-    EACH (field, fields) {
-        PUSH(names, field->name ? field->name : hidden_name());
-        PUSH(variables, type_variable(LAST(names), types.bottom, types.any));
-    }
-    Name name = closure->name ? closure->name : anonymous_name(closure->module);
-    Family *family = family_new(name, closure->module, variables, false);
-    family->supertype = types.function;
-    family->is_function = family->is_closure = true;
-    family->field_names = names;
-    family->field_types = variables;
-    family->methods->load = load_closure_methods;
-    family->methods->load_context = closure;
-    return closure->family = family;
 }

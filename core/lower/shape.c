@@ -26,7 +26,7 @@ static void add_parameter(Written *written, Ast *node) {
         raise_syntax(target, "expected the name of an argument");
     EACH (earlier, written->whole.parameters)
         if (earlier.name == name) raise_syntax(target, "the argument `%s` is repeated", name);
-    PUSH(written->whole.parameters, ((Parameter){name, type}));
+    PUSH(written->whole.parameters, ((Parameter){.name = name, .type = type}));
 }
 
 // `xs::Vararg{T, N}` is `xs::T...` with a count.
@@ -112,6 +112,7 @@ static void guard_local_types(Written *written, NameList locals) {
             shape->variadic_count = NULL;
         }
         PUSH(written->guards, BASE_CALL("isa", ast_name(parameter->name), type));
+        parameter->local_type = parameter->type;
         parameter->type = NULL;
     }
 }

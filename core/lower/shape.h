@@ -13,7 +13,8 @@
 
 typedef struct {
     Name name;
-    Ast *type; // or NULL. In a variadic parameter, that of each element
+    Ast *type;       // or NULL. In a variadic parameter, that of each element
+    Ast *local_type; // in place of `type`, where that mentions a local variable
 } Parameter;
 
 typedef struct {
@@ -32,5 +33,5 @@ typedef struct {
 typedef LIST(Shape *) ShapeList;
 
 // `definition` is a FUNCTION or a LAMBDA. A signature is evaluated at the top level, so a
-// parameter's type that mentions one of `locals` is checked by the body instead.
+// parameter's type that mentions one of `locals` is also checked by the body.
 ShapeList method_shapes(const Ast *definition, NameList locals);

@@ -37,7 +37,7 @@ static void read_member(Declaration *declaration, Ast *node) {
         EACH (field, declaration->fields)
             if (field.name == name->text)
                 raise_syntax(name, "the field `%s` is repeated", name->text);
-        PUSH(declaration->fields, ((Parameter){name->text, type}));
+        PUSH(declaration->fields, ((Parameter){.name = name->text, .type = type}));
     }
     }
 }

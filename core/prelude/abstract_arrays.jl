@@ -1,8 +1,8 @@
-# What every array gets from its `size` and `getindex`: shape, iteration, copying and equality.
+# What every array gets from its `size` and `getindex`: shape, iteration and equality.
 
 export AbstractVector, AbstractMatrix, AbstractVecOrMat, Dims, size, axes, ndims, length, eltype,
     IndexStyle, IndexLinear, IndexCartesian, eachindex, keys, values, firstindex, lastindex, parent,
-    similar, copy, copy!, copyto!, deepcopy, fill!, strides, stride
+    similar, fill!, strides, stride
 
 "`AbstractVector{T}` is `AbstractArray{T, 1}`."
 const AbstractVector = AbstractArray{T,1} where {T}
@@ -37,6 +37,13 @@ function require_one_based_indexing(arrays...)
     !has_offset_axes(arrays...) || throw(ArgumentError("an array's indices do not start at 1"))
 end
 
+# The library counts from 1, and would read the wrong elements of a type whose `axes` do not.
+function from_one_only(A)
+    A isa Array || is_default(typeof(axes), typeof(A)) || !has_offset_axes(A) ? A :
+        refuse("an array whose indices do not start at 1")
+end
+axes1(A) = axes(A, 1)
+
 "`ndims(A)` counts the dimensions of an array or an array type."
 ndims(::AbstractArray{T,N}) where {T,N} = N
 ndims(::Type{<:AbstractArray{<:Any,N}}) where {N} = N
@@ -60,6 +67,8 @@ struct IndexLinear <: IndexStyle end
 struct IndexCartesian <: IndexStyle end
 IndexStyle(A::AbstractArray) = IndexStyle(typeof(A))
 IndexStyle(::Type{<:AbstractArray}) = IndexCartesian()
+IndexStyle(A::AbstractArray, B::AbstractArray, others::AbstractArray...) =
+    all(is_linear, (A, B, others...)) ? IndexLinear() : IndexCartesian()
 is_linear(A) = IndexStyle(A) isa IndexLinear
 
 """
@@ -68,26 +77,33 @@ size.
 """
 eachindex(items) = keys(items)
 eachindex(A::AbstractArray) =
-    ndims(A) == 1 || is_linear(A) ? OneTo(Int(length(A))) : CartesianIndices(A)
-eachindex(::IndexLinear, A::AbstractArray) = OneTo(Int(length(A)))
-eachindex(::IndexCartesian, A::AbstractArray) = CartesianIndices(A)
+    ndims(A) == 1 || is_linear(A) ? OneTo(Int(length(from_one_only(A)))) : CartesianIndices(A)
+eachindex(t::Tuple, others::Tuple...) = OneTo(maximum(length, (t, others...)))
 function eachindex(A::AbstractArray, others::AbstractArray...)
     linear = all_true(tuple_map(B -> ndims(B) == 1 || is_linear(B), (A, others...)))
+    eachindex(linear ? IndexLinear() : IndexCartesian(), A, others...)
+end
+function eachindex(style::IndexStyle, A::AbstractArray, others::AbstractArray...)
+    linear = style isa IndexLinear
     all_true(tuple_map(B -> linear ? length(B) == length(A) : size(B) == size(A), others)) ||
         throw(DimensionMismatch(string("`eachindex` needs arrays of one size, not ",
                                        tuple_map(size, (A, others...)))))
-    linear ? OneTo(Int(length(A))) : CartesianIndices(A)
+    linear ? OneTo(Int(length(from_one_only(A)))) : CartesianIndices(A)
 end
 
 "`keys(collection)` iterates over the keys of a dictionary, or the indices of an array."
 keys(A::AbstractArray) = ndims(A) == 1 ? LinearIndices(A) : CartesianIndices(A)
+keytype(::Type{<:AbstractArray{<:Any,N}}) where {N} = N == 1 ? Int : CartesianIndex{N}
+valtype(::Type{A}) where {A<:AbstractArray} = eltype(A)
 "`values(collection)` iterates over the values of a dictionary or a named tuple."
 values(items) = items
 "`firstindex(A[, d])` is what `begin` means in an index."
-firstindex(::AbstractArray) = 1
+firstindex(A::AbstractArray) = (from_one_only(A); 1)
+firstindex(::Union{Number,Pair}) = 1
 firstindex(A, dimension) = first(axes(A, dimension))
 "`lastindex(A[, d])` is what `end` means in an index."
-lastindex(A::Union{AbstractArray,Number}) = length(A)
+lastindex(A::AbstractArray) = length(from_one_only(A))
+lastindex(::Number) = 1
 lastindex(A, dimension) = last(axes(A, dimension))
 "`parent(A)` is the array that a view or another wrapper reads."
 parent(A::AbstractArray) = A
@@ -119,80 +135,6 @@ as_size(dims::Tuple) = dims isa Dims ? dims : tuple_map(as_length, dims)
 as_length(n::Integer) = Int(n)
 as_length(axis::AbstractUnitRange) = Int(length(axis))
 
-"`copy(x)` is a new collection that holds the same items."
-copy(A::AbstractArray) = copy_elements!(similar(A), A)
-
-"`deepcopy(x)` copies `x` and everything that it refers to."
-deepcopy(x) = isbits(x) ? x : deep_copy(x, Dict{UInt,Any}())::typeof(x)
-function deep_copy(x, copies)
-    (isbits(x) || x isa Union{String,Symbol,Type,Module}) && return x
-    x isa Union{Array,Tuple} || ismutable(x) ||
-        return new_struct(typeof(x), deep_copy_fields(x, copies)...)
-    x isa Tuple && return deep_copy_fields(x, copies)
-    haskey(copies, objectid(x)) && return copies[objectid(x)]
-    if x isa Array
-        result = copies[objectid(x)] = copy(x)
-        isbitstype(eltype(x)) && return result
-        foreach(i -> isassigned(x, i) && (result[i] = deep_copy(x[i], copies)), eachindex(x))
-        return result
-    end
-    defined = filter(i -> isdefined(x, i), index_tuple(nfields(x)))
-    object = copies[objectid(x)] = new_struct(typeof(x), tuple_map(i -> getfield(x, i), defined)...)
-    foreach(i -> setfield!(object, i, deep_copy(getfield(x, i), copies)), defined)
-    object isa Dict ? rehash!(object) : object
-end
-deep_copy_fields(x, copies) =
-    tuple_map(i -> deep_copy(getfield(x, i), copies), index_tuple(nfields(x)))
-
-"""
-`copyto!(to, from)` copies the items of `from` to the start of `to`. `copyto!(to, i, from, j, n)`
-copies `n` of them.
-"""
-function copyto!(to::AbstractArray, from::AbstractArray)
-    length(from) <= length(to) || throw(BoundsError(to, (1:length(from),)))
-    copy_elements!(to, unalias(to, from))
-end
-function copyto!(to::AbstractArray, items)
-    i = 0
-    for item in items
-        i < length(to) ||
-            throw(ArgumentError("the destination has fewer elements than there are items to copy"))
-        to[i+=1] = item
-    end
-    to
-end
-copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer = 1) =
-    copyto!(to, i, from, j, length(from) - j + 1)
-function copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer, count::Integer)
-    count >= 0 || throw(ArgumentError(string("cannot copy ", count, " elements")))
-    copyto!(view(to, i:i+count-1), view(from, j:j+count-1))
-    to
-end
-
-"`copy!(to, from)` makes `to` hold the elements of `from`. A vector is resized to fit."
-function copy!(to::AbstractArray, from::AbstractArray)
-    to isa Vector && from isa AbstractVector && resize!(to, length(from))
-    size(to) == size(from) ||
-        throw(ArgumentError(string("cannot copy size ", size(from), " onto size ", size(to))))
-    copyto!(to, from)
-end
-
-# `to` has room, and the two do not overlap.
-function copy_elements!(to::AbstractArray, from::AbstractArray)
-    if eltype(to) === eltype(from) && ndims(to) == ndims(from)
-        target, source = strided_layout(to), strided_layout(from)
-        if target !== nothing && source !== nothing && size(to) == size(from)
-            strided_copy!(size(from), target..., source...)
-            return to
-        end
-    end
-    i = 0
-    for x in from
-        to[i+=1] = x
-    end
-    to
-end
-
 "`fill!(A, x)` sets every element of `A` to `x`."
 function fill!(A::AbstractArray, x)
     layout = strided_layout(A)
@@ -221,8 +163,10 @@ function strides(A::AbstractArray)
 end
 
 "`stride(A, d)` is the distance in memory between neighbours along dimension `d`."
-stride(A::AbstractArray, dimension::Integer) =
-    dimension <= ndims(A) ? strides(A)[dimension] : length(A)
+function stride(A::AbstractArray, dimension::Integer)
+    dimension <= ndims(A) ? strides(A)[dimension] : ndims(A) == 0 ? 1 :
+        maximum(map((gap, count) -> abs(gap) * count, strides(A), size(A)))
+end
 
 function ==(A::AbstractArray, B::AbstractArray)
     size(A) == size(B) && all(pair -> pair[1] == pair[2], zip(A, B))

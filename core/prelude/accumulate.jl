@@ -1,13 +1,13 @@
 # Running totals and differences.
 
-export accumulate, accumulate!, cumsum, cumsum!, cumprod, diff
+export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff
 
 "`accumulate(op, items; dims, init)` keeps every step of `foldl`."
 function accumulate(op, A::AbstractArray; dims = nothing, init = no_init)
     accumulate!(op, similar(A, accumulated_eltype(op, eltype(A), init), size(A)), A; dims, init)
 end
 function accumulate(op, items; init = no_init)
-    steps = accumulate(op, collect(items); init)
+    steps = collect(lazy_accumulate(op, items; init))
     items isa Tuple ? Tuple(steps) : steps
 end
 
@@ -16,7 +16,8 @@ function accumulated_eltype(op, T, init)
         isconcretetype(T)
     is_plain_sum && return typeof(reduce_first(op, zero(T)))
     S = joined_union(return_type(op, init === no_init ? T : typeof(init), T))
-    S === Union{} ? T : S
+    S === Union{} && return T
+    init === no_init && !(T <: Number && S <: Number) ? promote_type(T, S) : S
 end
 
 "`accumulate!(op, result, A; dims, init)` is `accumulate` into `result`."
@@ -42,38 +43,44 @@ end
 only_dimension(A) = ndims(A) == 1 ? 1 : throw(UndefKeywordError(:dims))
 
 "`cumsum(A; dims)` is the running sum."
-cumsum(A::AbstractArray; dims = only_dimension(A)) =
+function cumsum(A::AbstractArray; dims = only_dimension(A))
     cumsum!(similar(A, accumulated_eltype(add_sum, eltype(A), no_init), size(A)), A; dims)
+end
 cumsum(items) = accumulate(add_sum, items)
+
 "`cumsum!(result, A; dims)` is `cumsum` into `result`."
 function cumsum!(result::AbstractArray, A::AbstractArray; dims = only_dimension(A))
-    rounds = !(eltype(result) <: Integer) && ndims(A) == dims == 1 && size(result) == size(A)
-    rounds && length(A) > 1 || return accumulate!(add_sum, result, A; dims)
-    start = result[1] = reduce_first(add_sum, A[1])
-    sum_in_halves!(result, A, start, 2, Int(length(A)))
+    is_halved = A isa AbstractVector && !(eltype(result) <: Integer) && dims == 1 &&
+        length(A) > 1 && size(result) == size(A)
+    is_halved || return accumulate!(add_sum, result, A; dims)
+    result[1] = lead = reduce_first(add_sum, A[1])
+    running_sum!(result, A, lead, 2, Int(length(A)))
     result
 end
 
-# Each run is summed on its own and then added to `before`, which keeps rounding errors small.
-# Returns the sum of `A[low:high]`.
-function sum_in_halves!(result, A, before, low::Int, high::Int)
-    if high - low + 1 >= 128
-        middle = low + (high - low + 1) ÷ 2
-        left = sum_in_halves!(result, A, before, low, middle - 1)
-        return add_sum(left, sum_in_halves!(result, A, add_sum(before, left), middle, high))
+# Julia's order, which keeps the error of a long sum small: each run is summed from its own start,
+# and added to what came `before`. Gives the sum of `v[start:stop]`.
+function running_sum!(result, v, before, start::Int, stop::Int)
+    if stop - start >= 127
+        middle = start + (stop - start + 1) >> 1
+        left = running_sum!(result, v, before, start, middle - 1)
+        return add_sum(left, running_sum!(result, v, add_sum(before, left), middle, stop))
     end
-    own = A[low]
-    result[low] = add_sum(before, own)
-    for i in low+1:high
-        own = add_sum(own, A[i])
-        result[i] = add_sum(before, own)
+    total = v[start]
+    result[start] = add_sum(before, total)
+    for i in start+1:stop
+        total = add_sum(total, v[i])
+        result[i] = add_sum(before, total)
     end
-    own
+    total
 end
 
 "`cumprod(A; dims)` is the running product."
 cumprod(A::AbstractArray; dims = only_dimension(A)) = accumulate(mul_prod, A; dims)
 cumprod(items) = accumulate(mul_prod, items)
+"`cumprod!(result, A; dims)` is `cumprod` into `result`."
+cumprod!(result::AbstractArray, A::AbstractArray; dims = only_dimension(A)) =
+    accumulate!(mul_prod, result, A; dims)
 
 "`diff(A; dims)` is each element minus the one before it."
 function diff(A::AbstractArray; dims = only_dimension(A))

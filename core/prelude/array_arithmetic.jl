@@ -35,13 +35,16 @@ iszero(A::AbstractArray) = all(iszero, A)
 isreal(A::AbstractArray) = all(isreal, A)
 float(A::AbstractArray{T}) where {T} =
     T <: AbstractFloat ? A : A isa AbstractRange ? A .* 1.0 : convert(AbstractArray{float(T)}, A)
+muladd(A::AbstractMatrix, B::AbstractVecOrMat, C::Union{Number,AbstractArray}) = A * B .+ C
 real(A::AbstractArray{T}) where {T} = T <: Real ? A : real.(A)
 imag(A::AbstractArray) = imag.(A)
-conj(A::AbstractArray{T}) where {T} = T <: Real ? A : conj.(A)
+conj(A::AbstractArray{T}) where {T} =
+    T <: Real ? A : A isa Flipped ? (A isa Adjoint ? transpose : adjoint)(A.parent) : conj.(A)
 complex(A::AbstractArray{T}) where {T} = T <: Complex ? A : complex.(A)
 
 function isapprox(A::AbstractArray, B::AbstractArray; atol = 0,
-                  rtol = default_tolerance(leaf_type(A), leaf_type(B), atol), nans = false)
+                  rtol = default_tolerance(leaf_type(A), leaf_type(B), atol), nans = false,
+                  norm = norm)
     distance = norm(A - B)
     isfinite(distance) && return distance <= max(atol, rtol * max(norm(A), norm(B)))
     all(pair -> isapprox(pair[1], pair[2]; atol, rtol, nans), zip(A, B))

@@ -1,9 +1,7 @@
-# The dense Array: making one, reading and writing an element, and growing a vector.
+# The dense Array: making one, and reading and writing an element.
 
-export Vector, Matrix, VecOrMat, UndefInitializer, undef, zeros, ones, fill, isassigned, push!,
-    pop!,
-    pushfirst!, popfirst!, append!, prepend!, insert!, deleteat!, resize!, empty!, empty, sizehint!,
-    popat!, splice!, keepat!, DenseVector, DenseMatrix, StridedArray, StridedVector, StridedMatrix
+export Vector, Matrix, VecOrMat, UndefInitializer, undef, zeros, ones, fill, isassigned,
+    DenseVector, DenseMatrix, StridedArray, StridedVector, StridedMatrix, StridedVecOrMat
 
 "`Vector{T}` is `Array{T, 1}`."
 const Vector = Array{T,1} where {T}
@@ -21,6 +19,8 @@ const StridedArray = Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:StridedIn
 const StridedVector = StridedArray{T,1} where {T}
 "`StridedMatrix{T}` is `StridedArray{T, 2}`."
 const StridedMatrix = StridedArray{T,2} where {T}
+"`StridedVecOrMat{T}` is a `StridedVector{T}` or a `StridedMatrix{T}`."
+const StridedVecOrMat = Union{StridedVector{T},StridedMatrix{T}} where {T}
 
 "The type of `undef`."
 struct UndefInitializer end
@@ -36,17 +36,28 @@ declared_eltype(::Type, default) = default
 (::Type{A})(::UndefInitializer, dims::Integer...) where {A<:Array} = A(undef, dims)
 function (::Type{A})(::UndefInitializer, dims::Tuple) where {A<:Array}
     result = new_array(declared_eltype(A, Any), as_size(dims))
-    result isa A ? result : throw(MethodError(A, (undef, dims...)))
+    result isa A || throw(MethodError(A, (undef, dims...)))
+    eltype(result) isa Union ? with_absent_elements!(result) : result
+end
+# Programs rely on Julia starting a `Vector{Union{Missing, Int}}` as all `missing`.
+function with_absent_elements!(A::Array{T}) where {T}
+    all(isbitstype, union_members(T)) || return A
+    Missing <: T ? fill!(A, missing) : Nothing <: T ? fill!(A, nothing) : A
 end
 (::Type{A})() where {A<:Array} = A(undef, (0,))
-(::Type{A})(x::Union{Nothing,Missing}, dims::Integer...) where {A<:Array} = fill!(A(undef, dims), x)
+(::Type{A})(x::Union{Nothing,Missing}, dims...) where {A<:Array} = fill!(A(undef, dims...), x)
+(::Type{A})(s::AbstractString) where {A<:Array} =
+    eltype(A) === UInt8 ? A(text_bytes(s)) : eltype(A) === Char ? A(collect(s)) :
+        throw(MethodError(A, (s,)))
+(::Type{AbstractArray{T}})(A::AbstractArray) where {T} = copy_elements!(similar(A, T), A)
+(::Type{AbstractArray{T,N}})(A::AbstractArray{<:Any,N}) where {T,N} = AbstractArray{T}(A)
 function (::Type{A})(source::AbstractArray) where {A<:Array}
     result = new_array(declared_eltype(A, eltype(source)), as_size(size(source)))
     result isa A ? copy_elements!(result, source) : throw(MethodError(A, (source,)))
 end
 
 function convert_other(::Type{A}, source::AbstractArray) where {A<:AbstractArray}
-    A <: Union{Array,BitArray} && return A(source)
+    A <: Union{Array,BitArray,AbstractRange} && return A(source)
     result = similar(source, declared_eltype(A, eltype(source)))
     result isa A ? copy_elements!(result, source) : throw(MethodError(convert, (A, source)))
 end
@@ -58,7 +69,8 @@ end
 
 size(A::Array) = array_size(A)
 length(A::Array) = array_length(A)
-sizeof(A::Array{T}) where {T} = length(A) * (isbitstype(T) ? type_size(T) : 8)
+sizeof(A::Union{Array,SubArray,ReshapedArray}) = length(A) * element_size(eltype(A))
+element_size(T) = all(isbitstype, union_members(T)) ? maximum(type_size, union_members(T)) : 8
 IndexStyle(::Type{<:Array}) = IndexLinear()
 strided_layout(A::Array) = (A, 0, dense_strides(array_size(A)))
 
@@ -125,102 +137,3 @@ ones(dims::Union{Integer,AbstractUnitRange}...) = ones(Float64, dims)
 ones(dims::Tuple) = ones(Float64, dims)
 ones(T::Type, dims::Union{Integer,AbstractUnitRange}...) = ones(T, dims)
 ones(T::Type, dims::Tuple) = fill!(new_array(T, as_size(dims)), one(T))
-
-const Growable = Union{Vector,BitVector}
-
-"`resize!(v, n)` cuts a vector to `n` elements, or adds elements that are not set."
-function resize!(v::Vector, count::Integer)
-    count >= 0 || throw(ArgumentError(string("a vector cannot have length ", count)))
-    array_resize!(v, Int(count))
-    v
-end
-
-"`empty!(collection)` removes every item."
-empty!(v::Growable) = resize!(v, 0)
-"`empty(v[, T])` is a new vector like `v` with no elements."
-empty(v::AbstractVector, T::Type = eltype(v)) = similar(v, T, (0,))
-"`sizehint!(collection, n)` is accepted and does nothing: growing is already cheap."
-sizehint!(collection, ::Integer) = collection
-
-"`push!(collection, items...)` adds items, at the end of a vector."
-function push!(v::Growable, x)
-    item = convert(eltype(v), x)
-    resize!(v, length(v) + 1)
-    v[length(v)] = item
-    v
-end
-push!(collection, a, b, others...) = tuple_fold(push!, collection, (a, b, others...))
-
-"`append!(v, collections...)` adds the items of each collection at the end of `v`."
-function append!(v::Growable, items)
-    added = items isa Array && eltype(items) === eltype(v) && items !== v ? items :
-        collect(eltype(v), items)
-    used = length(v)
-    copyto!(resize!(v, used + length(added)), used + 1, added)
-end
-append!(v::Growable, a, b, others...) = tuple_fold(append!, v, (a, b, others...))
-
-"`prepend!(v, items)` adds the items at the start of `v`."
-prepend!(v::Growable, items) = insert_all!(v, 1, collect(eltype(v), items))
-"`pushfirst!(v, items...)` adds items at the start of `v`."
-pushfirst!(v::Growable, items...) = insert_all!(v, 1, vector_of(eltype(v), items))
-"`insert!(v, i, x)` puts `x` at index `i`, and moves the later elements up."
-function insert!(v::Growable, i::Integer, x)
-    1 <= i <= length(v) + 1 || throw(BoundsError(v, (i,)))
-    insert_all!(v, Int(i), vector_of(eltype(v), (x,)))
-end
-function insert_all!(v, i, added)
-    moved = length(v) - i + 1
-    move_within!(resize!(v, length(v) + length(added)), i + length(added), i, moved)
-    copyto!(v, i, added)
-end
-function move_within!(v, to, from, count)
-    v isa Array ? (count > 0 && array_copy!(v, to, v, from, count); v) :
-        copyto!(v, to, v, from, count)
-end
-
-"`pop!(v)` removes the last element and returns it. `pop!(d, key[, default])` does so for a key."
-function pop!(v::Growable)
-    isempty(v) && throw(ArgumentError("cannot take an element from an empty vector"))
-    item = v[end]
-    resize!(v, length(v) - 1)
-    item
-end
-
-"`popfirst!(v)` removes the first element and returns it."
-function popfirst!(v::Growable)
-    isempty(v) && throw(ArgumentError("cannot take an element from an empty vector"))
-    item = v[1]
-    deleteat!(v, 1)
-    item
-end
-
-"`deleteat!(v, indices)` removes the elements at an index, at sorted indices, or under a mask."
-function deleteat!(v::Growable, i::Integer)
-    checkbounds(v, i)
-    resize!(move_within!(v, Int(i), Int(i) + 1, length(v) - Int(i)), length(v) - 1)
-end
-function deleteat!(v::Growable, indices)
-    doomed = indices isa AbstractVector ? indices : collect(indices)
-    eltype(doomed) === Bool || issorted(doomed; lt = <=) ||
-        throw(ArgumentError("the indices must be sorted and distinct"))
-    keep = trues(length(v))
-    fill!(view(keep, doomed), false)
-    kept = v[keep]
-    copyto!(resize!(v, length(kept)), kept)
-end
-
-"`popat!(v, i)` removes the element at `i` and returns it."
-popat!(v::Growable, i::Integer) = (item = v[i]; deleteat!(v, i); item)
-"`keepat!(v, indices)` removes every element but those at sorted indices, or under a mask."
-keepat!(v::Growable, indices) = copy!(v, v[indices isa Integer ? [indices] : indices])
-
-"""
-`splice!(v, where[, items])` replaces the elements at an index or a range, and returns the old ones.
-"""
-function splice!(v::Growable, place::Union{Integer,AbstractUnitRange}, items = ())
-    removed, added = v[place], collect(eltype(v), items)
-    1 <= first(place) <= length(v) + 1 || throw(BoundsError(v, (place,)))
-    insert_all!(deleteat!(v, place), first(place), vec(added))
-    removed
-end

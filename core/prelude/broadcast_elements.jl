@@ -69,7 +69,7 @@ end
 
 function show(io::IO, bc::Broadcasted)
     print(io, "Base.Broadcast.Broadcasted")
-    bc.style isa DefaultArrayStyle{0} || print(io, "{", typeof(bc.style), "}")
+    bc.axes === nothing || print(io, "{", typeof(bc.style), "}")
     print(io, "(")
     show(io, bc.f)
     print(io, ", ")

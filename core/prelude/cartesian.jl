@@ -12,15 +12,20 @@ struct CartesianIndex{N}
 end
 CartesianIndex(I::Tuple) = (flat = spread_all(I); CartesianIndex{nfields(flat)}(flat))
 CartesianIndex(I::Union{Integer,CartesianIndex}...) = CartesianIndex(I)
-CartesianIndex{N}(I::Integer...) where {N} = CartesianIndex{N}(I)
+CartesianIndex{N}(I::Integer...) where {N} = CartesianIndex{N}(isempty(I) ? ntuple(one, N) : I)
+convert_other(::Type{T}, index::CartesianIndex{1}) where {T<:Number} = convert(T, index[1])
+convert_other(::Type{T}, index::CartesianIndex) where {T<:Tuple} = convert(T, index.I)
 
 getindex(index::CartesianIndex, d::Integer) = index.I[d]
 length(::CartesianIndex{N}) where {N} = N
 lastindex(index::CartesianIndex) = length(index)
 Tuple(index::CartesianIndex) = index.I
 iterate(::CartesianIndex) = error("a CartesianIndex cannot be iterated; use Tuple(index)")
-zero(index::CartesianIndex) = CartesianIndex(tuple_map(zero, index.I))
-oneunit(index::CartesianIndex) = CartesianIndex(tuple_map(one, index.I))
+length(::Type{CartesianIndex{N}}) where {N} = N
+eltype(::Type{<:CartesianIndex}) = Int
+zero(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = CartesianIndex(ntuple(zero, N))
+one(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = CartesianIndex(ntuple(one, N))
++(a::CartesianIndex) = a
 -(a::CartesianIndex) = CartesianIndex(tuple_map(-, a.I))
 +(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(tuple_map(+, a.I, b.I))
 -(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(tuple_map(-, a.I, b.I))
@@ -52,10 +57,23 @@ function CartesianIndices(shape::Tuple)
     ranges = tuple_map(as_axis, shape)
     CartesianIndices{nfields(ranges),typeof(ranges)}(ranges)
 end
-CartesianIndices(A::AbstractArray) = CartesianIndices(axes(A))
+CartesianIndices(A::AbstractArray) = CartesianIndices(axes(from_one_only(A)))
 as_axis(n) = n isa Integer ? OneTo(Int(n)) : n::OrdinalRange{Int}
 (::Colon)(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} =
     CartesianIndices(tuple_map(:, a.I, b.I))
+(::Colon)(a::CartesianIndex{N}, gap::CartesianIndex{N}, b::CartesianIndex{N}) where {N} =
+    CartesianIndices(tuple_map(:, a.I, gap.I, b.I))
+
+# A box of indices that is cut, reversed or intersected stays a box.
+is_sub_box(A, I) = A isa CartesianIndices && nfields(I) == ndims(A) > 0 &&
+    I isa Tuple{Vararg{Union{OrdinalRange{Int},Colon}}}
+sub_box(C, I) = CartesianIndices(tuple_map(getindex, C.indices, I))
+reverse(C::CartesianIndices; dims = :) =
+    CartesianIndices(ntuple(d -> dims isa Colon || d in dims ? reverse(C.indices[d]) : C.indices[d],
+                            ndims(C)))
+intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
+    CartesianIndices(tuple_map(intersect, a.indices, b.indices))
+step(C::CartesianIndices) = CartesianIndex(tuple_map(step, C.indices))
 
 size(C::CartesianIndices) = tuple_map(length, C.indices)
 unchecked_getindex(C::CartesianIndices, I::Int...) =
@@ -81,7 +99,7 @@ function LinearIndices(shape::Tuple)
     ranges = tuple_map(as_axis, shape)
     LinearIndices{nfields(ranges),typeof(ranges)}(ranges)
 end
-LinearIndices(A::AbstractArray) = LinearIndices(axes(A))
+LinearIndices(A::AbstractArray) = LinearIndices(axes(from_one_only(A)))
 
 size(L::LinearIndices) = tuple_map(length, L.indices)
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()

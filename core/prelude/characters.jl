@@ -2,7 +2,7 @@
 # ones.
 
 export codepoint, isvalid, isascii, isdigit, isletter, isnumeric, isspace, ispunct, isuppercase,
-    islowercase, isprint, uppercase, lowercase, textwidth
+    islowercase, isprint, iscntrl, isxdigit, uppercase, lowercase, textwidth
 
 char_bits(c::Char) = cast_bits(UInt32, c)
 ncodeunits(c::Char) = max(1, 4 - (trailing_zeros(char_bits(c)) >> 3))
@@ -40,6 +40,8 @@ isless(a::Char, b::Char) = lt_int(char_bits(a), char_bits(b))
 +(n::Integer, c::Char) = c + n
 -(c::Char, n::Integer) = Char(Int(c) - n)
 -(a::Char, b::Char) = Int(a) - Int(b)
+typemin(::Type{Char}) = '\0'
+typemax(::Type{Char}) = cast_bits(Char, 0xffffffff)
 length(::Char) = 1
 size(::Char) = ()
 ndims(::Char) = 0
@@ -62,6 +64,7 @@ function isvalid(c::Char)
     is_well_formed(c) && codepoint(c) <= 0x0010ffff && category(c) != "Cs" &&
         Char(codepoint(c)) == c
 end
+isvalid(::Type{Char}, code::Integer) = 0 <= code <= 0x10ffff && !(0xd800 <= code <= 0xdfff)
 
 "`isascii(c)` tells whether a character, or all of a string, is ASCII."
 isascii(c::Char) = char_bits(c) < 0x80000000
@@ -77,9 +80,13 @@ ispunct(c::Char) = startswith(category(c), "P")
 isspace(c::Char) =
     c == ' ' || '\t' <= c <= '\r' || !isascii(c) && (c == '\u85' || category(c) == "Zs")
 "`isuppercase(c)` tells whether `c` is a capital letter."
-isuppercase(c::Char) = category(c) == "Lu"
+isuppercase(c::Char) = category(c) == "Lu" || 'Ⅰ' <= c <= 'Ⅿ' || 'Ⓐ' <= c <= 'Ⓩ'
 "`islowercase(c)` tells whether `c` is a small letter."
-islowercase(c::Char) = category(c) == "Ll"
+islowercase(c::Char) = category(c) == "Ll" || c in "ªº" || 'ⅰ' <= c <= 'ⅿ' || 'ⓐ' <= c <= 'ⓩ'
+"`iscntrl(c)` tells whether `c` is a control character."
+iscntrl(c::Char) = category(c) == "Cc"
+"`isxdigit(c)` tells whether `c` is a hexadecimal digit."
+isxdigit(c::Char) = digit_value(c) < 16
 "`isprint(c)` tells whether `c` leaves a mark or a space."
 function isprint(c::Char)
     isascii(c) ? ' ' <= c <= '~' :
@@ -90,51 +97,6 @@ end
 uppercase(c::Char) = Char(unicode_upper(Int(c))::Int)
 "`lowercase(x)` is a character or a string in small letters."
 lowercase(c::Char) = Char(unicode_lower(Int(c))::Int)
+titlecase(c::Char) = Char(unicode_title(Int(c))::Int)
 "`textwidth(x)` counts the columns that a character or a string takes on a terminal."
 textwidth(x::Union{Char,AbstractString}) = string_width(plain_text(x))::Int
-
-const NAMED_ESCAPES = "abtnvfr" # for the code points from 7 on
-
-# `c` as it is written between `delimiter`s. A hexadecimal escape must not swallow `following`.
-function escaped(c::Char, delimiter::Char, following::Char)
-    (c == '\\' || c == delimiter || (c == '$' && delimiter == '"')) && return string('\\', c)
-    isprint(c) && return plain_text(c)
-    is_well_formed(c) ||
-        return join("\\x" * string(byte; base = 16, pad = 2) for byte in codeunits(plain_text(c)))
-    code = Int(c)
-    7 <= code <= 13 && return string('\\', NAMED_ESCAPES[code-6])
-    code == 27 && return "\\e"
-    code == 0 && return '0' <= following <= '7' ? "\\x00" : "\\0"
-    code < 0x80 && return "\\x" * string(code; base = 16, pad = 2)
-    is_full = digit_value(following) < 16
-    code <= 0xffff ? "\\u" * string(code; base = 16, pad = is_full ? 4 : 2) :
-        "\\U" * string(code; base = 16, pad = is_full ? 8 : 4)
-end
-
-show(io::IO, c::Char) = print(io, "'", escaped(c, '\'', ' '), "'")
-
-const CATEGORY_NAMES = (
-    Lu = "Letter, uppercase", Ll = "Letter, lowercase", Lt = "Letter, titlecase", Lm =
-        "Letter, modifier",
-    Lo = "Letter, other", Mn = "Mark, nonspacing", Mc = "Mark, spacing combining", Me =
-        "Mark, enclosing",
-    Nd = "Number, decimal digit", Nl = "Number, letter", No = "Number, other", Pc =
-        "Punctuation, connector",
-    Pd = "Punctuation, dash", Ps = "Punctuation, open", Pe = "Punctuation, close", Pi =
-        "Punctuation, initial quote",
-    Pf = "Punctuation, final quote", Po = "Punctuation, other", Sm = "Symbol, math", Sc =
-        "Symbol, currency",
-    Sk = "Symbol, modifier", So = "Symbol, other", Zs = "Separator, space", Zl = "Separator, line",
-    Zp = "Separator, paragraph", Cc = "Other, control", Cf = "Other, format", Cs =
-        "Other, surrogate",
-    Co = "Other, private use", Cn = "Other, not assigned", Ma = "Malformed, bad data",
-)
-
-function show(io::IO, ::PlainText, c::Char)
-    show(io, c)
-    is_compact(io) && return
-    code = is_well_formed(c) ? "Unicode U+" * uppercase(string(codepoint(c); base = 16, pad = 4)) :
-        "Malformed UTF-8"
-    print(io, ": ", isascii(c) ? "ASCII/" : "", code, " (category ", category(c), ": ",
-          CATEGORY_NAMES[Symbol(category(c))], ")")
-end

@@ -78,13 +78,12 @@ end
 
 "`filter(keep, collection)` is a copy that holds only the items for which `keep` is true."
 filter(keep, A::AbstractArray) =
-    push_all!(A isa BitArray ? falses(0) : new_array(eltype(A), (0,)), Filter(keep, A))
-filter(keep, items::Union{Generator,Filter,Zip,Enumerate,ProductIterator,Endless}) =
-    Filter(keep, items)
+    A isa Array ? push_all!(new_array(eltype(A), (0,)), Filter(keep, A)) :
+        A[collect(Bool, Generator(x -> keep(x)::Bool, vec(A)))]
 filter(keep, items::SkipMissing) = collect(Filter(keep, items))
 filter(keep) = Fix1(filter, keep)
 "`filter!(keep, collection)` removes the items for which `keep` is false."
-filter!(keep, v::AbstractVector) = (kept = filter(keep, v); copyto!(resize!(v, length(kept)), kept))
+filter!(keep, v::AbstractVector) = copy!(v, filter(keep, v))
 
 "`mapslices(f, A; dims)` applies `f` to each slice that spans `dims`, and joins the results."
 function mapslices(f, A::AbstractArray; dims)

@@ -31,7 +31,7 @@ complex(::Type{T}) where {T<:Number} = Complex{real(T)}
 "`real(z)` is the real part of a number or an array, or its type."
 real(x::Real) = x
 real(z::Complex) = z.re
-real(::Type{T}) where {T<:Number} = T <: Complex && isconcretetype(T) ? fieldtype(T, 1) : T
+real(::Type{T}) where {T<:Number} = T <: Complex ? fieldtype(T, 1) : T
 "`imag(z)` is the imaginary part of a number or an array."
 imag(x::Real) = zero(x)
 imag(z::Complex) = z.im
@@ -123,7 +123,10 @@ end
 function inv(z::Complex)
     c, d = float(z.re), float(z.im)
     isinf(z) && return Complex(copysign(zero(c), c), flipsign(-zero(d), d))
-    1e-15 < max(abs(c), abs(d)) < 1e15 ? Complex(c, -d) / muladd(c, c, d * d) : Complex(one(c)) / z
+    z isa ComplexF32 && return ComplexF32(inv(ComplexF64(z)))
+    small, large = z.re isa Integer ? (d, c) : minmax(abs(c), abs(d))
+    1.06e-154 < max(abs(c), abs(d)) < 9.48e153 ?
+        Complex(c, -d) / muladd(large, large, small * small) : Complex(one(c)) / z
 end
 
 function sqrt(number::Complex)
@@ -133,7 +136,10 @@ function sqrt(number::Complex)
     larger = max(abs(x), abs(y))
     scale =
         oftype(x, larger > floatmax(x) / 4 ? 0.5 : larger < floatmin(x) * 4 ? 4294967296.0 : 1.0)
-    root = sqrt((abs(x * scale * scale) + hypot(x * scale * scale, y * scale * scale)) / 2) / scale
+    a, b = x * scale * scale, y * scale * scale
+    square = a * a + b * b
+    size = floatmin(x) / eps(typeof(x)) < square < Inf ? sqrt(square) : hypot(a, b)
+    root = sqrt((abs(a) + size) / 2) / scale
     other = abs(y) / root / 2
     x >= 0 ? Complex(root, copysign(other, y)) : Complex(other, copysign(root, y))
 end
@@ -177,6 +183,7 @@ deg2rad(z::Complex) = Complex(deg2rad(z.re), deg2rad(z.im))
 rad2deg(z::Complex) = Complex(rad2deg(z.re), rad2deg(z.im))
 sind(z::Complex) = sin(deg2rad(z))
 cosd(z::Complex) = cos(deg2rad(z))
+sinc(z::Complex) = iszero(z) ? one(float(z)) : sinpi(z) / (π * z)
 tan(z::Complex) = turned(tanh, z)
 
 # f(im * z) / im

@@ -7,17 +7,18 @@ part_eltype(x) = x isa AbstractArray ? eltype(x) : typeof(x)
 joined_eltype(parts::Tuple) =
     tuple_fold((T, x) -> part_eltype(x) === T ? T : promote_type(T, part_eltype(x)), Union{}, parts)
 has_array(parts::Tuple) = tuple_fold((found, x) -> x isa AbstractArray ? true : found, false, parts)
+has_scaling(parts::Tuple) =
+    has_array(parts) && tuple_fold((found, x) -> found | (x isa UniformScaling), false, parts)
 
-# Bits stay packed if the first array is packed.
-function joined_storage(T, parts, dims)
-    model = tuple_fold((found, x) -> found === nothing && x isa AbstractArray ? x : found, nothing,
-                       parts)
-    T === Bool && model isa Union{BitArray,SubArray,Flipped} ? similar(model, T, dims) :
-        new_array(T, dims)
-end
+# The first part decides the kind of array, so bits stay packed and a user's `similar` is asked.
+joined_storage(T, parts, dims) =
+    storage_like(parts[1] isa AbstractArray && !(parts[1] isa Array) ? parts[1] : nothing, T, dims)
 
 # Joins along one dimension. `T` is the element type, or `nothing` for the parts' common one.
 @inline function concatenate(T, dimension::Int, parts...)
+    isempty(parts) && return new_array(something(T, Any), ntuple(zero, dimension))
+    has_scaling(parts) && dimension <= 2 &&
+        return invokelatest(concatenate_scalings, T, dimension, parts)
     element = T === nothing ? joined_eltype(parts) : T
     rank = tuple_fold((rank, x) -> max(rank, nfields(part_size(x))), dimension, parts)
     lead = part_size(parts[1])
@@ -69,7 +70,10 @@ end
 typed_hcat(T::Type, parts...) = isempty(parts) ? T[] : concatenate(T, 2, parts...)
 
 "`hvcat(counts, parts...)`, or `[a b; c d]`, joins rows of that many parts each."
-hvcat(counts::Tuple, parts...) = typed_hvcat(joined_eltype(parts), counts, parts...)
+function hvcat(counts::Tuple, parts...)
+    has_scaling(parts) ? invokelatest(hvcat_scalings, counts, parts) :
+        typed_hvcat(joined_eltype(parts), counts, parts...)
+end
 hvcat(count::Integer, parts...) =
     hvcat(ntuple(_ -> Int(count), cld(nfields(parts), count)), parts...)
 

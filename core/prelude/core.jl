@@ -10,8 +10,7 @@ export typeof, isa, <:, ===, tuple, getfield, setfield!, nfields, isdefined, typ
 export Int, UInt, NTuple, Val, Ref, Some, something, isnothing, getproperty, setproperty!,
     propertynames, hasproperty, hasfield, fieldnames, fieldtypes, nameof, sizeof, isbits, ismutable,
     typejoin, methods, >:
-export Broadcast, Core, GC, Iterators, Meta, Threads, MathConstants, LinearAlgebra, Statistics,
-    Random,
+export Broadcast, Core, GC, Meta, Threads, MathConstants, LinearAlgebra, Statistics, Random,
     Printf, DelimitedFiles, Test, InteractiveUtils, BenchmarkTools
 
 "The type of every value."
@@ -144,20 +143,19 @@ isbitstype
 "`ismutabletype(T)` tells whether `T` was declared with `mutable struct`."
 ismutabletype
 
-"Another name for `Base`, which holds the machinery of dots."
-const Broadcast = Base
+"The module that holds the machinery of dots, such as `broadcasted` and `materialize`."
+const Broadcast = part_of_base(:Broadcast, (;), :BroadcastFunction, :BroadcastStyle, :broadcastable,
+                               :dotview)
 "Another name for `Base`, which holds the builtins."
 const Core = Base
-"Another name for `Base`, which holds `product`, `flatten`, `take`, `drop` and `partition`."
-const Iterators = Base
 "Another name for `Base`. `GC.gc()` collects garbage at once."
 const GC = Base
 "Another name for `Base`."
 const Meta = Base
-"Another name for `Base`. `Threads.@threads` runs its loop in order."
-const Threads = Base
-"Another name for `Base`, which holds `pi` and `ℯ`."
-const MathConstants = Base
+"`Threads.@threads` runs its loop in order, and `Threads.nthreads()` is 1."
+const Threads = part_of_base(:Threads, (;), :nthreads, :threadid)
+"The module that holds `pi`, and `ℯ` under the name `e` too."
+const MathConstants = part_of_base(:MathConstants, (e = ℯ,), :e)
 "Another name for `Base`: `dot`, `norm`, `I` and `mul!` need no `using`."
 const LinearAlgebra = Base
 "Another name for `Base`: `mean`, `median`, `var` and `std` need no `using`."
@@ -182,6 +180,7 @@ const UInt = UInt64
 "`NTuple{N, T}` is the type of tuples of `N` items of type `T`."
 const NTuple = Tuple{Vararg{T,N}} where {N,T}
 
+const Callable = Union{Function,Type}
 const BitSigned = Union{Int8,Int16,Int32,Int64}
 const BitUnsigned = Union{UInt8,UInt16,UInt32,UInt64}
 const BitInteger = Union{BitSigned,BitUnsigned}
@@ -219,6 +218,9 @@ struct Some{T}
     value::T
 end
 
+convert_other(::Type{Some{T}}, x::Some) where {T} = Some{T}(x.value)
+convert_other(::Type{Ref{T}}, x) where {T} = RefValue{T}(x)
+
 Nothing() = nothing
 
 "`isnothing(x)` is `x === nothing`."
@@ -233,6 +235,7 @@ end
 
 "`getproperty(x, :name)` is what `x.name` calls."
 getproperty(x, name::Symbol) = getfield(x, name)
+getproperty(t::Tuple, i::Int) = getfield(t, i)
 
 "`setproperty!(x, :name, value)` is what `x.name = value` calls. It converts to the field's type."
 function setproperty!(x, name::Symbol, value)
@@ -258,6 +261,7 @@ nameof(m::Module) = module_name(m)
 "`sizeof(x)` counts the bytes of a type's instances, a value, a string or an array's elements."
 sizeof(x) = type_size(typeof(x))
 sizeof(T::Type) = type_size(T)
+sizeof(name::Symbol) = sizeof(String(name))
 
 "`isbits(x)` tells whether `x` is immutable and holds no reference."
 isbits(x) = isbitstype(typeof(x))

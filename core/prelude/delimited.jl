@@ -27,9 +27,10 @@ function field_end(bytes, i, delimiter, comment)
     i
 end
 
-# A vector of fields for each line that is not blank. `text` ends with a new line.
-function split_table(text::String, delimiter::Vector{UInt8}, comment::Vector{UInt8}, quotes::Bool)
-    bytes = codeunits(text)
+# A vector of fields for each line. `text` ends with a new line.
+function split_table(text::String, delimiter::Vector{UInt8}, comment::Vector{UInt8}, quotes::Bool,
+                     skip_blanks::Bool)
+    bytes = text_bytes(text)
     rows, row = Vector{SubString{String}}[], SubString{String}[]
     i = 1
     while i <= length(bytes)
@@ -43,7 +44,7 @@ function split_table(text::String, delimiter::Vector{UInt8}, comment::Vector{UIn
         ends_row = bytes[stop] == UInt8('\n')
         may_be_blank = !is_quoted && (isempty(delimiter) || ends_row && isempty(row))
         may_be_blank && all(isspace, field) || push!(row, field)
-        if ends_row && !isempty(row)
+        if ends_row && !(skip_blanks && isempty(row))
             push!(rows, row)
             row = SubString{String}[]
         end
@@ -59,9 +60,12 @@ function field_value(T, field, i, j)
     T <: AbstractString && return field
     T === Any && return something(field_number(Int, field), field_number(Float64, field),
                                   field in ("true", "false") ? field == "true" : field)
-    value = T === Char ? (length(field) == 1 ? first(field) : nothing) : field_number(T, field)
+    value = T === Char ? (length(field) == 1 ? first(field) : nothing) :
+        T <: Number ? field_number(T, field) : nothing
     value === nothing ? error(repr(field), " in row ", i, ", column ", j, " is not a ", T) : value
 end
+
+table_text(source) = read(source isa AbstractVector{UInt8} ? IOBuffer(source) : source, String)
 
 function table_of(::Type{T}, rows, columns) where {T}
     T[field_value(T, get(rows[i], j, SubString("")), i, j) for i in 1:length(rows), j in 1:columns]
@@ -71,20 +75,23 @@ end
 `readdlm(source[, delimiter][, T]; header, skipstart, comments)` reads a table into a matrix, of
 `Float64` if it can.
 """
-function readdlm(source, options::Union{AbstractChar,Type}...;
-                 header = false, skipstart = 0, quotes = true, comments = false, comment_char = '#')
+function readdlm(source, options::Union{AbstractChar,Type}...; header = false, skipstart = 0,
+                 skipblanks = true, quotes = true, comments = false, comment_char = '#',
+                 dims = nothing, use_mmap = false)
     characters, types = filter(x -> x isa AbstractChar, options), filter(x -> x isa Type, options)
-    text = replace(lstrip(read(source, String), '\ufeff'), "\r\n" => "\n", "\r" => "\n",
+    text = replace(lstrip(table_text(source), '\ufeff'), "\r\n" => "\n", "\r" => "\n",
                    get(characters, 2, '\n') => '\n')
     occursin("\0", text) &&
         throw(ArgumentError("the table has zero bytes, as UTF-16 does: save it as UTF-8"))
     body = skipstart > 0 ? get(split(text, '\n'; limit = skipstart + 1), skipstart + 1, "") : text
-    delimiter = codeunits(string(get(characters, 1, "")))
-    rows =
-        split_table(body * "\n", delimiter, codeunits(comments ? string(comment_char) : ""), quotes)
+    delimiter = text_bytes(string(get(characters, 1, "")))
+    comment = text_bytes(comments ? string(comment_char) : "")
+    rows = split_table(chomp(body) * "\n", delimiter, comment, quotes, skipblanks)
     isempty(rows) && throw(ArgumentError("the table has no rows"))
     all(isvalid, body) || println(stderr, "Warning: the table is not UTF-8, so some of its text is garbled: save it as UTF-8")
     columns = maximum(length, rows)
+    dims === nothing || dims == (length(rows), columns) ||
+        error("the table has size ", (length(rows), columns), ", and not ", dims)
     names = header ? table_of(AbstractString, [popfirst!(rows)], columns) : nothing
     is_numeric(row) = length(row) == columns &&
         all(field -> field_number(Float64, field) !== nothing, row)

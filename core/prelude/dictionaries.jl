@@ -1,27 +1,8 @@
-# Hashing and dictionaries. A Dict keeps its entries packed in two vectors, and finds them through a
-# table of their positions with linear probing. The table is at most half full.
+# Dictionaries. A Dict keeps its entries packed in two vectors, and finds them through a table of
+# their positions with linear probing. The table is at most half full.
 
-export hash, AbstractDict, Dict, haskey, get!, delete!, keytype, valtype, merge!, mergewith
-
-# The finaliser of SplitMix64.
-function mix_bits(bits::UInt64)
-    bits = xor(bits, bits >> 30) * 0xbf58476d1ce4e5b9
-    bits = xor(bits, bits >> 27) * 0x94d049bb133111eb
-    xor(bits, bits >> 31)
-end
-
-"`hash(x[, seed])` is an integer that is the same for values that are `isequal`."
-hash(x) = hash(x, zero(UInt))
-hash(x, seed::UInt) = mix_bits(objectid(x) % UInt + 3 * seed)
-hash(s::SubString, seed::UInt) = hash(String(s), seed)
-hash(x::MachineReal, seed::UInt) =
-    mix_bits(cast_bits(UInt64, isnan(x) ? NaN : Float64(x)) + 3 * seed)
-hash(z::Complex, seed::UInt) = isequal(z.im, 0) ? hash(z.re, seed) : hash(z.im, hash(z.re, seed))
-function hash(items::Union{AbstractArray,Tuple,NamedTuple,Pair}, seed::UInt)
-    fold_left(identity, (seed, x) -> hash(x, seed), items, seed + 1)
-end
-hash(items::Union{AbstractDict,AbstractSet}, seed::UInt) =
-    hash(fold_left(hash, xor, items, zero(UInt)), seed)
+export AbstractDict, Dict, haskey, get!, getkey, delete!, keytype, valtype, merge!, mergewith,
+    mergewith!
 
 "The supertype of collections that map keys of type `K` to values of type `V`."
 abstract type AbstractDict{K,V} end
@@ -44,6 +25,8 @@ function Dict(entries)
     T <: Union{Pair,Tuple{Any,Any}} && isconcretetype(T) &&
         return Dict{fieldtype(T, 1),fieldtype(T, 2)}(gathered)
     isempty(gathered) && return Dict()
+    all(entry -> applicable(length, entry) && length(entry) >= 2, gathered) ||
+        throw(ArgumentError("a dictionary is made of pairs, or of tuples of a key and a value"))
     joined(part) = mapreduce(entry -> typeof(entry[part]), promote_typejoin, gathered)
     Dict{joined(1),joined(2)}(gathered)
 end
@@ -51,10 +34,10 @@ convert_other(::Type{Dict{K,V}}, d::AbstractDict) where {K,V} = Dict{K,V}(d)
 
 "`keytype(d)` is the type of the keys of a dictionary or a dictionary type."
 keytype(::Type{<:AbstractDict{K}}) where {K} = K
-keytype(d::AbstractDict) = keytype(typeof(d))
+keytype(d::Union{AbstractDict,AbstractArray}) = keytype(typeof(d))
 "`valtype(d)` is the type of the values of a dictionary or a dictionary type."
 valtype(::Type{<:AbstractDict{<:Any,V}}) where {V} = V
-valtype(d::AbstractDict) = valtype(typeof(d))
+valtype(d::Union{AbstractDict,AbstractArray}) = valtype(typeof(d))
 eltype(::Type{<:AbstractDict{K,V}}) where {K,V} = Pair{K,V}
 
 home_slot(d::Dict, key) = (hash(key) % Int) & (length(d.slots) - 1) + 1
@@ -82,9 +65,15 @@ length(d::Dict) = length(d.keys)
 iterate(d::Dict{K,V}, i = 1) where {K,V} =
     i > length(d) ? nothing : (Pair{K,V}(d.keys[i], d.vals[i]), i + 1)
 getindex(d::Dict, key) = (i = find_entry(d, key); i == 0 ? throw(KeyError(key)) : d.vals[i])
-getindex(d::Dict, a, b, others...) = d[(a, b, others...)]
+getindex(d::AbstractDict, key) = get(() -> throw(KeyError(key)), d, key)
+getindex(d::AbstractDict, a, b, others...) = d[(a, b, others...)]
 get(d::Dict, key, default) = (i = find_entry(d, key); i == 0 ? default : d.vals[i])
-get(default::Union{Function,Type}, d::AbstractDict, key) = haskey(d, key) ? d[key] : default()
+function get(default::Callable, d::AbstractDict, key)
+    found = get(d, key, no_init)
+    found === no_init ? default() : found
+end
+"`getkey(d, key, default)` is the key of `d` that equals `key`, or else `default`."
+getkey(d::Dict, key, default) = (i = find_entry(d, key); i == 0 ? default : d.keys[i])
 "`haskey(collection, key)` tells whether a dictionary or a named tuple has that key."
 haskey(d::AbstractDict, key) = get(d, key, no_init) !== no_init
 in(entry::Pair, d::AbstractDict) = haskey(d, entry.first) && d[entry.first] == entry.second
@@ -111,7 +100,7 @@ push!(d::AbstractDict, entry::Pair) = setindex!(d, entry.second, entry.first)
 calls `f` for it.
 """
 get!(d::AbstractDict, key, default) = get!(Returns(default), d, key)
-function get!(default::Union{Function,Type}, d::AbstractDict, key)
+function get!(default::Callable, d::AbstractDict, key)
     haskey(d, key) || (d[key] = default())
     d[key]
 end
@@ -138,10 +127,17 @@ function close_gap!(d::Dict, slot::Int)
     d
 end
 
+function pop!(d::Dict)
+    isempty(d) && throw(ArgumentError("cannot take an entry from an empty dictionary"))
+    entry = eltype(d)(d.keys[end], d.vals[end])
+    delete!(d, entry.first)
+    entry
+end
 pop!(d::Dict, key) = (value = d[key]; delete!(d, key); value)
 pop!(d::Dict, key, default) = haskey(d, key) ? pop!(d, key) : default
 empty!(d::Dict) = (empty!(d.keys); empty!(d.vals); rehash!(d, 8))
-empty(d::Dict) = typeof(d)()
+empty(d::AbstractDict, V::Type = valtype(d)) = Dict{keytype(d),V}()
+empty(::AbstractDict, K::Type, V::Type) = Dict{K,V}()
 copy(d::Dict) = typeof(d)(d)
 pairs(d::AbstractDict) = d
 filter(keep, d::AbstractDict) = Dict{keytype(d),valtype(d)}(Filter(keep, d))
@@ -170,13 +166,21 @@ merge(d::AbstractDict, others::AbstractDict...) =
 `mergewith(combine, dictionaries...)` is `merge`, with `combine` applied to the values of a shared
 key.
 """
-function mergewith(combine, all::AbstractDict...)
-    result = empty_for_merging(all)
-    for d in all, (key, value) in d
-        result[key] = haskey(result, key) ? combine(result[key], value) : value
+mergewith(combine, d::AbstractDict, others::AbstractDict...) =
+    mergewith!(combine, empty_for_merging((d, others...)), d, others...)
+mergewith(combine) = (all...) -> mergewith(combine, all...)
+merge(combine::Callable, d::AbstractDict, others::AbstractDict...) = mergewith(combine, d, others...)
+
+"`mergewith!(combine, d, others...)` is `mergewith` into `d`."
+function mergewith!(combine, d::AbstractDict, others::AbstractDict...)
+    for entries in others, (key, value) in entries
+        d[key] = haskey(d, key) ? combine(d[key], value) : value
     end
-    result
+    d
 end
+mergewith!(combine) = (all...) -> mergewith!(combine, all...)
+merge!(combine::Callable, d::AbstractDict, others::AbstractDict...) =
+    mergewith!(combine, d, others...)
 
 struct KeySet{K,T<:AbstractDict{K}} <: AbstractSet{K}
     dict::T
@@ -188,6 +192,7 @@ keys(d::AbstractDict{K}) where {K} = KeySet{K,typeof(d)}(d)
 values(d::AbstractDict) = ValueIterator(d)
 length(side::Union{KeySet,ValueIterator}) = length(side.dict)
 eltype(::Type{ValueIterator{T}}) where {T} = valtype(T)
+map!(f, side::ValueIterator{<:Dict}) = (map!(f, side.dict.vals); side)
 in(key, all_keys::KeySet) = haskey(all_keys.dict, key)
 function iterate(side::Union{KeySet,ValueIterator}, state...)
     next = iterate(side.dict, state...)

@@ -30,7 +30,7 @@ function aligned_bytes(io, ::Complex, text)
     something(findlast(i -> i > 1 && is_joint(i), 1:sizeof(text)), sizeof(text))
 end
 function aligned_bytes(io, p::Pair, text)
-    startswith(text, "Pair{") ? 0 : sizeof(pair_side(io, p, 1)) + (is_compact(io) ? 1 : 3)
+    startswith(text, "Pair{") ? 0 : sizeof(pair_side(io, p, 1)) + (is_compact(io) ? 1 : 2)
 end
 
 function cell_at(io, A, I::Tuple)
@@ -146,7 +146,7 @@ end
 
 function show(io::IO, ::PlainText, A::AbstractArray)
     isempty(A) && (is_compact(io) || A isa Vector) && return show(io, A)
-    summary(io, A)
+    summary(io, from_one_only(A))
     isempty(A) && return
     write_text(io, ":\n")
     context = with_setting(with_setting(io, :typeinfo, eltype(A)), :shown, A)

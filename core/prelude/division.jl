@@ -1,6 +1,6 @@
 # Whole quotients and remainders. For integers, a zero divisor raises before the primitive sees it.
 
-export div, ÷, rem, %, mod, mod1, fld, fld1, cld, divrem, fldmod
+export div, ÷, rem, %, mod, mod1, fld, fld1, cld, divrem, fldmod, fldmod1
 
 "`div(a, b)` is the quotient, rounded toward zero or by a third argument such as `RoundUp`."
 function div(a::T, b::T) where {T<:BitInteger}
@@ -89,6 +89,20 @@ div(a::Real, b::Real, ::RoundingMode{:Up}) = cld(a, b)
 rem(a::Real, b::Real, ::RoundingMode{:ToZero}) = rem(a, b)
 rem(a::Real, b::Real, ::RoundingMode{:Down}) = mod(a, b)
 rem(a::Real, b::Real, ::RoundingMode{:Up}) = mod(a, -b)
+div(a::Real, b::Real, mode::RoundingMode) = rounds_away(a, b, mode) ? further(a, b) : div(a, b)
+function rem(a::Real, b::Real, mode::RoundingMode)
+    rounds_away(a, b, mode) ? rem(a, b) - flipsign(abs(b), a) : rem(a, b)
+end
+
+# The whole quotient that is one further from zero than `div`, and whether a mode chooses it.
+further(a, b) = (q = div(a, b); signbit(a) == signbit(b) ? q + one(q) : q - one(q))
+function rounds_away(a, b, ::RoundingMode{mode}) where {mode}
+    behind = abs(rem(a, b))
+    ahead = abs(abs(b) - behind)
+    mode === :FromZero && return !iszero(behind)
+    behind == ahead || return behind > ahead
+    mode === :Nearest ? isodd(div(a, b)) : mode === :NearestTiesAway || signbit(a) == signbit(b)
+end
 
 "`divrem(a, b)` is `(div(a, b), rem(a, b))`."
 divrem(a, b) = (div(a, b), rem(a, b))
@@ -104,4 +118,10 @@ function mod1(a::Real, n::Real)
 end
 
 "`fld1(a, n)` is the quotient that goes with `mod1`, counted from 1."
-fld1(a::Real, n::Real) = cld(promote(a, n)...)
+function fld1(a::Real, n::Real)
+    x, y = promote(a, n)
+    x isa Integer ? cld(x, y) : fld((x - mod1(x, y)) + y, y)
+end
+
+"`fldmod1(a, n)` is `(fld1(a, n), mod1(a, n))`."
+fldmod1(a, n) = (fld1(a, n), mod1(a, n))

@@ -23,6 +23,7 @@ end
 explanation(io, e) = nothing
 explanation(io, e::WithMessage) = e.msg
 explanation(io, ::DivideError) = "an integer was divided by zero, or the most negative one by -1"
+explanation(io, ::EOFError) = "the stream has ended"
 explanation(io, ::InterruptException) = "stopped by Ctrl-C"
 explanation(io, ::OutOfMemoryError) = "there is not enough memory for this value"
 explanation(io, ::StackOverflowError) =

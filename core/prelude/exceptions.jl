@@ -1,10 +1,10 @@
 # The exception types, with Julia's names and fields.
 
 export Exception, ErrorException, ArgumentError, AssertionError, BoundsError, CanonicalIndexError,
-    DimensionMismatch, DivideError, DomainError, FieldError, InexactError, InterruptException,
-    KeyError, MethodError, MissingException, OutOfMemoryError, OverflowError, SingularException,
-    StackOverflowError, StringIndexError, SystemError, TypeError, UndefKeywordError, UndefRefError,
-    UndefVarError, UnsupportedError, error
+    DimensionMismatch, DivideError, DomainError, EOFError, FieldError, InexactError,
+    InterruptException, KeyError, MethodError, MissingException, OutOfMemoryError, OverflowError,
+    SingularException, StackOverflowError, StringIndexError, SystemError, TypeError,
+    UndefKeywordError, UndefRefError, UndefVarError, UnsupportedError, error
 
 "The supertype of errors. Any value can be thrown, though."
 abstract type Exception end
@@ -58,6 +58,9 @@ struct DomainError <: Exception
     msg::AbstractString
 end
 DomainError(val) = DomainError(val, "")
+
+"A stream ended before the value that was asked for."
+struct EOFError <: Exception end
 
 "`FieldError(type, field)`: the type has no field of that name."
 struct FieldError <: Exception

@@ -126,6 +126,7 @@ function float_steps(start::T, step::T, count::Int) where {T}
         fraction_range(T, first_part, step_part, denominator, count)
 end
 
+fractional(ends) = ends[1] isa Union{Integer,Irrational} ? tuple_map(float, ends) : ends
 function range_between(start::T, stop::T, count::Int) where {T}
     T <: IEEEFloat || return LinRange(start, stop, count)
     check_ends(start, stop, count)
@@ -173,9 +174,10 @@ range(start, stop; length = nothing, step = nothing) = make_range(start, step, s
 range(start, stop, length::Integer) = make_range(start, nothing, stop, length)
 
 function make_range(start, step, stop, count)
+    count::Union{Nothing,Integer}
     if start !== nothing && stop !== nothing
         count === nothing && return step === nothing ? (start:stop) : (start:step:stop)
-        step === nothing && return range_between(promote(float(start), float(stop))..., Int(count))
+        step === nothing && return range_between(fractional(promote(start, stop))..., Int(count))
     elseif count !== nothing
         anchor = start !== nothing ? start : stop !== nothing ? stop : 1
         if step === nothing && anchor isa Integer
@@ -186,8 +188,8 @@ function make_range(start, step, stop, count)
         gap = step === nothing ? 1 : step
         return stop === nothing ? range_by_step(anchor, gap, Int(count)) :
             reverse(range_by_step(stop, -gap, Int(count)))
-    elseif stop isa Integer && step === nothing
-        return OneTo(stop)
+    elseif stop !== nothing && step === nothing
+        return stop isa Integer ? OneTo(stop) : (1:stop)
     end
     throw(ArgumentError(
         "a range needs three of start, stop, length and step, or two with a step of 1"))

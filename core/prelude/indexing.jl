@@ -86,7 +86,7 @@ end
 # 1.
 function indices_fit(A, I::Tuple)
     rank = I isa Dims ? nfields(I) : total_rank(I)
-    dims = indexed_size(A, rank)
+    dims = indexed_size(from_one_only(A), rank)
     rank == 1 || rank >= ndims(A) ||
         all_true(tuple_map(isone, tuple_slice(size(A), rank + 1, ndims(A)))) || return false
     I isa Dims && return all_true(tuple_map(in_bounds, I, dims))
@@ -104,8 +104,12 @@ tells.
 checkbounds(A::AbstractArray, I...) =
     checkbounds(Bool, A, I...) ? nothing : throw(BoundsError(A, I))
 function checkbounds(::Type{Bool}, A::AbstractArray, I...)
-    nfields(I) == 1 && I[1] isa AbstractVector{Bool} ? length(I[1]) == length(A) :
-        indices_fit(A, to_indices(A, I))
+    I isa Dims && return indices_fit(A, I)
+    flat = spread_all(I)
+    masks_fit = tuple_map(flat, deal(index_rank, flat, indexed_size(A, total_rank(flat)))) do i, dims
+        !(i isa AbstractArray{Bool}) || size(i) == dims
+    end
+    all_true(masks_fit) && indices_fit(A, to_indices(A, I))
 end
 
 function linear_position(dims::Tuple, I::Tuple)
@@ -141,6 +145,7 @@ function getindex(A::AbstractArray, given...)
     I = to_indices(A, given)
     I isa Dims && return A[canonical_indices("getindex", A, I, given)...]
     indices_fit(A, I) || throw(BoundsError(A, given))
+    is_sub_box(A, given) && return sub_box(A, given)
     copy_elements!(similar(A, index_shape(I)), unchecked_view(A, I))
 end
 
@@ -168,7 +173,7 @@ end
 without_ones(dims) = filter(!isone, vector_of(Int, dims))
 
 # `getindex` for indices that are known to be valid.
-unchecked_getindex(A, I::Int...) = A[I...]
+unchecked_getindex(A, I::Int...) = from_one_only(A)[I...]
 
 """
 `get(collection, key, default)` is `collection[key]`, or `default` if there is no such key or index.
@@ -176,3 +181,7 @@ unchecked_getindex(A, I::Int...) = A[I...]
 get(A::AbstractArray, index::Union{Integer,CartesianIndex}, default) =
     checkbounds(Bool, A, index) ? A[index] : default
 get(A::AbstractArray, I::Dims, default) = checkbounds(Bool, A, I...) ? A[I...] : default
+function get(default::Callable, items::Union{AbstractArray,Tuple,NamedTuple}, key)
+    found = get(items, key, no_init)
+    found === no_init ? default() : found
+end

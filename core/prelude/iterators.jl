@@ -1,87 +1,17 @@
-# The iteration protocol, and the lazy iterators that generators and `Iterators` are made of.
+# The lazy iterators that select from one collection, or go on without end.
 
-export iterate, isempty, first, last, only, foreach, zip, enumerate
+export Iterators
 
-"`iterate(items[, state])` is `(item, next_state)`, or `nothing` at the end. `for` loops call it."
-iterate
+"The module of lazy iterators, such as `Iterators.take`, `flatten`, `product`, `map` and `reverse`."
+const Iterators = part_of_base(
+    :Iterators,
+    (map = lazy_map, filter = lazy_filter, reverse = lazy_reverse, accumulate = lazy_accumulate,
+     rest = lazy_rest),
+    :countfrom, :cycle, :drop, :dropwhile, :flatmap, :flatten, :partition, :product, :repeated, :rest,
+    :take, :takewhile)
 
-abstract type IteratorSize end
-struct SizeUnknown <: IteratorSize end
-struct HasLength <: IteratorSize end
-struct HasShape{N} <: IteratorSize end
-struct IsInfinite <: IteratorSize end
-IteratorSize(items) = IteratorSize(typeof(items))
-IteratorSize(::Type) = HasLength()
-IteratorSize(::Type{<:AbstractArray{<:Any,N}}) where {N} = HasShape{N}()
-IteratorSize(::Type{<:Union{Number,Ref}}) = HasShape{0}()
-has_length(items) = IteratorSize(items) isa Union{HasLength,HasShape}
-iterated_size(items) = IteratorSize(items) isa HasShape ? size(items) : (length(items),)
-
-# With `EltypeUnknown`, `collect` finds the element type from the items.
-abstract type IteratorEltype end
-struct HasEltype <: IteratorEltype end
-struct EltypeUnknown <: IteratorEltype end
-IteratorEltype(items) = IteratorEltype(typeof(items))
-IteratorEltype(::Type) = HasEltype()
-joint_eltype_trait(types::Tuple) =
-    all_true(tuple_map(T -> IteratorEltype(T) isa HasEltype, types)) ? HasEltype() : EltypeUnknown()
-
-# The type of the items as far as inference can tell, for a result that has none to look at.
-inferred_eltype(items) = eltype(items)
-
-"`isempty(items)` tells whether a collection has no items."
-isempty(items) = iterate(items) === nothing
-
-"`first(items)` is the first item, and `first(items, n)` the first `n`."
-function first(items)
-    next = iterate(items)
-    next === nothing ? throw(ArgumentError("an empty collection has no first item")) : next[1]
-end
-first(A::AbstractArray) = A[1]
-first(items, count::Integer) = collect(take(items, count))
-first(v::AbstractVector, count::Integer) = v[1:min(checked_count(count), length(v))]
-"`last(items)` is the last item, and `last(items, n)` the last `n`."
-last(items) = items[end]
-last(x::Number) = x
-last(items, count::Integer) = last(vec(collect(items)), count)
-last(v::AbstractVector, count::Integer) = v[max(1, length(v) - checked_count(count) + 1):length(v)]
-checked_count(count) =
-    count >= 0 ? Int(count) : throw(ArgumentError(string("cannot take ", count, " items")))
-
-"`only(items)` is the one item of a collection, and an error if there are none or several."
-function only(items)
-    next = iterate(items)
-    next !== nothing && iterate(items, next[2]) === nothing ||
-        throw(ArgumentError("the collection must hold exactly one item"))
-    next[1]
-end
-
-"`foreach(f, collections...)` calls `f` on each item, and keeps no results."
-function foreach(f, items)
-    for item in items
-        f(item)
-    end
-end
-foreach(f, a, b, others...) = foreach(splat(f), zip(a, b, others...))
-
-struct Generator{I,F}
-    f::F
-    iter::I
-    Generator(f, iter) = new{typeof(iter),dispatch_type(f)}(f, iter)
-end
-Generator(f, a, b, others...) = Generator(splat(f), zip(a, b, others...))
-function iterate(g::Generator, state...)
-    next = iterate(g.iter, state...)
-    next === nothing ? nothing : (g.f(next[1]), next[2])
-end
-length(g::Generator) = length(g.iter)
-size(g::Generator) = size(g.iter)
-ndims(g::Generator) = ndims(g.iter)
-keys(g::Generator) = keys(g.iter)
-last(g::Generator) = g.f(last(g.iter))
-IteratorSize(::Type{<:Generator{I}}) where {I} = IteratorSize(I)
-IteratorEltype(::Type{<:Generator}) = EltypeUnknown()
-inferred_eltype(g::Generator) = return_type(g.f, inferred_eltype(g.iter))
+lazy_map(f, items, others...) = Generator(f, items, others...)
+lazy_filter(keep, items) = Filter(keep, items)
 
 struct Filter{F,I}
     flt::F
@@ -99,6 +29,7 @@ eltype(::Type{Filter{F,I}}) where {F,I} = eltype(I)
 IteratorSize(::Type{<:Filter}) = SizeUnknown()
 IteratorEltype(::Type{Filter{F,I}}) where {F,I} = IteratorEltype(I)
 inferred_eltype(filtered::Filter) = inferred_eltype(filtered.itr)
+last(filtered::Filter) = first(lazy_reverse(filtered))
 
 struct Flatten{I}
     it::I
@@ -118,104 +49,30 @@ function first_inner(flat::Flatten, outer)
     end
     nothing
 end
+flatmap(f, collections...) = Flatten(lazy_map(f, collections...))
+last(flat::Flatten) = first(lazy_reverse(flat))
+length(flat::Flatten) = sum(length, flat.it; init = 0)
 IteratorSize(::Type{<:Flatten}) = SizeUnknown()
-IteratorEltype(::Type{<:Flatten}) = EltypeUnknown()
+function eltype(::Type{Flatten{I}}) where {I}
+    I <: Tuple ? tuple_fold((T, S) -> promote_typejoin(T, eltype(S)), Union{}, type_parameters(I)) :
+        eltype(eltype(I))
+end
+function IteratorEltype(::Type{Flatten{I}}) where {I}
+    I <: Tuple && return joint_eltype_trait(type_parameters(I))
+    IteratorEltype(I) isa HasEltype && isconcretetype(eltype(I)) ? IteratorEltype(eltype(I)) :
+        EltypeUnknown()
+end
 inferred_eltype(flat::Flatten) = return_type(first, inferred_eltype(flat.it))
 
-struct Enumerate{I}
-    itr::I
-end
-
-"`enumerate(items)` iterates over `(i, item)`, counting from 1."
-enumerate(items) = Enumerate(items)
-iterate(counted::Enumerate) = numbered(iterate(counted.itr), 1)
-iterate(counted::Enumerate, (i, state)) = numbered(iterate(counted.itr, state), i + 1)
-numbered(next, i) = next === nothing ? nothing : ((i, next[1]), (i, next[2]))
-length(counted::Enumerate) = length(counted.itr)
-size(counted::Enumerate) = size(counted.itr)
-eltype(::Type{Enumerate{I}}) where {I} = Tuple{Int,eltype(I)}
-IteratorSize(::Type{Enumerate{I}}) where {I} = IteratorSize(I)
-IteratorEltype(::Type{Enumerate{I}}) where {I} = IteratorEltype(I)
-
-struct Zip{T<:Tuple}
-    is::T
-end
-
-"`zip(collections...)` iterates over tuples of their items, until the shortest ends."
-zip(collections...) = Zip(collections)
-iterate(zipped::Zip) = zip_steps(zipped.is, tuple_map(_ -> (), zipped.is))
-iterate(zipped::Zip, states::Tuple) = zip_steps(zipped.is, tuple_map(tuple, states))
-
-# One step of each collection as `(items, states)`, or `nothing` once one of them ends.
-function zip_steps(collections::Tuple, states::Tuple)
-    tuple_fold(((), ()), tuple_map(tuple, collections, states)) do found, (items, state)
-        found === nothing && return nothing
-        next = iterate(items, state...)
-        next === nothing ? nothing : ((found[1]..., next[1]), (found[2]..., next[2]))
-    end
-end
-function length(zipped::Zip)
-    tuple_fold((count, items) -> has_length(items) ? min(count, length(items)) : count,
-               typemax(Int), zipped.is)
-end
-function size(zipped::Zip)
-    dims = size(zipped.is[1])
-    nfields(dims) == 1 && return (length(zipped),)
-    all_true(tuple_map(items -> size(items) == dims, zipped.is)) ? dims :
-        throw(DimensionMismatch(string("arrays of sizes ", tuple_map(size, zipped.is),
-                                       " cannot be walked together")))
-end
-eltype(::Type{Zip{T}}) where {T} = Tuple{tuple_map(eltype, type_parameters(T))...}
-IteratorEltype(::Type{Zip{T}}) where {T} = joint_eltype_trait(type_parameters(T))
-function IteratorSize(::Type{Zip{T}}) where {T}
-    traits = tuple_map(IteratorSize, type_parameters(T))
-    tuple_fold((a, b) -> a === b ? a : a isa SizeUnknown || b isa SizeUnknown ? SizeUnknown() :
-               HasLength(), traits[1], traits)
-end
-
-struct ProductIterator{T<:Tuple}
-    iterators::T
-end
-product(collections...) = ProductIterator(collections)
-function iterate(p::ProductIterator)
-    next = zip_steps(p.iterators, tuple_map(_ -> (), p.iterators))
-    next === nothing ? nothing : (next[1], next)
-end
-function iterate(p::ProductIterator, (items, states))
-    wheels = tuple_map(tuple, p.iterators, items, states)
-    next_items, next_states, wrapped = tuple_fold(turn_wheel, ((), (), true), wheels)
-    wrapped ? nothing : (next_items, (next_items, next_states))
-end
-
-# As in an odometer, a collection moves on only if all before it have just started again.
-function turn_wheel((items, states, carry), (collection, item, state))
-    carry || return ((items..., item), (states..., state), false)
-    next = iterate(collection, state)
-    step = next === nothing ? iterate(collection)::Tuple : next
-    ((items..., step[1]), (states..., step[2]), next === nothing)
-end
-
-size(p::ProductIterator) =
-    tuple_fold((dims, items) -> (dims..., iterated_size(items)...), (), p.iterators)
-length(p::ProductIterator) = element_count(size(p))
-eltype(::Type{ProductIterator{T}}) where {T} = Tuple{tuple_map(eltype, type_parameters(T))...}
-IteratorEltype(::Type{ProductIterator{T}}) where {T} = joint_eltype_trait(type_parameters(T))
-function IteratorSize(::Type{ProductIterator{T}}) where {T}
-    traits = tuple_map(IteratorSize, type_parameters(T))
-    traits isa Tuple{Vararg{Union{HasLength,HasShape}}} || return SizeUnknown()
-    HasShape{tuple_fold((rank, trait) -> rank + trait_rank(trait), 0, traits)}()
-end
-trait_rank(::HasLength) = 1
-trait_rank(::HasShape{N}) where {N} = N
-
-# The items that follow a state of `iterate`. With no state, that is all of them.
+# The items that follow a state of `iterate`.
 struct Rest{I,S}
     itr::I
-    state::S
-    Rest(items, state...) = new{typeof(items),typeof(state)}(items, state)
+    st::S
 end
-iterate(remaining::Rest) = iterate(remaining.itr, remaining.state...)
-iterate(remaining::Rest, state) = iterate(remaining.itr, state)
+lazy_rest(items) = items
+lazy_rest(items, state) = Rest(items, state)
+peel(items) = (next = iterate(items); next === nothing ? nothing : (next[1], Rest(items, next[2])))
+iterate(remaining::Rest, state = remaining.st) = iterate(remaining.itr, state)
 eltype(::Type{<:Rest{I}}) where {I} = eltype(I)
 IteratorSize(::Type{<:Rest}) = SizeUnknown()
 IteratorEltype(::Type{<:Rest{I}}) where {I} = IteratorEltype(I)
@@ -236,27 +93,150 @@ IteratorSize(::Type{Take{I}}) where {I} =
     IteratorSize(I) isa SizeUnknown ? SizeUnknown() : HasLength()
 IteratorEltype(::Type{Take{I}}) where {I} = IteratorEltype(I)
 
-function drop(items, count::Integer)
-    skipped = checked_count(count)
-    Generator(last, Filter(pair -> pair[1] > skipped, enumerate(items)))
+struct Drop{I}
+    xs::I
+    n::Int
+end
+drop(items, count::Integer) = Drop(items, checked_count(count))
+function iterate(dropped::Drop)
+    next = iterate(dropped.xs)
+    for _ in 1:dropped.n
+        next === nothing && break
+        next = iterate(dropped.xs, next[2])
+    end
+    next
+end
+iterate(dropped::Drop, state) = iterate(dropped.xs, state)
+length(dropped::Drop) = max(0, length(dropped.xs) - dropped.n)
+eltype(::Type{Drop{I}}) where {I} = eltype(I)
+IteratorSize(::Type{Drop{I}}) where {I} = without_shape(IteratorSize(I))
+IteratorEltype(::Type{Drop{I}}) where {I} = IteratorEltype(I)
+without_shape(trait) = trait isa HasShape ? HasLength() : trait
+
+struct TakeWhile{I,P}
+    pred::P
+    xs::I
+end
+takewhile(keep, items) = TakeWhile(keep, items)
+function iterate(taken::TakeWhile, state...)
+    next = iterate(taken.xs, state...)
+    next !== nothing && taken.pred(next[1]) ? next : nothing
 end
 
+struct DropWhile{I,P}
+    pred::P
+    xs::I
+end
+dropwhile(skip, items) = DropWhile(skip, items)
+iterate(dropped::DropWhile) = iterate(Filter(x -> !dropped.pred(x), dropped.xs))
+iterate(dropped::DropWhile, state) = iterate(dropped.xs, state)
+eltype(::Type{<:Union{TakeWhile{I},DropWhile{I}}}) where {I} = eltype(I)
+IteratorSize(::Type{<:Union{TakeWhile,DropWhile}}) = SizeUnknown()
+IteratorEltype(::Type{<:Union{TakeWhile{I},DropWhile{I}}}) where {I} = IteratorEltype(I)
+
+struct Accumulate{F,I,T}
+    f::F
+    itr::I
+    init::T
+end
+lazy_accumulate(op, items; init = no_init) = Accumulate(op, items, init)
+function iterate(running::Accumulate, (total, state) = (running.init, ()))
+    next = iterate(running.itr, state...)
+    next === nothing && return nothing
+    sum = total === no_init ? reduce_first(running.f, next[1]) : running.f(total, next[1])
+    (sum, (sum, (next[2],)))
+end
+length(running::Accumulate) = length(running.itr)
+size(running::Accumulate) = size(running.itr)
+IteratorSize(::Type{<:Accumulate{<:Any,I}}) where {I} = IteratorSize(I)
+IteratorEltype(::Type{<:Accumulate}) = EltypeUnknown()
+
+struct PartitionIterator{T}
+    c::T
+    n::Int
+end
 function partition(items, count::Integer)
     count >= 1 || throw(ArgumentError(string("cannot make parts of ", count, " items")))
-    all_items = items isa AbstractArray ? vec(items) : collect(items)
-    part(range) = items isa AbstractArray ? view(all_items, range) : all_items[range]
-    Generator(i -> part(i:min(i + count - 1, length(all_items))), 1:count:length(all_items))
+    PartitionIterator(items, Int(count))
 end
+function iterate(parts::PartitionIterator{<:AbstractArray}, start::Int = 1)
+    stop = min(start + parts.n - 1, length(parts.c))
+    stop < start ? nothing : (view(parts.c, start:stop), stop + 1)
+end
+function iterate(parts::PartitionIterator{<:AbstractString}, start::Int = 1)
+    start > ncodeunits(parts.c) && return nothing
+    after = min(nextind(parts.c, start, parts.n), ncodeunits(parts.c) + 1)
+    (byte_span(parts.c, start, after - 1), after)
+end
+function iterate(parts::PartitionIterator, state::Union{Tuple,Nothing} = ())
+    part = eltype(parts.c)[]
+    while state !== nothing && length(part) < parts.n
+        next = iterate(parts.c, state...)
+        next === nothing || push!(part, next[1])
+        state = next === nothing ? nothing : (next[2],)
+    end
+    isempty(part) ? nothing : (part, state)
+end
+length(parts::PartitionIterator) = cld(length(parts.c), parts.n)
+IteratorSize(::Type{PartitionIterator{T}}) where {T} = without_shape(IteratorSize(T))
+IteratorEltype(::Type{<:PartitionIterator}) = EltypeUnknown()
+inferred_eltype(parts::PartitionIterator) = return_type(first, typeof(parts))
 
-# `start`, `next(start)`, `next(next(start))` and so on without end.
-struct Endless{T,F}
-    start::T
-    next::F
+struct Reverse{T}
+    itr::T
 end
-iterate(endless::Endless, x = endless.start) = (x, endless.next(x))
-eltype(::Type{<:Endless{T}}) where {T} = T
-IteratorSize(::Type{<:Endless}) = IsInfinite()
-countfrom(start = 1, step = one(start)) = Endless(oftype(start + step, start), x -> x + step)
-repeated(x) = Endless(x, identity)
+lazy_reverse(items) = Reverse(items)
+lazy_reverse(backward::Reverse) = backward.itr
+lazy_reverse(items::Union{AbstractRange,Pair,NamedTuple,CartesianIndices}) = reverse(items)
+lazy_reverse(x::Union{Number,AbstractChar}) = x
+lazy_reverse(g::Generator) = Generator(g.f, lazy_reverse(g.iter))
+lazy_reverse(filtered::Filter) = Filter(filtered.flt, lazy_reverse(filtered.itr))
+lazy_reverse(flat::Flatten) = flatmap(lazy_reverse, lazy_reverse(flat.it))
+lazy_reverse(p::ProductIterator) = ProductIterator(tuple_map(lazy_reverse, p.iterators))
+function lazy_reverse(zipped::Zip)
+    all(has_length, zipped.is) && allequal(length, zipped.is) ||
+        throw(ArgumentError("only collections of one length can be zipped and reversed"))
+    Zip(tuple_map(lazy_reverse, zipped.is))
+end
+function iterate(backward::Reverse{<:Union{AbstractArray,Tuple,AbstractString}},
+                 i::Int = lastindex(backward.itr))
+    items = backward.itr
+    i < 1 ? nothing : (items[i], items isa AbstractString ? prevind(items, i) : i - 1)
+end
+function iterate(backward::Reverse{<:Enumerate}, (i, state) = (length(backward), ()))
+    next = iterate(lazy_reverse(backward.itr.itr), state...)
+    next === nothing ? nothing : ((i, next[1]), (i - 1, (next[2],)))
+end
+length(backward::Reverse) = length(backward.itr)
+size(backward::Reverse) = size(backward.itr)
+last(backward::Reverse) = first(backward.itr)
+eltype(::Type{Reverse{T}}) where {T} = eltype(T)
+IteratorSize(::Type{Reverse{T}}) where {T} = IteratorSize(T)
+IteratorEltype(::Type{Reverse{T}}) where {T} = IteratorEltype(T)
+
+struct Count{T,S}
+    start::T
+    step::S
+end
+countfrom(start = 1, step = oneunit(start)) = Count(oftype(start + step, start), step)
+countfrom(start::Number, step::Number) = Count(promote(start, step)...)
+iterate(counter::Count, x = counter.start) = (x, x + counter.step)
+
+struct Repeated{T}
+    x::T
+end
+repeated(x) = Repeated(x)
 repeated(x, count::Integer) = take(repeated(x), count)
-cycle(items) = isempty(items) ? items : Flatten(repeated(items))
+iterate(same::Repeated, state = nothing) = (same.x, nothing)
+eltype(::Type{<:Union{Count{T},Repeated{T}}}) where {T} = T
+
+struct Cycle{I}
+    xs::I
+end
+cycle(items) = Cycle(items)
+cycle(items, count::Integer) = Flatten(repeated(items, count))
+iterate(loop::Cycle) = iterate(loop.xs)
+iterate(loop::Cycle, state) = (next = iterate(loop.xs, state); next === nothing ? iterate(loop) : next)
+eltype(::Type{Cycle{I}}) where {I} = eltype(I)
+IteratorEltype(::Type{Cycle{I}}) where {I} = IteratorEltype(I)
+IteratorSize(::Type{<:Union{Count,Repeated,Cycle}}) = IsInfinite()

@@ -1,7 +1,6 @@
-# Products and norms of vectors and matrices, and the identity `I`.
+# Products and norms of vectors and matrices.
 
-export dot, ⋅, cross, ×, norm, normalize, mul!, tr, diag, diagm, kron, I, UniformScaling,
-    normalize!, axpy!, lmul!, rmul!, diagind, triu, tril, issymmetric
+export dot, ⋅, cross, ×, norm, normalize, mul!, kron, normalize!, axpy!, lmul!, rmul!
 
 # Below this many multiplications, loading OpenBLAS would cost more than it saves.
 const SMALLEST_BLAS_PRODUCT = 4096
@@ -59,9 +58,12 @@ function rescaled_norm(items, p)
 end
 
 "`normalize(v, p = 2)` is `v` scaled so that its norm is 1."
-normalize(v::AbstractArray, p::Real = 2) = v .* inv(norm(v, p))
+normalize(v::AbstractArray, p::Real = 2) = scaled_to_unit(v, norm(v, p))
+normalize(x::Number) = x / abs(x)
+# The reciprocal of a tiny norm overflows.
+scaled_to_unit(v, size) = isfinite(inv(size)) ? v .* inv(size) : v ./ size
 "`normalize!(v, p = 2)` is `normalize` in place."
-normalize!(v::AbstractArray, p::Real = 2) = v .*= inv(norm(v, p))
+normalize!(v::AbstractArray, p::Real = 2) = v .= normalize(v, p)
 "`axpy!(a, x, y)` adds `a * x` to the array `y`."
 axpy!(a::Number, x::AbstractArray, y::AbstractArray) = y .+= a .* reshape(x, size(y))
 "`lmul!(a, A)` scales `A` in place by the number `a`."
@@ -127,8 +129,10 @@ function mul!(C::AbstractArray, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Nu
     product = multiply!(new_array(product_eltype(A, B), size(C)), as_matrix(A), B)
     iszero(β) ? (C .= product .* α) : (C .= product .* α .+ C .* β)
 end
-mul!(C::AbstractArray, A::AbstractArray, x::Number) = C .= A .* x
-mul!(C::AbstractArray, x::Number, A::AbstractArray) = C .= x .* A
+function mul!(C::AbstractArray, A::AbstractArray, x::Number, α::Number = true, β::Number = false)
+    iszero(β) ? (C .= A .* x .* α) : (C .= A .* x .* α .+ C .* β)
+end
+mul!(C::AbstractArray, x::Number, A::AbstractArray, scales::Number...) = mul!(C, A, x, scales...)
 
 function square_size(A::AbstractMatrix)
     size(A, 1) == size(A, 2) ? size(A, 1) :
@@ -137,32 +141,10 @@ end
 one(A::AbstractMatrix{T}) where {T} = Matrix{T}(I, square_size(A), square_size(A))
 function ^(A::AbstractMatrix, n::Integer)
     square_size(A)
+    n < 0 && eltype(A) <: Integer && !isone(abs.(A)) &&
+        throw(DomainError(n, "a matrix of integers has no negative power; use float(A)"))
     n == 1 ? copy(A) : power_by_squaring(eltype(A) === Bool ? Int.(A) : A, n)
 end
-
-"`diag(A, k = 0)` is a vector of the diagonal of `A`, or of the one `k` places above it."
-diag(A::AbstractMatrix, k::Integer = 0) =
-    eltype(A)[A[i, i+k] for i in max(1, 1 - k):min(size(A, 1), size(A, 2) - k)]
-"`diagm(v)` is the square matrix that has `v` on its diagonal, and zeros elsewhere."
-diagm(v::AbstractVector{T}) where {T} =
-    T[i == j ? v[i] : zero(T) for i in 1:length(v), j in 1:length(v)]
-"`diagind(A, k = 0)` is the range of the linear indices of `diag(A, k)`."
-function diagind(A::AbstractMatrix, k::Integer = 0)
-    rows, columns = size(A)
-    count = max(0, min(rows + min(k, 0), columns - max(k, 0)))
-    counted_range(k >= 0 ? k * rows + 1 : 1 - k, rows + 1, count)
-end
-
-"`triu(A, k = 0)` is a copy of `A` with zeros below the diagonal, or below the one `k` above it."
-triu(A::AbstractMatrix, k::Integer = 0) =
-    ifelse.(axes(A, 2)' .- axes(A, 1) .>= k, A, zero(eltype(A)))
-"`tril(A, k = 0)` is a copy of `A` with zeros above the diagonal, or above the one `k` above it."
-tril(A::AbstractMatrix, k::Integer = 0) =
-    ifelse.(axes(A, 2)' .- axes(A, 1) .<= k, A, zero(eltype(A)))
-"`issymmetric(A)` tells whether `A` equals its transpose."
-issymmetric(A::AbstractMatrix) = A == transpose(A)
-"`tr(A)` is the sum of the diagonal of a square matrix."
-tr(A::AbstractMatrix) = (square_size(A); sum(diag(A)))
 
 "`kron(A, B)` is the Kronecker product: a block `a * B` for each element `a` of `A`."
 function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)
@@ -170,45 +152,5 @@ function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)
     ndims(A) == ndims(B) == 1 ? vec(blocks) :
         reshape(blocks, size(A, 1) * size(B, 1), size(A, 2) * size(B, 2))
 end
-
-"The type of `I` and its multiples. The factor is the field `λ`."
-struct UniformScaling{T<:Number}
-    λ::T
-end
-
-"The identity matrix of whatever size fits, as in `A + 2I` or `Matrix(I, 3, 3)`."
-const I = UniformScaling(true)
-
-function (::Type{A})(J::UniformScaling, rows::Integer, columns::Integer) where {A<:Array}
-    T = declared_eltype(A, typeof(J.λ))
-    T[J[i, j] for i in 1:rows, j in 1:columns]
-end
-function (J::UniformScaling)(::Integer)
-    throw(UnsupportedError(
-        "`I(n)` makes a Diagonal, which is outside dotlens's subset of Julia; use Matrix(I, n, n)"))
-end
-getindex(J::UniformScaling, i::Integer, j::Integer) = i == j ? J.λ : zero(J.λ)
-adjoint(J::UniformScaling) = UniformScaling(conj(J.λ))
--(J::UniformScaling) = UniformScaling(-J.λ)
-*(x::Number, J::UniformScaling) = UniformScaling(x * J.λ)
-*(J::UniformScaling, x::Number) = UniformScaling(J.λ * x)
-/(J::UniformScaling, x::Number) = UniformScaling(J.λ / x)
-*(A::AbstractVecOrMat, J::UniformScaling) = A * J.λ
-*(J::UniformScaling, A::AbstractVecOrMat) = J.λ * A
-+(J::UniformScaling, K::UniformScaling) = UniformScaling(J.λ + K.λ)
-+(J::UniformScaling, A::AbstractMatrix) = A + J
--(A::Union{AbstractMatrix,UniformScaling}, J::UniformScaling) = A + -J
--(J::UniformScaling, A::AbstractMatrix) = -A + J
-function +(A::AbstractMatrix, J::UniformScaling)
-    result = Array{typeof(zero(eltype(A)) + J.λ)}(A)
-    for i in 1:square_size(A)
-        result[i, i] += J.λ
-    end
-    result
-end
-==(A::AbstractMatrix, J::UniformScaling) = size(A, 1) == size(A, 2) && A == Matrix(J, size(A)...)
-==(J::UniformScaling, A::AbstractMatrix) = A == J
-isapprox(A::AbstractMatrix, J::UniformScaling; options...) =
-    isapprox(A, Matrix(J, square_size(A), square_size(A)); options...)
-show(io::IO, ::PlainText, J::UniformScaling) =
-    print(io, typeof(J), "\n", J.λ isa Complex ? string("(", J.λ, ")") : J.λ, "*I")
+kron(a::Union{Number,AbstractVecOrMat}, b::Union{Number,AbstractVecOrMat}) = a * b
+kron(a, b, c, others...) = tuple_fold(kron, a, (b, c, others...))

@@ -2,10 +2,9 @@
 # the ranges near overflow where SLEEF wrongly gives Inf.
 
 export sqrt, √, cbrt, ∛, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, sin, cos, tan,
-    asin,
-    acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, sincos, sinpi, cospi, sincospi, sinc, sind,
-    cosd, tand, asind, acosd, atand, sec, csc, cot, sech, csch, coth, deg2rad, rad2deg, mod2pi,
-    asec, acsc, acot, tanpi, sincosd, fourthroot, ∜
+    asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, sincos, sinpi, cospi, sincospi, sinc,
+    sind, cosd, tand, asind, acosd, atand, sec, csc, cot, sech, csch, coth, deg2rad, rad2deg,
+    mod2pi, asec, acsc, acot, tanpi, sincosd, fourthroot, ∜
 
 const MaybeReal = Union{Real,Missing}
 
@@ -175,6 +174,7 @@ sincospi(x) = (sinpi(x), cospi(x))
 "`sinc(x)` is `sinpi(x) / (π * x)`, and 1 at zero."
 sinc(x::IEEEFloat) = iszero(x) ? one(x) : isinf(x) ? zero(x) : sinpi(x) / (π * x)
 sinc(x::Integer) = iszero(x) ? one(x) : zero(x)
+sinc(x::Real) = through_float(sinc, x)
 
 # The sine of `degrees`, from -90 to 90. A first-order term makes up for rounding `degrees / 180`.
 function sin_of_degrees(degrees::Float64)

@@ -55,12 +55,16 @@ isfinite(::Missing) = missing
 isinteger(::Missing) = missing
 iseven(::Missing) = missing
 isodd(::Missing) = missing
+ispow2(::Missing) = missing
+isreal(::Missing) = missing
 zero(::Missing) = missing
 one(::Missing) = missing
 zero(::Type{T}) where {T<:MaybeNumber} = T === Missing ? missing : zero(nonmissingtype(T))
 one(::Type{T}) where {T<:MaybeNumber} = T === Missing ? missing : one(nonmissingtype(T))
 float(::Type{T}) where {T<:MaybeNumber} =
     T === Missing ? Missing : Union{Missing,float(nonmissingtype(T))}
+complex(::Type{T}) where {T<:MaybeNumber} =
+    T === Missing ? Missing : Union{Missing,complex(nonmissingtype(T))}
 
 isless(::Missing, ::Any) = false
 isless(::Any, ::Missing) = true
@@ -97,6 +101,7 @@ end
 
 eltype(::Type{SkipMissing{T}}) where {T} = nonmissingtype(eltype(T))
 IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
+show(io::IO, items::SkipMissing) = print(io, "skipmissing(", repr(items.x; context = io), ")")
 keys(items::SkipMissing) = Filter(i -> items.x[i] !== missing, keys(items.x))
 eachindex(items::SkipMissing) = Filter(i -> items.x[i] !== missing, eachindex(items.x))
 function getindex(items::SkipMissing, I...)

@@ -29,14 +29,26 @@ eltype(::Type{NamedTuple{names,T}}) where {names,T} = eltype(T)
 iterate(nt::NamedTuple, i = 1) = i > nfields(nt) ? nothing : (getfield(nt, i), i + 1)
 indexed_iterate(nt::NamedTuple, i::Int, state = 1) = (getfield(nt, i), i + 1)
 getindex(nt::NamedTuple, key::Union{Int,Symbol}) = getfield(nt, key)
-getindex(nt::NamedTuple, names::Tuple{Vararg{Symbol}}) = NamedTuple{names}(nt)
+getindex(nt::NamedTuple, names::Union{Tuple{Vararg{Symbol}},AbstractVector{Symbol}}) =
+    NamedTuple{(names...,)}(nt)
 haskey(nt::NamedTuple, name::Symbol) = has_name(keys(nt), name)
-get(nt::NamedTuple, name::Symbol, default) = haskey(nt, name) ? getfield(nt, name) : default
+haskey(nt::NamedTuple, i::Integer) = 1 <= i <= nfields(nt)
+get(nt::NamedTuple, key::Union{Int,Symbol}, default) = haskey(nt, key) ? getfield(nt, key) : default
+setindex(nt::NamedTuple, x, name::Symbol) = merge(nt, named_tuple(Val((name,)), (x,)))
+tail(nt::NamedTuple) = nt[tail(keys(nt))]
+front(nt::NamedTuple) = nt[front(keys(nt))]
+rest(nt::NamedTuple, i::Int = 1) = nt[rest(keys(nt), i)]
+reverse(nt::NamedTuple) = nt[reverse(keys(nt))]
+filter(keep, nt::NamedTuple) = nt[filter(name -> keep(nt[name]), keys(nt))]
+empty(::NamedTuple) = (;)
+structdiff(a::NamedTuple, b::Union{NamedTuple{names},Type{NamedTuple{names}}}) where {names} =
+    without_keys(a, Val(names))
 has_name(names, name) = tuple_fold((found, other) -> found | (other === name), false, names)
 
 ==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && values(a) == values(b)
 isequal(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && isequal(values(a), values(b))
 isless(a::NamedTuple{names}, b::NamedTuple{names}) where {names} = isless(values(a), values(b))
+<(a::NamedTuple{names}, b::NamedTuple{names}) where {names} = values(a) < values(b)
 
 function map(f, nt::NamedTuple, others::NamedTuple...)
     all_true(tuple_map(other -> keys(other) === keys(nt), others)) ||
@@ -74,14 +86,17 @@ struct Pairs{K,V,I,A} <: AbstractDict{K,V}
 end
 
 "`pairs(collection)` iterates over `key => value`."
-pairs(collection) = Generator(key -> Pair(key, collection[key]), keys(collection))
+pairs(collection) = Generator(Pair, keys(collection), values(collection))
 pairs(nt::NamedTuple) = Pairs{Symbol,eltype(values(nt)),Nothing,typeof(nt)}(nt, nothing)
-function pairs(A::Union{AbstractArray,Tuple})
-    indices = keys(A)
-    Pairs{eltype(indices),eltype(A),typeof(indices),typeof(A)}(A, indices)
-end
+pairs(A::Union{AbstractArray,Tuple}) = indexed_by(A, keys(A))
+pairs(::IndexLinear, A::AbstractArray) = indexed_by(A, LinearIndices(A))
+pairs(::IndexCartesian, A::AbstractArray) = indexed_by(A, CartesianIndices(A))
+indexed_by(A, indices) = Pairs{eltype(indices),eltype(A),typeof(indices),typeof(A)}(A, indices)
 
-keys(entries::Pairs) = keys(entries.data)
+keys(entries::Pairs) = entries.itr === nothing ? keys(entries.data) : entries.itr
+size(entries::Pairs) = size(entries.itr)
+IteratorSize(::Type{<:Pairs{<:Any,<:Any,I}}) where {I} = IteratorSize(I)
+setindex!(entries::Pairs, x, key) = (entries.data[key] = x; entries)
 values(entries::Pairs) = entries.data
 length(entries::Pairs) = length(entries.data)
 getindex(entries::Pairs, key) = entries.data[key]

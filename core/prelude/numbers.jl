@@ -1,8 +1,7 @@
 # What holds for every number, whatever its type. A number is also a collection of one item.
 
 export zero, one, oneunit, iszero, isone, isinteger, isreal, isnan, isinf, isfinite, abs, abs2,
-    sign,
-    signbit, copysign, flipsign, inv, muladd, fma, float, widen, evalpoly, isapprox, ≈, ≉
+    sign, signbit, copysign, flipsign, inv, muladd, fma, float, widen, evalpoly, isapprox, ≈, ≉
 
 "`zero(x)` is the zero of a number's type, of a type, or an array of zeros like `x`."
 zero(x::Number) = zero(typeof(x))
@@ -84,10 +83,11 @@ end
 given.
 """
 function isapprox(a::Number, b::Number;
-                  atol = 0, rtol = default_tolerance(typeof(a), typeof(b), atol), nans = false)
+                  atol = 0, rtol = default_tolerance(typeof(a), typeof(b), atol), nans = false,
+                  norm = abs)
     a isa Integer && b isa Integer && iszero(rtol) && atol < 1 && return a == b
-    distance = a isa Integer && b isa Integer ? abs(float(a) - float(b)) : abs(a - b)
-    near = distance <= max(atol, rtol * max(abs(a), abs(b)))
+    distance = a isa Integer && b isa Integer ? norm(float(a) - float(b)) : norm(a - b)
+    near = distance <= max(atol, rtol * max(norm(a), norm(b)))
     (a == b) | (isfinite(a) & isfinite(b) & near) | (nans & isnan(a) & isnan(b))
 end
 isapprox(b; options...) = a -> isapprox(a, b; options...)
@@ -103,7 +103,7 @@ end
 half_precision(T) = T <: AbstractFloat ? sqrt(eps(T)) : 0
 
 size(::Number) = ()
-size(::Number, dimension::Integer) = 1
+size(x::Number, dimension::Integer) = dimension >= 1 ? 1 : throw(BoundsError((), (dimension,)))
 axes(::Number) = ()
 ndims(::Number) = 0
 ndims(::Type{<:Number}) = 0
@@ -114,4 +114,5 @@ eltype(::Type{T}) where {T<:Number} = T
 iterate(x::Union{Number,AbstractChar}, done = false) = done ? nothing : (x, true)
 getindex(x::Number) = x
 getindex(x::Number, I::Integer...) = all(isone, I) ? x : throw(BoundsError(x, I))
+get(x::Number, i::Integer, default) = isone(i) ? x : default
 copy(x::Number) = x

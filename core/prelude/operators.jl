@@ -1,7 +1,8 @@
 # What operators mean for any value, and functions that make functions.
 
 export ==, !=, ≠, !==, ≡, ≢, <, <=, ≤, >, >=, ≥, !, isequal, isless, cmp, min, max, minmax, clamp,
-    clamp!, ifelse, identity, |>, ∘, ComposedFunction, Returns, splat, in, ∈, ∉, ∋, +, -, *, /, \, ^
+    clamp!, ifelse, identity, |>, ∘, ComposedFunction, Returns, splat, in, ∈, ∉, ∋, ∌
+export +, -, *, /, \, ^
 
 "`a == b` tells whether two values are equal. It is `false` for `NaN`, and `missing` for `missing`."
 ==(a, b) = (a === missing) | (b === missing) ? missing : a === b
@@ -30,7 +31,7 @@ const ≥ = (>=)
 
 "`!x` negates a `Bool`. `!f` is the function that negates what `f` returns."
 !(x::Bool) = not_int(x)
-!(f::Function) = (!) ∘ f
+!(f::Function) = f isa ComposedFunction{typeof(!)} ? f.inner : (!) ∘ f
 
 """
 `isequal(a, b)` is the equality of `Dict` and `unique`: `NaN` equals itself, and `-0.0` is not
@@ -90,6 +91,8 @@ struct ComposedFunction{O,I} <: Function
     outer::O
     inner::I
 end
+# The second method spares a call with no keywords the detour of the first.
+(f::ComposedFunction)(args...; options...) = f.outer(f.inner(args...; options...))
 (f::ComposedFunction)(args...) = f.outer(f.inner(args...))
 
 "`(f ∘ g)(x)` is `f(g(x))`."
@@ -101,7 +104,8 @@ end
 struct Returns{V} <: Function
     value::V
 end
-(f::Returns)(args...) = f.value
+Returns(::Type{T}) where {T} = Returns{Type{T}}(T)
+(f::Returns)(args...; options...) = f.value
 
 struct Splat{F} <: Function
     f::F
@@ -118,6 +122,8 @@ end
 Fix{N}(f, x) where {N} = Fix{N,dispatch_type(f),dispatch_type(x)}(f, x)
 const Fix1 = Fix{1}
 const Fix2 = Fix{2}
+(fixed::Fix{N})(args...; options...) where {N} =
+    Fix{N}((all...) -> fixed.f(all...; options...), fixed.x)(args...)
 function (fixed::Fix{N})(args...) where {N}
     fixed.f(tuple_slice(args, 1, N - 1)..., fixed.x, tuple_slice(args, N, nfields(args))...)
 end
@@ -140,3 +146,6 @@ const ∈ = in
 ∉(collection) = Fix2(∉, collection)
 "`collection ∋ x` is `x in collection`."
 ∋(collection, x) = in(x, collection)
+∋(x) = Fix2(∋, x)
+"`collection ∌ x` is `!(x in collection)`."
+∌(collection, x) = !in(x, collection)

@@ -2,9 +2,9 @@
 
 export parse, tryparse
 
-function digit_value(c::Char)
-    isdigit(c) ? c - '0' : 'a' <= c <= 'z' ? c - 'a' + 10 : 'A' <= c <= 'Z' ? c - 'A' + 10 :
-        typemax(Int)
+function digit_value(c::Char, base = 36)
+    isdigit(c) ? c - '0' : 'a' <= c <= 'z' ? c - 'a' + (base > 36 ? 36 : 10) :
+        'A' <= c <= 'Z' ? c - 'A' + 10 : typemax(Int)
 end
 
 # Each method gives the number, or the exception that says why there is none.
@@ -16,12 +16,12 @@ function parsed(::Type{T}, s::AbstractString, base) where {T<:BitInteger}
         nothing
     prefix === nothing || (text = SubString(text, 3))
     radix = prefix === nothing ? Int(something(base, 10)) : (2, 8, 16)[prefix]
-    2 <= radix <= 36 || throw(ArgumentError("a base must be from 2 to 36"))
+    2 <= radix <= 62 || throw(ArgumentError("a base must be from 2 to 62"))
     isempty(text) && return ArgumentError(string(repr(s), " has no digits"))
     limit = typemax(T) % UInt64 + negative
     total = zero(UInt64)
     for c in text
-        digit = digit_value(c)
+        digit = digit_value(c, radix)
         digit < radix ||
             return ArgumentError(string(repr(c), " in ", repr(s), " is not a digit in base ",
                                         radix))
@@ -42,7 +42,19 @@ function parsed(::Type{T}, s::AbstractString, base) where {T<:IEEEFloat}
     number = float_parse(String(s), T === Float32)
     number === nothing ? ArgumentError(string(repr(s), " is not a ", T)) : T(number::Float64)
 end
-parsed(::Type{<:Complex}, s::AbstractString, base) = refuse("parsing a complex number")
+
+function parsed(::Type{Complex{T}}, s::AbstractString, base) where {T}
+    text = strip(s)
+    unit = findfirst(suffix -> endswith(text, suffix), ("im", "i", "j"))
+    body = unit === nothing ? text : chop(text; tail = unit == 1 ? 2 : 1)
+    is_joint(i) = i > 1 && body[i] in "+-" && !(T <: AbstractFloat && body[prevind(body, i)] in "eE")
+    joint = unit === nothing ? nothing : findfirst(is_joint, collect(keys(body)))
+    re, imaginary = unit === nothing ? (body, "0") : joint === nothing ? ("0", body) :
+        (body[1:joint-1], body[joint] * lstrip(body[joint+1:end]))
+    parts = (parsed(T, re, base), parsed(T, imaginary, base))
+    any(x -> x isa Exception, parts) ? ArgumentError(string(repr(s), " is not a ", Complex{T})) :
+        Complex{T}(parts...)
+end
 
 "`parse(T, text; base)` reads a number of type `T`. White space around it is ignored."
 function parse(::Type{T}, text::Textual; base = nothing) where {T}

@@ -45,30 +45,30 @@ function ^(x::Float32, n::Integer)
     flipsign(Float32(Float64(abs(x))^n), isodd(n) ? x : one(x))
 end
 
-# Squaring in twice the precision keeps the error under one unit for these exponents.
+# Squaring in twice the precision keeps the error near one unit for these exponents.
 function ^(x::Float64, n::Integer)
     n == 3 && return x * x * x
     n == -2 && return inv(x) * inv(x)
-    -4096 <= n <= 4096 || return flipsign(pow_float(abs(x), Float64(n)), isodd(n) ? x : 1.0)
+    -4096 <= n <= 24576 || return flipsign(pow_float(abs(x), Float64(n)), isodd(n) ? x : 1.0)
     high = n < 0 ? inv(x) : x
-    low = n < 0 ? -fma(x, high, -1.0) * high : 0.0
+    low = (n < 0) & isfinite(x) ? -fma(x, high, -1.0) * high : -0.0
+    n == 0 && return 1.0
     result, correction = 1.0, 0.0
     remaining = abs(Int(n))
-    while remaining > 0
+    while remaining > 1
         if isodd(remaining)
-            result, correction = compensated_product(result, correction, high, low)
+            result, correction =
+                with_rounding_error(result, high, fma(result, low, high * correction))
         end
-        high, low = compensated_product(high, low, high, low)
+        high, low = with_rounding_error(high, high, 2 * high * low)
         remaining >>= 1
     end
-    iszero(result) & !isone(abs(n)) && return 0.0 # as in Julia, whatever the sign
-    ifelse(isfinite(correction) & !iszero(result), result + correction, result)
+    # As in Julia, the rounding error of the last product is not made good.
+    product, carried = high * result, fma(result, low, high * correction)
+    ifelse(isfinite(high) & isfinite(carried), product + carried, product)
 end
 
-function compensated_product(a, a_error, b, b_error)
-    product = a * b
-    (product, fma(a, b_error, fma(a_error, b, fma(a, b, -product))))
-end
+with_rounding_error(a, b, carried) = (product = a * b; (product, fma(a, b, -product) + carried))
 
 function ^(x::T, y::T) where {T<:IEEEFloat}
     (x < 0) & (abs(y - trunc(y)) > 0) &&

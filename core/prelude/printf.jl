@@ -77,7 +77,8 @@ function format_value(x, flags, width, precision, letter)
     is_left = '-' in flags || width < 0
     width = abs(width)
     if letter == 's' || letter == 'c'
-        text = string(letter == 'c' && x isa Integer ? Char(x) : x)
+        text = letter == 's' && '#' in flags ? repr(x) :
+            string(letter == 'c' && x isa Integer ? Char(x) : x)
         precision === nothing || (text = first(text, precision))
     else
         x isa AbstractChar && (x = Int(x))

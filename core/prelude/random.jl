@@ -1,7 +1,7 @@
 # Random numbers, from Blackman and Vigna's xoshiro256++. The streams are not Julia's.
 
 export rand, rand!, randn, randn!, randexp, randperm, shuffle, shuffle!, bitrand, AbstractRNG,
-    Xoshiro, MersenneTwister
+    Xoshiro, MersenneTwister, randstring
 
 "The supertype of random number generators."
 abstract type AbstractRNG end
@@ -19,11 +19,12 @@ const MersenneTwister = Xoshiro
 
 const DEFAULT_RNG = Xoshiro()
 default_rng() = DEFAULT_RNG
+==(a::Xoshiro, b::Xoshiro) = (a.s0, a.s1, a.s2, a.s3) == (b.s0, b.s1, b.s2, b.s3)
 copy(rng::Xoshiro) = Xoshiro(rng.s0, rng.s1, rng.s2, rng.s3)
 
-seed!(seed::Union{Integer,Nothing} = nothing) = seed!(DEFAULT_RNG, seed)
-function seed!(rng::Xoshiro, seed::Union{Integer,Nothing} = nothing)
-    start = seed === nothing ? entropy()::UInt64 : seed % UInt64
+seed!(seed::Union{Integer,String,Nothing} = nothing) = seed!(DEFAULT_RNG, seed)
+function seed!(rng::Xoshiro, seed::Union{Integer,String,Nothing} = nothing)
+    start = seed === nothing ? entropy()::UInt64 : seed isa String ? hash(seed) : seed % UInt64
     rng.s0, rng.s1, rng.s2, rng.s3 = ntuple(k -> mix_bits(start + k * 0x9e3779b97f4a7c15), 4)
     rng
 end
@@ -47,9 +48,12 @@ draw(rng, ::Type{Float64}) = Float64((random_bits(rng) >> 11) % Int) * 1.1102230
 draw(rng, ::Type{Float32}) = Float32((random_bits(rng) >> 40) % Int) * 5.9604645f-8
 draw(rng, ::Type{T}) where {T<:MachineInteger} = random_bits(rng) % T
 draw(rng, ::Type{Complex{T}}) where {T} = Complex(draw(rng, T), draw(rng, T))
+draw(rng, ::Type{T}) where {T<:Tuple} = tuple_map(S -> draw(rng, S), fieldtypes(T))
+draw(rng, ::Type{Char}) = (code = draw(rng, 0:0x10f7ff); Char(code < 0xd800 ? code : code + 0x800))
 function draw(rng, choices::Union{AbstractArray,Tuple})
     isempty(choices) && throw(ArgumentError("cannot draw from an empty collection"))
-    choices[random_up_to(rng, (length(choices) - 1) % UInt64)+1]
+    offset = random_up_to(rng, (length(choices) - 1) % UInt64)
+    choices isa AbstractUnitRange{<:Integer} ? advance(first(choices), offset) : choices[offset+1]
 end
 
 # Marsaglia's polar method.
@@ -125,3 +129,7 @@ shuffle(A::AbstractArray) = shuffle(DEFAULT_RNG, A)
 "`randperm([rng,] n)` is `1:n` in random order."
 randperm(rng::AbstractRNG, n::Integer) = shuffle!(rng, collect(1:checked_count(n)))
 randperm(n::Integer) = randperm(DEFAULT_RNG, n)
+"`randstring([rng,] [characters,] n = 8)` is a random string, of letters and digits by default."
+randstring(rng::AbstractRNG, characters, n::Integer = 8) = join(rand(rng, characters, n))
+randstring(rng::AbstractRNG, n::Integer = 8) = randstring(rng, ['0':'9'; 'A':'Z'; 'a':'z'], n)
+randstring(arguments...) = randstring(DEFAULT_RNG, arguments...)

@@ -18,7 +18,6 @@ struct UnitRange{T<:Real} <: AbstractUnitRange{T}
         new{T}(start, unit_stop(convert(T, start), convert(T, stop)))
 end
 UnitRange(start::Real, stop::Real) = UnitRange{promote_typeof(start, stop)}(start, stop)
-UnitRange(r::AbstractUnitRange) = UnitRange(first(r), last(r))
 function unit_stop(start, stop)
     stop < start ? oftype(start, start - one(start)) : start isa Integer ? stop :
         start + floor(stop - start)
@@ -51,7 +50,10 @@ advance(x, n::Int) =
 # 1:stop, with the start known from the type.
 struct OneTo{T<:Integer} <: AbstractUnitRange{T}
     stop::T
+    OneTo{T}(stop::Integer) where {T} = new{T}(max(stop, zero(stop)))
 end
+OneTo(stop::Integer) = OneTo{typeof(stop)}(stop)
+oneto(stop::Integer) = OneTo(stop)
 function OneTo(stop::Int)
     new_struct(OneTo{Int}, select_value(lt_int(stop, 0), 0, stop))
 end

@@ -1,15 +1,16 @@
 # Copies of an array with its elements in another order.
 
 export reverse, reverse!, permutedims, repeat, circshift, isperm, invperm, rotl90, rotr90, rot180,
-    permutedims!, circshift!
+    permutedims!, circshift!, permute!, invpermute!
 
 """
 `reverse(A; dims)` reverses an array along the given dimensions, or all. It also takes a tuple or a
 string.
 """
 function reverse(A::AbstractArray; dims = :)
-    dims isa Colon || all(d -> 1 <= d <= ndims(A), dims) ||
-        throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
+    dims isa Colon || all(d -> 1 <= d <= ndims(A), dims) && (dims isa Integer || allunique(dims)) ||
+        throw(ArgumentError(string(dims, " are not distinct dimensions of size ", size(A))))
+    A isa Union{OrdinalRange,StepRangeLen,LinRange} && return reverse(A)
     ndims(A) == 0 && return copy(A)
     order =
         ntuple(d -> dims isa Colon || d in dims ? (size(A, d):-1:1) : (1:1:size(A, d)), ndims(A))
@@ -17,7 +18,6 @@ function reverse(A::AbstractArray; dims = :)
 end
 reverse(v::AbstractVector, start::Integer, stop::Integer = length(v)) =
     reverse!(copy_elements!(similar(v), v), start, stop)
-reverse(items) = items isa Number ? items : reverse(collect(items))
 "`reverse!(A; dims)` is `reverse` in place."
 reverse!(A::AbstractArray; dims = :) = copy_elements!(A, reverse(A; dims))
 function reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v))
@@ -64,8 +64,11 @@ end
 `repeat(A, counts...)` tiles an array or repeats a string. With `inner`, each element is repeated in
 place.
 """
-repeat(A::AbstractArray, counts::Integer...; inner = (), outer = counts) =
-    repeated_array(A, (inner...,), (outer...,))
+function repeat(A::AbstractArray, counts::Integer...; inner = nothing, outer = nothing)
+    inner === nothing || length(inner) >= ndims(A) ||
+        throw(ArgumentError(string("`inner` needs a count for each dimension of size ", size(A))))
+    repeated_array(A, (something(inner, ())...,), (something(outer, counts)...,))
+end
 function repeated_array(A, inner, outer)
     any(signbit, (inner..., outer...)) &&
         throw(ArgumentError("an array cannot be repeated a negative number of times"))
@@ -91,9 +94,17 @@ circshift!(v::AbstractVector, shift::Integer) = circshift!(v, v, shift)
 rotated_axis(count, shift) =
     count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))
 
-"`rotl90(A)` turns a matrix a quarter turn to the left."
-rotl90(A::AbstractMatrix) = reverse(permutedims(A); dims = 1)
-"`rotr90(A)` turns a matrix a quarter turn to the right."
-rotr90(A::AbstractMatrix) = reverse(permutedims(A); dims = 2)
-"`rot180(A)` turns a matrix a half turn."
-rot180(A::AbstractMatrix) = reverse(A)
+"`rotl90(A, k = 1)` turns a matrix `k` quarter turns to the left."
+function rotl90(A::AbstractMatrix, k::Integer = 1)
+    iseven(k) ? (mod(k, 4) == 0 ? copy(A) : reverse(A)) :
+        reverse(permutedims(A); dims = mod(k, 4) == 1 ? 1 : 2)
+end
+"`rotr90(A, k = 1)` turns a matrix `k` quarter turns to the right."
+rotr90(A::AbstractMatrix, k::Integer = 1) = rotl90(A, -Int(k))
+"`rot180(A, k = 1)` turns a matrix `k` half turns."
+rot180(A::AbstractMatrix, k::Integer = 1) = rotl90(A, 2 * k)
+
+"`permute!(v, p)` stores `v[p]` in `v`."
+permute!(v::AbstractVector, p::AbstractVector) = copy_exactly!(v, v[p])
+"`invpermute!(v, p)` undoes `permute!(v, p)`."
+invpermute!(v::AbstractVector, p::AbstractVector) = permute!(v, invperm(p))

@@ -36,8 +36,15 @@ function reduce_empty(f, op, items)
     reduce_first(op, is_sum(op) ? zero(T) : one(T))
 end
 
+# Julia has a sum of nothing only through these functions.
+function has_known_zero(f, items)
+    (f === identity) | (f === abs) | (f === abs2) &&
+        (!(items isa Generator) || has_known_zero(items.f, items.iter))
+end
+
 function fold_left(f, op, items, init)
     next = iterate(items)
+    next === nothing && init === no_init && !has_known_zero(f, items) && throw(empty_reduction())
     next === nothing && return init === no_init ? reduce_empty(f, op, items) : init
     # Among mixed types, the second element has a say in how the first is widened.
     is_mixed = items isa AbstractArray && !isconcretetype(eltype(items)) && length(items) > 1
@@ -95,7 +102,8 @@ mapfoldl(f, op, items; init = no_init) = fold_left(f, op, items, init)
 "`mapfoldr(f, op, items; init)` is `mapreduce`, strictly from the right."
 function mapfoldr(f, op, items; init = no_init)
     isempty(items) ? fold_left(f, op, items, init) :
-        fold_left(f, (total, x) -> op(x, total), reverse(items), init)
+        fold_left(f, (total, x) -> op(x, total), items isa Tuple ? reverse(items) : lazy_reverse(items),
+                  init)
 end
 
 "`foldl(op, items; init)` is `reduce`, strictly from the left."

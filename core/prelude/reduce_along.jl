@@ -157,3 +157,10 @@ any!(result::AbstractArray, A::AbstractArray; init = true) =
 "`all!(result, A)` is `all` of `A` along the dimensions in which `result` has length 1."
 all!(result::AbstractArray, A::AbstractArray; init = true) =
     reduce_into!(identity, &, result, A, init)
+prod!(f, result::AbstractArray, A::AbstractArray; init = true) = prod!(result, f.(A); init)
+minimum!(f, result::AbstractArray, A::AbstractArray; init = true) =
+    minimum!(result, f.(A); init)
+maximum!(f, result::AbstractArray, A::AbstractArray; init = true) =
+    maximum!(result, f.(A); init)
+any!(f, result::AbstractArray, A::AbstractArray; init = true) = any!(result, f.(A); init)
+all!(f, result::AbstractArray, A::AbstractArray; init = true) = all!(result, f.(A); init)

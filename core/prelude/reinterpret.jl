@@ -22,30 +22,49 @@ struct ReinterpretArray{T,N,S,A<:AbstractArray{S},IsReshaped} <: AbstractArray{T
     parent::A
 end
 
-reinterpret(::typeof(reshape), ::Type, ::AbstractArray) = refuse("`reinterpret(reshape, T, A)`")
 function reinterpret(::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
     T === S && return A
-    is_packed(U) = isbitstype(U) && packed_size(U) == sizeof(U) > 0
-    is_packed(T) && is_packed(S) ||
-        throw(ArgumentError(string("cannot reinterpret an array of ", S, " as ", T,
-                                   ": both must be plain bits with no padding")))
+    A isa ReinterpretArray && !is_reshaped(A) && return reinterpret(T, A.parent)
+    check_packed(T, S)
     (N == 0 ? sizeof(S) == sizeof(T) : size(A, 1) * sizeof(S) % sizeof(T) == 0) ||
         throw(ArgumentError(string("a first dimension of ", size(A, 1), " ", S,
                                    " is not a whole number of ", T)))
     ReinterpretArray{T,N,S,typeof(A),false}(A)
 end
 
+# A first dimension appears or goes, so that the others keep their lengths.
+function reinterpret(::typeof(reshape), ::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
+    T === S && return A
+    check_packed(T, S)
+    (sizeof(T) <= sizeof(S) ? sizeof(S) % sizeof(T) == 0 : size(A, 1) * sizeof(S) == sizeof(T)) ||
+        throw(ArgumentError(string("an array of ", S, " of size ", size(A),
+                                   " cannot be reshaped into ", T)))
+    ReinterpretArray{T,N + cmp(sizeof(S), sizeof(T)),S,typeof(A),true}(A)
+end
+
+function check_packed(T, S)
+    isbitstype(T) && isbitstype(S) && sizeof(T) > 0 && sizeof(S) > 0 ||
+        throw(ArgumentError(string("cannot reinterpret an array of ", S, " as ", T,
+                                   ": both must be plain bits")))
+    packed_size(T) == sizeof(T) && packed_size(S) == sizeof(S) ||
+        refuse("reinterpreting an array whose elements have padding")
+end
+
+is_reshaped(::ReinterpretArray{T,N,S,A,IsReshaped}) where {T,N,S,A,IsReshaped} = IsReshaped
 parent(R::ReinterpretArray) = R.parent
 dataids(R::ReinterpretArray) = dataids(R.parent)
 unaliascopy(R::ReinterpretArray) = typeof(R)(unaliascopy(R.parent))
 IndexStyle(::Type{<:ReinterpretArray}) = IndexLinear()
 function size(R::ReinterpretArray{T,N,S}) where {T,N,S}
-    N == 0 ? () : (size(R.parent, 1) * sizeof(S) ÷ sizeof(T), tail(size(R.parent))...)
+    dims = size(R.parent)
+    sizeof(T) == sizeof(S) && return dims
+    is_reshaped(R) || return (dims[1] * sizeof(S) ÷ sizeof(T), tail(dims)...)
+    sizeof(T) < sizeof(S) ? (sizeof(S) ÷ sizeof(T), dims...) : tail(dims)
 end
 function showarg(io::IO, R::ReinterpretArray, toplevel)
-    print(io, "reinterpret(", eltype(R), ", ")
+    print(io, "reinterpret(", is_reshaped(R) ? "reshape, " : "", eltype(R), ", ")
     showarg(io, R.parent, false)
-    print(io, ")")
+    print(io, ")", is_reshaped(R) && toplevel ? string(" with eltype ", eltype(R)) : "")
 end
 
 bytes_of(x) = reinterpret_bits(NTuple{sizeof(x),UInt8}, x)

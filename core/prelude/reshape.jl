@@ -27,12 +27,21 @@ function reshape(A::AbstractArray, given::Tuple)
     reshaped(A, dims)
 end
 
+function reshape(A::AbstractArray, ::Val{N}) where {N}
+    N == ndims(A) && return A
+    reshape(A, ntuple(d -> d < N ? size(A, d) : prod(size(A)[d:end]; init = 1), N))
+end
+
 reshaped(A::Array, dims) = array_reshape(A, dims)
 reshaped(R::ReshapedArray, dims) = reshaped(R.parent, dims)
 function reshaped(A, dims)
-    ndims(A) == 1 && nfields(dims) == 1 ? A :
-        ReshapedArray{eltype(A),nfields(dims),typeof(A),Tuple{}}(A, dims)
+    ndims(A) == 1 && nfields(dims) == 1 && return A
+    divisors = NTuple{is_linear(A) ? 0 : max(ndims(A) - 1, 0),SignedMultiplicativeInverse{Int}}
+    ReshapedArray{eltype(A),nfields(dims),typeof(A),divisors}(A, dims)
 end
+
+# Only a name, which Julia's `ReshapedArray` has among its parameters.
+struct SignedMultiplicativeInverse{T} end
 
 "`vec(A)` is a vector that shares the elements of `A`, column after column."
 vec(A::AbstractArray) = ndims(A) == 1 ? A : reshape(A, length(A))

@@ -71,15 +71,20 @@ function round(::Type{T}, x, mode::RoundingMode = RoundNearest) where {T}
 end
 
 "`floor([T,] x; digits, sigdigits)` rounds down. With `T` it converts."
-floor(x::Union{Number,Missing}; options...) = round(x, RoundDown; options...)
+floor(x; options...) = round(x, RoundDown; options...)
 floor(T::Type, x) = round(T, x, RoundDown)
 "`ceil([T,] x; digits, sigdigits)` rounds up. With `T` it converts."
-ceil(x::Union{Number,Missing}; options...) = round(x, RoundUp; options...)
+ceil(x; options...) = round(x, RoundUp; options...)
 ceil(T::Type, x) = round(T, x, RoundUp)
 "`trunc([T,] x; digits, sigdigits)` rounds toward zero. With `T` it converts."
-trunc(x::Union{Number,Missing}; options...) = round(x, RoundToZero; options...)
+trunc(x; options...) = round(x, RoundToZero; options...)
 trunc(T::Type, x) = round(T, x, RoundToZero)
 
+round(z::Complex, real_mode::RoundingMode, imaginary_mode::RoundingMode; options...) =
+    Complex(round(z.re, real_mode; options...), round(z.im, imaginary_mode; options...))
+
+# Any type gets all four from a method of `round(x, mode)`.
+round(x; options...) = round(x, RoundNearest; options...)
 round(x::IEEEFloat) = rint_float(x)
 floor(x::IEEEFloat) = floor_float(x)
 ceil(x::IEEEFloat) = ceil_float(x)

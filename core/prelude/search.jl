@@ -1,11 +1,13 @@
 # Finding where items are. Positions are a collection's keys: integers, CartesianIndexes or others.
 
-export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmin, argmax, replace,
-    replace!, indexin
+export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmin, argmax, indexin
 
 "`findall([f,] A)` is a vector of the indices at which `A` is true, or `f` of it."
-findall(f, items) =
-    push_all!(new_array(eltype(keys(items)), (0,)), Filter(key -> f(items[key]), keys(items)))
+function findall(f, items)
+    found = Generator(first, Filter(((_, x),) -> f(x), keyed(items)))
+    push_all!(new_array(eltype(keys(items)), (0,)), found)
+end
+keyed(items) = zip(keys(items), values(items))
 findall(items) = findall(identity, items)
 function findall(mask::AbstractArray{Bool})
     positions = true_positions(mask)
@@ -23,14 +25,21 @@ end
 `findfirst([f,] A)` is the first index at which `A` is true, or `f` of it. It is `nothing` if there
 is none.
 """
-findfirst(f, items) = first_key(f, items, keys(items))
+function findfirst(f, items)
+    for (key, x) in keyed(items)
+        f(x) && return key
+    end
+    nothing
+end
+findfirst(f, A::Union{AbstractArray,Tuple}) = first_key(f, A, keys(A))
 findfirst(items) = findfirst(identity, items)
 """
 `findlast([f,] A)` is the last index at which `A` is true, or `f` of it. It is `nothing` if there is
 none.
 """
 findlast(f, items) =
-    first_key(f, items, items isa AbstractVector ? (length(items):-1:1) : reverse(keys(items)))
+    first_key(f, items, items isa AbstractVector ? (length(items):-1:1) : backward_keys(items))
+backward_keys(items) = reverse(collect(keys(items)))
 findlast(items) = findlast(identity, items)
 "`findnext([f,] A, i)` is `findfirst` from index `i` on."
 function findnext(f, items, start)
@@ -41,7 +50,7 @@ findnext(items, start) = findnext(identity, items, start)
 "`findprev([f,] A, i)` is `findlast` from index `i` down."
 function findprev(f, items, start)
     first_key(f, items,
-              items isa AbstractVector ? (start:-1:1) : Filter(<=(start), reverse(keys(items))))
+              items isa AbstractVector ? (start:-1:1) : Filter(<=(start), backward_keys(items)))
 end
 findprev(items, start) = findprev(identity, items, start)
 
@@ -87,29 +96,3 @@ least `f`.
 """
 argmin(items; dims = :) = findmin(items; dims)[2]
 argmin(f, items) = best_candidate(is_lower, Generator(x -> (f(x), x), items))[2]
-
-"`replace(A, old => new...; count)` is a copy of an array or a string with those replacements."
-function replace(A::AbstractArray, changes::Pair...; count = nothing)
-    T = tuple_fold((T, change) -> promote_type(T, typeof(change.second)), eltype(A), changes)
-    result = replace!(copy_elements!(similar(A, T), A), changes...; count)
-    gone =
-        tuple_fold((S, change) -> change.first isa Union{Missing,Nothing} ?
-                   Union{S,typeof(change.first)} : S, Union{}, changes)
-    count === nothing && T isa Union && !any(x -> x isa gone, result) ?
-        convert(AbstractArray{typesplit(T, gone)}, result) : result
-end
-replace(f::Function, A::AbstractArray) = map(f, A)
-
-"`replace!(A, old => new...; count)` is `replace` in place."
-function replace!(A::AbstractArray, changes::Pair...; count = nothing)
-    left = count === nothing ? typemax(Int) : checked_count(count)
-    for i in eachindex(A)
-        left == 0 && break
-        k = findfirst(change -> isequal(change.first, A[i]), changes)
-        k === nothing && continue
-        A[i] = changes[k].second
-        left -= 1
-    end
-    A
-end
-replace!(f::Function, A::AbstractArray) = map!(f, A, A)

@@ -1,8 +1,7 @@
 # Sets, and the functions that treat any collection as one.
 
-export AbstractSet, Set, union, union!, ∪, intersect, ∩, setdiff, symdiff, issubset, ⊆, ⊇,
-    issetequal,
-    isdisjoint, unique, unique!, allunique, allequal
+export AbstractSet, Set, union, union!, ∪, intersect, intersect!, ∩, setdiff, setdiff!, symdiff,
+    symdiff!, issubset, ⊆, ⊇, ⊈, ⊉, ⊊, ⊋, issetequal, isdisjoint, unique, unique!, allunique, allequal
 
 "The supertype of collections that hold each item at most once."
 abstract type AbstractSet{T} end
@@ -24,16 +23,20 @@ iterate(s::Set, state...) = iterate(s.dict.keys, state...)
 in(x, s::Set) = haskey(s.dict, x)
 push!(s::Set, x) = (s.dict[x] = nothing; s)
 delete!(s::Set, x) = (delete!(s.dict, x); s)
-pop!(s::Set, x) = (pop!(s.dict, x); x)
+pop!(s::Set, x) = (item = getkey(s.dict, x, x); pop!(s.dict, x); item)
+pop!(s::Set, x, default) = x in s ? pop!(s, x) : default
 function pop!(s::Set)
     isempty(s) ? throw(ArgumentError("cannot take an item from an empty set")) :
         pop!(s, s.dict.keys[end])
 end
 empty!(s::Set) = (empty!(s.dict); s)
-copy(s::Set) = typeof(s)(s)
+copy(s::AbstractSet{T}) where {T} = Set{T}(s)
+empty(s::AbstractSet, T::Type = eltype(s)) = Set{T}()
 filter(keep, s::AbstractSet{T}) where {T} = Set{T}(Filter(keep, s))
 filter!(keep, s::Set) = (filter!(entry -> keep(entry.first), s.dict); s)
 ==(a::AbstractSet, b::AbstractSet) = issetequal(a, b)
+<(a::AbstractSet, b::AbstractSet) = a ⊊ b
+<=(a::AbstractSet, b::AbstractSet) = a ⊆ b
 
 as_set(items) = items isa AbstractSet ? items : Set(items)
 
@@ -47,16 +50,21 @@ end
 union(a, others...) = distinct_like(a, (a, others...), Flatten((a, others...)))
 "Another name for `union`."
 const ∪ = union
-"`union!(s, others...)` adds the items of the others to the set `s`."
-union!(s::Set, others...) = push_all!(s, Flatten(others))
+"`union!(s, others...)` is `union` into the set or vector `s`."
+union!(s::AbstractSet, others...) = push_all!(s, Flatten(others))
+union!(v::AbstractVector, others...) = copy!(v, union(v, others...))
+"`intersect!(s, others...)` is `intersect` into the set or vector `s`."
+intersect!(s, others...) = copy!(s, intersect(s, others...))
+"`setdiff!(s, others...)` is `setdiff` into the set or vector `s`."
+setdiff!(s::AbstractSet, others...) = foldl(delete!, collect(Flatten(others)); init = s)
+setdiff!(v::AbstractVector, others...) = copy!(v, setdiff(v, others...))
+"`symdiff!(s, others...)` is `symdiff` into the set or vector `s`."
+symdiff!(s, others...) = copy!(s, symdiff(s, others...))
 "`intersect(a, others...)` holds the items of `a` that are in all the others."
 function intersect(a, others...)
     sets = map(as_set, others)
     distinct_like(a, (a, others...), Filter(x -> all(s -> x in s, sets), a))
 end
-intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
-    max(first(a), first(b)):min(last(a), last(b))
-intersect(a::OneTo, b::OneTo) = OneTo(min(last(a), last(b)))
 
 "Another name for `intersect`."
 const ∩ = intersect
@@ -66,14 +74,26 @@ function setdiff(a, others...)
     distinct_like(a, (a,), Filter(x -> !any(s -> x in s, sets), a))
 end
 
-"`symdiff(a, b)` holds the items that are in just one of the two."
-symdiff(a, b) = union(setdiff(a, b), setdiff(b, a))
+"`symdiff(a, others...)` holds the items that are in an odd number of the collections."
+function symdiff(a, others...)
+    sets = map(as_set, (a, others...))
+    filter(x -> isodd(count(s -> x in s, sets)), union(a, others...))
+end
+
 "`issubset(a, b)` tells whether every item of `a` is in `b`."
 issubset(a, b) = all(in(b), a)
 "Another name for `issubset`."
 const ⊆ = issubset
 "`a ⊇ b` is `b ⊆ a`."
 ⊇(a, b) = issubset(b, a)
+"`a ⊈ b` is `!(a ⊆ b)`."
+⊈(a, b) = !issubset(a, b)
+"`a ⊉ b` is `!(a ⊇ b)`."
+⊉(a, b) = !issubset(b, a)
+"`a ⊊ b` tells whether `b` holds all the items of `a`, and more."
+⊊(a, b) = a ⊆ b && b ⊈ a
+"`a ⊋ b` is `b ⊊ a`."
+⊋(a, b) = b ⊊ a
 "`issetequal(a, b)` tells whether two collections hold the same items, in any order."
 issetequal(a, b) = issubset(a, as_set(b)) && issubset(b, as_set(a))
 "`isdisjoint(a, b)` tells whether two collections share no item."
@@ -95,9 +115,18 @@ function unique(A::AbstractArray; dims = :)
     A isa AbstractRange && !iszero(step(A)) ? A : unique(identity, A)
 end
 first_of_each(A, d::Int) = unique(i -> copy(selectdim(A, d, i)), axes(A, d))
-"`unique!(v)` removes the repeats from a vector."
-unique!(v::AbstractVector) = (kept = unique(v); copyto!(resize!(v, length(kept)), kept))
-"`allunique(items)` tells whether no two items are `isequal`."
-allunique(items) = length(unique(items)) == count(Returns(true), items)
-"`allequal(items)` tells whether all the items are `isequal`."
+"`unique!([f,] v)` is `unique` in place."
+unique!(v::AbstractVector) = unique!(identity, v)
+unique!(f, v::AbstractVector) = copy!(v, unique(f, v))
+
+"`allunique([f,] items)` tells whether no two items, or results of `f`, are `isequal`."
+function allunique(items)
+    gathered = items isa Union{AbstractArray,Tuple} ? items : collect(items)
+    gathered isa Tuple && length(items) < 32 ?
+        all(i -> !any(j -> isequal(items[i], items[j]), 1:i-1), keys(items)) :
+        length(unique(gathered)) == length(gathered)
+end
+allunique(f, items) = allunique(Generator(f, items))
+"`allequal([f,] items)` tells whether all the items, or the results of `f`, are `isequal`."
 allequal(items) = isempty(items) || all(isequal(first(items)), items)
+allequal(f, items) = allequal(Generator(f, items))

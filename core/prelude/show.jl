@@ -66,7 +66,8 @@ function number_text(io, x::Float32)
 end
 show(io::IO, x::MachineReal) = write_text(io, number_text(io, x))
 
-"`bitstring(x)` is the bits of a number or a character, the highest first."
+"`bitstring(x)` is the bits of a number or a character, the highest first, or of a `BitArray`."
+bitstring(B::BitArray) = join((join(Int.(byte)) for byte in partition(B, 8)), " ")
 function bitstring(x::Union{MachineReal,Char})
     integer_digits(x isa Bool ? UInt8(x) : cast_bits(integer_type(sizeof(x), false), x), 2,
                    8 * sizeof(x))
@@ -81,55 +82,22 @@ show(io::IO, T::Type) = write_text(io, type_text(T))
 show(io::IO, ::Irrational{Name}) where {Name} = print(io, Name)
 show(io::IO, x::Some) =
     known_type(io) === typeof(x) ? show(io, x.value) : print(io, "Some(", repr(x.value), ")")
-show(io::IO, index::CartesianIndex) = print(io, "CartesianIndex(", join(index.I, ", "), ")")
+show(io::IO, index::CartesianIndex) = print(io, "CartesianIndex", index.I)
 
+show(io::IO, ::PlainText, mime::MIME) = print(io, "MIME type ", mime)
+function show(io::IO, ::PlainText, ::UndefInitializer)
+    print(io, "UndefInitializer()", is_compact(io) ? "" : ": array initializer with undefined values")
+end
 function show(io::IO, ::PlainText, T::Type)
+    startswith(type_text(T), "typeof(") && !is_compact(io) && !haskey(io, :typeinfo) &&
+        return print(io, T, " (singleton type of function ", nameof(new_struct(T)),
+                     ", subtype of Function)")
     text, unaliased = type_text(T), type_text_unaliased(T)
     is_compact(io) || haskey(io, :typeinfo) || text == unaliased ? print(io, text) :
         print(io, text, " (alias for ", unaliased, ")")
 end
 function show(io::IO, ::PlainText, x::Irrational)
     is_compact(io) ? show(io, x) : print(io, x, " = ", first(string(Float64(x)), 15), "...")
-end
-
-is_builtin(f) = typeof(f) === typeof(tuple)
-is_callable_struct(f) =
-    !is_builtin(f) && !any(startswith(type_text(typeof(f)), lead) for lead in ("typeof(", "var\""))
-
-show(io::IO, f::Function) =
-    is_callable_struct(f) ? show_default(io, f) : print(io, function_name(f))
-show(io::IO, f::Splat) = print(io, "splat(", f.f, ")")
-show(io::IO, f::ComposedFunction) =
-    f.outer === (!) ? print(io, "!", f.inner) : print(io, f.outer, " ∘ ", f.inner)
-function show(io::IO, ::PlainText, f::Function)
-    (is_compact(io) || f isa Union{Returns,Splat,ComposedFunction}) && return show(io, f)
-    count = length(methods(f))
-    kind = is_builtin(f) ? "built-in function" :
-        string("generic function with ", counted(count, "method"))
-    print(io, is_callable_struct(f) ? string("(::", typeof(f), ")") : f, " (", kind, ")")
-end
-counted(count, noun) = string(count, " ", noun, count == 1 ? "" : "s")
-
-function show(io::IO, list::MethodList)
-    print(io, "# ", counted(length(list), "method"), " for ", list.f, ":")
-    foreach(((i, line),) -> print(io, "\n [", i, "] ", line), enumerate(list.lines))
-end
-
-const OPERATOR_CHARACTERS = "+-*/\\^%<>=!&|~÷⊻∘∈∉≈≤≥≠√:"
-
-function is_identifier(text::String)
-    is_start(c) = isletter(c) || c == '_'
-    !isempty(text) && is_start(first(text)) &&
-        all(c -> is_start(c) || isnumeric(c) || c == '!' || c == '′', text) &&
-        !(text in ("true", "false"))
-end
-function show(io::IO, name::Symbol)
-    text = String(name)
-    is_identifier(text) && return print(io, ":", text)
-    !isempty(text) && all(in(OPERATOR_CHARACTERS), text) ||
-        return print(io, "Symbol(", repr(text), ")")
-    endswith(text, "=") && !(text in ("<=", ">=", "!=", "===", "!==")) ||
-        text in (":", "&&", "||") ? print(io, ":(", text, ")") : print(io, ":", text)
 end
 
 # The stream for item `i` of a value whose type may be known.
@@ -151,11 +119,13 @@ function show(io::IO, nt::NamedTuple)
     typeof(values(nt)) === type_parameters(typeof(nt))[2] ||
         return print(io, typeof(nt), "(", values(nt), ")")
     for i in 1:nfields(nt)
-        print(io, i == 1 ? "(" : ", ", keys(nt)[i], " = ")
+        print(io, i == 1 ? "(" : ", ", name_text(keys(nt)[i]), " = ")
         show(item_context(io, nt, i), getfield(nt, i))
     end
     write_text(io, nfields(nt) == 1 ? ",)" : ")")
 end
+
+name_text(name) = is_identifier(String(name)) ? name : string("var", repr(String(name)))
 
 function show(io::IO, p::Pair)
     if known_type(io) !== typeof(p) && typeof(p) !== typeof(p.first => p.second)

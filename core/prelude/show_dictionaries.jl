@@ -2,7 +2,7 @@
 
 function show(io::IO, d::AbstractDict{K,V}) where {K,V}
     is_named = known_type(io) === typeof(d) || is_implied(K) && is_implied(V) && !isempty(d)
-    print(io, d isa Pairs ? "Base.Pairs" : is_named ? type_name(typeof(d)) : typeof(d), "(")
+    print(io, d isa Pairs && !isempty(d) ? "Base.Pairs" : is_named ? type_name(typeof(d)) : typeof(d), "(")
     entries = collect(d)
     show_guarded(with_setting(io, :typeinfo, eltype(d)), d) do inner
         show_joined(i -> show(inner, entries[i]), inner, length(entries), ", ", 10, "  …  ")
@@ -17,6 +17,13 @@ show(io::IO, side::Union{KeySet,ValueIterator}) = show(io, collect(side))
 
 summary(io::IO, d::AbstractDict) =
     print(io, typeof(d), " with ", length(d), length(d) == 1 ? " entry" : " entries")
+function summary(io::IO, d::Pairs)
+    d.data isa NamedTuple && return print(io, "pairs(::NamedTuple) with ", length(d),
+                                          length(d) == 1 ? " entry" : " entries")
+    style = d.data isa Tuple || typeof(keys(d)) === typeof(keys(d.data)) ? "" :
+        d.itr isa LinearIndices ? "IndexLinear(), " : "IndexCartesian(), "
+    print(io, "pairs(", style, "::", typeof(d.data), ")(...)")
+end
 summary(io::IO, s::AbstractSet) = print(io, typeof(s), " with ", counted(length(s), "element"))
 summary(io::IO, side::Union{KeySet,ValueIterator}) =
     print(io, type_name(typeof(side)), " for a ", summary(side.dict))

@@ -95,6 +95,7 @@ function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
     B isa AbstractVector ? (A isa AbstractVector ? X[1] : vec(X)) : X
 end
 /(A::AbstractVecOrMat, B::AbstractVecOrMat) = copy(adjoint(adjoint(B) \ adjoint(A)))
+/(x::Number, v::AbstractVector) = transpose(x .* conj(v) ./ sum(abs2, v))
 inv(A::AbstractMatrix) = A \ one(A)
 
 "`det(A)` is the determinant of a square matrix."
@@ -102,3 +103,4 @@ function det(A::AbstractMatrix)
     U = Matrix{solution_eltype(A, A)}(A)
     eliminate!(U, similar(U, square_size(A), 0)) * prod(diag(U))
 end
+det(x::Number) = x

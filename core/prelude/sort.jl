@@ -1,12 +1,13 @@
 # A stable merge sort, and searching what is sorted.
 
 export sort, sort!, sortperm, issorted, partialsort, partialsortperm, searchsorted,
-    searchsortedfirst, searchsortedlast, insorted, sortperm!, sortslices
+    searchsortedfirst, searchsortedlast, insorted, sortperm!, sortslices, partialsort!
 
 const INSERTION_RUN = 8
 
 # The function that tells whether its first argument must come before its second.
-function ordering(; lt = isless, by = identity, rev = false, alg = nothing)
+function ordering(; lt = isless, by = identity, rev = false, alg = nothing, order = nothing)
+    order === nothing || refuse("the keyword `order`")
     forward = by === identity ? lt : (a, b) -> lt(by(a), by(b))
     rev === true ? (a, b) -> forward(b, a) : forward
 end
@@ -79,6 +80,7 @@ end
 "`sort(A; by, rev, lt, dims)` is a sorted copy. Equal elements keep their order."
 sort(A::AbstractArray; options...) = sort!(copy_elements!(similar(A, size(A)), A); options...)
 sort(r::AbstractRange) = step(r) < 0 ? reverse(r) : r
+sort!(r::AbstractUnitRange) = r
 function sort(t::Tuple; options...)
     sorted = sort!(collect(t); options...)
     ntuple(i -> sorted[i], nfields(t))
@@ -110,6 +112,8 @@ end
 
 "`partialsort(v, k; by, rev)` is what `sort(v)` has at the index or range `k`."
 partialsort(v::AbstractVector, k; options...) = maybeview(sort(collect(v); options...), k)
+"`partialsort!(v, k; by, rev)` is `partialsort`, and reorders `v`."
+partialsort!(v::AbstractVector, k; options...) = maybeview(sort!(v; options...), k)
 "`partialsortperm(v, k; by, rev)` is what `sortperm(v)` has at the index or range `k`."
 partialsortperm(v::AbstractVector, k; options...) = maybeview(sortperm(v; options...), k)
 

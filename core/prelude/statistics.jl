@@ -9,14 +9,18 @@ mean(items; dims = :) = mean(identity, items; dims)
 function mean(f, items; dims = :)
     if !(items isa AbstractArray)
         gathered = collect(Generator(f, items))
-        isempty(gathered) && !(eltype(gathered) <: Number) && throw(empty_reduction())
+        isempty(gathered) && !(eltype(gathered) <: Number && has_known_zero(f, items)) &&
+            throw(empty_reduction())
         return mean(gathered; dims)
     end
     term = f === identity && is_float_number(eltype(items)) ? identity : x -> f(x) / 1
-    dims isa Colon && return sum(term, items) / length(items)
+    dims isa Colon && return sum(isempty(items) ? f : term, items) / length(items)
     totals = sum(term, items; dims)
     totals ./= reduced_count(items, dims)
 end
+mean(r::AbstractRange{<:Real}) =
+    isempty(r) ? oftype(middle(first(r)), NaN) : middle(first(r), last(r))
+median(r::AbstractRange{<:Real}) = mean(r)
 reduced_count(A, dims) = prod(d -> d in dims ? size(A, d) : 1, 1:ndims(A); init = 1)
 
 """
@@ -28,7 +32,12 @@ function var(items; corrected = true, mean = nothing, dims = :)
     centre = mean === nothing ? Base.mean(A; dims) : mean
     dims isa Colon ||
         return sum(abs2.(A .- centre); dims) ./ max(reduced_count(A, dims) - corrected, 0)
-    isempty(A) ? real(centre) : sum(x -> abs2(x - centre), A) / (length(A) - corrected)
+    isempty(A) ? real(centre) : sum(x -> abs2.(x - centre), A) / (length(A) - corrected)
+end
+function var(r::AbstractRange{<:Real})
+    count = length(r)
+    spread = abs2(step(r)) * (count + 1) * count / 12
+    count < 2 ? oftype(spread, NaN) : spread
 end
 
 "`std(items; corrected = true, mean, dims)` is the standard deviation: the root of `var`."
@@ -56,37 +65,48 @@ end
 `quantile(items, p)` interpolates in the sorted items, at one fraction `p` from 0 to 1 or at
 several.
 """
-function quantile(items, fractions)
-    sorted = sort!(vec(collect(items)))
-    isempty(sorted) || is_unordered(sorted[end]) ?
+function quantile(items, fractions; sorted = false, alpha = 1.0, beta = alpha)
+    0 <= alpha <= 1 && 0 <= beta <= 1 || throw(ArgumentError("alpha and beta must be from 0 to 1"))
+    ordered = sort!(vec(collect(items)))
+    isempty(ordered) || is_unordered(ordered[end]) ?
         throw(ArgumentError("quantiles need some items, and none that is NaN or missing")) :
-        map(p -> interpolated(sorted, p), fractions)
+        map(p -> interpolated(ordered, p, alpha + p * (1 - alpha - beta)), fractions)
 end
-quantile(items, p::Real) = only(quantile(items, (p,)))
-function interpolated(sorted, p)
+function interpolated(sorted, p, shift)
     0 <= p <= 1 ||
         throw(ArgumentError(string("a quantile's fraction must be from 0 to 1, not ", p)))
-    position = fma(length(sorted), p, 1 - p)
+    position = fma(length(sorted), p, p isa AbstractFloat || isinteger(shift) ? oftype(p, shift) : shift)
     below = clamp(trunc(Int, position), 1, max(length(sorted) - 1, 1))
     a, b = sorted[below], sorted[min(below + 1, end)]
     weight = clamp(position - below, 0, 1)
-    isfinite(a) & isfinite(b) ? a + weight * (b - a) : (1 - weight) * a + weight * b
+    isfinite(a) && isfinite(b) && a ≈ b ? a + weight * (b - a) : (1 - weight) * a + weight * b
 end
 
-centred(A) = A .- mean(A; dims = 1)
+# The observations of each variable in a column, less their mean.
+centred(A, dims) =
+    dims == 2 && A isa AbstractMatrix ? centred(transpose(A), 1) : A .- mean(A; dims = 1)
 
 """
 `cov(x[, y]; corrected = true)` is the covariance of two vectors, or the matrix of it for the
 columns of matrices.
 """
-cov(x::AbstractVecOrMat, y::AbstractVecOrMat = x; corrected = true) =
-    transpose(centred(x)) * conj(centred(y)) / (size(x, 1) - corrected)
+function cov(x::AbstractVecOrMat, y::AbstractVecOrMat = x; corrected = true, dims = 1)
+    a = centred(x, dims)
+    transpose(a) * conj(centred(y, dims)) / (size(a, 1) - corrected)
+end
 
 """
 `cor(x[, y])` is Pearson's correlation of two vectors, or the matrix of it for the columns of
 matrices.
 """
-function cor(x::AbstractVecOrMat, y::AbstractVecOrMat = x)
-    spread(A) = A isa AbstractVector ? var(A) : vec(var(A; dims = 1))
-    clamp.(cov(x, y) ./ sqrt.(spread(x) .* transpose(spread(y))), -1, 1)
+function cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims = 1)
+    a, b = centred(x, dims), centred(y, dims)
+    spread(A) = A isa AbstractVector ? sum(abs2, A) : vec(sum(abs2, A; dims = 1))
+    correlation.(transpose(a) * conj(b), spread(a), transpose(spread(b)))
+end
+cor(x::AbstractVector) = one(float(eltype(x)))
+cor(A::AbstractMatrix; dims = 1) = (C = cor(A, A; dims); C[diagind(C)] .= 1; C)
+function correlation(joint, a, b)
+    ratio = joint / max(a, b) / sqrt(min(a, b) / max(a, b))
+    ratio isa Real ? clamp(ratio, -1, 1) : ratio
 end

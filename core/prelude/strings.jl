@@ -1,6 +1,6 @@
 # Strings and their parts. An index counts bytes, and is valid only at the start of a character.
 
-export SubString, ncodeunits, codeunit, codeunits, nextind, prevind, thisind, escape_string
+export SubString, ncodeunits, codeunit, codeunits, nextind, prevind, thisind
 
 "`SubString(s, i, j)` is `s[i:j]` without a copy. `split` and `strip` give these."
 struct SubString{T<:AbstractString} <: AbstractString
@@ -15,17 +15,25 @@ function SubString(s::AbstractString, start::Integer = 1, stop::Integer = lastin
     check_string_index(s, stop)
     byte_span(s, Int(start), nextind(s, stop) - 1)
 end
+SubString{String}(s::AbstractString) = SubString(s)
 SubString(s::AbstractString, r::AbstractUnitRange) = SubString(s, first(r), last(r))
 view(s::AbstractString, r::AbstractUnitRange) = SubString(s, r)
 
 byte_span(s::String, start::Int, stop::Int) =
     SubString{String}(s, start - 1, max(0, stop - start + 1))
+byte_span(s::AbstractString, start::Int, stop::Int) = byte_span(String(s), start, stop)
 byte_span(s::SubString, start::Int, stop::Int) =
     byte_span(s.string, s.offset + start, s.offset + stop)
 
 plain_text(s::SubString) = string_slice(s.string, s.offset + 1, s.offset + s.ncodeunits)::String
 String(s::Union{AbstractString,Symbol}) = plain_text(s)
-String(bytes::AbstractVector{UInt8}) = string_from_bytes(collect(bytes), 1, length(bytes))::String
+String(bytes::AbstractVector{UInt8}) = String(collect(bytes))
+# As in Julia, the string takes the bytes away from the vector.
+function String(bytes::Vector{UInt8})
+    text = string_from_bytes(bytes, 1, length(bytes))::String
+    empty!(bytes)
+    text
+end
 String(characters::AbstractVector{Char}) = join(characters)
 Symbol(parts...) = symbol_from(string(parts...))::Symbol
 convert_other(::Type{String}, s::AbstractString) = String(s)
@@ -37,13 +45,22 @@ ncodeunits(s::String) = string_length(s)
 ncodeunits(s::SubString) = s.ncodeunits
 sizeof(s::AbstractString) = ncodeunits(s)
 "`codeunit(s, i)` is byte `i` of a string."
-function codeunit(s::AbstractString, i::Integer)
+codeunit(::Union{String,SubString}) = UInt8
+function codeunit(s::Union{String,SubString}, i::Integer)
     s isa String && return string_byte(s, Int(i))
     1 <= i <= ncodeunits(s) ? string_byte(s.string, s.offset + Int(i)) : throw(BoundsError(s, (i,)))
 end
 
-"`codeunits(s)` is a vector of the bytes of a string."
-codeunits(s::AbstractString) = (bytes = UInt8[]; bytes_append!(bytes, String(s)); bytes)
+struct CodeUnits{T,S<:AbstractString} <: DenseArray{T,1}
+    s::S
+end
+size(bytes::CodeUnits) = (ncodeunits(bytes.s),)
+getindex(bytes::CodeUnits, i::Int) =
+    in_bounds(i, length(bytes)) ? codeunit(bytes.s, i) : throw(BoundsError(bytes, (i,)))
+
+"`codeunits(s)` is the bytes of a string, as a vector that cannot be changed."
+codeunits(s::AbstractString) = CodeUnits{UInt8,typeof(s)}(s)
+text_bytes(s::AbstractString) = (bytes = UInt8[]; bytes_append!(bytes, String(s)); bytes)
 
 is_continuation(byte::UInt8) = byte & 0xc0 == 0x80
 
@@ -70,14 +87,32 @@ function thisind(s::AbstractString, i::Integer)
     (iterate(s, start)::Tuple)[2] > i ? start : Int(i)
 end
 
-"`nextind(s, i)` is the index of the character after the one at `i`."
+"`nextind(s, i, n = 1)` is the index of the character `n` after the one at `i`."
 function nextind(s::AbstractString, i::Integer)
     i == 0 ? 1 : i > ncodeunits(s) ? throw(BoundsError(s, (i,))) :
         (iterate(s, thisind(s, i))::Tuple)[2]
 end
+function nextind(s::AbstractString, i::Integer, count::Integer)
+    step(at, _) = at > ncodeunits(s) ? at + 1 : nextind(s, at)
+    foldl(step, 1:checked_count(count); init = Int(i))
+end
 
-"`prevind(s, i)` is the index of the character before the one at `i`."
+"`prevind(s, i, n = 1)` is the index of the character `n` before the one at `i`."
 prevind(s::AbstractString, i::Integer) = thisind(s, i - 1)
+function prevind(s::AbstractString, i::Integer, count::Integer)
+    foldl((at, _) -> at < 1 ? at - 1 : prevind(s, at), 1:checked_count(count); init = Int(i))
+end
+nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
+prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
+
+struct EachStringIndex{T<:AbstractString}
+    s::T
+end
+iterate(each::EachStringIndex, i::Int = 1) =
+    i > ncodeunits(each.s) ? nothing : (i, (iterate(each.s, i)::Tuple)[2])
+length(each::EachStringIndex) = length(each.s)
+last(each::EachStringIndex) = lastindex(each.s)
+eltype(::Type{<:EachStringIndex}) = Int
 
 function check_string_index(s, i)
     1 <= i <= ncodeunits(s) || throw(BoundsError(s, (i,)))
@@ -85,22 +120,29 @@ function check_string_index(s, i)
 end
 
 length(s::AbstractString) = is_ascii_text(String(s))::Bool ? ncodeunits(s) : count(_ -> true, s)
+length(s::AbstractString, start::Integer, stop::Integer) = count(i -> thisind(s, i) == i, start:stop)
 isempty(s::AbstractString) = ncodeunits(s) == 0
 eltype(::Type{<:AbstractString}) = Char
 firstindex(::AbstractString) = 1
 lastindex(s::AbstractString) = thisind(s, ncodeunits(s))
-keys(s::AbstractString) = filter(i -> thisind(s, i) == i, 1:ncodeunits(s))
+keys(s::AbstractString) = EachStringIndex(s)
+checkbounds(::Type{Bool}, s::AbstractString, i) = checkindex(Bool, OneTo(ncodeunits(s)), i)
 isascii(s::AbstractString) = is_ascii_text(String(s))::Bool
 isvalid(s::AbstractString) = all(isvalid, s)
+isvalid(::Type{String}, x::Union{AbstractString,AbstractVector{UInt8}}) = isvalid(String(x[:]))
 isvalid(s::AbstractString, i::Integer) = 1 <= i <= ncodeunits(s) && thisind(s, i) == i
 
 getindex(s::AbstractString, i::Integer) = (check_string_index(s, i); (iterate(s, Int(i))::Tuple)[1])
-getindex(s::AbstractString, r::AbstractUnitRange) = oftype(s, SubString(s, r))
+getindex(s::AbstractString, r::AbstractUnitRange) =
+    s isa String ? String(SubString(s, r)) : SubString(s, r)
 getindex(s::AbstractString, indices::AbstractVector) = join(s[i] for i in indices)
 getindex(s::AbstractString, ::Colon) = s
-first(s::AbstractString, count::Integer) = s[1:last(vcat(0, first(keys(s), count)))]
+get(s::AbstractString, i::Integer, default) = checkbounds(Bool, s, i) ? s[i] : default
+first(s::AbstractString) = s[1]
+first(s::AbstractString, count::Integer) =
+    s[1:min(nextind(s, 0, min(count, ncodeunits(s))), lastindex(s))]
 last(s::AbstractString, count::Integer) =
-    s[first(vcat(last(keys(s), count), ncodeunits(s) + 1)):end]
+    s[max(prevind(s, ncodeunits(s) + 1, min(count, ncodeunits(s))), 1):end]
 rest(s::AbstractString, i::Int = 1) = SubString(s, i)
 
 cmp(a::AbstractString, b::AbstractString) = string_compare(String(a), String(b))::Int
@@ -114,6 +156,7 @@ const Textual = Union{AbstractString,AbstractChar}
 *(s::Textual) = string(s)
 ^(s::Textual, count::Integer) = repeat(s, count)
 one(::Union{String,Type{String}}) = ""
+typemin(::Union{String,Type{String}}) = ""
 function repeat(s::Textual, count::Integer)
     count >= 0 || throw(ArgumentError(string("cannot repeat a string ", count, " times")))
     string_repeat(plain_text(s), Int(min(count, typemax(Int))))::String
@@ -125,45 +168,4 @@ function map(f, s::AbstractString)
     checked(c) = c isa AbstractChar ? c :
         throw(ArgumentError("`map` over a string must give characters; `collect` the string first"))
     join(checked(f(c)) for c in s)
-end
-
-function write_escaped(io, s::AbstractString, delimiter::Char)
-    next = iterate(s)
-    while next !== nothing
-        c = next[1]
-        next = iterate(s, next[2])
-        write_text(io, escaped(c, delimiter, next === nothing ? ' ' : next[1]))
-    end
-end
-
-"`escape_string(s)` writes backslashes, quotes and unprintable characters as escapes."
-escape_string(s::AbstractString) =
-    replace(text_written(write_escaped, nothing, s, '\\'), "\"" => "\\\"")
-
-# The bytes of as many characters as fit in `width` columns, and the columns that they take.
-function fitting_bytes(characters, width)
-    bytes, taken = 0, 0
-    for c in characters
-        taken + textwidth(c) > width && break
-        bytes, taken = bytes + ncodeunits(c), taken + textwidth(c)
-    end
-    (bytes, taken)
-end
-
-# The prompt leaves out the middle of a string that would fill seven lines, or one in an array.
-function show(io::IO, ::PlainText, s::AbstractString)
-    room = displaysize(io)[2] * (haskey(io, :typeinfo) ? 1 : 7)
-    get(io, :limit, false) === true && fitting_bytes(s, room - 2)[1] < sizeof(s) || return show(io, s)
-    room = max(room - textwidth("\"\" ⋯ $(sizeof(s)) bytes ⋯ \"\""), 1)
-    tail, taken = fitting_bytes(reverse(last(s, 8room)), room ÷ 2)
-    head, _ = fitting_bytes(s, room - taken)
-    head + tail < sizeof(s) || return show(io, s)
-    print(io, repr(byte_span(s, 1, head)), " ⋯ ", sizeof(s) - head - tail, " bytes ⋯ ",
-          repr(byte_span(s, sizeof(s) - tail + 1, sizeof(s))))
-end
-
-function show(io::IO, s::AbstractString)
-    write_text(io, "\"")
-    write_escaped(io, s, '"')
-    write_text(io, "\"")
 end

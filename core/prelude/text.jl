@@ -2,8 +2,12 @@
 # characters or a function that tests one.
 
 export join, split, strip, lstrip, rstrip, chomp, chop, startswith, endswith, occursin, contains,
-    lpad, rpad, uppercasefirst, lowercasefirst, titlecase, chopprefix, chopsuffix, eachsplit
+    lpad, rpad, uppercasefirst, lowercasefirst, titlecase, chopprefix, chopsuffix, eachsplit, rsplit
 
+const Characters = Union{Tuple{Vararg{AbstractChar}},AbstractVector{<:AbstractChar},AbstractSet}
+
+character_test(::AbstractString) =
+    throw(ArgumentError("expected characters, as in ['a', 'b'], and not a string; see `chopprefix`"))
 character_test(pattern) =
     pattern isa Function ? pattern : pattern isa AbstractChar ? ==(pattern) : in(pattern)
 
@@ -24,19 +28,36 @@ function next_match(pattern, s::String, from::Int)
 end
 
 function findnext(pattern::Textual, s::AbstractString, from::Integer)
+    1 <= from <= sizeof(s) + 1 || throw(BoundsError(s, (from,)))
     found = next_match(pattern, String(s), Int(from))
     found === nothing ? nothing : pattern isa AbstractChar ? first(found) :
         first(found):thisind(s, last(found))
 end
 findfirst(pattern::Textual, s::AbstractString) = findnext(pattern, s, 1)
-function findlast(pattern::Textual, s::AbstractString)
-    start = findlast(i -> startswith(byte_span(s, i, sizeof(s)), pattern), 1:sizeof(s))
-    start === nothing ? nothing : findnext(pattern, s, start)
+findlast(pattern::Textual, s::AbstractString) = findprev(pattern, s, lastindex(s))
+function findprev(pattern::Textual, s::AbstractString, from::Integer)
+    limit = nextind(s, min(from, sizeof(s))) - 1
+    stop = findlast(i -> endswith(byte_span(s, 1, i), pattern), 0:limit)
+    stop === nothing ? nothing : findnext(pattern, s, stop - sizeof(plain_text(pattern)))
 end
+
+function findall(pattern::Textual, s::AbstractString; overlap = false)
+    found = pattern isa AbstractChar ? Int[] : UnitRange{Int}[]
+    match = findfirst(pattern, s)
+    while match !== nothing
+        push!(found, match)
+        first(match) > sizeof(s) && break
+        passed = overlap || isempty(match) ? first(match) : last(match)
+        match = findnext(pattern, s, nextind(s, passed))
+    end
+    found
+end
+count(pattern::Textual, s::AbstractString; overlap = false) = length(findall(pattern, s; overlap))
 
 "`occursin(needle, s)` tells whether a string or a character is part of `s`."
 occursin(needle::Textual, s::AbstractString) =
     string_find(plain_text(s), plain_text(needle), 1)::Int != 0
+occursin(s) = Fix2(occursin, s)
 "`contains(s, needle)` is `occursin(needle, s)`."
 contains(s::AbstractString, needle) = occursin(needle, s)
 contains(needle) = Fix2(contains, needle)
@@ -49,12 +70,14 @@ function startswith(s::AbstractString, prefix::Textual)
     count = sizeof(plain_text(prefix))
     count <= sizeof(s) && byte_span(s, 1, count) == plain_text(prefix)
 end
+startswith(s::AbstractString, characters::Characters) = !isempty(s) && first(s) in characters
 startswith(prefix) = Fix2(startswith, prefix)
 "`endswith(s, suffix)` tells whether `s` ends with a string or a character."
 function endswith(s::AbstractString, suffix::Textual)
     count = sizeof(plain_text(suffix))
     count <= sizeof(s) && byte_span(s, sizeof(s) - count + 1, sizeof(s)) == plain_text(suffix)
 end
+endswith(s::AbstractString, characters::Characters) = !isempty(s) && last(s) in characters
 endswith(suffix) = Fix2(endswith, suffix)
 
 "`join([io,] items[, separator[, last]])` prints the items with a separator between them."
@@ -72,29 +95,47 @@ end
 join(items, separator = "", last_separator = separator) =
     text_written(join, nothing, items, separator, last_separator)
 
-"`split(s[, pattern]; limit, keepempty)` cuts `s` at each match, or at runs of white space."
-split(s::AbstractString; limit = 0, keepempty = false) = split(s, isspace; limit, keepempty)
-function split(s::AbstractString, pattern; limit = 0, keepempty = true)
-    text = String(s)
-    parts = SubString{String}[]
-    start = from = 1
-    while limit <= 0 || length(parts) < limit - 1
-        found = next_match(pattern, text, from)
+struct SplitIterator{S<:AbstractString,F}
+    str::S
+    splitter::F
+    limit::Int
+    keepempty::Bool
+end
+eltype(::Type{<:SplitIterator}) = SubString{String}
+IteratorSize(::Type{<:SplitIterator}) = SizeUnknown()
+
+# The state is where the next part starts, where to search from, and how many parts were given.
+function iterate(parts::SplitIterator, (text, start, from, given) = (String(parts.str), 1, 1, 0))
+    start > sizeof(text) + 1 && return nothing
+    while parts.limit <= 0 || given < parts.limit - 1
+        found = next_match(parts.splitter, text, from)
         (found === nothing || first(found) > sizeof(text)) && break
-        if !isempty(found) || first(found) > start
-            (keepempty || first(found) > start) &&
-                push!(parts, byte_span(text, start, first(found) - 1))
-            start = last(found) + 1
-        end
+        part = byte_span(text, start, first(found) - 1)
+        start = last(found) + 1
         from = isempty(found) ? nextind(text, first(found)) : start
+        (!isempty(part) || parts.keepempty && !isempty(found)) &&
+            return (part, (text, start, from, given + 1))
     end
-    (keepempty || start <= sizeof(text)) && push!(parts, byte_span(text, start, sizeof(text)))
-    parts
+    parts.keepempty || start <= sizeof(text) || return nothing
+    (byte_span(text, start, sizeof(text)), (text, sizeof(text) + 2, from, given))
 end
 
-"`eachsplit(s[, pattern])` iterates over what `split` gives."
-eachsplit(arguments...; options...) = split(arguments...; options...)
+"`eachsplit(s[, pattern]; limit, keepempty)` iterates over what `split` gives."
+eachsplit(s::AbstractString; limit = 0, keepempty = false) = eachsplit(s, isspace; limit, keepempty)
+eachsplit(s::AbstractString, pattern; limit = 0, keepempty = true) =
+    SplitIterator(s, pattern, Int(limit), keepempty)
 
+"`split(s[, pattern]; limit, keepempty)` cuts `s` at each match, or at runs of white space."
+split(s::AbstractString, pattern...; options...) = collect(eachsplit(s, pattern...; options...))
+
+"`rsplit(s[, pattern]; limit, keepempty)` is `split`, working from the end."
+function rsplit(s::AbstractString, pattern...; options...)
+    mirrored = map(p -> p isa AbstractString ? reverse(p) : p, pattern)
+    SubString{String}[reverse(part) for part in reverse(split(reverse(s), mirrored...; options...))]
+end
+
+replace(io::IO, s::AbstractString, changes::Pair...; options...) =
+    (print(io, replace(s, changes...; options...)); io)
 function replace(s::AbstractString, changes::Pair...; count = typemax(Int))
     text = String(s)
     output = IOBuffer()
@@ -179,11 +220,12 @@ end
 uppercase(s::AbstractString) = map(uppercase, s)
 lowercase(s::AbstractString) = map(lowercase, s)
 "`uppercasefirst(s)` is `s` with a capital first letter."
-uppercasefirst(s::AbstractString) = uppercase(first(s, 1)) * chop(s; head = 1, tail = 0)
+uppercasefirst(s::AbstractString) = titlecase(first(s, 1)) * chop(s; head = 1, tail = 0)
 "`lowercasefirst(s)` is `s` with a small first letter."
 lowercasefirst(s::AbstractString) = lowercase(first(s, 1)) * chop(s; head = 1, tail = 0)
 "`titlecase(s)` is `s` with a capital at the start of each word, and small letters elsewhere."
-function titlecase(s::AbstractString)
-    join(isletter(before) || before == '\'' ? lowercase(c) :
-         uppercase(c) for (before, c) in zip(" " * s, s))
+function titlecase(s::AbstractString; wordsep = nothing, strict = true)
+    ends_word(c) = wordsep === nothing ? !isletter(c) && !startswith(category(c), "M") : wordsep(c)
+    join(i == 1 || ends_word(before) ? titlecase(c) : strict ? lowercase(c) : c
+         for (i, (before, c)) in enumerate(zip(" " * s, s)))
 end

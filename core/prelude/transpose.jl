@@ -43,7 +43,11 @@ similar(A::RowVector, ::Type{T}) where {T} =
 IndexStyle(::Type{<:RowVector}) = IndexLinear()
 vec(A::RowVector) = eltype(A) <: (A isa Adjoint ? Real : Number) ? A.parent : reshape(A, length(A))
 copy(A::RowVector) = flip_of(A)(copy(A.parent))
-map(f, A::RowVector) = (flip = flip_of(A); flip(map(x -> flip(f(flip(x))), A.parent)))
+function map(f, A::RowVector, others::RowVector...)
+    flip = flip_of(A)
+    all(B -> flip_of(B) === flip, others) || return collect(Generator(f, A, others...))
+    flip(map((items...) -> flip(f(tuple_map(flip, items)...)), A.parent, tuple_map(parent, others)...))
+end
 
 function flipped_position(A::Flipped, I::Tuple)
     ndims(A.parent) == 1 && return (nfields(I) == 1 ? I[1] : extent(I, 2),)

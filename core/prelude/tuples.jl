@@ -4,6 +4,9 @@ export ntuple, Pair, =>
 
 length(t::Tuple) = nfields(t)
 isempty(t::Tuple) = eq_int(nfields(t), 0)
+size(t::Tuple, dimension::Integer) =
+    dimension == 1 ? nfields(t) : throw(ArgumentError("a tuple has one dimension"))
+empty(::Tuple) = ()
 axes(t::Tuple) = (OneTo(nfields(t)),)
 keys(t::Tuple) = OneTo(nfields(t))
 firstindex(::Tuple) = 1
@@ -13,6 +16,7 @@ iterate(t::Tuple, i::Int) = in_bounds(i, nfields(t)) ? (getfield(t, i), add_int(
 
 getindex(t::Tuple, i::Int) = getfield(t, i)
 getindex(t::Tuple, i::Integer) = getfield(t, Int(i))
+getindex(t::Tuple, i::CartesianIndex{1}) = t[i[1]]
 getindex(t::Tuple, ::Colon) = t
 function getindex(t::Tuple, indices::AbstractVector)
     chosen = to_index(t, indices, (nfields(t),))
@@ -75,13 +79,23 @@ function eltype(::Type{T}) where {T<:Tuple}
 end
 eltype(t::Tuple) = tuple_fold((T, x) -> promote_typejoin(T, typeof(x)), Union{}, t)
 
-(::Type{T})(items) where {T<:Tuple} = convert(T, (items...,))
+function (::Type{T})(items) where {T<:Tuple}
+    items isa Tuple || !isconcretetype(T) ? convert(T, (items...,)) :
+        convert(T, leading_items(items, Val(fieldcount(T))))
+end
+function leading_items(items, ::Val{count}) where {count}
+    found = items isa AbstractArray ? items : first(items, count)
+    length(found) >= count || throw(ArgumentError(string("too few items for a tuple of ", count)))
+    ntuple(i -> found[i], count)
+end
 
 function convert_other(::Type{T}, t::Tuple) where {T<:Tuple}
     converted = tuple_map((x, i) -> convert_item(T, x, i), t, index_tuple(nfields(t)))
     converted isa T ? converted : throw(MethodError(convert, (T, t)))
 end
-convert_item(T, x, i) = isconcretetype(T) && i > fieldcount(T) ? x : convert(fieldtype(T, i), x)
+convert_item(T, x, i) = convert(item_type(T, i), x)
+item_type(T, i) = isconcretetype(T) && i > fieldcount(T) ? Any : fieldtype(T, i)
+item_type(::Type{Tuple{Vararg{S}}}, i) where {S} = S
 
 indexed_iterate(t::Tuple, i::Int, state = 1) = (getfield(t, i), add_int(i, 1))
 function indexed_iterate(items, i::Int, state...)
@@ -92,7 +106,7 @@ end
 rest(t::Tuple, i::Int = 1) = tuple_slice(t, i, nfields(t))
 rest(items) = items
 rest(items, state) = Rest(items, state)
-rest(A::AbstractArray, state...) = collect(eltype(A), Rest(A, state...))
+rest(A::AbstractArray, state...) = collect(eltype(A), lazy_rest(A, state...))
 
 splat_items(items) = items isa NamedTuple ? values(items) : collect(Any, items)
 

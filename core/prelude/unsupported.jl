@@ -1,9 +1,10 @@
 # The names that Julia and its standard libraries export, and that the prelude does not define.
 # Reading one is an UnsupportedError, where any other unknown name is an UndefVarError.
 
-function is_unsupported(name::Symbol)
+function is_unsupported(name::Symbol, is_qualified::Bool = false)
     word = string_concat(" ", symbol_text(name))
-    has(after) = string_find(UNSUPPORTED_NAMES, string_concat(word, after), 1) !== 0
+    names = is_qualified ? string_concat(UNSUPPORTED_NAMES, UNEXPORTED_NAMES) : UNSUPPORTED_NAMES
+    has(after) = string_find(names, string_concat(word, after), 1) !== 0
     has(" ") || has("\n")
 end
 
@@ -11,11 +12,14 @@ refuse(what::String) = throw(UnsupportedError(what * " is outside dotlens's subs
 
 # Julia reads these as functions of the matrix, and not of its elements.
 function refuse_for_matrix(f, A)
-    hint = string("\nTo apply it to each element, use a dot: ", f, ".(A)")
+    hint = string("\nTo apply it to each element, use a dot: ",
+                  f === (^) ? ".^" : string(f, ".(A)"))
     size(A, 1) == size(A, 2) || throw(DimensionMismatch(string(f, " needs a square matrix", hint)))
     throw(UnsupportedError(
         string("`", f, "` of a matrix is outside dotlens's subset of Julia", hint)))
 end
+^(A::AbstractMatrix, p::Number) = isinteger(p) ? float(A)^Int(real(p)) : refuse_for_matrix(^, A)
+^(::Number, A::AbstractMatrix) = refuse_for_matrix(^, A)
 exp(A::AbstractMatrix{<:Number}) = refuse_for_matrix(exp, A)
 log(A::AbstractMatrix{<:Number}) = refuse_for_matrix(log, A)
 sqrt(A::AbstractMatrix{<:Number}) = refuse_for_matrix(sqrt, A)
@@ -34,68 +38,80 @@ acosh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(acosh, A)
 atanh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(atanh, A)
 
 const UNSUPPORTED_NAMES = "
- // @Kwargs @MIME_str @NamedTuple @activate @allocations @async @atomic @atomiconce @atomicreplace
- @atomicswap @b_str @benchmark @big_str @ccall @cfunction @cmd @coalesce @deprecate @doc @enum @eval
+ // @Kwargs @MIME_str @activate @allocations @async @atomic @atomiconce @atomicreplace @atomicswap
+ @b_str @benchmark @big_str @ccall @cfunction @cmd @coalesce @deprecate @doc @enum @eval
  @functionloc @generated @gensym @goto @html_str @int128_str @invoke @invokelatest @label @lazy_str
  @locals @lock @lock_conflicts @logmsg @macroexpand @macroexpand1 @main @nexprs @nloops @ntuple
  @polly @profile @r_str @raw_str @s_str @showtime @something @spawn @sync @task @test_deprecated
  @test_logs @test_nowarn @test_warn @text_str @threadcall @time_imports @timed @timev @trace_compile
  @trace_dispatch @uint128_str @v_str @world AbstractChannel AbstractDisplay AbstractMatch
  AbstractPattern AbstractSlices Atomic AtomicMemory AtomicMemoryRef BLAS Bidiagonal BigFloat BigInt
- BitSet BunchKaufman C_NULL CapturedException Cchar Cdouble Cfloat Channel Checked Cholesky
- CholeskyPivoted Cint Cintmax_t Clong Clonglong Cmd ColumnNorm ComplexF16 CompositeException
+ BitSet BunchKaufman C_NULL CapturedException Cchar Cdouble Cfloat Channel Cholesky CholeskyPivoted
+ Cint Cintmax_t Clong Clonglong Cmd ColumnNorm ComplexF16 CompositeException
  ConcurrencyViolationError Condition Cptrdiff_t Cshort Csize_t Cssize_t Cstring Cuchar Cuint
  Cuintmax_t Culong Culonglong Cushort Cvoid Cwchar_t Cwstring DEPOT_PATH DenseVecOrMat Diagonal Docs
- ENDIAN_BOM ENV EOFError Eigen Enum ExponentialBackOff Expr Factorization Filesystem Float16
- GeneralizedEigen GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory
- GenericMemoryRef GenericOrder GenericSet GenericString GlobalRef HTML Hermitian Hessenberg IdDict
- IdSet ImmutableDict Inf16 InitError InsertionSort Int128 InvalidStateException LAPACK
- LAPACKException LDLt LOAD_PATH LQ LU LazyString Libc LineNumberNode LoadError Lockable LogRecord
- LowerTriangular Memory MemoryRef MergeSort Method NaN16 NoPivot OncePerProcess OncePerTask
- OncePerThread Order PROGRAM_FILE PartialQuickSort PermutedDimsArray Pipe PipeBuffer PosDefException
+ ENDIAN_BOM ENV Eigen Enum ExponentialBackOff Expr Factorization Filesystem Float16 GeneralizedEigen
+ GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
+ GenericOrder GenericSet GenericString GlobalRef HTML Hermitian Hessenberg IdDict IdSet
+ ImmutableDict Inf16 InitError InsertionSort Int128 InvalidStateException LAPACK LAPACKException
+ LDLt LOAD_PATH LQ LU LazyString Libc LineNumberNode LoadError Lockable LogRecord LowerTriangular
+ Memory MemoryRef MergeSort Method NaN16 NoPivot OncePerProcess OncePerTask OncePerThread Order
+ PROGRAM_FILE PartialQuickSort PermutedDimsArray Pipe PipeBuffer PosDefException
  ProcessFailedException Ptr QR QRPivoted QuickSort QuoteNode RandomDevice RankDeficientException
  Rational RawFD ReadOnlyMemoryError ReentrantLock Regex RegexMatch RowMaximum RowNonZero SVD Schur
- SegmentationFault Sort SpinLock StackTraces Stateful StridedVecOrMat SubstitutionString
- SymTridiagonal Symmetric Sys Task TaskFailedException TaskLocalRNG TestLogger TestSetException Text
- TextDisplay Timer Tridiagonal UInt128 UnitLowerTriangular UnitUpperTriangular UpperHessenberg
- UpperTriangular VERSION VecElement VersionNumber WeakKeyDict WeakRef ZeroPivotException
- __has_internal_change __precompile__ abspath acotd acoth acscd acsch addenv adjoint! apropos
- arrayref arrayset arraysize ascii asecd asech asyncmap asyncmap! atexit atomic_add! atomic_cas!
- atomic_max! atomic_min! atomic_sub! atreplinit axpby! backtrace basename big bind broadcast_axes
- broadcast_shape bunchkaufman bunchkaufman! bytes2hex bytesavailable catch_backtrace cconvert cd
- cglobal chmod cholesky cholesky! chown circcopy! clipboard closewrite cond condskeel conj!
- const_arrayref contractuser copy_adjoint! copy_transpose! copyline copytrito! copyuntil cosc cotd
- count! countlines cp cscd ctime ctruncate cumprod! current_exceptions current_task denominator
- detach detect_ambiguities detect_unbound_args diagview digits! dirname disable_sigint diskstat
- displayable download dropwhile dump eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals
- eigvals! eigvecs elsize errormonitor esc evalfile expanduser extrema! factorize fd fdio fetch
- fieldoffset filemode filesize finalize finalizer findmax! findmin! flatmap fldmod1 fullname
- functionloc gcdx gensym get_zero_subnormals getglobal gethostname getkey getpid givens gperm
- hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg! hex2bytes hex2bytes! homedir
- htol hton hvncat ignorestatus in! include_dependency include_string inertia instances intersect!
- invmod invoke invpermute! isabspath isblockdev ischardev iscntrl isconst isdefinedglobal isdiag
- isdir isdirpath isdispatchtuple isexecutable isfifo isfull ishermitian isimmutable isinteractive
- islink islocked ismarked ismount isopen ispath isposdef isposdef! isprimitivetype isreadable
- isreadonly isready issetgid issetuid issocket issticky isstructtype issuccess istaskdone
- istaskfailed istaskstarted istextmime istril istriu isunordered iswritable isxdigit joinpath kill
- kron! ldiv! ldlt ldlt! lock logabsdet logdet logrange lowrankdowndate lowrankdowndate!
- lowrankupdate lowrankupdate! lq lq! lstat ltoh ltruncate lu lu! lyap macroexpand mark match mean!
- median! memoryref mergewith! methodswith mkdir mkpath mktemp mktempdir modifyfield! modifyglobal!
- modifyproperty! mtime mv names nextprod normpath notify ntoh nullspace numerator operm opnorm
- ordschur ordschur! parentmodule partialsort! partialsortperm! pathof peakflops peek peel permute!
- pinv pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay position precompile
- process_exited process_running promote_shape pushdisplay put! pwd qr qr! quantile! randcycle
- randcycle! randexp! randperm! randstring randsubseq randsubseq! rank rationalize rdiv! read!
- readavailable readbytes! readchomp readdir readeach readlink readuntil realpath redirect_stderr
- redirect_stdin redirect_stdio redirect_stdout redisplay reenable_sigint reflect! relpath rem2pi
- replacefield! replaceglobal! replaceproperty! reset retry reverseind rotate! rounding rsplit
- rtruncate run samefile schedule schur schur! secd seek seekend set_zero_subnormals setcpuaffinity
- setdiff! setenv setfieldonce! setglobal! setglobalonce! setprecision setpropertyonce! setrounding
- showable skip skipchars sleep splitdir splitdrive splitext splitpath stacktrace stat stdin stdm
- subtypes success summarysize supertypes svd svd! svdvals svdvals! swapfield! swapglobal!
- swapproperty! sylvester symdiff! symlink systemerror takewhile task_local_storage tempdir timedwait
- touch transcode transpose! tril! triu! truncate trylock typeintersect unescape_string unlock unmark
- unsafe_convert unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read
- unsafe_replace! unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write uperm varinfo
- varm versioninfo wait waitall waitany walkdir widemul withenv yield yieldto ∌ ⊈ ⊉ ⊊ ⊋
+ SegmentationFault Sort SpinLock StackTraces Stateful SubstitutionString SymTridiagonal Symmetric
+ Sys Task TaskFailedException TaskLocalRNG TestLogger TestSetException Text TextDisplay Timer
+ Tridiagonal UInt128 UnitLowerTriangular UnitUpperTriangular UpperHessenberg UpperTriangular VERSION
+ VecElement VersionNumber WeakKeyDict WeakRef ZeroPivotException __has_internal_change
+ __precompile__ abspath acotd acoth acscd acsch addenv adjoint! apropos arrayref arrayset arraysize
+ ascii asecd asech asyncmap asyncmap! atexit atomic_add! atomic_cas! atomic_max! atomic_min!
+ atomic_sub! atreplinit axpby! backtrace basename big bind broadcast_axes broadcast_shape
+ bunchkaufman bunchkaufman! bytes2hex bytesavailable catch_backtrace cconvert cd cglobal chmod
+ cholesky cholesky! chown circcopy! clipboard closewrite cond condskeel conj! const_arrayref
+ contractuser copy_adjoint! copy_transpose! copyline copytrito! copyuntil cosc cotd count! cp cscd
+ ctime ctruncate current_exceptions current_task denominator detach detect_ambiguities
+ detect_unbound_args diagview digits! dirname disable_sigint diskstat displayable download dump
+ eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs elsize errormonitor esc
+ evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize finalize
+ finalizer findmax! findmin! fullname functionloc gensym get_zero_subnormals getglobal gethostname
+ getpid givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg!
+ hex2bytes hex2bytes! homedir htol hton hvncat ignorestatus in! include_dependency include_string
+ inertia instances invoke isabspath isblockdev ischardev isconst isdefinedglobal isdir isdirpath
+ isdispatchtuple isexecutable isfifo isfull isimmutable isinteractive islink islocked ismarked
+ ismount ispath isposdef isposdef! isprimitivetype isreadable isreadonly isready issetgid issetuid
+ issocket issticky isstructtype issuccess istaskdone istaskfailed istaskstarted istextmime
+ isunordered iswritable joinpath kill kron! ldiv! ldlt ldlt! lock logabsdet logdet logrange
+ lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq! lstat ltoh ltruncate lu lu!
+ lyap macroexpand mark match mean! median! memoryref methodswith mkdir mkpath mktemp mktempdir
+ modifyfield! modifyglobal! modifyproperty! mtime mv names nextprod normpath notify ntoh nullspace
+ numerator operm opnorm ordschur ordschur! parentmodule partialsortperm! pathof peakflops peek pinv
+ pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay precompile process_exited
+ process_running promote_shape pushdisplay put! pwd qr qr! quantile! randcycle randcycle! randexp!
+ randperm! randsubseq randsubseq! rank rationalize rdiv! read! readavailable readbytes! readdir
+ readeach readlink readuntil realpath redirect_stderr redirect_stdin redirect_stdio redirect_stdout
+ redisplay reenable_sigint reflect! relpath rem2pi replacefield! replaceglobal! replaceproperty!
+ reset retry reverseind rotate! rounding rtruncate run samefile schedule schur schur! secd
+ set_zero_subnormals setcpuaffinity setenv setfieldonce! setglobal! setglobalonce! setprecision
+ setpropertyonce! setrounding showable skip skipchars sleep splitdir splitdrive splitext splitpath
+ stacktrace stat stdin stdm subtypes success summarysize supertypes svd svd! svdvals svdvals!
+ swapfield! swapglobal! swapproperty! sylvester symlink systemerror task_local_storage tempdir
+ timedwait touch transcode transpose! tril! triu! truncate trylock typeintersect unescape_string
+ unlock unmark unsafe_convert unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref
+ unsafe_read unsafe_replace! unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write uperm
+ varinfo varm versioninfo wait waitall waitany walkdir widemul withenv yield yieldto
+"
+
+# Those that are reached only through their module, as in `Base.Semaphore`.
+const UNEXPORTED_NAMES = "
+ AbstractCartesianIndex AbstractLock AbstractPipe AsyncCondition BufferStream DL_LOAD_PATH Event
+ Experimental Extruded FastMath Forward IOServer LogRange Math OS_HANDLE PipeEndpoint ScopedValues
+ Semaphore TTY UUID acquire active_project atomic_and! atomic_fence atomic_nand! atomic_or!
+ atomic_xchg! atomic_xor! catalan checked_length depwarn dims2string dup escape_microsoft_c_args
+ escape_raw_string eulergamma exit_on_sigint extrude get_extension golden identify_package
+ isambiguous isbinaryoperator isdone isexported isexpr isidentifier isiterable isoperator ispublic
+ isunaryoperator jit_total_bytes link_pipe! load_path locate_package maxthreadid moduleroot newindex
+ notnothing nthreadpools operator_associativity operator_precedence preprocess release
+ remove_linenums! rename reseteof return_types runtests shell_escape shell_escape_csh
+ shell_escape_posixly shell_escape_wincmd shell_split split_rest text_colors threadpool to_shape
+ typename unsafe_length windowserror γ φ
 "

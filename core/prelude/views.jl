@@ -13,7 +13,7 @@ end
 function view(A::AbstractArray, given...)
     I = to_indices(A, given)
     indices_fit(A, I) || throw(BoundsError(A, given))
-    A isa AbstractRange && I isa Tuple{OrdinalRange} && return A[given...]
+    (A isa AbstractRange && I isa Tuple{OrdinalRange} || is_sub_box(A, given)) && return A[given...]
     unchecked_view(A, tuple_map(index -> unalias(A, index), I))
 end
 
@@ -68,6 +68,7 @@ end
 parent(V::SubArray) = V.parent
 "`parentindices(V)` is a tuple of the indices that a view takes from its parent."
 parentindices(V::SubArray) = V.indices
+parentindices(A::AbstractArray) = axes(A)
 size(V::SubArray) = index_shape(V.indices)
 IndexStyle(::Type{SubArray{T,N,P,I,L}}) where {T,N,P,I,L} = L ? IndexLinear() : IndexCartesian()
 similar_storage(V::SubArray, T, dims) = similar(V.parent, T, dims)
@@ -135,6 +136,7 @@ function getindex(S::Slices, I::Int...)
     position = cartesian_position(size(S), I)
     view(S.parent, tuple_map(d -> d isa Colon ? d : position[d], S.slicemap)...)
 end
+setindex!(S::Slices, x, I::Int...) = (S[I...][:] = x; S)
 
 as_matrix(A) = A isa AbstractVector ? reshape(A, length(A), 1) : A
 "`eachrow(A)` is a vector of views of the rows of `A`."
@@ -145,8 +147,8 @@ eachcol(A::AbstractVecOrMat) = slices(as_matrix(A), (:, 1), (axes(A, 2),))
 "`eachslice(A; dims, drop = true)` is an array of views of `A`, one for each index along `dims`."
 function eachslice(A::AbstractArray; dims, drop = true)
     picked = (dims...,)
-    all(d -> 1 <= d <= ndims(A), picked) ||
-        throw(DimensionMismatch(string("an array of size ", size(A), " has no dimension ", dims)))
+    all(d -> 1 <= d <= ndims(A), picked) && allunique(picked) ||
+        throw(DimensionMismatch(string(dims, " are not distinct dimensions of size ", size(A))))
     drop && return slices(A, ntuple(d -> something(findfirst(==(d), picked), :), ndims(A)),
                           map(d -> axes(A, d), picked))
     slices(A, ntuple(d -> d in picked ? d : (:), ndims(A)),

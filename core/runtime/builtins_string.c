@@ -104,7 +104,7 @@ BUILTIN(builtin_nearest_name) {
     const Module *module = (Module *)expect_type_of(arguments[1], types.module);
     Search search = {wanted, NULL, least(strlen(wanted) / 3, 2) + 1};
     search_module(&search, module, false);
-    EACH (used, module->usings) search_module(&search, used, true);
+    EACH (used, module->usings) search_module(&search, used, !module->is_part_of_base);
     return search.nearest ? symbol_new(search.nearest) : nothing_value;
 }
 

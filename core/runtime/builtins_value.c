@@ -67,6 +67,18 @@ BUILTIN(builtin_setfield) {
     return arguments[2];
 }
 
+// part_of_base(name, own::NamedTuple, exports::Symbol...)
+BUILTIN(builtin_part_of_base) {
+    Module *module = module_new(expect_symbol(arguments[0]), base_module);
+    module->is_part_of_base = true;
+    Value *own = expect_type_of(arguments[1], types.named_tuple);
+    for (size_t i = 0; i < type_fields(own->type)->count; i++)
+        binding_define(module_binding(module, type_field_name(own->type, i)), field_get(own, i));
+    for (size_t i = 2; i < count; i++)
+        module_binding(module, expect_symbol(arguments[i]))->is_exported = true;
+    return &module->header;
+}
+
 BUILTIN(builtin_isdefined) {
     if (arguments[0]->type == types.module)
         return box_bool(binding_peek(binding_of(arguments[0], arguments[1])));
@@ -150,6 +162,7 @@ void define_value_builtins(void) {
         {"getfield", builtin_getfield, 2, 2, BUILTIN_EFFECTFUL},
         {"setfield!", builtin_setfield, 3, 3, BUILTIN_EFFECTFUL},
         {"isdefined", builtin_isdefined, 2, 2, BUILTIN_EFFECTFUL},
+        {"part_of_base", builtin_part_of_base, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"index_tuple", builtin_index_tuple, 1, 1, BUILTIN_PURE},
         {"tuple_slice", builtin_tuple_slice, 3, 3, BUILTIN_PURE},
         {"packed_size", builtin_packed_size, 1, 1, BUILTIN_PURE},

@@ -33,7 +33,8 @@ static Binding *find_export(const Binding *binding) {
     for (size_t i = binding->module->usings.count; i-- > 0;) {
         Binding *found =
             map_get(&binding->module->usings.items[i]->bindings_by_name, binding->name);
-        if (found && found->is_exported && found != binding) return found;
+        if (found && found != binding && (found->is_exported || binding->module->is_part_of_base))
+            return found;
     }
     return NULL;
 }
@@ -54,7 +55,8 @@ Value *binding_get(Binding *binding) {
     Value *value = binding_peek(binding);
     if (value) return value;
     Value *fields[] = {symbol_new(binding->name), &binding->module->header};
-    if (unbox_bool(CALL_BASE("is_unsupported", fields[0])))
+    bool is_in_library = binding->module == base_module || binding->module->is_part_of_base;
+    if (unbox_bool(CALL_BASE("is_unsupported", fields[0], box_bool(is_in_library))))
         raise_message("UnsupportedError", "`%s` is outside dotlens's subset of Julia",
                       binding->name);
     raise_new("UndefVarError", fields, COUNT(fields));

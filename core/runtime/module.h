@@ -26,6 +26,7 @@ struct Module {
     Map bindings_by_name;
     LIST(Binding *) bindings;
     LIST(Module *) usings;
+    bool is_part_of_base; // like Iterators, it sees the names that Base does not export too
 };
 
 extern Module *base_module, *main_module;

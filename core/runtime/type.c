@@ -10,7 +10,10 @@ enum { MAXIMUM_TYPE_DEPTH = 10000, REMEMBERED = 1024 };
 
 struct CoreTypes types;
 
-static Table interned = {.is_weak = true};
+// The first types are mostly the prelude's, and stay. A weak link to each would slow start-up,
+// since the collector runs whenever its table of such links grows.
+enum { LASTING_TYPES = 8192 };
+static Table lasting, interned = {.is_weak = true};
 
 static bool list_contains(const TypeList *list, const Type *type) {
     EACH (item, *list)
@@ -103,12 +106,13 @@ static void complete(Type *type) {
 // `key` may point at the caller's memory; it is copied only if the type is new.
 static Type *intern_type(Type key) {
     EACH (parameter, key.parameters) key.hash = hash_mix(key.hash, parameter->hash);
-    Type *type = table_find(&interned, key.hash, matches_key, &key);
+    Type *type = table_find(&lasting, key.hash, matches_key, &key);
+    if (!type) type = table_find(&interned, key.hash, matches_key, &key);
     if (type) return type;
     type = duplicate(&key, sizeof key);
     type->parameters.items = duplicate(key.parameters.items, key.parameters.count * sizeof(Type *));
     complete(type);
-    table_insert(&interned, type->hash, type);
+    table_insert(lasting.count < LASTING_TYPES ? &lasting : &interned, type->hash, type);
     return type;
 }
 

@@ -22,10 +22,20 @@ static const struct {
     {"Complex", "Float32", "ComplexF32"},
 };
 
-// Names that Julia keeps in a submodule of Base.
-static const char *const broadcast_names[] = {
-    "Broadcasted", "BroadcastStyle",    "AbstractArrayStyle", "ArrayStyle",
-    "Style",       "DefaultArrayStyle", "ArrayConflict",      "Unknown",
+// The names that Julia keeps outside Base itself, each between spaces.
+static const struct {
+    const char *module, *names;
+} homes[] = {
+    {"Base.Broadcast", " Broadcasted BroadcastStyle AbstractArrayStyle ArrayStyle Style Unknown "
+                       "DefaultArrayStyle ArrayConflict BroadcastFunction broadcasted materialize "
+                       "materialize! broadcastable instantiate combine_styles combine_eltypes "
+                       "combine_axes result_style dotview "},
+    {"Base.Iterators", " Accumulate Count Cycle Drop DropWhile Enumerate Filter Flatten "
+                       "PartitionIterator ProductIterator Repeated Rest Reverse Take TakeWhile Zip "
+                       "countfrom cycle drop dropwhile flatmap partition peel product repeated "
+                       "take takewhile "},
+    {"Base.MultiplicativeInverses", " SignedMultiplicativeInverse "},
+    {"Core", " TypeofBottom "},
 };
 
 enum { LONGEST_SPELLED_TUPLE = 3 };
@@ -40,17 +50,25 @@ static void write_module(Text *out, const Module *module) {
 
 static bool is_visible(const Family *family, Name name) {
     if (!family->module || family->module == main_module) return true;
-    Binding *binding = module_binding(family->module, name);
-    if (!binding->is_exported) return false;
+    const Binding *own = module_binding(family->module, name);
+    if (module_binding(main_module, name)->import == own) return true;
     EACH (used, main_module->usings)
-        if (used == family->module) return true;
+        if (used == family->module && own->is_exported) return true;
     return false;
 }
 
+static const char *home_of(const Family *family, Name name) {
+    for (size_t i = 0; family->module == base_module && i < COUNT(homes); i++)
+        if (strstr(homes[i].names, format(" %s ", name))) return homes[i].module;
+    return NULL;
+}
+
 static void write_name(Text *out, const Family *family, Name name) {
-    if (!is_visible(family, name)) write_module(out, family->module);
-    for (size_t i = 0; family->module == base_module && i < COUNT(broadcast_names); i++)
-        if (strcmp(name, broadcast_names[i]) == 0) text_append(out, "Broadcast.");
+    if (!is_visible(family, name)) {
+        const char *home = home_of(family, name);
+        if (home) text_format(out, "%s.", home);
+        else write_module(out, family->module);
+    }
     text_append(out, name);
 }
 
@@ -82,16 +100,26 @@ static void write_parameters(Text *out, Type *const *parameters, size_t count,
     text_append(out, "}");
 }
 
+// A long run of one type at the end is counted, and not spelled out.
 static void write_tuple(Text *out, const Type *type) {
-    const TypeList *elements = &type->parameters;
-    bool is_uniform = elements->count > LONGEST_SPELLED_TUPLE;
-    EACH (element, *elements) is_uniform &= element == elements->items[0];
-    if (is_uniform) {
-        text_format(out, "NTuple{%zu, %s}", elements->count, type_text(elements->items[0]));
-        return;
+    Type *const *elements = type->parameters.items;
+    size_t count = type->parameters.count, run = 0;
+    while (run < count && elements[count - 1 - run] == elements[count - 1]) run++;
+    if (type == types.tuple) {
+        text_append(out, "Tuple");
+    } else if (count == 1 && elements[0]->kind == TYPE_VARARG && elements[0]->length) {
+        text_append(out, "NTuple");
+        write_parameters(out, (Type *[]){elements[0]->length, elements[0]->element}, 2, NULL);
+    } else if (run <= LONGEST_SPELLED_TUPLE) {
+        text_append(out, "Tuple");
+        write_parameters(out, elements, count, NULL);
+    } else if (run == count) {
+        text_format(out, "NTuple{%zu, %s}", count, type_text(elements[0]));
+    } else {
+        text_append(out, "Tuple{");
+        for (size_t i = 0; i < count - run; i++) text_format(out, "%s, ", type_text(elements[i]));
+        text_format(out, "Vararg{%s, %zu}}", type_text(elements[count - 1]), run);
     }
-    text_append(out, "Tuple");
-    if (type != types.tuple) write_parameters(out, elements->items, elements->count, NULL);
 }
 
 static void write_named_tuple(Text *out, Type *type) {
@@ -134,6 +162,7 @@ static bool write_slices_alias(Text *out, const Type *type) {
     if (type->family->module != base_module || strcmp(type->family->name, "Slices") != 0)
         return false;
     Type *const *parameters = type->parameters.items;
+    if (strcmp(type_text(parameters[4]), "1") != 0) return false;
     const char *map = type_text(parameters[1]);
     bool is_rows = strcmp(map, "Tuple{Int64, Colon}") == 0;
     if (!is_rows && strcmp(map, "Tuple{Colon, Int64}") != 0) return false;

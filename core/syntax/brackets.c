@@ -163,13 +163,13 @@ Ast *convert_brackets(Converter *converter, const Node *brackets) {
 
 Ast *convert_suffix(Converter *converter, Ast *value, const Node *brackets, Span span) {
     if (node_is(brackets, "[")) return convert_square(converter, value, brackets, span);
-    if (node_is(brackets, "{"))
-        return append_items(converter, AST(AST_CURLY, span, value), brackets);
     if (value->kind == AST_MACRO && value->span.end == brackets->start &&
-        converter->source->text[brackets->start - 1] != ')') {
+        !strchr(")}", converter->source->text[brackets->start - 1])) {
         value->span = span;
         return append_items(converter, value, brackets);
     }
+    if (node_is(brackets, "{"))
+        return append_items(converter, AST(AST_CURLY, span, value), brackets);
     Ast *call = AST(AST_CALL, span, value);
     if (brackets->token->dotted) {
         call->flags = AST_DOTTED;

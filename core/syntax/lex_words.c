@@ -183,7 +183,7 @@ void lex_macro(Lexer *lexer) {
     }
     if (!length && *name == '.') length = 1;
     if (!length) lexer_fail(lexer, 1, "a macro's name must follow `@`");
-    bool bracketed = name[length] == '(';
+    bool bracketed = name[length] == '(' || name[length] == '{';
     Token *token =
         lexer_emit(lexer, bracketed ? TOKEN_MACRO_NAME : TOKEN_MACRO,
                    (size_t)(name - here) + length, bracketed ? EXPECT_OPERATOR : EXPECT_STATEMENT);

@@ -1,0 +1,55 @@
+# The diagonals of a matrix, and what lies on either side of them.
+
+export tr, diag, diagm, diagind, triu, tril, issymmetric, ishermitian, isdiag, istriu, istril
+
+"`diag(A, k = 0)` is a vector of the diagonal of `A`, or of the one `k` places above it."
+diag(A::AbstractMatrix, k::Integer = 0) =
+    eltype(A)[A[i, i+k] for i in max(1, 1 - k):min(size(A, 1), size(A, 2) - k)]
+
+"""
+`diagm([rows, columns,] v)` is the matrix that has `v` on its diagonal, and zeros elsewhere. `k => v`
+puts `v` that far above it.
+"""
+diagm(v::AbstractVector) = diagm(0 => v)
+diagm(rows::Integer, columns::Integer, v::AbstractVector) = diagm(rows, columns, 0 => v)
+function diagm(diagonals::Pair...)
+    count = maximum(((k, v),) -> length(v) + abs(k), diagonals; init = 0)
+    diagm(count, count, diagonals...)
+end
+function diagm(rows::Integer, columns::Integer, diagonals::Pair...)
+    A = zeros(promote_eltype(map(last, diagonals)...), rows, columns)
+    for (k, v) in diagonals
+        places = diagind(A, k)
+        length(v) <= length(places) ||
+            throw(DimensionMismatch(string("diagonal ", k, " has no room for ", length(v), " items")))
+        A[places[1:length(v)]] .+= v
+    end
+    A
+end
+
+"`diagind(A, k = 0)` is the range of the linear indices of `diag(A, k)`."
+function diagind(A::AbstractMatrix, k::Integer = 0)
+    rows, columns = size(A)
+    count = max(0, min(rows + min(k, 0), columns - max(k, 0)))
+    counted_range(k >= 0 ? k * rows + 1 : 1 - k, rows + 1, count)
+end
+
+"`triu(A, k = 0)` is a copy of `A` with zeros below the diagonal, or below the one `k` above it."
+triu(A::AbstractMatrix, k::Integer = 0) =
+    ifelse.(axes(A, 2)' .- axes(A, 1) .>= k, A, zero(eltype(A)))
+"`tril(A, k = 0)` is a copy of `A` with zeros above the diagonal, or above the one `k` above it."
+tril(A::AbstractMatrix, k::Integer = 0) =
+    ifelse.(axes(A, 2)' .- axes(A, 1) .<= k, A, zero(eltype(A)))
+"`issymmetric(A)` tells whether `A` equals its transpose."
+issymmetric(A::AbstractMatrix) = A == transpose(A)
+"`ishermitian(A)` tells whether `A` equals `A'`."
+ishermitian(A::AbstractMatrix) = A == A'
+"`istriu(A, k = 0)` tells whether all is zero below the diagonal, or below the one `k` above it."
+istriu(A::AbstractMatrix, k::Integer = 0) = iszero(tril(A, k - 1))
+"`istril(A, k = 0)` tells whether all is zero above the diagonal, or above the one `k` above it."
+istril(A::AbstractMatrix, k::Integer = 0) = iszero(triu(A, k + 1))
+"`isdiag(A)` tells whether all is zero off the diagonal."
+isdiag(A::AbstractMatrix) = istriu(A) && istril(A)
+"`tr(A)` is the sum of the diagonal of a square matrix."
+tr(A::AbstractMatrix) = (square_size(A); sum(diag(A)))
+tr(x::Number) = x
