@@ -95,7 +95,6 @@ bool operation_is_within(const Operation *operation, const Operation *outer);
 Operation *operation_of_user(Operation *operation);
 bool is_users_method(const Method *method);
 bool is_array_type(Type *type);
-static inline bool is_users_span(Span span) { return span.source && !span.source->is_prelude; }
 
 // reduction.c
 // Whether it is a `materialize` that is left to the reduction that takes it.

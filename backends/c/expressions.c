@@ -41,8 +41,7 @@ static void count_uses(Instruction *instruction, void *context) {
 }
 
 static bool is_named_by_user(const Instruction *value) {
-    const Origin *origin = value->origin;
-    return value->name && origin && origin->span.source && !origin->span.source->is_prelude;
+    return value->name && value->origin && is_users_span(value->origin->span);
 }
 
 // C gives a choice between small constants the type `int`, whatever it stands for.

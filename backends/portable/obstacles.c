@@ -5,14 +5,10 @@
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 
-static bool is_users(const Origin *origin) {
-    return origin->span.source && !origin->span.source->is_prelude;
-}
-
 // The method of the library that the user's code called on the way here, or NULL.
 static const Method *library_entry(const Origin *origin) {
     const Method *method = NULL;
-    for (; origin && !is_users(origin); origin = origin->caller)
+    for (; origin && !is_users_span(origin->span); origin = origin->caller)
         if (origin->method) method = origin->method;
     return method;
 }
@@ -157,7 +153,7 @@ const Term *obstacle_term(Obstacle obstacle, const Tree *tree) {
 
 Span obstacle_span(Obstacle obstacle, const Expression *expression) {
     for (const Origin *origin = obstacle.origin; origin; origin = origin->caller)
-        if (is_users(origin)) return origin->span;
+        if (is_users_span(origin->span)) return origin->span;
     return expression ? expression_span(expression, obstacle_term(obstacle, expression->tree))
                       : (Span){0};
 }

@@ -6,15 +6,13 @@ enum { MOST_STOPS = 20, MOST_REPEATS = 1000 };
 
 const Trail *current_trail;
 
-static bool is_users(Span span) { return span.source && !span.source->is_prelude; }
-
-bool origin_is_users(const Origin *origin) {
-    while (origin && !is_users(origin->span)) origin = origin->caller;
+bool origin_is_users_span(const Origin *origin) {
+    while (origin && !is_users_span(origin->span)) origin = origin->caller;
     return origin;
 }
 
 static void add_stop(CallChain *chain, Span span, const Method *method) {
-    if (!is_users(span) || (method && method->lambda->is_forwarder)) return;
+    if (!is_users_span(span) || (method && method->lambda->is_forwarder)) return;
     Stop *last = chain->stops.count ? &LAST(chain->stops) : NULL;
     if (last && last->span.source == span.source && last->span.start == span.start &&
         last->method == method)

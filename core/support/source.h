@@ -21,6 +21,8 @@ typedef struct {
     uint32_t start, end;
 } Span;
 
+static inline bool is_users_span(Span span) { return span.source && !span.source->is_prelude; }
+
 // Copies the text.
 Source *source_new(const char *name, const char *text, size_t length);
 
