@@ -6,7 +6,7 @@ enum { MOST_STOPS = 20, MOST_REPEATS = 1000 };
 
 const Trail *current_trail;
 
-bool origin_is_users_span(const Origin *origin) {
+bool origin_is_users(const Origin *origin) {
     while (origin && !is_users_span(origin->span)) origin = origin->caller;
     return origin;
 }
