@@ -32,8 +32,9 @@ static size_t rows_above_cursor, first_visible;
 
 void measure_window(void) {
     struct winsize window;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_row && window.ws_col)
-        display_size = (struct DisplaySize){window.ws_row, window.ws_col};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) || !window.ws_row || !window.ws_col) return;
+    display_size = (struct DisplaySize){window.ws_row, window.ws_col};
+    excerpt_columns = window.ws_col;
 }
 
 // The row, after wrapping if need be, that has room for a character of this width.

@@ -16,6 +16,7 @@ enum {
     LARGEST_ELEMENT = 16,
     LARGEST_RING = ACCUMULATORS * LARGEST_ELEMENT,
     BLOCKS_IN_A_BATCH = 16, // whose accumulators are folded together
+    MOST_TOTALS = 1 << 16,  // of one line's blocks, held at a time
 };
 
 Job reduction_job(Array *result, Value *operation, Expression expression, bool by_lines) {
@@ -130,7 +131,7 @@ static void combine_blocks(const Reduction *reduction, char *totals, int64_t cou
 typedef struct {
     const Reduction *reduction;
     char *totals;
-    int64_t count, share; // of blocks
+    int64_t skipped, count, share; // of blocks
     _Atomic int64_t next;
     _Atomic bool has_failed;
 } Queue;
@@ -140,7 +141,7 @@ static bool reduce_batch(const Queue *queue, int64_t first, int64_t count, int t
     _Alignas(64) char rings[BLOCKS_IN_A_BATCH * LARGEST_RING];
     for (int64_t i = 0; i < count; i++)
         if (queue->has_failed || interrupt_is_requested() ||
-            !accumulate_block(reduction, first + i,
+            !accumulate_block(reduction, queue->skipped + first + i,
                               rings + (size_t)i * ACCUMULATORS * reduction->size, thread))
             return false;
     fold_accumulators(reduction, rings, count, queue->totals + (size_t)first * reduction->size);
@@ -235,10 +236,46 @@ static char *reduced_address(Shape whole, const Array *result, int64_t offset) {
     return array_address(result, index);
 }
 
+// A range can be far longer than memory, so only a part of its blocks have a total at one time.
+static bool reduce_long_run(const Reduction *reduction, int64_t first, int64_t count, char *totals,
+                            int threads) {
+    if (count <= MOST_TOTALS) {
+        Queue queue = {.reduction = reduction, .totals = totals, .skipped = first, .count = count};
+        if (!reduce_all_blocks(&queue, threads)) return false;
+        combine_blocks(reduction, totals, count);
+        return true;
+    }
+    int64_t half = pieces(count, 2);
+    char *second = totals + reduction->size;
+    if (!reduce_long_run(reduction, first, half, totals, threads) ||
+        !reduce_long_run(reduction, first + half, count - half, second, threads))
+        return false;
+    combine(reduction, totals, second, 1);
+    return true;
+}
+
+// The total of each line, or NULL if an element fails.
+static char *reduce_lines(const Reduction *reduction, int64_t lines, int threads) {
+    enum { MOST_HALVINGS = 64 };
+    bool is_long = reduction->blocks > MOST_TOTALS;
+    int64_t count = is_long ? lines + MOST_HALVINGS + MOST_TOTALS : lines * reduction->blocks;
+    char *totals = allocate_bytes((size_t)count * reduction->size);
+    if (is_long) {
+        for (int64_t i = 0; i < lines; i++)
+            if (!reduce_long_run(reduction, i * reduction->blocks, reduction->blocks,
+                                 totals + (size_t)i * reduction->size, threads))
+                return NULL;
+        return totals;
+    }
+    Queue queue = {.reduction = reduction, .totals = totals, .count = count};
+    if (!reduce_all_blocks(&queue, threads)) return NULL;
+    total_lines(reduction, totals, lines);
+    return totals;
+}
+
 static void fold_lines(const Reduction *reduction, const Job *job, char *totals) {
     const Array *result = job_destination(job)->data;
     int64_t lines = job->length / reduction->line;
-    total_lines(reduction, totals, lines);
     if (lines == result->length) {
         combine(reduction, result->data, totals, lines);
         return;
@@ -255,15 +292,13 @@ bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     if (!find_combiner(kernel, partials)) return false;
     Reduction reduction;
     begin_reduction(&reduction, kernel, line_length(job->shape, job_destination(job)->data));
-    int64_t count = reduction.blocks * (job->length / reduction.line);
+    int64_t lines = job->length / reduction.line, count = reduction.blocks * lines;
     int threads =
         launch_team(kernel->nest, (int)smaller(launch_threads(kernel->nest, job->shape), count));
     launch_begin(&reduction.launch, kernel, job);
     launch_reserve(&reduction.launch, threads, smaller(BLOCK, reduction.line));
-    char *totals = allocate_bytes((size_t)count * reduction.size);
-    bool succeeded = reduce_all_blocks(
-        &(Queue){.reduction = &reduction, .totals = totals, .count = count}, threads);
+    char *totals = reduce_lines(&reduction, lines, threads);
     check_stack();
-    if (succeeded) fold_lines(&reduction, job, totals);
-    return succeeded;
+    if (totals) fold_lines(&reduction, job, totals);
+    return totals;
 }

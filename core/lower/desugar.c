@@ -158,7 +158,9 @@ static Term *desugar_node(const Context *context, Ast *node) {
     case AST_OR: return desugar_short_circuit(context, node);
     case AST_ASSIGN: return desugar_assignment(context, node, false);
     case AST_DECLARATION:
-        if (!optional_child(node, 0)) raise_syntax(node, "`::` needs a value on its left here");
+        if (!optional_child(node, 0))
+            raise_syntax(node,
+                         "`::` needs a value on its left here; a range with a step is `1:2:end`");
         return term_call(term_builtin("typeassert"), desugar_items(context, node->children));
     case AST_WHERE: return desugar_where(context, node, 1);
     case AST_CURLY: return desugar_curly(context, node);

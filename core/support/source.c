@@ -5,7 +5,12 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { EXCERPT_LIMIT = 160 }; // bytes of a line that an excerpt shows on either side of a place
+enum {
+    EXCERPT_LIMIT = 160, // bytes of a line that an excerpt shows on either side of a place
+    INDENT = 2,
+};
+
+size_t excerpt_columns = SIZE_MAX;
 
 Source *source_new(const char *name, const char *text, size_t length) {
     Text copy = {0};
@@ -72,11 +77,15 @@ static bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 static Span excerpt_around(Span span) {
     Span line = span_whole_line(span);
     const char *text = span.source->text;
-    if (span.start - line.start > EXCERPT_LIMIT) line.start = span.start - EXCERPT_LIMIT / 4;
+    size_t room = excerpt_columns > INDENT ? excerpt_columns - INDENT : 1,
+           reach =
+               line.end - line.start > room && room / 2 < EXCERPT_LIMIT ? room / 2 : EXCERPT_LIMIT;
+    if (span.start - line.start > reach) line.start = span.start - (uint32_t)reach / 4;
     while (line.start < span.start &&
            (!starts_character(text[line.start]) || strchr(" \t", text[line.start])))
         line.start++;
     if (line.end > span.start + EXCERPT_LIMIT) line.end = span.start + EXCERPT_LIMIT;
+    if (line.end - line.start > room) line.end = line.start + (uint32_t)room;
     while (line.end > span.start && !starts_character(text[line.end])) line.end--;
     return line;
 }

@@ -36,6 +36,7 @@ int span_column(Span span);
 Span span_whole_line(Span span);
 // Appends the span's first line and, below it, carets under the span. Both lines are indented.
 void span_underline(Text *out, Span span);
+extern size_t excerpt_columns; // of the window, which a line that wrapped would not line up in
 
 size_t count_characters(const char *bytes, size_t length);
 // Terminal columns.

@@ -85,7 +85,10 @@ static void close_block(Lexer *lexer, size_t length) {
     for (; lexer_frame(lexer)->kind > FRAME_BLOCK; lexer->frames.count--)
         if (!lexer->error.message)
             lexer_fail(lexer, length,
-                       format("expected `%s`, found `end`", lexer_frame(lexer)->closer));
+                       format("expected `%s`, found `end`%s", lexer_frame(lexer)->closer,
+                              lexer_here(lexer)[length] == ')' && *lexer_frame(lexer)->closer == ')'
+                                  ? ": index with square brackets, as in `x[end]`"
+                                  : ""));
     if (lexer_frame(lexer)->kind == FRAME_BLOCK) lexer->frames.count--;
     else lexer_fail(lexer, length, "this `end` closes nothing");
 }

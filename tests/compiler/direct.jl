@@ -65,7 +65,7 @@ end
 
 @testset "structs are stored whole" begin
     makers = (complex, (a, b) -> (Float32(a), Float32(b), Float32(a + b)), (a, b) -> (a, round(Int, 9b), b, -a),
-              (a, b) -> (a, a > b), (a, b) -> (round(UInt8, 9a), round(UInt8, 9b), 0x07))
+              (a, b) -> (a, a > b), (a, b) -> "text" => a, (a, b) -> (round(UInt8, 9a), round(UInt8, 9b), 0x07))
     for make in makers
         @test failing((x, y, mask) -> make.(x, y) == map(make, x, y)) == []
     end

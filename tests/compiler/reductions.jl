@@ -43,6 +43,12 @@ end
     @test_throws InexactError sum(ones(20, 20) ./ 2; dims = 1, init = 0)
 end
 
+@testset "a range longer than the totals that are kept" begin
+    n = 4096 * (2^17 + 5) + 3
+    @test sum((1:n) .⊻ 0) == n * (n + 1) ÷ 2
+    @test @allocated(count(isodd.(1:4n))) < 2_000_000
+end
+
 @testset "keywords may be computed" begin
     A = ones(100, 100, 10)
     largest(A) = maximum(A .+ 1; dims = 1:ndims(A)-1, init = -Inf)

@@ -76,6 +76,8 @@ class Habits(unittest.TestCase):
             "% a note": "`#`",
             "if 2 > 1: # Python\n    print(2)\nend": "needs no colon",
             "sum(x, axis=0)": "`dims=1`",
+            "x(end)": "`x[end]`",
+            "x[::2]": "`1:2:end`",
             "sum(x, 1)": "`dims=`",
             "readline()": "`stdin` is outside",
             "def f(x): x": "`f(x) = …`",

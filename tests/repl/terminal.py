@@ -218,6 +218,14 @@ class Terminal(unittest.TestCase):
         self.assertLessEqual(max(map(len, shown.splitlines())), 50)
         self.assertIn("call it for one element at a time", " ".join(shown.split()))
 
+    def test_a_long_line_is_cut_to_keep_its_carets_under_it(self):
+        termios.tcsetwinsize(self.prompt.terminal, (24, 40))
+        self.prompt.enter(f"f() = {'1 + ' * 20}wrong{' + 1' * 20};\r")
+        lines = self.prompt.enter("f()\r").splitlines()
+        row = next(k for k, line in enumerate(lines) if "^^^^^" in line)
+        self.assertEqual(lines[row - 1].index("wrong"), lines[row].index("^"))
+        self.assertLessEqual(len(lines[row - 1]), 40)
+
     def test_help(self):
         self.assertIn("Ctrl-R", self.prompt.enter("?\r"))
         termios.tcsetwinsize(self.prompt.terminal, (24, 50))
