@@ -162,6 +162,9 @@ function strides(A::AbstractArray)
     layout === nothing ? throw(MethodError(strides, (A,))) : layout[3]
 end
 
+elsize(A::AbstractArray) = elsize(typeof(A))
+elsize(::Type{<:Union{Array{T},SubArray{T}}}) where {T} = element_size(T)
+
 "`stride(A, d)` is the distance in memory between neighbours along dimension `d`."
 function stride(A::AbstractArray, dimension::Integer)
     dimension <= ndims(A) ? strides(A)[dimension] : ndims(A) == 0 ? 1 :

@@ -4,7 +4,8 @@ export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff
 
 "`accumulate(op, items; dims, init)` keeps every step of `foldl`."
 function accumulate(op, A::AbstractArray; dims = nothing, init = no_init)
-    accumulate!(op, similar(A, accumulated_eltype(op, eltype(A), init), size(A)), A; dims, init)
+    dims === nothing && ndims(A) != 1 && return collect(lazy_accumulate(op, A; init))
+    accumulate!(op, similar(A, accumulated_eltype(op, eltype(A), init)), A; dims, init)
 end
 function accumulate(op, items; init = no_init)
     steps = collect(lazy_accumulate(op, items; init))
@@ -17,7 +18,8 @@ function accumulated_eltype(op, T, init)
     is_plain_sum && return typeof(reduce_first(op, zero(T)))
     S = joined_union(return_type(op, init === no_init ? T : typeof(init), T))
     S === Union{} && return T
-    init === no_init && !(T <: Number && S <: Number) ? promote_type(T, S) : S
+    init === no_init && !(T <: Number && S <: Number) ?
+        promote_type(return_type(reduce_first, typeof(op), T), S) : S
 end
 
 "`accumulate!(op, result, A; dims, init)` is `accumulate` into `result`."
@@ -44,7 +46,7 @@ only_dimension(A) = ndims(A) == 1 ? 1 : throw(UndefKeywordError(:dims))
 
 "`cumsum(A; dims)` is the running sum."
 function cumsum(A::AbstractArray; dims = only_dimension(A))
-    cumsum!(similar(A, accumulated_eltype(add_sum, eltype(A), no_init), size(A)), A; dims)
+    cumsum!(similar(A, accumulated_eltype(add_sum, eltype(A), no_init)), A; dims)
 end
 cumsum(items) = accumulate(add_sum, items)
 

@@ -4,9 +4,9 @@
 function elementwise(f, A::AbstractArray, others...)
     ndims(A) == 0 && all_true(tuple_map(B -> ndims(B) == 0, others)) &&
         return fill(f.(A, others...))
-    is_row = A isa RowVector && eltype(A) <: Number &&
-        all_true(tuple_map(B -> B isa Number || B isa RowVector && flip_of(B) === flip_of(A),
-                           others))
+    is_row = A isa RowVector && eltype(A) <: RealOrComplex &&
+        all_true(tuple_map(B -> B isa RealOrComplex ||
+                           B isa RowVector && flip_of(B) === flip_of(A), others))
     is_row || return f.(A, others...)
     flip = flip_of(A)
     flip(f.(A.parent, tuple_map(flip, others)...))
@@ -25,7 +25,9 @@ end
 +(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(+, A, B))
 -(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(-, A, B))
 *(A::AbstractArray, x::Number) = elementwise(*, A, x)
-*(x::Number, A::AbstractArray) = ndims(A) == 0 || A isa RowVector ? A * x : x .* A
+function *(x::Number, A::AbstractArray)
+    ndims(A) == 0 ? fill(x * A[]) : A isa RowVector && x isa RealOrComplex ? A * x : x .* A
+end
 /(A::AbstractArray, x::Number) = elementwise(/, A, x)
 \(x::Number, A::AbstractArray) = A / x
 
@@ -36,11 +38,12 @@ isreal(A::AbstractArray) = all(isreal, A)
 float(A::AbstractArray{T}) where {T} =
     T <: AbstractFloat ? A : A isa AbstractRange ? A .* 1.0 : convert(AbstractArray{float(T)}, A)
 muladd(A::AbstractMatrix, B::AbstractVecOrMat, C::Union{Number,AbstractArray}) = A * B .+ C
-real(A::AbstractArray{T}) where {T} = T <: Real ? A : real.(A)
-imag(A::AbstractArray) = imag.(A)
+real(A::AbstractArray{T}) where {T} = T <: Real ? A : elementwise(real, A)
+imag(A::AbstractArray) = A isa Adjoint && !(eltype(A) <: Real) ? imag.(A) : elementwise(imag, A)
 conj(A::AbstractArray{T}) where {T} =
-    T <: Real ? A : A isa Flipped ? (A isa Adjoint ? transpose : adjoint)(A.parent) : conj.(A)
-complex(A::AbstractArray{T}) where {T} = T <: Complex ? A : complex.(A)
+    A isa Flipped && T <: Number ? (A isa Adjoint ? Transpose : Adjoint)(A.parent) :
+        T <: Real ? A : elementwise(conj, A)
+complex(A::AbstractArray{T}) where {T} = T <: Complex ? A : elementwise(complex, A)
 
 function isapprox(A::AbstractArray, B::AbstractArray; atol = 0,
                   rtol = default_tolerance(leaf_type(A), leaf_type(B), atol), nans = false,

@@ -32,6 +32,7 @@ function codepoint(c::Char)
 end
 (::Type{T})(c::Char) where {T<:Number} =
     T <: MachineReal || T === Integer ? T(codepoint(c)) : throw(MethodError(T, (c,)))
+float(c::Char) = Float64(c)
 rem(c::Char, ::Type{T}) where {T<:BitInteger} = codepoint(c) % T
 
 ==(a::Char, b::Char) = eq_int(char_bits(a), char_bits(b))

@@ -65,7 +65,10 @@ function hcat(parts...)
         parts isa Tuple{Vararg{Union{Number,Transpose}}} &&
             return transpose(vcat(tuple_map(transpose, parts)...))
     end
-    concatenate(nothing, 2, parts...)
+    joined = concatenate(nothing, 2, parts...)
+    # As in Julia, vectors of one abstract element type give the type that the values need.
+    T = eltype(joined)
+    isconcretetype(T) || !(parts isa Tuple{Vararg{Vector{T}}}) ? joined : map(identity, joined)
 end
 typed_hcat(T::Type, parts...) = isempty(parts) ? T[] : concatenate(T, 2, parts...)
 

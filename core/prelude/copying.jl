@@ -65,7 +65,7 @@ end
 
 "`copy!(to, from)` makes `to` hold the elements of `from`. A vector is resized to fit."
 function copy!(to::AbstractArray, from::AbstractArray)
-    to isa Growable && from isa AbstractVector && resize!(to, length(from))
+    ndims(to) == ndims(from) == 1 && length(to) != length(from) && resize!(to, length(from))
     size(to) == size(from) ||
         throw(ArgumentError(string("cannot copy size ", size(from), " onto size ", size(to))))
     copyto!(to, from)

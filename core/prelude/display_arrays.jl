@@ -151,10 +151,15 @@ function show(io::IO, ::PlainText, A::AbstractArray)
     write_text(io, ":\n")
     context = with_setting(with_setting(io, :typeinfo, eltype(A)), :shown, A)
     size(A, 2) > 1 && !haskey(io, :compact) && (context = with_setting(context, :compact, true))
-    ndims(A) == 0 ? show_element(context, A) : ndims(A) <= 2 ? write_grid(context, A, ()) :
-        write_pages(context, A)
+    print_array(context, A)
+end
+
+# The elements without the heading. A user's `show` may call these.
+function print_array(io::IO, A::AbstractArray)
+    ndims(A) == 0 ? show_element(io, A) : ndims(A) <= 2 ? write_grid(io, A, ()) : write_pages(io, A)
     nothing
 end
+print_matrix(io::IO, A::AbstractVecOrMat) = print_array(io, A)
 
 function show(io::IO, ::PlainText, r::LinRange)
     isempty(r) && return show(io, r)

@@ -97,8 +97,9 @@ end
 # The whole quotient that is one further from zero than `div`, and whether a mode chooses it.
 further(a, b) = (q = div(a, b); signbit(a) == signbit(b) ? q + one(q) : q - one(q))
 function rounds_away(a, b, ::RoundingMode{mode}) where {mode}
-    behind = abs(rem(a, b))
-    ahead = abs(abs(b) - behind)
+    x, y = (a, b) isa NTuple{2,MachineInteger} ? (magnitude(a), magnitude(b)) : (abs(a), abs(b))
+    behind = rem(x, y)
+    ahead = y - behind
     mode === :FromZero && return !iszero(behind)
     behind == ahead || return behind > ahead
     mode === :Nearest ? isodd(div(a, b)) : mode === :NearestTiesAway || signbit(a) == signbit(b)
@@ -106,7 +107,10 @@ end
 
 "`divrem(a, b)` is `(div(a, b), rem(a, b))`."
 divrem(a, b) = (div(a, b), rem(a, b))
-divrem(a, b, mode::RoundingMode) = (div(a, b, mode), rem(a, b, mode))
+function divrem(a, b, mode::RoundingMode)
+    quotient = div(a, b, mode)
+    (quotient, quotient isa Integer ? a - quotient * b : rem(a, b, mode))
+end
 "`fldmod(a, b)` is `(fld(a, b), mod(a, b))`."
 fldmod(a, b) = (fld(a, b), mod(a, b))
 

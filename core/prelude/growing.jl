@@ -13,14 +13,14 @@ function resize!(v::Vector, count::Integer)
 end
 
 "`empty!(collection)` removes every item."
-empty!(v::Growable) = resize!(v, 0)
+empty!(v::AbstractVector) = resize!(v, 0)
 "`empty(v[, T])` is a new vector like `v` with no elements."
 empty(v::AbstractVector, T::Type = eltype(v)) = similar(v, T, (0,))
 "`sizehint!(collection, n)` is accepted and does nothing: growing is already cheap."
 sizehint!(collection, ::Integer; first = false, shrink = true) = collection
 
 "`push!(collection, items...)` adds items, at the end of a vector."
-function push!(v::Growable, x)
+function push!(v::AbstractVector, x)
     item = convert(eltype(v), x)
     resize!(v, length(v) + 1)
     v[length(v)] = item
@@ -30,13 +30,13 @@ push!(collection) = collection
 push!(collection, a, b, others...) = tuple_fold(push!, collection, (a, b, others...))
 
 "`append!(v, collections...)` adds the items of each collection at the end of `v`."
-function append!(v::Growable, items)
+function append!(v::AbstractVector, items)
     added = items isa Array && eltype(items) === eltype(v) && items !== v ? items :
         collect(eltype(v), items)
     used = length(v)
     copyto!(resize!(v, used + length(added)), used + 1, added)
 end
-append!(v::Growable, collections...) = tuple_fold(append!, v, collections)
+append!(v::AbstractVector, collections...) = tuple_fold(append!, v, collections)
 
 "`prepend!(v, collections...)` adds their items at the start of `v`."
 prepend!(v::Growable, collections...) = insert_all!(v, 1, append!(eltype(v)[], collections...))

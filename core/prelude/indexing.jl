@@ -55,8 +55,9 @@ invalid_index(index) =
 # `dims` are the lengths of the dimensions that the index takes.
 function to_index(A, index, dims)
     index isa Colon && return Slice(OneTo(dims[1]))
-    index isa Integer && !(index isa Bool) ? Int(index) : throw(invalid_index(index))
+    to_index(index)
 end
+to_index(index) = index isa Integer && !(index isa Bool) ? Int(index) : throw(invalid_index(index))
 function to_index(A, indices::AbstractArray{T}, dims) where {T}
     if T === Bool
         size(indices) == dims || throw(BoundsError(A, (indices,)))
@@ -112,6 +113,14 @@ function checkbounds(::Type{Bool}, A::AbstractArray, I...)
     all_true(masks_fit) && indices_fit(A, to_indices(A, I))
 end
 
+# A type such as a circular buffer may allow more than its size does, by its own `checkbounds`.
+@inline function check_indices(A, I::Tuple, given)
+    is_plain = A isa Array || is_default(typeof(checkbounds), typeof(A), Int) &&
+        is_default(typeof(checkbounds), Type{Bool}, typeof(A), Int)
+    is_plain || return checkbounds(A, I...)
+    indices_fit(A, I) ? nothing : throw(BoundsError(A, given))
+end
+
 function linear_position(dims::Tuple, I::Tuple)
     nfields(I) == 1 && return I[1]
     tuple_fold((offset, d) -> offset * extent(dims, d) + (I[d] - 1), 0,
@@ -144,7 +153,7 @@ mask.
 function getindex(A::AbstractArray, given...)
     I = to_indices(A, given)
     I isa Dims && return A[canonical_indices("getindex", A, I, given)...]
-    indices_fit(A, I) || throw(BoundsError(A, given))
+    check_indices(A, I, given)
     is_sub_box(A, given) && return sub_box(A, given)
     copy_elements!(similar(A, index_shape(I)), unchecked_view(A, I))
 end
@@ -158,7 +167,7 @@ function setindex!(A::AbstractArray, x, given...)
         A[canonical_indices("setindex!", A, I, given)...] = x
         return A
     end
-    indices_fit(A, I) || throw(BoundsError(A, given))
+    check_indices(A, I, given)
     x isa AbstractArray ||
         throw(ArgumentError("one value cannot be assigned to many places with `=`; use `.=`"))
     shape = index_shape(I)

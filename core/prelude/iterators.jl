@@ -161,7 +161,7 @@ function partition(items, count::Integer)
 end
 function iterate(parts::PartitionIterator{<:AbstractArray}, start::Int = 1)
     stop = min(start + parts.n - 1, length(parts.c))
-    stop < start ? nothing : (view(parts.c, start:stop), stop + 1)
+    stop < start ? nothing : (view(vec(parts.c), start:stop), stop + 1)
 end
 function iterate(parts::PartitionIterator{<:AbstractString}, start::Int = 1)
     start > ncodeunits(parts.c) && return nothing

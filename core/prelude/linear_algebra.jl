@@ -41,7 +41,7 @@ function norm(items, p::Real = 2)
     p == 0 && return oftype(norm(first(items)), count(!iszero, items))
     isinf(p) && return p > 0 ? maximum(norm, items) : minimum(norm, items)
     direct = root_of_powers(items, p, true)
-    direct === missing || isfinite(direct) && direct^2 > floatmin(direct) / eps(typeof(direct)) ?
+    !(direct isa IEEEFloat) || isfinite(direct) && direct^2 > floatmin(direct) / eps(typeof(direct)) ?
         direct : rescaled_norm(items, p)
 end
 function root_of_powers(items, p, scale)
@@ -58,12 +58,16 @@ function rescaled_norm(items, p)
 end
 
 "`normalize(v, p = 2)` is `v` scaled so that its norm is 1."
-normalize(v::AbstractArray, p::Real = 2) = scaled_to_unit(v, norm(v, p))
+function normalize(v::AbstractArray, p::Real = 2)
+    total = norm(v, p)
+    T = isempty(v) ? typeof(total) : typeof(first(v) / total)
+    scale_to_unit!(similar(v, T), v, total)
+end
 normalize(x::Number) = x / abs(x)
 # The reciprocal of a tiny norm overflows.
-scaled_to_unit(v, size) = isfinite(inv(size)) ? v .* inv(size) : v ./ size
+scale_to_unit!(to, v, total) = isfinite(inv(total)) ? (to .= v .* inv(total)) : (to .= v ./ total)
 "`normalize!(v, p = 2)` is `normalize` in place."
-normalize!(v::AbstractArray, p::Real = 2) = v .= normalize(v, p)
+normalize!(v::AbstractArray, p::Real = 2) = scale_to_unit!(v, v, norm(v, p))
 "`axpy!(a, x, y)` adds `a * x` to the array `y`."
 axpy!(a::Number, x::AbstractArray, y::AbstractArray) = y .+= a .* reshape(x, size(y))
 "`lmul!(a, A)` scales `A` in place by the number `a`."
@@ -132,7 +136,9 @@ end
 function mul!(C::AbstractArray, A::AbstractArray, x::Number, α::Number = true, β::Number = false)
     iszero(β) ? (C .= A .* x .* α) : (C .= A .* x .* α .+ C .* β)
 end
-mul!(C::AbstractArray, x::Number, A::AbstractArray, scales::Number...) = mul!(C, A, x, scales...)
+function mul!(C::AbstractArray, x::Number, A::AbstractArray, α::Number = true, β::Number = false)
+    iszero(β) ? (C .= x .* A .* α) : (C .= x .* A .* α .+ C .* β)
+end
 
 function square_size(A::AbstractMatrix)
     size(A, 1) == size(A, 2) ? size(A, 1) :

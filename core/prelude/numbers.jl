@@ -27,6 +27,8 @@ isfinite(x::Number) = x isa Integer || iszero(x - x)
 "`isinf(x)` tells whether `x` is infinite."
 isinf(x::Number) = !isnan(x) & !isfinite(x)
 
+(::Type{T})(x) where {T<:Number} = x isa T ? x : throw(MethodError(T, (x,)))
+
 +(x::Number) = x
 *(x::Number) = x
 "`abs(x)` is the magnitude of `x`. The most negative integer is its own."

@@ -116,3 +116,10 @@ end
 formatted(format::String, values...) = invokelatest(format_values, format, values)::String
 print_formatted(io::IO, format::String, values...) = print(io, formatted(format, values...))
 print_formatted(format::String, values...) = print(formatted(format, values...))
+
+# `Printf.format(Printf.Format(text), values...)`, for a format that is known only at run time.
+struct Format
+    text::String
+end
+format(f::Format, values...) = formatted(f.text, values...)
+format(io::IO, f::Format, values...) = print_formatted(io, f.text, values...)

@@ -1,5 +1,6 @@
 # Shifting, scaling and adding ranges gives ranges, so these dots make no loop and no array.
 
+const PlainReal = Union{MachineReal,Irrational}
 const VectorStyle = DefaultArrayStyle{1}
 
 broadcasted(::VectorStyle, ::typeof(+), r::AbstractRange) = r
@@ -40,7 +41,8 @@ function scaled_range(op, r::OrdinalRange, x)
         StepRangeLen(start, gap, length(r))
 end
 function scaled_range(op, r::StepRangeLen{T}, x) where {T}
-    r.ref isa Twice && !(x isa Real) && return StepRangeLen(op(first(r), x), op(step(r), x), r.len)
+    r.ref isa Twice && !(x isa PlainReal) &&
+        return StepRangeLen(op(first(r), x), op(step(r), x), r.len)
     StepRangeLen{typeof(op(T(r.ref), x))}(op(r.ref, x), op(r.step, x), r.len, r.offset)
 end
 scaled_range(op, r::LinRange, x) = LinRange(op(r.start, x), op(r.stop, x), r.len)
@@ -49,9 +51,9 @@ scaled_range(op, r::LinRange, x) = LinRange(op(r.start, x), op(r.stop, x), r.len
 function rescaled_range(op, r::StepRangeLen{T}, x) where {T}
     StepRangeLen{T}(op(r.ref, x), shortened(op(r.step, x), r.len, r.offset), r.len, r.offset)
 end
-*(r::StepRangeLen{Float64,Twice}, x::Real) = rescaled_range(*, r, x)
-*(x::Real, r::StepRangeLen{Float64,Twice}) = rescaled_range(*, r, x)
-/(r::StepRangeLen{Float64,Twice}, x::Real) = rescaled_range(/, r, x)
+*(r::StepRangeLen{Float64,Twice}, x::PlainReal) = rescaled_range(*, r, x)
+*(x::PlainReal, r::StepRangeLen{Float64,Twice}) = rescaled_range(*, r, x)
+/(r::StepRangeLen{Float64,Twice}, x::PlainReal) = rescaled_range(/, r, x)
 
 +(a::AbstractRange, b::AbstractRange) = combined_ranges(+, a, b)
 -(a::AbstractRange, b::AbstractRange) = combined_ranges(-, a, b)

@@ -93,7 +93,8 @@ mapreduce(f, op, a, b, others...; dims = :, init = no_init) =
 function reduce(op, items; dims = :, init = no_init)
     joins = (op === vcat) | (op === hcat) && items isa AbstractVector &&
         eltype(items) <: AbstractVecOrMat && dims isa Colon
-    joins && init === no_init && !isempty(items) ? op(items...) :
+    joins && init === no_init && !isempty(items) ?
+        concatenate(nothing, op === vcat ? 1 : 2, items...) :
         reduce_over(identity, op, items, dims, init)
 end
 

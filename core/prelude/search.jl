@@ -73,9 +73,11 @@ end
 
 function find_extreme(beats, f, items, dims)
     dims isa Colon && return best_candidate(beats, zip(Generator(f, values(items)), keys(items)))
+    items isa AbstractArray || throw(ArgumentError("only an array has `dims`"))
     best = map_lines(line -> best_candidate(beats, line),
                      map((x, key) -> (f(x), key), items, keys(items)), dims)
-    (map(first, best), map(last, best))
+    extremes = map(first, best)
+    (f === identity ? copyto!(similar(items, size(best)), extremes) : extremes, map(last, best))
 end
 
 "`findmax([f,] A; dims)` is the greatest value and its first index."

@@ -71,7 +71,8 @@ const ∩ = intersect
 "`setdiff(a, others...)` holds the items of `a` that are in none of the others."
 function setdiff(a, others...)
     sets = map(as_set, others)
-    distinct_like(a, (a,), Filter(x -> !any(s -> x in s, sets), a))
+    distinct_like(a, a isa AbstractSet ? (a,) : (a, others...),
+                  Filter(x -> !any(s -> x in s, sets), a))
 end
 
 "`symdiff(a, others...)` holds the items that are in an odd number of the collections."
@@ -95,7 +96,7 @@ const ⊆ = issubset
 "`a ⊋ b` is `b ⊊ a`."
 ⊋(a, b) = b ⊊ a
 "`issetequal(a, b)` tells whether two collections hold the same items, in any order."
-issetequal(a, b) = issubset(a, as_set(b)) && issubset(b, as_set(a))
+issetequal(a, b) = ((s, t) = (as_set(a), as_set(b)); length(s) == length(t) && issubset(s, t))
 "`isdisjoint(a, b)` tells whether two collections share no item."
 isdisjoint(a, b) = !any(in(as_set(b)), a)
 
@@ -128,5 +129,5 @@ function allunique(items)
 end
 allunique(f, items) = allunique(Generator(f, items))
 "`allequal([f,] items)` tells whether all the items, or the results of `f`, are `isequal`."
-allequal(items) = isempty(items) || all(isequal(first(items)), items)
+allequal(items) = (parts = peel(items); parts === nothing || all(isequal(parts[1]), parts[2]))
 allequal(f, items) = allequal(Generator(f, items))

@@ -61,7 +61,8 @@ function show_joined(write_item, io, count, separator, most, dots)
 end
 
 function show(io::IO, A::AbstractArray)
-    A isa RowVector && eltype(A) <: Number && return print(io, flip_of(A), "(", A.parent, ")")
+    A isa RowVector && eltype(A) <: (A isa Adjoint ? Real : Number) &&
+        return print(io, flip_of(A), "(", A.parent, ")")
     ndims(A) == 0 && return print(io, "fill(", text_written(show_element, io, A), ")")
     if ndims(A) > 1 && isempty(A)
         A isa Array || return summary(io, A)

@@ -120,7 +120,13 @@ partialsortperm(v::AbstractVector, k; options...) = maybeview(sortperm(v; option
 "`issorted(items; by, rev, lt)` tells whether no item must come before the one that precedes it."
 function issorted(items; options...)
     before = ordering(; options...)
-    !any(pair -> before(pair[2], pair[1]), zip(items, drop(items, 1)))
+    next = iterate(items)
+    while next !== nothing
+        previous = next[1]
+        next = iterate(items, next[2])
+        next !== nothing && before(next[1], previous) && return false
+    end
+    true
 end
 
 # The first index at which `passes` holds, given that it holds for all later ones.

@@ -71,12 +71,12 @@ const UNSUPPORTED_NAMES = "
  contractuser copy_adjoint! copy_transpose! copyline copytrito! copyuntil cosc cotd count! cp cscd
  ctime ctruncate current_exceptions current_task denominator detach detect_ambiguities
  detect_unbound_args diagview digits! dirname disable_sigint diskstat displayable download dump
- eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs elsize errormonitor esc
- evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize finalize
- finalizer findmax! findmin! fullname functionloc gensym get_zero_subnormals getglobal gethostname
- getpid givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg!
- hex2bytes hex2bytes! homedir htol hton hvncat ignorestatus in! include_dependency include_string
- inertia instances invoke isabspath isblockdev ischardev isconst isdefinedglobal isdir isdirpath
+ eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs errormonitor esc evalfile
+ expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize finalize finalizer
+ findmax! findmin! fullname functionloc gensym get_zero_subnormals getglobal gethostname getpid
+ givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg! hex2bytes
+ hex2bytes! homedir htol hton hvncat ignorestatus in! include_dependency include_string inertia
+ instances invoke isabspath isblockdev ischardev isconst isdefinedglobal isdir isdirpath
  isdispatchtuple isexecutable isfifo isfull isimmutable isinteractive islink islocked ismarked
  ismount ispath isposdef isposdef! isprimitivetype isreadable isreadonly isready issetgid issetuid
  issocket issticky isstructtype issuccess istaskdone istaskfailed istaskstarted istextmime

@@ -12,7 +12,7 @@ end
 "`view(A, I...)` is `A[I...]` without a copy: writing to it changes `A`."
 function view(A::AbstractArray, given...)
     I = to_indices(A, given)
-    indices_fit(A, I) || throw(BoundsError(A, given))
+    check_indices(A, I, given)
     (A isa AbstractRange && I isa Tuple{OrdinalRange} || is_sub_box(A, given)) && return A[given...]
     unchecked_view(A, tuple_map(index -> unalias(A, index), I))
 end
@@ -28,7 +28,7 @@ function unchecked_view(A::AbstractArray, I::Tuple)
     if rank > ndims(A) && I[end] isa Int
         return unchecked_view(A, front(I))
     elseif rank != ndims(A)
-        return make_view(reshape(A, indexed_size(A, rank)), I)
+        return make_view(rank == 1 ? vec(A) : reshape(A, indexed_size(A, rank)), I)
     elseif A isa Flipped && ndims(A.parent) == 2 && eltype(A) <: Real && I isa RowOrColumn
         return unchecked_view(A.parent, reverse(I))
     end
