@@ -216,7 +216,10 @@ Term *desugar(const Context *context, Ast *node) {
 
 Term *desugar_item(const Context *context, Ast *item) {
     if (item->kind != AST_SPLAT) return desugar(context, item);
-    return TERM(TERM_SPLAT, desugar(context, child(item, 0)));
+    Ast *items = child(item, 0);
+    // (xs...)... splats each of xs
+    if (items->kind == AST_SPLAT) items = BASE_CALL("Flatten", NODE(AST_TUPLE, items));
+    return TERM(TERM_SPLAT, desugar(context, items));
 }
 
 TermList desugar_items(const Context *context, AstList items) {

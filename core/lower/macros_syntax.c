@@ -78,6 +78,15 @@ static Ast *expand_hint(Ast *call, Module *module) {
     return call->children.count ? LAST(call->children) : NODE(AST_BLOCK, ast_empty());
 }
 
+// What `@doc "text"` describes may stand on the next line, where it is a statement of its own.
+static Ast *expand_doc(Ast *call, Module *module) {
+    (void)module;
+    expect_macro_arguments(call, 1, 2);
+    if (call->children.count == 2) return child(call, 1);
+    bool is_text = child(call, 0)->kind == AST_STRING || child(call, 0)->kind == AST_INTERPOLATION;
+    return is_text ? ast_base("nothing") : ast_unsupported("look-ups with `@doc`, unlike `?name`,");
+}
+
 static Ast *expand_inlining(Ast *call, Module *module) {
     unsigned flag = strcmp(call->text, "noinline") == 0 ? AST_NOINLINE : AST_INLINE;
     return ast_marked(expand_macros(expand_hint(call, module), module), flag);
@@ -191,5 +200,6 @@ void define_syntax_macros(void) {
     macro_define("isdefined", expand_is_defined);
     macro_define("evalpoly", expand_evalpoly);
     macro_define("NamedTuple", expand_named_tuple);
+    macro_define("doc", expand_doc);
     macro_define("kwdef", expand_kwdef);
 }

@@ -7,8 +7,9 @@ typedef struct {
     Shape whole;      // with every parameter and every variable
     AstList defaults; // of the last positional parameters, before any variadic one
     AstList keywords;
-    AstList prologue; // destructures parameters
-    AstList guards;   // conditions on the arguments that the signature cannot hold
+    AstList declarations; // of the variables
+    AstList prologue;     // destructures parameters
+    AstList guards;       // conditions on the arguments that the signature cannot hold
 } Written;
 
 static bool has_default(const Ast *node) {
@@ -63,8 +64,10 @@ static Written read_definition(const Ast *definition) {
                                  .body = child(definition, 1)}};
     for (; head->kind == AST_WHERE || head->kind == AST_DECLARATION; head = child(head, 0)) {
         if (head->kind == AST_DECLARATION) written.whole.return_type = child(head, 1);
-        for (size_t i = 1; head->kind == AST_WHERE && i < head->children.count; i++)
+        for (size_t i = 1; head->kind == AST_WHERE && i < head->children.count; i++) {
             PUSH(written.whole.variables, ast_bounds(child(head, i)));
+            PUSH(written.declarations, child(head, i));
+        }
     }
     if (head->kind != (definition->kind == AST_LAMBDA ? AST_TUPLE : AST_CALL) || is_dotted(head))
         raise_syntax(head, "expected a function's name and arguments");
@@ -76,6 +79,25 @@ static Written read_definition(const Ast *definition) {
         else add_positional(&written, child(head, i));
     }
     return written;
+}
+
+static void drop_unused_variables(Shape *shape) {
+    if (!shape->variables.count) return;
+    NameList used = {0};
+    if (shape->callee) ast_collect_names(shape->callee, &used);
+    if (shape->variadic_count) ast_collect_names(shape->variadic_count, &used);
+    EACH (parameter, shape->parameters)
+        if (parameter.type) ast_collect_names(parameter.type, &used);
+    for (size_t i = shape->variables.count; i-- > 0;) {
+        Bounds bounds = shape->variables.items[i];
+        if (!names_contain(used, bounds.name)) continue;
+        if (bounds.lower) ast_collect_names(bounds.lower, &used);
+        if (bounds.upper) ast_collect_names(bounds.upper, &used);
+    }
+    Shape kept = {0};
+    EACH (bounds, shape->variables)
+        if (names_contain(used, bounds.name)) PUSH(kept.variables, bounds);
+    shape->variables = kept.variables;
 }
 
 static bool mentions_any(const Ast *node, NameList names) {
@@ -115,6 +137,51 @@ static void guard_local_types(Written *written, NameList locals) {
         parameter->local_type = parameter->type;
         parameter->type = NULL;
     }
+}
+
+static NameList variable_names(const Shape *shape) {
+    NameList names = {0};
+    EACH (bounds, shape->variables) PUSH(names, bounds.name);
+    return names;
+}
+
+// A variable that only keywords' types mention is bound by dispatch on those keywords. The other
+// variables come along.
+// f(x::S; k::Pair{S, T}) where {S, T} = body
+// => f(x::S; k) where S = (((k::Pair{S, T}, ::Val{S}) where {S, T}) -> body)(k, Val(S))
+static void dispatch_on_keywords(Written *written) {
+    Shape *shape = &written->whole, positional = *shape;
+    if (!written->keywords.count || !shape->variables.count) return;
+    drop_unused_variables(&positional);
+    NameList bound = variable_names(&positional), unbound = {0};
+    EACH (bounds, shape->variables)
+        if (!names_contain(bound, bounds.name)) PUSH(unbound, bounds.name);
+    AstList keywords = {0}, parameters = {0}, arguments = {0};
+    EACH (keyword, written->keywords) {
+        Ast *target = has_default(keyword) ? child(keyword, 0) : keyword;
+        if (target->kind != AST_DECLARATION || !mentions_any(child(target, 1), unbound)) {
+            PUSH(keywords, keyword);
+            continue;
+        }
+        Ast *name = child(target, 0);
+        PUSH(keywords, has_default(keyword) ? NODE(AST_KEYWORD, name, child(keyword, 1)) : name);
+        PUSH(parameters, target);
+        PUSH(arguments, name);
+    }
+    if (!arguments.count) return;
+    EACH (name, bound) {
+        Ast *type = NODE(AST_CURLY, ast_base("Val"), ast_name(name));
+        PUSH(parameters, NODE(AST_DECLARATION, ast_empty(), type));
+        PUSH(arguments, BASE_CALL("Val", ast_name(name)));
+    }
+    Ast *head = ast_node(AST_TUPLE, parameters);
+    if (shape->return_type) head = NODE(AST_DECLARATION, head, shape->return_type);
+    head = ast_node(AST_WHERE, ast_join(ASTS(head), written->declarations));
+    Ast *lambda = NODE(AST_LAMBDA, head, shape->body);
+    lambda->span = shape->definition->span;
+    shape->body = ast_node(AST_CALL, ast_join(ASTS(lambda), arguments));
+    shape->return_type = NULL;
+    written->keywords = keywords;
 }
 
 // The callee and arguments of a call that passes on a method's parameters.
@@ -216,29 +283,11 @@ static Shape *defaults_method(const Shape *target, AstList defaults, size_t omit
     return shape;
 }
 
-static void drop_unused_variables(Shape *shape) {
-    if (!shape->variables.count) return;
-    NameList used = {0};
-    if (shape->callee) ast_collect_names(shape->callee, &used);
-    if (shape->variadic_count) ast_collect_names(shape->variadic_count, &used);
-    EACH (parameter, shape->parameters)
-        if (parameter.type) ast_collect_names(parameter.type, &used);
-    for (size_t i = shape->variables.count; i-- > 0;) {
-        Bounds bounds = shape->variables.items[i];
-        if (!names_contain(used, bounds.name)) continue;
-        if (bounds.lower) ast_collect_names(bounds.lower, &used);
-        if (bounds.upper) ast_collect_names(bounds.upper, &used);
-    }
-    Shape kept = {0};
-    EACH (bounds, shape->variables)
-        if (names_contain(used, bounds.name)) PUSH(kept.variables, bounds);
-    shape->variables = kept.variables;
-}
-
 ShapeList method_shapes(const Ast *definition, NameList locals) {
     ShapeList shapes = {0};
     if (child(definition, 0)->kind == AST_NAME) return shapes;
     Written written = read_definition(definition);
+    dispatch_on_keywords(&written);
     guard_local_types(&written, locals);
     PUSH(shapes, main_method(&written));
     if (written.keywords.count) {

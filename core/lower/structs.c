@@ -206,6 +206,23 @@ static Ast *guarded_setter(const Ast *definition, AstList constants, const Famil
     return function;
 }
 
+static Ast *give_new_parameters(Ast *node, void *type) {
+    node = ast_map(node, give_new_parameters, type);
+    if (node->kind != AST_CALL || !ast_is_name(child(node, 0), "new")) return node;
+    Ast *call = ast_copy(node);
+    call->children.items[0] =
+        ast_node(AST_CURLY, ast_join(ASTS(child(node, 0)), children_from(type, 1)));
+    return call;
+}
+
+// In a method of `S{T}`, a plain `new` is `new{T}`.
+static Ast *with_explicit_new(Ast *function, const Family *family) {
+    Ast *target = definition_target(function);
+    if (!target || target->kind != AST_CURLY || !ast_is_name(child(target, 0), family->name))
+        return function;
+    return give_new_parameters(function, target);
+}
+
 void define_constructors(const Environment *environment, Ast *definition, Family *family) {
     if (definition->kind != AST_STRUCT) return;
     Declaration declaration = read_declaration(definition);
@@ -213,7 +230,8 @@ void define_constructors(const Environment *environment, Ast *definition, Family
                          environment->variables};
     if (declaration.constants.count)
         define_function(&inner, guarded_setter(definition, declaration.constants, family));
-    EACH (function, declaration.functions) define_function(&inner, function);
+    EACH (function, declaration.functions)
+        define_function(&inner, with_explicit_new(function, family));
     if (declaration.functions.count) return;
     define_function(&inner, default_constructor(definition, &declaration, family, false));
     if (has_exact_constructor(&declaration))

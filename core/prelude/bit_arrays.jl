@@ -106,3 +106,7 @@ getindex(A::Array{T,N}, mask::BitArray{N}) where {T,N} =
 
 true_positions(B::BitArray) = map_true(identity, Int, B)
 true_positions(mask) = true_positions(BitArray(mask))
+
+>>(B::BitVector, n::Integer) = BitVector(get(B, i - Int(n), false) for i in 1:length(B))
+>>>(B::BitVector, n::Integer) = B >> n
+<<(B::BitVector, n::Integer) = B >> -Int(n)

@@ -105,3 +105,14 @@ size(L::LinearIndices) = tuple_map(length, L.indices)
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 getindex(L::LinearIndices, i::Int) = in_bounds(i, length(L)) ? i : throw(BoundsError(L, (i,)))
 unchecked_getindex(L::LinearIndices, I::Int...) = linear_position(size(L), I)
+
+nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
+prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
+nextind(A::AbstractArray, index::CartesianIndex) = index_after(A, index, 1)
+prevind(A::AbstractArray, index::CartesianIndex) = index_after(A, index, -1)
+function index_after(A, index, count)
+    offset = linear_position(size(A), index.I) + count - 1
+    page = element_count(front(size(A)))
+    within = cartesian_position(size(A), (mod(offset, page) + 1,))
+    CartesianIndex(front(within)..., fld(offset, page) + 1)
+end

@@ -58,12 +58,14 @@ function plain_text(c::Char)
 end
 
 # Unicode's two-letter general category.
-category(c::Char) = is_well_formed(c) ? unicode_category(Int(c))::String : "Ma"
+function category(c::Char)
+    !is_well_formed(c) ? "Ma" : codepoint(c) > 0x10ffff ? "In" : unicode_category(Int(c))::String
+end
+is_overlong(c::Char) = is_well_formed(c) && Char(codepoint(c)) != c
 
 "`isvalid(c)` tells whether a character, or all of a string, is valid Unicode."
 function isvalid(c::Char)
-    is_well_formed(c) && codepoint(c) <= 0x0010ffff && category(c) != "Cs" &&
-        Char(codepoint(c)) == c
+    is_well_formed(c) && codepoint(c) <= 0x0010ffff && category(c) != "Cs" && !is_overlong(c)
 end
 isvalid(::Type{Char}, code::Integer) = 0 <= code <= 0x10ffff && !(0xd800 <= code <= 0xdfff)
 
@@ -91,7 +93,7 @@ isxdigit(c::Char) = digit_value(c) < 16
 "`isprint(c)` tells whether `c` leaves a mark or a space."
 function isprint(c::Char)
     isascii(c) ? ' ' <= c <= '~' :
-        !(category(c) in ("Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Ma"))
+        !(category(c) in ("Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Ma", "In") || is_overlong(c))
 end
 
 "`uppercase(x)` is a character or a string in capitals."

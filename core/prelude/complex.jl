@@ -47,6 +47,7 @@ cis(x::Real) = Complex(cos(x), sin(x))
 cis(z::Complex) = exp(Complex(-z.im, z.re))
 "`cispi(x)` is `cis(π * x)`, exact at whole and half numbers."
 cispi(x::Real) = Complex(cospi(x), sinpi(x))
+cispi(z::Complex) = exp(-π * z.im) * cispi(z.re)
 
 float(z::Complex) = Complex(float(z.re), float(z.im))
 abs(z::Complex) = hypot(z.re, z.im)

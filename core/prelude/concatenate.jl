@@ -148,4 +148,4 @@ function stack(slices; dims = :)
     permutedims(reshape(result, inner..., length(parts)),
                 ntuple(d -> d == dims ? rank : d < dims ? d : d - 1, rank))
 end
-stack(f, slices, others...; dims = :) = stack(map(f, slices, others...); dims)
+stack(f, slices, others...; dims = :) = stack(Generator(f, slices, others...); dims)

@@ -61,6 +61,8 @@ end
 function explanation(io, e::UndefVarError)
     e.scope === :local && return string("the local `", e.var, "` has no value yet; write `global ",
                                         e.var, "` if you mean a global")
+    e.scope isa Tuple && return string("both ", join(e.scope, " and "), " export `", e.var,
+                                       "`; write the module's name before it")
     e.scope isa Module || return string("`", e.var, "` has no value")
     nearest = julia_spelling(e.var, nearest_name(e.var, e.scope))
     string("`", e.var, "` is not defined in `", e.scope, "`",

@@ -63,7 +63,7 @@ function normalize(v::AbstractArray, p::Real = 2)
     T = isempty(v) ? typeof(total) : typeof(first(v) / total)
     scale_to_unit!(similar(v, T), v, total)
 end
-normalize(x::Number) = x / abs(x)
+normalize(x::Number, p::Real = 2) = x / norm(x, p)
 # The reciprocal of a tiny norm overflows.
 scale_to_unit!(to, v, total) = isfinite(inv(total)) ? (to .= v .* inv(total)) : (to .= v ./ total)
 "`normalize!(v, p = 2)` is `normalize` in place."
@@ -144,6 +144,7 @@ function square_size(A::AbstractMatrix)
     size(A, 1) == size(A, 2) ? size(A, 1) :
         throw(DimensionMismatch(string("a matrix of size ", size(A), " is not square")))
 end
+const checksquare = square_size
 one(A::AbstractMatrix{T}) where {T} = Matrix{T}(I, square_size(A), square_size(A))
 function ^(A::AbstractMatrix, n::Integer)
     square_size(A)

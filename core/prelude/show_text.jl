@@ -8,7 +8,7 @@ const NAMED_ESCAPES = "abtnvfr" # for the code points from 7 on
 function escaped(c::Char, delimiter::Char, following::Char)
     (c == '\\' || c == delimiter || (c == '$' && delimiter == '"')) && return string('\\', c)
     isprint(c) && return plain_text(c)
-    is_well_formed(c) ||
+    is_well_formed(c) && !is_overlong(c) ||
         return join("\\x" * string(byte; base = 16, pad = 2) for byte in text_bytes(plain_text(c)))
     code = Int(c)
     7 <= code <= 13 && return string('\\', NAMED_ESCAPES[code-6])
@@ -33,6 +33,7 @@ const CATEGORY_NAMES = (
     Zs = "Separator, space", Zl = "Separator, line", Zp = "Separator, paragraph",
     Cc = "Other, control", Cf = "Other, format", Cs = "Other, surrogate", Co = "Other, private use",
     Cn = "Other, not assigned", Ma = "Malformed, bad data",
+    In = "Invalid, too high",
 )
 
 function show(io::IO, ::PlainText, c::Char)

@@ -99,7 +99,7 @@ sortperm(r::AbstractUnitRange) = OneTo(length(r))
 sortperm(r::AbstractRange) = step(r) < 0 ? (length(r):-1:1) : (1:1:length(r))
 
 "`sortperm!(indices, v; by, rev, lt)` is `sortperm` into `indices`."
-sortperm!(indices::AbstractVector, v::AbstractVector; options...) =
+sortperm!(indices::AbstractArray, v::AbstractArray; options...) =
     copy_exactly!(indices, sortperm(v; options...))
 
 """

@@ -102,8 +102,6 @@ prevind(s::AbstractString, i::Integer) = thisind(s, i - 1)
 function prevind(s::AbstractString, i::Integer, count::Integer)
     foldl((at, _) -> at < 1 ? at - 1 : prevind(s, at), 1:checked_count(count); init = Int(i))
 end
-nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
-prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
 
 struct EachStringIndex{T<:AbstractString}
     s::T

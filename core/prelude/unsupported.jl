@@ -39,11 +39,11 @@ atanh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(atanh, A)
 
 const UNSUPPORTED_NAMES = "
  // @Kwargs @MIME_str @activate @allocations @async @atomic @atomiconce @atomicreplace @atomicswap
- @b_str @benchmark @big_str @ccall @cfunction @cmd @coalesce @deprecate @doc @enum @eval
- @functionloc @generated @gensym @goto @html_str @int128_str @invoke @invokelatest @label @lazy_str
- @locals @lock @lock_conflicts @logmsg @macroexpand @macroexpand1 @main @nexprs @nloops @ntuple
- @polly @profile @r_str @raw_str @s_str @showtime @something @spawn @sync @task @test_deprecated
- @test_logs @test_nowarn @test_warn @text_str @threadcall @time_imports @timed @timev @trace_compile
+ @b_str @benchmark @big_str @ccall @cfunction @cmd @coalesce @deprecate @enum @eval @functionloc
+ @generated @gensym @goto @html_str @int128_str @invoke @invokelatest @label @lazy_str @locals @lock
+ @lock_conflicts @logmsg @macroexpand @macroexpand1 @main @nexprs @nloops @ntuple @polly @profile
+ @r_str @raw_str @s_str @showtime @something @spawn @sync @task @test_deprecated @test_logs
+ @test_nowarn @test_warn @text_str @threadcall @time_imports @timed @timev @trace_compile
  @trace_dispatch @uint128_str @v_str @world AbstractChannel AbstractDisplay AbstractMatch
  AbstractPattern AbstractSlices Atomic AtomicMemory AtomicMemoryRef BLAS Bidiagonal BigFloat BigInt
  BitSet BunchKaufman C_NULL CapturedException Cchar Cdouble Cfloat Channel Cholesky CholeskyPivoted
@@ -71,12 +71,12 @@ const UNSUPPORTED_NAMES = "
  contractuser copy_adjoint! copy_transpose! copyline copytrito! copyuntil cosc cotd count! cp cscd
  ctime ctruncate current_exceptions current_task denominator detach detect_ambiguities
  detect_unbound_args diagview digits! dirname disable_sigint diskstat displayable download dump
- eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs errormonitor esc evalfile
- expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize finalize finalizer
- findmax! findmin! fullname functionloc gensym get_zero_subnormals getglobal gethostname getpid
- givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg! hex2bytes
- hex2bytes! homedir htol hton hvncat ignorestatus in! include_dependency include_string inertia
- instances invoke isabspath isblockdev ischardev isconst isdefinedglobal isdir isdirpath
+ eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs errormonitor esc eval
+ evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize finalize
+ finalizer findmax! findmin! fullname functionloc gensym get_zero_subnormals getglobal gethostname
+ getpid givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg!
+ hex2bytes hex2bytes! homedir htol hton hvncat ignorestatus in! include_dependency include_string
+ inertia instances invoke isabspath isblockdev ischardev isconst isdefinedglobal isdir isdirpath
  isdispatchtuple isexecutable isfifo isfull isimmutable isinteractive islink islocked ismarked
  ismount ispath isposdef isposdef! isprimitivetype isreadable isreadonly isready issetgid issetuid
  issocket issticky isstructtype issuccess istaskdone istaskfailed istaskstarted istextmime
@@ -103,15 +103,16 @@ const UNSUPPORTED_NAMES = "
 
 # Those that are reached only through their module, as in `Base.Semaphore`.
 const UNEXPORTED_NAMES = "
- AbstractCartesianIndex AbstractLock AbstractPipe AsyncCondition BufferStream DL_LOAD_PATH Event
- Experimental Extruded FastMath Forward IOServer LogRange Math OS_HANDLE PipeEndpoint ScopedValues
- Semaphore TTY UUID acquire active_project atomic_and! atomic_fence atomic_nand! atomic_or!
- atomic_xchg! atomic_xor! catalan checked_length depwarn dims2string dup escape_microsoft_c_args
- escape_raw_string eulergamma exit_on_sigint extrude get_extension golden identify_package
- isambiguous isbinaryoperator isdone isexported isexpr isidentifier isiterable isoperator ispublic
- isunaryoperator jit_total_bytes link_pipe! load_path locate_package maxthreadid moduleroot newindex
- notnothing nthreadpools operator_associativity operator_precedence preprocess release
- remove_linenums! rename reseteof return_types runtests shell_escape shell_escape_csh
- shell_escape_posixly shell_escape_wincmd shell_split split_rest text_colors threadpool to_shape
- typename unsafe_length windowserror γ φ
+ AbstractCartesianIndex AbstractLock AbstractPipe AnnotatedChar AnnotatedString AsyncCondition
+ BufferStream DL_LOAD_PATH Event Experimental Extruded FastMath Forward IOServer LogRange Math
+ OS_HANDLE PersistentDict PipeEndpoint ScopedValues Semaphore TTY UUID acquire active_project
+ annotatedstring atomic_and! atomic_fence atomic_nand! atomic_or! atomic_xchg! atomic_xor! catalan
+ checked_length depwarn dims2string dup escape_microsoft_c_args escape_raw_string eulergamma
+ exit_on_sigint extrude get_extension golden identify_package isambiguous isbinaryoperator isdone
+ isexported isexpr isidentifier isiterable isoperator ispublic isunaryoperator jit_total_bytes
+ link_pipe! load_path locate_package maxthreadid moduleroot newindex notnothing nthreadpools
+ operator_associativity operator_precedence preprocess quot release remove_linenums! rename reseteof
+ return_types runtests shell_escape shell_escape_csh shell_escape_posixly shell_escape_wincmd
+ shell_split show_sexpr show_unquoted split_rest text_colors threadpool to_shape typename
+ unsafe_length windowserror γ φ
 "

@@ -17,7 +17,8 @@ function view(A::AbstractArray, given...)
     unchecked_view(A, tuple_map(index -> unalias(A, index), I))
 end
 
-maybeview(A, I...) = A[I...]
+maybeview(A, I...) =
+    A isa AbstractString && I isa Tuple{AbstractUnitRange} ? view(A, I...) : A[I...]
 maybeview(A::AbstractArray, I...) =
     I isa Tuple{Vararg{Union{Number,CartesianIndex}}} ? A[I...] : view(A, I...)
 

@@ -29,14 +29,34 @@ static void run_load(void *context) {
     load(binding);
 }
 
-static Binding *find_export(const Binding *binding) {
+static Binding *offered_by(const Module *used, const Binding *binding) {
+    Binding *found = map_get(&used->bindings_by_name, binding->name);
+    bool is_offered = found && (found->is_exported || binding->module->is_part_of_base);
+    return is_offered && found != binding ? found : NULL;
+}
+
+static Binding *latest_export(const Binding *binding) {
     for (size_t i = binding->module->usings.count; i-- > 0;) {
-        Binding *found =
-            map_get(&binding->module->usings.items[i]->bindings_by_name, binding->name);
-        if (found && found != binding && (found->is_exported || binding->module->is_part_of_base))
-            return found;
+        Binding *found = offered_by(binding->module->usings.items[i], binding);
+        if (found) return found;
     }
     return NULL;
+}
+
+// Another module that exports a value of its own under the name. Base is no rival, since it also
+// holds packages that the program may not use, and nor is an older version of the same module.
+static Module *rival_of(const Binding *found, const Binding *binding) {
+    EACH (used, binding->module->usings) {
+        if (used == base_module || used->name == found->module->name) continue;
+        const Binding *other = offered_by(used, binding);
+        if (other && other->value && found->value && other->value != found->value) return used;
+    }
+    return NULL;
+}
+
+static Binding *find_export(const Binding *binding) {
+    Binding *found = latest_export(binding);
+    return found && !rival_of(found, binding) ? found : NULL;
 }
 
 Binding *binding_resolve(Binding *binding) {
@@ -55,6 +75,11 @@ Value *binding_get(Binding *binding) {
     Value *value = binding_peek(binding);
     if (value) return value;
     Value *fields[] = {symbol_new(binding->name), &binding->module->header};
+    const Binding *found = binding->is_declared ? NULL : latest_export(binding);
+    if (found && rival_of(found, binding)) {
+        Value *rivals[] = {&rival_of(found, binding)->header, &found->module->header};
+        fields[1] = tuple_new(rivals, COUNT(rivals));
+    }
     bool is_in_library = binding->module == base_module || binding->module->is_part_of_base;
     if (unbox_bool(CALL_BASE("is_unsupported", fields[0], box_bool(is_in_library))))
         raise_message("UnsupportedError", "`%s` is outside dotlens's subset of Julia",

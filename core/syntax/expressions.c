@@ -212,7 +212,10 @@ static Ast *fold_prefixed(Chain *chain) {
     uint32_t start = position(chain);
     const Node *sign = take(chain);
     if (measure_name(sign->token->name)) {
+        bool outer = chain->stops_at_comma;
+        chain->stops_at_comma = false; // `c ? a : return b, c` returns both
         Ast *value = fold(chain, PRECEDENCE_ASSIGNMENT);
+        chain->stops_at_comma = outer;
         return make_keyword_statement(chain->converter, sign, value, since(chain, start));
     }
     // `<:`, `>:` and `::` take in a `where`.

@@ -36,6 +36,7 @@ static const Keyword keywords[] = {
     {"using", NULL, TOKEN_IMPORT, EXPECT_VALUE},
     {"import", NULL, TOKEN_IMPORT, EXPECT_VALUE},
     {"export", NULL, TOKEN_IMPORT, EXPECT_VALUE},
+    {"public", NULL, TOKEN_IMPORT, EXPECT_VALUE},
     {"return", NULL, TOKEN_PREFIX, EXPECT_VALUE},
     {"const", NULL, TOKEN_PREFIX, EXPECT_VALUE},
     {"global", NULL, TOKEN_PREFIX, EXPECT_VALUE},
@@ -93,6 +94,14 @@ static void close_block(Lexer *lexer, size_t length) {
     else lexer_fail(lexer, length, "this `end` closes nothing");
 }
 
+// In `(return a, b)` the comma belongs to the keyword.
+static void claim_commas(Lexer *lexer) {
+    Frame *holder = lexer_frame(lexer);
+    while (holder->kind == FRAME_TERNARY) holder--;
+    if (holder->kind != FRAME_BRACKET || !is(holder->closer, ")")) return;
+    for (; holder <= lexer_frame(lexer); holder++) holder->commas_separate = false;
+}
+
 static void lex_keyword(Lexer *lexer, const Keyword *keyword, size_t length) {
     Syntax kind = keyword->kind;
     bool continues = kind == TOKEN_END || kind == TOKEN_ELSE || kind == TOKEN_ELSEIF ||
@@ -106,6 +115,7 @@ static void lex_keyword(Lexer *lexer, const Keyword *keyword, size_t length) {
         kind = TOKEN_WORD;
     Expectation next = kind == TOKEN_WORD ? EXPECT_OPERATOR : keyword->next;
     lexer_emit(lexer, kind, length, next)->name = intern(keyword->word);
+    if (kind == TOKEN_PREFIX) claim_commas(lexer);
     if (kind == TOKEN_IMPORT) lexer_open(lexer, FRAME_IMPORT, "")->commas_separate = true;
     else if (!continues && kind != TOKEN_WORD && kind != TOKEN_PREFIX)
         lexer_open(lexer, FRAME_BLOCK, "end");
@@ -124,14 +134,24 @@ static bool is_outer_keyword(const Lexer *lexer, Name word, size_t length) {
     return measure_name(next) && intern_bytes(next, measure_name(next)) != intern("in");
 }
 
+// `public` is a keyword only at the start of a statement, and before a name.
+static bool is_public_variable(const Lexer *lexer, Name word, size_t length) {
+    if (!is(word, "public")) return false;
+    const char *next = lexer_here(lexer) + length;
+    while (measure_blank(next)) next += measure_blank(next);
+    return lexer->expects != EXPECT_STATEMENT || lexer_frame(lexer)->kind > FRAME_BLOCK ||
+           !measure_name(next) || operator_named(intern_bytes(next, measure_name(next))).length ||
+           intern_bytes(next, measure_name(next)) == intern("end");
+}
+
 void lex_word(Lexer *lexer, size_t length) {
     const char *here = lexer_here(lexer);
     Name word = normal_name(here, length);
     Syntax previous = lexer_previous(lexer);
     if (lexer->expects == EXPECT_OPERATOR && lex_word_after_value(lexer, word, length)) return;
     bool is_bound = lexer_frame(lexer)->in_index && (is(word, "begin") || is(word, "end"));
-    const Keyword *keyword =
-        previous == TOKEN_DOT || is_bound ? NULL : find_keyword(word, here, &length);
+    bool is_plain = previous == TOKEN_DOT || is_bound || is_public_variable(lexer, word, length);
+    const Keyword *keyword = is_plain ? NULL : find_keyword(word, here, &length);
     if (keyword) {
         lex_keyword(lexer, keyword, length);
     } else if (here[length] == '"' || here[length] == '`') {
@@ -156,6 +176,11 @@ static size_t measure_quoted_operator(const char *text, Name *name) {
 }
 
 size_t measure_symbol(const char *text, Name *name) {
+    if (*text == ':' && (text[1] == '.' || text[1] == '$') && text[2] &&
+        strchr(",)] \n", text[2])) {
+        *name = intern_bytes(text + 1, 1);
+        return 2;
+    }
     if (*text != ':' || text[1] == '$') return 0;
     size_t length = measure_name(text + 1);
     if (length) *name = normal_name(text + 1, length);

@@ -167,13 +167,17 @@ static Ast *make_string(const Text *text, size_t skipped, Span span) {
 static const char *refused_string(const char *opener) {
     if (*opener == '`') return "commands in backticks";
     if (strncmp(opener, "r\"", 2) == 0) return "regular expressions";
-    if (strncmp(opener, "raw\"\"\"", 6) == 0) return "raw strings in triple quotes";
     if (strncmp(opener, "big\"", 4) == 0) return "BigInt and BigFloat literals";
     return format("%.*s\"...\" literals", (int)measure_name(opener), opener);
 }
 
 // Backslashes escape only in a run that ends at a quote.
-static Ast *convert_raw(const char *at, const char *closer, Span span) {
+static Ast *convert_raw(const char *source, const Node *string, Span span) {
+    const char *at = source + string->token->end;
+    bool triple = at - source >= 3 && strncmp(at - 3, "\"\"\"", 3) == 0;
+    const char *closer = source + span.end - (triple ? 3 : 1);
+    size_t indent = triple ? common_indent(source, string) : 0;
+    bool opens = triple && measure_line_break(at);
     Text text = {0};
     while (at < closer) {
         size_t run = strspn(at, "\\");
@@ -181,18 +185,19 @@ static Ast *convert_raw(const char *at, const char *closer, Span span) {
         at += run;
         at += strncmp(at, "\r\n", 2) == 0;
         if (at < closer) text_format(&text, "%c", *at++);
+        if (at[-1] == '\n' && strspn(at, " \t") >= indent) at += indent;
     }
-    return make_string(&text, 0, span);
+    return make_string(&text, opens, span);
 }
 
 static Ast *convert_prefixed(const char *source, const Node *string, Span span) {
-    const char *opener = source + span.start, *body = source + string->token->end;
-    Name prefix = intern_bytes(opener, (size_t)(body - opener));
-    bool has_suffix = source[span.end - 1] != '"';
-    if (has_suffix || (prefix != intern("raw\"") && prefix != intern("MIME\"")))
+    const char *opener = source + span.start;
+    Name prefix = intern_bytes(opener, measure_name(opener));
+    bool is_known = prefix == intern("raw") || prefix == intern("MIME");
+    if (!is_known || source[span.end - 1] != '"')
         return ast_with_text(AST_UNSUPPORTED, span, intern(refused_string(opener)));
-    Ast *text = convert_raw(body, source + span.end - 1, span);
-    if (prefix == intern("raw\"")) return text;
+    Ast *text = convert_raw(source, string, span);
+    if (prefix == intern("raw")) return text;
     return AST(AST_CURLY, span, ast_with_text(AST_NAME, span, intern("MIME")),
                AST(AST_CALL, span, ast_with_text(AST_NAME, span, intern("Symbol")), text));
 }

@@ -263,6 +263,8 @@ static Ast *convert_path(Converter *converter, const Node *node) {
 }
 
 Ast *convert_imports(Converter *converter, const Node *imports) {
+    // `public` only tells readers what they may rely on.
+    if (node_is(imports, "public")) return ast_new(AST_EXPORT, node_span(converter, imports));
     AstKind kind = node_is(imports, "using") ? AST_USING : AST_IMPORT;
     Ast *result =
         ast_new(node_is(imports, "export") ? AST_EXPORT : kind, node_span(converter, imports));
