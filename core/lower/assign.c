@@ -55,6 +55,8 @@ static Term *write_place(const Place *place, Variable *value) {
 }
 
 static Term *declare_type(const Context *context, const Ast *declaration) {
+    if (child(declaration, 0)->kind != AST_NAME)
+        raise_syntax(declaration, "only a name can be declared with a type");
     return NEW(Term, .kind = TERM_DECLARE_TYPE, .span = declaration->span,
                .name = child(declaration, 0)->text, .ast = child(declaration, 1),
                .context = duplicate(context, sizeof *context));
