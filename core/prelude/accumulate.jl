@@ -16,6 +16,7 @@ function accumulated_eltype(op, T, init)
     is_plain_sum = init === no_init && (is_sum(op) | is_product(op)) && T <: MachineReal &&
         isconcretetype(T)
     is_plain_sum && return typeof(reduce_first(op, zero(T)))
+    op === add_sum && init === no_init && T <: Real && isabstracttype(T) && return Real
     S = joined_union(return_type(op, init === no_init ? T : typeof(init), T))
     S === Union{} && return T
     init === no_init && !(T <: Number && S <: Number) ?

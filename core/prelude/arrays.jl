@@ -14,7 +14,11 @@ const DenseVector = DenseArray{T,1} where {T}
 "`DenseMatrix{T}` is `DenseArray{T, 2}`."
 const DenseMatrix = DenseArray{T,2} where {T}
 "`StridedArray{T, N}` is a dense array, or a view of one by integers, ranges and colons."
-const StridedArray = Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:StridedIndices}} where {T,N}
+const StridedArray = Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:StridedIndices},
+                           ReshapedArray{T,N,<:ContiguousView},
+                           ReinterpretArray{T,N,<:Any,<:DenseArray}} where {T,N}
+const ContiguousView =
+    SubArray{<:Any,<:Any,<:DenseArray,<:Tuple{Vararg{Union{Int,AbstractUnitRange}}},true}
 "`StridedVector{T}` is `StridedArray{T, 1}`."
 const StridedVector = StridedArray{T,1} where {T}
 "`StridedMatrix{T}` is `StridedArray{T, 2}`."

@@ -33,6 +33,9 @@ getindex(bc::Broadcasted, index::CartesianIndex) = bc[Tuple(index)...]
 
 eachindex(bc::Broadcasted) = ndims(bc) == 1 ? axes(bc, 1) : CartesianIndices(axes(bc))
 keys(bc::Broadcasted) = eachindex(bc)
+IndexStyle(bc::Broadcasted) = ndims(bc) == 1 ? IndexLinear() : IndexCartesian()
+IteratorSize(::Type{B}) where {A,B<:Broadcasted{<:Any,A}} =
+    HasShape{A <: Tuple ? fieldcount(A) : broadcast_rank(B)}()
 
 function iterate(bc::Broadcasted, (shape, position)=(CartesianIndices(axes(bc)), 1))
     position > length(shape) && return nothing

@@ -104,6 +104,8 @@ LinearIndices(A::AbstractArray) = LinearIndices(axes(from_one_only(A)))
 size(L::LinearIndices) = tuple_map(length, L.indices)
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 getindex(L::LinearIndices, i::Int) = in_bounds(i, length(L)) ? i : throw(BoundsError(L, (i,)))
+getindex(L::LinearIndices, r::OrdinalRange{Int}) = OneTo(length(L))[r]
+copy(indices::Union{LinearIndices,CartesianIndices}) = indices
 unchecked_getindex(L::LinearIndices, I::Int...) = linear_position(size(L), I)
 
 nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1

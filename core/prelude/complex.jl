@@ -53,6 +53,7 @@ float(z::Complex) = Complex(float(z.re), float(z.im))
 abs(z::Complex) = hypot(z.re, z.im)
 abs2(z::Complex) = z.re * z.re + z.im * z.im
 sign(z::Complex) = iszero(z) ? float(z) : z / abs(z)
+flipsign(z::Complex, y::Real) = ifelse(signbit(y), -z, +z)
 isreal(z::Complex) = iszero(z.im)
 isinteger(z::Complex) = isreal(z) & isinteger(z.re)
 iseven(z::Complex) = isreal(z) & iseven(z.re)
@@ -126,8 +127,10 @@ function inv(z::Complex)
     isinf(z) && return Complex(copysign(zero(c), c), flipsign(-zero(d), d))
     z isa ComplexF32 && return ComplexF32(inv(ComplexF64(z)))
     small, large = z.re isa Integer ? (d, c) : minmax(abs(c), abs(d))
-    1.06e-154 < max(abs(c), abs(d)) < 9.48e153 ?
-        Complex(c, -d) / muladd(large, large, small * small) : Complex(one(c)) / z
+    1.06e-154 < max(abs(c), abs(d)) < 9.48e153 &&
+        return Complex(c, -d) / muladd(large, large, small * small)
+    w = Complex(one(c)) / z
+    Complex(copysign(w.re, c), copysign(w.im, -d))
 end
 
 function sqrt(number::Complex)
@@ -166,6 +169,7 @@ function ^(base::Complex, exponent::Complex)
     iszero(z) && return p.re > 0 ? zero(z) : oftype(z, Complex(NaN, NaN))
     isfinite(p.re) || return abs(z)^p.re == 0 ? zero(z) : oftype(z, Complex(NaN, NaN))
     size = abs(z)^p.re
+    isreal(z) && z.re > 0 && return Complex(size, p.re * z.im)
     isreal(z) && z.re < 0 ? size * cispi(flipsign(p.re, z.im)) : size * cis(p.re * angle(z))
 end
 function ^(z::Complex, n::Integer)
@@ -174,10 +178,19 @@ function ^(z::Complex, n::Integer)
     power_by_squaring(+z, n)
 end
 
-sin(z::Complex) = Complex(sin(z.re) * cosh(z.im), cos(z.re) * sinh(z.im))
-cos(z::Complex) = Complex(cos(z.re) * cosh(z.im), -sin(z.re) * sinh(z.im))
-sinh(z::Complex) = Complex(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im))
-cosh(z::Complex) = Complex(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im))
+# An exact zero stays one, even against a factor that has overflowed.
+scaled_part(a, b) = iszero(a) ? flipsign(a, b) : iszero(b) ? flipsign(b, a) : a * b
+finite_sincos(x) = isinf(x) ? (oftype(x, NaN), oftype(x, NaN)) : sincos(x)
+function sin(z::Complex)
+    s, c = finite_sincos(z.re)
+    Complex(scaled_part(s, cosh(z.im)), isnan(c) & isinf(z.im) ? z.im : scaled_part(c, sinh(z.im)))
+end
+function cos(z::Complex)
+    s, c = finite_sincos(z.re)
+    Complex(isnan(c) & isinf(z.im) ? abs(z.im) : c * cosh(z.im), -scaled_part(s, sinh(z.im)))
+end
+sinh(z::Complex) = (w = sin(Complex(z.im, z.re)); Complex(w.im, w.re))
+cosh(z::Complex) = cos(Complex(float(z.im), -float(z.re)))
 sinpi(z::Complex) = Complex(sinpi(z.re) * cosh(π * z.im), cospi(z.re) * sinh(π * z.im))
 cospi(z::Complex) = Complex(cospi(z.re) * cosh(π * z.im), -sinpi(z.re) * sinh(π * z.im))
 deg2rad(z::Complex) = Complex(deg2rad(z.re), deg2rad(z.im))
@@ -193,13 +206,19 @@ turned(f, z) = (w = f(Complex(-float(z.im), float(z.re))); Complex(w.im, -w.re))
 # Kahan's form, which does not overflow on the way.
 function tanh(number::Complex)
     z = float(number)
+    isnan(z.re) & iszero(z.im) && return z
+    (abs(z.re) > 40) & !isfinite(z.im) && return Complex(sign(z.re), copysign(zero(z.im), z.im))
     abs(z.re) > 40 && return Complex(sign(z.re), 2 * sin(2 * z.im) * exp(-2 * abs(z.re)))
     t, s = tan(z.im), sinh(z.re)
     stretch = 1 + t * t
     Complex(stretch * sqrt(1 + s * s) * s, t) / (1 + stretch * s * s)
 end
 
-expm1(z::Complex) = Complex(expm1(z.re) * cos(z.im) - 2 * sin(z.im / 2)^2, exp(z.re) * sin(z.im))
+function expm1(z::Complex)
+    iszero(z.im) && return Complex(expm1(z.re), z.im)
+    isfinite(z) || return exp(z) - 1
+    Complex(expm1(z.re) * cos(z.im) - 2 * sin(z.im / 2)^2, exp(z.re) * sin(z.im))
+end
 exp2(z::Complex) = exp2(z.re) * cis(z.im * log(oftype(float(z.im), 2)))
 exp10(z::Complex) = exp10(z.re) * cis(z.im * log(oftype(float(z.im), 10)))
 function log1p(z::Complex)
@@ -208,19 +227,29 @@ end
 
 # The inverse functions take Kahan's forms, in which the sign of a zero picks the side of a cut.
 function asin(z::Complex)
+    isinf(z) && return Complex(atan(z.re, abs(z.im)), copysign(oftype(float(z.im), Inf), z.im))
+    iszero(z.re) & isnan(z.im) && return float(z)
     below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
     Complex(atan(z.re, real(below * above)), asinh(imag(conj(below) * above)))
 end
 function acos(z::Complex)
+    isinf(z) && return Complex(atan(abs(z.im), z.re), -copysign(oftype(float(z.im), Inf), z.im))
+    iszero(z.re) & isnan(z.im) && return Complex(acos(z.re), z.im)
     below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
     Complex(2 * atan(below.re, above.re), asinh(imag(conj(above) * below)))
 end
 function acosh(z::Complex)
+    isinf(z) && return Complex(oftype(float(z.re), Inf), angle(z))
     below, above = sqrt(float(z) - 1), sqrt(float(z) + 1)
     Complex(asinh(real(conj(below) * above)), 2 * atan(below.im, above.re))
 end
 function atanh(number::Complex)
     x, y = abs(float(number.re)), float(number.im)
+    iszero(x) & isnan(y) && return float(number)
+    if isinf(number) | (max(x, abs(y)) > inv(eps(typeof(x)))) # where the squares could overflow
+        quarter_turn = isnan(y) ? y : copysign(oftype(y, π) / 2, y)
+        return Complex(copysign(real(inv(float(number))), number.re), quarter_turn)
+    end
     re = log1p(4 * x / ((1 - x)^2 + y * y)) / 4
     Complex(copysign(re, number.re), atan(2 * y, (1 - x) * (1 + x) - y * y) / 2)
 end

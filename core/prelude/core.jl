@@ -219,6 +219,7 @@ struct Some{T}
     value::T
 end
 
+==(a::Some, b::Some) = a.value == b.value
 convert_other(::Type{Some{T}}, x::Some) where {T} = Some{T}(x.value)
 convert_other(::Type{Ref{T}}, x) where {T} = RefValue{T}(x)
 

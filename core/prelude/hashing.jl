@@ -15,6 +15,7 @@ hash(x, seed::UInt) = mix_bits(objectid(x) % UInt + 3 * seed)
 hash(s::AbstractString, seed::UInt) = mix_bits(objectid(String(s)) % UInt + 3 * seed)
 hash(x::MachineReal, seed::UInt) =
     mix_bits(cast_bits(UInt64, isnan(x) ? NaN : Float64(x)) + 3 * seed)
+hash(x::Some, seed::UInt) = hash(x.value, seed + 1)
 hash(z::Complex, seed::UInt) = isequal(z.im, 0) ? hash(z.re, seed) : hash(z.im, hash(z.re, seed))
 function hash(items::Union{AbstractArray,Tuple,NamedTuple,Pair}, seed::UInt)
     fold_left(identity, (seed, x) -> hash(x, seed), items, seed + 1)

@@ -122,6 +122,7 @@ sign(x::Union{Bool,BitUnsigned}) = cast_number(typeof(x), x != zero(x))
 "`xor(a, b)` is the bitwise exclusive or."
 xor(a::T, b::T) where {T<:MachineInteger} = xor_int(a, b)
 xor(a::MachineInteger, b::MachineInteger) = xor_int(wrap_operands(a, b)...)
+xor(a::Integer) = a
 xor(a, b, c, others...) = tuple_fold(xor, xor(xor(a, b), c), others)
 "Another name for `xor`."
 const ⊻ = xor

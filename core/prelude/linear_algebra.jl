@@ -144,6 +144,7 @@ function square_size(A::AbstractMatrix)
     size(A, 1) == size(A, 2) ? size(A, 1) :
         throw(DimensionMismatch(string("a matrix of size ", size(A), " is not square")))
 end
+isone(A::AbstractMatrix) = A == I
 const checksquare = square_size
 one(A::AbstractMatrix{T}) where {T} = Matrix{T}(I, square_size(A), square_size(A))
 function ^(A::AbstractMatrix, n::Integer)

@@ -38,6 +38,7 @@ isapprox(::MaybeNumber, ::MaybeNumber; options...) = missing
 
 +(::Missing) = missing
 -(::Missing) = missing
+*(::Missing) = missing
 !(::Missing) = missing
 ~(::Missing) = missing
 abs(::Missing) = missing

@@ -15,6 +15,7 @@ function (::Type{T})(items = ()) where {T<:NamedTuple}
         named_tuple(Val(names), chosen)
 end
 names_of(::Type{<:NamedTuple{names}}) where {names} = names
+fieldnames(T::Type{<:NamedTuple}) = names_of(T)
 function convert_other(::Type{T}, nt::NamedTuple) where {T<:NamedTuple}
     names_of(T) === keys(nt) ? T(nt) : throw(MethodError(convert, (T, nt)))
 end
@@ -31,6 +32,7 @@ indexed_iterate(nt::NamedTuple, i::Int, state = 1) = (getfield(nt, i), i + 1)
 getindex(nt::NamedTuple, key::Union{Int,Symbol}) = getfield(nt, key)
 getindex(nt::NamedTuple, names::Union{Tuple{Vararg{Symbol}},AbstractVector{Symbol}}) =
     NamedTuple{(names...,)}(nt)
+getindex(nt::NamedTuple, ::Colon) = nt
 haskey(nt::NamedTuple, name::Symbol) = has_name(keys(nt), name)
 haskey(nt::NamedTuple, i::Integer) = 1 <= i <= nfields(nt)
 get(nt::NamedTuple, key::Union{Int,Symbol}, default) = haskey(nt, key) ? getfield(nt, key) : default

@@ -55,7 +55,7 @@ end
 function invmod(x::Integer, m::Integer)
     shared, factor, _ = gcdx(Int(mod(x, m)), Int(m))
     shared == 1 || throw(DomainError((x, m), "numbers that share a factor have no inverse"))
-    mod(factor, m)
+    mod(factor, m) % promote_typeof(x, m)
 end
 
 "`powermod(x, n, m)` is `mod(x^n, m)`, with no overflow on the way."

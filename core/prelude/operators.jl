@@ -46,7 +46,8 @@ last.
 isless(a::Real, b::Real) = (a < b) | (b isa AbstractFloat && isnan(b) && !isnan(a))
 
 "`cmp(a, b)` is -1, 0 or 1 as `a` sorts before, with or after `b`."
-cmp(a, b) = isless(a, b) ? -1 : isless(b, a) ? 1 : 0
+cmp(a, b) = cmp(isless, a, b)
+cmp(less, a, b) = less(a, b) ? -1 : less(b, a) ? 1 : 0
 
 "`min(a, b...)` is the least of its arguments, or `NaN` if one is."
 min(a, b) = (a === missing) | (b === missing) ? missing : ifelse(isless(b, a), b, a)
@@ -58,6 +59,7 @@ max(a::Real) = a
 max(a, b, c, others...) = tuple_fold(max, max(max(a, b), c), others)
 "`minmax(a, b)` is `(min(a, b), max(a, b))`."
 minmax(a, b) = (min(a, b), max(a, b))
+minmax(a::Real) = (a, a)
 
 "`clamp(x, low, high)` is the value nearest to `x` from `low` to `high`."
 function clamp(x, low, high)

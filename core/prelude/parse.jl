@@ -59,11 +59,11 @@ end
 "`parse(T, text; base)` reads a number of type `T`. White space around it is ignored."
 function parse(::Type{T}, text::Textual; base = nothing) where {T}
     result = parsed(T, string(text), text isa AbstractChar ? something(base, 10) : base)
-    result isa Exception ? throw(result) : result
+    result isa Exception ? throw(result) : result::T
 end
 
 "`tryparse(T, text; base)` is `parse`, but gives `nothing` where that raises an error."
 function tryparse(::Type{T}, text::AbstractString; base = nothing) where {T}
     result = parsed(T, text, base)
-    result isa Exception ? nothing : result
+    result isa Exception ? nothing : result::T
 end

@@ -73,7 +73,7 @@ with_rounding_error(a, b, carried) = (product = a * b; (product, fma(a, b, -prod
 function ^(x::T, y::T) where {T<:IEEEFloat}
     (x < 0) & (abs(y - trunc(y)) > 0) &&
         throw(DomainError(x, "a negative number has no real fractional power; try complex(x)^y"))
-    result = pow_float(x, y)
+    result = ifelse(y == 2, x * x, pow_float(x, y)) # so that `x^2.0` is `x^2`
     # SLEEF overflows early. Half of the least `y` would be zero.
     isinf(result) & (abs(y) > 0.5) ? copysign(abs2(pow_float(abs(x), y / 2)), result) : result
 end

@@ -41,18 +41,27 @@ intersect(i::Integer, r::AbstractUnitRange{<:Integer}) = intersect(r, i:i)
 intersect(a::AbstractRange, b::AbstractRange, c::AbstractRange, others::AbstractRange...) =
     tuple_fold(intersect, a, (b, c, others...))
 
+intersect(r::AbstractRange, v::Vector) = intersect(v, r)
+
 # The shared elements are evenly spaced, and run in the direction of `a`.
 function intersect(a::OrdinalRange{<:Union{Integer,Char}}, b::OrdinalRange{<:Union{Integer,Char}})
-    gap = lcm(abs(step(a)), abs(step(b)))
     isempty(a) | isempty(b) && return counted_range(first(a), step(a), 0)
+    gap = flipsign(lcm(step(a), step(b)), step(a))
     shared = within(a, extrema(b)...)
-    # After this many elements of `a`, the two fall into step again.
-    period = div(gap, abs(step(a)))
-    k = findfirst(in(b), first(shared, period))
-    k === nothing ? counted_range(first(a), flipsign(gap, step(a)), 0) :
-        StepRange(shared[k], flipsign(gap, step(a)), last(shared))
+    # After so many elements of `a`, the two fall into step again.
+    for x in take(shared, div(gap, step(a)))
+        x in b && return StepRange(x, gap, last(shared))
+    end
+    counted_range(first(a), gap, 0)
 end
+
+# Distances are unsigned, so this holds for a range over all the integers.
 function within(r, low, high)
-    near, far = step(r) > 0 ? (low, high) : (high, low)
-    r[max(1, cld(near - first(r), step(r)) + 1):min(length(r), fld(far - first(r), step(r)) + 1)]
+    near, far = step(r) > 0 ? (max(first(r), low), min(last(r), high)) :
+        (min(first(r), high), max(last(r), low))
+    gap = magnitude(step(r)) % UInt
+    to_next = (gap - distance(first(r), near) % gap) % gap
+    reaches = (step(r) > 0 ? near <= far : near >= far) && to_next <= distance(near, far)
+    reaches ? StepRange(advance(near, flipsign(to_next % Int, step(r))), step(r), far) :
+        counted_range(first(r), step(r), 0)
 end

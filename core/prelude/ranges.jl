@@ -153,3 +153,4 @@ function sum(r::AbstractRange{<:Real})
 end
 minimum(r::AbstractRange) = isempty(r) ? throw(empty_reduction()) : min(first(r), last(r))
 maximum(r::AbstractRange) = isempty(r) ? throw(empty_reduction()) : max(first(r), last(r))
+extrema(r::AbstractRange) = (minimum(r), maximum(r))

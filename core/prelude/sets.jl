@@ -39,6 +39,8 @@ filter!(keep, s::Set) = (filter!(entry -> keep(entry.first), s.dict); s)
 <=(a::AbstractSet, b::AbstractSet) = a ⊆ b
 
 as_set(items) = items isa AbstractSet ? items : Set(items)
+# What `in` searches quickly.
+searchable(items) = items isa OrdinalRange ? items : as_set(items)
 
 # The distinct items, in a set if `model` is one and else in a vector.
 function distinct_like(model, collections::Tuple, items)
@@ -62,7 +64,7 @@ setdiff!(v::AbstractVector, others...) = copy!(v, setdiff(v, others...))
 symdiff!(s, others...) = copy!(s, symdiff(s, others...))
 "`intersect(a, others...)` holds the items of `a` that are in all the others."
 function intersect(a, others...)
-    sets = map(as_set, others)
+    sets = map(searchable, others)
     distinct_like(a, (a, others...), Filter(x -> all(s -> x in s, sets), a))
 end
 
@@ -70,7 +72,7 @@ end
 const ∩ = intersect
 "`setdiff(a, others...)` holds the items of `a` that are in none of the others."
 function setdiff(a, others...)
-    sets = map(as_set, others)
+    sets = map(searchable, others)
     distinct_like(a, a isa AbstractSet ? (a,) : (a, others...),
                   Filter(x -> !any(s -> x in s, sets), a))
 end
@@ -98,7 +100,7 @@ const ⊆ = issubset
 "`issetequal(a, b)` tells whether two collections hold the same items, in any order."
 issetequal(a, b) = ((s, t) = (as_set(a), as_set(b)); length(s) == length(t) && issubset(s, t))
 "`isdisjoint(a, b)` tells whether two collections share no item."
-isdisjoint(a, b) = !any(in(as_set(b)), a)
+isdisjoint(a, b) = !any(in(searchable(b)), a)
 
 """
 `unique([f,] items)` is a vector of the items without repeats, or without repeats of `f`, in their

@@ -10,7 +10,7 @@ function show(io::IO, d::AbstractDict{K,V}) where {K,V}
     print(io, ")")
 end
 function show(io::IO, s::Set)
-    isempty(s) ? print(io, typeof(s), "()") :
+    isempty(s) ? print(io, known_type(io) === typeof(s) ? "Set" : typeof(s), "()") :
         (print(io, "Set("); show(io, collect(s)); print(io, ")"))
 end
 show(io::IO, side::Union{KeySet,ValueIterator}) = show(io, collect(side))

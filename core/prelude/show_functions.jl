@@ -14,11 +14,13 @@ end
 print(io::IO, f::Function) =
     is_callable_struct(f) ? invokelatest(show, io, f) : print(io, nameof(f))
 summary(io::IO, f::Function) = show(io, PlainText(), f)
+show(io::IO, f::BroadcastFunction) = print(io, BroadcastFunction, "(", repr(f.f), ")")
 show(io::IO, f::Splat) = print(io, "splat(", f.f, ")")
 function show(io::IO, f::ComposedFunction)
-    f.outer === (!) && return print(io, "!", operand_text(f.inner, f.inner isa ComposedFunction))
-    print(io, operand_text(f.outer, false), " ∘ ", operand_text(f.inner, false))
+    f.outer === (!) && return print(io, "!", operand_text(f.inner, is_chain(f.inner)))
+    print(io, operand_text(f.outer, false), " ∘ ", operand_text(f.inner, is_chain(f.inner)))
 end
+is_chain(f) = f isa ComposedFunction && f.outer !== (!)
 operand_text(f, is_compound) =
     is_compound || is_operator_name(repr(f))::Bool ? string("(", repr(f), ")") : repr(f)
 

@@ -6,7 +6,8 @@ export sort, sort!, sortperm, issorted, partialsort, partialsortperm, searchsort
 const INSERTION_RUN = 8
 
 # The function that tells whether its first argument must come before its second.
-function ordering(; lt = isless, by = identity, rev = false, alg = nothing, order = nothing)
+function ordering(; lt = isless, by = identity, rev = false, alg = nothing, order = nothing,
+                  scratch = nothing)
     order === nothing || refuse("the keyword `order`")
     forward = by === identity ? lt : (a, b) -> lt(by(a), by(b))
     rev === true ? (a, b) -> forward(b, a) : forward

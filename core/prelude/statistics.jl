@@ -32,7 +32,7 @@ function var(items; corrected = true, mean = nothing, dims = :)
     centre = mean === nothing ? Base.mean(A; dims) : mean
     dims isa Colon ||
         return sum(abs2.(A .- centre); dims) ./ max(reduced_count(A, dims) - corrected, 0)
-    isempty(A) ? real(centre) : sum(x -> abs2.(x - centre), A) / (length(A) - corrected)
+    isempty(A) ? real(Base.mean(A)) : sum(x -> abs2.(x - centre), A) / (length(A) - corrected)
 end
 function var(r::AbstractRange{<:Real})
     count = length(r)
@@ -90,7 +90,9 @@ centred(A, dims) =
 `cov(x[, y]; corrected = true)` is the covariance of two vectors, or the matrix of it for the
 columns of matrices.
 """
-function cov(x::AbstractVecOrMat, y::AbstractVecOrMat = x; corrected = true, dims = 1)
+cov(x::AbstractVector; corrected = true) = var(x; corrected)
+cov(A::AbstractMatrix; options...) = cov(A, A; options...)
+function cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected = true, dims = 1)
     a = centred(x, dims)
     transpose(a) * conj(centred(y, dims)) / (size(a, 1) - corrected)
 end

@@ -198,7 +198,7 @@ chopsuffix(s::AbstractString, suffix::AbstractString) =
     byte_span(s, 1, sizeof(s) - (endswith(s, suffix) ? sizeof(suffix) : 0))
 
 function padding(text, width, filler)
-    missing_width = max(0, width - textwidth(text))
+    missing_width = max(0, Int(width) - textwidth(text))
     unit = textwidth(filler)
     unit > 0 || missing_width == 0 || throw(ArgumentError("padding must have a width"))
     missing_width == 0 ? "" :

@@ -93,9 +93,7 @@ function convert_other(::Type{T}, t::Tuple) where {T<:Tuple}
     converted = tuple_map((x, i) -> convert_item(T, x, i), t, index_tuple(nfields(t)))
     converted isa T ? converted : throw(MethodError(convert, (T, t)))
 end
-convert_item(T, x, i) = convert(item_type(T, i), x)
-item_type(T, i) = isconcretetype(T) && i > fieldcount(T) ? Any : fieldtype(T, i)
-item_type(::Type{Tuple{Vararg{S}}}, i) where {S} = S
+convert_item(T, x, i) = isconcretetype(T) && i > fieldcount(T) ? x : convert(fieldtype(T, i), x)
 
 indexed_iterate(t::Tuple, i::Int, state = 1) = (getfield(t, i), add_int(i, 1))
 function indexed_iterate(items, i::Int, state...)

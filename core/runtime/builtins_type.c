@@ -70,10 +70,26 @@ static Type *under_wheres_of(Type *part, const Type *whole) {
 }
 
 BUILTIN(builtin_fieldcount) {
+    const Type *type = type_unwrap(expect_nominal(arguments[0]));
+    if (type->family == type_family(types.named_tuple) &&
+        type->parameters.items[0]->kind == TYPE_VALUE)
+        return box_int((int64_t)field_count(type->parameters.items[0]->value));
     return box_int((int64_t)type_fields(with_definite_fields(arguments[0]))->count);
 }
 
+// The type of item `index` of a tuple type that ends in a Vararg, or NULL for any other type.
+static Type *open_tuple_item(const Type *type, Value *index) {
+    const TypeList *items = &type->parameters;
+    if (!type_is_tuple(type) || !items->count || LAST(*items)->kind != TYPE_VARARG ||
+        index->type != types.int64 || unbox_int(index) < 1)
+        return NULL;
+    size_t position = (size_t)unbox_int(index) - 1;
+    return position + 1 < items->count ? items->items[position] : LAST(*items)->element;
+}
+
 BUILTIN(builtin_fieldtype) {
+    Type *item = open_tuple_item(type_unwrap(expect_nominal(arguments[0])), arguments[1]);
+    if (item) return type_as_value(under_wheres_of(item, (Type *)arguments[0]));
     Type *type = with_definite_fields(arguments[0]);
     Type *field = type_fields(type)->items[expect_field_of(type, arguments[1])];
     return type_as_value(under_wheres_of(field, (Type *)arguments[0]));

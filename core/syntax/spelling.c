@@ -9,28 +9,39 @@
 
 enum { LONGEST_OPERATOR = 4 }; // in bytes
 
-static const char comparisons[] =
-    "> < >= ≥ <= ≤ == === ≡ != ≠ !== ≢ ∈ ∉ ∋ ∌ ⊆ ⊈ ⊂ ⊄ ⊊ ⊇ ⊉ ⊃ ⊅ ⊋ <: >: "
-    "≈ ≉ ≃ ≄ ≅ ≇ ∝ ∥ ∦ ≐ ≜ ≝ ≟ ≪ ≫ ≲ ≳ ≺ ≻ ≼ ≽ ⊏ ⊐ ⊑ ⊒ ⊢ ⊣ ⟂ ⩵ ⩽ ⩾ ⪯ ⪰";
 static const char *const spellings[] = {
     [PRECEDENCE_NONE] = "! ¬ √ ∛ ∜ $ ...",
     [PRECEDENCE_ASSIGNMENT] = "= += -= −= *= /= //= \\= ^= ÷= %= <<= >>= >>>= |= &= ⊻= ~ ≔ ⩴ ≕",
     [PRECEDENCE_PAIR] = "=>",
-    [PRECEDENCE_ARROW] = "--> <-- <--> ← → ↔ ↚ ↛ ↞ ↠ ↢ ↣ ↦ ↤ ↮ ⇎ ⇍ ⇏ ⇐ ⇒ ⇔ ⟵ ⟶ ⟷ ⟹ ⟺ ⟼ ⇄ ⇆ ⇌",
+    [PRECEDENCE_ARROW] = "--> <-- <-->",
     [PRECEDENCE_OR] = "||",
     [PRECEDENCE_AND] = "&&",
-    [PRECEDENCE_COMPARISON] = comparisons,
+    [PRECEDENCE_COMPARISON] = "> < >= <= == === != !== <: >:",
     [PRECEDENCE_PIPE_LEFT] = "<|",
     [PRECEDENCE_PIPE_RIGHT] = "|>",
-    [PRECEDENCE_RANGE] = ": .. … ⁝ ⋮ ⋱ ⋰ ⋯",
-    [PRECEDENCE_PLUS] = "+ - − | ++ ⊕ ⊖ ⊞ ⊟ ∪ ∨ ⊔ ± ∓ ∔ ∸ ⊎ ⊻ ⊽ ⋎ ⋓",
-    [PRECEDENCE_TIMES] =
-        "* / ÷ % & \\ ⋅ \u00b7 \u0387 ∘ × ∩ ∧ ⊗ ⊘ ⊙ ⊚ ⊛ ⊠ ⊡ ⊓ ∗ ∙ ∤ ≀ ⊼ ⋄ ⋆ ⋉ ⋊ ⋏ ⋒ ▷",
+    [PRECEDENCE_RANGE] = ": ..",
+    [PRECEDENCE_PLUS] = "+ - − | ++ ± ∓",
+    [PRECEDENCE_TIMES] = "* / % & \\ \u00b7 \u0387 ⋆",
     [PRECEDENCE_RATIONAL] = "//",
     [PRECEDENCE_SHIFT] = "<< >> >>>",
-    [PRECEDENCE_POWER] = "^ ↑ ↓ ⇵",
+    [PRECEDENCE_POWER] = "^",
     [PRECEDENCE_DECLARATION] = "::",
     [PRECEDENCE_LAMBDA] = "->",
+};
+// The other binary operators are one character each, and are indexed when they are first met.
+static const char *const symbols[] = {
+    [PRECEDENCE_ARROW] =
+        ("←→↔↚↛↜↝↞↠↢↣↤↦↩↪↫↬↮↶↷↺↻↼↽⇀⇁⇄⇆⇇⇉⇋⇌⇍⇎⇏⇐⇒⇔⇚⇛⇜⇝⇠⇢⇴⇶⇷⇸⇹⇺⇻⇼⇽⇾⇿⟵⟶⟷⟹⟺⟻⟼⟽⟾⟿⤀⤁⤂⤃⤄⤅⤆⤇⤌⤍⤎⤏⤐⤑⤔"
+         "⤕⤖⤗⤘⤝⤞⤟⤠⥄⥅⥆⥇⥈⥊⥋⥎⥐⥒⥓⥖⥗⥚⥛⥞⥟⥢⥤⥦⥧⥨⥩⥪⥫⥬⥭⥰⥷⥺⧴⬰⬱⬲⬳⬴⬵⬶⬷⬸⬹⬺⬻⬼⬽⬾⬿⭀⭁⭂⭃⭄⭇⭈⭉⭊⭋⭌￩￫"),
+    [PRECEDENCE_COMPARISON] =
+        ("∈∉∊∋∌∍∝∥∦∷∺∻∽∾≁≂≃≄≅≆≇≈≉≊≋≌≍≎≐≑≒≓≖≗≘≙≚≛≜≝≞≟≠≡≢≣≤≥≦≧≨≩≪≫≬≭≮≯≰≱≲≳≴≵≶≷≸≹≺≻≼≽≾≿⊀⊁⊂⊃⊄⊅"
+         "⊆⊇⊈⊉⊊⊋⊏⊐⊑⊒⊜⊢⊣⊩⊬⊮⊰⊱⊲⊳⊴⊵⊶⊷⋍⋐⋑⋕⋖⋗⋘⋙⋚⋛⋜⋝⋞⋟⋠⋡⋢⋣⋤⋥⋦⋧⋨⋩⋪⋫⋬⋭⋲⋳⋴⋵⋶⋷⋸⋹⋺⋻⋼⋽⋾⋿⟂⟈⟉⟒⦷⧀⧁⧡⧣⧤⧥⩦⩧⩪"
+         "⩫⩬⩭⩮⩯⩰⩱⩲⩳⩵⩶⩷⩸⩹⩺⩻⩼⩽⩾⩿⪀⪁⪂⪃⪄⪅⪆⪇⪈⪉⪊⪋⪌⪍⪎⪏⪐⪑⪒⪓⪔⪕⪖⪗⪘⪙⪚⪛⪜⪝⪞⪟⪠⪡⪢⪣⪤⪥⪦⪧⪨⪩⪪⪫⪬⪭⪮⪯⪰⪱⪲⪳⪴⪵⪶⪷⪸⪹⪺⪻"
+         "⪼⪽⪾⪿⫀⫁⫂⫃⫄⫅⫆⫇⫈⫉⫊⫋⫌⫍⫎⫏⫐⫑⫒⫓⫔⫕⫖⫗⫘⫙⫪⫫⫷⫸⫹⫺"),
+    [PRECEDENCE_RANGE] = "…⁝⋮⋯⋰⋱",
+    [PRECEDENCE_PLUS] = "¦∔∨∪∸≏⊎⊔⊕⊖⊞⊟⊻⊽⋎⋓⟇⧺⧻⨈⨢⨣⨤⨥⨦⨧⨨⨩⨪⨫⨬⨭⨮⨹⨺⩁⩂⩅⩊⩌⩏⩐⩒⩔⩖⩗⩛⩝⩡⩢⩣",
+    [PRECEDENCE_TIMES] = "×÷⅋∗∘∙∤∧∩≀⊍⊓⊗⊘⊙⊚⊛⊠⊡⊼⋄⋅⋇⋉⋊⋋⋌⋏⋒⌿▷⟑⟕⟖⟗⦸⦼⦾⦿⧶⧷⨇⨝⨟⨰⨱⨲⨳⨴⨵⨶⨷⨸⨻⨼⨽⩀⩃⩄⩋⩍⩎⩑⩓⩕⩘⩚⩜⩞⩟⩠⫛",
+    [PRECEDENCE_POWER] = "↑↓⇵⟰⟱⤈⤉⤊⤋⤒⤓⥉⥌⥍⥏⥑⥔⥕⥘⥙⥜⥝⥠⥡⥣⥥⥮⥯￪￬",
 };
 static const char unary_operators[] = "+ - − ! ~ ¬ √ ∛ ∜ ± ∓ ⋆ <: >: :: $";
 static const char syntactic_operators[] = "&& || :: -> ... $"; // and the assignments
@@ -57,27 +68,44 @@ static bool listed(const char *list, const char *word, size_t length) {
     return false;
 }
 
+static const Spelled *index_operator(const char *word, size_t length, size_t level) {
+    bool assigns = level == PRECEDENCE_ASSIGNMENT && word[length - 1] == '=';
+    Operator meaning = {.name = normal_name(word, length),
+                        .length = length,
+                        .precedence = (Precedence)level,
+                        .unary = listed(unary_operators, word, length),
+                        .syntactic = assigns || listed(syntactic_operators, word, length)};
+    Spelled *spelled =
+        NEW(Spelled, word, length, meaning, !listed(undottable_operators, word, length));
+    table_insert(&operators, hash_bytes(word, length), spelled);
+    return spelled;
+}
+
 static void index_operators(void) {
     for (size_t level = 0; level < COUNT(spellings); level++)
         for (const char *word = spellings[level]; word && *word; word += strspn(word, " ")) {
             size_t length = strcspn(word, " ");
-            bool assigns = level == PRECEDENCE_ASSIGNMENT && word[length - 1] == '=';
-            Operator meaning = {.name = normal_name(word, length),
-                                .length = length,
-                                .precedence = (Precedence)level,
-                                .unary = listed(unary_operators, word, length),
-                                .syntactic = assigns || listed(syntactic_operators, word, length)};
-            bool dottable = !listed(undottable_operators, word, length);
-            table_insert(&operators, hash_bytes(word, length),
-                         NEW(Spelled, word, length, meaning, dottable));
+            index_operator(word, length, level);
             word += length;
         }
 }
 
+static const Spelled *index_symbol(const char *bytes, size_t length) {
+    int32_t code = 0;
+    if (length < 2 || read_character(bytes, &code) != length) return NULL;
+    for (size_t level = 0; level < COUNT(symbols); level++) {
+        const char *list = symbols[level];
+        const char *found = list ? memmem(list, strlen(list), bytes, length) : NULL;
+        if (found) return index_operator(found, length, level);
+    }
+    return NULL;
+}
+
 static const Spelled *find_operator(const char *bytes, size_t length) {
     if (!operators.count) index_operators();
-    return table_find(&operators, hash_bytes(bytes, length), spelled_alike,
-                      &(Spelled){.bytes = bytes, .length = length});
+    const Spelled *found = table_find(&operators, hash_bytes(bytes, length), spelled_alike,
+                                      &(Spelled){.bytes = bytes, .length = length});
+    return found ? found : index_symbol(bytes, length);
 }
 
 static const Spelled *longest_operator(const char *text) {
