@@ -12,15 +12,23 @@ function accumulate(op, items; init = no_init)
     items isa Tuple ? Tuple(steps) : steps
 end
 
+first_step(op, init, x) = init === no_init ? reduce_first(op, x) : op(init, x)
+
+# The first two totals are promoted. The types of any later ones are added to that, and not joined.
 function accumulated_eltype(op, T, init)
-    is_plain_sum = init === no_init && (is_sum(op) | is_product(op)) && T <: MachineReal &&
-        isconcretetype(T)
-    is_plain_sum && return typeof(reduce_first(op, zero(T)))
-    op === add_sum && init === no_init && T <: Real && isabstracttype(T) && return Real
-    S = joined_union(return_type(op, init === no_init ? T : typeof(init), T))
-    S === Union{} && return T
-    init === no_init && !(T <: Number && S <: Number) ?
-        promote_type(return_type(reduce_first, typeof(op), T), S) : S
+    is_widening = init === no_init && (op === add_sum) | (op === mul_prod) && T <: Real
+    is_widening && T <: MachineReal && isconcretetype(T) && return typeof(reduce_first(op, zero(T)))
+    First = return_type(x -> first_step(op, init, x), T)
+    S = with_later_totals(op, promote_type(First, return_type(op, First, T)), T)
+    S === Union{} ? T : S === Any && is_widening ? Real : S
+end
+
+inferred_eltype(running::Accumulate) =
+    accumulated_eltype(running.f, inferred_eltype(running.itr), running.init)
+
+function with_later_totals(op, S, T)
+    Wider = Union{S,return_type(op, S, T)}
+    Wider <: S ? S : length(union_members(Wider)) > 3 ? Any : with_later_totals(op, Wider, T)
 end
 
 "`accumulate!(op, result, A; dims, init)` is `accumulate` into `result`."
@@ -30,14 +38,32 @@ function accumulate!(op, result::AbstractArray, A::AbstractArray; dims = nothing
     dims === nothing || dims >= 1 ||
         throw(ArgumentError(string("`dims` must be positive, not ", dims)))
     isempty(A) && return result
-    before = dims === nothing ? 1 : prod(d -> size(A, d), 1:dims-1; init = 1)
-    count = dims === nothing ? Int(length(A)) : size(A, dims)
-    for base in 0:before*count:length(A)-1
-        for i in base+1:base+before
-            result[i] = init === no_init ? reduce_first(op, A[i]) : op(init, A[i])
+    dims === nothing && return accumulate_runs!(op, result, A, init, Int(length(A)))
+    dims > ndims(A) && return copyto!(result, A)
+    count = Int(size(A, dims))
+    dims == 1 && return accumulate_runs!(op, result, A, init, count)
+    accumulate_slices!(op, result, A, init, Int(prod(d -> size(A, d), 1:dims-1)), count)
+end
+
+# Along runs of `count` consecutive elements. A total keeps its own type, whatever `result` holds.
+function accumulate_runs!(op, result, A, init, count::Int)
+    for base in 0:count:Int(length(A))-1
+        total = result[base+1] = first_step(op, init, A[base+1])
+        for i in base+2:base+count
+            total = result[i] = op(total, A[i])
         end
-        for i in base+before+1:base+before*count
-            result[i] = op(result[i-before], A[i])
+    end
+    result
+end
+
+# Along runs of `count` slices, each of `width` elements.
+function accumulate_slices!(op, result, A, init, width::Int, count::Int)
+    for base in 0:width*count:Int(length(A))-1
+        for i in base+1:base+width
+            result[i] = first_step(op, init, A[i])
+        end
+        for i in base+width+1:base+width*count
+            result[i] = op(result[i-width], A[i])
         end
     end
     result
@@ -67,7 +93,8 @@ function running_sum!(result, v, before, start::Int, stop::Int)
     if stop - start >= 127
         middle = start + (stop - start + 1) >> 1
         left = running_sum!(result, v, before, start, middle - 1)
-        return add_sum(left, running_sum!(result, v, add_sum(before, left), middle, stop))
+        right = running_sum!(result, v, add_sum(before, left), middle, stop)
+        return convert(eltype(result), add_sum(left, right))
     end
     total = v[start]
     result[start] = add_sum(before, total)
@@ -75,7 +102,7 @@ function running_sum!(result, v, before, start::Int, stop::Int)
         total = add_sum(total, v[i])
         result[i] = add_sum(before, total)
     end
-    total
+    convert(eltype(result), total)
 end
 
 "`cumprod(A; dims)` is the running product."

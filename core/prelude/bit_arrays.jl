@@ -39,6 +39,8 @@ trues(dims...) = fill!(falses(dims...), true)
 (::Type{B})() where {B<:BitArray} = falses(0)::B
 function (::Type{B})(items) where {B<:BitArray}
     source = items isa AbstractArray ? items : collect(items)
+    BitArray{ndims(source)} <: B ||
+        throw(DimensionMismatch(string("a ", B, " cannot have size ", size(source))))
     copy_elements!(falses(size(source)), source)::B
 end
 
