@@ -23,7 +23,9 @@ typedef struct {
     Location *locations;      // the same
     Kernel *kernel;
     Instruction *status;
-    Instruction *lines; // of a reduction, passed after the kernel's arguments
+    Value *reduction;   // or NULL
+    Type *partials;     // as `broadcast_reduce!` takes it, or NULL to reduce in order
+    Instruction *lines; // with partials: passed after the kernel's arguments
 } DirectCall;
 
 static Instruction *extent_of(const DirectCall *call, size_t position, size_t dimension) {
@@ -133,21 +135,25 @@ static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *re
     return invoke;
 }
 
-static Instruction *store_if_fit(Inference *inference, bool fits, void *context) {
-    DirectCall *call = context;
-    if (!fits) return dynamic_call(inference, types.nothing, call->call, 3);
+// Gives whether every element was computed.
+static Instruction *run_whole(DirectCall *call) {
     bool has_status = call->kernel->nest->function->result_types.count;
     Entry *entry = plan_has_bits(call->kernel->plan) ? run_on_bits : compile_and_run;
     call->status = invoke_kernel(call, entry, has_status ? types.int64 : types.nothing);
-    if (!has_status) return ir_constant(nothing_value);
-    return infer_if(inference, typed_operation(&call->operands, "eq_int", call->status, ir_int(0)),
-                    resume_if_failed, call);
+    return has_status ? typed_operation(&call->operands, "eq_int", call->status, ir_int(0))
+                      : ir_bool(true);
+}
+
+static Instruction *store_if_fit(Inference *inference, bool fits, void *context) {
+    DirectCall *call = context;
+    if (!fits) return dynamic_call(inference, types.nothing, call->call, 3);
+    return infer_if(inference, run_whole(call), resume_if_failed, call);
 }
 
 static Instruction *reduce_if_fit(Inference *inference, bool fits, void *context) {
-    const DirectCall *call = context;
-    return fits ? invoke_kernel(call, reduce_directly, types.boolean)
-                : dynamic_call(inference, types.boolean, call->call, 5);
+    DirectCall *call = context;
+    if (!fits) return dynamic_call(inference, types.boolean, call->call, 5);
+    return call->partials ? invoke_kernel(call, reduce_directly, types.boolean) : run_whole(call);
 }
 
 static void demand(const DirectCall *call, Instruction **fits, const char *test, Instruction *left,
@@ -182,6 +188,18 @@ static bool may_overlap(const DirectCall *call, const Term *term) {
             memcmp(steps, plan->operands[plan->count].steps, MAXIMUM_RANK) != 0);
 }
 
+// Only a vector can have shrunk under a view of it.
+static void demand_data(const DirectCall *call, Instruction **fits, size_t position) {
+    const Term *term = plan_term(call->kernel->plan, call->operands.tree, position);
+    if (term->kind != TERM_STRIDED || type_is_array(term->type)) return;
+    Location location = call->locations[position];
+    if (destination_term(location.data->type)->rank != 1) return;
+    *fits = typed_operation(&call->operands, "and_int", *fits,
+                            INFER_CALL(call->operands.inference, base_constant("lies_in_data"),
+                                       location.data, location.offset, location.strides,
+                                       call->sizes[position]));
+}
+
 static Instruction *fits_plan(const DirectCall *call) {
     const Plan *plan = call->kernel->plan;
     Instruction *fits = ir_bool(true);
@@ -191,6 +209,8 @@ static Instruction *fits_plan(const DirectCall *call) {
            infer_field(call->operands.inference, base_constant("driver_is_watched"), 0),
            ir_bool(false));
     if (!plan->reduction) demand_steps(call, &fits, plan->count);
+    for (size_t i = 0; i <= plan->count; i++)
+        if (call->sizes[i]) demand_data(call, &fits, i);
     EACH (term, call->operands.tree->terms) {
         if (term->kind != TERM_CALL) demand_steps(call, &fits, term_index);
         if (may_overlap(call, term))
@@ -206,13 +226,15 @@ static bool is_plain_operand(const Term *term, size_t rank) {
                                   is_reference(term->type) || layout_of(term->type)->is_bits);
 }
 
-static Plan *expected_plan(const TypedTree *operands, const Term *destination, Value *reduction) {
+static Plan *expected_plan(const DirectCall *call, const Term *destination) {
+    const TypedTree *operands = &call->operands;
+    Value *reduction = call->reduction;
     const Plan *latest = operands->tree->latest_plan;
     bool is_usable =
         !reduction && latest && latest->destination == destination && !latest->is_in_order;
     Plan *plan = is_usable ? duplicate(latest, plan_size(latest))
                            : plan_for_types(operands->tree, destination, reduction);
-    if (reduction) plan_accumulate(plan);
+    if (reduction) plan_accumulate(plan, call->partials);
     EACH (term, operands->tree->terms) {
         const Instruction *value = operands->values[term_index];
         OperandPlan *own = &plan->operands[term_index];
@@ -230,13 +252,13 @@ void allow_direct_calls(bool allowed) {
 }
 
 // NULL unless the kernel is pure, and takes nothing but numbers and addresses.
-static Kernel *direct_kernel(const TypedTree *operands, Type *type, Value *reduction) {
+static Kernel *direct_kernel(const DirectCall *call, Type *type) {
+    const TypedTree *operands = &call->operands;
     const Term *destination = type->is_concrete ? destination_term(type) : NULL;
     if (!destination || destination->kind == TERM_INDEXED) return NULL;
     EACH (term, operands->tree->terms)
         if (!is_plain_operand(term, destination->rank)) return NULL;
-    Kernel *kernel =
-        kernel_for_plan(operands->tree, expected_plan(operands, destination, reduction));
+    Kernel *kernel = kernel_for_plan(operands->tree, expected_plan(call, destination));
     if (!kernel->nest || kernel->nest->raises || kernel->nest->reads_arrays) return NULL;
     if (plan_has_bits(kernel->plan) && !is_contiguous(kernel->nest)) return NULL;
     EACH (argument, kernel->nest->arguments) {
@@ -279,27 +301,40 @@ static bool prepare_call(DirectCall *call, Instruction *destination, Instruction
 RULE(rule_into) {
     DirectCall call = {.call = arguments - 1};
     if (!typed_tree_find(&call.operands, inference, arguments[1])) return NULL;
-    call.kernel = direct_kernel(&call.operands, arguments[0]->type, NULL);
+    call.kernel = direct_kernel(&call, arguments[0]->type);
     if (!call.kernel || !prepare_call(&call, arguments[0], arguments[0])) return NULL;
     return infer_if(inference, fits_plan(&call), store_if_fit, &call);
 }
 
+static bool can_reduce_directly(const DirectCall *call) {
+    if (!call->kernel || !can_reduce(call->kernel)) return false;
+    return !call->partials || (is_contiguous(call->kernel->nest) &&
+                               find_combiner(call->kernel, tree_of(call->partials)));
+}
+
+// By lines, each must have its own element of the result. In order, they all go to one.
+static Instruction *fits_result(DirectCall *call, Instruction *result) {
+    const TypedTree *operands = &call->operands;
+    Instruction *length = INFER_CALL(operands->inference, base_constant("array_length"), result);
+    if (!call->partials) return typed_operation(operands, "eq_int", length, ir_int(1));
+    call->lines = length;
+    return typed_operation(operands, "has_one_line_each", result,
+                           call->sizes[call->kernel->plan->count]);
+}
+
 RULE(rule_reduce) {
-    DirectCall call = {.call = arguments - 1};
-    Type *partials = type_singleton_parameter(arguments[3]->type);
-    if (!partials || arguments[1]->op != IR_CONSTANT || !type_is_array(arguments[0]->type) ||
+    DirectCall call = {.call = arguments - 1,
+                       .partials = type_singleton_parameter(arguments[3]->type)};
+    if ((!call.partials && arguments[3]->type != types.nothing) ||
+        arguments[1]->op != IR_CONSTANT || !type_is_array(arguments[0]->type) ||
         !typed_tree_find(&call.operands, inference, arguments[2]))
         return NULL;
-    call.kernel = direct_kernel(&call.operands, arguments[0]->type, arguments[1]->constant);
-    if (!call.kernel || !can_reduce(call.kernel) || !is_contiguous(call.kernel->nest) ||
-        !find_combiner(call.kernel, tree_of(partials)) ||
-        !prepare_call(&call, arguments[0], arguments[2]))
+    call.reduction = arguments[1]->constant;
+    call.kernel = direct_kernel(&call, arguments[0]->type);
+    if (!can_reduce_directly(&call) || !prepare_call(&call, arguments[0], arguments[2]))
         return NULL;
     Instruction *fits = fits_plan(&call);
-    call.lines = INFER_CALL(inference, base_constant("array_length"), arguments[0]);
-    fits = typed_operation(&call.operands, "and_int", fits,
-                           typed_operation(&call.operands, "has_one_line_each", arguments[0],
-                                           call.sizes[call.kernel->plan->count]));
+    fits = typed_operation(&call.operands, "and_int", fits, fits_result(&call, arguments[0]));
     return infer_if(inference, fits, reduce_if_fit, &call);
 }
 

@@ -39,8 +39,9 @@ Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction
     return plan;
 }
 
-void plan_accumulate(Plan *plan) {
-    plan->has_accumulators = true;
+void plan_accumulate(Plan *plan, bool has_accumulators) {
+    plan->has_accumulators = has_accumulators;
+    plan->is_in_order = !has_accumulators;
     memset(plan->operands[plan->count].steps, STEP_NONE, MAXIMUM_RANK);
 }
 

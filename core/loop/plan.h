@@ -39,9 +39,10 @@ typedef struct Plan {
 Plan *plan_for_job(const Job *job, bool is_in_order);
 // The plan that types alone imply: only missing dimensions stretch, and no two operands coincide.
 // A `reduction`, which may be NULL, is of each element with the destination's.
-// `plan_accumulate` turns that into a reduction of them all.
+// `plan_accumulate` turns that into a reduction of them all, in a ring of accumulators or else in
+// order.
 Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction);
-void plan_accumulate(Plan *plan);
+void plan_accumulate(Plan *plan, bool has_accumulators);
 // Whether its wishes choose the order or the tiles of its loops.
 bool plan_is_arranged(const Plan *plan);
 // Whether they make it visit the elements in an order that is not column-major.

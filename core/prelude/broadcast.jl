@@ -91,6 +91,12 @@ operand_size(x) = tuple_map(length, axes(x))
 # Where a BitArray lies, in the form of `strided_layout`.
 packed_layout(B::BitArray) = (B.chunks, 0, dense_strides(B.dims))
 
+# Whether a view's elements still lie in its data, which may be a vector that has shrunk.
+function lies_in_data(data::Array, offset::Int, steps::Tuple, extents::Tuple)
+    spans = tuple_map((gap, extent) -> max(gap * (extent - 1), 0), steps, extents)
+    tuple_fold(+, offset, spans) < array_length(data)
+end
+
 "`bc` with its axes computed and checked."
 instantiate(x) = x
 instantiate(bc::Broadcasted{<:Union{AbstractArrayStyle{0},Style{Tuple}},Nothing}) = bc

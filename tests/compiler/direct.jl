@@ -63,6 +63,41 @@ plain_squares(A, dims) = Base.reduce_elements_along(identity, Base.add_sum, A .*
     @test squares(A, (1, 3)) == plain_squares(A, (1, 3))
 end
 
+short_dot(x, y) = sum(x .* y)
+short_roots(x) = maximum(sqrt.(x))
+short_count(x, mask) = count((x .> 0.5) .& mask)
+
+@testset "a reduction of a few elements goes in order" begin
+    warm(short_dot, ones(3), ones(3))
+    warm(short_dot, ones(2, 2)', ones(2))
+    warm(short_roots, ones(3))
+    warm(short_count, ones(3), trues(3))
+    for n in 1:15
+        x, y, mask = randn(n), randn(n), rand(n) .> 0.5
+        @test is_direct(foldl(+, map(*, x, y)), short_dot, x, y)
+        @test is_direct(count(map((a, m) -> m && a > 0.5, x, mask)), short_count, x, mask)
+    end
+    A, column = randn(5, 3)', randn(3)
+    @test is_direct(foldl(+, [A[i, j] * column[i] for i in 1:3, j in 1:5]), short_dot, A, column)
+    @test is_direct(3.0, short_roots, [4.0, 9.0, 1.0])
+    @test_throws DomainError short_roots([4.0, -9.0, 1.0])
+    @test squares([1.0 2.0; 3.0 4.0;;;], 1) == [10.0 20.0;;;]
+end
+
+increment!(out, x) = out .= x .+ 1
+
+@testset "a view of a vector that has shrunk is out of bounds" begin
+    x, out = ones(40), zeros(10)
+    forwards, backwards = view(x, 21:1:30), view(x, 30:-1:21)
+    resize!(x, 30)
+    @test is_direct(fill(2.0, 10), increment!, out, forwards)
+    resize!(x, 29)
+    for part in (forwards, backwards)
+        @test_throws BoundsError increment!(out, part)
+        @test_throws BoundsError increment!(part, out)
+    end
+end
+
 @testset "structs are stored whole" begin
     makers = (complex, (a, b) -> (Float32(a), Float32(b), Float32(a + b)), (a, b) -> (a, round(Int, 9b), b, -a),
               (a, b) -> (a, a > b), (a, b) -> "text" => a, (a, b) -> (round(UInt8, 9a), round(UInt8, 9b), 0x07))
