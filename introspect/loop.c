@@ -1,5 +1,6 @@
 // @code_loop: the nest as it stands before it is vectorised, with the schedule as annotations.
 #include "core/infer/tier.h"
+#include "core/loop/launch.h"
 #include "introspect/command.h"
 
 typedef struct {
@@ -40,13 +41,15 @@ static const char *annotations(const Stage *stage, const Nest *nest, const Instr
     const Wishes *wishes = nest->plan->wishes;
     bool is_parallel =
         stage_threads(stage, nest) > 1 || (wishes && wishes->threading == THREADS_ALL);
+    size_t shared =
+        stage_shape(stage) ? launch_shared_loop(nest, *stage_shape(stage)) : nest->loops.count - 1;
     Text text = {0};
     EACH (loop, nest->loops) {
         if (loop.label != label) continue;
         if (!loop_index && nest->lanes > 1) text_format(&text, " vectorize(%u)", nest->lanes);
         if (!loop_index && nest->unroll > 1) text_format(&text, " unroll(%u)", nest->unroll);
         if (loop.tile) text_format(&text, " tile(%d)", (int)loop.tile);
-        if (loop_index + 1 == nest->loops.count && is_parallel) text_append(&text, " parallel");
+        if (loop_index == shared && is_parallel) text_append(&text, " parallel");
     }
     return text_string(&text);
 }
@@ -62,6 +65,9 @@ static void add_remarks(Listing *listing, const Stage *stage, const Nest *nest) 
             listing_add(listing, LINE_HEADING, stage->spans[i],
                         "%s overlaps the destination, so it is copied first.", nest->names[i]);
     }
+    if (nest->plan->has_accumulators && stage->job && job_destination(stage->job)->data->length > 1)
+        listing_add(listing, LINE_HEADING, stage->span,
+                    "The driver folds the totals into the result at the end of each reduced line.");
     Span reason = stage_span(stage, nest->obstacle_origin);
     if (nest->obstacle && nest->loops.count)
         listing_add(listing, LINE_HEADING, reason, "Not vectorised: %s %s.",

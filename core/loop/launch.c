@@ -63,6 +63,10 @@ static Slicing best_slicing(const Nest *nest, Shape shape) {
     return best;
 }
 
+size_t launch_shared_loop(const Nest *nest, Shape shape) {
+    return folds_in_place(nest) ? best_slicing(nest, shape).loop : nest->loops.count - 1;
+}
+
 int launch_threads(const Nest *nest, Shape shape) {
     static int cores;
     int64_t length = smaller(shape_length(shape), INT32_MAX); // so that its work cannot overflow
@@ -115,6 +119,7 @@ static void locate_box(const Boxes *boxes, int64_t number, Box *box) {
     box->length = 1;
     for (size_t k = 0; k < launch->nest->loops.count; k++) {
         int64_t across = number ? pieces(launch->extents[k], boxes->tiles[k]) : 1;
+        assert(across > 0);
         box->corner[k] = number % across * boxes->tiles[k];
         box->counts[k] = smaller(boxes->tiles[k], launch->extents[k] - box->corner[k]);
         box->first += box->corner[k] * stride;
@@ -182,7 +187,7 @@ static void take_slices(void *context, int thread) {
 }
 
 static bool fold_on_threads(const Boxes *boxes, int threads) {
-    size_t loop = best_slicing(boxes->launch.nest, boxes->launch.job->shape).loop;
+    size_t loop = launch_shared_loop(boxes->launch.nest, boxes->launch.job->shape);
     Slices slices = {
         .boxes = boxes, .loop = loop, .width = pieces(boxes->launch.extents[loop], threads)};
     team_run(threads, take_slices, &slices);

@@ -8,7 +8,9 @@ enum { SHARES_FOR_A_THREAD = 4 }; // of a long loop, so that a slow thread holds
 
 // How many threads a loop of that shape gets.
 int launch_threads(const Nest *nest, Shape shape);
-// How many of those it gets now, when other programs may keep the cores busy.
+// The loop whose steps those threads share.
+size_t launch_shared_loop(const Nest *nest, Shape shape);
+// How many of those threads it gets now, when other programs may keep the cores busy.
 int launch_team(const Nest *nest, int threads);
 // The most elements for which one call on this thread is all that a launch would do.
 int64_t longest_direct_run(const Nest *nest);

@@ -86,5 +86,6 @@ function kernel_along(f, op, A::AbstractArray, dims, init)
     shape = reduced_size(A, dims)
     by_lines = keeps_type(op, T, start) && line_length(size(A), shape) >= SHORTEST_SPLIT_SUM
     result = kernel_reduction(op, bc, shape, start, by_lines)
-    result === nothing || eltype(result) !== Bool ? result : copyto!(similar(A, Bool, shape), result)
+    result === nothing && return nothing
+    start isa Bool ? copyto!(similar(A, Bool, shape), result) : result
 end

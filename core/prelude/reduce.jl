@@ -150,30 +150,33 @@ end
 "`any([f,] items; dims)` tells whether some item is true, or `f` of it. It stops at the first."
 any(items; dims = :) = any(identity, items; dims)
 any(f, items; dims = :) =
-    dims isa Colon ? finds(true, f, items) : reduce_along(f, |, items, dims, no_init)
+    dims isa Colon ? finds(|, f, items) : reduce_along(f, |, items, dims, no_init)
 """
 `all([f,] items; dims)` tells whether every item is true, or `f` of it. It stops at the first that
 is not.
 """
 all(items; dims = :) = all(identity, items; dims)
 all(f, items; dims = :) =
-    dims isa Colon ? !finds(false, f, items) : reduce_along(f, &, items, dims, no_init)
+    dims isa Colon ? !finds(&, f, items) : reduce_along(f, &, items, dims, no_init)
 
-# Whether `f` gives `wanted` for some item. If it does not but gives `missing`, that is not known.
-function finds(wanted::Bool, f, A::Unevaluated)
-    total = wanted ? kernel_total(f, |, A, no_init) : kernel_total(f, &, A, no_init)
-    total === nothing ? finds(wanted, f, evaluated(A)) : total == wanted
+# Whether `f` of some item decides `op`, which is `|` or `&`. If none does but one is `missing`, that
+# is not known.
+function finds(op, f, A::Unevaluated)
+    total = kernel_total(f, op, A, no_init)
+    total === nothing ? finds(op, f, evaluated(A)) : total == decisive(op)
 end
-finds(wanted::Bool, f, t::Tuple) =
-    tuple_fold((found, item) -> found === true || found_after(found, wanted, f(item)), false, t)
-function finds(wanted::Bool, f, items)
-    items isa BitArray && f === identity && return count_true(items) != (wanted ? 0 : length(items))
+finds(op, f, t::Tuple) =
+    tuple_fold((found, item) -> found === true || found_after(found, op, f(item)), false, t)
+function finds(op, f, items)
+    items isa BitArray && f === identity &&
+        return count_true(items) != (decisive(op) ? 0 : length(items))
     found = false
     for item in items
-        found = found_after(found, wanted, f(item))
+        found = found_after(found, op, f(item))
         found === true && return true
     end
     found
 end
-found_after(found, wanted::Bool, answer) =
-    answer === missing ? missing : (answer ? wanted : !wanted) || found
+decisive(op) = op === (|)
+found_after(found, op, answer) =
+    answer === missing ? missing : (answer ? decisive(op) : !decisive(op)) || found

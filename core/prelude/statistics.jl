@@ -14,7 +14,8 @@ function mean(f, items; dims = :)
         return mean(gathered; dims)
     end
     term = f === identity && is_float_number(eltype(items)) ? identity : x -> f(x) / 1
-    dims isa Colon && return sum(isempty(items) ? f : term, items) / length(items)
+    dims isa Colon &&
+        return (isempty(items) ? sum(f, evaluated(items)) : sum(term, items)) / length(items)
     totals = sum(term, items; dims)
     totals ./= reduced_count(items, dims)
 end

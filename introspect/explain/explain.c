@@ -41,13 +41,16 @@ static const char *amount_text(Tally tally) {
     return tally.bytes < 0 ? "" : format(" (%s)", bytes_text(tally.bytes));
 }
 
-// An array is temporary if all that the code does with it is to pass it to another call.
+// An array is temporary if all that the code does with it is to pass it to another call. A later
+// loop that only finishes a reduction in place, as that of `mean` does, keeps it.
 static bool is_temporary(const Inspection *inspection, const Stage *loop) {
     if (loop->operation->user) return true;
-    for (size_t i = inspection->stages.count; inspection->stages.items[--i] != loop;)
-        if (inspection->stages.items[i]->kind == STAGE_LOOP &&
-            inspection->stages.items[i]->operation == loop->operation)
+    for (size_t i = inspection->stages.count; inspection->stages.items[--i] != loop;) {
+        const Stage *later = inspection->stages.items[i];
+        if (later->kind == STAGE_LOOP && later->operation == loop->operation &&
+            (later->allocates || !loop->plan->reduction))
             return true;
+    }
     return false;
 }
 

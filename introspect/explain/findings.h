@@ -58,3 +58,5 @@ const char *side_effect_of(const Term *term);
 
 // passes.c: "merges dimensions, works in tiles", or NULL.
 const char *passes_text(const Stage *stage, const Nest *nest);
+// Those of them that Julia lacks, or NULL.
+const char *passes_unlike_julia(const Nest *nest);

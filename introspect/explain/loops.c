@@ -212,6 +212,10 @@ static void note_fused_reduction(const Examined *loop) {
 static void find_differences(const Examined *loop) {
     const Stage *stage = loop->stage;
     if (stage->plan->reduction) note_fused_reduction(loop);
+    const char *passes = passes_unlike_julia(loop->cost->nest);
+    if (passes)
+        report(loop->explanation, NOTE, "julia-differs", stage->span,
+               "here dotlens %s, and Julia would not", passes);
     EACH (term, stage->expression.tree->terms)
         if (loop->work[term_index].has_innermost_math && loop->cost->lanes > 1)
             report(loop->explanation, NOTE, "julia-differs", term_span(stage, term),

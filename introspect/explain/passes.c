@@ -30,22 +30,35 @@ static void add_if(Text *text, bool holds, const char *phrase) {
     if (holds) text_format(text, "%s%s", text->length ? ", " : "", phrase);
 }
 
-const char *passes_text(const Stage *stage, const Nest *nest) {
+static Remains remains_of(const Nest *nest) {
     Remains remains = {NEW_ARRAY(bool, nest->plan->count + 1), false};
     ir_walk(nest->function->body, note_remains, &remains);
-    bool is_merged = false, is_reordered = false, is_tiled = false;
+    return remains;
+}
+
+const char *passes_unlike_julia(const Nest *nest) {
+    bool is_reordered = false, is_tiled = false;
     EACH (loop, nest->loops) {
-        is_merged |= __builtin_popcount(loop.dimensions) > 1;
         is_reordered |= loop_index && loop.first < nest->loops.items[loop_index - 1].first;
         is_tiled |= loop.tile != 0;
     }
-    const char *reused = reused_text(stage, remains.has_code);
     Text text = {0};
-    add_if(&text, is_merged, "merges dimensions");
     add_if(&text, is_reordered, "reorders its loops");
     add_if(&text, is_tiled, "works in tiles");
+    add_if(&text, nest->lanes > 1 && remains_of(nest).has_inner_loop,
+           "runs an inner loop in vectors");
+    return text.length ? text.bytes : NULL;
+}
+
+const char *passes_text(const Stage *stage, const Nest *nest) {
+    bool is_merged = false;
+    EACH (loop, nest->loops) is_merged |= __builtin_popcount(loop.dimensions) > 1;
+    const char *own = passes_unlike_julia(nest),
+               *reused = reused_text(stage, remains_of(nest).has_code);
+    Text text = {0};
+    add_if(&text, is_merged, "merges dimensions");
+    add_if(&text, own, own);
     add_if(&text, reused, format("computes `%s` once", reused ? reused : ""));
-    add_if(&text, remains.has_inner_loop && nest->lanes > 1, "runs an inner loop in vectors");
     add_if(&text, nest->plan->operands[nest->plan->count].kind == TERM_BITS,
            "packs its stores into bits");
     return text.length ? text.bytes : NULL;

@@ -207,6 +207,27 @@ class Passes(unittest.TestCase):
         outputs = ask(setup, [f"@explain {expression}" for expression in phrases])
         for phrase, text in zip(phrases.values(), outputs.values()):
             self.assertEqual([p for p in phrases.values() if p and p in text], [phrase] if phrase else [])
+            is_ours = phrase in ("works in tiles", "reorders its loops", "runs an inner loop in vectors")
+            self.assertEqual(f"here dotlens {phrase}, and Julia would not" in text, is_ours)
+
+    def test_a_fused_reduction_has_no_temporary_and_no_other_loop(self):
+        verdicts = {
+            "any(x .> y)": "1 loop.",
+            "all(x .> y; dims=1)": "1 loop.",
+            "mean(x .> y)": "1 loop.",
+            "mean(abs, x .- y)": "1 loop.",
+            "mean(A .* A; dims=2)": "2 loops.",
+        }
+        outputs = ask(SETUP, [f"@explain {expression}" for expression in verdicts])
+        for verdict, text in zip(verdicts.values(), outputs.values()):
+            self.assertTrue(text.startswith(verdict + " No problems."), text)
+            self.assertNotIn("Union", text)
+
+    def test_threads_share_the_loop_that_is_not_reduced(self):
+        codes = [f"@code_loop @schedule parallel=true sum(M .* M; dims={dims})" for dims in (1, 2)]
+        by_columns, by_rows = ask("M = ones(600, 600);", codes).values()
+        self.assertRegex(by_columns, r"end of each reduced line.\nfor i .* parallel")
+        self.assertRegex(by_rows, r"for j in 1:n2\n +for i .* parallel")
 
 
 if __name__ == "__main__":
