@@ -87,7 +87,7 @@ bool tile_loops(Nest *nest, const Schedule *schedule) {
     (void)schedule;
     if (plan_is_arranged(nest->plan)) return tile_as_wished(nest);
     Loop *loops = nest->loops.items;
-    for (size_t k = 1; nest_can_reorder(nest) && k < nest->loops.count; k++) {
+    for (size_t k = 1; nest_can_tile(nest) && k < nest->loops.count; k++) {
         for (size_t i = 0; i <= nest->plan->count; i++) {
             if (nest_step(nest, i, &loops[k]) != STEP_UNIT ||
                 nest_step(nest, i, &loops[0]) == STEP_NONE)

@@ -25,6 +25,7 @@ typedef struct {
     Launch launch;
     int64_t tiles[MAXIMUM_RANK]; // by loop
     int64_t boxes;
+    bool has_tiles;
     volatile int64_t first_of_box;
 } Boxes;
 
@@ -97,13 +98,17 @@ static int64_t longest_box(const Launch *launch, int threads) {
 }
 
 // Without tiles, a box is whole in its inner loops, part of the next, and one step of the rest.
-static void cut_into_boxes(Boxes *boxes, int threads) {
+static void cut_into_boxes(Boxes *boxes, int threads, bool may_tile) {
     Launch *launch = &boxes->launch;
     int64_t room = longest_box(launch, threads), length = 1;
     boxes->boxes = 1;
+    boxes->has_tiles = false;
     EACH (loop, launch->nest->loops) {
+        bool is_tiled = may_tile && loop.tile;
         int64_t extent = launch->extents[loop_index],
-                tile = smaller(extent, loop.tile ? loop.tile : room);
+                tile = smaller(extent, is_tiled ? loop.tile : room);
+        assert(tile > 0);
+        boxes->has_tiles |= is_tiled;
         room = tile == extent && room > extent ? room / extent : 1;
         boxes->tiles[loop_index] = tile;
         boxes->boxes *= pieces(extent, tile);
@@ -196,7 +201,8 @@ static bool fold_on_threads(const Boxes *boxes, int threads) {
 }
 
 // Goes through the boxes in order, so that the lowest failing element is the one that raises.
-// Rearranged boxes have no such order, so after a failure the interpreter starts again.
+// Rearranged boxes have no such order, so after a failure the interpreter starts again. After one
+// in the compiler's own tiles, the kernel does.
 static bool finish_boxes(Boxes *boxes, const int64_t *statuses) {
     const Job *job = boxes->launch.job;
     for (int64_t number = 0; number < boxes->boxes; number++) {
@@ -213,6 +219,10 @@ static bool finish_boxes(Boxes *boxes, const int64_t *statuses) {
         if (boxes->launch.nest->is_rearranged) {
             evaluate_elements(job, 0, job->length);
             return true;
+        }
+        if (boxes->has_tiles && !plan_is_arranged(boxes->launch.nest->plan)) {
+            cut_into_boxes(boxes, 1, false);
+            return finish_boxes(boxes, NULL);
         }
         evaluate_elements(job, box.first + status - 1, box.length - status + 1);
     }
@@ -240,7 +250,7 @@ bool launch(Kernel *kernel, const Job *job) {
     boxes.first_of_box = 0;
     int threads = launch_team(kernel->nest, launch_threads(kernel->nest, job->shape));
     launch_begin(&boxes.launch, kernel, job);
-    cut_into_boxes(&boxes, threads);
+    cut_into_boxes(&boxes, threads, true);
     if (kernel->nest->raises) return run_raising(&boxes);
     if (threads > 1 && folds_in_place(kernel->nest)) return fold_on_threads(&boxes, threads);
     return finish_boxes(&boxes, threads > 1 ? run_on_threads(&boxes, threads) : NULL);

@@ -55,11 +55,16 @@ bool nest_can_share(const Nest *nest) {
     return nest_is_parallel(nest) || (nest->plan->reduction && !nest->raises);
 }
 
-bool nest_can_reorder(const Nest *nest) {
-    for (size_t i = 0; i <= nest->plan->count; i++)
-        if (nest->plan->operands[i].kind == TERM_BITS) return false;
-    return nest_is_parallel(nest) && !nest->can_fail && !nest->plan->reduction;
+bool nest_can_tile(const Nest *nest) {
+    const Plan *plan = nest->plan;
+    bool can_start_again = true;
+    for (size_t i = 0; i < plan->count; i++)
+        can_start_again &= plan->operands[i].source != plan->count;
+    return nest_is_parallel(nest) && !plan->reduction && !plan_has_bits(plan) &&
+           (!nest->can_fail || can_start_again);
 }
+
+bool nest_can_reorder(const Nest *nest) { return nest_can_tile(nest) && !nest->can_fail; }
 
 int64_t loop_extent(const Loop *loop, Shape shape) {
     int64_t extent = 1;

@@ -59,7 +59,9 @@ IrFunction *nest_function(Nest *nest);
 bool nest_is_parallel(const Nest *nest);
 // Whether threads may share them. Those of a reduction can be shared by their place in the result.
 bool nest_can_share(const Nest *nest);
-// Whether they may be visited in an order that is not column-major.
+// Whether the driver may visit them in tiles. After a failure it starts again without.
+bool nest_can_tile(const Nest *nest);
+// Whether the kernel may visit them in an order that is not column-major.
 bool nest_can_reorder(const Nest *nest);
 int64_t loop_extent(const Loop *loop, Shape shape);
 // How the operand moves in the loop.

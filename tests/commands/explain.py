@@ -197,6 +197,7 @@ class Passes(unittest.TestCase):
         phrases = {
             "A .+ 1": "merges dimensions",
             "A .+ A'": "works in tiles",
+            "sqrt.(A) .+ A'": "works in tiles",
             "A' .= B' .* 2": "reorders its loops",
             "sin.(x) .* sin.(x)": "computes `sin.(x)` once",
             "halvings.(x)": "runs an inner loop in vectors",
@@ -206,7 +207,7 @@ class Passes(unittest.TestCase):
         setup = SETUP + "B = copy(A); halvings(v) = (n = 0; while v > 0.1; v /= 2; n += 1; end; n);"
         outputs = ask(setup, [f"@explain {expression}" for expression in phrases])
         for phrase, text in zip(phrases.values(), outputs.values()):
-            self.assertEqual([p for p in phrases.values() if p and p in text], [phrase] if phrase else [])
+            self.assertEqual({p for p in phrases.values() if p and p in text}, {phrase} - {None})
             is_ours = phrase in ("works in tiles", "reorders its loops", "runs an inner loop in vectors")
             self.assertEqual(f"here dotlens {phrase}, and Julia would not" in text, is_ours)
 

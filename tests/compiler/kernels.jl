@@ -154,3 +154,13 @@ end
     @test raised(() -> counted.(with_failures(100, 37))).val == -37
     @test calls[] == 37
 end
+
+@testset "tiles still raise from the lowest failing element" begin
+    A, out = fill(4.0, 600, 70), zeros(600, 70)
+    B = [Float64(i + 100j) for i in 1:70, j in 1:600]
+    @test sqrt.(A) .+ B' == [2 + B[j, i] for i in 1:600, j in 1:70]
+    A[500, 2], A[3, 20] = -1, -2
+    thrown_by(f) = try f() catch thrown; thrown end
+    @test thrown_by(() -> out .= sqrt.(A) .+ B').val == -1
+    @test thrown_by(() -> A .= sqrt.(A) .- B').val == -1
+end
