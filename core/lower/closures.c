@@ -11,12 +11,6 @@ static bool has_local_types(const Shape *shape) {
     return false;
 }
 
-static bool local_types_mention(const Shape *shape, Name name) {
-    EACH (parameter, shape->parameters)
-        if (parameter.local_type && ast_mentions(parameter.local_type, name)) return true;
-    return false;
-}
-
 // A captured type is a parameter of the closure's own type, so dispatch can see it:
 // g(x::T) => (::G{Type{T}})(x::T) where T
 static Type *signature_with_captures(const Closure *closure, const Shape *written) {

@@ -23,4 +23,5 @@ core_sources += subject_source + files(
   'structs.c',
   'term.c',
   'tree.c',
+  'variables.c',
 )

@@ -1,20 +1,7 @@
 #include "core/lower/shape.h"
 
 #include "core/lower/desugar.h"
-
-// A definition as it was written.
-typedef struct {
-    Shape whole;      // with every parameter and every variable
-    AstList defaults; // of the last positional parameters, before any variadic one
-    AstList keywords;
-    AstList declarations; // of the variables
-    AstList prologue;     // destructures parameters
-    AstList guards;       // conditions on the arguments that the signature cannot hold
-} Written;
-
-static bool has_default(const Ast *node) {
-    return node->kind == AST_KEYWORD || node->kind == AST_ASSIGN;
-}
+#include "core/lower/written.h"
 
 static void add_parameter(Written *written, Ast *node) {
     Ast *type = node->kind == AST_DECLARATION ? child(node, 1) : NULL;
@@ -79,109 +66,6 @@ static Written read_definition(const Ast *definition) {
         else add_positional(&written, child(head, i));
     }
     return written;
-}
-
-static void drop_unused_variables(Shape *shape) {
-    if (!shape->variables.count) return;
-    NameList used = {0};
-    if (shape->callee) ast_collect_names(shape->callee, &used);
-    if (shape->variadic_count) ast_collect_names(shape->variadic_count, &used);
-    EACH (parameter, shape->parameters)
-        if (parameter.type) ast_collect_names(parameter.type, &used);
-    for (size_t i = shape->variables.count; i-- > 0;) {
-        Bounds bounds = shape->variables.items[i];
-        if (!names_contain(used, bounds.name)) continue;
-        if (bounds.lower) ast_collect_names(bounds.lower, &used);
-        if (bounds.upper) ast_collect_names(bounds.upper, &used);
-    }
-    Shape kept = {0};
-    EACH (bounds, shape->variables)
-        if (names_contain(used, bounds.name)) PUSH(kept.variables, bounds);
-    shape->variables = kept.variables;
-}
-
-static bool mentions_any(const Ast *node, NameList names) {
-    if (!node) return false;
-    EACH (name, names)
-        if (ast_mentions(node, name)) return true;
-    return false;
-}
-
-static void guard_local_types(Written *written, NameList locals) {
-    Shape *shape = &written->whole;
-    NameList outer = {0};
-    EACH (name, locals) {
-        bool is_shadowed = false;
-        EACH (variable, shape->variables) is_shadowed |= variable.name == name;
-        if (!is_shadowed) PUSH(outer, name);
-    }
-    for (size_t i = 0; i < shape->variables.count; i++) {
-        Bounds *bounds = &shape->variables.items[i];
-        if (!mentions_any(bounds->lower, outer) && !mentions_any(bounds->upper, outer)) continue;
-        *bounds = (Bounds){.name = bounds->name};
-        shape->body = ast_unsupported("local variables in the bounds of a `where`");
-    }
-    for (size_t i = 1; i < shape->parameters.count; i++) {
-        Parameter *parameter = &shape->parameters.items[i];
-        Ast *type = parameter->type;
-        bool is_rest = shape->is_variadic && i + 1 == shape->parameters.count;
-        Ast *count = is_rest ? shape->variadic_count : NULL;
-        if (!mentions_any(type, outer) && !mentions_any(count, outer)) continue;
-        if (is_rest) {
-            Ast *vararg = NODE(AST_CURLY, ast_base("Vararg"), type);
-            if (count) PUSH(vararg->children, count);
-            type = NODE(AST_CURLY, ast_base("Tuple"), vararg);
-            shape->variadic_count = NULL;
-        }
-        PUSH(written->guards, BASE_CALL("isa", ast_name(parameter->name), type));
-        parameter->local_type = parameter->type;
-        parameter->type = NULL;
-    }
-}
-
-static NameList variable_names(const Shape *shape) {
-    NameList names = {0};
-    EACH (bounds, shape->variables) PUSH(names, bounds.name);
-    return names;
-}
-
-// A variable that only keywords' types mention is bound by dispatch on those keywords. The other
-// variables come along.
-// f(x::S; k::Pair{S, T}) where {S, T} = body
-// => f(x::S; k) where S = (((k::Pair{S, T}, ::Val{S}) where {S, T}) -> body)(k, Val(S))
-static void dispatch_on_keywords(Written *written) {
-    Shape *shape = &written->whole, positional = *shape;
-    if (!written->keywords.count || !shape->variables.count) return;
-    drop_unused_variables(&positional);
-    NameList bound = variable_names(&positional), unbound = {0};
-    EACH (bounds, shape->variables)
-        if (!names_contain(bound, bounds.name)) PUSH(unbound, bounds.name);
-    AstList keywords = {0}, parameters = {0}, arguments = {0};
-    EACH (keyword, written->keywords) {
-        Ast *target = has_default(keyword) ? child(keyword, 0) : keyword;
-        if (target->kind != AST_DECLARATION || !mentions_any(child(target, 1), unbound)) {
-            PUSH(keywords, keyword);
-            continue;
-        }
-        Ast *name = child(target, 0);
-        PUSH(keywords, has_default(keyword) ? NODE(AST_KEYWORD, name, child(keyword, 1)) : name);
-        PUSH(parameters, target);
-        PUSH(arguments, name);
-    }
-    if (!arguments.count) return;
-    EACH (name, bound) {
-        Ast *type = NODE(AST_CURLY, ast_base("Val"), ast_name(name));
-        PUSH(parameters, NODE(AST_DECLARATION, ast_empty(), type));
-        PUSH(arguments, BASE_CALL("Val", ast_name(name)));
-    }
-    Ast *head = ast_node(AST_TUPLE, parameters);
-    if (shape->return_type) head = NODE(AST_DECLARATION, head, shape->return_type);
-    head = ast_node(AST_WHERE, ast_join(ASTS(head), written->declarations));
-    Ast *lambda = NODE(AST_LAMBDA, head, shape->body);
-    lambda->span = shape->definition->span;
-    shape->body = ast_node(AST_CALL, ast_join(ASTS(lambda), arguments));
-    shape->return_type = NULL;
-    written->keywords = keywords;
 }
 
 // The callee and arguments of a call that passes on a method's parameters.

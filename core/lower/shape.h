@@ -35,3 +35,4 @@ typedef LIST(Shape *) ShapeList;
 // `definition` is a FUNCTION or a LAMBDA. A signature is evaluated at the top level, so a
 // parameter's type that mentions one of `locals` is also checked by the body.
 ShapeList method_shapes(const Ast *definition, NameList locals);
+bool local_types_mention(const Shape *shape, Name name);

@@ -51,7 +51,7 @@ copyto!(to::AbstractArray, i::Integer, items, j::Integer, count::Integer) =
 function copyto!(to::AbstractArray, places::CartesianIndices, from::AbstractArray,
                  sources::CartesianIndices)
     size(places) == size(sources) ||
-        throw(ArgumentError(string("cannot copy size ", size(sources), " onto size ", size(places))))
+        throw(ArgumentError(string("cannot copy size ", size(sources), " onto ", size(places))))
     copyto!(view(to, places.indices...), view(from, sources.indices...))
     to
 end

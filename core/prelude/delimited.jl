@@ -88,7 +88,9 @@ function readdlm(source, options::Union{AbstractChar,Type}...; header = false, s
     comment = text_bytes(comments ? string(comment_char) : "")
     rows = split_table(chomp(body) * "\n", delimiter, comment, quotes, skipblanks)
     isempty(rows) && throw(ArgumentError("the table has no rows"))
-    all(isvalid, body) || println(stderr, "Warning: the table is not UTF-8, so some of its text is garbled: save it as UTF-8")
+    all(isvalid, body) ||
+        println(stderr, "Warning: the table is not UTF-8, so some of its text is garbled: ",
+                "save it as UTF-8")
     columns = maximum(length, rows)
     dims === nothing || dims == (length(rows), columns) ||
         error("the table has size ", (length(rows), columns), ", and not ", dims)

@@ -7,8 +7,8 @@ diag(A::AbstractMatrix, k::Integer = 0) =
     eltype(A)[A[i, i+k] for i in max(1, 1 - k):min(size(A, 1), size(A, 2) - k)]
 
 """
-`diagm([rows, columns,] v)` is the matrix that has `v` on its diagonal, and zeros elsewhere. `k => v`
-puts `v` that far above it.
+`diagm([rows, columns,] v)` is the matrix that has `v` on its diagonal, and zeros elsewhere.
+`k => v` puts `v` that far above it.
 """
 diagm(v::AbstractVector) = diagm(0 => v)
 diagm(rows::Integer, columns::Integer, v::AbstractVector) = diagm(rows, columns, 0 => v)
@@ -21,7 +21,7 @@ function diagm(rows::Integer, columns::Integer, diagonals::Pair...)
     for (k, v) in diagonals
         places = diagind(A, k)
         length(v) <= length(places) ||
-            throw(DimensionMismatch(string("diagonal ", k, " has no room for ", length(v), " items")))
+            throw(DimensionMismatch(string("diagonal ", k, " is shorter than ", length(v))))
         A[places[1:length(v)]] .+= v
     end
     A

@@ -169,7 +169,8 @@ key.
 mergewith(combine, d::AbstractDict, others::AbstractDict...) =
     mergewith!(combine, empty_for_merging((d, others...)), d, others...)
 mergewith(combine) = (all...) -> mergewith(combine, all...)
-merge(combine::Callable, d::AbstractDict, others::AbstractDict...) = mergewith(combine, d, others...)
+merge(combine::Callable, d::AbstractDict, others::AbstractDict...) =
+    mergewith(combine, d, others...)
 
 "`mergewith!(combine, d, others...)` is `mergewith` into `d`."
 function mergewith!(combine, d::AbstractDict, others::AbstractDict...)

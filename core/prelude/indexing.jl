@@ -107,9 +107,9 @@ checkbounds(A::AbstractArray, I...) =
 function checkbounds(::Type{Bool}, A::AbstractArray, I...)
     I isa Dims && return indices_fit(A, I)
     flat = spread_all(I)
-    masks_fit = tuple_map(flat, deal(index_rank, flat, indexed_size(A, total_rank(flat)))) do i, dims
-        !(i isa AbstractArray{Bool}) || size(i) == dims
-    end
+    extents = deal(index_rank, flat, indexed_size(A, total_rank(flat)))
+    masks_fit =
+        tuple_map((i, dims) -> !(i isa AbstractArray{Bool}) || size(i) == dims, flat, extents)
     all_true(masks_fit) && indices_fit(A, to_indices(A, I))
 end
 

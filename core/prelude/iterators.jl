@@ -7,8 +7,8 @@ const Iterators = part_of_base(
     :Iterators,
     (map = lazy_map, filter = lazy_filter, reverse = lazy_reverse, accumulate = lazy_accumulate,
      rest = lazy_rest),
-    :countfrom, :cycle, :drop, :dropwhile, :flatmap, :flatten, :partition, :product, :repeated, :rest,
-    :take, :takewhile)
+    :countfrom, :cycle, :drop, :dropwhile, :flatmap, :flatten, :partition, :product, :repeated,
+    :rest, :take, :takewhile)
 
 lazy_map(f, items, others...) = Generator(f, items, others...)
 lazy_filter(keep, items) = Filter(keep, items)
@@ -236,7 +236,8 @@ end
 cycle(items) = Cycle(items)
 cycle(items, count::Integer) = Flatten(repeated(items, count))
 iterate(loop::Cycle) = iterate(loop.xs)
-iterate(loop::Cycle, state) = (next = iterate(loop.xs, state); next === nothing ? iterate(loop) : next)
+iterate(loop::Cycle, state) =
+    (next = iterate(loop.xs, state); next === nothing ? iterate(loop) : next)
 eltype(::Type{Cycle{I}}) where {I} = eltype(I)
 IteratorEltype(::Type{Cycle{I}}) where {I} = IteratorEltype(I)
 IteratorSize(::Type{<:Union{Count,Repeated,Cycle}}) = IsInfinite()

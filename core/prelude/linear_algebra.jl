@@ -41,8 +41,9 @@ function norm(items, p::Real = 2)
     p == 0 && return oftype(norm(first(items)), count(!iszero, items))
     isinf(p) && return p > 0 ? maximum(norm, items) : minimum(norm, items)
     direct = root_of_powers(items, p, true)
-    !(direct isa IEEEFloat) || isfinite(direct) && direct^2 > floatmin(direct) / eps(typeof(direct)) ?
-        direct : rescaled_norm(items, p)
+    direct isa IEEEFloat || return direct
+    isfinite(direct) && direct^2 > floatmin(direct) / eps(typeof(direct)) ? direct :
+        rescaled_norm(items, p)
 end
 function root_of_powers(items, p, scale)
     p == 2 &&

@@ -1,6 +1,7 @@
 # Divisors, counting, digits and powers of whole numbers, and arithmetic that checks for overflow.
 
-export gcd, gcdx, lcm, isqrt, factorial, binomial, digits, ndigits, nextpow, prevpow, powermod, invmod
+export gcd, gcdx, lcm, isqrt, factorial, binomial, digits, ndigits, nextpow, prevpow, powermod,
+    invmod
 
 const Checked = part_of_base(:Checked, (;), :checked_add, :checked_sub, :checked_mul, :checked_abs)
 

@@ -47,7 +47,8 @@ function parsed(::Type{Complex{T}}, s::AbstractString, base) where {T}
     text = strip(s)
     unit = findfirst(suffix -> endswith(text, suffix), ("im", "i", "j"))
     body = unit === nothing ? text : chop(text; tail = unit == 1 ? 2 : 1)
-    is_joint(i) = i > 1 && body[i] in "+-" && !(T <: AbstractFloat && body[prevind(body, i)] in "eE")
+    is_joint(i) = i > 1 && body[i] in "+-" &&
+        !(T <: AbstractFloat && body[prevind(body, i)] in "eE")
     joint = unit === nothing ? nothing : findfirst(is_joint, collect(keys(body)))
     re, imaginary = unit === nothing ? (body, "0") : joint === nothing ? ("0", body) :
         (body[1:joint-1], body[joint] * lstrip(body[joint+1:end]))

@@ -103,8 +103,8 @@ mapfoldl(f, op, items; init = no_init) = fold_left(f, op, items, init)
 "`mapfoldr(f, op, items; init)` is `mapreduce`, strictly from the right."
 function mapfoldr(f, op, items; init = no_init)
     isempty(items) ? fold_left(f, op, items, init) :
-        fold_left(f, (total, x) -> op(x, total), items isa Tuple ? reverse(items) : lazy_reverse(items),
-                  init)
+        fold_left(f, (total, x) -> op(x, total),
+                  items isa Tuple ? reverse(items) : lazy_reverse(items), init)
 end
 
 "`foldl(op, items; init)` is `reduce`, strictly from the left."

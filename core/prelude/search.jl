@@ -4,7 +4,8 @@ export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmi
 
 "`findall([f,] A)` is a vector of the indices at which `A` is true, or `f` of it."
 function findall(f, items)
-    found = Generator(first, Filter(((_, x),) -> f(x), keyed(items)))
+    found = items isa AbstractArray ? Filter(key -> f(items[key]), keys(items)) :
+        Generator(first, Filter(((_, x),) -> f(x), keyed(items)))
     push_all!(new_array(eltype(keys(items)), (0,)), found)
 end
 keyed(items) = zip(keys(items), values(items))

@@ -1,7 +1,8 @@
 # Sets, and the functions that treat any collection as one.
 
 export AbstractSet, Set, union, union!, ∪, intersect, intersect!, ∩, setdiff, setdiff!, symdiff,
-    symdiff!, issubset, ⊆, ⊇, ⊈, ⊉, ⊊, ⊋, issetequal, isdisjoint, unique, unique!, allunique, allequal
+    symdiff!, issubset, ⊆, ⊇, ⊈, ⊉, ⊊, ⊋, issetequal, isdisjoint, unique, unique!, allunique,
+    allequal
 
 "The supertype of collections that hold each item at most once."
 abstract type AbstractSet{T} end

@@ -86,7 +86,8 @@ show(io::IO, index::CartesianIndex) = print(io, "CartesianIndex", index.I)
 
 show(io::IO, ::PlainText, mime::MIME) = print(io, "MIME type ", mime)
 function show(io::IO, ::PlainText, ::UndefInitializer)
-    print(io, "UndefInitializer()", is_compact(io) ? "" : ": array initializer with undefined values")
+    print(io, "UndefInitializer()",
+          is_compact(io) ? "" : ": array initializer with undefined values")
 end
 function show(io::IO, ::PlainText, T::Type)
     startswith(type_text(T), "typeof(") && !is_compact(io) && !haskey(io, :typeinfo) &&

@@ -2,7 +2,8 @@
 
 function show(io::IO, d::AbstractDict{K,V}) where {K,V}
     is_named = known_type(io) === typeof(d) || is_implied(K) && is_implied(V) && !isempty(d)
-    print(io, d isa Pairs && !isempty(d) ? "Base.Pairs" : is_named ? type_name(typeof(d)) : typeof(d), "(")
+    print(io, d isa Pairs && !isempty(d) ? "Base.Pairs" :
+          is_named ? type_name(typeof(d)) : typeof(d), "(")
     entries = collect(d)
     show_guarded(with_setting(io, :typeinfo, eltype(d)), d) do inner
         show_joined(i -> show(inner, entries[i]), inner, length(entries), ", ", 10, "  …  ")

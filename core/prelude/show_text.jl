@@ -80,7 +80,8 @@ end
 # The prompt leaves out the middle of a string that would fill seven lines, or one in an array.
 function show(io::IO, ::PlainText, s::AbstractString)
     room = displaysize(io)[2] * (haskey(io, :typeinfo) ? 1 : 7)
-    get(io, :limit, false) === true && fitting_bytes(s, room - 2)[1] < sizeof(s) || return show(io, s)
+    get(io, :limit, false) === true && fitting_bytes(s, room - 2)[1] < sizeof(s) ||
+        return show(io, s)
     room = max(room - textwidth("\"\" ⋯ $(sizeof(s)) bytes ⋯ \"\""), 1)
     tail, taken = fitting_bytes(reverse(last(s, 8room)), room ÷ 2)
     head, _ = fitting_bytes(s, room - taken)

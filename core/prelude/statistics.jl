@@ -76,7 +76,8 @@ end
 function interpolated(sorted, p, shift)
     0 <= p <= 1 ||
         throw(ArgumentError(string("a quantile's fraction must be from 0 to 1, not ", p)))
-    position = fma(length(sorted), p, p isa AbstractFloat || isinteger(shift) ? oftype(p, shift) : shift)
+    offset = p isa AbstractFloat || isinteger(shift) ? oftype(p, shift) : shift
+    position = fma(length(sorted), p, offset)
     below = clamp(trunc(Int, position), 1, max(length(sorted) - 1, 1))
     a, b = sorted[below], sorted[min(below + 1, end)]
     weight = clamp(position - below, 0, 1)

@@ -164,9 +164,9 @@ IteratorSize(::Type{<:EachLine}) = SizeUnknown()
 
 "`eachline(source; keep)` iterates over the lines of a file or a stream."
 eachline(source = stdin; keep = false) =
-    EachLine(source isa AbstractString ? open(source) : source, keep)
+    EachLine(buffer_of(source isa AbstractString ? open(source) : source), keep)
 "`readlines(source; keep)` is a vector of the lines of a file or a stream."
-readlines(source = stdin; keep = false) = collect(eachline(source; keep))
+readlines(source = stdin; keep = false) = push_all!(String[], eachline(source; keep))
 "`countlines(source)` counts the lines of a file or a stream."
 countlines(source) = count(Returns(true), eachline(source))
 

@@ -118,7 +118,8 @@ function check_string_index(s, i)
 end
 
 length(s::AbstractString) = is_ascii_text(String(s))::Bool ? ncodeunits(s) : count(_ -> true, s)
-length(s::AbstractString, start::Integer, stop::Integer) = count(i -> thisind(s, i) == i, start:stop)
+length(s::AbstractString, start::Integer, stop::Integer) =
+    count(i -> thisind(s, i) == i, start:stop)
 isempty(s::AbstractString) = ncodeunits(s) == 0
 eltype(::Type{<:AbstractString}) = Char
 firstindex(::AbstractString) = 1

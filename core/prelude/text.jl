@@ -7,7 +7,7 @@ export join, split, strip, lstrip, rstrip, chomp, chop, startswith, endswith, oc
 const Characters = Union{Tuple{Vararg{AbstractChar}},AbstractVector{<:AbstractChar},AbstractSet}
 
 character_test(::AbstractString) =
-    throw(ArgumentError("expected characters, as in ['a', 'b'], and not a string; see `chopprefix`"))
+    throw(ArgumentError("expected characters, as in ['a', 'b'], not a string; see `chopprefix`"))
 character_test(pattern) =
     pattern isa Function ? pattern : pattern isa AbstractChar ? ==(pattern) : in(pattern)
 

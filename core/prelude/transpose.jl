@@ -46,7 +46,8 @@ copy(A::RowVector) = flip_of(A)(copy(A.parent))
 function map(f, A::RowVector, others::RowVector...)
     flip = flip_of(A)
     all(B -> flip_of(B) === flip, others) || return collect(Generator(f, A, others...))
-    flip(map((items...) -> flip(f(tuple_map(flip, items)...)), A.parent, tuple_map(parent, others)...))
+    on_parents(items...) = flip(f(tuple_map(flip, items)...))
+    flip(map(on_parents, A.parent, tuple_map(parent, others)...))
 end
 
 function flipped_position(A::Flipped, I::Tuple)

@@ -1,0 +1,23 @@
+// What shape.c and variables.c share.
+#pragma once
+
+#include "core/lower/shape.h"
+
+// A definition as it was written.
+typedef struct {
+    Shape whole;      // with every parameter and every variable
+    AstList defaults; // of the last positional parameters, before any variadic one
+    AstList keywords;
+    AstList declarations; // of the variables
+    AstList prologue;     // destructures parameters
+    AstList guards;       // conditions on the arguments that the signature cannot hold
+} Written;
+
+static inline bool has_default(const Ast *node) {
+    return node->kind == AST_KEYWORD || node->kind == AST_ASSIGN;
+}
+
+// variables.c
+void drop_unused_variables(Shape *shape);
+void dispatch_on_keywords(Written *written);
+void guard_local_types(Written *written, NameList locals);
