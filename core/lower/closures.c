@@ -5,25 +5,44 @@ static IrFunction *lower_closure_method(Lambda *lambda) {
     return emit_function(lambda->lower_context, lambda->name);
 }
 
-static bool has_local_types(const Shape *shape) {
-    EACH (parameter, shape->parameters)
-        if (parameter.local_type) return true;
+static bool is_in_local_types(const Closure *closure, Name name) {
+    EACH (method, closure->methods)
+        if (local_types_mention(method->shape, name)) return true;
     return false;
 }
 
-// A captured type is a parameter of the closure's own type, so dispatch can see it:
-// g(x::T) => (::G{Type{T}})(x::T) where T
-static Type *signature_with_captures(const Closure *closure, const Shape *written) {
+VariableList closure_parameters(const Closure *closure) {
+    VariableList parameters = {0}, none = {0};
+    if (!closure->methods.count ||
+        closure->methods.items[0]->shape->definition == LAST(closure->methods)->shape->definition)
+        return none;
+    VariableList fields = closure_fields(closure);
+    EACH (field, fields) {
+        if (!field->name || !is_in_local_types(closure, field->name)) continue;
+        if (field->kind != VARIABLE_STATIC) return none;
+        PUSH(parameters, field);
+    }
+    return parameters;
+}
+
+// g(x::T) => (::G{Fields..., T})(x::T) where {Fields..., T}
+static Type *signature_with_parameters(const Closure *closure, const Shape *written) {
     Shape shape = *written;
     shape.variables = (Shape){0}.variables;
     EACH (bounds, written->variables) PUSH(shape.variables, bounds);
+    EACH (bounds, written->unused_variables) PUSH(shape.variables, bounds);
+    NameList names = {0};
+    for (size_t i = 0; i < closure->family->field_names.count; i++) PUSH(names, hidden_name());
+    VariableList parameters = closure_parameters(closure);
+    EACH (parameter, parameters) {
+        bool is_shadowed = false;
+        EACH (bounds, shape.variables) is_shadowed |= bounds.name == parameter->name;
+        PUSH(names, is_shadowed ? hidden_name() : parameter->name);
+    }
     Ast *callee = NODE(AST_CURLY, ast_value(&closure->family->wrapper->header));
-    VariableList fields = closure_fields(closure);
-    EACH (field, fields) {
-        bool is_type = field->name && local_types_mention(written, field->name);
-        Ast *name = ast_name(is_type ? field->name : hidden_name());
-        PUSH(shape.variables, ((Bounds){.name = name->text}));
-        PUSH(callee->children, is_type ? NODE(AST_CURLY, ast_base("Type"), name) : name);
+    EACH (name, names) {
+        PUSH(shape.variables, ((Bounds){.name = name}));
+        PUSH(callee->children, ast_name(name));
     }
     shape.callee = NULL;
     shape.parameters = (Shape){0}.parameters;
@@ -34,31 +53,24 @@ static Type *signature_with_captures(const Closure *closure, const Shape *writte
     return evaluate_signature(module_environment(closure->module), &shape, NULL);
 }
 
-static void add_closure_method(const Closure *closure, Function *method, Type *signature) {
-    Lambda *lambda = new_lambda(method->shape, closure->family->name, closure->module);
-    lambda->lower = lower_closure_method;
-    lambda->lower_context = method;
-    method_add(signature, lambda);
+static bool has_local_types(const Shape *shape) {
+    EACH (parameter, shape->parameters)
+        if (parameter.local_type) return true;
+    return false;
 }
 
-static Type *plain_signature(const Closure *closure, const Shape *shape) {
-    return evaluate_signature(module_environment(closure->module), shape, closure->family->wrapper);
-}
-
-// A method with local types also goes in without them, for captures that are not types. It goes
-// first, so that it replaces no other.
 static void load_closure_methods(MethodTable *table) {
     const Closure *closure = table->load_context;
-    EACH (method, closure->methods)
-        if (has_local_types(method->shape))
-            add_closure_method(closure, method, plain_signature(closure, method->shape));
-    bool has_rivals = closure->methods.count && closure->methods.items[0]->shape->definition !=
-                                                    LAST(closure->methods)->shape->definition;
+    Environment environment = module_environment(closure->module);
+    bool has_parameters = closure_parameters(closure).count;
     EACH (method, closure->methods) {
-        if (!has_local_types(method->shape))
-            add_closure_method(closure, method, plain_signature(closure, method->shape));
-        else if (has_rivals)
-            add_closure_method(closure, method, signature_with_captures(closure, method->shape));
+        Lambda *lambda = new_lambda(method->shape, closure->family->name, closure->module);
+        lambda->lower = lower_closure_method;
+        lambda->lower_context = method;
+        method_add(has_parameters && has_local_types(method->shape)
+                       ? signature_with_parameters(closure, method->shape)
+                       : evaluate_signature(environment, method->shape, closure->family->wrapper),
+                   lambda);
     }
 }
 
@@ -78,12 +90,16 @@ Family *closure_family(Closure *closure) {
         PUSH(names, field->name ? field->name : hidden_name());
         PUSH(variables, type_variable(LAST(names), types.bottom, types.any));
     }
+    TypeList field_types = variables;
+    VariableList parameters = closure_parameters(closure);
+    EACH (parameter, parameters)
+        PUSH(variables, type_variable(parameter->name, types.bottom, types.any));
     Name name = closure->name ? closure->name : anonymous_name(closure->module);
     Family *family = family_new(name, closure->module, variables, false);
     family->supertype = types.function;
     family->is_function = family->is_closure = true;
     family->field_names = names;
-    family->field_types = variables;
+    family->field_types = field_types;
     family->methods->load = load_closure_methods;
     family->methods->load_context = closure;
     return closure->family = family;

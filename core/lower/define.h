@@ -35,6 +35,9 @@ Lambda *new_lambda(const Shape *shape, Name name, Module *module);
 
 // closures.c
 Family *closure_family(Closure *closure);
+// The enclosing methods' static parameters that choose among the closure's methods. Their values
+// follow the types of the fields as parameters of its type.
+VariableList closure_parameters(const Closure *closure);
 
 // structs.c
 // A STRUCT or an ABSTRACT. Its constructors are a second step, which the prelude puts off.

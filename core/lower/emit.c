@@ -152,6 +152,8 @@ static Instruction *emit_closure(Emitter *emitter, Closure *closure) {
         PUSH(instance, emit_cell(emitter, field));
         PUSH(type, EMIT_CALL(emitter, builtin("dispatch_type"), LAST(instance)));
     }
+    VariableList parameters = closure_parameters(closure);
+    EACH (parameter, parameters) PUSH(type, emit_cell(emitter, parameter));
     instance.items[1] = emit_call_of(emitter, type);
     return emit_call_of(emitter, instance);
 }

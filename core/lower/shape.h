@@ -23,6 +23,7 @@ typedef struct {
     Ast *callee;                // whose value gets the method; NULL for `(f::T)(x)` and a LAMBDA
     LIST(Parameter) parameters; // the callee first
     LIST(Bounds) variables;     // of `where`, outermost first, if the parameters mention them
+    LIST(Bounds) unused_variables;
     bool is_variadic;
     Ast *variadic_count; // the N of `Vararg{T, N}`, or NULL
     Name keywords;       // the named tuple's parameter, in a method of `kwcall`

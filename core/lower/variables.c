@@ -19,6 +19,8 @@ void drop_unused_variables(Shape *shape) {
     Shape kept = {0};
     EACH (bounds, shape->variables)
         if (names_contain(used, bounds.name)) PUSH(kept.variables, bounds);
+        else PUSH(kept.unused_variables, bounds);
+    shape->unused_variables = kept.unused_variables;
     shape->variables = kept.variables;
 }
 
