@@ -82,9 +82,9 @@ function kernel_along(f, op, A::AbstractArray, dims, init)
     bc = mapped(f, A)
     T = broadcast_eltype(typeof(bc))
     start = start_along(op, T, init)
-    start isa MachineNumber && neutral(op, T) !== nothing && !isempty(A) || return nothing
+    start isa MachineNumber && keeps_type(op, T, start) && !isempty(A) || return nothing
     shape = reduced_size(A, dims)
-    by_lines = keeps_type(op, T, start) && line_length(size(A), shape) >= SHORTEST_SPLIT_SUM
+    by_lines = line_length(size(A), shape) >= SHORTEST_SPLIT_SUM
     result = kernel_reduction(op, bc, shape, start, by_lines)
     result === nothing && return nothing
     start isa Bool ? copyto!(similar(A, Bool, shape), result) : result

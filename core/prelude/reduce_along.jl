@@ -64,7 +64,8 @@ end
     line = line_length(size(A), shape)
     is_split = (is_sum(op) | is_product(op)) && is_float_number(typeof(start)) &&
         line >= SHORTEST_SPLIT_SUM && keeps_type(op, T, start)
-    isempty(A) || invokelatest(is_split ? fold_lines! : fold_elements!, f, op, result, A)
+    fold! = is_split ? fold_lines! : shape !== () && shape[1] == 1 ? fold_runs! : fold_elements!
+    isempty(A) || invokelatest(fold!, f, op, result, A)
     result
 end
 
@@ -88,13 +89,26 @@ function fold_lines!(f, op, result, A)
     end
 end
 
-function fold_elements!(f, op, result, A)
-    height, step = Int(size(A, 1)), Int(size(result, 1) != 1)
-    for offset in 0:height:Int(length(A))-1
+# Along a long line, or else a column, a total keeps its own type, which may be wider than `result`'s.
+function fold_runs!(f, op, result, A)
+    line = Int(line_length(size(A), size(result)))
+    run = line > SHORTEST_SPLIT_SUM ? line : Int(size(A, 1))
+    for offset in 0:run:Int(length(A))-1
         k = reduced_index(result, A, offset)
+        total = result[k]
+        for i in 1:run
+            total = op(total, f(A[offset+i]))
+        end
+        result[k] = total
+    end
+end
+
+function fold_elements!(f, op, result, A)
+    height = Int(size(A, 1))
+    for offset in 0:height:Int(length(A))-1
+        k = reduced_index(result, A, offset) - 1
         for i in 1:height
-            result[k] = op(result[k], f(A[offset+i]))
-            k += step
+            result[k+i] = op(result[k+i], f(A[offset+i]))
         end
     end
 end

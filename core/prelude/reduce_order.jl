@@ -71,6 +71,6 @@ function line_length(whole::Tuple, reduced::Tuple)
     end
 end
 
-# Whether a reduction along `dims` may go by lines: each of its steps would convert to the type of
-# `start`, which must then change nothing.
+# Whether a reduction along `dims` may go by lines, or in a kernel: each of its steps would convert to
+# the type of `start`, which must then change nothing.
 keeps_type(op, ::Type{T}, start) where {T} = typeof(neutral_total(op, T, start)) === typeof(start)

@@ -40,7 +40,12 @@ end
 @testset "the total has the type of a wider init from the start" begin
     x = fill(0.1f0, 100_000)
     @test sum(x .* 1; init = 0.0) == Float64(0.1f0) * 100_000
-    @test_throws InexactError sum(ones(20, 20) ./ 2; dims = 1, init = 0)
+end
+
+@testset "a column is reduced before it is converted to the type of a narrower init" begin
+    @test sum(ones(20, 20) ./ 2; dims = 1, init = 0) == fill(10, 1, 20)
+    @test sum([1e8, 1, -1e8] .* 1; dims = 1, init = 0f0) == [1]
+    @test_throws InexactError sum(ones(20, 20) ./ 2; dims = 2, init = 0)
 end
 
 @testset "a range longer than the totals that are kept" begin
