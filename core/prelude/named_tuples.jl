@@ -5,9 +5,21 @@ export merge, pairs
 named_tuple(::Val{names}, items::Tuple) where {names} =
     new_struct(NamedTuple{names,typeof(items)}, items...)
 
+# Whether the declared types of the fields are those of their values.
+is_exact(::NamedTuple{names,T}) where {names,T} = isconcretetype(T)
+
+# Each name with its value and its declared type, from the named tuple that `source` gives for it.
+@inline function picked(source, ::Val{names}) where {names}
+    types = tuple_map(name -> fieldtype(typeof(source(name)), name), names)
+    new_struct(NamedTuple{names,Tuple{types...}},
+               tuple_map(name -> getfield(source(name), name), names)...)
+end
+
 function (::Type{T})(items = ()) where {T<:NamedTuple}
     T === NamedTuple && return merge(named_tuple(Val(()), ()), items)
     names = names_of(T)
+    items isa NamedTuple && !(T isa DataType) && !is_exact(items) &&
+        return picked(_ -> items, Val(names))
     chosen = items isa NamedTuple ? tuple_map(name -> getfield(items, name), names) : (items...,)
     nfields(chosen) == nfields(names) ||
         throw(ArgumentError(string(T, " takes ", nfields(names), " values")))
@@ -63,6 +75,7 @@ function merge(a::NamedTuple, b::NamedTuple)
     isempty(a) && return b
     isempty(b) && return a
     names = (keys(a)..., filter(name -> !haskey(a, name), keys(b))...)
+    is_exact(a) & is_exact(b) || return picked(name -> haskey(b, name) ? b : a, Val(names))
     named_tuple(Val(names),
                 tuple_map(name -> haskey(b, name) ? getfield(b, name) : getfield(a, name), names))
 end
@@ -78,6 +91,7 @@ end
 
 function without_keys(nt::NamedTuple, ::Val{unwanted}) where {unwanted}
     names = filter(name -> !has_name(unwanted, name), keys(nt))
+    is_exact(nt) || return picked(_ -> nt, Val(names))
     named_tuple(Val(names), tuple_map(name -> getfield(nt, name), names))
 end
 

@@ -117,8 +117,7 @@ end
 
 function show(io::IO, nt::NamedTuple)
     isempty(nt) && return write_text(io, "NamedTuple()")
-    typeof(values(nt)) === type_parameters(typeof(nt))[2] ||
-        return print(io, typeof(nt), "(", values(nt), ")")
+    is_exact(nt) || return print(io, typeof(nt), "(", values(nt), ")")
     for i in 1:nfields(nt)
         print(io, i == 1 ? "(" : ", ", name_text(keys(nt)[i]), " = ")
         show(item_context(io, nt, i), getfield(nt, i))
