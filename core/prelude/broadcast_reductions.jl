@@ -83,6 +83,8 @@ function kernel_along(f, op, A::AbstractArray, dims, init)
     T = broadcast_eltype(typeof(bc))
     start = start_along(op, T, init)
     start isa MachineNumber && keeps_type(op, T, start) && !isempty(A) || return nothing
+    # A line's own total may not fit a narrower integer, which is an error.
+    start isa Integer && sizeof(start) < sizeof(neutral(op, T)) && return nothing
     shape = reduced_size(A, dims)
     by_lines = line_length(size(A), shape) >= SHORTEST_SPLIT_SUM
     result = kernel_reduction(op, bc, shape, start, by_lines)

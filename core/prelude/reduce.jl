@@ -9,9 +9,9 @@ const no_init = NoInit()
 # `sum` and `prod` work in 64 bits, so that small integers do not wrap.
 widen_small(x) =
     x isa Union{Bool,BitSigned} ? cast_number(Int, x) : x isa BitUnsigned ? cast_number(UInt, x) : x
-both_small(a, b) = (a isa Union{Bool,BitSigned} && b isa Union{Bool,BitSigned}) | (a isa BitUnsigned && b isa BitUnsigned)
+both_small(a, b) = (a isa BitSigned && b isa BitSigned) | (a isa BitUnsigned && b isa BitUnsigned)
 add_sum(a, b) = both_small(a, b) ? widen_small(a) + widen_small(b) : a + b
-mul_prod(a, b) = both_small(a, b) && !(a isa Bool || b isa Bool) ? widen_small(a) * widen_small(b) : a * b
+mul_prod(a, b) = both_small(a, b) ? widen_small(a) * widen_small(b) : a * b
 is_sum(op) = (op === add_sum) | (op === +)
 is_product(op) = (op === mul_prod) | (op === *)
 

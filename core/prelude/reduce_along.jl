@@ -89,17 +89,19 @@ function fold_lines!(f, op, result, A)
     end
 end
 
-# Along a long line, or else a column, a total keeps its own type, which may be wider than `result`'s.
+# A long line is reduced by itself and then joins its total. Along a short column, a total keeps its
+# own type, which may be wider than `result`'s.
 function fold_runs!(f, op, result, A)
     line = Int(line_length(size(A), size(result)))
-    run = line > SHORTEST_SPLIT_SUM ? line : Int(size(A, 1))
+    is_long = line > SHORTEST_SPLIT_SUM
+    run = is_long ? line : Int(size(A, 1))
     for offset in 0:run:Int(length(A))-1
         k = reduced_index(result, A, offset)
-        total = result[k]
-        for i in 1:run
+        total = is_long ? f(A[offset+1]) : op(result[k], f(A[offset+1]))
+        for i in 2:run
             total = op(total, f(A[offset+i]))
         end
-        result[k] = total
+        result[k] = is_long ? op(result[k], total) : total
     end
 end
 

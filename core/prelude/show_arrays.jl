@@ -63,6 +63,7 @@ end
 function show(io::IO, A::AbstractArray)
     A isa RowVector && eltype(A) <: (A isa Adjoint ? Real : Number) &&
         return print(io, flip_of(A), "(", A.parent, ")")
+    A isa BitArray{0} && return print(io, "BitArray(", Int(A[]), ")")
     ndims(A) == 0 && return print(io, "fill(", text_written(show_element, io, A), ")")
     if ndims(A) > 1 && isempty(A)
         A isa Array || return summary(io, A)
