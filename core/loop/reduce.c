@@ -11,6 +11,8 @@
 #include "core/runtime/layout.h"
 #include "core/runtime/runtime.h"
 
+#include <assert.h>
+
 enum {
     BLOCK = 4096,
     LARGEST_ELEMENT = 16,
@@ -211,6 +213,7 @@ bool reduce_contiguous(const Kernel *kernel, uint64_t *arguments, int64_t lines)
     begin_reduction(&reduction, kernel, contiguous_length(kernel->nest, arguments) / lines);
     reduction.arguments = arguments;
     int64_t count = lines * reduction.blocks;
+    assert(count > 0);
     _Alignas(LARGEST_ELEMENT) char totals[(size_t)count * reduction.size];
     if (!reduce_all_blocks(&(Queue){.reduction = &reduction, .totals = totals, .count = count}, 1))
         return false;
