@@ -176,8 +176,8 @@ static size_t measure_quoted_operator(const char *text, Name *name) {
 }
 
 size_t measure_symbol(const char *text, Name *name) {
-    if (*text == ':' && (text[1] == '.' || text[1] == '$') && text[2] &&
-        strchr(",)] \n", text[2])) {
+    if (*text == ':' && (text[1] == '.' || text[1] == '$') &&
+        (strchr(",;)]}#\n", text[2]) || measure_blank(text + 2))) {
         *name = intern_bytes(text + 1, 1);
         return 2;
     }

@@ -125,6 +125,7 @@ Test(syntax, text_as_people_save_it_parses_as_clean_text) {
     static const Case cases[] = {
         {"\ufeff#!/bin/dotlens\r\nif\ta\r\n[1\r\n2]\r\nend\r\n", "if a; [1; 2] end"},
         {"\"\"\"\r\n a\r\n b\"\"\"", "\"a\\nb\""},
+        {"x = :.\r\ny = :$\r\n", "x = :.\ny = :$"},
         {"[1\u00a0−2e−3] .− x", "[1 -2e-3] .- x"},
         {"cafe\u0301 =\u0338 'e\u0301' + \u00b5", "café ≠ 'é' + \u03bc"},
         {"a #= x #= y =#\n =# + b", "a + b"},
