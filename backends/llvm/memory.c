@@ -131,6 +131,18 @@ static LLVMValueRef run_transfer(const Transfer *transfer) {
     return transfer_plain(transfer, address, transfer->stored, transfer->lanes);
 }
 
+// Bools that were loaded, and go back combined with others, stay bytes. Otherwise the accumulators
+// of `any` and `all` would turn into a mask and back at every step.
+static LLVMValueRef as_stored(const Emitter *emitter, LLVMValueRef value, LLVMTypeRef type) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    LLVMValueRef left = opcode == LLVMOr || opcode == LLVMAnd ? LLVMGetOperand(value, 0) : NULL;
+    LLVMValueRef bytes = left && LLVMIsATruncInst(left) ? LLVMGetOperand(left, 0) : NULL;
+    if (!bytes || !LLVMIsALoadInst(bytes) || LLVMTypeOf(bytes) != type)
+        return LLVMBuildZExtOrBitCast(emitter->builder, value, type, "");
+    LLVMValueRef right = LLVMBuildZExt(emitter->builder, LLVMGetOperand(value, 1), type, "");
+    return LLVMBuildBinOp(emitter->builder, opcode, bytes, right, "");
+}
+
 LLVMValueRef emit_access(const Emitter *emitter, const Instruction *access) {
     bool is_store = access->op == IR_STORE;
     const Type *type = is_store ? access->operands.items[2]->type : access->type;
@@ -144,9 +156,8 @@ LLVMValueRef emit_access(const Emitter *emitter, const Instruction *access) {
     if (access->operands.count > (is_store ? 3 : 2))
         transfer.mask = llvm_value(emitter, LAST(access->operands));
     if (is_store)
-        transfer.stored =
-            LLVMBuildZExtOrBitCast(emitter->builder, llvm_operand(emitter, access, 2),
-                                   llvm_type(emitter, transfer.leaf, access->lanes), "");
+        transfer.stored = as_stored(emitter, llvm_operand(emitter, access, 2),
+                                    llvm_type(emitter, transfer.leaf, access->lanes));
     LLVMValueRef value = run_transfer(&transfer);
     if (is_store) return value;
     value = LLVMBuildTruncOrBitCast(emitter->builder, value,

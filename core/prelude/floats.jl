@@ -55,28 +55,30 @@ end
 rounds_down(nearest, n::T) where {T} = !rounds_up(nearest, n) && lt_int(cast_number(T, nearest), n)
 holds_exactly(x, T) = lt_int(type_size(T), type_size(typeof(x)))
 
-# These branch on the integer alone, so a constant one leaves one comparison.
+# The greatest float that is at most `n`, and the least that is at least `n`. They depend on the
+# integer alone, so a loop that compares with one integer is left with one comparison.
+function float_floor(T, n)
+    nearest = cast_number(T, n)
+    rounds_up(nearest, n) ? neighbour(nearest, signbit(n)) : nearest
+end
+function float_ceiling(T, n)
+    nearest = cast_number(T, n)
+    rounds_down(nearest, n) ? neighbour(nearest, !signbit(n)) : nearest
+end
+function neighbour(x, is_farther_from_zero)
+    bits = signed_bits(x)
+    cast_bits(typeof(x), add_int(bits, select_value(is_farther_from_zero, one(bits), -one(bits))))
+end
+
 function ==(x::IEEEFloat, n::BitInteger)
     nearest = cast_number(typeof(x), n)
     rounds_up(nearest, n) || rounds_down(nearest, n) ? false : eq_float(x, nearest)
 end
 ==(n::BitInteger, x::IEEEFloat) = x == n
-function <(x::IEEEFloat, n::BitInteger)
-    nearest = cast_number(typeof(x), n)
-    rounds_down(nearest, n) ? le_float(x, nearest) : lt_float(x, nearest)
-end
-function <=(x::IEEEFloat, n::BitInteger)
-    nearest = cast_number(typeof(x), n)
-    rounds_up(nearest, n) ? lt_float(x, nearest) : le_float(x, nearest)
-end
-function <(n::BitInteger, x::IEEEFloat)
-    nearest = cast_number(typeof(x), n)
-    rounds_up(nearest, n) ? le_float(nearest, x) : lt_float(nearest, x)
-end
-function <=(n::BitInteger, x::IEEEFloat)
-    nearest = cast_number(typeof(x), n)
-    rounds_down(nearest, n) ? lt_float(nearest, x) : le_float(nearest, x)
-end
+<(x::IEEEFloat, n::BitInteger) = lt_float(x, float_ceiling(typeof(x), n))
+<=(x::IEEEFloat, n::BitInteger) = le_float(x, float_floor(typeof(x), n))
+<(n::BitInteger, x::IEEEFloat) = lt_float(float_floor(typeof(x), n), x)
+<=(n::BitInteger, x::IEEEFloat) = le_float(float_ceiling(typeof(x), n), x)
 
 signed_bits(x::Float64) = cast_bits(Int64, x)
 signed_bits(x::Float32) = cast_bits(Int32, x)
