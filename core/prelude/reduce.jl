@@ -130,8 +130,11 @@ maximum(f, items; dims = :, init = no_init) = reduce_over(f, max, items, dims, i
 
 "`extrema([f,] items; dims, init)` is `(minimum, maximum)`, found in one pass."
 extrema(items; dims = :, init = no_init) = extrema(identity, items; dims, init)
-extrema(f, items; dims = :, init = no_init) =
-    reduce_over(x -> (y = f(x); (y, y)), widen_bounds, items, dims, init)
+function extrema(f, items; dims = :, init = no_init)
+    is_mixed = !(dims isa Colon) && init === no_init && !isconcretetype(eltype(items))
+    is_mixed ? mixed_extrema(f, items, dims) :
+        reduce_over(x -> (y = f(x); (y, y)), widen_bounds, items, dims, init)
+end
 widen_bounds(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
 
 "`count([f,] items; dims)` counts the items that are true, or for which `f` is."

@@ -136,9 +136,18 @@ function mixed_start(f, op, A, T, dims)
         return op(unit, unit)
     end
     (op === min) | (op === max) && !isempty(A) || return no_init
-    # No total can be beyond the opposite extreme of the lines' first elements.
-    firsts = filter(!is_unordered, map(f, vec(map_lines(first, A, dims))))
-    isempty(firsts) ? no_init : reduce(op === max ? min : max, firsts)
+    # No total can be beyond the opposite extreme of the lines' first elements. A NaN gives only its
+    # type, and beside a `missing` not even that.
+    ordered(x) = is_unordered(x) ? oftype(x, op === max ? Inf : -Inf) : x
+    firsts = map(f, vec(map_lines(first, A, dims)))
+    any(ismissing, firsts) && (firsts = filter(!is_unordered, firsts))
+    isempty(firsts) ? no_init : mapreduce(ordered, op === max ? min : max, firsts)
+end
+
+function mixed_extrema(f, A, dims)
+    least, greatest = minimum(f, A; dims), maximum(f, A; dims)
+    T = promote_typejoin(eltype(least), eltype(greatest))
+    map!(tuple, similar(least, Tuple{T,T}), least, greatest)
 end
 
 function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)

@@ -103,7 +103,10 @@ end
 
 # The stream for item `i` of a value whose type may be known.
 function item_context(io, x, i)
-    with_setting(io, :typeinfo, known_type(io) === typeof(x) ? fieldtype(typeof(x), i) : Any)
+    known = known_type(io)
+    names_fields =
+        known === typeof(x) || x isa known && known <: Union{Tuple,Pair} && !(known isa Union)
+    with_setting(io, :typeinfo, names_fields ? fieldtype(known, i) : Any)
 end
 
 function show(io::IO, t::Tuple)
