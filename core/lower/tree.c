@@ -2,6 +2,7 @@
 
 #include "core/runtime/error.h"
 #include "core/runtime/module.h"
+#include "core/support/table.h"
 
 Ast *optional_child(const Ast *node, size_t index) {
     return child(node, index)->kind == AST_EMPTY ? NULL : child(node, index);
@@ -87,11 +88,20 @@ bool ast_mentions(const Ast *node, Name name) {
     return false;
 }
 
-void ast_collect_names(const Ast *node, NameList *names) {
-    if (node->kind == AST_NAME && !names_contain(*names, node->text)) PUSH(*names, node->text);
-    if (node->kind == AST_FIELD) ast_collect_names(child(node, 0), names);
+static void collect_new_names(const Ast *node, NameList *names, Map *seen) {
+    if (node->kind == AST_NAME && !map_get(seen, node->text)) {
+        map_put(seen, node->text, node);
+        PUSH(*names, node->text);
+    }
+    if (node->kind == AST_FIELD) collect_new_names(child(node, 0), names, seen);
     else
-        EACH (part, node->children) ast_collect_names(part, names);
+        EACH (part, node->children) collect_new_names(part, names, seen);
+}
+
+void ast_collect_names(const Ast *node, NameList *names) {
+    Map seen = {0};
+    EACH (name, *names) map_put(&seen, name, node);
+    collect_new_names(node, names, &seen);
 }
 
 void ast_collect_targets(const Ast *target, NameList *names) {
