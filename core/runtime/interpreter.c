@@ -8,8 +8,8 @@
 #include "core/runtime/runtime.h"
 
 // Heat is counted in interpreted calls. Code is compiled once interpreting it has taken about as
-// long as compiling it will.
-enum { HOT = 60000, FEW_ARGUMENTS = 8 };
+// long as compiling it will, which grows with its length.
+enum { HOT = 60000, HEAT_OF_AN_INSTRUCTION = 8, FEW_ARGUMENTS = 8 };
 
 Frame *current_frame;
 CallWatcher *call_watcher;
@@ -98,7 +98,8 @@ static const Instruction *run_if(Frame *frame, const Instruction *branch) {
 }
 
 static const Instruction *run_loop(Frame *frame, Instruction *loop) {
-    uint64_t patience = loop->hot ? 0 : HOT, start = steps;
+    uint64_t cost = HOT + (uint64_t)HEAT_OF_AN_INSTRUCTION * frame->code->id_count;
+    uint64_t patience = loop->hot ? 0 : cost, start = steps;
     for (;;) {
         if (steps++ - start >= patience) {
             const Instruction *exit = compiler_is_enabled() && may_run_compiled(frame->instance)
@@ -106,7 +107,7 @@ static const Instruction *run_loop(Frame *frame, Instruction *loop) {
                                           : NULL;
             if (exit) return exit;
             start = steps;
-            patience = 2 * patience + HOT;
+            patience = 2 * patience + cost;
         }
         const Instruction *exit = run_block(frame, loop->blocks[0]);
         if (exit->op != IR_REPEAT || exit->target != loop) return exit;
