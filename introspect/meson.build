@@ -11,6 +11,7 @@ introspect_sources = files(
   'explain/loops.c',
   'explain/overloads.c',
   'explain/passes.c',
+  'explain/reuse.c',
   'explain/rewrite.c',
   'explain/types.c',
   'find_nan.c',

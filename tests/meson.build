@@ -53,7 +53,7 @@ endif
 
 # Each of these scripts drives the program that DOTLENS names.
 foreach script : ['repl/errors', 'repl/screen', 'repl/scripts', 'repl/terminal'] + (
-  sanitized ? [] : ['limits/limits', 'math/accuracy', 'repl/installed', 'targets/quoting']
+  sanitized ? [] : ['compiler/random_loops', 'limits/limits', 'math/accuracy', 'repl/installed', 'targets/quoting']
 )
   test(
     script.replace('/', '-'),
@@ -66,7 +66,7 @@ foreach script : ['repl/errors', 'repl/screen', 'repl/scripts', 'repl/terminal']
 endforeach
 
 # A script may write the file that its argument names.
-foreach script : ['kernels', 'direct', 'reductions', 'collection']
+foreach script : ['kernels', 'direct', 'reductions', 'reuse', 'collection']
   test(
     script,
     dotlens,

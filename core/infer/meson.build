@@ -1,9 +1,11 @@
 core_sources += files(
   'calls.c',
+  'holders.c',
   'hot_loop.c',
   'inlined_math.c',
   'instance.c',
   'join.c',
+  'reuse.c',
   'rules.c',
   'rules_array.c',
   'rules_bits.c',

@@ -1,4 +1,5 @@
 // What inference knows about the builtins on arrays and strings.
+#include "core/infer/holders.h"
 #include "core/infer/internal.h"
 
 static bool is_array(const Instruction *value) {
@@ -106,4 +107,7 @@ void define_array_rules(void) {
         {"string_from_bytes", NULL, &types.string},
     };
     knowledge_define(rules, COUNT(rules));
+    define_borrower("array_reshape", NULL);
+    define_borrower("array_copy!", NULL);
+    define_borrower("with_site", NULL);
 }

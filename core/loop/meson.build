@@ -2,6 +2,7 @@ core_dependencies += dependency('openmp')
 core_sources += files(
   'arrange.c',
   'bits.c',
+  'borrow.c',
   'box.c',
   'concrete.c',
   'contiguous.c',

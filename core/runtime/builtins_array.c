@@ -33,6 +33,17 @@ BUILTIN(builtin_array_new) {
     return &array_new(type, size)->header;
 }
 
+// array_reuse(type, size, spare): the spare if it is such an array, and else a new one.
+BUILTIN(builtin_array_reuse) {
+    Value *spare = arguments[2];
+    const int64_t *size = expect_size(arguments[1]);
+    size_t rank = field_count(arguments[1]);
+    bool fits = spare->type == expect_type(arguments[0]) &&
+                array_rank(expect_array(spare)) == rank &&
+                memcmp(expect_array(spare)->size, size, rank * sizeof *size) == 0;
+    return fits ? spare : builtin_array_new(arguments, 2);
+}
+
 BUILTIN(builtin_array_reshape) {
     const int64_t *size = expect_size(arguments[1]);
     return &array_reshape(expect_array(arguments[0]), size, field_count(arguments[1]))->header;
@@ -89,6 +100,7 @@ BUILTIN(builtin_array_id) {
 void define_array_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"array_new", builtin_array_new, 2, 2, BUILTIN_EFFECTFUL},
+        {"array_reuse", builtin_array_reuse, 3, 3, BUILTIN_EFFECTFUL},
         {"array_reshape", builtin_array_reshape, 2, 2, BUILTIN_EFFECTFUL},
         {"array_length", builtin_array_length, 1, 1, BUILTIN_EFFECTFUL},
         {"array_size", builtin_array_size, 1, 1, BUILTIN_EFFECTFUL},

@@ -2,6 +2,7 @@
 
 #include "core/infer/infer.h"
 #include "core/library/library.h"
+#include "core/loop/borrow.h"
 #include "core/loop/direct.h"
 #include "core/loop/driver.h"
 #include "core/lower/lower.h"
@@ -46,6 +47,7 @@ static void *run_program(void *argument) {
     define_inference_builtins();
     define_value_rules();
     define_direct_rules();
+    define_driver_borrowers();
     library_initialize();
     lower_initialize();
     prelude_initialize();

@@ -185,7 +185,8 @@ static json_t *findings_json(const Explanation *explanation) {
 
 void list_explanation(Listing *listing, const Request *request) {
     static Finder *const finders[] = {find_fusion_breaks, find_copies,    find_type_problems,
-                                      find_loop_findings, find_overloads, find_device_problems};
+                                      find_loop_findings, find_overloads, find_device_problems,
+                                      find_reuse};
     const Inspection *inspection = request->inspection;
     Explanation explanation = {.request = request,
                                .inspection = inspection,

@@ -50,7 +50,7 @@ const char *rewritten(Span whole, Edits edits);
 
 typedef void Finder(Explanation *explanation);
 Finder find_fusion_breaks, find_copies, find_type_problems, find_loop_findings, find_overloads,
-    find_device_problems;
+    find_device_problems, find_reuse;
 // Whether it is an operator without a dot that the prelude runs as one.
 bool is_undotted_loop(const Inspection *inspection, const Operation *operation);
 // What the term's function does beyond computing its value, or NULL.

@@ -27,6 +27,8 @@ Base.broadcasted(::typeof(^), a::Wrap, n::Int) = Wrap(a.data .^ n);
 struct Styled <: AbstractVector{Float64}; end;
 Base.size(::Styled) = (100,); Base.getindex(::Styled, i::Int) = 1.0;
 Base.copy(::Broadcast.Broadcasted{Broadcast.ArrayStyle{Styled}}) = Styled();
+last_step(v) = (step = v; for i in 1:9; step = v .+ i; end; step);
+all_steps(v) = (steps = []; for i in 1:9; push!(steps, v .+ i); end; steps);
 w = Wrap(x); two = 2;"""
 
 # The kind, code that has it, the text that it points at, and code that does not.
@@ -77,6 +79,7 @@ CASES = [
     ("julia-differs", "A .+ log.(r)", "log.(r)", "A .+ abs.(r)"),
     ("julia-differs", "sum(x .* y)", "sum(x .* y)", "sort(x .* y)"),
     ("julia-differs", "big .+ 1", "big .+ 1", "x .+ 1"),
+    ("julia-differs", "last_step(x)", "v .+ i", "all_steps(x)"),
     ("julia-differs", "sin.(x)", "sin.(x)", "sqrt.(x)"),
 ]
 NOTES = {"repeated-work", "outer-product", "order-dependent", "overload", "julia-differs"}

@@ -1,0 +1,206 @@
+# A compiled loop takes back the arrays that it has finished with, and no others.
+# Run with `--compile=all`.
+
+const ROUNDS = 50
+const LENGTH = 2000
+
+# How many arrays of that length the call makes.
+function arrays_made(f, x = zeros(LENGTH))
+    f(x)
+    return (@allocated f(x)) ÷ sizeof(x)
+end
+
+firsts(arrays) = [first(array) for array in arrays]
+
+function last_only(x)
+    result = x
+    for i in 1:ROUNDS
+        result = x .+ i
+    end
+    result
+end
+
+function totalled(x)
+    total = 0.0
+    for i in 1:ROUNDS
+        shifted = x .+ i
+        total += sum(shifted) + shifted[end] + maximum(view(shifted, 2:3) .^ 2)
+    end
+    total
+end
+
+# Reading backwards goes wrong at once if the result shares memory with the operand.
+function stepped(x)
+    for _ in 1:ROUNDS
+        x = view(x, length(x):-1:1) .+ eachindex(x)
+    end
+    x
+end
+
+function fibonacci(x)
+    older, newer = x, x .+ 1
+    for _ in 1:ROUNDS
+        following = older .+ newer
+        older[1] + newer[1] == following[1] || return nothing
+        older, newer = newer, following
+    end
+    newer
+end
+
+function skipping(x)
+    i = 0
+    while (i += 1) <= 2ROUNDS
+        isodd(i) && continue
+        following = x .+ 1
+        following[1] == x[1] + 1 || return nothing
+        x = following
+    end
+    x
+end
+
+function branching(x)
+    for i in 1:2ROUNDS
+        if isodd(i)
+            x = view(x, length(x):-1:1) .+ eachindex(x)
+        elseif i % 10 == 0
+            x[1] < 0 && break
+        end
+    end
+    x
+end
+
+function growing(x)
+    total = 0.0
+    for i in 1:ROUNDS
+        table = view(x, 1:(isodd(i) ? 2 : 3)) .+ (1:(isodd(i) ? 3 : 2))'
+        total += table[2, 2] + 100size(table, 1)
+    end
+    total
+end
+
+@testset "arrays that are finished with" begin
+    x = zeros(LENGTH)
+    @test last_only(x) == fill(ROUNDS, LENGTH) && arrays_made(last_only) == 1
+    @test totalled(x) == sum(i -> (LENGTH + 1) * i + i^2, 1:ROUNDS) && arrays_made(totalled) < ROUNDS / 2
+    @test stepped(x) == fill((LENGTH + 1) * ROUNDS ÷ 2, LENGTH) && arrays_made(stepped) == 2
+    @test fibonacci(x) == fill(20365011074, LENGTH) && arrays_made(fibonacci) == 4
+    @test skipping(x) == fill(ROUNDS, LENGTH) && arrays_made(skipping) == 2
+    @test branching(x) == stepped(x) && arrays_made(branching) == 2
+    @test growing(x) == 252ROUNDS
+    @test x == zeros(LENGTH)
+    @test last_only(x) !== last_only(x)
+    @test arrays_made(last_only, zeros(600_000)) == ROUNDS
+end
+
+mutable struct Shelf
+    item::Vector{Float64}
+end
+
+struct Spy <: AbstractVector{Float64}
+    data::Vector{Float64}
+    seen::Vector{Any}
+end
+
+Base.size(::Spy) = (1,)
+Base.getindex(spy::Spy, ::Int) = (push!(spy.seen, spy.data); 0.0)
+
+@noinline note(seen, array, ignored...) = (push!(seen, array); 0.0)
+@noinline same(array) = array
+note_deeply(seen, array, depth) = depth == 0 ? note(seen, array) : note_deeply(seen, array, depth - 1)
+note_thrown(seen, array) = try array[0] catch failure; note(seen, failure.a) end
+const NOTED = Any[]
+
+const KEEPERS = (
+    (seen, array) -> push!(seen, array),
+    (seen, array) -> push!(seen, view(array, 1:1)),
+    (seen, array) -> push!(seen, reshape(array, 1, :)),
+    (seen, array) -> push!(seen, same((array,))[1]),
+    (seen, array) -> push!(seen, Shelf(array).item),
+    (seen, array) -> append!(seen, [array]),
+    note,
+    note_thrown,
+    (seen, array) -> note_deeply(seen, array, 3),
+    (seen, array) -> (_ -> note(seen, array)).(1:1),
+    (seen, array) -> note.(Ref(seen), Ref(array), 1:1),
+    (seen, array) -> note.((seen,), (array,), 1:1),
+    (seen, array) -> Spy(array, seen) .+ 1,
+    (seen, array) -> (push!(NOTED, array); push!(seen, NOTED[end])),
+)
+
+function kept_by(keep, x)
+    seen = Any[]
+    for i in 1:ROUNDS
+        keep(seen, x .+ i)
+    end
+    firsts(seen)
+end
+
+function shelved(x)
+    shelf, gaps = Shelf(x), 0.0
+    for i in 1:ROUNDS
+        fresh = x .+ i
+        gaps += fresh[1] - shelf.item[1]
+        shelf.item = fresh
+    end
+    gaps
+end
+
+function chosen(x, wanted)
+    best = x
+    for i in 1:ROUNDS
+        fresh = x .+ i
+        i == wanted && (best = fresh)
+    end
+    best[1]
+end
+
+function delayed(x)
+    a = b = c = d = x
+    for i in 1:ROUNDS
+        a, b, c, d = x .+ i, a, b, c
+    end
+    firsts((a, b, c, d))
+end
+
+function by_outer_round(x)
+    seen = Any[]
+    for j in 1:3
+        result = x
+        for i in 1:ROUNDS
+            result = x .+ i * j
+        end
+        push!(seen, result)
+    end
+    firsts(seen)
+end
+
+function throws_earlier(x)
+    earlier = x
+    for i in 1:ROUNDS
+        fresh = x .+ i
+        i == ROUNDS && throw(earlier)
+        earlier = fresh
+    end
+end
+
+function caught_in_frame(x)
+    result = x
+    try
+        for i in 1:10^5
+            result = sqrt.(x .+ (50_001 - i) * 4)
+        end
+    catch
+    end
+    result
+end
+
+@testset "arrays that are still in use" begin
+    x = zeros(LENGTH)
+    @test [k for (k, keep) in enumerate(KEEPERS) if kept_by(keep, x) != 1:ROUNDS] == []
+    @test shelved(x) == ROUNDS
+    @test chosen(x, 7) == 7
+    @test delayed(x) == ROUNDS .- (0:3)
+    @test by_outer_round(x) == ROUNDS .* (1:3)
+    @test (try throws_earlier(x) catch earlier; earlier[1] end) == ROUNDS - 1
+    @test caught_in_frame([9.0, 0.0]) == [3, 0]
+end
