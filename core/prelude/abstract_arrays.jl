@@ -129,7 +129,7 @@ similar(A::AbstractArray, ::Type{T}, dims::Tuple) where {T} =
 similar(::Type{A}, dims::Tuple) where {A<:AbstractArray} = A(undef, as_size(dims))
 similar(::Type{A}, dims::Union{Integer,AbstractUnitRange}...) where {A<:AbstractArray} =
     A(undef, as_size(dims))
-similar_storage(A, T, dims) = new_array(T, dims)
+similar_storage(A, T, dims) = unset_array(T, dims)
 
 as_size(dims::Tuple) = dims isa Dims ? dims : tuple_map(as_length, dims)
 as_length(n::Integer) = Int(n)

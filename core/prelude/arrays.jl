@@ -33,20 +33,27 @@ const undef = UndefInitializer()
 
 new_array(::Type{T}, dims::Tuple) where {T} = array_new(Array{T,nfields(dims)}, dims)
 
+# A new array whose elements the user may read before setting them.
+unset_array(::Type{T}, dims::Tuple) where {T} = unset_from!(new_array(T, dims), 1)
+
+# Programs rely on Julia starting the elements of a `Vector{Union{Missing, Int}}` as `missing`.
+function unset_from!(A::Array{T}, start::Int) where {T}
+    T isa Union && (Missing <: T) | (Nothing <: T) || return A
+    tuple_fold((so_far, member) -> so_far & isbitstype(member), true, union_members(T)) || return A
+    for i in start:array_length(A)
+        array_store!(A, Missing <: T ? missing : nothing, i)
+    end
+    A
+end
+
 # The element type that `A` names, or `default` if it leaves that open.
 declared_eltype(::Type{<:AbstractArray{T}}, default) where {T} = T
 declared_eltype(::Type, default) = default
 
 (::Type{A})(::UndefInitializer, dims::Integer...) where {A<:Array} = A(undef, dims)
 function (::Type{A})(::UndefInitializer, dims::Tuple) where {A<:Array}
-    result = new_array(declared_eltype(A, Any), as_size(dims))
-    result isa A || throw(MethodError(A, (undef, dims...)))
-    eltype(result) isa Union ? with_absent_elements!(result) : result
-end
-# Programs rely on Julia starting a `Vector{Union{Missing, Int}}` as all `missing`.
-function with_absent_elements!(A::Array{T}) where {T}
-    all(isbitstype, union_members(T)) || return A
-    Missing <: T ? fill!(A, missing) : Nothing <: T ? fill!(A, nothing) : A
+    result = unset_array(declared_eltype(A, Any), as_size(dims))
+    result isa A ? result : throw(MethodError(A, (undef, dims...)))
 end
 (::Type{A})() where {A<:Array} = A(undef, (0,))
 (::Type{A})(x::Union{Nothing,Missing}, dims...) where {A<:Array} = fill!(A(undef, dims...), x)

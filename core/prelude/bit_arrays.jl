@@ -48,7 +48,7 @@ size(B::BitArray) = B.dims
 length(B::BitArray) = B.len
 sizeof(B::BitArray) = sizeof(B.chunks)
 IndexStyle(::Type{<:BitArray}) = IndexLinear()
-similar_storage(::BitArray, T, dims) = T === Bool ? falses(dims) : new_array(T, dims)
+similar_storage(::BitArray, T, dims) = T === Bool ? falses(dims) : unset_array(T, dims)
 dataids(B::BitArray) = dataids(B.chunks)
 copy(B::BitArray) = typeof(B)(copy(B.chunks), B.len, B.dims)
 reshaped(B::BitArray, dims) = BitArray{nfields(dims)}(B.chunks, B.len, dims)

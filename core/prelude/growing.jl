@@ -8,8 +8,9 @@ const Growable = Union{Vector,BitVector}
 "`resize!(v, n)` cuts a vector to `n` elements, or adds elements that are not set."
 function resize!(v::Vector, count::Integer)
     count >= 0 || throw(ArgumentError(string("a vector cannot have length ", count)))
+    before = array_length(v)
     array_resize!(v, Int(count))
-    v
+    unset_from!(v, before + 1)
 end
 
 "`empty!(collection)` removes every item."

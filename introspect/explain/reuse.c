@@ -30,6 +30,8 @@ void find_reuse(Explanation *explanation) {
         if (stage->kind == STAGE_LOOP && stage->allocates &&
             explanation->costs[stage->number].allocated <= LARGEST_REUSED && is_reused(stage))
             report(explanation, NOTE, "julia-differs", stage->span,
-                   "the compiled loop around this reuses its result's memory, and Julia would "
-                   "allocate on every round");
+                   "once compiled, the innermost loop around this can reuse a result that it has "
+                   "dropped, if the size is the same and at most %s; Julia would allocate on every "
+                   "round",
+                   bytes_text(LARGEST_REUSED));
 }
