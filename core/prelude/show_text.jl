@@ -90,12 +90,6 @@ function show(io::IO, ::PlainText, s::AbstractString)
           repr(byte_span(s, sizeof(s) - tail + 1, sizeof(s))))
 end
 
-function show(io::IO, s::AbstractString)
-    write_text(io, "\"")
-    write_escaped(io, s, '"')
-    write_text(io, "\"")
-end
-
 is_identifier(text::String) = is_plain_name(text)::Bool && !(text in ("true", "false"))
 function show(io::IO, name::Symbol)
     text = String(name)
