@@ -6,6 +6,7 @@
 #include "core/runtime/layout.h"
 
 enum { LONGEST_RUN = 1 << 14 }; // each element of it may touch a new page
+enum { SHORTEST_FILL = 64 };
 
 typedef struct {
     size_t rank, element_size;
@@ -39,9 +40,18 @@ static inline void copy_each(const Block *block, char *to, const char *from, int
     for (int64_t i = 0; i < count; i++) memcpy(to + i * to_step, from + i * from_step, size);
 }
 
+// Each memcpy doubles what is filled, since a few long copies beat many short stores.
+static void fill_run(char *to, const char *element, size_t bytes, size_t size) {
+    memcpy(to, element, size);
+    for (size_t done = size; done < bytes; done *= 2)
+        memcpy(to + done, to, bytes - done < done ? bytes - done : done);
+}
+
 static void copy_run(const Block *block, char *to, const char *from, int64_t count) {
     size_t size = block->element_size;
-    if (size == sizeof(uint64_t)) copy_each(block, to, from, count, sizeof(uint64_t));
+    if (block->to_strides[0] == 1 && block->from_strides[0] == 0 && count >= SHORTEST_FILL)
+        fill_run(to, from, (size_t)count * size, size);
+    else if (size == sizeof(uint64_t)) copy_each(block, to, from, count, sizeof(uint64_t));
     else if (size == sizeof(uint32_t)) copy_each(block, to, from, count, sizeof(uint32_t));
     else if (size == sizeof(uint8_t)) copy_each(block, to, from, count, sizeof(uint8_t));
     else copy_each(block, to, from, count, size);
