@@ -33,11 +33,22 @@ static LLVMTargetMachineRef machine_for(const char *cpu, const char *features) {
                                    LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
+static void set_global_option(const char *option) {
+    const char *words[] = {"dotlens", option};
+    LLVMParseCommandLineOptions(COUNT(words), words, NULL);
+}
+
+// These decode a loop afresh in each round if a jump touches a 32-byte boundary (erratum SKX102).
+static bool has_jump_erratum(const char *cpu) {
+    return strstr(" skylake skylake-avx512 cascadelake ", format(" %s ", cpu));
+}
+
 const Target *host_target(void) {
     static Target host;
     if (host.machine) return &host;
     host.cpu = owned(LLVMGetHostCPUName());
     host.features = owned(LLVMGetHostCPUFeatures());
+    if (has_jump_erratum(host.cpu)) set_global_option("-x86-branches-within-32B-boundaries");
     host.machine = machine_for(host.cpu, host.features);
     host.vector_bits = host_vector_bits();
     return &host;
@@ -70,8 +81,7 @@ const Target *target_named(const char *cpu) {
 
 // The syntax is a global option of LLVM's, which a machine reads when it is made.
 LLVMTargetMachineRef target_printer(const Target *target, bool is_att) {
-    const char *words[] = {"dotlens", is_att ? "-x86-asm-syntax=att" : "-x86-asm-syntax=intel"};
-    LLVMParseCommandLineOptions(COUNT(words), words, NULL);
+    set_global_option(is_att ? "-x86-asm-syntax=att" : "-x86-asm-syntax=intel");
     LLVMTargetMachineRef machine = machine_for(target->cpu, target->features);
     LLVMSetTargetMachineAsmVerbosity(machine, true);
     return machine;
