@@ -75,11 +75,16 @@ def run(command, code="", piped=""):
 
 
 def scalar(dotlens, julia):
-    ours, theirs = (run(command, SCALAR)[0].splitlines() for command in (dotlens, julia))
-    for (name, seconds, value), (_, peer, expected) in zip(map(str.split, ours), map(str.split, theirs)):
-        if value != expected:
-            sys.exit(f"{name} gives {value}, and Julia {expected}")
-        print(f"{name:24}{float(seconds) * 1e3:9.3f} ms {float(seconds) / float(peer):6.2f}x Julia's time")
+    # A busy neighbour can slow a whole process, so the two take turns and each keeps its best.
+    seconds, values = {}, {}
+    for _ in range(10):
+        for side, command in enumerate((dotlens, julia)):
+            for name, time_taken, value in map(str.split, run(command, SCALAR)[0].splitlines()):
+                seconds.setdefault(name, ([], []))[side].append(float(time_taken))
+                if values.setdefault(name, value) != value:
+                    sys.exit(f"{name} gives both {values[name]} and, in {command[0]}, {value}")
+    for name, (ours, theirs) in seconds.items():
+        print(f"{name:24}{min(ours) * 1e3:9.3f} ms {min(ours) / min(theirs):6.2f}x Julia's time")
 
 
 def chain(length):
