@@ -48,6 +48,8 @@ const Target *host_target(void) {
     if (host.machine) return &host;
     host.cpu = owned(LLVMGetHostCPUName());
     host.features = owned(LLVMGetHostCPUFeatures());
+    // 2^5 bytes, as a short loop that spans two cache lines can take nearly twice as long.
+    set_global_option("-x86-experimental-pref-innermost-loop-alignment=5");
     if (has_jump_erratum(host.cpu)) set_global_option("-x86-branches-within-32B-boundaries");
     host.machine = machine_for(host.cpu, host.features);
     host.vector_bits = host_vector_bits();
