@@ -57,7 +57,14 @@ static const char *annotations(const Stage *stage, const Nest *nest, const Instr
 static void add_remarks(Listing *listing, const Stage *stage, const Nest *nest) {
     for (size_t i = 0; i <= nest->plan->count; i++) {
         bool is_destination = i == nest->plan->count;
-        if (nest->plan->operands[i].kind == TERM_BITS)
+        const OperandPlan *operand = &nest->plan->operands[i];
+        bool is_bits = operand->kind == TERM_BITS && operand->source == i;
+        if (is_bits && nest->takes_words)
+            listing_add(listing, LINE_HEADING, stage->spans[i],
+                        "The loop %s the bits of %s where they lie, %u at a time.",
+                        is_destination ? "writes" : "reads", nest->names[i],
+                        nest->lanes * nest->unroll);
+        else if (is_bits)
             listing_add(listing, LINE_HEADING, stage->spans[i],
                         "The loop sees a byte for each bit of %s, which the driver %s.",
                         nest->names[i], is_destination ? "packs" : "unpacks");

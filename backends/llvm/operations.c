@@ -153,10 +153,32 @@ LLVMValueRef emit_primitive(const Emitter *emitter, const Instruction *instructi
     }
 }
 
+// An integer with a bit for each lane of the mask.
+static LLVMTypeRef bits_type(const Emitter *emitter, const Instruction *mask) {
+    return LLVMIntTypeInContext(emitter->context, mask->lanes ? mask->lanes : 1);
+}
+
+static LLVMValueRef build_pack(const Emitter *emitter, const Instruction *mask) {
+    LLVMValueRef bits =
+        LLVMBuildBitCast(emitter->builder, llvm_value(emitter, mask), bits_type(emitter, mask), "");
+    return LLVMBuildZExtOrBitCast(emitter->builder, bits, llvm_type(emitter, types.uint64, 0),
+                                  "packed");
+}
+
+static LLVMValueRef build_unpack(const Emitter *emitter, LLVMValueRef word,
+                                 const Instruction *mask) {
+    LLVMValueRef bits =
+        LLVMBuildTruncOrBitCast(emitter->builder, word, bits_type(emitter, mask), "");
+    return LLVMBuildBitCast(emitter->builder, bits, llvm_type(emitter, types.boolean, mask->lanes),
+                            "unpacked");
+}
+
 LLVMValueRef emit_vector_operation(const Emitter *emitter, const Instruction *instruction) {
     LLVMValueRef operand = llvm_operand(emitter, instruction, 0);
     switch (instruction->op) {
     case IR_SPLAT: return build_splat(emitter, operand, instruction->lanes);
+    case IR_PACK: return build_pack(emitter, instruction->operands.items[0]);
+    case IR_UNPACK: return build_unpack(emitter, operand, instruction);
     case IR_RAMP:
         return build_ramp(emitter, operand, llvm_operand(emitter, instruction, 1),
                           instruction->lanes);

@@ -70,7 +70,9 @@
     /* Vectors. An index of one lane in a LOAD or STORE of several means consecutive elements. */  \
     X(SPLAT, "splat", PURE) /* value, in every lane */                                             \
     X(RAMP, "ramp", PURE)   /* first, step: first, first + step */                                  \
-    X(ANY, "any", PURE)     /* mask: whether a lane is true */
+    X(ANY, "any", PURE)     /* mask: whether a lane is true */                                     \
+    X(PACK, "pack", PURE)   /* mask: a UInt64 whose bit k is lane k */                             \
+    X(UNPACK, "unpack", PURE) /* a UInt64: the mask whose lane k is its bit k */
 // clang-format on
 
 #define AS_IR_OP(id, ...) IR_##id,

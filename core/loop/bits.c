@@ -2,8 +2,21 @@
 
 #include <assert.h>
 #include <immintrin.h>
+#include <string.h>
 
-enum { WORD = 64 };
+enum { WORD = BITS_IN_A_WORD };
+
+const void *align_bits(uint8_t *room, const uint64_t *words, int64_t first, int64_t count) {
+    int64_t shift = first % WORD;
+    words += first / WORD;
+    if (!shift) return words;
+    for (int64_t i = 0; i * WORD < count; i++) {
+        uint64_t word = words[i] >> shift;
+        if ((i + 1) * WORD - shift < count) word |= words[i + 1] << (WORD - shift);
+        memcpy(room + i * (int64_t)sizeof word, &word, sizeof word);
+    }
+    return room;
+}
 
 static void unpack_half(uint8_t *bytes, uint32_t bits) {
     const __m256i spread =

@@ -1,11 +1,15 @@
 #include "core/loop/box.h"
 
-#include "core/loop/bits.h"
 #include "core/runtime/layout.h"
 
-static bool is_packed(const Launch *launch, size_t position) {
+static bool has_own_bits(const Launch *launch, size_t position) {
     const OperandPlan *plan = &launch->kernel->plan->operands[position];
     return plan->kind == TERM_BITS && plan->source == position;
+}
+
+// Whether the kernel sees it as bytes.
+static bool is_packed(const Launch *launch, size_t position) {
+    return !launch->nest->takes_words && has_own_bits(launch, position);
 }
 
 static bool is_packed_by_box(const Launch *launch, size_t position) {
@@ -32,6 +36,9 @@ static uint8_t *bytes_for_box(const Launch *launch, size_t position, int thread)
 static const void *corner_of(const Launch *launch, size_t position, const Box *box, int thread) {
     const Operand *operand = &launch->job->operands[position];
     if (position == launch->job->count && launch->job->has_accumulators) return box->accumulators;
+    if (launch->nest->takes_words && has_own_bits(launch, position))
+        return align_bits(launch->unpacked ? bytes_for_box(launch, position, thread) : NULL,
+                          bits_of(launch, position), box->first, box->length);
     if (is_packed_by_box(launch, position)) return bytes_for_box(launch, position, thread);
     int64_t offset = operand->offset;
     for (size_t k = 0; k < launch->nest->loops.count; k++)
@@ -79,12 +86,15 @@ static void prepare_arguments(Launch *launch) {
 }
 
 void launch_reserve(Launch *launch, int threads, int64_t longest_box) {
-    launch->longest_box = longest_box;
+    launch->longest_box = pieces(longest_box, 8) * 8; // so that each thread's room can hold words
     prepare_arguments(launch);
+    bool takes_words = launch->nest->takes_words;
+    // Only the lines of a reduction start inside a word.
+    if (takes_words && !launch->job->has_accumulators) return;
     for (size_t i = 0; i <= launch->job->count; i++) {
-        if (!is_packed(launch, i)) continue;
+        if (!has_own_bits(launch, i)) continue;
         if (!launch->unpacked) launch->unpacked = NEW_ARRAY(uint8_t *, launch->job->count + 1);
-        bool is_by_box = is_packed_by_box(launch, i);
+        bool is_by_box = takes_words || is_packed_by_box(launch, i);
         int64_t length = is_by_box ? threads * launch->longest_box
                                    : shape_length(launch->job->operands[i].shape);
         launch->unpacked[i] = allocate_bytes((size_t)length);

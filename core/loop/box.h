@@ -11,7 +11,7 @@ typedef struct {
     int64_t extents[MAXIMUM_RANK]; // by loop
     int64_t longest_box;
     uint64_t *words;    // the arguments that are the same for every box
-    uint8_t **unpacked; // by position: the bytes of a BitArray, for one box on each thread or whole
+    uint8_t **unpacked; // by position: a copy of a BitArray, for one box on each thread or whole
     volatile int64_t progress;
 } Launch;
 

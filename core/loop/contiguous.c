@@ -1,7 +1,5 @@
 #include "core/loop/contiguous.h"
 
-#include "core/loop/bits.h"
-#include "core/loop/box.h"
 #include "core/runtime/layout.h"
 
 enum { LONGEST_PART = 4096 };
@@ -16,12 +14,9 @@ static bool is_stepped(const Nest *nest, Argument argument) {
 }
 
 bool is_contiguous(const Nest *nest) {
-    if (nest->loops.count != 1) return false;
     EACH (argument, nest->arguments)
-        if (argument.kind == ARGUMENT_STRIDE ||
-            (points_to_bits(nest, argument) && !is_stepped(nest, argument)))
-            return false;
-    return true;
+        if (argument.kind == ARGUMENT_STRIDE) return false;
+    return nest->loops.count == 1;
 }
 
 int64_t contiguous_length(const Nest *nest, const uint64_t *arguments) {
@@ -37,38 +32,20 @@ static uint64_t advanced(const Nest *nest, Argument argument, uint64_t word, int
     return word + (uint64_t)first * layout_of(element)->size;
 }
 
-int64_t run_contiguous_part(const Kernel *kernel, const uint64_t *arguments, int64_t first,
-                            int64_t length) {
+bool run_contiguous_part(const Kernel *kernel, const uint64_t *arguments, int64_t first,
+                         int64_t length) {
     assert(length <= LONGEST_PART);
     const Nest *nest = kernel->nest;
-    size_t rows = 1;
-    EACH (argument, nest->arguments) rows += points_to_bits(nest, argument);
-    _Alignas(64) uint8_t bytes[rows][LONGEST_PART]; // the destination's, and then each operand's
-    uint64_t words[nest->arguments.count + 1], *packed = NULL;
+    size_t count = nest->arguments.count;
+    uint64_t words[count + 1];
+    _Alignas(uint64_t) uint8_t rooms[nest->takes_words ? count : 1][LONGEST_PART / 8];
     EACH (argument, nest->arguments) {
         uint64_t word = arguments[argument_index];
-        if (argument.kind == ARGUMENT_COUNT) {
-            words[argument_index] = (uint64_t)length;
-        } else if (!points_to_bits(nest, argument)) {
-            words[argument_index] = advanced(nest, argument, word, first);
-        } else if (argument.position == nest->plan->count) {
-            packed = (uint64_t *)word;
-            words[argument_index] = (uintptr_t)bytes[0];
-        } else {
-            unpack_bits(bytes[--rows], (const uint64_t *)word, first, length);
-            words[argument_index] = (uintptr_t)bytes[rows];
-        }
+        if (argument.kind == ARGUMENT_COUNT) word = (uint64_t)length;
+        else if (!points_to_bits(nest, argument)) word = advanced(nest, argument, word, first);
+        else word = (uintptr_t)align_bits(rooms[argument_index], (uint64_t *)word, first, length);
+        words[argument_index] = word;
     }
     kernel->entry(words, NULL);
-    int64_t status = nest->function->result_types.count ? (int64_t)words[0] : 0;
-    if (packed) pack_bits(packed, bytes[0], first, status ? status - 1 : length);
-    return status ? first + status : 0;
-}
-
-int64_t run_contiguous(const Kernel *kernel, const uint64_t *arguments) {
-    int64_t length = contiguous_length(kernel->nest, arguments), status = 0;
-    for (int64_t first = 0; first < length && !status; first += LONGEST_PART)
-        status =
-            run_contiguous_part(kernel, arguments, first, smaller(LONGEST_PART, length - first));
-    return status;
+    return !nest->function->result_types.count || !words[0];
 }

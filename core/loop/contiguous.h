@@ -3,12 +3,10 @@
 
 #include "core/loop/kernel.h"
 
-// Whether the kernel is of that kind, and steps through each of its BitArrays.
+// Whether the kernel is of that kind.
 bool is_contiguous(const Nest *nest);
 int64_t contiguous_length(const Nest *nest, const uint64_t *arguments);
-// These take the arguments for the whole loop, with the address of its words for a BitArray, and
-// return a status that counts from the loop's start. The kernel must be compiled.
-int64_t run_contiguous(const Kernel *kernel, const uint64_t *arguments);
-// Only `length` elements from `first`, and at most 4,096.
-int64_t run_contiguous_part(const Kernel *kernel, const uint64_t *arguments, int64_t first,
-                            int64_t length);
+// Runs `length` elements from `first`, at most 4,096, given the arguments for the whole loop. The
+// kernel must be compiled, and take no BitArray as bytes. Returns false if an element fails.
+bool run_contiguous_part(const Kernel *kernel, const uint64_t *arguments, int64_t first,
+                         int64_t length);

@@ -95,12 +95,6 @@ static void compile_and_run(uint64_t *words, Instance *instance) {
     instance->entry(words, instance);
 }
 
-static void run_on_bits(uint64_t *words, Instance *instance) {
-    Kernel *kernel = ((KernelInstance *)instance)->kernel;
-    kernel_compile(kernel);
-    words[0] = (uint64_t)run_contiguous(kernel, words);
-}
-
 static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, void *context) {
     const DirectCall *call = context;
     if (has_succeeded) return ir_constant(nothing_value);
@@ -138,8 +132,7 @@ static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *re
 // Gives whether every element was computed.
 static Instruction *run_whole(DirectCall *call) {
     bool has_status = call->kernel->nest->function->result_types.count;
-    Entry *entry = plan_has_bits(call->kernel->plan) ? run_on_bits : compile_and_run;
-    call->status = invoke_kernel(call, entry, has_status ? types.int64 : types.nothing);
+    call->status = invoke_kernel(call, compile_and_run, has_status ? types.int64 : types.nothing);
     return has_status ? typed_operation(&call->operands, "eq_int", call->status, ir_int(0))
                       : ir_bool(true);
 }
@@ -260,7 +253,7 @@ static Kernel *direct_kernel(const DirectCall *call, Type *type) {
         if (!is_plain_operand(term, destination->rank)) return NULL;
     Kernel *kernel = kernel_for_plan(operands->tree, expected_plan(call, destination));
     if (!kernel->nest || kernel->nest->raises || kernel->nest->reads_arrays) return NULL;
-    if (plan_has_bits(kernel->plan) && !is_contiguous(kernel->nest)) return NULL;
+    if (nest_takes_bytes(kernel->nest)) return NULL;
     EACH (argument, kernel->nest->arguments) {
         if (argument.kind != ARGUMENT_LEAF) continue;
         Type *taken = operands->values[argument.position]->type;

@@ -93,7 +93,7 @@ static int64_t longest_box(const Launch *launch, int threads) {
         longest =
             smaller(longest, pieces(length, (int64_t)threads *
                                                 (longest < length ? SHARES_FOR_A_THREAD : 1)));
-    if (plan_has_bits(launch->nest->plan)) longest = smaller(longest, LONGEST_RUN_OF_BITS);
+    if (nest_takes_bytes(launch->nest)) longest = smaller(longest, LONGEST_RUN_OF_BITS);
     return pieces(longest, BOX_MULTIPLE) * BOX_MULTIPLE;
 }
 

@@ -16,6 +16,7 @@ core_sources += files(
   'kernel.c',
   'launch.c',
   'nest.c',
+  'pack.c',
   'plan.c',
   'probes.c',
   'reduce.c',

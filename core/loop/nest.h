@@ -6,6 +6,7 @@
 // The status is 0, or 1 plus the number of the box's elements that are known to be done.
 #pragma once
 
+#include "core/loop/bits.h"
 #include "core/loop/element.h"
 
 typedef struct {
@@ -46,6 +47,7 @@ typedef struct {
     LIST(Argument) arguments;
     size_t cost; // of one element
     unsigned lanes, unroll;
+    bool takes_words; // of its BitArrays, and not a byte for each bit
     // Why it is not vectorised, and the code that is the reason.
     const char *obstacle;
     const Origin *obstacle_origin;
@@ -63,6 +65,10 @@ bool nest_can_share(const Nest *nest);
 bool nest_can_tile(const Nest *nest);
 // Whether the kernel may visit them in an order that is not column-major.
 bool nest_can_reorder(const Nest *nest);
+// Whether the driver must turn a BitArray into bytes for it.
+static inline bool nest_takes_bytes(const Nest *nest) {
+    return !nest->takes_words && plan_has_bits(nest->plan);
+}
 int64_t loop_extent(const Loop *loop, Shape shape);
 // How the operand moves in the loop.
 static inline Step nest_step(const Nest *nest, size_t position, const Loop *loop) {
@@ -95,4 +101,5 @@ bool make_concrete(Nest *nest, const Schedule *schedule);
 bool hoist_invariants(Nest *nest, const Schedule *schedule);
 bool number_checks(Nest *nest, const Schedule *schedule);
 bool vectorize_inner(Nest *nest, const Schedule *schedule);
+bool pack_bit_arrays(Nest *nest, const Schedule *schedule);
 bool add_probes(Nest *nest, const Schedule *schedule);

@@ -117,7 +117,7 @@ static bool accumulate_block(const Reduction *reduction, int64_t number, char *a
     if (!reduction->arguments)
         return accumulate_runs(reduction, first, length, accumulators, thread);
     reduction->arguments[0] = (uintptr_t)accumulators;
-    return !run_contiguous_part(reduction->kernel, reduction->arguments, first, length);
+    return run_contiguous_part(reduction->kernel, reduction->arguments, first, length);
 }
 
 // Leaves the result in the first of the blocks' totals.

@@ -39,6 +39,7 @@ static const Pass passes[] = {
     {"hoist", "move each value out of the loops that it does not depend on", hoist_invariants},
     {"number", "make each check report how far the loop has come", number_checks},
     {"vectorize", "split the inner loop into vectors and a tail", vectorize_inner},
+    {"pack", "work on a BitArray's words, and not on a byte for each bit", pack_bit_arrays},
     {"trace", "report each load and store, under @trace", add_probes},
     {"prune", "drop the arguments that nothing reads", prune_arguments},
 };

@@ -100,7 +100,12 @@ static void split_loop(Builder *builder, const Nest *nest, const Divergence *div
 static unsigned choose_unroll(const Nest *nest, unsigned ring) {
     if (nest->cost >= UNROLLED_BELOW || nest->lanes == 1 || (ring && nest->lanes >= ring)) return 1;
     // One pass over the ring gives each accumulator a fixed place, and so a register.
-    return ring && nest->cost < CHEAP ? ring / nest->lanes : UNROLL;
+    if (ring) return nest->cost < CHEAP ? ring / nest->lanes : UNROLL;
+    if (!plan_has_bits(nest->plan) || nest->loops.count > 1) return UNROLL;
+    // A step takes at most one word of a BitArray, and a cheap one at least half.
+    if (nest->lanes == BITS_IN_A_WORD) return 1;
+    return nest->cost < CHEAP && nest->lanes < BITS_IN_A_WORD / 2 ? BITS_IN_A_WORD / 2 / nest->lanes
+                                                                  : UNROLL;
 }
 
 // Returns whether the loop takes more than one element at a time.

@@ -69,6 +69,15 @@ class Runs(unittest.TestCase):
         checks.append("(@schedule order=(2, 1) tile=(100, 3) parallel=true long .> (1:7)') == (long .> (1:7)')")
         self.assertEqual(printed(*checks), ["true\n"] * len(checks))
 
+    def test_bit_arrays_at_every_width(self):
+        masks = "m = sin.(long) .> 0; bytes = collect(m);"
+        checks = [
+            f"(@schedule vectorize={lanes} unroll={unroll} {form.format('m')}) == ({form.format('bytes')})"
+            for lanes, unroll in ((1, 1), (2, 1), (4, 2), (4, 3), (16, 1), (64, 1), (64, 2))
+            for form in (".!{} .| (long .> 900)", "{} .* long")
+        ]
+        self.assertEqual(printed(masks, *checks)[1:], ["true\n"] * len(checks))
+
     def test_the_lowest_element_raises_and_none_is_updated_twice(self):
         for options in "order=(2, 1) vectorize=1", "tile=(1, 3) parallel=true":
             _, error, values = printed(
