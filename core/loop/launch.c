@@ -54,7 +54,7 @@ typedef struct {
 
 static Slicing best_slicing(const Nest *nest, Shape shape) {
     Slicing best = {0, 1};
-    // Bits are unpacked for whole boxes.
+    // A slice could start inside a word of bits, which are also unpacked for whole boxes.
     if (plan_has_bits(nest->plan)) return best;
     EACH (loop, nest->loops) {
         int64_t most = loop_extent(&loop, shape) / (loop_index ? 1 : SHORTEST_SLICE);

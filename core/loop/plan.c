@@ -130,7 +130,7 @@ Plan *plan_for_job(const Job *job, bool is_in_order) {
         const Operand *operand = &job->operands[i];
         OperandPlan *own = &plan->operands[i];
         if (own->kind == TERM_CALL) continue;
-        // The driver unpacks bits a chunk at a time, which code that looks at them would notice.
+        // The driver may unpack bits a box at a time, which code that looks at them would notice.
         if (own->kind == TERM_BITS && plan->is_in_order) own->kind = TERM_INDEXED;
         plan_steps(own, operand, job, plan->dimensions);
         if (i == plan->count) continue;

@@ -53,12 +53,15 @@ const char *passes_unlike_julia(const Nest *nest) {
 const char *passes_text(const Stage *stage, const Nest *nest) {
     bool is_merged = false;
     EACH (loop, nest->loops) is_merged |= __builtin_popcount(loop.dimensions) > 1;
+    bool reads_bits = false;
+    EACH (term, nest->tree->terms) reads_bits |= term->kind == TERM_BITS;
     const char *own = passes_unlike_julia(nest),
                *reused = reused_text(stage, remains_of(nest).has_code);
     Text text = {0};
     add_if(&text, is_merged, "merges dimensions");
     add_if(&text, own, own);
     add_if(&text, reused, format("computes `%s` once", reused ? reused : ""));
+    add_if(&text, reads_bits && nest->takes_words, "reads bits without unpacking them");
     add_if(&text, nest->plan->operands[nest->plan->count].kind == TERM_BITS,
            "packs its stores into bits");
     return text.length ? text.bytes : NULL;

@@ -205,6 +205,8 @@ class Passes(unittest.TestCase):
             "sin.(x) .* sin.(x)": "computes `sin.(x)` once",
             "halvings.(x)": "runs an inner loop in vectors",
             "x .> y": "packs its stores into bits",
+            "ifelse.(trues(length(x)), x, y)": "reads bits without unpacking them",
+            "ifelse.(trues(size(A, 1)), A, B)": None,
             "sin.(x) .* sin.(y)": None,
         }
         setup = SETUP + "B = copy(A); halvings(v) = (n = 0; while v > 0.1; v /= 2; n += 1; end; n);"
