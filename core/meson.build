@@ -10,6 +10,8 @@ subdir('ir')
 
 subdir('runtime')
 
+subdir('expand')
+
 subdir('lower')
 
 subdir('infer')

@@ -73,7 +73,8 @@ Instance *operation_overload(const Operation *dot) {
 // apply(f, (a, b), (c,)) => f(a, b, c), and invokelatest(f, a) => f(a)
 static DatumList spread(DatumList call) {
     if (call.count < 2) return call;
-    if (call.items[0]->value == base_value("invokelatest"))
+    if (call.items[0]->value == base_value("invokelatest") ||
+        call.items[0]->value == base_value("call_opaquely"))
         return (DatumList){call.items + 1, call.count - 1, call.count - 1};
     if (call.items[0]->value != base_value("apply")) return call;
     DatumList flat = {0};

@@ -146,7 +146,7 @@ end
 function copy_by_values(bc::Broadcasted, ::Type{T}) where {T}
     values = array_new(Array{T,ndims(bc)}, size(bc))
     broadcast_into!(values, bc)
-    invokelatest(narrowed_result, bc, values)
+    call_opaquely(narrowed_result, bc, values)
 end
 
 function narrowed_result(bc::Broadcasted, values::Array{T}) where {T}

@@ -18,7 +18,7 @@ joined_storage(T, parts, dims) =
 @inline function concatenate(T, dimension::Int, parts...)
     isempty(parts) && return new_array(something(T, Any), ntuple(zero, dimension))
     has_scaling(parts) && dimension <= 2 &&
-        return invokelatest(concatenate_scalings, T, dimension, parts)
+        return call_opaquely(concatenate_scalings, T, dimension, parts)
     element = T === nothing ? joined_eltype(parts) : T
     rank = tuple_fold((rank, x) -> max(rank, nfields(part_size(x))), dimension, parts)
     lead = part_size(parts[1])
@@ -26,7 +26,7 @@ joined_storage(T, parts, dims) =
     dims = tuple_map(d -> d == dimension ? total : extent(lead, d), index_tuple(rank))
     has_array(parts) || return store_each!(new_array(element, dims), parts)
     result = joined_storage(element, parts, dims)
-    invokelatest(place_parts!, result, parts, dimension)
+    call_opaquely(place_parts!, result, parts, dimension)
     result
 end
 place_parts!(result, parts, dimension) =
@@ -74,14 +74,14 @@ typed_hcat(T::Type, parts...) = isempty(parts) ? T[] : concatenate(T, 2, parts..
 
 "`hvcat(counts, parts...)`, or `[a b; c d]`, joins rows of that many parts each."
 function hvcat(counts::Tuple, parts...)
-    has_scaling(parts) ? invokelatest(hvcat_scalings, counts, parts) :
+    has_scaling(parts) ? call_opaquely(hvcat_scalings, counts, parts) :
         typed_hvcat(joined_eltype(parts), counts, parts...)
 end
 hvcat(count::Integer, parts...) =
     hvcat(ntuple(_ -> Int(count), cld(nfields(parts), count)), parts...)
 
 function typed_hvcat(::Type{T}, counts::Tuple, parts...) where {T}
-    has_array(parts) && return invokelatest(join_block_rows, T, counts, parts)
+    has_array(parts) && return call_opaquely(join_block_rows, T, counts, parts)
     columns = counts[1]
     all(==(columns), counts) && nfields(counts) * columns == nfields(parts) ||
         throw(ArgumentError(string("the rows of a matrix must have one length, not ", counts)))

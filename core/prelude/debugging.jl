@@ -4,7 +4,7 @@ export print_value, print_when
 
 "`print_value(x, notes...)` prints `x` and the notes, after the element's index inside a dot, and returns `x`."
 function print_value(x, notes...)
-    invokelatest(print_labelled, x, notes)
+    call_opaquely(print_labelled, x, notes)
     x
 end
 

@@ -72,15 +72,15 @@ haskey(io::IO, key::Symbol) = setting(io, key, no_init) !== no_init
 displaysize(io::IO = stdout) = setting(io, :displaysize, screen_size())::Tuple{Int,Int}
 
 "`print([io,] values...)` writes values plainly: strings and characters have no quotes."
-print(io::IO, x) = (invokelatest(show, io, x); nothing)
+print(io::IO, x) = (call_opaquely(show, io, x); nothing)
 print(io::IO, x::Union{AbstractString,Char,Symbol,MachineInteger}) = write_text(io, plain_text(x))
 print(io::IO, x::IEEEFloat) = write_text(io, float_digits(x, is_compact(io), "e"))
-print(io::IO, values...) = (invokelatest(print_each, io, values); nothing)
-print(values...) = (invokelatest(print_each, stdout, values); nothing)
+print(io::IO, values...) = (call_opaquely(print_each, io, values); nothing)
+print(values...) = (call_opaquely(print_each, stdout, values); nothing)
 print_each(io, values::Tuple) = tuple_fold((io, x) -> (print(io, x); io), io, values)
 
 "`println([io,] values...)` is `print` followed by a new line."
-println(io::IO, values...) = (invokelatest(print_each, io, values); write_text(io, "\n"))
+println(io::IO, values...) = (call_opaquely(print_each, io, values); write_text(io, "\n"))
 println(values...) = println(stdout, values...)
 "`printstyled([io,] values...; color, bold)` is `print`. The style is accepted and not shown."
 printstyled(values...; style...) = print(values...)
@@ -92,7 +92,7 @@ function sprint(f, args...; context = nothing, sizehint = 0)
 end
 function text_written(f, context, args...)
     buffer = IOBuffer()
-    invokelatest(f, context === nothing ? buffer : inheriting(buffer, context), args...)
+    call_opaquely(f, context === nothing ? buffer : inheriting(buffer, context), args...)
     contents(buffer)
 end
 
@@ -108,7 +108,7 @@ plain_text(x::IEEEFloat) = float_digits(x, false, "e")
 `string(values...)` joins what `print` writes for each value. For an integer it takes `base` and
 `pad`.
 """
-string(values...) = invokelatest(joined_text, values)::String
+string(values...) = call_opaquely(joined_text, values)::String
 function string(n::Integer; base = nothing, pad = nothing)
     (base === nothing) & (pad === nothing) && return plain_text(n)
     something(base, 10) < -1 && refuse("a negative base")

@@ -56,7 +56,7 @@ function bytes_text(bytes)
 end
 
 function report_time(label, start, before, value, after, stop)
-    invokelatest(print_time, label, seconds_between(start, value, stop), after - before)
+    call_opaquely(print_time, label, seconds_between(start, value, stop), after - before)
     value
 end
 
@@ -66,7 +66,7 @@ function print_time(label, seconds, bytes)
 end
 
 log_message(level, scope, place, message, details...) =
-    invokelatest(print_log, level, scope, place, message, details)::Nothing
+    call_opaquely(print_log, level, scope, place, message, details)::Nothing
 
 function print_log(level, scope, place, message, details)
     title = level === :info ? "Info" : level === :warn ? "Warning" : "Error"

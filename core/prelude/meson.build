@@ -25,6 +25,7 @@ prelude_files = files(
   'division.jl',
   'error_messages.jl',
   'exceptions.jl',
+  'expressions.jl',
   'float_ranges.jl',
   'floats.jl',
   'growing.jl',

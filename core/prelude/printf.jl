@@ -113,7 +113,7 @@ function format_values(format, values)
     text
 end
 
-formatted(format::String, values...) = invokelatest(format_values, format, values)::String
+formatted(format::String, values...) = call_opaquely(format_values, format, values)::String
 print_formatted(io::IO, format::String, values...) = print(io, formatted(format, values...))
 print_formatted(format::String, values...) = print(formatted(format, values...))
 

@@ -23,7 +23,7 @@ function gather_reduced(A::AbstractArray, dims)
             after *= size(A, d)
         end
     end
-    scattered ? (invokelatest(reduced_first, A, dims), 1, count) : (A, before, count)
+    scattered ? (call_opaquely(reduced_first, A, dims), 1, count) : (A, before, count)
 end
 reduced_first(A, dims) = permutedims(A, sort(1:ndims(A); by = d -> !(d in dims)))
 
@@ -57,7 +57,8 @@ end
     shape = reduced_size(A, dims)
     T = mapped_eltype(f, A)
     start = start_along(op, T, init)
-    start === nothing && init === no_init && return invokelatest(reduce_each_line, f, op, A, dims)
+    start === nothing && init === no_init &&
+        return call_opaquely(reduce_each_line, f, op, A, dims)
     result = similar(A, typeof(start), shape)
     isempty(result) && return result
     fill!(result, isempty(A) && init === no_init ? reduce_empty(f, op, A) : start)
@@ -65,7 +66,7 @@ end
     is_split = (is_sum(op) | is_product(op)) && is_float_number(typeof(start)) &&
         line >= SHORTEST_SPLIT_SUM && keeps_type(op, T, start)
     fold! = is_split ? fold_lines! : shape !== () && shape[1] == 1 ? fold_runs! : fold_elements!
-    isempty(A) || invokelatest(fold!, f, op, result, A)
+    isempty(A) || call_opaquely(fold!, f, op, result, A)
     result
 end
 

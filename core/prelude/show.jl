@@ -12,7 +12,7 @@ function is_known(io, T)
 end
 
 "`show([io,] x)` writes `x` as code. Add a method to it to choose how your own type is shown."
-show(x) = (invokelatest(show, stdout, x); nothing)
+show(x) = (call_opaquely(show, stdout, x); nothing)
 show(io::IO, ::PlainText, x) = show(io, x)
 show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
 

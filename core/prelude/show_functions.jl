@@ -12,7 +12,7 @@ function show(io::IO, f::Function)
     print(io, is_named ? chop(text; head = 7) : nameof(f))
 end
 print(io::IO, f::Function) =
-    is_callable_struct(f) ? invokelatest(show, io, f) : print(io, nameof(f))
+    is_callable_struct(f) ? call_opaquely(show, io, f) : print(io, nameof(f))
 summary(io::IO, f::Function) = show(io, PlainText(), f)
 show(io::IO, f::BroadcastFunction) = print(io, BroadcastFunction, "(", repr(f.f), ")")
 show(io::IO, f::Splat) = print(io, "splat(", f.f, ")")

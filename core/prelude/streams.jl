@@ -17,7 +17,7 @@ IOBuffer(bytes::AbstractVector{UInt8}) = IOBuffer(convert(Vector{UInt8}, bytes),
 function write_text(io::IOBuffer, text::String)
     data = getfield(io, :data)
     and_int(getfield(io, :writable), eq_int(getfield(io, :position), array_length(data))) ||
-        return invokelatest(write_over, io, text)::Nothing
+        return call_opaquely(write_over, io, text)::Nothing
     bytes_append!(data, text)
     setfield!(io, :position, array_length(data))
     nothing

@@ -166,7 +166,7 @@ function close_test_set(set)
     pop!(OPEN_TEST_SETS)
     set.seconds = seconds_between(set.start, nothing, clock_nanoseconds(true))
     isempty(OPEN_TEST_SETS) || return
-    invokelatest(print_test_summary, set)
+    call_opaquely(print_test_summary, set)
     has_failures(set) && throw(TestSetException(set.counts...))
     nothing
 end

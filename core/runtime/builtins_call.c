@@ -126,6 +126,7 @@ void define_call_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"apply", builtin_apply, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"invokelatest", builtin_invokelatest, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"call_opaquely", builtin_invokelatest, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"tuple_map", builtin_tuple_map, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"tuple_fold", builtin_tuple_fold, 3, 3, BUILTIN_EFFECTFUL},
         {"throw", builtin_throw, 1, 1, BUILTIN_EFFECTFUL},
