@@ -13,6 +13,7 @@ enum { MOST_VERSIONS = 8 };
 typedef struct HotRun {
     const struct HotLoop *loop;
     const Instance *instance;
+    uint64_t epoch;
     Type *inputs; // a tuple type; an unset variable is a TypeofBottom, which no value's type is
     bool is_in_try;
     Entry *entry; // NULL if it cannot be compiled
@@ -27,7 +28,6 @@ typedef struct HotLoop {
     uint8_t *uses;
     LIST(const Instruction *) outer_values;
     LIST(size_t) variables;
-    uint64_t epoch;
     LIST(HotRun *) versions;
 } HotLoop;
 
@@ -117,10 +117,11 @@ static Instruction *loop_body(Inference *inference, void *context) {
 }
 
 static HotRun *compile_version(HotLoop *loop, const Frame *frame, Type *inputs) {
-    HotRun *run = NEW(HotRun, .loop = loop, .instance = frame->instance, .inputs = inputs,
-                      .is_in_try = frame->open_tries > 0);
+    HotRun *run =
+        NEW(HotRun, .loop = loop, .instance = frame->instance, .epoch = world_caches.epoch,
+            .inputs = inputs, .is_in_try = frame->open_tries > 0);
     PUSH(loop->versions, run);
-    if (holds_try(loop->label->blocks[0])) return run;
+    if (needs_interpreter(loop->label->blocks[0])) return run;
     IrFunction *typed = infer_function(intern("loop"), loop_body, run);
     if (!typed || typed_cost(typed) > LARGEST_COMPILED) return run;
     typed->result_types.items[0] = types.int64;
@@ -144,8 +145,6 @@ static void add_input(ValueList *values, TypeList *inputs, Value *value) {
 const Instruction *run_hot_loop(Frame *frame, Instruction *label, bool only_if_compiled) {
     if (!label->hot) label->hot = hot_loop_new(frame->code, label);
     HotLoop *loop = label->hot;
-    if (loop->epoch != code_epoch) loop->versions.count = 0;
-    loop->epoch = code_epoch;
     ValueList values = {0};
     TypeList given = {0};
     add_input(&values, &given, vector_over(frame->variables, frame->code->variables.count));
@@ -155,8 +154,8 @@ const Instruction *run_hot_loop(Frame *frame, Instruction *label, bool only_if_c
     Type *inputs = type_tuple(given.items, given.count);
     HotRun *run = NULL;
     EACH (version, loop->versions)
-        if (version->inputs == inputs && version->instance == frame->instance &&
-            version->is_in_try == (frame->open_tries > 0))
+        if (version->epoch == world_caches.epoch && version->inputs == inputs &&
+            version->instance == frame->instance && version->is_in_try == (frame->open_tries > 0))
             run = version;
     if (!run && !only_if_compiled) {
         if (loop->versions.count == MOST_VERSIONS) loop->versions.count = 0;

@@ -2,7 +2,6 @@
 
 #include "core/infer/infer.h"
 #include "core/ir/passes.h"
-#include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
 
 typedef struct {
@@ -22,7 +21,7 @@ static Instruction *call_inlined(Inference *inference, void *context) {
 static const IrFunction *code_for(Primitive primitive, Type *type) {
     static Expansion known[PRIMITIVE_COUNT][2];
     Expansion *expansion = &known[primitive][type == types.float64];
-    if (expansion->epoch == code_epoch) return expansion->code;
+    if (expansion->epoch == world_caches.epoch) return expansion->code;
     *expansion = (Expansion){primitive, type, NULL, 0};
     const IrFunction *typed =
         infer_function(intern(primitives[primitive].name), call_inlined, expansion);
@@ -35,7 +34,7 @@ static const IrFunction *code_for(Primitive primitive, Type *type) {
     if (!is_straight)
         raise_message("ErrorException", "a redefined operator has broken `%s`",
                       primitives[primitive].meaning);
-    expansion->epoch = code_epoch;
+    expansion->epoch = world_caches.epoch;
     return expansion->code = code;
 }
 

@@ -134,7 +134,7 @@ static size_t cycle_start(const Instance *instance) {
 const Inferred *infer_callee(Instance *instance) {
     if (!instance->inferred) {
         if (is_runaway(instance) || !spend_fuel()) return NULL;
-        bool is_opaque = holds_try(lambda_code(instance->method->lambda)->body);
+        bool is_opaque = needs_interpreter(lambda_code(instance->method->lambda)->body);
         instance->inferred = NEW(Inferred, .result = is_opaque ? types.any : types.bottom);
         if (!is_opaque) solve(instance, instance->inferred);
     }

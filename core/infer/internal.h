@@ -86,7 +86,8 @@ enum { VARIABLE_READ = 1, VARIABLE_SET = 2, VARIABLE_LOCAL = 4 };
 uint8_t *variable_uses(const IrFunction *code, const Block *block);
 // The value of a name that is a constant, else NULL.
 Value *constant_binding(Binding *binding);
-bool holds_try(const Block *block);
+// Whether the block holds a `try`, or changes the world that it runs in.
+bool needs_interpreter(const Block *block);
 
 // calls.c
 

@@ -58,10 +58,6 @@ void enter_interpreter(uint64_t *words, Instance *instance) {
     // Crossing costs as much as a few calls, so even the smallest method gets hot.
     instance->heat += 4;
     Value *result = call_instance(instance, arguments, parameters->count);
-    if (!value_isa(result, instance->inferred->result))
-        raise_message("ErrorException",
-                      "a method that `%s` calls was redefined while its caller ran",
-                      instance->method->lambda->name);
     layout_spill(instance->inferred->result, result, words);
 }
 

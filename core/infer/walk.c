@@ -35,13 +35,19 @@ uint8_t *variable_uses(const IrFunction *code, const Block *block) {
     return uses;
 }
 
-static void note_try(Instruction *instruction, void *found) {
-    *(bool *)found |= instruction->op == IR_TRY;
+static bool changes_world(const Instruction *instruction) {
+    const Instruction *callee = instruction->op == IR_CALL ? instruction->operands.items[0] : NULL;
+    return callee && callee->op == IR_CONSTANT && is_builtin(callee->constant) &&
+           ((const Builtin *)callee->constant)->spec.purity == BUILTIN_CHANGES_WORLD;
 }
 
-bool holds_try(const Block *block) {
+static void note_obstacle(Instruction *instruction, void *found) {
+    *(bool *)found |= instruction->op == IR_TRY || changes_world(instruction);
+}
+
+bool needs_interpreter(const Block *block) {
     bool found = false;
-    ir_walk(block, note_try, &found);
+    ir_walk(block, note_obstacle, &found);
     return found;
 }
 
@@ -93,7 +99,7 @@ static Instruction *walk_static(Inference *inference, size_t index) {
 Value *constant_binding(Binding *binding) {
     Binding *owner = binding_resolve(binding);
     binding->is_compiled_in = owner->is_compiled_in = true;
-    return owner->is_constant ? owner->value : NULL;
+    return owner->is_constant ? binding_peek(owner) : NULL;
 }
 
 static Instruction *walk_global(Inference *inference, Binding *binding) {

@@ -2,7 +2,6 @@
 
 #include "core/infer/infer.h"
 #include "core/runtime/builtin.h"
-#include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 #include "core/runtime/runtime.h"
@@ -85,21 +84,17 @@ static Type *key_of(const Type *broadcasted) {
 }
 
 Tree *tree_of(Type *broadcasted) {
-    static Map trees;
-    static uint64_t epoch;
-    if (epoch != code_epoch) trees = (Map){0};
-    epoch = code_epoch;
-    Tree *tree = map_get(&trees, broadcasted);
+    Tree *tree = map_get(&world_caches.trees, broadcasted);
     if (tree) return tree;
     if (!type_is_broadcasted(broadcasted) || !broadcasted->is_concrete)
         raise_message("ArgumentError", "%s is no concrete Broadcasted", type_text(broadcasted));
-    tree = map_get(&trees, key_of(broadcasted));
+    tree = map_get(&world_caches.trees, key_of(broadcasted));
     if (!tree) {
         tree = NEW(Tree, .type = broadcasted);
         add_term(tree, broadcasted);
-        map_put(&trees, key_of(broadcasted), tree);
+        map_put(&world_caches.trees, key_of(broadcasted), tree);
     }
-    map_put(&trees, broadcasted, tree);
+    map_put(&world_caches.trees, broadcasted, tree);
     return tree;
 }
 
@@ -160,12 +155,8 @@ const char *expression_text(const Expression *expression, const Term *term) {
 }
 
 const Term *destination_term(Type *type) {
-    static Map terms;
-    static uint64_t epoch;
-    if (epoch != code_epoch) terms = (Map){0};
-    epoch = code_epoch;
-    Term *term = map_get(&terms, type);
-    if (!term) map_put(&terms, type, term = term_for_operand(type));
+    Term *term = map_get(&world_caches.terms, type);
+    if (!term) map_put(&world_caches.terms, type, term = term_for_operand(type));
     return term;
 }
 

@@ -134,6 +134,10 @@ bool is_literal_power(const Ast *callee, AstList arguments) {
            arguments.items[1]->kind == AST_LITERAL && arguments.items[1]->literal == LITERAL_INT64;
 }
 
+Term *then_latest_world(const Context *context, Term *value) {
+    return context->is_in_function ? value : BUILTIN_TERM("enter_latest_world", value);
+}
+
 Term *desugar_call(const Context *context, Ast *node) {
     Ast *callee = child(node, 0);
     if (context->constructing &&
@@ -143,9 +147,12 @@ Term *desugar_call(const Context *context, Ast *node) {
     if (is_literal_power(callee, children_from(node, 1)))
         return BASE_TERM("literal_pow", desugar(context, callee), desugar(context, child(node, 1)),
                          term_val(box_int((int64_t)child(node, 2)->bits)));
-    return call_with_keywords(context, desugar(context, callee),
-                              desugar_items(context, arguments.positional), arguments.keywords,
-                              NULL);
+    Term *call =
+        call_with_keywords(context, desugar(context, callee),
+                           desugar_items(context, arguments.positional), arguments.keywords, NULL);
+    // As in Julia, the rest of a top-level statement sees what `include` has defined.
+    bool is_include = ast_is_name(callee->kind == AST_FIELD ? child(callee, 1) : callee, "include");
+    return is_include ? then_latest_world(context, call) : call;
 }
 
 // a < b < c => a < b && b < c, where b is evaluated once

@@ -70,7 +70,7 @@ static void load_closure_methods(MethodTable *table) {
         method_add(has_parameters && has_local_types(method->shape)
                        ? signature_with_parameters(closure, method->shape)
                        : evaluate_signature(environment, method->shape, closure->family->wrapper),
-                   lambda);
+                   lambda, closure->world);
     }
 }
 

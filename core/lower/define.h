@@ -29,6 +29,8 @@ void bind_fixed(Environment *environment, Name name, Value *value, bool is_box);
 Type *evaluate_signature(Environment environment, const Shape *shape, Type *callee);
 
 // methods.c
+// Makes the world in which a new method of the module first exists.
+World world_of_definition(const Module *module);
 // Returns the function, if the definition names it plainly, and else `nothing`.
 Value *define_function(const Environment *environment, Ast *definition);
 Lambda *new_lambda(const Shape *shape, Name name, Module *module);

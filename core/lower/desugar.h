@@ -35,6 +35,8 @@ typedef struct {
 Arguments split_arguments(AstList items);
 // Whether a call of `callee` on these arguments is a power with a literal integer exponent.
 bool is_literal_power(const Ast *callee, AstList arguments);
+// At the top level, what follows `value` runs in the latest world.
+Term *then_latest_world(const Context *context, Term *value);
 Term *desugar_call(const Context *context, Ast *node);
 Term *call_with_keywords(const Context *context, Term *callee, TermList arguments, AstList keywords,
                          Site *site);

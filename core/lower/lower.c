@@ -43,6 +43,7 @@ Value *evaluate_source(Source *source, Module *module) {
     Ast *statements = parse(source, &error);
     Value *value = nothing_value;
     EACH (statement, statements->children) {
+        world_enter(latest_world);
         compiler_collect();
         value = evaluate(statement, module, SCOPE_FILE);
     }
@@ -74,6 +75,7 @@ static Value *include(Value **arguments, size_t count) {
 static Value *perform_definition(Value **arguments, size_t count) {
     const Definition *definition = handle_pointer(arguments[0], "definition");
     Ast *node = definition->node;
+    world_enter(latest_world);
     Environment environment = module_environment(definition->module);
     EACH (name, definition->locals)
         if (name_index + 1 < count) bind_fixed(&environment, name, arguments[name_index + 1], true);
@@ -124,8 +126,8 @@ static Value *attach_documentation(Value **arguments, size_t count) {
 void lower_initialize(void) {
     static const BuiltinSpec builtins[] = {
         {"include", include, 1, 2, BUILTIN_EFFECTFUL},
-        {"perform_definition", perform_definition, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
-        {"define_constant", define_constant, 3, 3, BUILTIN_EFFECTFUL},
+        {"perform_definition", perform_definition, 1, ANY_COUNT, BUILTIN_CHANGES_WORLD},
+        {"define_constant", define_constant, 3, 3, BUILTIN_CHANGES_WORLD},
         {"declare_global", declare_global, 3, 3, BUILTIN_EFFECTFUL},
         {"attach_documentation", attach_documentation, 3, 3, BUILTIN_EFFECTFUL},
     };

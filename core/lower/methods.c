@@ -8,6 +8,10 @@ typedef struct {
     Environment environment;
 } GlobalMethod;
 
+World world_of_definition(const Module *module) {
+    return module == base_module ? 0 : world_advance();
+}
+
 Lambda *new_lambda(const Shape *shape, Name name, Module *module) {
     unsigned flags = shape->definition->flags;
     Lambda *lambda = NEW(Lambda, .name = name, .module = module, .span = shape->definition->span,
@@ -66,9 +70,11 @@ Value *define_function(const Environment *environment, Ast *definition) {
         lambda->lower_context = NEW(GlobalMethod, shape, *environment);
         if (module != base_module) lambda_code(lambda);
         Type *callee = function ? dispatch_type(function) : NULL;
-        PUSH(methods, ((Method){evaluate_signature(*environment, shape, callee), lambda}));
+        PUSH(methods, ((Method){.signature = evaluate_signature(*environment, shape, callee),
+                                .lambda = lambda}));
     }
     if (function != existing) binding_define(module_binding(module, target->text), function);
-    EACH (method, methods) method_add(method.signature, method.lambda);
+    World world = world_of_definition(module);
+    EACH (method, methods) method_add(method.signature, method.lambda, world);
     return function ? function : nothing_value;
 }

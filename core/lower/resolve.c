@@ -278,6 +278,7 @@ static void resolve_closure(Resolver *resolver, Term *term, Variable *variable) 
                                       .created_at = ++resolver->clock)
                                 : variable->closure;
     if (variable) variable->closure = closure;
+    if (is_first) closure->world = world_of_definition(resolver->module);
     ShapeList shapes = method_shapes(term->ast, locals_mentioned(resolver, child(term->ast, 0)));
     EACH (shape, shapes) {
         Function *method = resolve_function(resolver, shape, term->context, closure);

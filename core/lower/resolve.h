@@ -23,6 +23,7 @@ struct Closure {
     LIST(Function *) methods;
     VariableList captures;
     size_t created_at;
+    World world;    // of its methods
     Family *family; // made when the first instance is emitted
 };
 

@@ -122,8 +122,8 @@ throw
 rethrow
 "`objectid(x)` is a hash that agrees with `===`."
 objectid
-"`invokelatest(f, args...)` calls `f` by dispatch at run time. Inference does not look inside."
-invokelatest
+"`invokelatest(f, args...)` calls `f` with the methods that were defined since its caller started, too."
+invokelatest(f, args...; options...) = call_in_latest_world(() -> f(args...; options...))
 "`applicable(f, args...)` tells whether `f` has a method for those arguments."
 applicable
 "`fieldtype(T, name)` is the declared type of a field."

@@ -50,55 +50,55 @@ const UNSUPPORTED_NAMES = "
  Cint Cintmax_t Clong Clonglong Cmd ColumnNorm ComplexF16 CompositeException
  ConcurrencyViolationError Condition Cptrdiff_t Cshort Csize_t Cssize_t Cstring Cuchar Cuint
  Cuintmax_t Culong Culonglong Cushort Cvoid Cwchar_t Cwstring DEPOT_PATH DenseVecOrMat Diagonal Docs
- ENDIAN_BOM ENV Eigen Enum ExponentialBackOff Expr Factorization Filesystem Float16 GeneralizedEigen
+ ENDIAN_BOM ENV Eigen Enum ExponentialBackOff Factorization Filesystem Float16 GeneralizedEigen
  GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
- GenericOrder GenericSet GenericString GlobalRef HTML Hermitian Hessenberg IdDict IdSet
- ImmutableDict Inf16 InitError InsertionSort Int128 InvalidStateException LAPACK LAPACKException
- LDLt LOAD_PATH LQ LU LazyString Libc LineNumberNode LoadError Lockable LogRecord LowerTriangular
- Memory MemoryRef MergeSort Method NaN16 NoPivot OncePerProcess OncePerTask OncePerThread Order
- PROGRAM_FILE PartialQuickSort PermutedDimsArray Pipe PipeBuffer PosDefException
- ProcessFailedException Ptr QR QRPivoted QuickSort QuoteNode RandomDevice RankDeficientException
- Rational RawFD ReadOnlyMemoryError ReentrantLock Regex RegexMatch RowMaximum RowNonZero SVD Schur
- SegmentationFault Sort SpinLock StackTraces Stateful SubstitutionString SymTridiagonal Symmetric
- Sys Task TaskFailedException TaskLocalRNG TestLogger TestSetException Text TextDisplay Timer
- Tridiagonal UInt128 UnitLowerTriangular UnitUpperTriangular UpperHessenberg UpperTriangular VERSION
- VecElement VersionNumber WeakKeyDict WeakRef ZeroPivotException __has_internal_change
- __precompile__ abspath acotd acoth acscd acsch addenv adjoint! apropos arrayref arrayset arraysize
- ascii asecd asech asyncmap asyncmap! atexit atomic_add! atomic_cas! atomic_max! atomic_min!
- atomic_sub! atreplinit axpby! backtrace basename big bind broadcast_axes broadcast_shape
- bunchkaufman bunchkaufman! bytes2hex bytesavailable catch_backtrace cconvert cd cglobal chmod
- cholesky cholesky! chown circcopy! clipboard closewrite cond condskeel conj! const_arrayref
- contractuser copy_adjoint! copy_transpose! copyline copytrito! copyuntil cosc cotd count! cp cscd
- ctime ctruncate current_exceptions current_task denominator detach detect_ambiguities
- detect_unbound_args diagview digits! dirname disable_sigint diskstat displayable download dump
- eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs errormonitor esc eval
- evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize finalize
- finalizer findmax! findmin! fullname functionloc gensym get_zero_subnormals getglobal gethostname
- getpid givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg!
- hex2bytes hex2bytes! homedir htol hton hvncat ignorestatus in! include_dependency include_string
- inertia instances invoke isabspath isblockdev ischardev isconst isdefinedglobal isdir isdirpath
- isdispatchtuple isexecutable isfifo isfull isimmutable isinteractive islink islocked ismarked
- ismount ispath isposdef isposdef! isprimitivetype isreadable isreadonly isready issetgid issetuid
- issocket issticky isstructtype issuccess istaskdone istaskfailed istaskstarted istextmime
- isunordered iswritable joinpath kill kron! ldiv! ldlt ldlt! lock logabsdet logdet logrange
- lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq! lstat ltoh ltruncate lu lu!
- lyap macroexpand mark match mean! median! memoryref methodswith mkdir mkpath mktemp mktempdir
- modifyfield! modifyglobal! modifyproperty! mtime mv names nextprod normpath notify ntoh nullspace
- numerator operm opnorm ordschur ordschur! parentmodule partialsortperm! pathof peakflops peek pinv
- pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay precompile process_exited
- process_running promote_shape pushdisplay put! pwd qr qr! quantile! randcycle randcycle! randexp!
- randperm! randsubseq randsubseq! rank rationalize rdiv! read! readavailable readbytes! readdir
- readeach readlink readuntil realpath redirect_stderr redirect_stdin redirect_stdio redirect_stdout
- redisplay reenable_sigint reflect! relpath rem2pi replacefield! replaceglobal! replaceproperty!
- reset retry reverseind rotate! rounding rtruncate run samefile schedule schur schur! secd
- set_zero_subnormals setcpuaffinity setenv setfieldonce! setglobal! setglobalonce! setprecision
- setpropertyonce! setrounding showable skip skipchars sleep splitdir splitdrive splitext splitpath
- stacktrace stat stdin stdm subtypes success summarysize supertypes svd svd! svdvals svdvals!
- swapfield! swapglobal! swapproperty! sylvester symlink systemerror task_local_storage tempdir
- timedwait touch transcode transpose! tril! triu! truncate trylock typeintersect unescape_string
- unlock unmark unsafe_convert unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref
- unsafe_read unsafe_replace! unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write uperm
- varinfo varm versioninfo wait waitall waitany walkdir widemul withenv yield yieldto
+ GenericOrder GenericSet GenericString HTML Hermitian Hessenberg IdDict IdSet ImmutableDict Inf16
+ InitError InsertionSort Int128 InvalidStateException LAPACK LAPACKException LDLt LOAD_PATH LQ LU
+ LazyString Libc LoadError Lockable LogRecord LowerTriangular Memory MemoryRef MergeSort Method
+ NaN16 NoPivot OncePerProcess OncePerTask OncePerThread Order PROGRAM_FILE PartialQuickSort
+ PermutedDimsArray Pipe PipeBuffer PosDefException ProcessFailedException Ptr QR QRPivoted QuickSort
+ RandomDevice RankDeficientException Rational RawFD ReadOnlyMemoryError ReentrantLock Regex
+ RegexMatch RowMaximum RowNonZero SVD Schur SegmentationFault Sort SpinLock StackTraces Stateful
+ SubstitutionString SymTridiagonal Symmetric Sys Task TaskFailedException TaskLocalRNG TestLogger
+ TestSetException Text TextDisplay Timer Tridiagonal UInt128 UnitLowerTriangular UnitUpperTriangular
+ UpperHessenberg UpperTriangular VERSION VecElement VersionNumber WeakKeyDict WeakRef
+ ZeroPivotException __has_internal_change __precompile__ abspath acotd acoth acscd acsch addenv
+ adjoint! apropos arrayref arrayset arraysize ascii asecd asech asyncmap asyncmap! atexit
+ atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit axpby! backtrace basename
+ big bind broadcast_axes broadcast_shape bunchkaufman bunchkaufman! bytes2hex bytesavailable
+ catch_backtrace cconvert cd cglobal chmod cholesky cholesky! chown circcopy! clipboard closewrite
+ cond condskeel conj! const_arrayref contractuser copy_adjoint! copy_transpose! copyline copytrito!
+ copyuntil cosc cotd count! cp cscd ctime ctruncate current_exceptions current_task denominator
+ detach detect_ambiguities detect_unbound_args diagview digits! dirname disable_sigint diskstat
+ displayable download dump eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
+ errormonitor esc eval evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode
+ filesize finalize finalizer findmax! findmin! fullname functionloc gensym get_zero_subnormals
+ getglobal gethostname getpid givens gperm hardlink hasmethod hermitianpart hermitianpart!
+ hessenberg hessenberg! hex2bytes hex2bytes! homedir htol hton hvncat ignorestatus in!
+ include_dependency include_string inertia instances invoke isabspath isblockdev ischardev isconst
+ isdefinedglobal isdir isdirpath isdispatchtuple isexecutable isfifo isfull isimmutable
+ isinteractive islink islocked ismarked ismount ispath isposdef isposdef! isprimitivetype isreadable
+ isreadonly isready issetgid issetuid issocket issticky isstructtype issuccess istaskdone
+ istaskfailed istaskstarted istextmime isunordered iswritable joinpath kill kron! ldiv! ldlt ldlt!
+ lock logabsdet logdet logrange lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq!
+ lstat ltoh ltruncate lu lu! lyap macroexpand mark match mean! median! memoryref methodswith mkdir
+ mkpath mktemp mktempdir modifyfield! modifyglobal! modifyproperty! mtime mv names nextprod normpath
+ notify ntoh nullspace numerator operm opnorm ordschur ordschur! parentmodule partialsortperm!
+ pathof peakflops peek pinv pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay
+ precompile process_exited process_running promote_shape pushdisplay put! pwd qr qr! quantile!
+ randcycle randcycle! randexp! randperm! randsubseq randsubseq! rank rationalize rdiv! read!
+ readavailable readbytes! readdir readeach readlink readuntil realpath redirect_stderr
+ redirect_stdin redirect_stdio redirect_stdout redisplay reenable_sigint reflect! relpath rem2pi
+ replacefield! replaceglobal! replaceproperty! reset retry reverseind rotate! rounding rtruncate run
+ samefile schedule schur schur! secd set_zero_subnormals setcpuaffinity setenv setfieldonce!
+ setglobal! setglobalonce! setprecision setpropertyonce! setrounding showable skip skipchars sleep
+ splitdir splitdrive splitext splitpath stacktrace stat stdin stdm subtypes success summarysize
+ supertypes svd svd! svdvals svdvals! swapfield! swapglobal! swapproperty! sylvester symlink
+ systemerror task_local_storage tempdir timedwait touch transcode transpose! tril! triu! truncate
+ trylock typeintersect unescape_string unlock unmark unsafe_convert unsafe_copyto! unsafe_load
+ unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store! unsafe_string
+ unsafe_swap! unsafe_wrap unsafe_write uperm varinfo varm versioninfo wait waitall waitany walkdir
+ widemul withenv yield yieldto
 "
 
 # Those that are reached only through their module, as in `Base.Semaphore`.

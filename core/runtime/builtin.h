@@ -20,6 +20,7 @@ enum { ANY_COUNT = -1 };
 typedef enum {
     BUILTIN_EFFECTFUL,
     BUILTIN_PURE, // depends only on immutable arguments, so inference may call it on constants
+    BUILTIN_CHANGES_WORLD, // its caller goes on in the latest world, so is never compiled
 } Purity;
 
 typedef struct {

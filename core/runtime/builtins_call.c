@@ -25,7 +25,14 @@ BUILTIN(builtin_apply) {
     return call(all.items, all.count);
 }
 
-BUILTIN(builtin_invokelatest) { return call(arguments, count); }
+BUILTIN(builtin_call_opaquely) { return call(arguments, count); }
+
+BUILTIN(builtin_call_in_latest_world) { return call_in_world(latest_world, arguments, count); }
+
+BUILTIN(builtin_enter_latest_world) {
+    world_enter(latest_world);
+    return arguments[0];
+}
 
 BUILTIN(builtin_tuple_map) {
     size_t length = field_count(expect_tuple(arguments[1]));
@@ -125,8 +132,9 @@ BUILTIN(builtin_return_type) {
 void define_call_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"apply", builtin_apply, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
-        {"invokelatest", builtin_invokelatest, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
-        {"call_opaquely", builtin_invokelatest, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"call_in_latest_world", builtin_call_in_latest_world, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"enter_latest_world", builtin_enter_latest_world, 1, 1, BUILTIN_CHANGES_WORLD},
+        {"call_opaquely", builtin_call_opaquely, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"tuple_map", builtin_tuple_map, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"tuple_fold", builtin_tuple_fold, 3, 3, BUILTIN_EFFECTFUL},
         {"throw", builtin_throw, 1, 1, BUILTIN_EFFECTFUL},

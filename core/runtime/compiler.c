@@ -8,7 +8,6 @@ enum { MAXIMUM_UNITS = 200, MAXIMUM_INSTANCES = 10000 };
 enum { DEFAULT_VECTOR_BITS = 256 };
 
 struct Options options = {.compile = COMPILE_YES};
-uint64_t code_epoch = 1;
 
 static const Compiler *installed;
 // The IR of each unit roots the objects whose addresses its machine code holds.
@@ -24,14 +23,9 @@ unsigned compiler_vector_bits(void) {
 }
 
 Entry *compile_function(const IrFunction *function) {
-    if (!units.count) oldest_epoch = code_epoch;
+    if (!units.count) oldest_epoch = world_caches.epoch;
     PUSH(units, function);
     return installed->compile(function);
-}
-
-void invalidate_compiled_code(void) {
-    code_epoch++;
-    dispatch_forget();
 }
 
 // Those that `include` a file count too.
@@ -43,8 +37,8 @@ static bool only_statements_run(void) {
 }
 
 void compiler_collect(void) {
-    bool has_retired = units.count && oldest_epoch != code_epoch;
-    bool is_full = units.count > MAXIMUM_UNITS || dispatch_count() > MAXIMUM_INSTANCES;
+    bool has_retired = units.count && oldest_epoch != world_caches.epoch;
+    bool is_full = units.count > MAXIMUM_UNITS || world_caches.choices.count > MAXIMUM_INSTANCES;
     if (!(has_retired || is_full) || !only_statements_run()) return;
     invalidate_compiled_code();
     if (units.count) installed->release();

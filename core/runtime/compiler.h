@@ -1,7 +1,8 @@
 // The compiler as the core sees it, and the life of compiled code.
 //
 // A change to a method table or a constant that inference has relied on retires all compiled code
-// at once. Code that is running goes on, so it is freed only between top-level statements.
+// at once. Code that is running goes on in its own world, so it is freed only between top-level
+// statements.
 #pragma once
 
 #include "core/runtime/method.h"
@@ -21,8 +22,5 @@ bool compiler_is_enabled(void);
 unsigned compiler_vector_bits(void);
 Entry *compile_function(const IrFunction *function);
 
-// Counts invalidations. A cache of inferred or compiled code is valid for one epoch.
-extern uint64_t code_epoch;
-void invalidate_compiled_code(void);
 // Frees retired code, unless more than top-level statements is running.
 void compiler_collect(void);

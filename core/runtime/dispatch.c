@@ -1,5 +1,4 @@
 // Choosing the method for a call, and remembering the choice.
-#include "core/runtime/compiler.h"
 #include "core/runtime/interpreter.h"
 
 typedef struct {
@@ -7,14 +6,11 @@ typedef struct {
     Instance *instance;
 } Choice;
 
-static Table choices;
-
-void dispatch_forget(void) {
-    choices = (Table){0};
-    world++;
+// The method as the current world has it, or NULL.
+static Method *visible(Method *method) {
+    while (method && method->world > current_world) method = method->replaced;
+    return method;
 }
-
-size_t dispatch_count(void) { return choices.count; }
 
 static MethodList matching_methods(Type *arguments) {
     const TypeList *given = &arguments->parameters;
@@ -22,10 +18,23 @@ static MethodList matching_methods(Type *arguments) {
     MethodList matching = {0};
     EACH (table, tables) {
         table->is_consulted = true;
-        EACH (method, table->methods)
-            if (signature_matches(arguments, method->signature, NULL)) PUSH(matching, method);
+        EACH (latest, table->methods) {
+            Method *method = visible(latest);
+            if (method && signature_matches(arguments, method->signature, NULL))
+                PUSH(matching, method);
+        }
     }
     return matching;
+}
+
+bool is_too_new(Type *const *argument_types, size_t count) {
+    MethodTableList tables = method_tables(filing_callee(argument_types, count));
+    Type *arguments = type_tuple(argument_types, count);
+    EACH (table, tables)
+        EACH (method, table->methods)
+            if (!visible(method) && signature_matches(arguments, method->signature, NULL))
+                return true;
+    return false;
 }
 
 static bool beats(const Method *left, const Method *right) {
@@ -60,16 +69,18 @@ static Instance *instance_new(Method *method, Type *arguments) {
 
 Instance *dispatch(Type *const *argument_types, size_t count) {
     Type *arguments = type_data(types.tuple->family, argument_types, count);
-    Choice *choice = table_find(&choices, arguments->hash, choice_matches, arguments);
-    if (choice && choice->instance->world == world) return choice->instance;
+    Choice *choice = table_find(&world_caches.choices, arguments->hash, choice_matches, arguments);
+    if (choice && choice->instance->stamp == world_caches.stamp) return choice->instance;
     MethodList best = unbeaten(matching_methods(arguments));
     if (best.count != 1) return NULL;
     if (!choice || choice->instance->method != best.items[0]) {
         Instance *instance = instance_new(best.items[0], arguments);
         if (choice) choice->instance = instance;
-        else table_insert(&choices, arguments->hash, choice = NEW(Choice, arguments, instance));
+        else
+            table_insert(&world_caches.choices, arguments->hash,
+                         choice = NEW(Choice, arguments, instance));
     }
-    choice->instance->world = world;
+    choice->instance->stamp = world_caches.stamp;
     return choice->instance;
 }
 

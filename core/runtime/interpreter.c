@@ -33,17 +33,34 @@ static inline Value *operand(const Frame *frame, const Instruction *instruction,
     return source->op == IR_CONSTANT ? source->constant : frame->values[source->id];
 }
 
+static const char *explain_world_age(const void *span) {
+    Text note = {0};
+    text_append(&note, "The method was defined after its caller had started. "
+                       "To reach it from there, use `invokelatest`.\n");
+    span_underline(&note, *(const Span *)span);
+    return text_string(&note);
+}
+
+static noreturn void raise_failed_dispatch(Value **arguments, Type **given, size_t count) {
+    if (!is_too_new(given, count)) raise_method_error(arguments, count);
+    Value *fields[] = {arguments[0], tuple_new(arguments + 1, count - 1)};
+    current_error = error_here(exception_new("MethodError", fields, COUNT(fields)));
+    current_error.write_note = explain_world_age;
+    current_error.note_context = duplicate(&current_error.span, sizeof(Span));
+    raise_again();
+}
+
 static Instance *dispatch_values(Value **arguments, size_t count) {
     Type *few[FEW_ARGUMENTS] = {0};
     Type **given = count <= FEW_ARGUMENTS ? few : NEW_ARRAY(Type *, count);
     for (size_t i = 0; i < count; i++) given[i] = dispatch_type(arguments[i]);
     Instance *instance = dispatch(given, count);
-    if (!instance) raise_method_error(arguments, count);
+    if (!instance) raise_failed_dispatch(arguments, given, count);
     return instance;
 }
 
 static inline bool still_applies(const Instance *instance, Value **arguments, size_t count) {
-    if (!instance || instance->world != world) return false;
+    if (!instance || instance->stamp != world_caches.stamp) return false;
     Type **expected = instance->arguments->parameters.items;
     for (size_t i = 0; i < count; i++)
         if (arguments[i]->type != expected[i] && dispatch_type(arguments[i]) != expected[i])
@@ -60,6 +77,23 @@ Value *call_cached(Instance **cache, Value **arguments, size_t count) {
 
 Value *call(Value **arguments, size_t count) {
     return call_cached(&(Instance *){NULL}, arguments, count);
+}
+
+typedef struct {
+    Value **arguments;
+    size_t count;
+    Value *result;
+} PendingCall;
+
+static void run_pending_call(void *context) {
+    PendingCall *pending = context;
+    pending->result = call(pending->arguments, pending->count);
+}
+
+Value *call_in_world(World world, Value **arguments, size_t count) {
+    PendingCall pending = {arguments, count, NULL};
+    run_in_world(world, run_pending_call, &pending);
+    return pending.result;
 }
 
 static Value *run_call(Frame *frame, Instruction *instruction) {
@@ -154,8 +188,9 @@ static inline Value *run_plain(Frame *frame, Instruction *instruction) {
     switch (instruction->op) {
     case IR_CALL: return run_call(frame, instruction);
     case IR_GLOBAL:
-        return instruction->binding->value ? instruction->binding->value
-                                           : binding_get(instruction->binding);
+        return instruction->binding->value && !instruction->binding->earlier
+                   ? instruction->binding->value
+                   : binding_get(instruction->binding);
     case IR_GET:
         if (!frame->variables[instruction->index])
             raise_unset_variable(frame->code->variables.items[instruction->index]);
@@ -262,7 +297,21 @@ Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     return result;
 }
 
-Value *run_statement(IrFunction *code) { return run_function(code, NULL, NULL, 0, NULL); }
+typedef struct {
+    const IrFunction *code;
+    Value *value;
+} Statement;
+
+static void run_top_level(void *context) {
+    Statement *statement = context;
+    statement->value = run_function(statement->code, NULL, NULL, 0, NULL);
+}
+
+Value *run_statement(IrFunction *code) {
+    Statement statement = {code, NULL};
+    run_in_world(latest_world, run_top_level, &statement);
+    return statement.value;
+}
 
 Value *call_intercepted(const Instance *instance, Value *callee, Interceptor *interceptor) {
     return run_function(lambda_code(instance->method->lambda), instance, &callee, 1, interceptor);

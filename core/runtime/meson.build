@@ -24,4 +24,5 @@ core_sources += files(
   'type_apply.c',
   'type_text.c',
   'value.c',
+  'world.c',
 )

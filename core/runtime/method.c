@@ -1,10 +1,8 @@
 // Method tables: where a method is filed, and which methods a callee reaches.
 #include "core/runtime/method.h"
 
-#include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
 
-uint64_t world = 1;
 Value *keyword_call;
 
 Value *function_new(Name name, Module *module) {
@@ -78,13 +76,14 @@ static void file_method(MethodTable *table, Method *method) {
     map_put(&table->by_signature, method->signature, method);
     for (size_t i = 0; may_replace && i < table->methods.count; i++) {
         if (!same_signature(table->methods.items[i]->signature, method->signature)) continue;
+        method->replaced = table->methods.items[i];
         table->methods.items[i] = method;
         return;
     }
     PUSH(table->methods, method);
 }
 
-Method *method_add(Type *signature, Lambda *lambda) {
+void method_add(Type *signature, Lambda *lambda, World world) {
     if (!type_is_tuple(type_unwrap(signature)))
         raise_message("ArgumentError", "no argument of `%s` may have the type Union{}",
                       lambda->name);
@@ -92,11 +91,9 @@ Method *method_add(Type *signature, Lambda *lambda) {
     // A struct of the prelude may be declared in the middle of any other load.
     if (lambda->module != base_module) loaded(table);
     if (table->is_compiled_in) invalidate_compiled_code();
-    world += table->is_consulted;
+    if (table->is_consulted) doubt_dispatch();
     table->is_consulted = table->is_compiled_in = false;
-    Method *method = NEW(Method, signature, lambda);
-    file_method(table, method);
-    return method;
+    file_method(table, NEW(Method, signature, lambda, world, NULL));
 }
 
 MethodTableList method_tables(Type *callee) {

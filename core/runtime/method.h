@@ -28,6 +28,8 @@ typedef struct Lambda {
 typedef struct Method {
     Type *signature; // a tuple type that starts with the callee's, under its `where`s
     Lambda *lambda;
+    World world;             // the first that has it
+    struct Method *replaced; // what earlier worlds have in its place, or NULL
 } Method;
 
 typedef struct Instance Instance;
@@ -40,7 +42,7 @@ struct Instance {
     Method *method;
     Type *arguments;        // a tuple type
     TypeList static_values; // NULL where a static parameter is undecided
-    uint64_t world;         // in which dispatch last confirmed this choice
+    uint64_t stamp;         // under which dispatch last confirmed this choice
     uint32_t heat;
     bool is_compiled, is_uncompilable;
     Inferred *inferred;
@@ -50,7 +52,7 @@ struct Instance {
 typedef LIST(Method *) MethodList;
 
 struct MethodTable {
-    MethodList methods;
+    MethodList methods; // of the latest world
     Map by_signature;
     bool has_where;      // so some signature may equal one that is written otherwise
     bool is_consulted;   // dispatch has chosen among its methods
@@ -60,16 +62,14 @@ struct MethodTable {
     void *load_context;
 };
 
-// Counts the changes that may alter the result of dispatch or inference.
-extern uint64_t world;
 extern Value *keyword_call; // `kwcall`
 
 // A new generic function with no methods.
 Value *function_new(Name name, Module *module);
 IrFunction *lambda_code(Lambda *lambda);
 
-// Adds a method, or replaces the one with the same signature.
-Method *method_add(Type *signature, Lambda *lambda);
+// Adds a method, or replaces the one with the same signature, from that world on.
+void method_add(Type *signature, Lambda *lambda, World world);
 // Every method that a callee of this dispatch type may reach, without those for keywords.
 MethodList methods_of(Type *callee);
 typedef LIST(MethodTable *) MethodTableList;
@@ -90,8 +90,7 @@ Instance *dispatch(Type *const *argument_types, size_t count);
 Instance *dispatch_for_compiler(Type *const *argument_types, size_t count);
 // The matching methods that no other matching method beats: several when a call is ambiguous.
 MethodList best_methods(Type *const *argument_types, size_t count);
+// Whether a method that matches belongs to a later world than the current one.
+bool is_too_new(Type *const *argument_types, size_t count);
 // The methods to show when such a call fails: those that are ambiguous, or else all, nearest first.
 MethodList closest_methods(Type *const *argument_types, size_t count);
-size_t dispatch_count(void); // of instances
-// Drops every instance, and so all that was inferred or compiled for it.
-void dispatch_forget(void);

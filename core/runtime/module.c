@@ -1,7 +1,6 @@
 #include "core/runtime/module.h"
 
 #include "core/runtime/builtin.h"
-#include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
 
@@ -69,7 +68,14 @@ Binding *binding_resolve(Binding *binding) {
     }
 }
 
-Value *binding_peek(Binding *binding) { return binding_resolve(binding)->value; }
+Value *binding_peek(Binding *binding) {
+    binding = binding_resolve(binding);
+    Value *value = binding->value;
+    for (const EarlierValue *old = binding->earlier; old && current_world < old->until;
+         old = old->earlier)
+        value = old->value;
+    return value;
+}
 
 Value *binding_get(Binding *binding) {
     Value *value = binding_peek(binding);
@@ -116,6 +122,8 @@ void binding_define(Binding *binding, Value *value) {
     if (binding->value && !binding->is_constant)
         raise_message("ErrorException", "cannot declare %s.%s constant; it already has a value",
                       binding->module->name, binding->name);
+    if (binding->value)
+        binding->earlier = NEW(EarlierValue, binding->value, world_advance(), binding->earlier);
     take_over(binding);
     binding->is_constant = true;
     binding->value = value;

@@ -2,9 +2,18 @@
 #pragma once
 
 #include "core/runtime/value.h"
+#include "core/runtime/world.h"
+
+// The value that a constant had in the worlds before `until`.
+typedef struct EarlierValue {
+    Value *value;
+    World until;
+    const struct EarlierValue *earlier;
+} EarlierValue;
 
 typedef struct Binding {
-    Value *value; // NULL while unassigned
+    Value *value; // in the latest world; NULL while unassigned
+    const EarlierValue *earlier;
     Name name;
     Module *module;
     struct Binding *import; // what this name stands for, once it is imported or resolved
@@ -38,7 +47,7 @@ Binding *module_binding(Module *module, Name name);
 
 // The binding that holds the name's value, after imports, `using` and lazy loading.
 Binding *binding_resolve(Binding *binding);
-// NULL when the name has no value.
+// The value in the current world, or NULL when the name has none.
 Value *binding_peek(Binding *binding);
 // Raises when the name has no value.
 Value *binding_get(Binding *binding);
