@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/runtime/module.h"
-#include "core/syntax/ast.h"
+#include "core/syntax/form.h"
 
 // expression.c. Positions count from 0. `origin` may be NULL.
 Value *expression_new(Name head, ValueList arguments, const Ast *origin);
@@ -29,6 +29,9 @@ bool is_line_node(const Value *value);
 
 // to_expression.c. What Julia's parser gives for the same text.
 Value *ast_to_expression(const Ast *node);
+Type *literal_type(LiteralKind literal);
+
 // from_expression.c. It takes any value: what has no node of its own becomes a FORM or a VALUE. A
 // node has the span of its expression's origin, and none if there is no origin.
 Ast *ast_from_expression(Value *expression);
+Form *expression_form(Value *value);

@@ -1,17 +1,7 @@
 #include "core/lower/desugar.h"
 
+#include "core/expand/expression.h"
 #include "core/runtime/error.h"
-
-static Value *literal_value(const Ast *node) {
-    Type *const literal_types[] = {
-        [LITERAL_BOOL] = types.boolean,    [LITERAL_INT64] = types.int64,
-        [LITERAL_UINT8] = types.uint8,     [LITERAL_UINT16] = types.uint16,
-        [LITERAL_UINT32] = types.uint32,   [LITERAL_UINT64] = types.uint64,
-        [LITERAL_FLOAT32] = types.float32, [LITERAL_FLOAT64] = types.float64,
-        [LITERAL_CHAR] = types.character,
-    };
-    return box_bits(literal_types[node->literal], node->bits);
-}
 
 // a[end] => lastindex(a), and a[i, end] => lastindex(a, 2)
 static Term *desugar_index_bound(const IndexPlace *place, const char *function) {
@@ -136,12 +126,23 @@ static Term *desugar_unsupported(const Ast *node) {
     return BUILTIN_TERM("throw", BASE_TERM("UnsupportedError", term_constant(message)));
 }
 
+// An `Expr` that has no node of its own.
+static Term *desugar_form(const Ast *node) {
+    if (strcmp(node->text, "public") == 0) return term_nothing();
+    if (strcmp(node->text, "primitive") == 0)
+        return desugar_unsupported(ast_unsupported("primitive types"));
+    if (strncmp(node->text, "braces", strlen("braces")) == 0)
+        return desugar_unsupported(ast_unsupported("lists in braces"));
+    return desugar_unsupported(
+        ast_unsupported(format("expressions with the head `%s`", node->text)));
+}
+
 static Term *desugar_node(const Context *context, Ast *node) {
     if (is_dotted(node)) return desugar_dots(context, node);
     switch (node->kind) {
     case AST_EMPTY: return term_nothing();
     case AST_NAME: return desugar_name(context, node);
-    case AST_LITERAL: return term_constant(literal_value(node));
+    case AST_LITERAL: return term_constant(box_bits(literal_type(node->literal), node->bits));
     case AST_STRING: return term_constant(string_new(node->text, node->length));
     case AST_SYMBOL: return term_symbol(node->text);
     case AST_VALUE:
@@ -199,6 +200,9 @@ static Term *desugar_node(const Context *context, Ast *node) {
     case AST_LOCAL: return desugar_declaration(context, node);
     case AST_DOCUMENTED: return desugar_documented(context, node);
     case AST_UNSUPPORTED: return desugar_unsupported(node);
+    case AST_FORM: return desugar_form(node);
+    case AST_QUOTE: return desugar_unsupported(ast_unsupported("quoted expressions"));
+    case AST_MACRO_DEFINITION: return desugar_unsupported(ast_unsupported("macro definitions"));
     case AST_SPLAT: raise_syntax(node, "`...` can only follow an argument or an item of a list");
     case AST_DOLLAR: raise_syntax(node, "`$` has no meaning outside a string or `@.`");
     case AST_PARAMETERS: raise_syntax(node, "unexpected `;`");

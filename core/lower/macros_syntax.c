@@ -108,8 +108,10 @@ static Ast *expand_evalpoly(Ast *call, Module *module) {
 // @NamedTuple{a::Int, b} => NamedTuple{(:a, :b), Tuple{Int, Any}}
 static Ast *expand_named_tuple(Ast *call, Module *module) {
     (void)module;
-    bool is_block = call->children.count == 1 && child(call, 0)->kind == AST_BLOCK;
-    AstList fields = is_block ? child(call, 0)->children : call->children;
+    expect_macro_arguments(call, 1, 1);
+    if (child(call, 0)->kind != AST_BLOCK && child(call, 0)->text != intern("braces"))
+        raise_syntax(call, "`@NamedTuple` needs its fields in braces or in a block");
+    AstList fields = child(call, 0)->children;
     Ast *names = ast_node(AST_TUPLE, (AstList){0});
     Ast *field_types = NODE(AST_CURLY, ast_base("Tuple"));
     EACH (field, fields) {
@@ -120,6 +122,16 @@ static Ast *expand_named_tuple(Ast *call, Module *module) {
         PUSH(field_types->children, is_typed ? child(field, 1) : ast_base("Any"));
     }
     return NODE(AST_CURLY, ast_base("NamedTuple"), names, field_types);
+}
+
+static Ast *expand_raw(Ast *call, Module *module) {
+    (void)module;
+    expect_macro_arguments(call, 1, 1);
+    return child(call, 0);
+}
+
+static Ast *expand_mime(Ast *call, Module *module) {
+    return NODE(AST_CURLY, ast_base("MIME"), BASE_CALL("Symbol", expand_raw(call, module)));
 }
 
 static const char *absolute_path(const Source *source) {
@@ -200,6 +212,8 @@ void define_syntax_macros(void) {
     macro_define("isdefined", expand_is_defined);
     macro_define("evalpoly", expand_evalpoly);
     macro_define("NamedTuple", expand_named_tuple);
+    macro_define("raw_str", expand_raw);
+    macro_define("MIME_str", expand_mime);
     macro_define("doc", expand_doc);
     macro_define("kwdef", expand_kwdef);
 }

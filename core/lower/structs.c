@@ -14,7 +14,8 @@ typedef struct {
 
 static void read_member(Declaration *declaration, Ast *node) {
     switch (node->kind) {
-    case AST_STRING: break;
+    case AST_STRING:
+    case AST_INTERPOLATION: break;
     case AST_FUNCTION: PUSH(declaration->functions, node); break;
     case AST_DOCUMENTED: read_member(declaration, child(node, 1)); break;
     case AST_CONST:

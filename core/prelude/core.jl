@@ -150,9 +150,6 @@ const Broadcast = part_of_base(:Broadcast, (;), :BroadcastFunction, :BroadcastSt
 const Core = Base
 "Another name for `Base`. `GC.gc()` collects garbage at once."
 const GC = Base
-"The module of functions on code, which are outside the subset."
-const Meta = part_of_base(:Meta, (parse = refuse_parsing,))
-refuse_parsing(arguments...; options...) = refuse("`Meta.parse`")
 "`Threads.@threads` runs its loop in order, and `Threads.nthreads()` is 1."
 const Threads = part_of_base(:Threads, (;), :nthreads, :threadid)
 "The module that holds `pi`, and `ℯ` under the name `e` too."

@@ -120,7 +120,7 @@ end
 
 # The entries that were probed past an emptied slot go back in, so that they can be found.
 function close_gap!(d::Dict, slot::Int)
-    while d.slots[(slot = next_slot(d, slot))] != 0
+    while (slot = next_slot(d, slot); d.slots[slot] != 0)
         position, d.slots[slot] = d.slots[slot], 0
         d.slots[find_slot(d, d.keys[position])] = position
     end

@@ -133,7 +133,8 @@ static void add_statement(Ast *statement, size_t file) {
         break;
     case AST_DOCUMENTED:
         add_documentation(child(statement, 0), child(statement, 1));
-        add_statement(child(statement, 1), file);
+        // A string above a bare name documents what C defines.
+        if (child(statement, 1)->kind != AST_NAME) add_statement(child(statement, 1), file);
         break;
     case AST_FUNCTION: PUSH(methods, ((Item){statement, ROLE_METHOD, file})); break;
     case AST_STRUCT:
@@ -172,14 +173,7 @@ static void add_file(Text *table, const char *path, size_t index) {
     SyntaxError error = {0};
     Ast *statements = parse(source_new(path, text_string(&text), text.length), &error);
     if (error.message) fail(error.span, error.message);
-    for (size_t i = 0; i < statements->children.count; i++) {
-        // A string above a bare name documents what C defines.
-        Ast *statement = child(statements, i);
-        bool is_above_name = statement->kind == AST_STRING && i + 1 < statements->children.count &&
-                             child(statements, i + 1)->kind == AST_NAME;
-        if (is_above_name) add_documentation(statement, child(statements, ++i));
-        else add_statement(statement, index);
-    }
+    EACH (statement, statements->children) add_statement(statement, index);
     size_t name = embed_string(format("prelude/%s", basename(path)));
     text_format(table, "{%zu, %zu, %zu},\n", name, embed_string(text_string(&text)), text.length);
 }

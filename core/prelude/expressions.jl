@@ -28,3 +28,24 @@ struct LineNumberNode
 end
 LineNumberNode(line::Integer) = LineNumberNode(line, nothing)
 LineNumberNode(line::Integer, file::AbstractString) = LineNumberNode(line, Symbol(file))
+
+# Where code was written is no part of what it is.
+==(a::Expr, b::Expr) = a.head === b.head && isequal(a.args, b.args)
+==(a::QuoteNode, b::QuoteNode) = isequal(a.value, b.value)
+hash(code::Expr, seed::UInt) = hash(code.args, hash(code.head, seed))
+hash(code::QuoteNode, seed::UInt) = hash(code.value, seed + 1)
+
+function copy(code::Expr)
+    result = Expr(code.head)
+    result.args = Any[argument isa Expr ? copy(argument) : argument for argument in code.args]
+    result.origin = code.origin
+    result
+end
+
+"`Base.remove_linenums!(code)` removes the `LineNumberNode`s from the blocks in `code`, and returns it."
+function remove_linenums!(code)
+    code isa Expr || return code
+    code.head in (:block, :quote) && filter!(x -> !(x isa LineNumberNode || isexpr(x, :line)), code.args)
+    foreach(remove_linenums!, code.args)
+    code
+end

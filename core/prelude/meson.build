@@ -41,6 +41,7 @@ prelude_files = files(
   'macros.jl',
   'math.jl',
   'math_inlined.jl',
+  'meta.jl',
   'missing.jl',
   'named_tuples.jl',
   'number_theory.jl',

@@ -108,11 +108,9 @@ const UNEXPORTED_NAMES = "
  OS_HANDLE PersistentDict PipeEndpoint ScopedValues Semaphore TTY UUID acquire active_project
  annotatedstring atomic_and! atomic_fence atomic_nand! atomic_or! atomic_xchg! atomic_xor! catalan
  checked_length depwarn dims2string dup escape_microsoft_c_args escape_raw_string eulergamma
- exit_on_sigint extrude get_extension golden identify_package isambiguous isbinaryoperator isdone
- isexported isexpr isidentifier isiterable isoperator ispublic isunaryoperator jit_total_bytes
- link_pipe! load_path locate_package maxthreadid moduleroot newindex notnothing nthreadpools
- operator_associativity operator_precedence preprocess quot release remove_linenums! rename reseteof
- return_types runtests shell_escape shell_escape_csh shell_escape_posixly shell_escape_wincmd
- shell_split show_sexpr show_unquoted split_rest text_colors threadpool to_shape typename
- unsafe_length windowserror γ φ
+ exit_on_sigint extrude get_extension golden identify_package isambiguous isdone isexported
+ isiterable ispublic jit_total_bytes link_pipe! load_path locate_package maxthreadid moduleroot
+ newindex notnothing nthreadpools preprocess release rename reseteof return_types runtests
+ shell_escape shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted
+ split_rest text_colors threadpool to_shape typename unsafe_length windowserror γ φ
 "

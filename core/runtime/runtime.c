@@ -1,5 +1,6 @@
 #include "core/runtime/runtime.h"
 
+#include "core/expand/parsing.h"
 #include "core/infer/infer.h"
 #include "core/library/library.h"
 #include "core/loop/borrow.h"
@@ -43,6 +44,7 @@ static void *run_program(void *argument) {
     define_array_builtins();
     define_string_builtins();
     define_call_builtins();
+    define_parsing_builtins();
     define_broadcast_builtins();
     define_inference_builtins();
     define_value_rules();
@@ -52,7 +54,7 @@ static void *run_program(void *argument) {
     lower_initialize();
     prelude_initialize();
     on_out_of_memory = raise_out_of_memory;
-    on_parsed_line = check_stack;
+    on_syntax_progress = check_stack;
     program->status = program->body(program->context);
     return NULL;
 }

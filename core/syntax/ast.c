@@ -1,5 +1,7 @@
 // Making nodes, and the encoding of a tree as bytes.
-#include "core/syntax/convert.h"
+#include "core/syntax/build.h"
+
+#include <string.h>
 
 Ast *ast_new(AstKind kind, Span span) { return NEW(Ast, .kind = kind, .span = span); }
 
@@ -20,6 +22,39 @@ Ast *ast_flagged(Ast *node, unsigned flags) {
 
 bool ast_is_bare(const Ast *node, AstKind kind) {
     return node->kind == kind && !(node->flags & AST_PARENTHESIZED);
+}
+
+Ast *ast_form(const char *head, Span span, AstList arguments) {
+    return NEW(Ast, .kind = AST_FORM, .span = span, .children = arguments, .text = intern(head));
+}
+
+Ast *ast_integer(int64_t number, Span span) {
+    return NEW(Ast, .kind = AST_LITERAL, .span = span, .literal = LITERAL_INT64,
+               .bits = (uint64_t)number);
+}
+
+Ast *ast_boolean(bool truth, Span span) {
+    return NEW(Ast, .kind = AST_LITERAL, .span = span, .literal = LITERAL_BOOL, .bits = truth);
+}
+
+// The name at the end of `A.B.@m`, or one that no macro has.
+static Name last_name(const Ast *callee) {
+    if (callee->kind == AST_NAME) return callee->text;
+    bool holds_name = callee->kind == AST_FIELD || callee->kind == AST_FORM;
+    return holds_name && callee->children.count ? last_name(LAST(callee->children)) : "";
+}
+
+Ast *ast_macro_call(Ast *callee, Span span) {
+    Name name = last_name(callee);
+    name = intern(name == intern("@__dot__") ? "." : name + (*name == '@'));
+    return NEW(Ast, .kind = AST_MACRO, .span = span, .text = name, .callee = callee);
+}
+
+void ast_insert(AstList *list, size_t position, Ast *item) {
+    PUSH(*list, item);
+    Ast **place = list->items + position;
+    memmove((void *)(place + 1), (void *)place, (list->count - 1 - position) * sizeof(Ast *));
+    *place = item;
 }
 
 // Seven bits to a byte, lowest first.
@@ -49,6 +84,7 @@ void ast_encode(Text *out, const Ast *node) {
     for (size_t i = 0; i < COUNT(fields); i++) encode_number(out, fields[i]);
     if (node->text) text_append_bytes(out, node->text, text_size);
     EACH (child, node->children) ast_encode(out, child);
+    if (node->kind == AST_MACRO) ast_encode(out, node->callee);
 }
 
 static Ast *decode(const char **at, Source *source) {
@@ -68,6 +104,7 @@ static Ast *decode(const char **at, Source *source) {
     *at += text_size;
     node->children = (AstList){count ? NEW_ARRAY(Ast *, count) : NULL, count, count};
     for (size_t i = 0; i < count; i++) node->children.items[i] = decode(at, source);
+    if (node->kind == AST_MACRO) node->callee = decode(at, source);
     return node;
 }
 

@@ -10,7 +10,8 @@
 
 #define AST_KINDS(X)                                                                               \
     X(EMPTY)         /* an absent part */                                                          \
-    X(NAME)          /* text; operators too, and `begin` and `end` in an index. DOTTED: `.+` */    \
+    X(NAME)          /* text; operators too, and `begin` and `end` in an index. DOTTED: `.+`. */   \
+                     /* value: the module of a `GlobalRef`, or NULL */                             \
     X(LITERAL)       /* literal, bits. A minus sign that belongs to the number is folded in */     \
     X(STRING)        /* text, length: escapes and indentation are resolved */                      \
     X(SYMBOL)        /* text: `:name`, `:+`, `:(==)` */                                            \
@@ -47,24 +48,29 @@
     X(TRY)           /* body, catch variable, catch body, else body, finally body; or EMPTY */     \
     X(BREAK)                                                                                       \
     X(CONTINUE)                                                                                    \
-    X(RETURN)      /* value or EMPTY */                                                            \
-    X(FUNCTION)    /* signature, body: long or short form. The signature is a CALL, perhaps  */    \
-                   /* inside DECLARATION and WHERE. `function f end` is NAME, EMPTY          */    \
-    X(LAMBDA)      /* TUPLE of parameters (perhaps inside DECLARATION and WHERE), body */          \
-    X(STRUCT)      /* header, BLOCK. May be MUTABLE */                                             \
-    X(ABSTRACT)    /* header */                                                                    \
-    X(CONST)       /* ASSIGN, or a field */                                                        \
-    X(GLOBAL)      /* names or assignments... */                                                   \
-    X(LOCAL)       /* names or assignments... */                                                   \
-    X(MODULE)      /* NAME, BLOCK */                                                               \
-    X(USING)       /* PATH...; with SELECTIVE, the first is the module: `using A: b, c` */         \
-    X(IMPORT)      /* the same */                                                                  \
-    X(PATH)        /* NAME...; `bits` counts the leading dots. text: the name after `as` */        \
-    X(EXPORT)      /* NAME... */                                                                   \
-    X(MACRO)       /* arguments...; text: "time" for `@time` and `Base.@time`, "." for `@.`. */    \
-                   /* `@m k=v x` has an ASSIGN argument                                      */    \
-    X(DOLLAR)      /* value: `$x` outside a string. `$f(x)` is a CALL of a DOLLAR */               \
+    X(RETURN)   /* value or EMPTY */                                                               \
+    X(FUNCTION) /* signature, body: long or short form. The signature is a CALL, perhaps  */       \
+                /* inside DECLARATION and WHERE. `function f end` is NAME, EMPTY          */       \
+    X(LAMBDA)   /* TUPLE of parameters (perhaps inside DECLARATION and WHERE), body */             \
+    X(STRUCT)   /* header, BLOCK. May be MUTABLE */                                                \
+    X(ABSTRACT) /* header */                                                                       \
+    X(CONST)    /* ASSIGN, or a field */                                                           \
+    X(GLOBAL)   /* names or assignments... */                                                      \
+    X(LOCAL)    /* names or assignments... */                                                      \
+    X(MODULE)   /* NAME, BLOCK */                                                                  \
+    X(USING)    /* PATH...; with SELECTIVE, the first is the module: `using A: b, c` */            \
+    X(IMPORT)   /* the same */                                                                     \
+    X(PATH)     /* NAME...; `bits` counts the leading dots. text: the name after `as` */           \
+    X(EXPORT)   /* NAME... */                                                                      \
+    X(MACRO)    /* arguments..., as the macro takes them: PARAMETERS or a DO block first. */       \
+                /* callee; text: "time" for `@time` and `Base.@time`, "." for `@.`. */             \
+                /* `@m k=v x` has an ASSIGN argument. `r"a"i` is `@r_str "a" "i"` */               \
+    X(MACRO_DEFINITION) /* signature, body. The name has no `@`. `macro m end`: NAME, EMPTY */     \
+    X(QUOTE)            /* code: `:(a + b)`, and `quote` with a BLOCK */                           \
+    X(DOLLAR)      /* value: `$x` outside a string. `$f(x)` is a CALL of a DOLLAR. It may also */  \
+                   /* stand for the NAME of a FIELD, MODULE, PATH, EXPORT or `catch` */            \
     X(DOCUMENTED)  /* STRING or INTERPOLATION, definition */                                       \
+    X(FORM)        /* arguments...; text: the head of an `Expr` that has no node of its own */     \
     X(UNSUPPORTED) /* text: valid Julia outside the subset, such as "macro definitions" */         \
     X(VALUE)       /* value: no syntax, but what a macro has put in its place */                   \
     X(TOPLEVEL)    /* statements... of a source */
@@ -83,6 +89,14 @@ typedef enum {
     AST_SILENCED = 1 << 7,  // a child of TOPLEVEL that a `;` follows
     AST_ENDS_LINE = 1 << 8, // a child of TOPLEVEL that is the last on its line
     AST_OUTER = 1 << 9,     // an ITERATION of `for outer i`
+    AST_QUOTED = 1 << 10,   // a constant in a `QuoteNode`: `:3.0`
+    // Not written as such: the TUPLE and BLOCK of `x -> y`, the BLOCK of `(a; b)`, the dot of the
+    // CALL `.+(a, b)`, and the callee, which is Base's, of a command or a very large integer.
+    AST_IMPLIED = 1 << 11,
+    AST_DO = 1 << 12,        // a CALL or MACRO whose first argument is a `do` block
+    AST_ELSEIF = 1 << 13,    // an IF
+    AST_LONG_FORM = 1 << 14, // a LAMBDA written with `function`
+    AST_BARE = 1 << 15,      // a MODULE
 } AstFlag;
 
 typedef enum {
@@ -110,6 +124,7 @@ struct Ast {
     LiteralKind literal;
     uint64_t bits;
     void *value; // a run-time Value
+    Ast *callee; // of a MACRO: the NAME `@time`, the FIELD `Base.@time`, or what an `Expr` held
 };
 
 Ast *ast_new(AstKind kind, Span span);

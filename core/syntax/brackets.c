@@ -27,32 +27,38 @@ bool holds_arguments(const Node *brackets) {
 }
 
 Ast *as_argument(Ast *item) {
-    if (ast_is_bare(item, AST_ASSIGN) && !item->text && !(item->flags & AST_DOTTED))
-        item->kind = AST_KEYWORD;
+    bool is_assignment = item->kind == AST_ASSIGN && !item->text && !(item->flags & AST_DOTTED);
+    if (is_assignment) item->kind = AST_KEYWORD;
     return item;
 }
 
+// Where `k = v` names an argument. The short form of a function does too, in a call.
+static Ast *as_item(const Ast *list, const Ast *target, Ast *item) {
+    bool is_call = list->kind == AST_CALL;
+    bool names = target == list ? is_call || list->kind == AST_TUPLE || list->kind == AST_INDEX
+                                : is_call || list->kind == AST_TUPLE || list->kind == AST_MACRO;
+    if (names && item->kind == AST_FUNCTION && item->flags & AST_OPERATOR)
+        return ast_of(AST_KEYWORD, item->span, item->children.items, 2);
+    return names ? as_argument(item) : item;
+}
+
 // a, b; c, d
-static Ast *append_items(Converter *converter, Ast *list, const Node *brackets) {
-    bool has_keywords = list->kind == AST_CALL || list->kind == AST_TUPLE;
+Ast *append_items(Converter *converter, Ast *list, const Node *brackets) {
     Ast *target = list;
     bool after_element = false;
     EACH (child, brackets->children) {
         Span span = node_span(converter, child);
         if (is_element(child)) {
-            Ast *item = convert(converter, child);
-            PUSH(target->children, has_keywords ? as_argument(item) : item);
+            PUSH(target->children, as_item(list, target, convert(converter, child)));
         } else if (child->kind == TOKEN_COMMA && !after_element) {
             convert_fail(converter, span, "expected a value before this comma");
         } else if (child->kind == TOKEN_SPACE || child->kind == TOKEN_NEWLINE) {
             convert_fail(converter, span,
                          "expected a comma: commas and spaces cannot both separate items");
-        } else if (child->kind == TOKEN_SEMICOLON && list->kind != AST_MACRO && !has_keywords) {
-            convert_fail(converter, span, "unexpected `;` in a list with commas");
-        } else if (child->kind == TOKEN_SEMICOLON && target == list) {
+        } else if (child->kind == TOKEN_SEMICOLON) {
             span.end = brackets->end - 1;
-            target = ast_new(AST_PARAMETERS, span);
-            PUSH(list->children, target);
+            PUSH(target->children, ast_new(AST_PARAMETERS, span));
+            target = LAST(target->children);
         }
         after_element = is_element(child);
     }
@@ -64,12 +70,13 @@ static Ast *convert_round(Converter *converter, const Node *brackets) {
     Span span = node_span(converter, brackets);
     if (brackets->children.count == 3 && is_element(brackets->children.items[1]))
         return ast_flagged(convert(converter, brackets->children.items[1]), AST_PARENTHESIZED);
-    if (holds_arguments(brackets))
+    Census census = count_contents(brackets);
+    if (holds_arguments(brackets) && (census.elements || census.semicolons < 2))
         return append_items(converter, ast_new(AST_TUPLE, span), brackets);
     Ast *block = ast_new(AST_BLOCK, (Span){span.source, span.start + 1, span.end - 1});
     EACH (child, brackets->children)
         if (is_element(child)) PUSH(block->children, convert(converter, child));
-    return ast_flagged(block, AST_PARENTHESIZED);
+    return ast_flagged(block, AST_PARENTHESIZED | AST_IMPLIED);
 }
 
 // An element of a concatenation, and how it is joined to the next: the count of semicolons.
@@ -154,27 +161,35 @@ static Ast *convert_square(Converter *converter, Ast *value, const Node *bracket
                        span);
 }
 
+// The `Expr` of `{a b}` holds a row, and that of `{a; b}` holds the items.
+static Ast *convert_braces(Converter *converter, const Node *brackets, Span span) {
+    Ast *list = convert_square(converter, NULL, brackets, span);
+    if (list->kind == AST_VECTOR) return ast_form("braces", span, list->children);
+    bool is_joined = list->kind == AST_CONCATENATION;
+    Ast *result = ast_form(is_joined ? "bracescat" : "braces", span, (AstList){0});
+    if (is_joined && list->bits != 1) PUSH(result->children, ast_flagged(list, AST_ROW));
+    else
+        for (size_t i = 1; i < list->children.count; i++)
+            PUSH(result->children, list->children.items[i]);
+    return result;
+}
+
 Ast *convert_brackets(Converter *converter, const Node *brackets) {
     Span span = node_span(converter, brackets);
     if (node_is(brackets, "(")) return convert_round(converter, brackets);
     if (node_is(brackets, "[")) return convert_square(converter, NULL, brackets, span);
-    return ast_with_text(AST_UNSUPPORTED, span, intern("lists in braces"));
+    return convert_braces(converter, brackets, span);
 }
 
 Ast *convert_suffix(Converter *converter, Ast *value, const Node *brackets, Span span) {
     if (node_is(brackets, "[")) return convert_square(converter, value, brackets, span);
-    if (value->kind == AST_MACRO && value->span.end == brackets->start &&
-        !strchr(")}", converter->source->text[brackets->start - 1])) {
-        value->span = span;
-        return append_items(converter, value, brackets);
-    }
     if (node_is(brackets, "{"))
         return append_items(converter, AST(AST_CURLY, span, value), brackets);
     Ast *call = AST(AST_CALL, span, value);
     if (brackets->token->dotted) {
         call->flags = AST_DOTTED;
     } else if (value->kind == AST_NAME && (value->flags & AST_DOTTED)) { // (.+)(x, y) fuses too
-        call->flags = AST_DOTTED;
+        call->flags = AST_DOTTED | AST_IMPLIED;
         value->flags &= ~AST_DOTTED;
     }
     return append_items(converter, call, brackets);

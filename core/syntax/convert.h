@@ -2,6 +2,7 @@
 // share. An error leaves by `longjmp` to parse.c.
 #pragma once
 
+#include "core/syntax/build.h"
 #include "core/syntax/parse.h"
 #include "core/syntax/tree.h"
 
@@ -26,16 +27,10 @@ static inline bool node_is(const Node *node, const char *name) {
     return node->token->name && strcmp(node->token->name, name) == 0;
 }
 
-Ast *ast_of(AstKind kind, Span span, Ast *const *children, size_t count);
-#define AST(kind, span, ...)                                                                       \
-    ast_of(kind, span, (Ast *[]){__VA_ARGS__}, sizeof((Ast *[]){__VA_ARGS__}) / sizeof(Ast *))
-Ast *ast_with_text(AstKind kind, Span span, const char *text);
-Ast *ast_flagged(Ast *node, unsigned flags);
-// Whether the node is of this kind, and not in parentheses.
-bool ast_is_bare(const Ast *node, AstKind kind);
-
 // expressions.c. Any node that stands for a value.
 Ast *convert(Converter *converter, const Node *node);
+// `$operand` or `:operand`, which ends at `end`.
+Ast *make_prefixed(Converter *converter, const Node *sign, Ast *operand, uint32_t end);
 // Appends the comma-separated parts of an EXPRESSION, in which `=` binds tighter than a comma.
 void convert_bindings(Converter *converter, const Node *expression, AstList *out);
 void convert_iterations(Converter *converter, const Node *expression, AstList *out);
@@ -47,6 +42,8 @@ Ast *convert_suffix(Converter *converter, Ast *value, const Node *brackets, Span
 Ast *convert_generator(Converter *converter, const Node *generator);
 // Whether round brackets hold arguments, rather than one value or a block.
 bool holds_arguments(const Node *brackets);
+// Appends the items of a list with commas.
+Ast *append_items(Converter *converter, Ast *list, const Node *brackets);
 // `k = v` as a KEYWORD; anything else unchanged.
 Ast *as_argument(Ast *item);
 
@@ -55,12 +52,22 @@ Ast *convert_compound(Converter *converter, const Node *compound);
 Ast *convert_do_block(Converter *converter, const Node *block);
 Ast *convert_imports(Converter *converter, const Node *imports);
 // `return`, `const`, `global` or `local`, applied to a value.
-Ast *make_keyword_statement(Converter *converter, const Node *keyword, Ast *value, Span span);
+Ast *make_keyword_statement(const Node *keyword, Ast *value, Span span);
 // An ASSIGN, or a FUNCTION if the target is a signature.
 Ast *make_assignment(Ast *target, const Token *sign, Ast *value, Span span);
 Ast *make_lambda(Ast *parameters, Ast *body, Span span);
-// Appends a statement, joined to a docstring on the line above.
-void append_statement(AstList *statements, Ast *statement);
+// Whether the statement is a string or an `@doc text`, which the next line may complete.
+bool awaits_subject(Ast *statement);
+// Appends a statement that follows a line break. It joins an `@doc` on the line above, or, where
+// `documents` is set, a docstring.
+void append_statement(AstList *statements, Ast *statement, bool documents);
+
+// macro_calls.c
+Ast *convert_macro_call(Converter *converter, const Node *call);
+// `Base.@time x`, from `Base` and `@time x`.
+Ast *qualify_macro_call(Ast *module, Ast *call, Span span);
+// A call of one of Base's macros that the text implies, such as `@cmd`.
+Ast *implied_macro_call(const char *name, Ast *argument);
 
 // literals.c. The span of a number may start with a sign.
 Ast *convert_number(Converter *converter, Span span);

@@ -24,6 +24,10 @@ static bool at(const Chain *chain, Syntax kind) {
     return chain->next < chain->end && (*chain->next)->kind == kind;
 }
 
+static bool at_apostrophe(const Chain *chain) {
+    return at(chain, TOKEN_POSTFIX) && *(*chain->next)->token->name == '\'';
+}
+
 static uint32_t position(const Chain *chain) { return (*chain->next)->start; }
 
 static Span since(const Chain *chain, uint32_t start) {
@@ -80,28 +84,57 @@ static Ast *fold_without_commas(Chain *chain, Precedence loosest) {
 
 // f(x) do y ... end
 static Ast *attach_do_block(Converter *converter, Ast *call, const Node *block, Span span) {
-    if (!ast_is_bare(call, AST_CALL) || (call->flags & AST_OPERATOR))
+    bool is_macro = ast_is_bare(call, AST_MACRO);
+    if (!(is_macro || ast_is_bare(call, AST_CALL)) || call->flags & (AST_OPERATOR | AST_DO))
         convert_fail(converter, node_span(converter, block->children.items[0]),
                      "`do` must follow a call");
-    Ast *result = AST(AST_CALL, span, call->children.items[0], convert_do_block(converter, block));
-    for (size_t i = 1; i < call->children.count; i++)
-        PUSH(result->children, call->children.items[i]);
-    return ast_flagged(result, call->flags);
+    ast_insert(&call->children, !is_macro, convert_do_block(converter, block));
+    call->span = span;
+    return ast_flagged(call, AST_DO);
+}
+
+// :a    :3.0    :(a + b)
+static Ast *make_quote(Ast *code, Span span) {
+    if (code->kind == AST_NAME && !(code->flags & AST_DOTTED))
+        return ast_with_text(AST_SYMBOL, span, code->text);
+    bool is_constant =
+        code->kind == AST_STRING || (code->kind == AST_LITERAL && code->literal != LITERAL_BOOL);
+    if (!is_constant || code->flags & AST_QUOTED) return AST(AST_QUOTE, span, code);
+    return ast_flagged(code, AST_QUOTED);
+}
+
+Ast *make_prefixed(Converter *converter, const Node *sign, Ast *operand, uint32_t end) {
+    Span span = {converter->source, sign->start, end};
+    if (node_is(sign, "$")) return AST(AST_DOLLAR, span, operand);
+    if (node_is(sign, ":")) return make_quote(operand, span);
+    convert_fail(converter, node_span(converter, sign), "expected a name");
+}
+
+// a.b    a.:+    a.$b    A.@m x
+static Ast *make_field(Converter *converter, Ast *value, const Node *field, Span span) {
+    const Node *last = LAST(field->children);
+    Ast *name = last->kind == TOKEN_SYMBOL ? plain_name(converter, last) : convert(converter, last);
+    if (field->children.count > 2)
+        name = make_prefixed(converter, field->children.items[1], name, last->end);
+    if (name->kind == AST_SYMBOL) name->kind = AST_NAME;
+    if (name->kind == AST_MACRO) return qualify_macro_call(value, name, span);
+    Ast *result = AST(AST_FIELD, span, value, name);
+    if (name->kind == AST_NAME || name->kind == AST_DOLLAR) return result;
+    if (name->kind != AST_QUOTE) name->flags |= AST_QUOTED;
+    return ast_form(".", span, result->children);
 }
 
 // a(x)  a[i]  a{T}  a.b  a'
 static Ast *fold_suffixes(Chain *chain, Ast *value, uint32_t start) {
     Converter *converter = chain->converter;
     while (at(chain, RULE_SUFFIX) || at(chain, RULE_FIELD) || at(chain, RULE_DO_BLOCK) ||
-           (at(chain, TOKEN_POSTFIX) && node_is(*chain->next, "'"))) {
+           at_apostrophe(chain)) {
         const Node *suffix = take(chain);
         Span span = since(chain, start);
         switch (suffix->kind) {
         case RULE_SUFFIX: value = convert_suffix(converter, value, suffix, span); break;
         case RULE_DO_BLOCK: value = attach_do_block(converter, value, suffix, span); break;
-        case RULE_FIELD:
-            value = AST(AST_FIELD, span, value, plain_name(converter, LAST(suffix->children)));
-            break;
+        case RULE_FIELD: value = make_field(converter, value, suffix, span); break;
         default: value = operator_call(chain, suffix, value, start);
         }
     }
@@ -111,9 +144,9 @@ static Ast *fold_suffixes(Chain *chain, Ast *value, uint32_t start) {
 // `-(a, b)` is a call, and `-(a)` applies a prefix operator.
 static bool at_operator_call(const Chain *chain) {
     const Node *sign = chain->next[0], *operand = chain->next[1];
-    Operator meaning = operator_named(sign->token->name);
-    return meaning.unary && !meaning.syntactic && operand->kind == RULE_BRACKETS &&
-           operand->start == sign->end && node_is(operand, "(") && holds_arguments(operand);
+    bool is_function = is_unary_function(operator_named(sign->token->name));
+    if (!is_function || operand->kind != RULE_BRACKETS || operand->start != sign->end) return false;
+    return node_is(operand, "{") || (node_is(operand, "(") && holds_arguments(operand));
 }
 
 // `-2` is a number, and `-2^2` is `-(2^2)`.
@@ -143,27 +176,35 @@ static Ast *fold_atom(Chain *chain) {
     if (at_operator_call(chain)) {
         Ast *callee = convert(converter, take(chain));
         const Node *arguments = take(chain);
-        return convert_suffix(converter, callee, arguments, since(chain, start));
+        Ast *call = convert_suffix(converter, callee, arguments, since(chain, start));
+        return ast_flagged(call, strchr(callee->text, ':') ? AST_OPERATOR : 0);
     }
     if (!at_quoting_prefix(chain))
         convert_fail(converter, node_span(converter, *chain->next),
                      "put this operand in parentheses");
     descend(chain);
-    bool interpolates = node_is(take(chain), "$");
-    Ast *value = ascend(chain, fold_atom(chain));
-    Span span = since(chain, start);
-    if (interpolates) return AST(AST_DOLLAR, span, value);
-    if (value->kind == AST_NAME && !(value->flags & AST_DOTTED))
-        return ast_with_text(AST_SYMBOL, span, value->text);
-    if (measure_number(span_text(span) + 1))
-        return ast_with_text(AST_UNSUPPORTED, span,
-                             intern("quoted numbers (a range needs both ends, as in `x[1:2]`)"));
-    return ast_with_text(AST_UNSUPPORTED, span, intern("quoted expressions"));
+    const Node *sign = take(chain);
+    Ast *operand = ascend(chain, fold_atom(chain));
+    return make_prefixed(converter, sign, operand, since(chain, start).end);
 }
 
+static Ast *fold_wheres(Chain *chain, Ast *body, uint32_t start);
+
+static bool at_tight_prefix(const Chain *chain) {
+    return at(chain, TOKEN_PREFIX) && (node_is(*chain->next, "::") || node_is(*chain->next, "&"));
+}
+
+// f(x)    ::T    &x
 static Ast *fold_call(Chain *chain) {
     uint32_t start = position(chain);
-    return fold_suffixes(chain, fold_atom(chain), start);
+    if (!at_tight_prefix(chain)) return fold_suffixes(chain, fold_atom(chain), start);
+    descend(chain);
+    bool declares = node_is(take(chain), "::");
+    uint32_t operand_start = position(chain);
+    Ast *operand = ascend(chain, fold_wheres(chain, fold_call(chain), operand_start));
+    Span span = since(chain, start);
+    if (declares) return AST(AST_DECLARATION, span, ast_new(AST_EMPTY, span), operand);
+    return ast_form("&", span, AST(AST_FORM, span, operand)->children);
 }
 
 // body where T    body where {T, S}
@@ -172,9 +213,10 @@ static Ast *fold_wheres(Chain *chain, Ast *body, uint32_t start) {
         take(chain);
         body = AST(AST_WHERE, body->span, body);
         if (at(chain, RULE_BRACKETS) && node_is(*chain->next, "{")) {
-            body =
-                convert_suffix(chain->converter, body->children.items[0], take(chain), body->span);
-            body->kind = AST_WHERE;
+            Ast *braces = convert(chain->converter, take(chain));
+            if (braces->text != intern("braces")) PUSH(body->children, braces);
+            else
+                EACH (variable, braces->children) PUSH(body->children, variable);
         } else {
             chain->stops_at_where = true;
             Ast *variable = fold(chain, PRECEDENCE_COMPARISON);
@@ -216,20 +258,18 @@ static Ast *fold_prefixed(Chain *chain) {
         chain->stops_at_comma = false; // `c ? a : return b, c` returns both
         Ast *value = fold(chain, PRECEDENCE_ASSIGNMENT);
         chain->stops_at_comma = outer;
-        return make_keyword_statement(chain->converter, sign, value, since(chain, start));
+        return make_keyword_statement(sign, value, since(chain, start));
     }
-    // `<:`, `>:` and `::` take in a `where`.
+    // `<:` and `>:` take in a `where`.
     Ast *operand =
         strchr(sign->token->name, ':') ? fold(chain, PRECEDENCE_WHERE) : fold_unary(chain);
-    if (!node_is(sign, "::")) return operator_call(chain, sign, operand, start);
-    Span span = since(chain, start);
-    return AST(AST_DECLARATION, span, ast_new(AST_EMPTY, span), operand);
+    return operator_call(chain, sign, operand, start);
 }
 
 static Ast *fold_unary(Chain *chain) {
     descend(chain);
     bool prefixed = at(chain, TOKEN_PREFIX) && !at_quoting_prefix(chain) &&
-                    !at_signed_number(chain) && !at_operator_call(chain);
+                    !at_tight_prefix(chain) && !at_signed_number(chain) && !at_operator_call(chain);
     return ascend(chain, prefixed ? fold_prefixed(chain) : fold_power(chain));
 }
 
@@ -296,7 +336,7 @@ static Ast *fold_binary(Chain *chain, Ast *left, uint32_t start) {
         AstKind kind = precedence == PRECEDENCE_AND ? AST_AND : AST_OR;
         return ast_flagged(AST(kind, span, left, right), dot_flag(sign));
     }
-    if (precedence == PRECEDENCE_ASSIGNMENT && strchr(sign->token->name, '='))
+    if (precedence == PRECEDENCE_ASSIGNMENT && !node_is(sign, "~"))
         return make_assignment(left, sign->token, right, span);
     Ast *call = binary_call(chain, sign, left, right, start);
     while (call->children.count <= most_operands(sign) && upcoming(chain) == precedence &&
@@ -372,15 +412,7 @@ static Ast *convert_word(const Node *word, Span span) {
     if (node_is(word, "return")) return AST(AST_RETURN, span, ast_new(AST_EMPTY, span));
     if (node_is(word, "break")) return ast_new(AST_BREAK, span);
     if (node_is(word, "continue")) return ast_new(AST_CONTINUE, span);
-    return NEW(Ast, .kind = AST_LITERAL, .span = span, .literal = LITERAL_BOOL,
-               .bits = node_is(word, "true"));
-}
-
-static Ast *convert_macro(Converter *converter, const Node *node) {
-    Ast *call = ast_with_text(AST_MACRO, node_span(converter, node), node->token->name);
-    EACH (child, node->children)
-        if (child->kind == RULE_EXPRESSION) PUSH(call->children, convert(converter, child));
-    return call;
+    return ast_boolean(node_is(word, "true"), span);
 }
 
 static Ast *convert_expression(Converter *converter, const Node *expression) {
@@ -399,13 +431,13 @@ Ast *convert(Converter *converter, const Node *node) {
     case RULE_STRING: return convert_string(converter, node);
     case RULE_COMPOUND: return convert_compound(converter, node);
     case RULE_IMPORTS: return convert_imports(converter, node);
-    case RULE_MACRO_CALL:
-    case TOKEN_MACRO_NAME: return convert_macro(converter, node);
+    case RULE_MACRO_CALL: return convert_macro_call(converter, node);
     case TOKEN_NUMBER: return convert_number(converter, span);
     case TOKEN_CHARACTER: return convert_character(converter, span);
     case TOKEN_WORD: return convert_word(node, span);
     case TOKEN_SYMBOL:
-        if (node_is(node, "true") || node_is(node, "false")) return convert_word(node, span);
+        if (node_is(node, "true") || node_is(node, "false"))
+            return AST(AST_QUOTE, span, convert_word(node, span));
         return ast_with_text(AST_SYMBOL, span, node->token->name);
     default: return ast_flagged(plain_name(converter, node), dot_flag(node));
     }

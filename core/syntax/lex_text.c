@@ -46,7 +46,7 @@ void lex_open_string(Lexer *lexer, size_t prefix_length) {
     lexer_emit(lexer, TOKEN_OPEN_STRING, prefix_length + strlen(*quote), EXPECT_VALUE);
     Frame *frame = lexer_open(lexer, FRAME_STRING, *quote);
     frame->raw = prefix_length || **quote == '`';
-    frame->documents = documents;
+    frame->documents = documents && !frame->raw;
 }
 
 static void lex_interpolation(Lexer *lexer) {
@@ -76,7 +76,8 @@ void lex_in_string(Lexer *lexer) {
         lex_interpolation(lexer);
     } else {
         length = strlen(frame.closer);
-        if (frame.raw) length += measure_name(here + length);
+        bool is_prefixed = frame.end - frame.start > length;
+        if (is_prefixed) length += measure_name(here + length) + measure_number(here + length);
         lexer->frames.count--;
         lexer_emit(lexer, TOKEN_CLOSE_STRING, length, EXPECT_OPERATOR);
         lexer->after_docstring = frame.documents;

@@ -29,10 +29,10 @@ static const Keyword keywords[] = {
     {"try", NULL, TOKEN_TRY, EXPECT_STATEMENT},
     {"catch", NULL, TOKEN_CATCH, EXPECT_STATEMENT},
     {"finally", NULL, TOKEN_FINALLY, EXPECT_STATEMENT},
-    {"macro", NULL, TOKEN_REFUSED, EXPECT_STATEMENT},
-    {"quote", NULL, TOKEN_REFUSED, EXPECT_STATEMENT},
-    {"baremodule", NULL, TOKEN_REFUSED, EXPECT_STATEMENT},
-    {"primitive", "type", TOKEN_REFUSED, EXPECT_STATEMENT},
+    {"macro", NULL, TOKEN_HEADED, EXPECT_VALUE},
+    {"quote", NULL, TOKEN_BEGIN, EXPECT_STATEMENT},
+    {"baremodule", NULL, TOKEN_HEADED, EXPECT_VALUE},
+    {"primitive", "type", TOKEN_HEADED, EXPECT_VALUE},
     {"using", NULL, TOKEN_IMPORT, EXPECT_VALUE},
     {"import", NULL, TOKEN_IMPORT, EXPECT_VALUE},
     {"export", NULL, TOKEN_IMPORT, EXPECT_VALUE},
@@ -119,6 +119,10 @@ static void lex_keyword(Lexer *lexer, const Keyword *keyword, size_t length) {
     if (kind == TOKEN_IMPORT) lexer_open(lexer, FRAME_IMPORT, "")->commas_separate = true;
     else if (!continues && kind != TOKEN_WORD && kind != TOKEN_PREFIX)
         lexer_open(lexer, FRAME_BLOCK, "end");
+    if (kind == TOKEN_END || kind == TOKEN_WORD || kind == TOKEN_PREFIX) return;
+    Frame *frame = lexer_frame(lexer);
+    frame->in_signature = is(keyword->word, "function") || is(keyword->word, "macro");
+    frame->in_header = frame->in_signature || kind == TOKEN_DO || kind == TOKEN_CATCH;
 }
 
 // `outer` is a keyword only before a variable in the header of a `for`.
@@ -140,94 +144,97 @@ static bool is_public_variable(const Lexer *lexer, Name word, size_t length) {
     const char *next = lexer_here(lexer) + length;
     while (measure_blank(next)) next += measure_blank(next);
     return lexer->expects != EXPECT_STATEMENT || lexer_frame(lexer)->kind > FRAME_BLOCK ||
-           !measure_name(next) || operator_named(intern_bytes(next, measure_name(next))).length ||
+           !(measure_name(next) || *next == '@') ||
+           operator_named(intern_bytes(next, measure_name(next))).length ||
            intern_bytes(next, measure_name(next)) == intern("end");
 }
 
 void lex_word(Lexer *lexer, size_t length) {
     const char *here = lexer_here(lexer);
-    Name word = normal_name(here, length);
-    Syntax previous = lexer_previous(lexer);
-    if (lexer->expects == EXPECT_OPERATOR && lex_word_after_value(lexer, word, length)) return;
+    Name word = NULL;
+    size_t whole = measure_any_name(here, &word);
+    bool is_spelled = whole > length;
+    if (!is_spelled && lexer->expects == EXPECT_OPERATOR &&
+        lex_word_after_value(lexer, word, length))
+        return;
     bool is_bound = lexer_frame(lexer)->in_index && (is(word, "begin") || is(word, "end"));
-    bool is_plain = previous == TOKEN_DOT || is_bound || is_public_variable(lexer, word, length);
+    bool is_plain = is_spelled || lexer_previous(lexer) == TOKEN_DOT || is_bound ||
+                    is_public_variable(lexer, word, length);
     const Keyword *keyword = is_plain ? NULL : find_keyword(word, here, &length);
     if (keyword) {
         lex_keyword(lexer, keyword, length);
-    } else if (here[length] == '"' || here[length] == '`') {
+    } else if (!is_spelled && (here[length] == '"' || here[length] == '`')) {
         lex_open_string(lexer, length);
-    } else if (is_outer_keyword(lexer, word, length)) {
+    } else if (!is_spelled && is_outer_keyword(lexer, word, length)) {
         lexer_emit(lexer, TOKEN_PREFIX, length, EXPECT_VALUE)->name = word;
-    } else if (previous == TOKEN_CATCH) {
-        lexer_emit(lexer, TOKEN_CAUGHT, length, EXPECT_STATEMENT)->name = word;
     } else {
         lexer_begin_value(lexer, true);
-        lexer_emit(lexer, TOKEN_NAME, length, EXPECT_OPERATOR)->name = word;
+        lexer_emit(lexer, TOKEN_NAME, whole, EXPECT_OPERATOR)->name = word;
     }
 }
 
-// An operator, perhaps in parentheses.
+// An operator, or one of the signs that may be quoted like one.
+static size_t measure_sign(const char *text, Name *name) {
+    Operator found = read_operator(text);
+    if (found.length) *name = found.dotted ? intern(format(".%s", found.name)) : found.name;
+    else if (*text == '?' || (*text == '.' && !measure_number(text))) *name = intern_bytes(text, 1);
+    else return 0;
+    return found.length ? found.length : 1;
+}
+
+// A sign, perhaps in parentheses. `(.+)` is no sign, but a function that broadcasts.
 static size_t measure_quoted_operator(const char *text, Name *name) {
-    size_t parentheses = *text == '(';
-    Operator found = read_operator(text + parentheses);
-    if (!found.length || (parentheses && text[found.length + 1] != ')')) return 0;
-    *name = found.dotted ? intern(format(".%s", found.name)) : found.name;
-    return found.length + (2 * parentheses);
+    if (*text != '(') return measure_sign(text, name);
+    size_t length = measure_sign(text + 1, name);
+    Operator found = read_operator(text + 1);
+    return length && text[length + 1] == ')' && (!found.dotted || found.syntactic) ? length + 2 : 0;
 }
 
 size_t measure_symbol(const char *text, Name *name) {
-    if (*text == ':' && (text[1] == '.' || text[1] == '$') &&
-        (strchr(",;)]}#\n", text[2]) || measure_blank(text + 2))) {
-        *name = intern_bytes(text + 1, 1);
-        return 2;
-    }
-    if (*text != ':' || text[1] == '$') return 0;
-    size_t length = measure_name(text + 1);
-    if (length) *name = normal_name(text + 1, length);
-    else length = measure_quoted_operator(text + 1, name);
+    if (*text != ':' || (text[1] == '$' && (text[2] == '(' || measure_name(text + 2)))) return 0;
+    size_t length = measure_any_name(text + 1, name);
+    if (!length) length = measure_quoted_operator(text + 1, name);
     return length ? length + 1 : 0;
 }
 
-// Macros have one namespace, so the `Base.` of `Base.@time` joins the macro's token.
-static uint32_t take_back_qualifier(Lexer *lexer) {
-    uint32_t start = lexer->position;
-    TokenList *tokens = &lexer->tokens;
-    while (tokens->count >= 2 && LAST(*tokens).kind == TOKEN_DOT &&
-           tokens->items[tokens->count - 2].kind == TOKEN_NAME) {
-        tokens->count -= 2;
-        start = tokens->items[tokens->count].start;
-    }
-    return start;
+// `@m`, `@A.m`, `@.` or `@+`. The name keeps the `@`, and leaves out the modules.
+static size_t measure_macro(const char *text, Name *name) {
+    const char *last = text + 1;
+    while (measure_macro_module(last)) last += measure_macro_module(last) + 1;
+    size_t length = measure_any_name(last, name);
+    if (!length && *last == '.' && last[1] != '.') *name = intern("__dot__"), length = 1;
+    if (!length) length = measure_sign(last, name);
+    *name = intern(format("@%s", *name));
+    return length ? (size_t)(last - text) + length : 0;
 }
 
 void lex_macro(Lexer *lexer) {
     lexer_begin_value(lexer, lexer_previous(lexer) == TOKEN_NUMBER);
-    uint32_t start = take_back_qualifier(lexer);
-    const char *here = lexer_here(lexer), *name = here + 1;
-    size_t length = measure_name(name);
-    while (length && name[length] == '.' && measure_name(name + length + 1)) {
-        name += length + 1;
-        length = measure_name(name);
+    Name name = NULL;
+    size_t length = measure_macro(lexer_here(lexer), &name);
+    if (!length) lexer_fail(lexer, ++length, "a macro's name must follow `@`");
+    char next = lexer_here(lexer)[length];
+    if (next && strchr("([{", next)) {
+        lexer_emit(lexer, TOKEN_MACRO_NAME, length, EXPECT_OPERATOR)->name = name;
+        lexer_open_bracket(lexer, TOKEN_OPEN_SUFFIX, 1);
+    } else {
+        lexer_emit(lexer, TOKEN_MACRO, length, EXPECT_STATEMENT)->name = name;
+        lexer_open(lexer, FRAME_MACRO, "")->spaces_separate = true;
     }
-    if (!length && *name == '.') length = 1;
-    if (!length) lexer_fail(lexer, 1, "a macro's name must follow `@`");
-    bool bracketed = name[length] == '(' || name[length] == '{';
-    Token *token =
-        lexer_emit(lexer, bracketed ? TOKEN_MACRO_NAME : TOKEN_MACRO,
-                   (size_t)(name - here) + length, bracketed ? EXPECT_OPERATOR : EXPECT_STATEMENT);
-    token->start = start;
-    token->name = normal_name(name, length);
-    if (token->name == intern("__dot__")) token->name = intern(".");
-    if (!bracketed) lexer_open(lexer, FRAME_MACRO, "")->spaces_separate = true;
 }
 
 static size_t measure_imported(const char *text, Name *name) {
-    size_t sigil = *text == '@', length = measure_name(text + sigil);
-    if (sigil && text[1] == '.') length = 1;
-    if (!length)
-        return *text == ':' ? measure_symbol(text, name) : measure_quoted_operator(text, name);
-    *name = normal_name(text, sigil + length);
-    return sigil + length;
+    if (*text == '@') return measure_macro(text, name);
+    if (*text == ':' && measure_symbol(text, name)) return measure_symbol(text, name);
+    size_t length = measure_any_name(text, name);
+    return length ? length : measure_quoted_operator(text, name);
+}
+
+// Whether the dot here starts the operator `..` of `export ..` or `import A...`.
+static bool at_two_dots(const Lexer *lexer) {
+    const char *here = lexer_here(lexer);
+    return lexer->expects != EXPECT_OPERATOR && strncmp(here, "..", 2) == 0 &&
+           lexer_ends_expression(lexer, here + 2);
 }
 
 bool lex_import(Lexer *lexer) {
@@ -235,10 +242,10 @@ bool lex_import(Lexer *lexer) {
     Name name = NULL;
     size_t length = measure_imported(here, &name);
     bool after_name = lexer->expects == EXPECT_OPERATOR;
-    if (*here == '.') lexer_emit(lexer, TOKEN_DOT, 1, EXPECT_VALUE);
+    if (*here == '.' && !at_two_dots(lexer)) lexer_emit(lexer, TOKEN_DOT, 1, EXPECT_VALUE);
     else if (after_name && *here == ':') lexer_emit(lexer, TOKEN_COLON, 1, EXPECT_VALUE);
     else if (after_name && name == intern("as")) lexer_emit(lexer, TOKEN_AS, length, EXPECT_VALUE);
-    else if (!after_name && length)
+    else if (!after_name && length && *here != '$')
         lexer_emit(lexer, TOKEN_NAME, length, EXPECT_OPERATOR)->name = name;
     else return false;
     return true;

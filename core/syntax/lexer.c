@@ -21,7 +21,7 @@ Token *lexer_emit(Lexer *lexer, Syntax kind, size_t length, Expectation next) {
 }
 
 static void fail_at(Lexer *lexer, uint32_t start, uint32_t end, const char *message) {
-    if (!lexer->error.message) lexer->error = (SyntaxError){message, {NULL, start, end}};
+    if (!lexer->error.message) lexer->error = (SyntaxError){message, {NULL, start, end}, false};
 }
 
 void lexer_fail(Lexer *lexer, size_t length, const char *message) {
@@ -35,6 +35,7 @@ Syntax lexer_previous(const Lexer *lexer) {
 Frame *lexer_open(Lexer *lexer, FrameKind kind, const char *closer) {
     Frame frame = kind == FRAME_TERNARY ? *lexer_frame(lexer) : (Frame){0};
     frame.kind = kind;
+    frame.in_header = frame.in_signature = false;
     frame.closer = closer;
     frame.start = LAST(lexer->tokens).start;
     frame.end = LAST(lexer->tokens).end;
@@ -72,9 +73,17 @@ static void emit_infix(Lexer *lexer, size_t length, const char *name, Precedence
     token->precedence = precedence;
 }
 
+static void leave_header(Frame *frame) { frame->in_header = frame->in_signature = false; }
+
+static void end_header(Lexer *lexer) {
+    leave_header(lexer_frame(lexer));
+    lexer_emit(lexer, TOKEN_NEWLINE, 0, EXPECT_STATEMENT);
+}
+
 void lexer_begin_value(Lexer *lexer, bool can_multiply) {
     if (lexer->expects != EXPECT_OPERATOR) return;
-    if (lexer->row_ended) lexer_emit(lexer, TOKEN_NEWLINE, 0, EXPECT_VALUE);
+    if (lexer_frame(lexer)->in_header) end_header(lexer);
+    else if (lexer->row_ended) lexer_emit(lexer, TOKEN_NEWLINE, 0, EXPECT_VALUE);
     else if (lexer->spaced && lexer_frame(lexer)->spaces_separate)
         lexer_emit(lexer, TOKEN_SPACE, 0, EXPECT_VALUE);
     else if (lexer->spaced && lexer->after_docstring) emit_infix(lexer, 0, "", PRECEDENCE_DOCUMENT);
@@ -120,26 +129,25 @@ static bool lex_newline(Lexer *lexer) {
         lexer->position++;
         return false;
     }
+    leave_header(lexer_frame(lexer));
     lexer_emit(lexer, frame->kind == FRAME_TOP ? TOKEN_FINISH : TOKEN_NEWLINE, 1, EXPECT_STATEMENT);
     return frame->kind == FRAME_TOP;
 }
 
-static void separate_items(Frame *frame) {
-    frame->commas_separate = true;
-    frame->in_generator = false;
-    frame->spaces_separate = *frame->closer == ']';
-    frame->ignores_newlines = !frame->spaces_separate;
-}
-
 void lexer_open_bracket(Lexer *lexer, Syntax kind, size_t length) {
+    bool is_quoted =
+        lexer_previous(lexer) == TOKEN_PREFIX && LAST(lexer->tokens).name == intern(":");
     const char *bracket = lexer_here(lexer) + length - 1;
     Token *token = lexer_emit(lexer, kind, length, EXPECT_VALUE);
     token->name = intern_bytes(bracket, 1);
     token->dotted = length > 1;
     const char *closer = *bracket == '(' ? ")" : "}";
     Frame *frame = lexer_open(lexer, FRAME_BRACKET, *bracket == '[' ? "]" : closer);
-    separate_items(frame);
-    frame->in_index |= *bracket == '[' && kind == TOKEN_OPEN_SUFFIX;
+    frame->commas_separate = true;
+    frame->spaces_separate = *bracket == '[' || kind == TOKEN_OPEN_CURLY;
+    frame->ignores_newlines = !frame->spaces_separate;
+    frame->in_index =
+        (frame->in_index && !is_quoted) || (*bracket == '[' && kind == TOKEN_OPEN_SUFFIX);
 }
 
 static void lex_open(Lexer *lexer, Syntax kind) {
@@ -165,7 +173,9 @@ static void lex_comma(Lexer *lexer) {
     if (lexer_frame(lexer)->kind == FRAME_MACRO && lexer->expects == EXPECT_STATEMENT)
         close_implied_frame(lexer);
     const char *next = skip_blanks(lexer_here(lexer) + 1);
-    if (lexer_frame(lexer)->commas_separate) lexer_emit(lexer, TOKEN_COMMA, 1, EXPECT_VALUE);
+    Frame *frame = lexer_frame(lexer);
+    if (frame->kind == FRAME_BRACKET) frame->has_commas = frame->ignores_newlines = true;
+    if (frame->commas_separate) lexer_emit(lexer, TOKEN_COMMA, 1, EXPECT_VALUE);
     else if (next[0] == '=' && next[1] != '=')
         lexer_emit(lexer, TOKEN_POSTFIX, 1, EXPECT_OPERATOR)->name = intern(",");
     else emit_infix(lexer, 1, ",", PRECEDENCE_COMMA);
@@ -175,7 +185,9 @@ static void lex_semicolon(Lexer *lexer) {
     lexer_close_implied(lexer);
     Frame *frame = lexer_frame(lexer);
     bool bracketed = frame->kind == FRAME_BRACKET;
-    if (bracketed) separate_items(frame);
+    frame->commas_separate = bracketed;
+    frame->in_generator = false;
+    leave_header(frame);
     lexer_emit(lexer, TOKEN_SEMICOLON, frame->spaces_separate ? strspn(lexer_here(lexer), ";") : 1,
                bracketed ? EXPECT_VALUE : EXPECT_STATEMENT);
 }
@@ -214,13 +226,13 @@ static void emit_operator(Lexer *lexer, Syntax kind, Operator found) {
     token->precedence = found.precedence;
 }
 
-static void lex_colon_value(Lexer *lexer, Operator colon) {
+static void lex_colon_value(Lexer *lexer) {
     Name name = NULL;
     size_t length = measure_symbol(lexer_here(lexer), &name);
     const char *next = lexer_here(lexer) + 1;
-    bool quotes = (*next && strchr("([\"$", *next)) || measure_number(next);
+    bool quotes = (*next && strchr("([{\"'`@$", *next)) || measure_number(next);
     if (length) lexer_emit(lexer, TOKEN_SYMBOL, length, EXPECT_OPERATOR)->name = name;
-    else emit_operator(lexer, quotes ? TOKEN_PREFIX : TOKEN_NAME, colon);
+    else emit_operator(lexer, quotes ? TOKEN_PREFIX : TOKEN_NAME, operator_named(":"));
 }
 
 static void reject_foreign_operator(Lexer *lexer, Operator found) {
@@ -241,31 +253,45 @@ static void reject_block_colon(Lexer *lexer) {
                    "a line cannot end in `:`: a block needs no colon, and ends with `end`");
 }
 
+// `[a -b]` has two items, and `[a - b]` and `[a-b]` have one.
+static bool starts_item(const Lexer *lexer, Operator found) {
+    const Frame *frame = lexer_frame(lexer);
+    bool is_sign = (found.unary && !strchr(found.name, ':')) || found.name == intern(":");
+    if (found.dotted && strchr("&~", *found.name)) is_sign = *found.name == '~';
+    return is_sign && lexer->spaced && frame->spaces_separate && !frame->has_commas &&
+           !blank_at(lexer_here(lexer) + found.length);
+}
+
+static bool is_infix(const Lexer *lexer, Operator found) {
+    if (lexer->expects != EXPECT_OPERATOR || !found.precedence || lexer->row_ended) return false;
+    bool relates_types = found.unary && strchr(found.name, ':');
+    return lexer_frame(lexer)->in_signature ? relates_types : !starts_item(lexer, found);
+}
+
+static bool is_prefix(const Lexer *lexer, Operator found) {
+    bool names_function = lexer_previous(lexer) == TOKEN_HEADED && lexer_frame(lexer)->in_signature;
+    if (names_function && found.name != intern("$")) return false;
+    if (found.dotted && strpbrk(found.name, "&:")) return false;
+    return found.unary && !lexer_ends_expression(lexer, lexer_here(lexer) + found.length);
+}
+
 static void lex_operator(Lexer *lexer, Operator found) {
     reject_foreign_operator(lexer, found);
-    const char *next = lexer_here(lexer) + found.length;
+    if (found.name == intern(":=") && !is_infix(lexer, found)) found = operator_named(":");
     bool is_colon = found.name == intern(":");
     if (is_colon && lex_alternative(lexer)) return;
     if (found.name == intern("...")) {
         emit_operator(lexer, TOKEN_POSTFIX, found);
-        return;
-    }
-    // `[a -b]` has two items, and `[a - b]` and `[a-b]` have one.
-    bool is_sign = (found.unary && !strchr(found.name, ':')) || is_colon;
-    bool starts_item =
-        is_sign && lexer->spaced && lexer_frame(lexer)->spaces_separate && !blank_at(next);
-    if (lexer->expects == EXPECT_OPERATOR && found.precedence && !starts_item &&
-        !lexer->row_ended) {
+    } else if (is_infix(lexer, found)) {
         if (is_colon) reject_block_colon(lexer);
         emit_operator(lexer, TOKEN_INFIX, found);
-        return;
+    } else {
+        lexer_begin_value(lexer, strstr("√∛∜", found.name) != NULL);
+        if (is_colon) lex_colon_value(lexer);
+        else if (is_prefix(lexer, found)) emit_operator(lexer, TOKEN_PREFIX, found);
+        else // The grammar refuses an INFIX here.
+            emit_operator(lexer, found.syntactic ? TOKEN_INFIX : TOKEN_NAME, found);
     }
-    lexer_begin_value(lexer, strstr("√∛∜", found.name) != NULL);
-    if (is_colon) lex_colon_value(lexer, found);
-    else if (found.unary && !lexer_ends_expression(lexer, next))
-        emit_operator(lexer, TOKEN_PREFIX, found);
-    else if (found.syntactic) emit_operator(lexer, TOKEN_INFIX, found); // which the grammar refuses
-    else emit_operator(lexer, TOKEN_NAME, found);
 }
 
 static void lex_number(Lexer *lexer, size_t length) {
@@ -290,8 +316,10 @@ static void lex_dot(Lexer *lexer) {
 }
 
 static void lex_apostrophe(Lexer *lexer) {
+    const char *here = lexer_here(lexer);
+    size_t length = 1 + measure_operator_suffix(here + 1);
     if (touches_value(lexer))
-        lexer_emit(lexer, TOKEN_POSTFIX, 1, EXPECT_OPERATOR)->name = intern("'");
+        lexer_emit(lexer, TOKEN_POSTFIX, length, EXPECT_OPERATOR)->name = normal_name(here, length);
     else lex_character(lexer);
 }
 
@@ -329,6 +357,8 @@ bool lexer_scan_line(Lexer *lexer) {
     while (lexer->position < lexer->length) {
         const char *here = lexer_here(lexer);
         FrameKind inside = lexer_frame(lexer)->kind;
+        if (lexer->stops_after_value && inside == FRAME_TOP && lexer->expects == EXPECT_OPERATOR)
+            return false;
         if (inside == FRAME_STRING) {
             lex_in_string(lexer);
         } else if (inside == FRAME_COMMENT || *here == '#') {
@@ -347,12 +377,14 @@ bool lexer_scan_line(Lexer *lexer) {
 }
 
 void lexer_finish(Lexer *lexer) {
+    bool was_valid = !lexer->error.message;
     if (lexer->expects != EXPECT_VALUE) lexer_close_implied(lexer);
     while (lexer_frame(lexer)->kind >= FRAME_TERNARY) lexer->frames.count--;
     if (lexer->frames.count > 1) fail_unclosed(lexer);
     else if (lexer->expects == EXPECT_VALUE)
         fail_at(lexer, LAST(lexer->tokens).start, LAST(lexer->tokens).end,
                 "the input ends where a value must follow");
+    if (was_valid) lexer->error.is_incomplete = lexer->error.message != NULL;
     lexer_emit(lexer, TOKEN_FINISH, 0, EXPECT_STATEMENT);
 }
 

@@ -28,6 +28,9 @@ typedef struct {
     bool in_index;     // `begin` and `end` are names
     bool in_brackets;  // `for` after a value starts a generator
     bool in_generator; // `if` after a value starts a filter
+    bool has_commas;   // so `[a, b -c]` has two items
+    bool in_header;    // of `function`, `do` or `catch`, which a second value ends
+    bool in_signature; // and so does most any operator, as in `macro m() :a end`
     bool raw;          // a string without interpolation
     bool documents;    // a string that starts a statement
 } Frame;
@@ -47,7 +50,8 @@ struct Lexer {
     bool spaced;          // blanks precede the position
     bool row_ended;       // so does a line break in square brackets
     bool after_docstring; // the last token closed a string that starts a statement
-    SyntaxError error;    // the first; its span has no source
+    bool stops_after_value;
+    SyntaxError error; // the first; its span has no source
 };
 
 // Adds tokens up to the end of a line of whole statements, and says whether it reached one.

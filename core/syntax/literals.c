@@ -12,8 +12,27 @@ static Ast *make_literal(LiteralKind literal, uint64_t bits, Span span) {
     return NEW(Ast, .kind = AST_LITERAL, .span = span, .literal = literal, .bits = bits);
 }
 
-static Ast *refuse_wide_integer(Span span) {
-    return ast_with_text(AST_UNSUPPORTED, span, intern("Int128 and BigInt literals"));
+static Ast *make_string(const Text *text, size_t skipped, Span span) {
+    Ast *string = ast_with_text(AST_STRING, span, text_string(text) + skipped);
+    string->length = text->length - skipped;
+    return string;
+}
+
+static Ast *make_plain_string(const char *text, Span span) {
+    return NEW(Ast, .kind = AST_STRING, .span = span, .text = text, .length = strlen(text));
+}
+
+// A macro makes an integer of more than 64 bits from its digits.
+static Ast *make_wide_integer(const char *macro, const char *text, Span span) {
+    return ast_flagged(implied_macro_call(macro, make_plain_string(text, span)), AST_IMPLIED);
+}
+
+static bool fits_int128(const char *text) {
+    const char *limit = *text == '-' ? "170141183460469231731687303715884105728"
+                                     : "170141183460469231731687303715884105727";
+    const char *digits = text + strspn(text, "+-0");
+    return strlen(digits) == strlen(limit) ? strcmp(digits, limit) <= 0
+                                           : strlen(digits) < strlen(limit);
 }
 
 // The type is the narrowest that holds as many digits as were written.
@@ -25,7 +44,9 @@ static Ast *convert_unsigned(Converter *converter, const char *text, Span span) 
     uint64_t value = strtoull(digits, &end, 1 << digit_bits);
     if (!*digits || *end) convert_fail(converter, span, "this number lacks digits of its base");
     size_t width = ((strlen(digits) - 1) * digit_bits) + 1;
-    if (errno || width > 64) return refuse_wide_integer(span);
+    bool is_big = width + (text[1] == 'o' && *digits > '3' ? 2 : 0) > 128;
+    if (errno || width > 64)
+        return make_wide_integer(is_big ? "@big_str" : "@uint128_str", text, span);
     LiteralKind literal = LITERAL_UINT8;
     for (size_t bits = 8; bits < 64 && (width > bits || value >> bits); bits *= 2) literal++;
     return make_literal(literal, value, span);
@@ -61,7 +82,8 @@ Ast *convert_number(Converter *converter, Span span) {
     if (strpbrk(text, ".eEfpP")) return convert_float(converter, text, span);
     errno = 0;
     long long value = strtoll(text, NULL, 10);
-    return errno ? refuse_wide_integer(span) : make_literal(LITERAL_INT64, (uint64_t)value, span);
+    if (errno) return make_wide_integer(fits_int128(text) ? "@int128_str" : "@big_str", text, span);
+    return ast_integer(value, span);
 }
 
 // Reads at most `most` digits into `*value`, and returns what follows them.
@@ -158,54 +180,47 @@ static size_t common_indent(const char *source, const Node *string) {
     return indent;
 }
 
-static Ast *make_string(const Text *text, size_t skipped, Span span) {
-    Ast *string = ast_with_text(AST_STRING, span, text_string(text) + skipped);
-    string->length = text->length - skipped;
-    return string;
-}
-
-static const char *refused_string(const char *opener) {
-    if (*opener == '`') return "commands in backticks";
-    if (strncmp(opener, "r\"", 2) == 0) return "regular expressions";
-    if (strncmp(opener, "big\"", 4) == 0) return "BigInt and BigFloat literals";
-    return format("%.*s\"...\" literals", (int)measure_name(opener), opener);
-}
-
 // Backslashes escape only in a run that ends at a quote.
-static Ast *convert_raw(const char *source, const Node *string, Span span) {
-    const char *at = source + string->token->end;
-    bool triple = at - source >= 3 && strncmp(at - 3, "\"\"\"", 3) == 0;
-    const char *closer = source + span.end - (triple ? 3 : 1);
-    size_t indent = triple ? common_indent(source, string) : 0;
-    bool opens = triple && measure_line_break(at);
+static Ast *convert_raw(const char *source, const Node *string, size_t quotes, Span span) {
+    const char *at = source + string->token->end, *closer = source + LAST(string->children)->start;
+    size_t indent = quotes == 3 ? common_indent(source, string) : 0;
+    bool opens = quotes == 3 && measure_line_break(at);
     Text text = {0};
     while (at < closer) {
         size_t run = strspn(at, "\\");
-        text_format(&text, "%.*s", (int)(at[run] == '"' ? run / 2 : run), at);
+        text_repeat(&text, "\\", at[run] == *closer ? run / 2 : run);
         at += run;
         at += strncmp(at, "\r\n", 2) == 0;
-        if (at < closer) text_format(&text, "%c", *at++);
+        if (at < closer) text_append_bytes(&text, at++, 1);
         if (at[-1] == '\n' && strspn(at, " \t") >= indent) at += indent;
     }
     return make_string(&text, opens, span);
 }
 
-static Ast *convert_prefixed(const char *source, const Node *string, Span span) {
-    const char *opener = source + span.start;
-    Name prefix = intern_bytes(opener, measure_name(opener));
-    bool is_known = prefix == intern("raw") || prefix == intern("MIME");
-    if (!is_known || source[span.end - 1] != '"')
-        return ast_with_text(AST_UNSUPPORTED, span, intern(refused_string(opener)));
-    Ast *text = convert_raw(source, string, span);
-    if (prefix == intern("raw")) return text;
-    return AST(AST_CURLY, span, ast_with_text(AST_NAME, span, intern("MIME")),
-               AST(AST_CALL, span, ast_with_text(AST_NAME, span, intern("Symbol")), text));
+// r"a"i => @r_str "a" "i"    `ls` => @cmd "ls"
+static Ast *convert_string_macro(Converter *converter, const Node *string, Span span) {
+    const char *source = span.source->text, *opener = source + span.start;
+    uint32_t length = (uint32_t)measure_name(opener),
+             quotes = string->token->end - span.start - length;
+    Ast *text = convert_raw(source, string, quotes, span);
+    if (!length) return implied_macro_call("@cmd", text);
+    const char *name =
+        format("@%s_%s", normal_name(opener, length), opener[length] == '"' ? "str" : "cmd");
+    Span prefix = {span.source, span.start, span.start + length};
+    Span suffix = {span.source, LAST(string->children)->start + quotes, span.end};
+    Ast *call = ast_macro_call(ast_with_text(AST_NAME, prefix, intern(name)), span);
+    text->span = (Span){span.source, prefix.end, suffix.start};
+    PUSH(call->children, text);
+    if (measure_number(span_text(suffix))) PUSH(call->children, convert_number(converter, suffix));
+    else if (suffix.end > suffix.start)
+        PUSH(call->children, make_plain_string(span_text(suffix), suffix));
+    return call;
 }
 
 Ast *convert_string(Converter *converter, const Node *string) {
     const char *source = converter->source->text;
     Span span = node_span(converter, string);
-    if (source[span.start] != '"') return convert_prefixed(source, string, span);
+    if (source[span.start] != '"') return convert_string_macro(converter, string, span);
     bool triple = string->token->end - span.start == 3, interpolates = false;
     size_t indent = triple ? common_indent(source, string) : 0;
     Ast *result = ast_new(AST_INTERPOLATION, span);
@@ -220,7 +235,9 @@ Ast *convert_string(Converter *converter, const Node *string) {
         } else if (part->kind == TOKEN_NAME || part->kind == RULE_BRACKETS) {
             if (part->kind == RULE_BRACKETS && part->children.count != 3)
                 convert_fail(converter, node_span(converter, part), "`$(...)` holds one value");
-            PUSH(result->children, convert(converter, part));
+            Ast *value = convert(converter, part);
+            if (value->kind == AST_STRING) value = AST(AST_INTERPOLATION, value->span, value);
+            PUSH(result->children, value);
             interpolates = true;
         }
     }

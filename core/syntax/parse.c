@@ -2,11 +2,11 @@
 #include "core/syntax/convert.h"
 #include "core/syntax/lexer.h"
 
-void (*on_parsed_line)(void);
+void (*on_syntax_progress)(void);
 
 void convert_fail(Converter *converter, Span span, const char *message) {
     span.source = converter->source;
-    *converter->error = (SyntaxError){message, span};
+    *converter->error = (SyntaxError){message, span, converter->error->is_incomplete};
     longjmp(converter->failure, 1);
 }
 
@@ -75,32 +75,45 @@ static void append_line(Converter *converter, const TokenList *tokens, Ast *top)
     EACH (statement, statements) {
         unsigned silenced = statement->flags & AST_SILENCED;
         statement->flags &= ~AST_SILENCED;
-        append_statement(&top->children, statement);
+        append_statement(&top->children, statement, true);
         LAST(top->children)->flags |= silenced;
     }
     if (statements.count) LAST(top->children)->flags |= AST_ENDS_LINE;
 }
 
-static void append_lines(Converter *converter, Ast *top) {
-    const Source *source = converter->source;
-    if (source->length > SOURCE_LIMIT)
+// Whether the last statement will take in the next line, as a docstring does.
+static bool awaits_next_line(const Lexer *lexer, const Ast *top) {
+    return awaits_subject(LAST(top->children)) && !lexer_ends_expression(lexer, lexer_here(lexer));
+}
+
+static void append_lines(Converter *converter, Lexer *lexer, Extent extent, Ast *top) {
+    if (converter->source->length > SOURCE_LIMIT)
         convert_fail(converter, (Span){0}, "the source is longer than the limit of 16 MiB");
-    Lexer *lexer = lexer_new();
-    lexer->text = source->length ? source->text : "";
-    lexer->length = (uint32_t)source->length;
     for (bool more = true; more; lexer->tokens.count = 0) {
         more = lexer_scan_line(lexer);
         if (!more) lexer_finish(lexer);
+        *converter->error = lexer->error;
         if (lexer->error.message) convert_fail(converter, lexer->error.span, lexer->error.message);
         if (lexer->tokens.count > 1) append_line(converter, &lexer->tokens, top);
-        if (more && on_parsed_line) on_parsed_line();
+        if (extent != EXTENT_ALL && top->children.count && !awaits_next_line(lexer, top)) return;
+        if (more) syntax_poll();
     }
 }
 
-Ast *parse(Source *source, SyntaxError *error) {
+Ast *parse_part(Source *source, Extent extent, uint32_t *position, SyntaxError *error) {
     *error = (SyntaxError){0};
-    Ast *volatile top = ast_new(AST_TOPLEVEL, (Span){source, 0, (uint32_t)source->length});
+    Ast *volatile top = ast_new(AST_TOPLEVEL, (Span){source, *position, (uint32_t)source->length});
+    Lexer *volatile lexer = lexer_new();
+    lexer->text = source->length ? source->text : "";
+    lexer->length = (uint32_t)source->length;
+    lexer->position = *position;
+    lexer->stops_after_value = extent == EXTENT_ATOM;
     Converter converter = {.source = source, .error = error};
-    if (!setjmp(converter.failure)) append_lines(&converter, top);
+    if (!setjmp(converter.failure)) append_lines(&converter, lexer, extent, top);
+    *position = lexer->position;
     return top;
+}
+
+Ast *parse(Source *source, SyntaxError *error) {
+    return parse_part(source, EXTENT_ALL, &(uint32_t){0}, error);
 }

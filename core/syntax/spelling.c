@@ -10,8 +10,9 @@
 enum { LONGEST_OPERATOR = 4 }; // in bytes
 
 static const char *const spellings[] = {
-    [PRECEDENCE_NONE] = "! ¬ √ ∛ ∜ $ ...",
-    [PRECEDENCE_ASSIGNMENT] = "= += -= −= *= /= //= \\= ^= ÷= %= <<= >>= >>>= |= &= ⊻= ~ ≔ ⩴ ≕",
+    [PRECEDENCE_NONE] = "! ¬ √ ∛ ∜ ...",
+    [PRECEDENCE_ASSIGNMENT] =
+        "= += -= −= *= /= //= \\= ^= ÷= %= <<= >>= >>>= |= &= ⊻= $= := ~ ≔ ⩴ ≕",
     [PRECEDENCE_PAIR] = "=>",
     [PRECEDENCE_ARROW] = "--> <-- <-->",
     [PRECEDENCE_OR] = "||",
@@ -20,7 +21,7 @@ static const char *const spellings[] = {
     [PRECEDENCE_PIPE_LEFT] = "<|",
     [PRECEDENCE_PIPE_RIGHT] = "|>",
     [PRECEDENCE_RANGE] = ": ..",
-    [PRECEDENCE_PLUS] = "+ - − | ++ ± ∓",
+    [PRECEDENCE_PLUS] = "+ - − | ++ ± ∓ $",
     [PRECEDENCE_TIMES] = "* / % & \\ \u00b7 \u0387 ⋆",
     [PRECEDENCE_RATIONAL] = "//",
     [PRECEDENCE_SHIFT] = "<< >> >>>",
@@ -43,9 +44,9 @@ static const char *const symbols[] = {
     [PRECEDENCE_TIMES] = "×÷⅋∗∘∙∤∧∩≀⊍⊓⊗⊘⊙⊚⊛⊠⊡⊼⋄⋅⋇⋉⋊⋋⋌⋏⋒⌿▷⟑⟕⟖⟗⦸⦼⦾⦿⧶⧷⨇⨝⨟⨰⨱⨲⨳⨴⨵⨶⨷⨸⨻⨼⨽⩀⩃⩄⩋⩍⩎⩑⩓⩕⩘⩚⩜⩞⩟⩠⫛",
     [PRECEDENCE_POWER] = "↑↓⇵⟰⟱⤈⤉⤊⤋⤒⤓⥉⥌⥍⥏⥑⥔⥕⥘⥙⥜⥝⥠⥡⥣⥥⥮⥯￪￬",
 };
-static const char unary_operators[] = "+ - − ! ~ ¬ √ ∛ ∜ ± ∓ ⋆ <: >: :: $";
-static const char syntactic_operators[] = "&& || :: -> ... $"; // and the assignments
-static const char undottable_operators[] = ": .. ... :: -> $";
+static const char unary_operators[] = "+ - − ! ~ ¬ √ ∛ ∜ ± ∓ ⋆ <: >: :: $ &";
+static const char syntactic_operators[] = "&& || :: -> ... ≔ ⩴ ≕"; // and the assignments
+static const char undottable_operators[] = ": .. ... :: -> $ $= :=";
 static const char mathematical_letters[] = "∂∅∆∇∎∏∐∑∞∟∠∡∢∫∬∭∮∯∰⊤⊥⊾⊿⋀⋁⋂⋃℘⅀♯⨀⨁⨂";
 
 static Table operators; // of Spelled
@@ -131,13 +132,18 @@ static bool is_operator_suffix(int32_t code) {
            property->decomp_type == UTF8PROC_DECOMP_TYPE_SUPER;
 }
 
-// Takes in marks and subscripts, which make a new operator (`+₁`) or compose one (`=` to `≠`).
-static Operator with_suffix(Operator base, const char *text) {
-    size_t length = base.length;
+size_t measure_operator_suffix(const char *text) {
+    size_t length = 0;
     int32_t code = 0;
-    for (size_t step = read_character(text + length, &code); is_operator_suffix(code);
+    for (size_t step = read_character(text, &code); is_operator_suffix(code);
          step = read_character(text + length, &code))
         length += step;
+    return length;
+}
+
+// Takes in marks and subscripts, which make a new operator (`+₁`) or compose one (`=` to `≠`).
+static Operator with_suffix(Operator base, const char *text) {
+    size_t length = base.length + measure_operator_suffix(text + base.length);
     if (length == base.length) return base;
     Name name = normal_name(text, length);
     const Spelled *composed = find_operator(name, strlen(name));
@@ -164,6 +170,19 @@ Operator operator_named(const char *name) {
         return (Operator){intern(name), strlen(name), .precedence = PRECEDENCE_COMPARISON};
     Operator found = read_operator(name);
     return found.length == strlen(name) ? found : (Operator){0};
+}
+
+Operator sign_named(const char *name) {
+    Operator sign = {intern(name), strlen(name), .syntactic = true};
+    if (strcmp(name, "?") == 0) sign.precedence = PRECEDENCE_CONDITIONAL;
+    else if (strcmp(name, ".") == 0) sign.precedence = PRECEDENCE_ATOM;
+    else if (*name != '\'' || name[1 + measure_operator_suffix(name + 1)])
+        return operator_named(name);
+    return sign;
+}
+
+bool is_unary_function(Operator found) {
+    return found.unary && !found.syntactic && !strchr("$&", *found.name);
 }
 
 bool associates_right(Precedence precedence) {
@@ -213,6 +232,37 @@ size_t measure_name(const char *text) {
             return (size_t)(at - text);
         at += step;
     }
+}
+
+size_t measure_macro_module(const char *text) {
+    size_t length = measure_name(text);
+    return length && text[length] == '.' && measure_name(text + length + 1) ? length : 0;
+}
+
+static const char *without_quote_escapes(const char *text, size_t length) {
+    Text result = {0};
+    for (const char *at = text; at < text + length;) {
+        size_t run = strspn(at, "\\");
+        text_repeat(&result, "\\", at[run] == '"' ? run / 2 : run);
+        at += run;
+        if (at < text + length) text_append_bytes(&result, at++, 1);
+    }
+    return text_string(&result);
+}
+
+size_t measure_any_name(const char *text, Name *name) {
+    static const char opener[] = "var\"";
+    size_t length = measure_name(text), start = strlen(opener);
+    *name = normal_name(text, length);
+    if (strncmp(text, opener, start) != 0 || strncmp(text + start, "\"\"", 2) == 0) return length;
+    size_t end = start;
+    for (; text[end] != '"'; end++) {
+        end += text[end] == '\\';
+        if (!text[end] || text[end] == '\n') return length;
+    }
+    const char *spelled = without_quote_escapes(text + start, end - start);
+    *name = normal_name(spelled, strlen(spelled));
+    return end + 1;
 }
 
 size_t measure_blank(const char *text) {

@@ -17,9 +17,19 @@ typedef struct {
 Operator read_operator(const char *text);
 // The operator or word (`in`, `isa`) that is exactly `name`, or one of length 0.
 Operator operator_named(const char *name);
+// The same, or one of the signs `?`, `.` and `'`, which only the lexer tells from punctuation.
+Operator sign_named(const char *name);
+// Unlike `$x`, `&x` and `::T`, a use of it before an operand is a call.
+bool is_unary_function(Operator found);
 bool associates_right(Precedence precedence);
 
 size_t measure_name(const char *text);
+// Also one that is spelled `var"a b"`.
+size_t measure_any_name(const char *text, Name *name);
+// The `A` of `@A.m`.
+size_t measure_macro_module(const char *text);
+// The marks and subscripts of `+₁`.
+size_t measure_operator_suffix(const char *text);
 size_t measure_number(const char *text);
 // One blank character other than a line feed.
 size_t measure_blank(const char *text);

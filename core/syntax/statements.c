@@ -2,44 +2,57 @@
 #include "core/syntax/convert.h"
 
 static bool is_string(const Ast *node) {
-    return ast_is_bare(node, AST_STRING) || ast_is_bare(node, AST_INTERPOLATION);
+    return (ast_is_bare(node, AST_STRING) && !(node->flags & AST_QUOTED)) ||
+           ast_is_bare(node, AST_INTERPOLATION);
 }
 
-static bool can_be_documented(const Ast *node) {
-    switch (node->kind) {
-    case AST_FUNCTION:
-    case AST_STRUCT:
-    case AST_ABSTRACT:
-    case AST_MODULE:
-    case AST_CONST: return true;
-    case AST_ASSIGN:
-        return node->children.items[0]->kind == AST_NAME && !node->text && !node->flags;
-    case AST_MACRO: return node->children.count && can_be_documented(LAST(node->children));
-    default: return false;
-    }
+// The `@doc text` with which a node ends, or NULL.
+static Ast *open_doc_macro(Ast *node) {
+    if (!ast_is_bare(node, AST_MACRO) || !node->children.count) return NULL;
+    if (LAST(node->children)->span.end != node->span.end) return NULL;
+    bool is_open = node->text == intern("doc") && node->children.count == 1;
+    return is_open ? node : open_doc_macro(LAST(node->children));
 }
 
-void append_statement(AstList *statements, Ast *statement) {
+bool awaits_subject(Ast *statement) {
+    return !(statement->flags & AST_SILENCED) &&
+           (is_string(statement) || open_doc_macro(statement));
+}
+
+static bool is_on_next_line(const Ast *above, const Ast *statement) {
+    Span end = {above->span.source, above->span.end, above->span.end};
+    return span_line(statement->span) == span_line(end) + 1;
+}
+
+void append_statement(AstList *statements, Ast *statement, bool documents) {
     Ast *above = statements->count ? LAST(*statements) : NULL;
-    if (above && is_string(above) && !(above->flags & AST_SILENCED) &&
-        can_be_documented(statement)) {
-        Span span = above->span, end = {span.source, span.end, span.end};
-        span.end = statement->span.end;
-        if (span_line(statement->span) == span_line(end) + 1) {
-            above->flags = 0;
-            LAST(*statements) = AST(AST_DOCUMENTED, span, above, statement);
-            return;
-        }
+    if (!above || !awaits_subject(above) || (is_string(above) && !documents) ||
+        !is_on_next_line(above, statement)) {
+        PUSH(*statements, statement);
+        return;
     }
-    PUSH(*statements, statement);
+    above->flags &= ~AST_ENDS_LINE;
+    Span span = {above->span.source, above->span.start, statement->span.end};
+    if (is_string(above)) {
+        LAST(*statements) = AST(AST_DOCUMENTED, span, above, statement);
+        return;
+    }
+    Ast *call = open_doc_macro(above);
+    PUSH(call->children, statement);
+    for (; above != statement; above = LAST(above->children)) above->span.end = span.end;
 }
 
 // The statements of a BLOCK from its child `first` on.
-static Ast *convert_statements(Converter *converter, const Node *block, size_t first) {
+static Ast *convert_statements(Converter *converter, const Node *block, size_t first,
+                               bool documents) {
     Ast *result = ast_new(AST_BLOCK, node_span(converter, block));
-    for (size_t i = first; i < block->children.count; i++)
-        if (block->children.items[i]->kind == RULE_EXPRESSION)
-            append_statement(&result->children, convert(converter, block->children.items[i]));
+    for (size_t i = first; i < block->children.count; i++) {
+        if (block->children.items[i]->kind != RULE_EXPRESSION) continue;
+        Ast *statement = convert(converter, block->children.items[i]);
+        bool after_semicolon = i >= 2 && block->children.items[i - 2]->kind == TOKEN_SEMICOLON;
+        if (after_semicolon) PUSH(result->children, statement);
+        else append_statement(&result->children, statement, documents);
+    }
     AstList statements = result->children;
     if (statements.count) {
         result->span.start = statements.items[0]->span.start;
@@ -50,18 +63,19 @@ static Ast *convert_statements(Converter *converter, const Node *block, size_t f
 
 // The grammar leaves an empty block out, so `node` may be the keyword after it.
 static Ast *convert_body(Converter *converter, const Node *node) {
-    return convert_statements(converter, node, 0);
+    return convert_statements(converter, node, 0, false);
 }
 
-// The variables on the line of `let` or `do` go to `out`, and the rest is the body.
+// The variables on the line of `let`, `do` or `catch` go to `out`, and the rest is the body.
 static Ast *convert_bound_body(Converter *converter, const Node *block, AstList *out) {
     bool binds = block->kind == RULE_BLOCK && block->children.items[0]->kind == RULE_EXPRESSION;
     if (binds) convert_bindings(converter, block->children.items[0], out);
-    return convert_statements(converter, block, binds);
+    return convert_statements(converter, block, binds, false);
 }
 
 static Ast *as_block(Ast *body) {
-    return body->kind == AST_BLOCK ? body : AST(AST_BLOCK, body->span, body);
+    return body->kind == AST_BLOCK ? body
+                                   : ast_flagged(AST(AST_BLOCK, body->span, body), AST_IMPLIED);
 }
 
 // What lies under `where` and a return type.
@@ -86,41 +100,47 @@ static Ast *hoist_where(Ast *signature) {
     return outermost;
 }
 
+static bool is_signature(const Ast *target) {
+    const Ast *core = signature_core(target);
+    return core->kind == AST_CALL && !(core->flags & (AST_DOTTED | AST_JUXTAPOSED));
+}
+
 Ast *make_assignment(Ast *target, const Token *sign, Ast *value, Span span) {
     size_t updating = strlen(sign->name) - 1;
-    const Ast *core = signature_core(target);
-    if (!updating && !sign->dotted && core->kind == AST_CALL && !(core->flags & AST_DOTTED))
-        return ast_flagged(AST(AST_FUNCTION, span, hoist_where(target), as_block(value)),
-                           AST_OPERATOR);
+    if (!updating && !sign->dotted && is_signature(target))
+        return ast_flagged(AST(AST_FUNCTION, span, target, as_block(value)), AST_OPERATOR);
     Ast *assignment = AST(AST_ASSIGN, span, target, value);
+    if (sign->name[updating] != '=' || sign->name == intern(":="))
+        return ast_form(format("%s%s", sign->dotted ? "." : "", sign->name), span,
+                        assignment->children);
     if (updating) assignment->text = intern_bytes(sign->name, updating);
     return ast_flagged(assignment, sign->dotted ? AST_DOTTED : 0);
 }
 
-// `x`, `(x = 1)` and `(x; k = 1)` were read as values, before `->` showed them to be parameters.
-static Ast *as_parameters(Ast *node) {
+// `x`, `(x = 1)` and `(x; k = 1)` were read as values, before they showed to be parameters.
+static Ast *as_parameters(Ast *node, bool is_long_form) {
     if (node->kind == AST_TUPLE) return node;
-    if (node->kind == AST_WHERE) {
-        node->children.items[0] = as_parameters(node->children.items[0]);
-        return node;
-    }
-    if (ast_is_bare(node, AST_DECLARATION) &&
-        (node->children.items[0]->kind == AST_TUPLE ||
-         (node->children.items[0]->flags & AST_PARENTHESIZED))) {
-        node->children.items[0] = as_parameters(node->children.items[0]);
+    if (node->kind == AST_WHERE || (is_long_form && ast_is_bare(node, AST_DECLARATION))) {
+        node->children.items[0] = as_parameters(node->children.items[0], is_long_form);
         return hoist_where(node);
     }
     node->flags &= ~AST_PARENTHESIZED;
-    if (node->kind != AST_BLOCK || !node->children.count)
-        return AST(AST_TUPLE, node->span, as_argument(node));
+    Ast *tuple = ast_flagged(ast_new(AST_TUPLE, node->span),
+                             !is_long_form || node->kind == AST_SPLAT ? AST_IMPLIED : 0);
+    if (node->kind != AST_BLOCK || !node->children.count) {
+        PUSH(tuple->children, as_argument(node));
+        return tuple;
+    }
     Ast *keywords = ast_new(AST_PARAMETERS, node->span);
     for (size_t i = 1; i < node->children.count; i++)
         PUSH(keywords->children, as_argument(node->children.items[i]));
-    return AST(AST_TUPLE, node->span, as_argument(node->children.items[0]), keywords);
+    PUSH(tuple->children, as_argument(node->children.items[0]));
+    PUSH(tuple->children, keywords);
+    return tuple;
 }
 
 Ast *make_lambda(Ast *parameters, Ast *body, Span span) {
-    return AST(AST_LAMBDA, span, as_parameters(parameters), as_block(body));
+    return AST(AST_LAMBDA, span, as_parameters(parameters, false), as_block(body));
 }
 
 Ast *convert_do_block(Converter *converter, const Node *block) {
@@ -129,16 +149,13 @@ Ast *convert_do_block(Converter *converter, const Node *block) {
     return AST(AST_LAMBDA, node_span(converter, block), parameters, body);
 }
 
-Ast *make_keyword_statement(Converter *converter, const Node *keyword, Ast *value, Span span) {
+Ast *make_keyword_statement(const Node *keyword, Ast *value, Span span) {
     if (node_is(keyword, "return")) return AST(AST_RETURN, span, value);
-    if (node_is(keyword, "const")) {
-        if (value->kind == AST_GLOBAL && value->children.count == 1)
-            value = value->children.items[0];
-        if (value->kind != AST_ASSIGN && value->kind != AST_NAME && value->kind != AST_DECLARATION)
-            convert_fail(converter, span, "expected an assignment after `const`");
-        return AST(AST_CONST, span, value);
+    if (node_is(keyword, "const")) return AST(AST_CONST, span, value);
+    if (value->kind == AST_CONST) { // `global const x = 1` is `const global x = 1`
+        Ast *inner = value->children.items[0];
+        return AST(AST_CONST, span, make_keyword_statement(keyword, inner, inner->span));
     }
-    if (node_is(keyword, "global") && value->kind == AST_CONST) return value;
     Ast *result = AST(node_is(keyword, "global") ? AST_GLOBAL : AST_LOCAL, span, value);
     if (value->kind == AST_TUPLE) result->children = value->children;
     return result;
@@ -155,8 +172,21 @@ static Ast *convert_if(Converter *converter, const Node *compound) {
         if (part[0]->kind == TOKEN_IF || part[0]->kind == TOKEN_ELSEIF)
             result = AST(AST_IF, span, convert(converter, part[1]),
                          convert_body(converter, part[2]), result);
+        if (part[0]->kind == TOKEN_ELSEIF) result->flags |= AST_ELSEIF;
     }
     return result;
+}
+
+// Fills in the variable and the body.
+static void convert_catch(Converter *converter, const Node *block, Ast **slots) {
+    AstList variables = {0};
+    slots[1] = convert_bound_body(converter, block, &variables);
+    EACH (variable, variables) {
+        if (variable_index || (variable->kind != AST_NAME && variable->kind != AST_DOLLAR))
+            convert_fail(converter, variable->span,
+                         "expected a variable after `catch`: put `;` before a statement");
+        slots[0] = variable;
+    }
 }
 
 static Ast *convert_try(Converter *converter, const Node *compound) {
@@ -167,8 +197,7 @@ static Ast *convert_try(Converter *converter, const Node *compound) {
     for (Node *const *part = compound->children.items; part[0]->kind != TOKEN_END; part++) {
         switch (part[0]->kind) {
         case TOKEN_TRY: slots[0] = convert_body(converter, part[1]); break;
-        case TOKEN_CAUGHT: slots[1] = convert(converter, part[0]); // fall through
-        case TOKEN_CATCH: slots[2] = convert_body(converter, part[1]); break;
+        case TOKEN_CATCH: convert_catch(converter, part[1], slots + 1); break;
         case TOKEN_ELSE: slots[3] = convert_body(converter, part[1]); break;
         case TOKEN_FINALLY: slots[4] = convert_body(converter, part[1]); break;
         default: break;
@@ -177,31 +206,50 @@ static Ast *convert_try(Converter *converter, const Node *compound) {
     return result;
 }
 
-static Ast *make_function(Converter *converter, Ast *signature, Ast *body, Span span) {
+static Ast *make_function(Converter *converter, AstKind kind, Ast *signature, Ast *body,
+                          Span span) {
     const Ast *core = signature_core(signature);
-    if (core->kind == AST_CALL) return AST(AST_FUNCTION, span, hoist_where(signature), body);
-    if (core->kind == AST_TUPLE || ((core->flags | signature->flags) & AST_PARENTHESIZED) ||
-        converter->source->text[signature->span.start] == '(')
-        return make_lambda(signature, body, span);
-    if (body->children.count || (signature->kind != AST_NAME && signature->kind != AST_FIELD))
+    if (core->kind == AST_CALL || core->kind == AST_MACRO)
+        return AST(kind, span, hoist_where(signature), body);
+    bool is_anonymous = core->kind == AST_TUPLE ||
+                        ((core->flags | signature->flags) & AST_PARENTHESIZED) ||
+                        converter->source->text[signature->span.start] == '(';
+    if (kind == AST_FUNCTION && is_anonymous)
+        return ast_flagged(AST(AST_LAMBDA, span, as_parameters(signature, true), body),
+                           AST_LONG_FORM);
+    bool is_name = signature->kind == AST_NAME || signature->kind == AST_FIELD ||
+                   signature->kind == AST_DOLLAR;
+    if (body->children.count || !is_name)
         convert_fail(converter, signature->span,
-                     "expected a signature such as `f(x)` after `function`");
-    return AST(AST_FUNCTION, span, signature, ast_new(AST_EMPTY, span));
+                     format("expected a signature such as `f(x)` after `%s`",
+                            kind == AST_FUNCTION ? "function" : "macro"));
+    return AST(kind, span, signature, ast_new(AST_EMPTY, span));
 }
 
-// Fields have no documentation of their own here, so their strings are dropped.
+// A field's docstring stays an item of its own.
 static Ast *make_struct(Ast *header, Ast *body, Span span) {
     Ast *fields = ast_new(AST_BLOCK, body->span);
     EACH (item, body->children) {
-        if (item->kind == AST_DOCUMENTED) item = LAST(item->children);
-        if (!is_string(item)) PUSH(fields->children, item);
+        if (item->kind == AST_DOCUMENTED) PUSH(fields->children, item->children.items[0]);
+        PUSH(fields->children, item->kind == AST_DOCUMENTED ? LAST(item->children) : item);
     }
     return AST(AST_STRUCT, span, header, fields);
+}
+
+static Ast *convert_module(Converter *converter, const Node *compound) {
+    Ast *name = convert(converter, compound->children.items[1]);
+    if (name->kind != AST_NAME && name->kind != AST_DOLLAR)
+        convert_fail(converter, name->span, "expected the module's name");
+    Ast *body = convert_statements(converter, compound->children.items[2], 0, true);
+    return ast_flagged(AST(AST_MODULE, node_span(converter, compound), name, body),
+                       node_is(compound, "module") ? 0 : AST_BARE);
 }
 
 static Ast *convert_headed(Converter *converter, const Node *compound) {
     Span span = node_span(converter, compound);
     Node *const *parts = compound->children.items;
+    if (node_is(compound, "module") || node_is(compound, "baremodule"))
+        return convert_module(converter, compound);
     if (node_is(compound, "for")) {
         Ast *loop = AST(AST_FOR, span, convert_body(converter, parts[2]));
         convert_iterations(converter, parts[1], &loop->children);
@@ -209,23 +257,21 @@ static Ast *convert_headed(Converter *converter, const Node *compound) {
     }
     Ast *header = convert(converter, parts[1]), *body = convert_body(converter, parts[2]);
     if (node_is(compound, "while")) return AST(AST_WHILE, span, header, body);
-    if (node_is(compound, "function")) return make_function(converter, header, body, span);
+    if (node_is(compound, "function"))
+        return make_function(converter, AST_FUNCTION, header, body, span);
+    if (node_is(compound, "macro"))
+        return make_function(converter, AST_MACRO_DEFINITION, header, body, span);
     if (node_is(compound, "struct")) return make_struct(header, body, span);
     if (node_is(compound, "mutable"))
         return ast_flagged(make_struct(header, body, span), AST_MUTABLE);
-    if (node_is(compound, "module")) {
-        if (header->kind != AST_NAME)
-            convert_fail(converter, header->span, "expected the module's name");
-        return AST(AST_MODULE, span, header, body);
+    if (node_is(compound, "primitive")) {
+        if (body->children.count != 1)
+            convert_fail(converter, header->span, "expected the number of bits after this");
+        ast_insert(&body->children, 0, header);
+        return ast_form("primitive", span, body->children);
     }
     if (body->children.count) convert_fail(converter, body->span, "an abstract type has no fields");
     return AST(AST_ABSTRACT, span, header);
-}
-
-static const char *refused_construct(const Node *compound) {
-    if (node_is(compound, "macro")) return "macro definitions";
-    if (node_is(compound, "quote")) return "quoted expressions";
-    return node_is(compound, "primitive") ? "primitive types" : "bare modules";
 }
 
 Ast *convert_compound(Converter *converter, const Node *compound) {
@@ -234,48 +280,67 @@ Ast *convert_compound(Converter *converter, const Node *compound) {
     case TOKEN_IF: return convert_if(converter, compound);
     case TOKEN_TRY: return convert_try(converter, compound);
     case TOKEN_HEADED: return convert_headed(converter, compound);
-    case TOKEN_BEGIN: {
-        Ast *block = convert_body(converter, compound->children.items[1]);
-        block->span = span;
-        return block;
-    }
     case TOKEN_LET: {
         Ast *let = AST(AST_LET, span, NULL);
         Ast *body = convert_bound_body(converter, compound->children.items[1], &let->children);
         let->children.items[0] = body;
         return let;
     }
-    default: return ast_with_text(AST_UNSUPPORTED, span, intern(refused_construct(compound)));
+    default: {
+        Ast *block = convert_statements(converter, compound->children.items[1], 0, true);
+        block->span = span;
+        return node_is(compound, "quote") ? AST(AST_QUOTE, span, block) : block;
     }
+    }
+}
+
+// a    $a    (a)
+static Ast *convert_imported(Converter *converter, const Node *node) {
+    Ast *name = convert(converter, LAST(node->children));
+    for (size_t i = node->children.count - 1; i-- > 0;)
+        name = make_prefixed(converter, node->children.items[i], name, node->end);
+    if (name->kind != AST_NAME && name->kind != AST_DOLLAR)
+        convert_fail(converter, name->span, "expected a name");
+    return name;
 }
 
 // ..A.b as c
 static Ast *convert_path(Converter *converter, const Node *node) {
     Ast *path = ast_new(AST_PATH, node_span(converter, node));
-    bool renames = false;
     EACH (part, node->children) {
-        if (part->kind == TOKEN_AS) renames = true;
-        else if (renames) path->text = part->token->name;
-        else if (part->kind == TOKEN_NAME) PUSH(path->children, convert(converter, part));
-        else if (!path->children.count) path->bits++;
+        if (part->kind == RULE_IMPORTED) PUSH(path->children, convert_imported(converter, part));
+        if (part->kind == TOKEN_DOT && !path->children.count) path->bits++;
+        if (part->kind != TOKEN_AS) continue;
+        Ast *name = convert_imported(converter, LAST(node->children));
+        if (name->kind != AST_NAME)
+            return ast_form("as", path->span, AST(AST_FORM, path->span, path, name)->children);
+        path->text = name->text;
+        break;
     }
     return path;
 }
 
+// `export a, b`, and `public a, b`, which only tells readers what they may rely on.
+static Ast *convert_exports(Converter *converter, const Node *exports) {
+    Ast *result = ast_new(AST_EXPORT, node_span(converter, exports));
+    EACH (part, exports->children) {
+        if (part->kind == TOKEN_COLON || part->children.count > 1)
+            convert_fail(converter, node_span(converter, part),
+                         format("`%s` takes plain names", exports->token->name));
+        if (part->kind == RULE_PATH)
+            PUSH(result->children, convert_imported(converter, part->children.items[0]));
+    }
+    return node_is(exports, "export") ? result : ast_form("public", result->span, result->children);
+}
+
 Ast *convert_imports(Converter *converter, const Node *imports) {
-    // `public` only tells readers what they may rely on.
-    if (node_is(imports, "public")) return ast_new(AST_EXPORT, node_span(converter, imports));
+    if (node_is(imports, "export") || node_is(imports, "public"))
+        return convert_exports(converter, imports);
     AstKind kind = node_is(imports, "using") ? AST_USING : AST_IMPORT;
-    Ast *result =
-        ast_new(node_is(imports, "export") ? AST_EXPORT : kind, node_span(converter, imports));
+    Ast *result = ast_new(kind, node_span(converter, imports));
     EACH (part, imports->children) {
         if (part->kind == TOKEN_COLON) result->flags |= AST_SELECTIVE;
-        if (part->kind != RULE_PATH) continue;
-        bool exports = result->kind == AST_EXPORT;
-        if (exports && (part->children.count > 1 || result->flags))
-            convert_fail(converter, node_span(converter, part), "`export` takes plain names");
-        PUSH(result->children,
-             exports ? convert(converter, part->children.items[0]) : convert_path(converter, part));
+        if (part->kind == RULE_PATH) PUSH(result->children, convert_path(converter, part));
     }
     return result;
 }

@@ -34,18 +34,16 @@
     X(MACRO_NAME) /* one whose arguments follow in brackets */                                     \
     X(GENERATOR_FOR)                                                                               \
     X(GENERATOR_IF)                                                                                \
-    X(BEGIN)                                                                                       \
+    X(BEGIN) /* also `quote` */                                                                    \
     X(IF)                                                                                          \
     X(ELSEIF)                                                                                      \
     X(ELSE)                                                                                        \
-    X(HEADED) /* `for`, `while`, `function`, `struct`, `abstract type`, `module` */                \
+    X(HEADED) /* `for`, `while`, `function`, `struct`, `abstract type`, and so on */               \
     X(LET)                                                                                         \
     X(DO)                                                                                          \
     X(TRY)                                                                                         \
     X(CATCH)                                                                                       \
-    X(CAUGHT) /* the variable of a `catch` */                                                      \
     X(FINALLY)                                                                                     \
-    X(REFUSED) /* opens a block that is outside the subset */                                      \
     X(END)                                                                                         \
     X(IMPORT) /* also `using` and `export` */                                                      \
     X(AS)                                                                                          \
@@ -54,7 +52,7 @@
 // clang-format off
 #define RULES(X) \
     X(LINE) X(BLOCK) X(EXPRESSION) X(CONSEQUENT) X(BRACKETS) X(SUFFIX) X(FIELD) X(GENERATOR) \
-    X(CLAUSE) X(STRING) X(MACRO_CALL) X(COMPOUND) X(DO_BLOCK) X(IMPORTS) X(PATH)
+    X(CLAUSE) X(STRING) X(MACRO_CALL) X(COMPOUND) X(DO_BLOCK) X(IMPORTS) X(PATH) X(IMPORTED)
 // clang-format on
 
 #define AS_TOKEN(name) TOKEN_##name,

@@ -24,11 +24,11 @@ module.exports = grammar({
     consequent: $ => seq($.QUESTION, $.expression, $.COLON),
     _operand: $ => seq(repeat($.PREFIX), $._primary, repeat($._suffix)),
     _primary: $ => choice(
-      $.NAME, $.NUMBER, $.CHARACTER, $.SYMBOL, $.WORD, $.MACRO_NAME,
+      $.NAME, $.NUMBER, $.CHARACTER, $.SYMBOL, $.WORD,
       $.string, $.brackets, $.macro_call, $.compound, $.imports,
     ),
     _suffix: $ => choice($.POSTFIX, $.suffix, $.field, $.do_block),
-    field: $ => seq($.DOT, choice($.NAME, $.SYMBOL)),
+    field: $ => seq($.DOT, optional($.PREFIX), $._primary),
 
     brackets: $ => seq(choice($.OPEN_ROUND, $.OPEN_SQUARE, $.OPEN_CURLY), $._contents),
     suffix: $ => seq($.OPEN_SUFFIX, $._contents),
@@ -39,27 +39,30 @@ module.exports = grammar({
     clause: $ => seq($.GENERATOR_FOR, $.expression, optional(seq($.GENERATOR_IF, $.expression))),
 
     string: $ => seq($.OPEN_STRING, repeat(choice($.TEXT, $.NAME, $.brackets)), $.CLOSE_STRING),
-    macro_call: $ => seq($.MACRO, optional(separated($.expression, $.SPACE)), $.CLOSE),
+    macro_call: $ => choice(
+      seq($.MACRO, optional(separated($.expression, $.SPACE)), $.CLOSE),
+      seq($.MACRO_NAME, $.suffix),
+    ),
 
-    compound: $ => seq(choice($._begin, $._if, $._headed, $._let, $._try, $._refused), $.END),
+    compound: $ => seq(choice($._begin, $._if, $._headed, $._let, $._try), $.END),
     _begin: $ => seq($.BEGIN, optional($.block)),
     _if: $ => seq(
       $.IF, separated(seq($.expression, optional($.block)), $.ELSEIF), optional($._else),
     ),
     _else: $ => seq($.ELSE, optional($.block)),
     _headed: $ => seq($.HEADED, $.expression, optional($.block)),
-    // The first statement of these two blocks holds the variables, if it starts on the same line.
+    // The first statement after `let`, `do` or `catch` holds the variables, if it is on that line.
     _let: $ => seq($.LET, optional($.block)),
     do_block: $ => seq($.DO, optional($.block), $.END),
     _try: $ => seq(
       $.TRY, optional($.block),
       choice(seq($._catch, optional($._finally)), seq($._finally, optional($._catch))),
     ),
-    _catch: $ => seq($.CATCH, optional($.CAUGHT), optional($.block), optional($._else)),
+    _catch: $ => seq($.CATCH, optional($.block), optional($._else)),
     _finally: $ => seq($.FINALLY, optional($.block)),
-    _refused: $ => seq($.REFUSED, repeat(choice($.expression, $.NEWLINE, $.SEMICOLON))),
 
     imports: $ => seq($.IMPORT, optional(seq($.path, $.COLON)), separated($.path, $.COMMA), $.CLOSE),
-    path: $ => seq(repeat($.DOT), separated($.NAME, $.DOT), optional(seq($.AS, $.NAME))),
+    path: $ => seq(repeat($.DOT), separated($.imported, $.DOT), optional(seq($.AS, $.imported))),
+    imported: $ => seq(repeat($.PREFIX), choice($.NAME, $.brackets)),
   },
 });

@@ -1,0 +1,18 @@
+// Making nodes, for the parser and for from_form.c.
+#pragma once
+
+#include "core/syntax/ast.h"
+
+Ast *ast_of(AstKind kind, Span span, Ast *const *children, size_t count);
+#define AST(kind, span, ...)                                                                       \
+    ast_of(kind, span, (Ast *[]){__VA_ARGS__}, sizeof((Ast *[]){__VA_ARGS__}) / sizeof(Ast *))
+Ast *ast_with_text(AstKind kind, Span span, const char *text);
+Ast *ast_flagged(Ast *node, unsigned flags);
+// Whether the node is of this kind, and not in parentheses.
+bool ast_is_bare(const Ast *node, AstKind kind);
+Ast *ast_form(const char *head, Span span, AstList arguments);
+Ast *ast_integer(int64_t number, Span span);
+Ast *ast_boolean(bool truth, Span span);
+// A MACRO with no arguments yet.
+Ast *ast_macro_call(Ast *callee, Span span);
+void ast_insert(AstList *list, size_t position, Ast *item);
