@@ -141,8 +141,9 @@ BUILTIN(builtin_run_command) {
     const Use *use = handle_pointer(arguments[0], "command");
     Value *io = base_value("stdout");
     Request request = request_new(use->command, arguments[1], io);
-    Inspection *inspection = NEW(Inspection, .syntax = use->syntax, .module = use->module,
-                                 .span = use->syntax->span, .source = span_text(use->syntax->span));
+    Inspection *inspection =
+        NEW(Inspection, .syntax = use->syntax, .module = use->module,
+            .span = span_written(use->syntax->span), .source = span_text(use->syntax->span));
     bool asks_for_module = use->command->list == list_which && use->syntax->kind == AST_NAME;
     if (!use->command->evaluates_nothing && !asks_for_module)
         inspect_thunk(inspection, arguments[2]);

@@ -127,7 +127,7 @@ static Instruction *survey_body(Inference *inference, void *context) {
 
 Survey *survey_method(const Instance *instance, DatumList call) {
     Lambda *lambda = instance->method->lambda;
-    const IrFunction *code = lambda_code(lambda);
+    const IrFunction *code = instance_code(instance);
     Survey *survey = NEW(Survey, .types = NEW_ARRAY(Type *, code->id_count + 1));
     for (size_t i = 0; i < code->body->parameters.count - lambda->is_variadic; i++)
         survey->types[code->body->parameters.items[i]->id] = call.items[i]->type;

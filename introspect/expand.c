@@ -69,7 +69,7 @@ Ast *inspected_thunk(Ast *expression, Module *module) {
 
 void define_command_macro(const char *name, Expander *expand, const char *summary,
                           const char *example, const char *details) {
-    macro_define(name, expand);
+    macro_define_late(name, expand);
     module_binding(base_module, intern(format("@%s", name)))->documentation =
         format("@%-13s  %s\n\n    @%s %s\n\n%s", name, summary, name, example, details);
 }

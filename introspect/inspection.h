@@ -136,7 +136,6 @@ Span stage_span(const Stage *stage, const Origin *origin);
 bool is_hollow(const Array *array);
 
 // words.c
-bool span_contains(Span outer, Span inner);
 // Where the term is written, or else the nearest one around it.
 Span term_span(const Stage *stage, const Term *term);
 // The `^` of `x .^ 2` is an operand of `literal_pow`, but the user wrote none.

@@ -23,12 +23,15 @@ json_t *json_span(const Inspection *inspection, Span span) {
 }
 
 void json_set_place(json_t *object, const Inspection *inspection, Span span) {
+    if (is_made_up(span))
+        json_object_set_new(object, "expansion", json_string_nocheck(span_text(span)));
+    span = span_written(span);
     bool is_elsewhere = span.source && !span_contains(inspection->span, span);
     json_object_set_new(object, "source",
                         span.source ? json_string_nocheck(span_text(span)) : json_null());
     json_object_set_new(object, "span", span_json(inspection, span));
     json_object_set_new(object, "file",
-                        is_elsewhere ? json_string_nocheck(span.source->name) : json_null());
+                        is_elsewhere ? json_string_nocheck(span_file(span)) : json_null());
     json_object_set_new(object, "line", json_count(is_elsewhere ? span_line(span) : -1));
 }
 
@@ -43,7 +46,7 @@ static json_t *method_json(const Instance *instance) {
     if (!instance) return json_null();
     Span span = instance->method->lambda->span;
     return json_pack("{s:s, s:s?, s:o}", "signature", method_signature_text(instance->method),
-                     "file", span.source ? span.source->name : NULL, "line",
+                     "file", span.source ? span_file(span) : NULL, "line",
                      json_count(span.source ? span_line(span) : -1));
 }
 

@@ -12,7 +12,7 @@ void listing_add(Listing *listing, LineKind kind, Span span, const char *pattern
     va_start(arguments, pattern);
     text_format_list(&text, pattern, arguments);
     va_end(arguments);
-    PUSH(listing->lines, ((Line){kind, text_string(&text), NULL, span}));
+    PUSH(listing->lines, ((Line){kind, text_string(&text), NULL, span_written(span)}));
 }
 
 void listing_break(Listing *listing) {
@@ -24,8 +24,8 @@ void listing_add_code(Listing *listing, const char *text, const Stage *stage,
     Span span = stage && stage->kind == STAGE_LOOP ? stage_span(stage, origin) : (Span){0};
     while (origin && !is_users_span(origin->span)) origin = origin->caller;
     Span words = origin ? origin->span : span;
-    PUSH(listing->lines,
-         ((Line){LINE_CODE, text, words.source ? brief(words) : NULL, span.source ? span : words}));
+    PUSH(listing->lines, ((Line){LINE_CODE, text, words.source ? brief(words) : NULL,
+                                 span_written(span.source ? span : words)}));
 }
 
 void listing_add_ir(Listing *listing, const Stage *stage, IrLines lines) {
@@ -38,7 +38,7 @@ void listing_add_ir(Listing *listing, const Stage *stage, IrLines lines) {
 
 static const char *place_of(const Stage *stage) {
     if (!stage->operation->caller || !stage->span.source) return "";
-    return format(" (%s:%d)", stage->span.source->name, span_line(stage->span));
+    return format(" (%s:%d)", span_file(stage->span), span_line(stage->span));
 }
 
 const char *stage_title(const Inspection *inspection, const Stage *stage) {

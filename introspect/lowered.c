@@ -60,10 +60,15 @@ Instance *instance_with_body(Instance *instance) {
     return found;
 }
 
-static void add_method(Listing *listing, const Method *method) {
+static void add_method(Listing *listing, const Request *request, const Instance *instance) {
+    const Method *method = instance->method;
+    const Value *is_generated = request->choices.values[OPTION_GENERATED];
     listing_break(listing);
     listing_add(listing, LINE_HEADING, method->lambda->span, "%s", method_text(method));
-    add_lowered(listing, lambda_code(method->lambda), true);
+    add_lowered(listing,
+                !is_generated || unbox_bool(is_generated) ? instance_code(instance)
+                                                          : lambda_code(method->lambda),
+                true);
 }
 
 void list_lowered(Listing *listing, const Request *request) {
@@ -72,9 +77,9 @@ void list_lowered(Listing *listing, const Request *request) {
     const Instruction *outermost = inspection->outermost->lowered;
     bool is_reduction = outermost && outermost->through;
     if (last->kind == STAGE_CALL && last->instance && !is_reduction)
-        add_method(listing, instance_with_body(last->instance)->method);
+        add_method(listing, request, instance_with_body(last->instance));
     else if (inspection->syntax) list_lowering(listing, request);
     else listing_add_excuse(listing, last);
     InstanceList instances = users_element_methods(inspection);
-    EACH (instance, instances) add_method(listing, instance->method);
+    EACH (instance, instances) add_method(listing, request, instance);
 }

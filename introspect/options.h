@@ -32,7 +32,7 @@
     X(LIMIT, "limit", "Int", "the most lines to print")                                            \
     X(INF, "inf", "Bool", "also stops at an infinity")                                             \
     X(BINARY, "binary", "Bool", "Julia's; changes nothing")                                        \
-    X(GENERATED, "generated", "Bool", "Julia's; changes nothing")
+    X(GENERATED, "generated", "Bool", "false leaves out what a generator gives")
 
 #define AS_OPTION_ID(id, ...) OPTION_##id,
 typedef enum { OPTIONS(AS_OPTION_ID) OPTION_COUNT } OptionId;

@@ -43,8 +43,8 @@ static const Instance *chosen_instance(const Request *request) {
 }
 
 static void list_source(Listing *listing, const Method *method) {
-    Span span = method->lambda->span;
-    listing_add(listing, LINE_HEADING, (Span){0}, "%s:%d", span.source->name, span_line(span));
+    Span span = span_written(method->lambda->span);
+    listing_add(listing, LINE_HEADING, (Span){0}, "%s:%d", span_file(span), span_line(span));
     span.start = span_whole_line(span).start;
     for (char *rest = (char *)span_text(span); rest;) {
         const char *line = strsep(&rest, "\n");
@@ -66,10 +66,10 @@ static const char *temporary_copy(const Source *source) {
 
 // The program is a line of shell, as these variables always are. The path is only ever an argument.
 static void open_with(const char *program, const Method *method) {
-    Span span = method->lambda->span;
-    bool is_file = !span.source->is_prelude && access(span.source->name, R_OK) == 0;
-    const char *path = is_file ? realpath(span.source->name, allocate_bytes(PATH_MAX))
-                               : temporary_copy(span.source);
+    Span span = span_written(method->lambda->span);
+    bool is_file = !span.source->is_prelude && access(span_file(span), R_OK) == 0;
+    const char *path =
+        is_file ? realpath(span_file(span), allocate_bytes(PATH_MAX)) : temporary_copy(span.source);
     const char *name = basename(format("%.*s", (int)strcspn(program, " "), program));
     const char *place = strcmp(name, "code") == 0 || strcmp(name, "codium") == 0
                             ? "--wait --goto \"$1:$2\""
@@ -82,8 +82,7 @@ static void open_with(const char *program, const Method *method) {
     int status = posix_spawn(&child, "/bin/sh", NULL, NULL, (char *const *)words, environ);
     while (child && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
     if (!is_file) unlink(path);
-    if (status)
-        raise_message("ErrorException", "`%s` failed to show %s", program, span.source->name);
+    if (status) raise_message("ErrorException", "`%s` failed to show %s", program, span_file(span));
 }
 
 // `variables` end with NULL.

@@ -31,7 +31,7 @@ static void add_typed_ir(Typed *typed, const Stage *stage, const IrFunction *cod
 
 static void add_annotated(Typed *typed, Instance *instance) {
     const Survey *survey = survey_method(instance, call_of_types(instance));
-    const IrFunction *code = lambda_code(instance->method->lambda);
+    const IrFunction *code = instance_code(instance);
     IrLines lines = ir_lines(code, (IrStyle){.has_header = true, .types = survey->types});
     Type *result = survey->result ? survey->result->type : types.any;
     EACH (line, lines) {

@@ -123,7 +123,7 @@ void inspect_thunk(Inspection *inspection, Value *thunk) {
     Watch *watch = NEW(Watch, .interceptor = {intercept}, .inspection = inspection);
     const Instance *instance = dispatch(&thunk->type, 1);
     if (!instance) raise_method_error(&thunk, 1);
-    mark_outermost(watch, lambda_code(instance->method->lambda)->body);
+    mark_outermost(watch, instance_code(instance)->body);
     Error earlier = current_error;
     Handler handler;
     if (TRY(&handler)) {

@@ -8,10 +8,6 @@
 
 enum { LONGEST_BRIEF = 72, LONGEST_NAME = 24, MOST_NAMED_CALLS = 4 };
 
-bool span_contains(Span outer, Span inner) {
-    return inner.source == outer.source && outer.start <= inner.start && inner.end <= outer.end;
-}
-
 Span term_span(const Stage *stage, const Term *term) {
     while (term->parent && !stage->spans[term->position].source) term = term->parent;
     return stage->spans[term->position];
@@ -52,6 +48,7 @@ Ast *syntax_at(Span span) {
     static const Source *source;
     static Ast *tree;
     if (!is_users_span(span)) return NULL;
+    if (span.source->syntax) return find_node(span.source->syntax, span);
     if (source != span.source) tree = parse(span.source, &(SyntaxError){0});
     source = span.source;
     return find_node(tree, span);

@@ -56,8 +56,8 @@ static void offer_symbols(Search *search) {
 static void offer_members(Search *search, const Module *module, bool only_exported) {
     EACH (binding, module->bindings)
         if ((binding->value || binding->load || binding->is_imported) &&
-            measure_name(binding->name) && (binding->is_exported || !only_exported) &&
-            !strchr(binding->name, '#'))
+            measure_name(binding->name + (*search->typed == '@')) &&
+            (binding->is_exported || !only_exported) && !strchr(binding->name, '#'))
             offer_name(search, binding->name);
 }
 
@@ -164,8 +164,8 @@ static void gather(Search *search, const char *line) {
     const char *start = search->typed = name_start(line, line + strlen(line));
     int before = start > line ? start[-1] : ' ';
     if (before == '@') {
-        NameList macros = macro_names();
-        EACH (name, macros) offer_name(search, name);
+        search->typed--;
+        offer_globals(search);
     } else if (before == '.') {
         Value *owner = peek_path(line, start - 1);
         if (owner) offer_fields(search, owner);

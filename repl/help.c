@@ -65,7 +65,8 @@ static void list_commands(void) {
 static const char *syntax_help(Name topic) {
     for (size_t i = 0; i < COUNT(syntax_topics); i++)
         if (topic == intern(syntax_topics[i][0])) return syntax_topics[i][1];
-    if (*topic != '@' || !names_contain(macro_names(), intern(topic + 1))) return NULL;
+    const Value *macro = *topic == '@' ? module_binding(base_module, topic)->value : NULL;
+    if (!macro || macro->type != types.handle) return NULL;
     return format("`%s` is Julia's macro of that name.", topic);
 }
 

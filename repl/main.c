@@ -4,6 +4,7 @@
 #include "core/lower/lower.h"
 #include "core/runtime/options.h"
 #include "core/runtime/runtime.h"
+#include "core/syntax/spelling.h"
 #include "introspect/command.h"
 #include "repl/screen.h"
 #include "repl/session.h"
@@ -26,6 +27,7 @@ static const char usage[] =
     "      --compile=no      only interpret; Julia's --compile=min means the same\n"
     "      --compile=yes     compile what is large or hot (the default)\n"
     "      --compile=all     compile every broadcast and method at once\n"
+    "      --skip=P,Q        go on without these packages, which dotlens lacks\n"
     "      --explain-missing show which operations each target has\n"
     "  -h, --help            show this text\n"
     "  -v, --version         show the version\n"
@@ -61,12 +63,30 @@ static int read_threads(const char *word) {
     return (int)count;
 }
 
+// The flag may be given more than once.
+static const char *read_skipped(const char *names) {
+    for (const char *name = names;; name += measure_name(name) + 1) {
+        char after = name[measure_name(name)];
+        if (!measure_name(name) || (after && after != ','))
+            refuse("--skip takes names of packages, with commas between", names);
+        if (!after) break;
+    }
+    char *all = NULL;
+    if (options.skipped && asprintf(&all, "%s,%s", options.skipped, names) >= 0) return all;
+    return names;
+}
+
 static void read_flags(Invocation *invocation, int count, char **words) {
     static const struct option flags[] = {
-        {"eval", required_argument, NULL, 'e'},      {"interactive", no_argument, NULL, 'i'},
-        {"threads", required_argument, NULL, 't'},   {"compile", required_argument, NULL, 'c'},
-        {"explain-missing", no_argument, NULL, 'm'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},         {0},
+        {"eval", required_argument, NULL, 'e'},
+        {"interactive", no_argument, NULL, 'i'},
+        {"threads", required_argument, NULL, 't'},
+        {"compile", required_argument, NULL, 'c'},
+        {"explain-missing", no_argument, NULL, 'm'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"skip", required_argument, NULL, 's'},
+        {0},
     };
     const char **code = invocation->codes;
     for (int flag = 0; (flag = getopt_long(count, words, "+e:it:hv", flags, NULL)) != -1;) {
@@ -75,6 +95,7 @@ static void read_flags(Invocation *invocation, int count, char **words) {
         case 'i': invocation->stays = true; break;
         case 't': options.threads = read_threads(optarg); break;
         case 'c': options.compile = read_compile_mode(optarg); break;
+        case 's': options.skipped = read_skipped(optarg); break;
         case 'm': fputs(support_table(), stdout); exit(EXIT_SUCCESS);
         case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
         case 'v': puts("dotlens " DOTLENS_VERSION); exit(EXIT_SUCCESS);

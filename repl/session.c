@@ -74,7 +74,7 @@ static void report_error(Error error) {
     size_t length = report.length;
     write_call_chain(&report, &error.chain);
     if (report.length == length && error.span.source)
-        text_format(&report, "  at %s:%d:%d", error.span.source->name, span_line(error.span),
+        text_format(&report, "  at %s:%d:%d", span_file(error.span), span_line(error.span),
                     span_column(error.span));
     end_line(&report);
     flush_output();
@@ -126,7 +126,7 @@ static void run_entry(const void *context) {
         if (!(statement->flags & AST_ENDS_LINE)) continue;
         remember_answer(value);
         if (!(statement->flags & AST_SILENCED) && value->type != nothing_value->type)
-            CALL_BASE("display", value);
+            CALL_BASE("echo", value);
     }
     if (error.message) raise_at(error.span, "ParseError", "%s", error.message);
 }

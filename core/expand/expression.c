@@ -58,7 +58,7 @@ Binding *global_reference_binding(const Value *value) {
 
 Value *line_node_new(Span span) {
     Value *fields[] = {box_int(span_line(span)),
-                       span.source ? symbol_new(intern(span.source->name)) : nothing_value};
+                       span.source ? symbol_new(intern(span_file(span))) : nothing_value};
     return struct_new(code_type(LINE_NUMBER_NODE), fields, COUNT(fields));
 }
 

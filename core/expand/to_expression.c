@@ -25,15 +25,6 @@ static bool is_code(const Value *value) {
            global_reference_binding(value);
 }
 
-// A field of a module that is held by value, as a `GlobalRef`, or NULL.
-static Value *as_global_reference(const Form *form) {
-    if (!form->origin || form->origin->kind != AST_FIELD) return NULL;
-    const Ast *module = form->origin->children.items[0], *name = form->origin->children.items[1];
-    bool is_global = module->kind == AST_VALUE && name->kind == AST_NAME &&
-                     ((Value *)module->value)->type == types.module;
-    return is_global ? global_reference_new(module->value, name->text) : NULL;
-}
-
 static Value *form_value(const Form *form) {
     check_stack();
     switch (form->kind) {
@@ -53,8 +44,6 @@ static Value *form_value(const Form *form) {
     }
     case FORM_COMPOUND: break;
     }
-    Value *global = as_global_reference(form);
-    if (global) return global;
     ValueList arguments = {0};
     EACH (argument, form->arguments) PUSH(arguments, form_value(argument));
     return expression_new(form->name, arguments, form->origin);

@@ -48,7 +48,7 @@ static IrFunction *build(Name name, Instruction *(*body)(Inference *, void *), v
 
 static Instruction *method_body(Inference *inference, void *context) {
     const Instance *instance = context;
-    const InstructionList *declared = &lambda_code(instance->method->lambda)->body->parameters;
+    const InstructionList *declared = &instance_code(instance)->body->parameters;
     InstructionList parameters = {0};
     EACH (type, instance->arguments->parameters) {
         Name name =
@@ -131,10 +131,27 @@ static size_t cycle_start(const Instance *instance) {
     return instance->inferred->cycle;
 }
 
+static void generate_code(void *instance) { instance_code(instance); }
+
+// A generator that fails will do so again if the call is reached, and an interrupt will be raised
+// once inference is over.
+static bool has_code(Instance *instance) {
+    if (!instance->method->lambda->generate) return true;
+    Handler handler;
+    if (TRY(&handler)) {
+        run_interruptibly(generate_code, instance);
+        handler_pop(&handler);
+        return true;
+    }
+    if (&current_error.exception->type->header == base_value("InterruptException"))
+        request_interrupt();
+    return false;
+}
+
 const Inferred *infer_callee(Instance *instance) {
     if (!instance->inferred) {
         if (is_runaway(instance) || !spend_fuel()) return NULL;
-        bool is_opaque = needs_interpreter(lambda_code(instance->method->lambda)->body);
+        bool is_opaque = !has_code(instance) || needs_interpreter(instance_code(instance)->body);
         instance->inferred = NEW(Inferred, .result = is_opaque ? types.any : types.bottom);
         if (!is_opaque) solve(instance, instance->inferred);
     }

@@ -339,7 +339,7 @@ void walk_block(Inference *inference, const Block *block) {
 Instruction *infer_inline(Inference *inference, const Instance *instance,
                           Instruction *const *operands, size_t count) {
     Lambda *lambda = instance->method->lambda;
-    Activation *activation = activation_new(inference, lambda_code(lambda), instance);
+    Activation *activation = activation_new(inference, instance_code(instance), instance);
     const InstructionList *parameters = &activation->code->body->parameters;
     size_t fixed = parameters->count - lambda->is_variadic;
     for (size_t i = 0; i < fixed; i++) activation->values[parameters->items[i]->id] = operands[i];

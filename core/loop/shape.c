@@ -76,8 +76,8 @@ static const char *write_sides(const void *context) {
     span_underline(&note, left);
     size_t gap = width_between(left, left.end, right.start);
     size_t reach = width_between(left, left.start, right.start);
-    size_t indent = (size_t)(strchr(strchr(note.bytes, '\n'), '^') - strchr(note.bytes, '\n')) - 1;
     note.length--;
+    size_t indent = strspn((char *)memrchr(note.bytes, '\n', note.length) + 1, " ");
     text_repeat(&note, " ", gap);
     text_repeat(&note, "^", width_between(left, right.start, right.end));
     const char *first = format("size %s ", shape_text(sides[0].shape));

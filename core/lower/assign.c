@@ -37,21 +37,26 @@ Term *index_place(const Place *place, const char *function) {
 Term *read_place(const Context *context, const Place *place) {
     Ast *node = place->node;
     if (node->kind == AST_FIELD)
-        return at_place(place, BASE_TERM("getproperty", term_use(place->object),
-                                         term_symbol(child(node, 1)->text)));
+        return at_place(
+            place, BASE_TERM("getproperty", term_use(place->object), field_key(context, node)));
     if (node->kind != AST_INDEX) return desugar(context, node);
     if (node->flags & AST_VIEW) return index_place(place, "view");
     return index_place(place, node->flags & AST_MAYBE_VIEW ? "maybeview" : "getindex");
 }
 
-static Term *write_place(const Place *place, Variable *value) {
+static Term *write_place(const Context *context, const Place *place, Variable *value) {
     if (place->node->kind == AST_FIELD)
-        return at_place(place,
-                        BASE_TERM("setproperty!", term_use(place->object),
-                                  term_symbol(child(place->node, 1)->text), term_use(value)));
+        return at_place(place, BASE_TERM("setproperty!", term_use(place->object),
+                                         field_key(context, place->node), term_use(value)));
     TermList arguments = TERMS(term_use(place->object), term_use(value));
     return at_place(place, term_call(term_base("setindex!"),
                                      term_join(arguments, use_arguments(place->indices))));
+}
+
+static void refuse_view_as_target(const Ast *target) {
+    if (target->flags & AST_VIEW)
+        raise_syntax(target,
+                     "a `@view` cannot be assigned to; to store into it, use `.=` or `.+=`");
 }
 
 static Term *declare_type(const Context *context, const Ast *declaration) {
@@ -64,10 +69,12 @@ static Term *declare_type(const Context *context, const Ast *declaration) {
 
 static void assign_name(TermList *steps, const Ast *target, Variable *value, bool is_constant) {
     if (ast_is_name(target, "_")) return;
-    Term *step = is_constant
-                     ? TERM(TERM_DEFINE_CONST, term_use(value))
-                     : TERM(TERM_ASSIGN, term_named(TERM_NAME, target->text), term_use(value));
-    step->name = target->text;
+    Term *step = TERM(TERM_ASSIGN, term_for_name(target), term_use(value));
+    if (is_constant && target->value)
+        step = BUILTIN_TERM("define_constant", term_constant(target->value),
+                            term_symbol(target->text), term_use(value));
+    else if (is_constant) step = TERM(TERM_DEFINE_CONST, term_use(value));
+    if (!target->value) step->name = target->text;
     step->span = target->span;
     PUSH(*steps, step);
 }
@@ -135,8 +142,9 @@ static void assign(const Context *context, TermList *steps, Ast *target, Variabl
     case AST_DECLARATION: assign_typed(context, steps, target, value, is_constant); break;
     case AST_FIELD:
     case AST_INDEX: {
+        refuse_view_as_target(target);
         Place place = hold_place(context, steps, target);
-        PUSH(*steps, write_place(&place, value));
+        PUSH(*steps, write_place(context, &place, value));
         break;
     }
     case AST_TUPLE:
@@ -144,6 +152,7 @@ static void assign(const Context *context, TermList *steps, Ast *target, Variabl
             assign_properties(context, steps, child(target, 0), value, is_constant);
         else assign_items(context, steps, target, value, is_constant);
         break;
+    case AST_FORM:
     case AST_UNSUPPORTED: PUSH(*steps, desugar(context, target)); break;
     default: raise_syntax(target, "this cannot be assigned to");
     }
@@ -184,6 +193,7 @@ static Term *desugar_update(const Context *context, Ast *node) {
     Ast *value = child(node, 1);
     Ast *operation = ast_name(node->text);
     TermList steps = {0};
+    refuse_view_as_target(target);
     Place place = hold_place(context, &steps, target);
     Term *old = read_place(context, &place);
     Term *update = is_literal_power(operation, node->children)
@@ -191,7 +201,7 @@ static Term *desugar_update(const Context *context, Ast *node) {
                                    term_val(box_int((int64_t)value->bits)))
                        : TERM(TERM_CALL, desugar(context, operation), old, desugar(context, value));
     Variable *result = hold(&steps, update);
-    if (place.object) PUSH(steps, write_place(&place, result));
+    if (place.object) PUSH(steps, write_place(context, &place, result));
     else assign(context, &steps, target, result, false);
     return finish(&steps, term_use(result));
 }
@@ -239,7 +249,8 @@ static void declare(const Context *context, TermList *steps, TermKind kind, Ast 
     if (inner->kind == AST_FUNCTION) target = definition_target(inner);
     NameList names = {0};
     if (target) ast_collect_targets(target, &names);
-    if (!names.count && target == item) raise_syntax(item, "expected a name or an assignment");
+    if (!names.count && target == item && item->kind != AST_NAME)
+        raise_syntax(item, "expected a name or an assignment");
     EACH (name, names) {
         PUSH(*steps, term_named(kind, name));
         LAST(*steps)->span = item->span;

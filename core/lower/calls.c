@@ -1,5 +1,6 @@
 // Calls without dots, keyword arguments, tuples and chains of comparisons.
 #include "core/lower/desugar.h"
+#include "core/runtime/lacking.h"
 
 Arguments split_arguments(AstList items) {
     Arguments arguments = {0};
@@ -134,6 +135,18 @@ bool is_literal_power(const Ast *callee, AstList arguments) {
            arguments.items[1]->kind == AST_LITERAL && arguments.items[1]->literal == LITERAL_INT64;
 }
 
+// These builtins answer for any value, so a placeholder would decide a branch unnoticed.
+static TermList call_operands(const Context *context, const Ast *callee, AstList arguments) {
+    static const char *const tests[] = {"===", "!==", "≡", "≢", "isa"};
+    TermList operands = desugar_items(context, arguments);
+    if (!is_skipping() || context->module == base_module) return operands;
+    for (size_t i = 0; i < COUNT(tests); i++)
+        EACH (operand, operands)
+            if (ast_is_name(callee, tests[i]) && operand->kind != TERM_SPLAT)
+                operands.items[operand_index] = BASE_TERM("not_skipped", operand);
+    return operands;
+}
+
 Term *then_latest_world(const Context *context, Term *value) {
     return context->is_in_function ? value : BUILTIN_TERM("enter_latest_world", value);
 }
@@ -147,9 +160,9 @@ Term *desugar_call(const Context *context, Ast *node) {
     if (is_literal_power(callee, children_from(node, 1)))
         return BASE_TERM("literal_pow", desugar(context, callee), desugar(context, child(node, 1)),
                          term_val(box_int((int64_t)child(node, 2)->bits)));
-    Term *call =
-        call_with_keywords(context, desugar(context, callee),
-                           desugar_items(context, arguments.positional), arguments.keywords, NULL);
+    Term *call = call_with_keywords(context, desugar(context, callee),
+                                    call_operands(context, callee, arguments.positional),
+                                    arguments.keywords, NULL);
     // As in Julia, the rest of a top-level statement sees what `include` has defined.
     bool is_include = ast_is_name(callee->kind == AST_FIELD ? child(callee, 1) : callee, "include");
     return is_include ? then_latest_world(context, call) : call;

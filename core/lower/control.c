@@ -20,21 +20,6 @@ struct Cleanup {
     LIST(Exit) exits;
 };
 
-static Term *new_label(TermKind kind) { return term_new(kind, (TermList){0}); }
-
-static Term *leave(Term *label, Term *value) {
-    Term *jump = TERM(TERM_LEAVE, value);
-    jump->target = label;
-    label->is_left = true;
-    return jump;
-}
-
-static Term *close_label(Term *label, Term *body) {
-    if (label->kind == TERM_BLOCK && !label->is_left) return body;
-    PUSH(label->parts, body);
-    return label;
-}
-
 static Term *set(Variable *variable, Term *value) {
     return TERM(TERM_ASSIGN, term_use(variable), value);
 }

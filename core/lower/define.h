@@ -35,6 +35,10 @@ World world_of_definition(const Module *module);
 Value *define_function(const Environment *environment, Ast *definition);
 Lambda *new_lambda(const Shape *shape, Name name, Module *module);
 
+// generated.c
+bool has_generator(const Ast *definition);
+void add_generators(Lambda *lambda, const Shape *shape, const Environment *environment);
+
 // closures.c
 Family *closure_family(Closure *closure);
 // The enclosing methods' static parameters that choose among the closure's methods. Their values

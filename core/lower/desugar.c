@@ -22,17 +22,17 @@ static Term *desugar_name(const Context *context, Ast *node) {
         return desugar_index_bound(context->index, is_end ? "lastindex" : "firstindex");
     if (ast_is_name(node, "_")) raise_syntax(node, "`_` can be assigned to, but has no value");
     if (ast_is_name(node, "'")) return term_base("adjoint");
-    Term *name = term_named(TERM_NAME, node->text);
-    if (node->flags & AST_IS_DEFINED) return TERM(TERM_IS_DEFINED, name);
+    Term *name = term_for_name(node);
     return node->flags & AST_DOTTED ? BASE_TERM("BroadcastFunction", name) : name;
 }
 
+Term *field_key(const Context *context, const Ast *field) {
+    Ast *key = child(field, 1);
+    return key->kind == AST_NAME ? term_symbol(key->text) : desugar(context, key);
+}
+
 static Term *desugar_field(const Context *context, Ast *node) {
-    Ast *object = child(node, 0);
-    Ast *field = child(node, 1);
-    if (object->kind == AST_VALUE && ((Value *)object->value)->type == types.module)
-        return term_global(object->value, field->text);
-    return BASE_TERM("getproperty", desugar(context, object), term_symbol(field->text));
+    return BASE_TERM("getproperty", desugar(context, child(node, 0)), field_key(context, node));
 }
 
 static Term *desugar_index(const Context *context, Ast *node) {
@@ -100,7 +100,7 @@ static Term *desugar_definition(const Context *context, Ast *node) {
     Ast *callee = node->kind == AST_FUNCTION ? definition_target(node) : NULL;
     return NEW(Term, .kind = TERM_DEFINITION, .ast = node,
                .context = duplicate(context, sizeof *context),
-               .name = callee && callee->kind == AST_NAME ? callee->text : NULL);
+               .name = callee && callee->kind == AST_NAME && !callee->value ? callee->text : NULL);
 }
 
 static Term *desugar_documented(const Context *context, Ast *node) {
@@ -113,8 +113,8 @@ static Term *desugar_documented(const Context *context, Ast *node) {
     // A docstring may stand before a bare name or signature, which is not evaluated.
     bool is_mention = subject->kind == AST_NAME || subject->kind == AST_FIELD ||
                       subject->kind == AST_CALL || subject->kind == AST_WHERE;
-    Term *module =
-        is_qualified ? desugar(context, child(target, 0)) : term_constant(&context->module->header);
+    Term *module = is_qualified ? desugar(context, child(target, 0))
+                                : term_constant(&module_of_name(target, context->module)->header);
     Term *name = term_symbol((is_qualified ? child(target, 1) : target)->text);
     return TERM(
         TERM_SEQUENCE, is_mention ? term_nothing() : desugar(context, subject),
@@ -126,19 +126,9 @@ static Term *desugar_unsupported(const Ast *node) {
     return BUILTIN_TERM("throw", BASE_TERM("UnsupportedError", term_constant(message)));
 }
 
-// An `Expr` that has no node of its own.
-static Term *desugar_form(const Ast *node) {
-    if (strcmp(node->text, "public") == 0) return term_nothing();
-    if (strcmp(node->text, "primitive") == 0)
-        return desugar_unsupported(ast_unsupported("primitive types"));
-    if (strncmp(node->text, "braces", strlen("braces")) == 0)
-        return desugar_unsupported(ast_unsupported("lists in braces"));
-    return desugar_unsupported(
-        ast_unsupported(format("expressions with the head `%s`", node->text)));
-}
-
 static Term *desugar_node(const Context *context, Ast *node) {
     if (is_dotted(node)) return desugar_dots(context, node);
+    if (holds_label(node)) return desugar_labelled(context, node);
     switch (node->kind) {
     case AST_EMPTY: return term_nothing();
     case AST_NAME: return desugar_name(context, node);
@@ -175,7 +165,6 @@ static Term *desugar_node(const Context *context, Ast *node) {
         return term_call(term_base("collect"), desugar_items(context, arguments));
     }
     case AST_GENERATOR: return desugar(context, generator_call(node));
-    case AST_TOPLEVEL:
     case AST_BLOCK: return desugar_block(context, node);
     case AST_IF:
         return TERM(TERM_IF, desugar(context, child(node, 0)), desugar(context, child(node, 1)),
@@ -192,6 +181,7 @@ static Term *desugar_node(const Context *context, Ast *node) {
     case AST_STRUCT:
     case AST_ABSTRACT:
     case AST_MODULE:
+    case AST_TOPLEVEL:
     case AST_USING:
     case AST_IMPORT:
     case AST_EXPORT: return desugar_definition(context, node);
@@ -200,11 +190,9 @@ static Term *desugar_node(const Context *context, Ast *node) {
     case AST_LOCAL: return desugar_declaration(context, node);
     case AST_DOCUMENTED: return desugar_documented(context, node);
     case AST_UNSUPPORTED: return desugar_unsupported(node);
-    case AST_FORM: return desugar_form(node);
-    case AST_QUOTE: return desugar_unsupported(ast_unsupported("quoted expressions"));
-    case AST_MACRO_DEFINITION: return desugar_unsupported(ast_unsupported("macro definitions"));
+    case AST_FORM: return desugar_form(context, node);
     case AST_SPLAT: raise_syntax(node, "`...` can only follow an argument or an item of a list");
-    case AST_DOLLAR: raise_syntax(node, "`$` has no meaning outside a string or `@.`");
+    case AST_DOLLAR: raise_syntax(node, "`$` has no meaning outside a string, a quote or `@.`");
     case AST_PARAMETERS: raise_syntax(node, "unexpected `;`");
     case AST_KEYWORD: raise_syntax(node, "a keyword argument is not allowed here");
     default: raise_syntax(node, "expected an expression");

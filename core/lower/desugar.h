@@ -10,15 +10,19 @@ typedef struct {
     bool is_only;
 } IndexPlace;
 
+typedef struct Labels Labels;
+
 // What the syntax around an expression means for it.
 struct Context {
     Module *module;
     Family *constructing; // what `new` makes
     const IndexPlace *index;
     bool is_in_function;
+    bool is_generated; // lowered while a program runs, which must see its closures
     Variable *return_type;
     const struct LoopLabels *loop;
     struct Cleanup *cleanup; // the innermost `finally` of this function
+    const Labels *labels;    // that `@goto` can reach
 };
 
 // desugar.c
@@ -26,6 +30,8 @@ Term *desugar(const Context *context, Ast *node);
 // An item may be a splat.
 Term *desugar_item(const Context *context, Ast *item);
 TermList desugar_items(const Context *context, AstList items);
+// The `:b` of `a.b`.
+Term *field_key(const Context *context, const Ast *field);
 Term *desugar_body(const Context *context, Ast *body, Ast *return_type);
 
 // calls.c
@@ -75,6 +81,15 @@ Term *desugar_while(const Context *context, Ast *node);
 Term *desugar_let(const Context *context, Ast *node);
 Term *desugar_try(const Context *context, Ast *node);
 Term *desugar_jump(const Context *context, Ast *node);
+
+// goto.c
+// Whether it is a label, or a BLOCK or IF that holds one.
+bool holds_label(const Ast *node);
+Term *desugar_labelled(const Context *context, Ast *node);
+Term *desugar_goto(const Context *context, Ast *node);
+
+// forms.c
+Term *desugar_form(const Context *context, Ast *node);
 
 // arrays.c
 Term *desugar_concatenation(const Context *context, Ast *node);

@@ -72,7 +72,7 @@ static Instruction *emit_cell(Emitter *emitter, const Variable *variable) {
     return emit_indexed(emitter, IR_GET, variable->slot, NULL);
 }
 
-static Instruction *new_label(Emitter *emitter, IrOp op, Instruction *condition) {
+static Instruction *emit_label(Emitter *emitter, IrOp op, Instruction *condition) {
     Instruction *label = ir_emit_label(&emitter->builder, op, &condition, condition ? 1 : 0);
     ir_add_result(&emitter->builder, label, NULL);
     return label;
@@ -88,7 +88,7 @@ static void emit_arm(Emitter *emitter, Instruction *label, size_t arm, Term *bod
 }
 
 static Instruction *emit_if(Emitter *emitter, Instruction *condition, Term *then, Term *otherwise) {
-    Instruction *label = new_label(emitter, IR_IF, condition);
+    Instruction *label = emit_label(emitter, IR_IF, condition);
     emit_arm(emitter, label, 0, then);
     emit_arm(emitter, label, 1, otherwise);
     return label->results.items[0];
@@ -125,7 +125,7 @@ static Instruction *emit_is_defined(Emitter *emitter, const Term *target) {
         return emit_indexed(emitter, IR_IS_SET, variable->slot, NULL);
     if (variable->kind != VARIABLE_STATIC) return ir_constant(box_bool(true));
     // Reading a static parameter is the only way to learn whether dispatch decided it.
-    Instruction *label = new_label(emitter, IR_TRY, NULL);
+    Instruction *label = emit_label(emitter, IR_TRY, NULL);
     ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
     emit_arm(emitter, label, 0,
              TERM(TERM_SEQUENCE, term_use(target->variable), term_constant(box_bool(true))));
@@ -168,7 +168,7 @@ static Instruction *emit_call(Emitter *emitter, const Term *term) {
 
 static Instruction *emit_labelled(Emitter *emitter, Term *term) {
     bool is_loop = term->kind == TERM_LOOP;
-    term->label = new_label(emitter, is_loop ? IR_LOOP : IR_BLOCK, NULL);
+    term->label = emit_label(emitter, is_loop ? IR_LOOP : IR_BLOCK, NULL);
     emitter->loop_depth += is_loop;
     emit_arm(emitter, term->label, 0, part(term, 0));
     emitter->loop_depth -= is_loop;
@@ -176,7 +176,7 @@ static Instruction *emit_labelled(Emitter *emitter, Term *term) {
 }
 
 static Instruction *emit_try(Emitter *emitter, const Term *term) {
-    Instruction *label = new_label(emitter, IR_TRY, NULL);
+    Instruction *label = emit_label(emitter, IR_TRY, NULL);
     term->variable->value = ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
     emit_arm(emitter, label, 0, part(term, 0));
     emit_arm(emitter, label, 1, part(term, 1));

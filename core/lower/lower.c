@@ -10,43 +10,60 @@
 #include "core/syntax/parse.h"
 #include "core/syntax/token.h"
 
-// The statement that is running, for `include`.
-typedef struct {
-    Module *module;
-    const Source *source;
-} Position;
-
-static Position position;
+// The file that is running, for `include`.
+static const Source *running_source;
 
 IrFunction *lower_statement(Ast *statement, Module *module, ScopeRule rule) {
-    Ast *expanded = expand_macros(statement, module);
-    return emit_function(resolve_statement(expanded, module, rule, (VariableList){0}),
+    return emit_function(resolve_statement(statement, module, rule, (VariableList){0}),
                          intern("top-level scope"));
 }
 
+typedef struct {
+    Ast *statement;
+    Module *module;
+    ScopeRule rule;
+    Value *value;
+} Evaluation;
+
+static void run_evaluation(void *context) {
+    Evaluation *evaluation = context;
+    Ast *statement = expand_macros(evaluation->statement, evaluation->module);
+    evaluation->value =
+        statement->kind == AST_TOPLEVEL
+            ? evaluate_each(statement->children, evaluation->module, evaluation->rule)
+            : run_statement(lower_statement(statement, evaluation->module, evaluation->rule));
+}
+
 Value *evaluate(Ast *statement, Module *module, ScopeRule rule) {
-    const Position outer = position;
-    Handler handler;
-    if (TRY(&handler)) {
-        position = (Position){module, statement->span.source};
-        Value *value = run_statement(lower_statement(statement, module, rule));
-        handler_pop(&handler);
-        position = outer;
-        return value;
+    Evaluation evaluation = {statement, module, rule, NULL};
+    run_in_world(latest_world, run_evaluation, &evaluation);
+    return evaluation.value;
+}
+
+Value *evaluate_each(AstList statements, Module *module, ScopeRule rule) {
+    Value *value = nothing_value;
+    EACH (statement, statements) {
+        world_enter(latest_world);
+        compiler_collect();
+        value = evaluate(statement, module, rule);
     }
-    position = outer;
-    raise_again();
+    world_enter(latest_world);
+    return value;
 }
 
 Value *evaluate_source(Source *source, Module *module) {
     SyntaxError error = {0};
     Ast *statements = parse(source, &error);
-    Value *value = nothing_value;
-    EACH (statement, statements->children) {
-        world_enter(latest_world);
-        compiler_collect();
-        value = evaluate(statement, module, SCOPE_FILE);
+    const Source *outer = running_source;
+    Handler handler;
+    if (!TRY(&handler)) {
+        running_source = outer;
+        raise_again();
     }
+    running_source = source;
+    Value *value = evaluate(statements, module, SCOPE_FILE);
+    handler_pop(&handler);
+    running_source = outer;
     if (error.message) raise_at(error.span, "ParseError", "%s", error.message);
     return value;
 }
@@ -61,15 +78,28 @@ static Module *expect_module(Value *argument) {
     return (Module *)expect_type_of(argument, types.module);
 }
 
-// include([module,] path). A relative path starts at the including file.
-static Value *include(Value **arguments, size_t count) {
-    const char *path = expect_string(arguments[count - 1])->bytes;
-    const char *including = position.source ? position.source->name : "";
+// evaluate_file(module, path). A relative path starts at the including file.
+BUILTIN(evaluate_file) {
+    const char *path = expect_string(arguments[1])->bytes;
+    const char *including = running_source ? running_source->name : "";
     const char *slash = strrchr(including, '/');
     if (slash && path[0] != '/')
         path = format("%.*s/%s", (int)(slash - including), including, path);
-    Module *module = position.module ? position.module : main_module;
-    return evaluate_source(read_source(path), count > 1 ? expect_module(arguments[0]) : module);
+    return evaluate_source(read_source(path), expect_module(arguments[0]));
+}
+
+// evaluate_text(module, text, name)
+BUILTIN(evaluate_text) {
+    const String *text = expect_string(arguments[1]);
+    const char *name = format("%s", expect_string(arguments[2])->bytes);
+    return evaluate_source(source_new(name, text->bytes, (size_t)text->length),
+                           expect_module(arguments[0]));
+}
+
+// evaluate_value(module, expression)
+BUILTIN(evaluate_value) {
+    return evaluate(syntax_of_value(arguments[1], current_place()), expect_module(arguments[0]),
+                    SCOPE_FILE);
 }
 
 static Value *perform_definition(Value **arguments, size_t count) {
@@ -80,6 +110,8 @@ static Value *perform_definition(Value **arguments, size_t count) {
     EACH (name, definition->locals)
         if (name_index + 1 < count) bind_fixed(&environment, name, arguments[name_index + 1], true);
     if (node->kind == AST_FUNCTION) return define_function(&environment, node);
+    if (node->kind == AST_TOPLEVEL)
+        return evaluate_each(node->children, definition->module, SCOPE_FILE);
     if (node->kind == AST_MODULE) return define_module(definition->module, node);
     if (node->kind == AST_STRUCT || node->kind == AST_ABSTRACT)
         define_constructors(&environment, node, define_type(&environment, node));
@@ -125,13 +157,16 @@ static Value *attach_documentation(Value **arguments, size_t count) {
 
 void lower_initialize(void) {
     static const BuiltinSpec builtins[] = {
-        {"include", include, 1, 2, BUILTIN_EFFECTFUL},
+        {"evaluate_file", evaluate_file, 2, 2, BUILTIN_EFFECTFUL},
+        {"evaluate_text", evaluate_text, 3, 3, BUILTIN_EFFECTFUL},
+        {"evaluate_value", evaluate_value, 2, 2, BUILTIN_EFFECTFUL},
         {"perform_definition", perform_definition, 1, ANY_COUNT, BUILTIN_CHANGES_WORLD},
         {"define_constant", define_constant, 3, 3, BUILTIN_CHANGES_WORLD},
         {"declare_global", declare_global, 3, 3, BUILTIN_EFFECTFUL},
         {"attach_documentation", attach_documentation, 3, 3, BUILTIN_EFFECTFUL},
     };
     builtins_define(builtins, COUNT(builtins));
+    define_expansion_builtins();
     define_syntax_macros();
     define_reporting_macros();
 }

@@ -7,8 +7,8 @@
 // Invalid syntax raises a ParseError. Syntax outside the subset raises only when it is reached.
 #pragma once
 
+#include "core/expand/expand.h"
 #include "core/ir/ir.h"
-#include "core/syntax/ast.h"
 
 // What an assignment in a top-level loop or `try` does when a global of that name exists.
 typedef enum {
@@ -18,18 +18,12 @@ typedef enum {
 
 void lower_initialize(void);
 
-// Code with no parameters, for `run_statement`.
+// Code with no parameters, for `run_statement`. The macros must have been expanded.
 IrFunction *lower_statement(Ast *statement, Module *module, ScopeRule rule);
 Value *evaluate(Ast *statement, Module *module, ScopeRule rule);
-// Runs a file's statements, and returns the value of the last.
+// These two run statements one by one, and return the value of the last. The first leaves the
+// caller in the latest world.
+Value *evaluate_each(AstList statements, Module *module, ScopeRule rule);
 Value *evaluate_source(Source *source, Module *module);
 // Reads a file, or raises an error that says why it cannot.
 Source *read_source(const char *path);
-
-// Takes a MACRO node, whose arguments are not expanded yet, and leaves it unchanged. What it
-// returns is expanded in turn. tree.h builds nodes.
-typedef Ast *Expander(Ast *call, Module *module);
-// `name` has no `@`. It replaces any earlier macro of that name.
-void macro_define(const char *name, Expander *expander);
-NameList macro_names(void);
-Ast *expand_macros(Ast *node, Module *module);

@@ -8,7 +8,7 @@ static Ast *text_of(const Ast *node) { return ast_string(ast_unparse(node)); }
 
 static Ast *place_of(const Ast *call) {
     Span span = call->span;
-    return ast_string(span.source ? format("%s:%d", span.source->name, span_line(span)) : "none");
+    return ast_string(span.source ? format("%s:%d", span_file(span), span_line(span)) : "none");
 }
 
 static Ast *base_call(const char *name, AstList arguments) {
@@ -191,7 +191,7 @@ void define_reporting_macros(void) {
         {"test_skip", expand_test},
         {"test_throws", expand_test_throws},
         {"testset", expand_testset},
-        {"inferred", expand_inferred},
     };
     for (size_t i = 0; i < COUNT(macros); i++) macro_define(macros[i].name, macros[i].expander);
+    macro_define_late("inferred", expand_inferred);
 }

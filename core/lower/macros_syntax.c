@@ -21,13 +21,19 @@ static bool takes_dot(const Ast *call) {
            !(call->children.count == 2 && (ast_is_name(callee, "<:") || ast_is_name(callee, ">:")));
 }
 
+// a + b => (+).(a, b)
+static Ast *as_dotted_call(Ast *call) {
+    Ast *dotted = ast_marked(add_dots_inside(call), AST_DOTTED);
+    dotted->flags &= ~(unsigned)(AST_OPERATOR | AST_JUXTAPOSED);
+    return dotted;
+}
+
 static Ast *add_dots(Ast *node, void *unused) {
     (void)unused;
     switch (node->kind) {
     case AST_DOLLAR: return child(node, 0);
-    case AST_CALL:
-        return takes_dot(node) ? ast_marked(add_dots_inside(node), AST_DOTTED)
-                               : add_dots_inside(node);
+    case AST_QUOTE: return node;
+    case AST_CALL: return takes_dot(node) ? as_dotted_call(node) : add_dots_inside(node);
     case AST_AND:
     case AST_OR:
     case AST_ASSIGN: return ast_marked(add_dots_inside(node), AST_DOTTED);
@@ -56,14 +62,24 @@ static Ast *expand_dot(Ast *call, Module *module) {
 static Ast *expand_view(Ast *call, Module *module) {
     (void)module;
     expect_macro_arguments(call, 1, 1);
-    if (child(call, 0)->kind == AST_INDEX) return ast_marked(child(call, 0), AST_VIEW);
+    if (child(call, 0)->kind == AST_INDEX) return FORM_NODE("view", call->children);
     Ast *message = ast_string("`@view` needs an indexing expression, such as `A[1, :]`");
     return BASE_CALL("throw", BASE_CALL("ArgumentError", message));
 }
 
+// The left side of `=` or `.=` is not read.
+static Ast *with_plain_target(Ast *assignment) {
+    if (!ast_is_form(child(assignment, 0), "maybeview")) return assignment;
+    Ast *plain = ast_copy(assignment);
+    plain->children.items[0] = child(child(assignment, 0), 0);
+    return plain;
+}
+
 static Ast *mark_views(Ast *node, void *unused) {
+    if (node->kind == AST_QUOTE) return node;
     Ast *marked = ast_map(node, mark_views, unused);
-    return node->kind == AST_INDEX ? ast_marked(marked, AST_MAYBE_VIEW) : marked;
+    if (node->kind == AST_ASSIGN && !node->text) return with_plain_target(marked);
+    return node->kind == AST_INDEX ? FORM_NODE("maybeview", ASTS(marked)) : marked;
 }
 
 static Ast *expand_views(Ast *call, Module *module) {
@@ -87,16 +103,31 @@ static Ast *expand_doc(Ast *call, Module *module) {
     return is_text ? ast_base("nothing") : ast_unsupported("look-ups with `@doc`, unlike `?name`,");
 }
 
-static Ast *expand_inlining(Ast *call, Module *module) {
-    unsigned flag = strcmp(call->text, "noinline") == 0 ? AST_NOINLINE : AST_INLINE;
-    return ast_marked(expand_macros(expand_hint(call, module), module), flag);
+// Puts the hint first in the body of a function, which other macros may wrap.
+static Ast *with_hint(Ast *node, Ast *hint) {
+    bool is_function = node->kind == AST_FUNCTION || node->kind == AST_LAMBDA;
+    bool is_wrapper = node->kind == AST_MACRO || ast_is_form(node, "escape");
+    if (!node->children.count || !(is_function || is_wrapper)) return node;
+    Ast *copy = ast_copy(node), *last = LAST(node->children);
+    AstList body = last->kind == AST_BLOCK ? last->children : ASTS(last);
+    LAST(copy->children) =
+        is_wrapper ? with_hint(last, hint) : ast_node(AST_BLOCK, ast_join(ASTS(hint), body));
+    return copy;
 }
 
-static Ast *expand_is_defined(Ast *call, Module *module) {
+static Ast *expand_inlining(Ast *call, Module *module) {
+    (void)module;
+    const char *word = strcmp(call->text, "noinline") == 0 ? "noinline" : "inline";
+    Ast *hint = FORM_NODE("meta", ASTS(ast_name(intern(word))));
+    return call->children.count ? with_hint(LAST(call->children), hint) : hint;
+}
+
+// `@isdefined x`, `@goto x` and `@label x`.
+static Ast *expand_to_form(Ast *call, Module *module) {
     (void)module;
     expect_macro_arguments(call, 1, 1);
-    if (child(call, 0)->kind != AST_NAME) raise_syntax(call, "`@isdefined` needs a name");
-    return ast_marked(child(call, 0), AST_IS_DEFINED);
+    bool is_query = strcmp(call->text, "isdefined") == 0;
+    return FORM_NODE(is_query ? call->text : format("symbolic%s", call->text), call->children);
 }
 
 static Ast *expand_evalpoly(Ast *call, Module *module) {
@@ -146,8 +177,7 @@ static Ast *expand_place(Ast *call, Module *module) {
     if (strcmp(call->text, "__MODULE__") == 0) return ast_value(&module->header);
     if (strcmp(call->text, "__LINE__") == 0) return ast_value(box_int(span_line(call->span)));
     const char *path = absolute_path(call->span.source);
-    if (strcmp(call->text, "__FILE__") == 0)
-        return ast_string(path ? path : call->span.source->name);
+    if (strcmp(call->text, "__FILE__") == 0) return ast_string(path ? path : span_file(call->span));
     if (!path) return ast_string(absolute_path(&(Source){.name = "."}));
     return ast_string(format("%.*s", (int)(strrchr(path, '/') - path), path));
 }
@@ -196,20 +226,21 @@ static Ast *expand_kwdef(Ast *call, Module *module) {
 }
 
 void define_syntax_macros(void) {
-    static const char *const hints[] = {
-        "inbounds",   "simd",   "fastmath",       "boundscheck", "threads",  "nospecialize",
-        "specialize", "static", "assume_effects", "constprop",   "preserve", "pure"};
+    static const char *const hints[] = {"inbounds",  "simd",         "fastmath",   "boundscheck",
+                                        "threads",   "nospecialize", "specialize", "assume_effects",
+                                        "constprop", "preserve",     "pure"};
     static const char *const places[] = {"__MODULE__", "__FILE__", "__DIR__", "__LINE__"};
     for (size_t i = 0; i < COUNT(hints); i++) macro_define(hints[i], expand_hint);
     for (size_t i = 0; i < COUNT(places); i++) macro_define(places[i], expand_place);
-    macro_define(".", expand_dot);
     macro_define("__dot__", expand_dot);
     macro_define("view", expand_view);
     macro_define("views", expand_views);
     macro_define("inline", expand_inlining);
     macro_define("propagate_inbounds", expand_inlining);
     macro_define("noinline", expand_inlining);
-    macro_define("isdefined", expand_is_defined);
+    macro_define("isdefined", expand_to_form);
+    macro_define("goto", expand_to_form);
+    macro_define("label", expand_to_form);
     macro_define("evalpoly", expand_evalpoly);
     macro_define("NamedTuple", expand_named_tuple);
     macro_define("raw_str", expand_raw);

@@ -2,6 +2,7 @@
 #include "core/lower/define.h"
 #include "core/lower/desugar.h"
 #include "core/runtime/error.h"
+#include "core/runtime/lacking.h"
 
 typedef struct {
     const Shape *shape;
@@ -35,7 +36,11 @@ static IrFunction *lower_global_method(Lambda *lambda) {
 static Name callee_name(const Ast *callee) {
     while (callee->kind != AST_NAME && callee->children.count)
         callee = callee->kind == AST_CURLY ? child(callee, 0) : LAST(callee->children);
-    if (callee->kind == AST_VALUE) return type_family(callee->value)->name;
+    if (callee->kind == AST_VALUE) {
+        Value *value = callee->value;
+        const Family *family = type_family(value_is_type(value) ? (Type *)value : value->type);
+        if (family) return family->name;
+    }
     return callee->kind == AST_NAME ? callee->text : intern("callee");
 }
 
@@ -53,15 +58,27 @@ static Value *function_named(Module *module, const Ast *name) {
     return NULL;
 }
 
+// `Plots.plot(x::Mine) = ...`, or the same after an `import`. Unless it is skipped, this raises.
+static bool extends_skipped_package(const Environment *environment, Ast *target) {
+    if (target->kind == AST_FIELD)
+        return is_skipping() && is_placeholder(evaluate_in(environment, target));
+    if (target->kind != AST_NAME) return false;
+    Binding *binding = binding_of_name(target, environment->context->module);
+    return binding->is_imported && binding_resolve(binding)->module->is_lacking &&
+           is_placeholder(binding_get(binding));
+}
+
 Value *define_function(const Environment *environment, Ast *definition) {
     Module *module = environment->context->module;
     Ast *target = definition_target(definition);
+    if (extends_skipped_package(environment, target)) return nothing_value;
+    Module *home = module_of_name(target, module);
     ShapeList shapes = method_shapes(definition, (NameList){0});
     bool is_named = target->kind == AST_NAME;
     EACH (shape, shapes)
         EACH (bounds, shape->variables) is_named &= bounds.name != target->text;
-    Value *existing = is_named ? function_named(module, target) : NULL;
-    Value *function = is_named && !existing ? function_new(target->text, module) : existing;
+    Value *existing = is_named ? function_named(home, target) : NULL;
+    Value *function = is_named && !existing ? function_new(target->text, home) : existing;
     // Nothing is defined until every part of the definition has proved valid.
     LIST(Method) methods = {0};
     EACH (shape, shapes) {
@@ -69,11 +86,14 @@ Value *define_function(const Environment *environment, Ast *definition) {
         lambda->lower = lower_global_method;
         lambda->lower_context = NEW(GlobalMethod, shape, *environment);
         if (module != base_module) lambda_code(lambda);
+        // With keywords, an optional generator gives way to the plain code.
+        if (!shape_index && !shape->keywords && has_generator(definition))
+            add_generators(lambda, shape, environment);
         Type *callee = function ? dispatch_type(function) : NULL;
         PUSH(methods, ((Method){.signature = evaluate_signature(*environment, shape, callee),
                                 .lambda = lambda}));
     }
-    if (function != existing) binding_define(module_binding(module, target->text), function);
+    if (function != existing) binding_define(module_binding(home, target->text), function);
     World world = world_of_definition(module);
     EACH (method, methods) method_add(method.signature, method.lambda, world);
     return function ? function : nothing_value;

@@ -1,7 +1,7 @@
 // `module`, `using`, `import` and `export`.
 #include "core/lower/define.h"
-#include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
+#include "core/runtime/lacking.h"
 #include "core/runtime/runtime.h"
 
 #include <stdio.h>
@@ -9,33 +9,35 @@
 Value *define_module(Module *parent, Ast *definition) {
     Name name = child(definition, 0)->text;
     Module *module = module_new(name, parent);
+    module_add_evaluators(module);
     binding_define(module_binding(parent, name), &module->header);
     binding_define(module_binding(module, name), &module->header);
     module_binding(module, name)->is_exported = true;
-    EACH (statement, child(definition, 1)->children) evaluate(statement, module, SCOPE_FILE);
+    evaluate_each(child(definition, 1)->children, module, SCOPE_FILE);
     Value *initializer = module_binding(module, intern("__init__"))->value;
     if (initializer) CALL(initializer);
     return &module->header;
 }
 
 static Module *as_module(Binding *binding, const Ast *path) {
+    // Any name in a lacking package may be a part of it.
+    if (binding->module->is_lacking) return binding->module;
     Value *value = binding_get(binding);
     if (value->type != types.module)
         raise_at(path->span, "ErrorException", "`%s` is not a module", binding->name);
     return (Module *)value;
 }
 
-// A package is a module that Base has a name for.
+// A package is a module that Base has a name for, or else one that dotlens lacks.
 static Binding *find_package(Module *module, const Ast *name) {
     Binding *binding = module_binding(base_module, name->text);
     Value *value = binding_peek(binding);
     if (value && value->type == types.module) return binding;
     value = module_binding(module, name->text)->value;
-    if (value && value->type == types.module)
+    if (value && value->type == types.module && !((Module *)value)->is_lacking)
         raise_at(name->span, "ArgumentError", "%s is a module here, not a package: write `.%s`",
                  name->text, name->text);
-    raise_at(name->span, "UnsupportedError",
-             "packages such as %s are outside dotlens's subset of Julia", name->text);
+    return module_binding(lacking_package(name->text), name->text);
 }
 
 // Follows a path from `within`, or from a package or `module` if that is NULL.
@@ -51,13 +53,11 @@ static Binding *follow_path(Module *module, Module *within, const Ast *path) {
 }
 
 static void import_binding(Module *module, Binding *source, const Ast *path, bool is_extensible) {
-    // Every macro is visible everywhere.
-    if (source->name[0] == '@') return;
     Binding *binding = module_binding(module, path->text ? path->text : source->name);
     source = binding_resolve(source);
     if (source == binding || (binding->value && binding->value == source->value)) return;
     fflush(stdout);
-    if (!source->value) {
+    if (!source->value && !source->module->is_lacking) {
         fprintf(stderr, "WARNING: %s has no `%s` to import\n", source->module->name, source->name);
     } else if (binding->value) {
         fprintf(stderr, "WARNING: `%s` is not imported, since %s has its own\n", binding->name,

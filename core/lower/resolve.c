@@ -97,7 +97,7 @@ static void warn_of_ambiguity(const Term *term) {
             "Write `global %s` or `local %s`.\n",
             term->name, term->name, term->name);
     if (term->span.source)
-        fprintf(stderr, "└ @ %s:%d\n", term->span.source->name, span_line(term->span));
+        fprintf(stderr, "└ @ %s:%d\n", span_file(term->span), span_line(term->span));
 }
 
 static bool owns_global(Module *module, Name name) {
@@ -278,7 +278,8 @@ static void resolve_closure(Resolver *resolver, Term *term, Variable *variable) 
                                       .created_at = ++resolver->clock)
                                 : variable->closure;
     if (variable) variable->closure = closure;
-    if (is_first) closure->world = world_of_definition(resolver->module);
+    if (is_first && !term->context->is_generated)
+        closure->world = world_of_definition(resolver->module);
     ShapeList shapes = method_shapes(term->ast, locals_mentioned(resolver, child(term->ast, 0)));
     EACH (shape, shapes) {
         Function *method = resolve_function(resolver, shape, term->context, closure);

@@ -2,6 +2,7 @@
 #include "core/lower/define.h"
 #include "core/lower/desugar.h"
 #include "core/runtime/error.h"
+#include "core/runtime/lacking.h"
 #include "core/runtime/runtime.h"
 
 Environment module_environment(Module *module) {
@@ -16,10 +17,11 @@ void bind_fixed(Environment *environment, Name name, Value *value, bool is_box) 
     environment->variables = variables;
 }
 
-static Value *look_up(const Environment *environment, Name name) {
+static Value *look_up(const Environment *environment, const Ast *name) {
     EACH (variable, environment->variables)
-        if (variable->name == name) return variable->needs_box ? NULL : variable->fixed;
-    return binding_peek(module_binding(environment->context->module, name));
+        if (variable->name == name->text && !name->value)
+            return variable->needs_box ? NULL : variable->fixed;
+    return binding_peek(binding_of_name(name, environment->context->module));
 }
 
 static bool is_plain_application(const Ast *node) {
@@ -50,7 +52,7 @@ static Value *apply_directly(const Environment *environment, const Ast *node) {
 Value *evaluate_in(const Environment *environment, Ast *node) {
     if (is_plain_application(node)) return apply_directly(environment, node);
     if (node->kind == AST_VALUE) return node->value;
-    Value *value = node->kind == AST_NAME ? look_up(environment, node->text) : NULL;
+    Value *value = node->kind == AST_NAME ? look_up(environment, node) : NULL;
     if (value) return value;
     Function *statement =
         resolve_statement(node, environment->context->module, SCOPE_FILE, environment->variables);
@@ -62,7 +64,7 @@ static bool is_type_or_variable(const Value *value) {
 }
 
 Type *evaluate_type(const Environment *environment, Ast *node) {
-    Value *value = evaluate_in(environment, node);
+    Value *value = placeholder_as_type(evaluate_in(environment, node));
     if (!is_type_or_variable(value))
         raise_at(node->span, "ArgumentError", "expected a type, but this is a value of type %s",
                  type_text(value->type));

@@ -30,6 +30,10 @@ Term *term_builtin(const char *name) { return term_constant(base_value(name)); }
 
 Term *term_named(TermKind kind, Name name) { return NEW(Term, .kind = kind, .name = name); }
 
+Term *term_for_name(const Ast *name) {
+    return name->value ? term_global(name->value, name->text) : term_named(TERM_NAME, name->text);
+}
+
 Term *term_use(Variable *variable) {
     return NEW(Term, .kind = TERM_VARIABLE, .variable = variable);
 }
@@ -72,6 +76,21 @@ Term *term_convert(Term *type, Term *value) {
     return finish(&steps,
                   TERM(TERM_IF, BUILTIN_TERM("isa", term_use(given), term_use(wanted)),
                        term_use(given), BUILTIN_TERM("typeassert", converted, term_use(wanted))));
+}
+
+Term *new_label(TermKind kind) { return term_new(kind, (TermList){0}); }
+
+Term *leave(Term *label, Term *value) {
+    Term *jump = TERM(TERM_LEAVE, value);
+    jump->target = label;
+    label->is_left = true;
+    return jump;
+}
+
+Term *close_label(Term *label, Term *body) {
+    if (label->kind == TERM_BLOCK && !label->is_left) return body;
+    PUSH(label->parts, body);
+    return label;
 }
 
 Variable *hold(TermList *steps, Term *value) {

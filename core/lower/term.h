@@ -118,6 +118,8 @@ Term *term_global(Module *module, Name name);
 Term *term_base(const char *name);
 Term *term_builtin(const char *name);
 Term *term_named(TermKind kind, Name name);
+// A NAME that `resolve` looks up, or the global that a `GlobalRef` names.
+Term *term_for_name(const Ast *name);
 Term *term_use(Variable *variable);
 // A call through `apply` if an argument is a SPLAT.
 Term *term_call(Term *callee, TermList arguments);
@@ -127,6 +129,12 @@ Term *term_scope(Term *body, bool is_soft);
 Term *term_val(Value *parameter);
 // `value` as an assignment to a variable of that type converts it.
 Term *term_convert(Term *type, Term *value);
+
+// A BLOCK or a LOOP, which gets its body from `close_label`. A BLOCK that nothing leaves is
+// dropped.
+Term *new_label(TermKind kind);
+Term *leave(Term *label, Term *value);
+Term *close_label(Term *label, Term *body);
 
 // These append to the steps of a sequence.
 Variable *hold(TermList *steps, Term *value);

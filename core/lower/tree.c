@@ -42,7 +42,15 @@ Ast *ast_string(const char *text) { return ast_value(string_from(text)); }
 Ast *ast_symbol(Name name) { return NEW(Ast, .kind = AST_SYMBOL, .text = name); }
 
 Ast *ast_base(const char *name) {
-    return NODE(AST_FIELD, ast_value(&base_module->header), ast_name(intern(name)));
+    return NEW(Ast, .kind = AST_NAME, .text = intern(name), .value = base_module);
+}
+
+Module *module_of_name(const Ast *node, Module *here) {
+    return node->kind == AST_NAME && node->value ? node->value : here;
+}
+
+Binding *binding_of_name(const Ast *name, Module *here) {
+    return module_binding(module_of_name(name, here), name->text);
 }
 
 Ast *ast_unsupported(const char *what) {
@@ -72,6 +80,10 @@ Ast *ast_map(Ast *node, Ast *(*rewrite)(Ast *node, void *context), void *context
     return result;
 }
 
+bool ast_is_form(const Ast *node, const char *head) {
+    return node->kind == AST_FORM && strcmp(node->text, head) == 0;
+}
+
 bool ast_is_name(const Ast *node, const char *name) {
     return node->kind == AST_NAME && strcmp(node->text, name) == 0;
 }
@@ -82,14 +94,14 @@ bool ast_is_call_of(const Ast *node, const char *name, size_t argument_count) {
 }
 
 bool ast_mentions(const Ast *node, Name name) {
-    if (node->kind == AST_NAME) return node->text == name;
+    if (node->kind == AST_NAME) return node->text == name && !node->value;
     EACH (part, node->children)
         if (ast_mentions(part, name)) return true;
     return false;
 }
 
 static void collect_new_names(const Ast *node, NameList *names, Map *seen) {
-    if (node->kind == AST_NAME && !map_get(seen, node->text)) {
+    if (node->kind == AST_NAME && !node->value && !map_get(seen, node->text)) {
         map_put(seen, node->text, node);
         PUSH(*names, node->text);
     }
@@ -107,7 +119,7 @@ void ast_collect_names(const Ast *node, NameList *names) {
 void ast_collect_targets(const Ast *target, NameList *names) {
     switch (target->kind) {
     case AST_NAME:
-        if (!ast_is_name(target, "_")) PUSH(*names, target->text);
+        if (!ast_is_name(target, "_") && !target->value) PUSH(*names, target->text);
         break;
     case AST_DECLARATION:
     case AST_CURLY:

@@ -5,7 +5,8 @@
 #pragma once
 
 #include "core/lower/subject.h"
-#include "core/runtime/value.h"
+#include "core/runtime/module.h"
+#include "core/syntax/build.h"
 
 #include <stdnoreturn.h>
 
@@ -15,8 +16,7 @@ enum {
     AST_MAYBE_VIEW = 1 << 17, // an INDEX under `@views`
     AST_INLINE = 1 << 18,     // a FUNCTION or LAMBDA
     AST_NOINLINE = 1 << 19,
-    AST_IS_DEFINED = 1 << 20, // a NAME under `@isdefined`
-    AST_ENCODED = 1 << 21,    // a VALUE that points to a prelude method's encoded body
+    AST_ENCODED = 1 << 21, // a VALUE that points to a prelude method's encoded body
 };
 
 static inline Ast *child(const Ast *node, size_t index) { return node->children.items[index]; }
@@ -26,6 +26,7 @@ AstList children_from(const Ast *node, size_t first);
 
 #define ASTS(...) ast_list((Ast *[]){__VA_ARGS__}, sizeof((Ast *[]){__VA_ARGS__}) / sizeof(Ast *))
 #define NODE(kind, ...) ast_node(kind, ASTS(__VA_ARGS__))
+#define FORM_NODE(head, arguments) ast_form(head, (Span){0}, arguments)
 #define BASE_CALL(name, ...) NODE(AST_CALL, ast_base(name), __VA_ARGS__)
 
 AstList ast_list(Ast *const *items, size_t count);
@@ -47,6 +48,12 @@ Ast *ast_marked(const Ast *node, unsigned flags);
 // The node with each child rewritten. It is the same node if no child changes.
 Ast *ast_map(Ast *node, Ast *(*rewrite)(Ast *node, void *context), void *context);
 
+// The module that a `GlobalRef` names, and for any other node `here`.
+Module *module_of_name(const Ast *node, Module *here);
+// The global that a NAME stands for in that module.
+Binding *binding_of_name(const Ast *name, Module *here);
+
+bool ast_is_form(const Ast *node, const char *head);
 bool ast_is_name(const Ast *node, const char *name);
 bool ast_is_call_of(const Ast *node, const char *name, size_t argument_count);
 bool ast_mentions(const Ast *node, Name name);

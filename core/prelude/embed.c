@@ -136,6 +136,7 @@ static void add_statement(Ast *statement, size_t file) {
         // A string above a bare name documents what C defines.
         if (child(statement, 1)->kind != AST_NAME) add_statement(child(statement, 1), file);
         break;
+    case AST_MACRO_DEFINITION: add_statement(macro_as_function(statement), file); break;
     case AST_FUNCTION: PUSH(methods, ((Item){statement, ROLE_METHOD, file})); break;
     case AST_STRUCT:
     case AST_ABSTRACT:

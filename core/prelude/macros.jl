@@ -1,10 +1,5 @@
 # What lowering and the built-in macros call. Tests are in testing.jl, and `@printf` in printf.jl.
 
-export include
-
-"`include(path)` runs a file in the current module, and gives the value of its last statement."
-include
-
 # `new(values...)`
 new_converted(T, values) = new_struct(T, tuple_map(
     (i, x) -> convert(fieldtype(T, i), x), index_tuple(nfields(values)), values)...)

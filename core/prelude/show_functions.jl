@@ -28,9 +28,10 @@ function show(io::IO, ::PlainText, f::Function)
     (is_compact(io) || f isa Union{Returns,Splat,ComposedFunction}) && return show(io, f)
     count = length(methods(f))
     kind = is_builtin(f) ? "built-in function" :
-        string("generic function with ", counted(count, "method"))
+        string(is_macro(f) ? "macro" : "generic function", " with ", counted(count, "method"))
     print(io, is_callable_struct(f) ? string("(::", typeof(f), ")") : f, " (", kind, ")")
 end
+is_macro(f) = !is_callable_struct(f) && startswith(String(nameof(f)), "@")
 counted(count, noun) = string(count, " ", noun, count == 1 ? "" : "s")
 
 function show(io::IO, list::MethodList)

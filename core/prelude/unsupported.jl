@@ -38,16 +38,15 @@ acosh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(acosh, A)
 atanh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(atanh, A)
 
 const UNSUPPORTED_NAMES = "
- // @Kwargs @MIME_str @activate @allocations @async @atomic @atomiconce @atomicreplace @atomicswap
- @b_str @benchmark @big_str @ccall @cfunction @cmd @coalesce @deprecate @enum @eval @functionloc
- @generated @gensym @goto @html_str @int128_str @invoke @invokelatest @label @lazy_str @locals @lock
- @lock_conflicts @logmsg @macroexpand @macroexpand1 @main @nexprs @nloops @ntuple @polly @profile
- @r_str @raw_str @s_str @showtime @something @spawn @sync @task @test_deprecated @test_logs
- @test_nowarn @test_warn @text_str @threadcall @time_imports @timed @timev @trace_compile
- @trace_dispatch @uint128_str @v_str @world AbstractChannel AbstractDisplay AbstractMatch
- AbstractPattern AbstractSlices Atomic AtomicMemory AtomicMemoryRef BLAS Bidiagonal BigFloat BigInt
- BitSet BunchKaufman C_NULL CapturedException Cchar Cdouble Cfloat Channel Cholesky CholeskyPivoted
- Cint Cintmax_t Clong Clonglong Cmd ColumnNorm ComplexF16 CompositeException
+ // @Kwargs @activate @allocations @async @atomic @atomiconce @atomicreplace @atomicswap @b_str
+ @benchmark @big_str @ccall @cfunction @cmd @coalesce @deprecate @enum @functionloc @html_str
+ @int128_str @invoke @invokelatest @lazy_str @locals @lock @lock_conflicts @logmsg @main @nexprs
+ @nloops @ntuple @polly @profile @r_str @s_str @showtime @something @spawn @sync @task
+ @test_deprecated @test_logs @test_nowarn @test_warn @text_str @threadcall @time_imports @timed
+ @timev @trace_compile @trace_dispatch @uint128_str @v_str @world AbstractChannel AbstractDisplay
+ AbstractMatch AbstractPattern AbstractSlices Atomic AtomicMemory AtomicMemoryRef BLAS Bidiagonal
+ BigFloat BigInt BitSet BunchKaufman C_NULL CapturedException Cchar Cdouble Cfloat Channel Cholesky
+ CholeskyPivoted Cint Cintmax_t Clong Clonglong Cmd ColumnNorm ComplexF16 CompositeException
  ConcurrencyViolationError Condition Cptrdiff_t Cshort Csize_t Cssize_t Cstring Cuchar Cuint
  Cuintmax_t Culong Culonglong Cushort Cvoid Cwchar_t Cwstring DEPOT_PATH DenseVecOrMat Diagonal Docs
  ENDIAN_BOM ENV Eigen Enum ExponentialBackOff Factorization Filesystem Float16 GeneralizedEigen
@@ -71,34 +70,33 @@ const UNSUPPORTED_NAMES = "
  copyuntil cosc cotd count! cp cscd ctime ctruncate current_exceptions current_task denominator
  detach detect_ambiguities detect_unbound_args diagview digits! dirname disable_sigint diskstat
  displayable download dump eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
- errormonitor esc eval evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode
- filesize finalize finalizer findmax! findmin! fullname functionloc gensym get_zero_subnormals
- getglobal gethostname getpid givens gperm hardlink hasmethod hermitianpart hermitianpart!
- hessenberg hessenberg! hex2bytes hex2bytes! homedir htol hton hvncat ignorestatus in!
- include_dependency include_string inertia instances invoke isabspath isblockdev ischardev isconst
- isdefinedglobal isdir isdirpath isdispatchtuple isexecutable isfifo isfull isimmutable
- isinteractive islink islocked ismarked ismount ispath isposdef isposdef! isprimitivetype isreadable
- isreadonly isready issetgid issetuid issocket issticky isstructtype issuccess istaskdone
- istaskfailed istaskstarted istextmime isunordered iswritable joinpath kill kron! ldiv! ldlt ldlt!
- lock logabsdet logdet logrange lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq!
- lstat ltoh ltruncate lu lu! lyap macroexpand mark match mean! median! memoryref methodswith mkdir
- mkpath mktemp mktempdir modifyfield! modifyglobal! modifyproperty! mtime mv names nextprod normpath
- notify ntoh nullspace numerator operm opnorm ordschur ordschur! parentmodule partialsortperm!
- pathof peakflops peek pinv pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay
- precompile process_exited process_running promote_shape pushdisplay put! pwd qr qr! quantile!
- randcycle randcycle! randexp! randperm! randsubseq randsubseq! rank rationalize rdiv! read!
- readavailable readbytes! readdir readeach readlink readuntil realpath redirect_stderr
- redirect_stdin redirect_stdio redirect_stdout redisplay reenable_sigint reflect! relpath rem2pi
- replacefield! replaceglobal! replaceproperty! reset retry reverseind rotate! rounding rtruncate run
- samefile schedule schur schur! secd set_zero_subnormals setcpuaffinity setenv setfieldonce!
- setglobal! setglobalonce! setprecision setpropertyonce! setrounding showable skip skipchars sleep
- splitdir splitdrive splitext splitpath stacktrace stat stdin stdm subtypes success summarysize
- supertypes svd svd! svdvals svdvals! swapfield! swapglobal! swapproperty! sylvester symlink
- systemerror task_local_storage tempdir timedwait touch transcode transpose! tril! triu! truncate
- trylock typeintersect unescape_string unlock unmark unsafe_convert unsafe_copyto! unsafe_load
- unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store! unsafe_string
- unsafe_swap! unsafe_wrap unsafe_write uperm varinfo varm versioninfo wait waitall waitany walkdir
- widemul withenv yield yieldto
+ errormonitor evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize
+ finalize finalizer findmax! findmin! fullname functionloc get_zero_subnormals getglobal gethostname
+ getpid givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg!
+ hex2bytes hex2bytes! homedir htol hton hvncat ignorestatus in! include_dependency inertia instances
+ invoke isabspath isblockdev ischardev isconst isdefinedglobal isdir isdirpath isdispatchtuple
+ isexecutable isfifo isfull isimmutable isinteractive islink islocked ismarked ismount ispath
+ isposdef isposdef! isprimitivetype isreadable isreadonly isready issetgid issetuid issocket
+ issticky isstructtype issuccess istaskdone istaskfailed istaskstarted istextmime isunordered
+ iswritable joinpath kill kron! ldiv! ldlt ldlt! lock logabsdet logdet logrange lowrankdowndate
+ lowrankdowndate! lowrankupdate lowrankupdate! lq lq! lstat ltoh ltruncate lu lu! lyap mark match
+ mean! median! memoryref methodswith mkdir mkpath mktemp mktempdir modifyfield! modifyglobal!
+ modifyproperty! mtime mv names nextprod normpath notify ntoh nullspace numerator operm opnorm
+ ordschur ordschur! parentmodule partialsortperm! pathof peakflops peek pinv pipeline pkgdir
+ pkgversion pointer pointer_from_objref popdisplay precompile process_exited process_running
+ promote_shape pushdisplay put! pwd qr qr! quantile! randcycle randcycle! randexp! randperm!
+ randsubseq randsubseq! rank rationalize rdiv! read! readavailable readbytes! readdir readeach
+ readlink readuntil realpath redirect_stderr redirect_stdin redirect_stdio redirect_stdout redisplay
+ reenable_sigint reflect! relpath rem2pi replacefield! replaceglobal! replaceproperty! reset retry
+ reverseind rotate! rounding rtruncate run samefile schedule schur schur! secd set_zero_subnormals
+ setcpuaffinity setenv setfieldonce! setglobal! setglobalonce! setprecision setpropertyonce!
+ setrounding showable skip skipchars sleep splitdir splitdrive splitext splitpath stacktrace stat
+ stdin stdm subtypes success summarysize supertypes svd svd! svdvals svdvals! swapfield! swapglobal!
+ swapproperty! sylvester symlink systemerror task_local_storage tempdir timedwait touch transcode
+ transpose! tril! triu! truncate trylock typeintersect unescape_string unlock unmark unsafe_convert
+ unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace!
+ unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write uperm varinfo varm versioninfo
+ wait waitall waitany walkdir widemul withenv yield yieldto
 "
 
 # Those that are reached only through their module, as in `Base.Semaphore`.

@@ -125,6 +125,7 @@ void bootstrap(void) {
     declare_objects();
     base_module->header.type = types.module;
     main_module = module_new(intern("Main"), NULL);
+    module_add_evaluators(main_module);
     base_module->parent = main_module->parent = main_module;
     export_value("Base", &base_module->header);
     export_value("Main", &main_module->header);

@@ -1,6 +1,7 @@
 #include "core/runtime/error.h"
 
 #include "core/runtime/interpreter.h"
+#include "core/runtime/lacking.h"
 #include "core/runtime/runtime.h"
 
 #include <signal.h>
@@ -53,6 +54,15 @@ void move_elements(void *to, const void *from, size_t count, size_t size) {
     if (bytes) memmove(target, source, bytes);
 }
 
+void run_interruptibly(void (*work)(void *context), void *context) {
+    int outer = shelter_depth;
+    shelter_depth = 0;
+    update_limit();
+    work(context);
+    shelter_depth = outer;
+    update_limit();
+}
+
 void run_uninterrupted(void (*work)(void *context), void *context) {
     shelter_depth++;
     update_limit();
@@ -97,12 +107,11 @@ void raise_again(void) {
 
 Error error_here(Value *exception) {
     CallChain chain = current_call_chain();
-    return (Error){.exception = exception,
-                   .span = chain.stops.count ? chain.stops.items[0].span : (Span){0},
-                   .chain = chain};
+    return (Error){.exception = exception, .span = innermost_place(&chain), .chain = chain};
 }
 
 void raise_value(Value *exception) {
+    if (is_skipping()) exception = blame_placeholder(exception);
     current_error = error_here(exception);
     raise_again();
 }

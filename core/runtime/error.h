@@ -69,3 +69,5 @@ bool interrupt_is_requested(void);
 void set_stack_floor(uintptr_t address);
 // Runs work that must not stop half-way: an interrupt waits, and the stack has room to spare.
 void run_uninterrupted(void (*work)(void *context), void *context);
+// Runs the program's own code in the middle of such work, which must be ready for it to raise.
+void run_interruptibly(void (*work)(void *context), void *context);

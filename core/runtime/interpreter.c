@@ -287,8 +287,9 @@ Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     if (instance->is_compiled && may_run_compiled(instance))
         return call_compiled(instance, arguments);
     Lambda *lambda = instance->method->lambda;
-    const IrFunction *code = lambda->code ? lambda->code : lambda_code(lambda);
-    if (!instance->heat && lambda->module == base_module)
+    const IrFunction *code =
+        lambda->code && !lambda->generate ? lambda->code : instance_code(instance);
+    if (!instance->heat && lambda->module == base_module && !lambda->generate)
         instance->shortcut = wrapped_builtin(lambda);
     uint64_t start = steps;
     Value *result = run_function(code, instance, arguments, count, NULL);

@@ -13,6 +13,7 @@ core_sources += files(
   'dispatch.c',
   'error.c',
   'interpreter.c',
+  'lacking.c',
   'layout.c',
   'method.c',
   'module.c',

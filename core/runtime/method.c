@@ -22,6 +22,11 @@ IrFunction *lambda_code(Lambda *lambda) {
     return lambda->code;
 }
 
+IrFunction *instance_code(const Instance *instance) {
+    Lambda *lambda = instance->method->lambda;
+    return lambda->generate ? lambda->generate(instance) : lambda_code(lambda);
+}
+
 static void run_load(void *context) {
     MethodTable *table = context;
     void (*load)(MethodTable *) = table->load;
@@ -149,5 +154,5 @@ const char *method_signature_text(const Method *method) {
 const char *method_text(const Method *method) {
     Span span = method->lambda->span;
     if (!span.source) return method_signature_text(method);
-    return format("%s @ %s:%d", method_signature_text(method), span.source->name, span_line(span));
+    return format("%s @ %s:%d", method_signature_text(method), span_file(span), span_line(span));
 }

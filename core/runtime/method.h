@@ -9,6 +9,7 @@
 
 typedef struct IrFunction IrFunction;
 typedef struct Inferred Inferred;
+typedef struct Instance Instance;
 
 // The code of a method, or of a top-level statement.
 typedef struct Lambda {
@@ -23,6 +24,9 @@ typedef struct Lambda {
     IrFunction *code;           // read it with `lambda_code`
     IrFunction *(*lower)(struct Lambda *lambda);
     void *lower_context;
+    // Gives the code of each instance of a generated method, in place of `code`. It may raise.
+    IrFunction *(*generate)(const Instance *instance);
+    void *generate_context;
 } Lambda;
 
 typedef struct Method {
@@ -32,7 +36,6 @@ typedef struct Method {
     struct Method *replaced; // what earlier worlds have in its place, or NULL
 } Method;
 
-typedef struct Instance Instance;
 // Takes the leaves of the arguments in `words`, and leaves those of the result there.
 typedef void Entry(uint64_t *words, Instance *instance);
 
@@ -67,6 +70,8 @@ extern Value *keyword_call; // `kwcall`
 // A new generic function with no methods.
 Value *function_new(Name name, Module *module);
 IrFunction *lambda_code(Lambda *lambda);
+// The code of its method, or what that generates for it.
+IrFunction *instance_code(const Instance *instance);
 
 // Adds a method, or replaces the one with the same signature, from that world on.
 void method_add(Type *signature, Lambda *lambda, World world);

@@ -2,6 +2,7 @@
 
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
+#include "core/runtime/lacking.h"
 #include "core/runtime/runtime.h"
 
 Module *base_module, *main_module;
@@ -10,6 +11,19 @@ Module *module_new(Name name, Module *parent) {
     Module *module = NEW(Module, .header = {types.module}, .name = name, .parent = parent);
     if (base_module) PUSH(module->usings, base_module);
     return module;
+}
+
+static void load_evaluator(Binding *binding) {
+    binding_define(binding, CALL_BASE(binding->load_context, &binding->module->header));
+}
+
+void module_add_evaluators(Module *module) {
+    static const char *const evaluators[][2] = {{"eval", "EvalInto"}, {"include", "IncludeInto"}};
+    for (size_t i = 0; i < COUNT(evaluators); i++) {
+        Binding *binding = module_binding(module, intern(evaluators[i][0]));
+        binding->load = load_evaluator;
+        binding->load_context = (void *)evaluators[i][1];
+    }
 }
 
 Binding *module_binding(Module *module, Name name) {
@@ -77,8 +91,15 @@ Value *binding_peek(Binding *binding) {
     return value;
 }
 
+bool binding_is_unsupported(const Binding *binding) {
+    bool is_in_library = binding->module == base_module || binding->module->is_part_of_base;
+    return unbox_bool(
+        CALL_BASE("is_unsupported", symbol_new(binding->name), box_bool(is_in_library)));
+}
+
 Value *binding_get(Binding *binding) {
     Value *value = binding_peek(binding);
+    if (!value) value = placeholder_for(binding);
     if (value) return value;
     Value *fields[] = {symbol_new(binding->name), &binding->module->header};
     const Binding *found = binding->is_declared ? NULL : latest_export(binding);
@@ -86,8 +107,8 @@ Value *binding_get(Binding *binding) {
         Value *rivals[] = {&rival_of(found, binding)->header, &found->module->header};
         fields[1] = tuple_new(rivals, COUNT(rivals));
     }
-    bool is_in_library = binding->module == base_module || binding->module->is_part_of_base;
-    if (unbox_bool(CALL_BASE("is_unsupported", fields[0], box_bool(is_in_library))))
+    refuse_if_lacking(binding);
+    if (binding_is_unsupported(binding))
         raise_message("UnsupportedError", "`%s` is outside dotlens's subset of Julia",
                       binding->name);
     raise_new("UndefVarError", fields, COUNT(fields));

@@ -35,6 +35,7 @@ struct Module {
     Map bindings_by_name;
     LIST(Binding *) bindings;
     LIST(Module *) usings;
+    bool is_lacking;      // a package that dotlens does not have; see lacking.h
     bool is_part_of_base; // like Iterators, it sees the names that Base does not export too
 };
 
@@ -42,6 +43,8 @@ extern Module *base_module, *main_module;
 
 // The new module uses Base.
 Module *module_new(Name name, Module *parent);
+// Gives a module of the program an `eval` and an `include` of its own.
+void module_add_evaluators(Module *module);
 // The module's own entry for a name, made on first mention.
 Binding *module_binding(Module *module, Name name);
 
@@ -49,6 +52,8 @@ Binding *module_binding(Module *module, Name name);
 Binding *binding_resolve(Binding *binding);
 // The value in the current world, or NULL when the name has none.
 Value *binding_peek(Binding *binding);
+// Whether Julia has the name, where dotlens has none.
+bool binding_is_unsupported(const Binding *binding);
 // Raises when the name has no value.
 Value *binding_get(Binding *binding);
 void binding_assign(Binding *binding, Value *value);

@@ -30,6 +30,15 @@ CallChain current_call_chain(void) {
     return chain;
 }
 
+Span innermost_place(const CallChain *chain) {
+    return chain->stops.count ? chain->stops.items[0].span : (Span){0};
+}
+
+Span current_place(void) {
+    CallChain chain = current_call_chain();
+    return innermost_place(&chain);
+}
+
 // The functions that macros and comprehensions wrap around code are not calls that the user made.
 static bool is_wrapper(const Method *method) {
     return method && !method->lambda->signature_span.source;
@@ -43,7 +52,7 @@ void write_call_chain(Text *out, const CallChain *chain) {
         if (is_wrapper(stop.method)) continue;
         Name name = stop.method ? stop.method->lambda->name : "top-level code";
         text_format(out, "  in %s at %s:%d:%d", *name == '#' ? "an anonymous function" : name,
-                    stop.span.source->name, span_line(stop.span), span_column(stop.span));
+                    span_file(stop.span), span_line(stop.span), span_column(stop.span));
         if (stop.repeats > 1) text_format(out, " (%zu times)", stop.repeats);
         text_append(out, "\n");
     }

@@ -29,5 +29,9 @@ typedef struct {
 
 bool origin_is_users(const struct Origin *origin);
 CallChain current_call_chain(void);
+// The user's innermost expression in the chain, or nowhere.
+Span innermost_place(const CallChain *chain);
+// The same for the code that is running.
+Span current_place(void);
 // A line for each stop, or nothing when no method is among them.
 void write_call_chain(Text *out, const CallChain *chain);

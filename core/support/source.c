@@ -18,6 +18,20 @@ Source *source_new(const char *name, const char *text, size_t length) {
     return NEW(Source, .name = name, .text = copy.bytes, .length = length);
 }
 
+bool span_contains(Span outer, Span inner) {
+    return inner.source == outer.source && outer.start <= inner.start && inner.end <= outer.end;
+}
+
+Span span_written(Span span) {
+    if (!is_made_up(span)) return span;
+    Span written = span.source->provenance.items[0].written;
+    EACH (part, span.source->provenance)
+        if (span_contains(part.printed, span)) written = part.written;
+    return span_written(written);
+}
+
+const char *span_file(Span span) { return span_written(span).source->name; }
+
 const char *span_text(Span span) {
     Text text = {0};
     if (span.source)
@@ -43,8 +57,7 @@ static void index_lines(Source *source) {
     source->line_count = starts.count;
 }
 
-int span_line(Span span) {
-    if (!span.source) return 0;
+static int own_line(Span span) {
     if (!span.source->line_starts) index_lines(span.source);
     size_t low = 0, high = span.source->line_count;
     while (high - low > 1) {
@@ -55,10 +68,12 @@ int span_line(Span span) {
     return (int)low + 1;
 }
 
+int span_line(Span span) { return span.source ? own_line(span_written(span)) : 0; }
+
 Span span_whole_line(Span span) {
     Source *source = span.source;
     if (!source) return span;
-    size_t line = (size_t)span_line(span);
+    size_t line = (size_t)own_line(span);
     uint32_t start = source->line_starts[line - 1];
     uint32_t end = line < source->line_count ? source->line_starts[line] - 1 : source->length;
     if (end > start && source->text[end - 1] == '\r') end--;
@@ -67,6 +82,7 @@ Span span_whole_line(Span span) {
 
 int span_column(Span span) {
     if (!span.source) return 0;
+    span = span_written(span);
     uint32_t start = span_whole_line(span).start;
     return (int)count_characters(span.source->text + start, span.start - start) + 1;
 }
@@ -92,6 +108,10 @@ static Span excerpt_around(Span span) {
 
 void span_underline(Text *out, Span span) {
     if (!span.source) return;
+    if (is_made_up(span)) {
+        span_underline(out, span_written(span));
+        text_append(out, "  which gives\n");
+    }
     Span line = excerpt_around(span);
     const char *text = span.source->text;
     uint32_t end = span.end < line.end ? span.end : line.end;

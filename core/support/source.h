@@ -1,19 +1,13 @@
 // Source text, and places in it.
 #pragma once
 
+#include "core/support/memory.h"
 #include "core/support/text.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct {
-    const char *name; // a path, "prelude/math.jl" or "REPL[3]"
-    const char *text; // UTF-8
-    size_t length;
-    bool is_prelude;
-    const uint32_t *line_starts; // built on first use
-    size_t line_count;
-} Source;
+typedef struct Source Source;
 
 // Bytes [start, end) of a source. A span with no source is nowhere.
 typedef struct {
@@ -21,20 +15,45 @@ typedef struct {
     uint32_t start, end;
 } Span;
 
+// Text that dotlens has printed for made-up code, and the text from which that code came.
+typedef struct {
+    Span printed, written;
+} Provenance;
+
+struct Source {
+    const char *name; // a path, "prelude/math.jl" or "REPL[3]"
+    const char *text; // UTF-8
+    size_t length;
+    bool is_prelude;
+    const uint32_t *line_starts; // built on first use
+    size_t line_count;
+    // Of code that a macro or a program has made. Outer parts come before those inside them.
+    LIST(Provenance) provenance;
+    struct Ast *syntax; // the tree that was printed
+};
+
 static inline bool is_users_span(Span span) { return span.source && !span.source->is_prelude; }
 
 // Copies the text.
 Source *source_new(const char *name, const char *text, size_t length);
 
+bool span_contains(Span outer, Span inner);
+// Where the user can see it: for made-up code, the macro call or the quote that it came from.
+Span span_written(Span span);
+static inline bool is_made_up(Span span) { return span.source && span.source->provenance.count; }
+
 const char *span_text(Span span);
 // The same, with each run of white space as one space.
 const char *span_one_line(Span span);
-// Lines and columns count from 1, and columns count characters.
+// These three are of the written span. Lines and columns count from 1, and columns count
+// characters.
+const char *span_file(Span span);
 int span_line(Span span);
 int span_column(Span span);
 // The whole line on which the span starts, without its line break.
 Span span_whole_line(Span span);
-// Appends the span's first line and, below it, carets under the span. Both lines are indented.
+// Appends the span's first line and, below it, carets under the span. Both lines are indented. For
+// made-up code, the written span comes first.
 void span_underline(Text *out, Span span);
 extern size_t excerpt_columns; // of the window, which a line that wrapped would not line up in
 

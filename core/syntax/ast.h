@@ -97,6 +97,7 @@ typedef enum {
     AST_ELSEIF = 1 << 13,    // an IF
     AST_LONG_FORM = 1 << 14, // a LAMBDA written with `function`
     AST_BARE = 1 << 15,      // a MODULE
+    AST_REWRITTEN = 1 << 20, // made from an `Expr` that differs from the text at its span
 } AstFlag;
 
 typedef enum {

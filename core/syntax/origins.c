@@ -56,6 +56,8 @@ static Ast *reconciled(const Ast *node, const Ast *original) {
 
 Ast *ast_with_origin(const Ast *node, const Ast *origin) {
     Ast *result = reconciled(node, origin);
-    if (result != origin) result->span = origin->span;
+    if (result == origin) return result;
+    result->span = origin->span;
+    result->flags |= AST_REWRITTEN;
     return result;
 }

@@ -101,6 +101,7 @@ static Span excerpt_of(const Inspection *inspection, Span span) {
 
 static void add_advice(Listing *listing, const Finding *finding) {
     const char *verb = strcmp(finding->kind, "julia-differs") == 0 ? "in Julia" : "try";
+    if (is_made_up(finding->span)) verb = format("%s, in the code that this gives", verb);
     if (!finding->fix && !finding->caveat) return;
     char *advice = (char *)(finding->fix && finding->caveat
                                 ? format("%s (%s)", finding->fix, finding->caveat)
@@ -110,7 +111,7 @@ static void add_advice(Listing *listing, const Finding *finding) {
 }
 
 static void add_problem(Listing *listing, const Inspection *inspection, const Finding *finding) {
-    Span span = finding->span;
+    Span span = span_written(finding->span);
     listing_break(listing);
     if (!span.source) {
         listing_add(listing, LINE_PROBLEM, span, "  In %s, %s", inspection->source,
@@ -118,7 +119,7 @@ static void add_problem(Listing *listing, const Inspection *inspection, const Fi
         return;
     }
     if (!span_contains(inspection->span, span))
-        listing_add(listing, LINE_PROSE, span, "  %s:%d", span.source->name, span_line(span));
+        listing_add(listing, LINE_PROSE, span, "  %s:%d", span_file(span), span_line(span));
     Span line = excerpt_of(inspection, span);
     char *text = (char *)span_text(line);
     for (char *tab = NULL; (tab = strchr(text, '\t'));) *tab = ' ';
@@ -129,16 +130,19 @@ static void add_problem(Listing *listing, const Inspection *inspection, const Fi
     text_repeat(&carets, " ", display_width(text, before));
     text_repeat(&carets, "^", width ? width : 1);
     listing_add(listing, LINE_CODE, span, "  %s", text);
-    listing_add(listing, LINE_PROBLEM, span, "  %s %s", text_string(&carets), finding->message);
+    listing_add(listing, LINE_PROBLEM, span, "  %s %s", text_string(&carets),
+                is_made_up(finding->span)
+                    ? format("in `%s`, %s", brief(finding->span), finding->message)
+                    : finding->message);
     add_advice(listing, finding);
 }
 
 static void add_note(Listing *listing, const Inspection *inspection, const Finding *finding) {
     Span span = finding->span;
-    bool is_elsewhere = span.source && !span_contains(inspection->span, span);
+    bool is_elsewhere = span.source && !span_contains(inspection->span, span_written(span));
     listing_add(listing, LINE_PROSE, span, "Note on `%s`%s: %s.",
                 span.source ? brief(span) : inspection->source,
-                is_elsewhere ? format(" (%s:%d)", span.source->name, span_line(span)) : "",
+                is_elsewhere ? format(" (%s:%d)", span_file(span), span_line(span)) : "",
                 finding->message);
     add_advice(listing, finding);
 }

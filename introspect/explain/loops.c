@@ -135,7 +135,7 @@ static void find_scalar_loop(const Examined *loop) {
     const Origin *inner = nest->obstacle_origin;
     while (inner && !is_users_span(inner->span)) inner = inner->caller;
     const char *place = inner ? format(", at `%s` (%s:%d)", brief(inner->span),
-                                       inner->span.source->name, span_line(inner->span))
+                                       span_file(inner->span), span_line(inner->span))
                               : "";
     report(loop->explanation, PROBLEM, "not-vectorized", span.source ? span : loop->stage->span,
            "this %s%s, so the loop runs one element at a time",

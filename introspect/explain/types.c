@@ -9,7 +9,7 @@ static void report_instability(Explanation *explanation, Span span, const char *
                         span_line(found.span) != span_line(span);
     is_elsewhere |= found.span.source && found.span.source != span.source;
     const char *place =
-        is_elsewhere ? format(" (%s:%d)", found.span.source->name, span_line(found.span)) : "";
+        is_elsewhere ? format(" (%s:%d)", span_file(found.span), span_line(found.span)) : "";
     report(explanation, PROBLEM, "unstable", span, "%s: %s%s", subject, found.cause, place)
         ->caveat = found.remedy;
 }

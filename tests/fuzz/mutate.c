@@ -83,7 +83,9 @@ static Name library_name(void) {
 }
 
 static void fill_form(Text *out, const char *form, Span old, SpanList others) {
-    NameList macros = macro_names();
+    NameList macros = {0};
+    EACH (binding, base_module->bindings)
+        if (binding->name[0] == '@' && binding->is_exported) PUSH(macros, binding->name + 1);
     for (; *form; form++) {
         if (*form == '\\') text_append_bytes(out, ++form, 1);
         else if (*form == '$') text_append(out, span_text(old));

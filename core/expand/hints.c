@@ -1,0 +1,33 @@
+// Hints travel through macros as expressions, such as `Expr(:meta, :inline)`. Once no macro is left
+// to see them, they become flags.
+#include "core/expand/internal.h"
+
+static unsigned inlining_hint(const Ast *statement) {
+    unsigned flags = 0;
+    if (ast_is_form(statement, "meta"))
+        EACH (word, statement->children) {
+            if (ast_is_name(word, "inline")) flags |= AST_INLINE;
+            if (ast_is_name(word, "noinline")) flags |= AST_NOINLINE;
+        }
+    return flags;
+}
+
+static Ast *with_inlining_hints(Ast *function) {
+    const Ast *body = child(function, 1);
+    unsigned flags = 0;
+    if (body->kind == AST_BLOCK)
+        EACH (statement, body->children) flags |= inlining_hint(statement);
+    return flags ? ast_marked(function, flags) : function;
+}
+
+Ast *settle_form(Ast *node) {
+    if (node->kind == AST_FUNCTION || node->kind == AST_LAMBDA) return with_inlining_hints(node);
+    // A macro has made a signature of the left side.
+    if (node->kind == AST_ASSIGN && !node->text && !(node->flags & AST_DOTTED) &&
+        child(node, 0)->kind == AST_CALL)
+        return ast_from_expression(ast_to_expression(node));
+    if (node->kind != AST_FORM || node->children.count != 1) return node;
+    if (ast_is_form(node, "view")) return ast_marked(child(node, 0), AST_VIEW);
+    if (ast_is_form(node, "maybeview")) return ast_marked(child(node, 0), AST_MAYBE_VIEW);
+    return node;
+}

@@ -1,0 +1,39 @@
+// Expressions that have no node of their own. Most are made only by macros.
+#include "core/lower/desugar.h"
+
+static bool is_among(const Ast *node, const char *heads) {
+    return strstr(heads, format(" %s ", node->text));
+}
+
+static Term *desugar_is_defined(Ast *node) {
+    if (node->children.count != 1 || child(node, 0)->kind != AST_NAME)
+        raise_syntax(node, "`@isdefined` needs a name");
+    return TERM(TERM_IS_DEFINED, term_for_name(child(node, 0)));
+}
+
+// What the syntax is called, for those who wrote it.
+static const char *description_of(const Ast *node) {
+    if (ast_is_form(node, "primitive")) return "primitive types";
+    if (is_among(node, " braces bracescat ")) return "lists in braces";
+    if (ast_is_form(node, "meta")) return "generated functions that are local";
+    return format("expressions with the head `%s`", node->text);
+}
+
+static bool is_hint(const Ast *node) {
+    if (ast_is_form(node, "meta")) return !ast_mentions(node, intern("generated_only"));
+    return is_among(node, " inbounds loopinfo public ");
+}
+
+Term *desugar_form(const Context *context, Ast *node) {
+    if (is_hint(node)) return term_nothing();
+    if (ast_is_form(node, "boundscheck")) return term_constant(box_bool(true));
+    // Where a generator runs, its code has taken the place of the whole `if`.
+    if (ast_is_form(node, "generated")) return term_constant(box_bool(false));
+    if (ast_is_form(node, "isdefined")) return desugar_is_defined(node);
+    if (ast_is_form(node, "symbolicgoto")) return desugar_goto(context, node);
+    if (is_among(node, " latestworld latestworld-if-toplevel "))
+        return then_latest_world(context, term_nothing());
+    if (ast_is_form(node, "escape"))
+        raise_syntax(node, "`esc` has a meaning only in a macro's result");
+    return desugar(context, ast_unsupported(description_of(node)));
+}
