@@ -144,4 +144,6 @@ endif
 # `./dev bench` builds this with clang. It stands here so that the linter knows its flags.
 executable('limit', 'bench/limit.c', dependencies: dependency('openmp'), build_by_default: false)
 
+subdir('differential')
+
 subdir('fuzz')

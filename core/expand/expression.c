@@ -56,10 +56,13 @@ Binding *global_reference_binding(const Value *value) {
     return module_binding((Module *)field_get(value, 0), ((Symbol *)field_get(value, 1))->name);
 }
 
-Value *line_node_new(Span span) {
-    Value *fields[] = {box_int(span_line(span)),
-                       span.source ? symbol_new(intern(span_file(span))) : nothing_value};
+Value *line_node_at(int64_t line, Name file) {
+    Value *fields[] = {box_int(line), file ? symbol_new(file) : nothing_value};
     return struct_new(code_type(LINE_NUMBER_NODE), fields, COUNT(fields));
+}
+
+Value *line_node_new(Span span) {
+    return line_node_at(span_line(span), span.source ? intern(span_file(span)) : NULL);
 }
 
 bool is_line_node(const Value *value) { return value->type == code_type(LINE_NUMBER_NODE); }

@@ -23,6 +23,8 @@ Value *quote_node_value(const Value *value);
 Value *global_reference_new(Module *module, Name name);
 // NULL unless the value is a `GlobalRef`.
 Binding *global_reference_binding(const Value *value);
+// `file` may be NULL.
+Value *line_node_at(int64_t line, Name file);
 // The `LineNumberNode` of the span's first line.
 Value *line_node_new(Span span);
 bool is_line_node(const Value *value);

@@ -23,6 +23,12 @@ static bool is_implied_macro(const Binding *binding) {
     return false;
 }
 
+static Form *line_form(Value *node) {
+    const Value *file = field_get(node, 1);
+    return NEW(Form, FORM_LINE, file->type == types.symbol ? ((Symbol *)file)->name : NULL,
+               .line = unbox_int(field_get(node, 0)), .value = node);
+}
+
 Form *expression_form(Value *value) {
     check_stack();
     if (value->type == types.symbol) return NEW(Form, FORM_SYMBOL, .name = ((Symbol *)value)->name);
@@ -43,7 +49,7 @@ Form *expression_form(Value *value) {
     if (global)
         return NEW(Form, FORM_GLOBAL, global->name,
                    .value = is_implied_macro(global) ? NULL : global->module);
-    if (is_line_node(value)) return NEW(Form, FORM_LINE, .value = value);
+    if (is_line_node(value)) return line_form(value);
     if (value->type == nothing_value->type) return NEW(Form, FORM_NOTHING, .value = value);
     return NEW(Form, FORM_CONSTANT, .constant = constant_node(value));
 }

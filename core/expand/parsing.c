@@ -3,6 +3,7 @@
 #include "core/expand/expression.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
+#include "core/runtime/runtime.h"
 #include "core/syntax/parse.h"
 #include "core/syntax/spelling.h"
 
@@ -92,11 +93,23 @@ BUILTIN(operator_facts) {
     return tuple_new(facts, COUNT(facts));
 }
 
+// code_text(code, is_shown::Bool)
+BUILTIN(code_text) {
+    CodeStyle style = expect_bool(arguments[1]) ? CODE_SHOWN : CODE_PRINTED;
+    return string_from(form_text(expression_form(arguments[0]), style));
+}
+
+static const char *shown_value(void *value) {
+    return format("%s", expect_string(CALL_BASE("repr", value))->bytes);
+}
+
 void define_parsing_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"parse_source", parse_source, 2, 2, BUILTIN_EFFECTFUL},
         {"parse_next", parse_next, 4, 4, BUILTIN_EFFECTFUL},
+        {"code_text", code_text, 2, 2, BUILTIN_EFFECTFUL},
         {"operator_facts", operator_facts, 1, 1, BUILTIN_PURE},
     };
     builtins_define(specs, COUNT(specs));
+    embedded_value_text = shown_value;
 }

@@ -31,7 +31,7 @@ static Value *form_value(const Form *form) {
     case FORM_SYMBOL: return symbol_new(form->name);
     case FORM_GLOBAL:
         return global_reference_new(form->value ? form->value : base_module, form->name);
-    case FORM_LINE: return line_node_new(form->place);
+    case FORM_LINE: return line_node_at(form->line, form->name);
     case FORM_NOTHING: return nothing_value;
     case FORM_QUOTED: {
         const Form *inner = form_argument(form, 0);

@@ -68,6 +68,7 @@ prelude_files = files(
   'sets.jl',
   'show.jl',
   'show_arrays.jl',
+  'show_code.jl',
   'show_dictionaries.jl',
   'show_functions.jl',
   'show_text.jl',

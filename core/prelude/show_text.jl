@@ -91,11 +91,3 @@ function show(io::IO, ::PlainText, s::AbstractString)
 end
 
 is_identifier(text::String) = is_plain_name(text)::Bool && !(text in ("true", "false"))
-function show(io::IO, name::Symbol)
-    text = String(name)
-    (is_identifier(text) || text in (".", "?", "...", "\$")) && return print(io, ":", text)
-    is_operator_name(text)::Bool && text != "'" || return print(io, "Symbol(", repr(text), ")")
-    needs_brackets = endswith(text, "=") && !(text in ("<=", ">=", "!=", "===", "!==")) ||
-        text in (":", "::", "&&", "||", "=>")
-    needs_brackets ? print(io, ":(", text, ")") : print(io, ":", text)
-end

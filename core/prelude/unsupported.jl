@@ -69,7 +69,7 @@ const UNSUPPORTED_NAMES = "
  cond condskeel conj! const_arrayref contractuser copy_adjoint! copy_transpose! copyline copytrito!
  copyuntil cosc cotd count! cp cscd ctime ctruncate current_exceptions current_task denominator
  detach detect_ambiguities detect_unbound_args diagview digits! dirname disable_sigint diskstat
- displayable download dump eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
+ displayable download eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
  errormonitor evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize
  finalize finalizer findmax! findmin! fullname functionloc get_zero_subnormals getglobal gethostname
  getpid givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg!

@@ -24,6 +24,23 @@ bool ast_is_bare(const Ast *node, AstKind kind) {
     return node->kind == kind && !(node->flags & AST_PARENTHESIZED);
 }
 
+static const Ast *unescaped(const Ast *node) {
+    while (node->kind == AST_FORM && node->text == intern("escape") && node->children.count == 1)
+        node = node->children.items[0];
+    return node;
+}
+
+const Ast *ast_signature_core(const Ast *signature) {
+    signature = unescaped(signature);
+    while (signature->kind == AST_WHERE) signature = unescaped(signature->children.items[0]);
+    return signature->kind == AST_DECLARATION ? unescaped(signature->children.items[0]) : signature;
+}
+
+bool ast_is_signature(const Ast *target) {
+    const Ast *core = ast_signature_core(target);
+    return core->kind == AST_CALL && !(core->flags & (AST_DOTTED | AST_JUXTAPOSED));
+}
+
 Ast *ast_form(const char *head, Span span, AstList arguments) {
     return NEW(Ast, .kind = AST_FORM, .span = span, .children = arguments, .text = intern(head));
 }

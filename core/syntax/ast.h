@@ -131,6 +131,9 @@ struct Ast {
 Ast *ast_new(AstKind kind, Span span);
 // The node as Julia prints an expression, for `@show`, `@assert` and `@test`.
 const char *ast_unparse(const Ast *node);
+// Prints the tree as code into `source`, and returns a copy in which each node that had no span has
+// that of its text there. A NAME is printed without its module, and `#12#t` as `t`.
+Ast *ast_with_spans(const Ast *tree, Source *source);
 // The tree as an S-expression, for tests.
 const char *ast_dump(const Ast *node);
 

@@ -10,6 +10,10 @@ Ast *ast_with_text(AstKind kind, Span span, const char *text);
 Ast *ast_flagged(Ast *node, unsigned flags);
 // Whether the node is of this kind, and not in parentheses.
 bool ast_is_bare(const Ast *node, AstKind kind);
+// What lies under `where`, a return type and any `escape`.
+const Ast *ast_signature_core(const Ast *signature);
+// Whether an assignment to the node defines a method.
+bool ast_is_signature(const Ast *target);
 Ast *ast_form(const char *head, Span span, AstList arguments);
 Ast *ast_integer(int64_t number, Span span);
 Ast *ast_boolean(bool truth, Span span);

@@ -318,13 +318,6 @@ static Ast *fold_comparison(Chain *chain, Ast *first, uint32_t start) {
     return result;
 }
 
-// How many operands one call takes: `a + b + c` and `a:b:c` are single calls.
-static size_t most_operands(const Node *sign) {
-    if (sign->token->dotted) return 2;
-    if (node_is(sign, "+") || node_is(sign, "*") || node_is(sign, "++")) return SIZE_MAX;
-    return node_is(sign, ":") ? 3 : 2;
-}
-
 static Ast *fold_binary(Chain *chain, Ast *left, uint32_t start) {
     const Node *sign = take(chain);
     Precedence precedence = sign->token->precedence;
@@ -339,7 +332,8 @@ static Ast *fold_binary(Chain *chain, Ast *left, uint32_t start) {
     if (precedence == PRECEDENCE_ASSIGNMENT && !node_is(sign, "~"))
         return make_assignment(left, sign->token, right, span);
     Ast *call = binary_call(chain, sign, left, right, start);
-    while (call->children.count <= most_operands(sign) && upcoming(chain) == precedence &&
+    size_t most = dot_flag(sign) ? 2 : most_operands(sign->token->name);
+    while (call->children.count <= most && upcoming(chain) == precedence &&
            node_is(*chain->next, sign->token->name) && !dot_flag(*chain->next)) {
         take(chain);
         PUSH(call->children, fold(chain, tighter));

@@ -15,7 +15,7 @@ typedef enum {
     FORM_SYMBOL,   // name
     FORM_QUOTED,   // a `QuoteNode`. One argument. value: what it holds, or NULL
     FORM_GLOBAL,   // a `GlobalRef`. name. value: the module, or NULL for one that text implies
-    FORM_LINE,     // a `LineNumberNode`. value, or else the first line of `place`
+    FORM_LINE,     // a `LineNumberNode`. line. name: the file, or NULL. value, or NULL
     FORM_NOTHING,  // value, or NULL
     FORM_CONSTANT, // constant: a LITERAL, STRING or VALUE
 } FormKind;
@@ -28,7 +28,7 @@ struct Form {
     Name name;
     FormList arguments;
     const Ast *constant;
-    Span place;
+    int64_t line;
     void *value;       // a run-time Value
     const Ast *origin; // the node that it was made from, or NULL
 };
@@ -38,6 +38,18 @@ Form *ast_to_form(const Ast *node);
 // dropped from blocks. An `escape` around a part that has no node, such as the `i = a` of a `for`,
 // moves to the arguments of that part.
 Ast *ast_from_form(const Form *form);
+
+typedef enum {
+    CODE_SHOWN,   // as `show` writes it: `:(a + b)`
+    CODE_PRINTED, // as `print` does: `a + b`
+    CODE_PLAIN,   // the same without line numbers, and so with `x->y` on one line
+    CODE_LISTED,  // the same, with names as they were before hygiene
+} CodeStyle;
+
+// printer.c
+const char *form_text(const Form *form, CodeStyle style);
+// How a VALUE and the module of a global are written. The runtime sets it.
+extern const char *(*embedded_value_text)(void *value);
 
 // origins.c. The node with its origin's span, and with the origin's own nodes wherever they are
 // alike. It is the origin itself if nothing has changed.

@@ -22,7 +22,8 @@ static Ast *part(const Form *form, size_t index) {
 }
 
 static Ast *made_from(const Form *form, Ast *node) {
-    return node && form->origin ? ast_with_origin(node, form->origin) : node;
+    bool has_origin = node && form->origin && form->kind == FORM_COMPOUND; // as only an `Expr` has
+    return has_origin ? ast_with_origin(node, form->origin) : node;
 }
 
 static const Form *unescaped(const Form *form) {
@@ -87,7 +88,8 @@ static Ast *copy_with_flags(const Ast *node, unsigned set, unsigned cleared) {
 static Ast *read_quoted(const Form *form) {
     const Form *inner = form_argument(form, 0);
     if (inner->kind == FORM_SYMBOL) return ast_with_text(AST_SYMBOL, nowhere, inner->name);
-    if (inner->kind == FORM_CONSTANT || !form->value)
+    if (inner->constant && inner->constant->flags & AST_QUOTED) return (Ast *)inner->constant;
+    if (inner->constant || !form->value)
         return copy_with_flags(ast_from_form(inner), AST_QUOTED, 0);
     return NEW(Ast, .kind = AST_VALUE, .flags = AST_QUOTED, .value = form->value);
 }
@@ -240,11 +242,16 @@ static int64_t read_dimension(const Form *form, size_t *first) {
     return is_valid ? (int64_t)number->constant->bits : -1;
 }
 
+static bool is_typed(const Form *form) {
+    return strncmp(form->name, "typed_", strlen("typed_")) == 0;
+}
+
 static bool is_row(const Form *form) { return form_is(form, "row") || form_is(form, "nrow"); }
 
 // Whether each row has items, and joins them tighter than `outer`.
 static bool is_well_joined(const Form *form, int64_t outer) {
-    size_t first = strncmp(form->name, "typed_", strlen("typed_")) == 0;
+    syntax_poll();
+    size_t first = is_typed(form);
     int64_t dimension = read_dimension(form, &first);
     if (dimension < 0 || dimension >= outer || count(form) < first + is_row(form)) return false;
     for (size_t i = first; i < count(form); i++) {
@@ -254,23 +261,12 @@ static bool is_well_joined(const Form *form, int64_t outer) {
     return true;
 }
 
-static Ast *read_joined(const Form *form) {
-    size_t first = strncmp(form->name, "typed_", strlen("typed_")) == 0;
+static Ast *read_concatenation(const Form *form) {
+    if (!is_well_joined(form, HIGHEST_DIMENSION + 1)) return NULL;
+    size_t first = is_typed(form);
     Ast *node = MADE(AST_CONCATENATION, first ? part(form, 0) : absent());
     node->bits = (uint64_t)read_dimension(form, &first);
-    for (size_t i = first; i < count(form); i++) {
-        if (!is_row(unescaped(form_argument(form, i)))) {
-            PUSH(node->children, part(form, i));
-            continue;
-        }
-        const Form *row = opened_argument(form, i);
-        PUSH(node->children, made_from(row, ast_flagged(read_joined(row), AST_ROW)));
-    }
-    return node;
-}
-
-static Ast *read_concatenation(const Form *form) {
-    return is_well_joined(form, HIGHEST_DIMENSION + 1) ? read_joined(form) : NULL;
+    return ast_flagged(with_arguments(node, form, first), is_row(form) ? AST_ROW : 0);
 }
 
 static bool are_iterations(FormList forms, size_t first) {
@@ -316,7 +312,7 @@ static Ast *read_generator(const Form *form) {
 }
 
 static Ast *read_comprehension(const Form *form) {
-    size_t first = form_is(form, "typed_comprehension");
+    size_t first = is_typed(form);
     if (count(form) != first + 1) return NULL;
     const Form *generator = opened_argument(form, first);
     Ast *items = made_from(generator, read_generator(generator));
@@ -428,10 +424,11 @@ static Ast *read_definition(const Form *form) {
 static Ast *read_assignment(const Form *form, Operator sign) {
     size_t updating = strlen(sign.name) - 1;
     if (count(form) != 2 || sign.name[updating] != '=' || sign.name == intern(":=")) return NULL;
-    const Form *core = signature_core(form_argument(form, 0));
-    if (!updating && !sign.dotted && (form_is(core, "call") || form_is(core, "'")))
-        return ast_flagged(MADE(AST_FUNCTION, part(form, 0), part(form, 1)), AST_OPERATOR);
     Ast *node = MADE(AST_ASSIGN, part(form, 0), part(form, 1));
+    if (!updating && !sign.dotted && ast_is_signature(node->children.items[0])) {
+        node->kind = AST_FUNCTION;
+        return ast_flagged(node, AST_OPERATOR);
+    }
     if (updating) node->text = intern_bytes(sign.name, updating);
     return ast_flagged(node, sign.dotted ? AST_DOTTED : 0);
 }
@@ -492,6 +489,8 @@ static const struct {
     {".||", read_short_circuit},
     {"::", read_declaration},
     {"tuple", read_tuple},
+    {"row", read_concatenation},
+    {"nrow", read_concatenation},
     {"hcat", read_concatenation},
     {"vcat", read_concatenation},
     {"ncat", read_concatenation},

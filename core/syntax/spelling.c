@@ -185,6 +185,12 @@ bool is_unary_function(Operator found) {
     return found.unary && !found.syntactic && !strchr("$&", *found.name);
 }
 
+size_t most_operands(Name name) {
+    if (strcmp(name, "+") == 0 || strcmp(name, "*") == 0 || strcmp(name, "++") == 0)
+        return SIZE_MAX;
+    return strcmp(name, ":") == 0 ? 3 : 2;
+}
+
 bool associates_right(Precedence precedence) {
     return (precedence <= PRECEDENCE_AND && precedence != PRECEDENCE_COMMA) ||
            precedence == PRECEDENCE_PIPE_LEFT || precedence == PRECEDENCE_POWER;

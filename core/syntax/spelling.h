@@ -21,6 +21,8 @@ Operator operator_named(const char *name);
 Operator sign_named(const char *name);
 // Unlike `$x`, `&x` and `::T`, a use of it before an operand is a call.
 bool is_unary_function(Operator found);
+// How many operands one infix call takes: `a + b + c` and `a:b:c` are single calls.
+size_t most_operands(Name name);
 bool associates_right(Precedence precedence);
 
 size_t measure_name(const char *text);

@@ -6,6 +6,11 @@ static bool is_string(const Ast *node) {
            ast_is_bare(node, AST_INTERPOLATION);
 }
 
+// A name, or what interpolation may make one.
+static bool is_name(const Ast *node) {
+    return (node->kind == AST_NAME && !(node->flags & AST_DOTTED)) || node->kind == AST_DOLLAR;
+}
+
 // The `@doc text` with which a node ends, or NULL.
 static Ast *open_doc_macro(Ast *node) {
     if (!ast_is_bare(node, AST_MACRO) || !node->children.count) return NULL;
@@ -78,13 +83,7 @@ static Ast *as_block(Ast *body) {
                                    : ast_flagged(AST(AST_BLOCK, body->span, body), AST_IMPLIED);
 }
 
-// What lies under `where` and a return type.
-static const Ast *signature_core(const Ast *signature) {
-    while (signature->kind == AST_WHERE) signature = signature->children.items[0];
-    return signature->kind == AST_DECLARATION ? signature->children.items[0] : signature;
-}
-
-// In `f(x)::T where T` the `where` first binds to `T` alone, but it covers the signature.
+// In `function f(x)::T where T` the `where` first binds to `T` alone, but it covers the signature.
 static Ast *hoist_where(Ast *signature) {
     if (signature->kind != AST_DECLARATION || !ast_is_bare(LAST(signature->children), AST_WHERE))
         return signature;
@@ -100,14 +99,9 @@ static Ast *hoist_where(Ast *signature) {
     return outermost;
 }
 
-static bool is_signature(const Ast *target) {
-    const Ast *core = signature_core(target);
-    return core->kind == AST_CALL && !(core->flags & (AST_DOTTED | AST_JUXTAPOSED));
-}
-
 Ast *make_assignment(Ast *target, const Token *sign, Ast *value, Span span) {
     size_t updating = strlen(sign->name) - 1;
-    if (!updating && !sign->dotted && is_signature(target))
+    if (!updating && !sign->dotted && ast_is_signature(target))
         return ast_flagged(AST(AST_FUNCTION, span, target, as_block(value)), AST_OPERATOR);
     Ast *assignment = AST(AST_ASSIGN, span, target, value);
     if (sign->name[updating] != '=' || sign->name == intern(":="))
@@ -182,7 +176,7 @@ static void convert_catch(Converter *converter, const Node *block, Ast **slots) 
     AstList variables = {0};
     slots[1] = convert_bound_body(converter, block, &variables);
     EACH (variable, variables) {
-        if (variable_index || (variable->kind != AST_NAME && variable->kind != AST_DOLLAR))
+        if (variable_index || !is_name(variable))
             convert_fail(converter, variable->span,
                          "expected a variable after `catch`: put `;` before a statement");
         slots[0] = variable;
@@ -208,7 +202,7 @@ static Ast *convert_try(Converter *converter, const Node *compound) {
 
 static Ast *make_function(Converter *converter, AstKind kind, Ast *signature, Ast *body,
                           Span span) {
-    const Ast *core = signature_core(signature);
+    const Ast *core = ast_signature_core(signature);
     if (core->kind == AST_CALL || core->kind == AST_MACRO)
         return AST(kind, span, hoist_where(signature), body);
     bool is_anonymous = core->kind == AST_TUPLE ||
@@ -217,9 +211,7 @@ static Ast *make_function(Converter *converter, AstKind kind, Ast *signature, As
     if (kind == AST_FUNCTION && is_anonymous)
         return ast_flagged(AST(AST_LAMBDA, span, as_parameters(signature, true), body),
                            AST_LONG_FORM);
-    bool is_name = signature->kind == AST_NAME || signature->kind == AST_FIELD ||
-                   signature->kind == AST_DOLLAR;
-    if (body->children.count || !is_name)
+    if (body->children.count || !(is_name(signature) || signature->kind == AST_FIELD))
         convert_fail(converter, signature->span,
                      format("expected a signature such as `f(x)` after `%s`",
                             kind == AST_FUNCTION ? "function" : "macro"));
@@ -238,8 +230,7 @@ static Ast *make_struct(Ast *header, Ast *body, Span span) {
 
 static Ast *convert_module(Converter *converter, const Node *compound) {
     Ast *name = convert(converter, compound->children.items[1]);
-    if (name->kind != AST_NAME && name->kind != AST_DOLLAR)
-        convert_fail(converter, name->span, "expected the module's name");
+    if (!is_name(name)) convert_fail(converter, name->span, "expected the module's name");
     Ast *body = convert_statements(converter, compound->children.items[2], 0, true);
     return ast_flagged(AST(AST_MODULE, node_span(converter, compound), name, body),
                        node_is(compound, "module") ? 0 : AST_BARE);
@@ -299,7 +290,7 @@ static Ast *convert_imported(Converter *converter, const Node *node) {
     Ast *name = convert(converter, LAST(node->children));
     for (size_t i = node->children.count - 1; i-- > 0;)
         name = make_prefixed(converter, node->children.items[i], name, node->end);
-    if (name->kind != AST_NAME && name->kind != AST_DOLLAR)
+    if (!is_name(name) || name->text == intern("."))
         convert_fail(converter, name->span, "expected a name");
     return name;
 }

@@ -20,7 +20,10 @@ static Form *constant(const Ast *node) { return NEW(Form, FORM_CONSTANT, .consta
 
 static Form *truth(bool value) { return constant(ast_boolean(value, (Span){0})); }
 
-static Form *line(Span place) { return NEW(Form, FORM_LINE, .place = place); }
+static Form *line(Span place) {
+    return NEW(Form, FORM_LINE, place.source ? intern(span_file(place)) : NULL,
+               .line = span_line(place));
+}
 
 static Form *quoted(Form *form) {
     Form *result = NEW(Form, .kind = FORM_QUOTED);

@@ -1,7 +1,5 @@
 criterion = dependency('criterion')
+round_trip_source = files('round_trip.c')
 
-# Each file is a program, built with the part that it tests.
-foreach name, part : {'syntax': syntax}
-  program = executable(name, name + '.c', dependencies: [criterion, part])
-  test('unit-' + name, program, env: environment, timeout: 300)
-endforeach
+program = executable('syntax', 'syntax.c', round_trip_source, dependencies: [criterion, syntax])
+test('unit-syntax', program, env: environment, timeout: 300)

@@ -1,5 +1,6 @@
 // The front end: the shape of trees, errors, limits, and when input is complete.
 #include "core/syntax/parse.h"
+#include "tests/unit/round_trip.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -64,7 +65,8 @@ static const Case trees[] = {
     {"(a; b)", "(block a b)"},
     {"(x; k=1) -> x", "(lambda (tuple x (parameters (keyword k 1))) (block x))"},
     {"f(a) do x, y\n x end", "(call f (lambda (tuple x y) (block x)) a)"},
-    {"f(::T)::T where T<:R = 1",
+    {"f(x)::A where T = 1", "(function (declaration (call f x) (where A T)) (block 1))"},
+    {"function f(::T)::T where T<:R 1 end",
      "(function (where (declaration (call f (declaration _ T)) T) (call <: T R)) (block 1))"},
     {"function f end", "(function f _)"},
     {"if a b elseif c else d end", "(if a (block b) (if c (block) (block d)))"},
@@ -84,11 +86,30 @@ static const Case trees[] = {
     {"0x100, 0b1, 0o400, 1_000, 1f3, .5, 5., 1e-7",
      "(tuple 0x0100 0x01 0x0100 1000 1000.0f0 0.5 5.0 1.0e-7)"},
     {"-9223372036854775808", "-9223372036854775808"},
-    {"9223372036854775808", "(unsupported:Int128 and BigInt literals)"},
-    {"macro m(x) :($x + 1) end", "(unsupported:macro definitions)"},
-    {":(a + b)", "(unsupported:quoted expressions)"},
-    {"r\"$\\d\"i", "(unsupported:regular expressions)"},
-    {"primitive type P 8 end", "(unsupported:primitive types)"},
+    {"9223372036854775808", "(macro:int128_str \"9223372036854775808\")"},
+    {"0x1_0000_0000_0000_0000", "(macro:uint128_str \"0x10000000000000000\")"},
+    {"macro m(x) :($x + 1) end",
+     "(macro_definition (call m x) (block (quote (call + (dollar x) 1))))"},
+    {"macro m end", "(macro_definition m _)"},
+    {"quote a.$b($(c...)) end", "(quote (block (call (field a (dollar b)) (dollar (splat c)))))"},
+    {"x[:3.0]", "(index x 3.0)"},
+    {"function -(x)::T -x end", "(function (declaration (call - x) T) (block (call - x)))"},
+    {"function $f end", "(function (dollar f) _)"},
+    {"f() do x x end", "(call f (lambda (tuple x) (block x)))"},
+    {"try a catch $e b end", "(try (block a) (dollar e) (block b) _ _)"},
+    {"r\"$\\d\"i", "(macro:r_str \"\\$\\\\d\" \"i\")"},
+    {"A.b`c`", "(macro:b_cmd \"c\")"},
+    {"@m(a; k=1) do; end", "(macro:m (lambda (tuple) (block)) (parameters (keyword k 1)) a)"},
+    {"@A.m{a, b}.c", "(field (macro:m (form:braces a b)) c)"},
+    {"@doc a\nb", "(macro:doc a b)"},
+    {"var\"a b\" = &c", "(assign a b (form:& c))"},
+    {"[a, b -c]", "(vector a (call - b c))"},
+    {"{a b; c}", "(form:bracescat (concatenation:0 _ a b) c)"},
+    {"using $M: @m, $(f(x))",
+     "(using:selective (path (dollar M)) (path @m) (path (dollar (call f x))))"},
+    {"global const x = 1", "(const (global (assign x 1)))"},
+    {"public a, @b", "(form:public a @b)"},
+    {"primitive type P 8 end", "(form:primitive P 8)"},
 };
 
 Test(syntax, trees) {
@@ -110,6 +131,58 @@ Test(syntax, encoding_keeps_the_tree) {
     }
 }
 
+Test(syntax, a_tree_comes_back_from_its_form) {
+    for (const Case *c = trees; c < trees + COUNT(trees); c++) {
+        const char *fault = round_trip_fault(LAST(parse_valid(c->text)->children), ast_to_form);
+        cr_expect_null(fault, "%s: %s", c->text, fault);
+    }
+}
+
+static Form *changed_call(void) {
+    Form *form = ast_to_form(LAST(parse_valid("first .+ g(second)")->children));
+    form_insert(form, 3, FORM("call", form_symbol("h"), form_symbol("#12#t")));
+    return form;
+}
+
+Test(syntax, the_unchanged_parts_of_a_form_keep_their_spans) {
+    const Ast *call = ast_from_form(changed_call());
+    const char *const texts[] = {".+", "first", "g(second)", ""};
+    cr_expect_str_eq(span_text(call->span), "first .+ g(second)");
+    EACH (child, call->children) cr_expect_str_eq(span_text(child->span), texts[child_index]);
+}
+
+Test(syntax, made_code_gets_the_spans_of_its_printed_text) {
+    Form *sum = FORM("call", form_symbol(".-"), changed_call(),
+                     FORM("call", form_symbol("+"), form_symbol("a"), form_symbol("b")));
+    Source *source = NEW(Source, .name = "made");
+    const Ast *tree = ast_with_spans(ast_from_form(sum), source);
+    cr_expect_str_eq(source->text, ".+(first, g(second), h(t)) .- (a + b)");
+    const char *const texts[] = {".-", "first .+ g(second)", "a + b"};
+    EACH (child, tree->children) cr_expect_str_eq(span_text(child->span), texts[child_index]);
+    const Ast *added = LAST(tree->children.items[1]->children);
+    cr_expect_str_eq(span_text(added->span), "h(t)");
+    cr_expect_str_eq(span_text(LAST(added->children)->span), "t");
+}
+
+Test(syntax, malformed_forms_stay_forms) {
+    static const char *const heads[] = {"call",     ".",         "if",     "for", "let",
+                                        "try",      "=",         "ncat",   "do",  "flatten",
+                                        "function", "macrocall", "struct", "row", "'"};
+    for (size_t i = 0; i < COUNT(heads); i++) {
+        Form *form = form_of(heads[i], NULL, 0);
+        cr_expect_str_eq(ast_dump(ast_from_form(form)), format("(form:%s)", heads[i]));
+    }
+}
+
+Test(syntax, an_escape_may_stand_around_any_part) {
+    Form *iteration = FORM("escape", FORM("=", form_symbol("i"), form_symbol("a")));
+    cr_expect_str_eq(ast_dump(ast_from_form(FORM("for", iteration, form_symbol("b")))),
+                     "(for b (iteration (form:escape i) (form:escape a)))");
+    Form *signature = FORM("escape", FORM("call", form_symbol("f")));
+    cr_expect_str_eq(ast_dump(ast_from_form(FORM("=", signature, form_symbol("b")))),
+                     "(function (form:escape (call f)) b)");
+}
+
 Test(syntax, prints_as_julia_does) {
     static const Case cases[] = {
         {"a-b-c*d", "(a - b) - c * d"},   {"2*x+x^-2", "2x + x ^ -2"},
@@ -118,7 +191,7 @@ Test(syntax, prints_as_julia_does) {
         {"a&&b&&c", "a && (b && c)"},     {"sum(x for x in y)", "sum((x for x = y))"},
     };
     for (const Case *c = cases; c < cases + COUNT(cases); c++)
-        cr_expect_str_eq(ast_unparse(parse_valid(c->text)), c->expected);
+        cr_expect_str_eq(ast_unparse(LAST(parse_valid(c->text)->children)), c->expected);
 }
 
 Test(syntax, text_as_people_save_it_parses_as_clean_text) {
@@ -232,15 +305,17 @@ Test(syntax, completeness) {
     }
 }
 
-// Random runs of tokens give a tree that prints, or an error inside the source.
+// Random runs of tokens give a tree that prints and comes back from its form, or an error inside
+// the source.
 Test(syntax, token_soup) {
     static const char *const words[] = {
-        "x",    "1",       " ",         " ",       "(",      ")",      "(",       ")",    "[",
-        "]",    "{",       "}",         ",",       ";",      "\n",     "-",       ".+",   "=",
-        "->",   "::",      ":",         "'",       "\"",     "$",      ".",       "...",  " ? ",
-        " : ",  "@m",      " end",      " for ",   " in ",   " if ",   " where ", " do ", "let ",
-        "try ", " catch ", "function ", "return ", "const ", "using ", "struct ", "<:",   "^",
-        "\\",   "#",       "\xff",      "−"};
+        "x",      "1",       " ",         " ",       "(",      ")",       "(",       ")",    "[",
+        "]",      "{",       "}",         ",",       ";",      "\n",      "-",       ".+",   "=",
+        "->",     "::",      ":",         "'",       "\"",     "$",       ".",       "...",  " ? ",
+        " : ",    "@m",      " end",      " for ",   " in ",   " if ",    " where ", " do ", "let ",
+        "try ",   " catch ", "function ", "return ", "const ", "using ",  "struct ", "<:",   "^",
+        "quote ", "macro ",  "var\"x\"",  "r\"a\"",  "&",      "global ", "export ", " as ", "\\",
+        "#",      "\xff",    "−"};
     uint64_t state = 1;
     int valid = 0;
     for (int round = 0; round < 100000; round++) {
@@ -251,7 +326,11 @@ Test(syntax, token_soup) {
         }
         SyntaxError error;
         Ast *top = parse_text(text.bytes, &error);
-        valid += !error.message && *ast_unparse(top);
+        valid += !error.message && top->children.count;
+        EACH (statement, top->children) {
+            const char *fault = round_trip_fault(statement, ast_to_form);
+            if (fault || !*ast_unparse(statement)) cr_expect_fail("%s: %s", text.bytes, fault);
+        }
         if (error.span.start > error.span.end || error.span.end > text.length)
             cr_assert_fail("%s", text.bytes);
     }
