@@ -106,7 +106,7 @@ static Request request_new(const Command *command, Value *options, Value *io) {
     Request request = {
         .choices = choices_read(command->name, command->options | LISTING_OPTIONS, options)};
     request.target = target_of(command, &request.choices);
-    request.is_for_terminal = values_identical(io, base_value("stdout"));
+    request.is_for_terminal = values_identical(io, base_value("STANDARD_OUTPUT"));
     request.is_for_terminal &= isatty(STDOUT_FILENO) && !request.choices.values[OPTION_FILE] &&
                                !is_chosen(&request.choices, OPTION_FORMAT, "json");
     return request;

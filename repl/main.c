@@ -38,7 +38,7 @@ typedef struct {
     const char **codes; // of each -e, then NULL
     const char *file;
     char **arguments; // ends with NULL
-    bool stays;
+    bool stays, is_interactive;
 } Invocation;
 
 static _Noreturn void refuse(const char *expected, const char *found) {
@@ -105,30 +105,38 @@ static void read_flags(Invocation *invocation, int count, char **words) {
     *code = NULL;
     bool has_code = code > invocation->codes;
     if (!has_code && optind < count) invocation->file = words[optind++];
-    if (invocation->file && strcmp(invocation->file, "-") == 0) invocation->file = "/dev/stdin";
     invocation->arguments = words + optind;
+    invocation->is_interactive = invocation->stays;
     invocation->stays |= !has_code && !invocation->file;
+    invocation->is_interactive |= invocation->stays && isatty(STDIN_FILENO);
 }
 
-static void define_arguments(char *const *words) {
+static void define_in_base(const char *name, Value *value) {
+    binding_define(module_binding(base_module, intern(name)), value);
+}
+
+static void describe_invocation(const Invocation *invocation) {
     ValueList strings = {0};
-    for (; *words; words++) PUSH(strings, string_from(*words));
-    Binding *binding = module_binding(base_module, intern("ARGS"));
-    binding_define(binding, &vector_new(types.string, strings.items, strings.count)->header);
-    binding->is_exported = true;
+    for (char **word = invocation->arguments; *word; word++) PUSH(strings, string_from(*word));
+    define_in_base("ARGS", &vector_new(types.string, strings.items, strings.count)->header);
+    define_in_base("PROGRAM_FILE", string_from(invocation->file ? invocation->file : ""));
+    define_in_base("IS_INTERACTIVE", box_bool(invocation->is_interactive));
 }
 
 static void run_program(const void *context) {
     const Invocation *invocation = context;
-    define_arguments(invocation->arguments);
+    describe_invocation(invocation);
     for (const char **code = invocation->codes; *code; code++)
         evaluate_source(source_new("-e", *code, strlen(*code)), main_module);
-    if (invocation->file) evaluate_source(read_source(invocation->file), main_module);
+    if (!invocation->file) return;
+    bool is_piped = strcmp(invocation->file, "-") == 0;
+    Source *source = read_source(is_piped ? "/dev/stdin" : invocation->file);
+    if (is_piped) source->folder = NULL; // so `include` and `@__DIR__` start at the current one
+    evaluate_source(source, main_module);
 }
 
-static void close_open_files(const void *context) {
-    (void)context;
-    CALL(base_value("close_open_files"));
+static void finish_process(const void *status) {
+    CALL_BASE("process_finish", box_int(*(const int *)status));
 }
 
 static int run(void *context) {
@@ -139,7 +147,7 @@ static int run(void *context) {
     if (invocation->stays)
         status =
             isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) ? run_terminal() : run_piped() | status;
-    return session_attempt(close_open_files, NULL) ? status : EXIT_FAILURE;
+    return session_attempt(finish_process, &status) ? status : EXIT_FAILURE;
 }
 
 int main(int count, char **words) {

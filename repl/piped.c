@@ -1,4 +1,5 @@
 // Piped input: each statement runs, and its answer is flushed, before the next line is read.
+#include "core/library/io.h"
 #include "repl/entry.h"
 #include "repl/session.h"
 
@@ -9,8 +10,8 @@
 
 int run_piped(void) {
     bool failed = false;
-    for (Text entry = {0}; read_entry(stdin, &entry);) failed |= !session_enter(&entry);
-    if (!feof(stdin)) {
+    for (Text entry = {0}; read_entry(standard_input(), &entry);) failed |= !session_enter(&entry);
+    if (!feof(standard_input())) {
         fprintf(stderr, "ERROR: SystemError: cannot read standard input: %s\n", strerror(errno));
         failed = true;
     }

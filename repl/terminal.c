@@ -56,7 +56,7 @@ static void run_without_editor(History *entries) {
     for (Text entry = {0};;) {
         fputs(PROMPT, stdout);
         fflush(stdout);
-        if (!read_entry(stdin, &entry)) return;
+        if (!read_entry(standard_input(), &entry)) return;
         run_entry(entries, &entry);
     }
 }

@@ -40,6 +40,7 @@ static Ast *placed(Ast *tree, Span place, Span text) {
         return leaf;
     }
     Source *source = NEW(Source, .name = place.source ? place.source->name : "none",
+                         .folder = place.source ? place.source->folder : NULL,
                          .is_prelude = place.source && place.source->is_prelude);
     Ast *printed = ast_with_spans(without_spans(tree, NULL), source);
     source->syntax = printed;

@@ -1,5 +1,7 @@
-// What the library knows about where its output goes.
+// What the library shares with the REPL: the standard streams, and the size of the screen.
 #pragma once
+
+#include <stdio.h>
 
 // `display` cuts arrays to fit this. A terminal sets it; otherwise it is 24 by 80.
 extern struct DisplaySize {
@@ -8,3 +10,7 @@ extern struct DisplaySize {
 
 // Ends the process with an error if standard output has lost anything.
 void flush_output(void);
+
+// Stands for C's `stdin`. The prompt and the program read through this one buffer, so each gets
+// the lines that the other has left.
+FILE *standard_input(void);

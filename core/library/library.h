@@ -2,11 +2,27 @@
 // before anything is compiled. docs/library.md lists them.
 #pragma once
 
+#include "core/runtime/value.h"
+
 void library_initialize(void);
 
 // The parts that `library_initialize` defines, one for each file.
 void blas_define_builtins(void);
 void copy_define_builtins(void);
+void files_define_builtins(void);
+void folders_define_builtins(void);
 void io_define_builtins(void);
 void numerals_define_builtins(void);
+void process_define_builtins(void);
+void regex_define_builtins(void);
 void strings_define_builtins(void);
+
+// A string for the operating system, which would end it at a zero byte. Raises if it has one.
+const char *expect_c_string(Value *argument);
+// Raises the SystemError for `errno`.
+_Noreturn void raise_system_error(const char *pattern, ...) PRINTF_LIKE(1);
+// Writes out the files that the program has left open, and raises if that fails.
+void close_open_files(void);
+
+// Ctrl-C may reach another thread, so whatever waits looks for it this often.
+enum { MILLISECONDS_BETWEEN_POLLS = 50 };

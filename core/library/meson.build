@@ -1,9 +1,16 @@
 core_sources += files(
   'blas.c',
   'copy.c',
+  'files.c',
+  'folders.c',
   'io.c',
   'library.c',
   'numerals.c',
+  'process.c',
+  'regex.c',
   'shortest.cpp',
   'strings.c',
 )
+
+# Only its header: the library is loaded on first use.
+core_dependencies += dependency('libpcre2-8').partial_dependency(compile_args: true)

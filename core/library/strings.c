@@ -2,6 +2,7 @@
 #include "core/library/library.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
+#include "core/runtime/layout.h"
 #include "core/syntax/spelling.h"
 
 #include <ctype.h>
@@ -100,6 +101,30 @@ BUILTIN(bytes_append) {
     return nothing_value;
 }
 
+// The `length` bytes that follow the first `skipped` in an array of plain bits.
+static char *expect_byte_range(Value *argument, int64_t skipped, int64_t length) {
+    const Array *array = expect_array(argument);
+    const Layout *element = layout_of(array_element_type(array));
+    if (!element->is_bits) raise_message("ArgumentError", "the elements are not plain bits");
+    if (skipped < 0 || length < 0 || length > array->length * (int64_t)element->size - skipped)
+        raise_new("BoundsError", &argument, 1);
+    return array->data + skipped;
+}
+
+// array_bytes(array, skipped, length) gives them as a string.
+BUILTIN(array_bytes) {
+    int64_t length = expect_int(arguments[2]);
+    return string_new(expect_byte_range(arguments[0], expect_int(arguments[1]), length), length);
+}
+
+// array_set_bytes!(array, skipped, text)
+BUILTIN(array_set_bytes) {
+    const String *text = expect_string(arguments[2]);
+    move_elements(expect_byte_range(arguments[0], expect_int(arguments[1]), text->length),
+                  text->bytes, (size_t)text->length, 1);
+    return nothing_value;
+}
+
 void strings_define_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"unicode_category", unicode_category, 1, 1, BUILTIN_PURE},
@@ -114,6 +139,8 @@ void strings_define_builtins(void) {
         {"string_compare", string_compare, 2, 2, BUILTIN_PURE},
         {"string_repeat", string_repeat, 2, 2, BUILTIN_EFFECTFUL},
         {"bytes_append!", bytes_append, 2, 2, BUILTIN_EFFECTFUL},
+        {"array_bytes", array_bytes, 3, 3, BUILTIN_EFFECTFUL},
+        {"array_set_bytes!", array_set_bytes, 3, 3, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));
 }

@@ -10,6 +10,9 @@
 #include "core/syntax/parse.h"
 #include "core/syntax/token.h"
 
+#include <limits.h>
+#include <unistd.h>
+
 // The file that is running, for `include`.
 static const Source *running_source;
 
@@ -71,7 +74,14 @@ Value *evaluate_source(Source *source, Module *module) {
 Source *read_source(const char *path) {
     const String *text =
         expect_string(CALL_BASE("file_read", string_from(path), box_int(SOURCE_LIMIT)));
-    return source_new(format("%s", path), text->bytes, (size_t)text->length);
+    Source *source = source_new(format("%s", path), text->bytes, (size_t)text->length);
+    char folder[PATH_MAX];
+    source->folder = format("%s", getcwd(folder, sizeof folder) ? folder : "");
+    return source;
+}
+
+const char *absolute_path(const char *folder, const char *name) {
+    return expect_string(CALL_BASE("abspath", string_from(folder), string_from(name)))->bytes;
 }
 
 static Module *expect_module(Value *argument) {
@@ -81,11 +91,14 @@ static Module *expect_module(Value *argument) {
 // evaluate_file(module, path). A relative path starts at the including file.
 BUILTIN(evaluate_file) {
     const char *path = expect_string(arguments[1])->bytes;
-    const char *including = running_source ? running_source->name : "";
-    const char *slash = strrchr(including, '/');
+    const Source *including = running_source && running_source->folder ? running_source : NULL;
+    const char *slash = including ? strrchr(including->name, '/') : NULL;
     if (slash && path[0] != '/')
-        path = format("%.*s/%s", (int)(slash - including), including, path);
-    return evaluate_source(read_source(path), expect_module(arguments[0]));
+        path = format("%.*s/%s", (int)(slash - including->name), including->name, path);
+    const char *folder = including ? including->folder : "";
+    Source *source = read_source(absolute_path(folder, path));
+    if (!including || strcmp(source->folder, folder) == 0) source->name = format("%s", path);
+    return evaluate_source(source, expect_module(arguments[0]));
 }
 
 // evaluate_text(module, text, name)

@@ -1,7 +1,7 @@
 // Macros that only rewrite syntax.
+#include "core/lower/lower.h"
 #include "core/lower/macros.h"
-
-#include <stdlib.h>
+#include "core/runtime/runtime.h"
 
 static Ast *add_dots(Ast *node, void *unused);
 
@@ -165,21 +165,14 @@ static Ast *expand_mime(Ast *call, Module *module) {
     return NODE(AST_CURLY, ast_base("MIME"), BASE_CALL("Symbol", expand_raw(call, module)));
 }
 
-static const char *absolute_path(const Source *source) {
-    char *resolved = realpath(source->name, NULL);
-    const char *path = resolved ? format("%s", resolved) : NULL;
-    free(resolved);
-    return path;
-}
-
-static Ast *expand_place(Ast *call, Module *module) {
-    expect_macro_arguments(call, 0, 0);
-    if (strcmp(call->text, "__MODULE__") == 0) return ast_value(&module->header);
-    if (strcmp(call->text, "__LINE__") == 0) return ast_value(box_int(span_line(call->span)));
-    const char *path = absolute_path(call->span.source);
-    if (strcmp(call->text, "__FILE__") == 0) return ast_string(path ? path : span_file(call->span));
-    if (!path) return ast_string(absolute_path(&(Source){.name = "."}));
-    return ast_string(format("%.*s", (int)(strrchr(path, '/') - path), path));
+static Ast *expand_place(Ast *use, Module *module) {
+    expect_macro_arguments(use, 0, 0);
+    if (strcmp(use->text, "__MODULE__") == 0) return ast_value(&module->header);
+    if (strcmp(use->text, "__LINE__") == 0) return ast_value(box_int(span_line(use->span)));
+    const char *folder = use->span.source ? use->span.source->folder : NULL;
+    const char *path = folder ? absolute_path(folder, span_file(use->span)) : NULL;
+    if (strcmp(use->text, "__FILE__") == 0) return ast_string(path ? path : span_file(use->span));
+    return ast_value(path ? CALL_BASE("dirname", string_from(path)) : CALL(base_value("pwd")));
 }
 
 // Adds a field to `keywords`, and returns it without its default.

@@ -10,7 +10,7 @@ export typeof, isa, <:, ===, tuple, getfield, setfield!, nfields, isdefined, typ
 export Int, UInt, NTuple, Val, Ref, Some, something, isnothing, getproperty, setproperty!,
     propertynames, hasproperty, hasfield, fieldnames, fieldtypes, nameof, sizeof, isbits, ismutable,
     typejoin, methods, >:
-export Broadcast, Core, GC, Meta, Threads, MathConstants, LinearAlgebra, Statistics, Random,
+export Broadcast, Core, Meta, MathConstants, LinearAlgebra, Statistics, Random,
     Printf, DelimitedFiles, Test, InteractiveUtils, BenchmarkTools
 
 "The type of every value."
@@ -148,10 +148,6 @@ const Broadcast = part_of_base(:Broadcast, (;), :BroadcastFunction, :BroadcastSt
                                :dotview)
 "Another name for `Base`, which holds the builtins."
 const Core = Base
-"Another name for `Base`. `GC.gc()` collects garbage at once."
-const GC = Base
-"`Threads.@threads` runs its loop in order, and `Threads.nthreads()` is 1."
-const Threads = part_of_base(:Threads, (;), :nthreads, :threadid)
 "The module that holds `pi`, and `ℯ` under the name `e` too."
 const MathConstants = part_of_base(:MathConstants, (e = ℯ,), :e)
 "Another name for `Base`: `dot`, `norm`, `I` and `mul!` need no `using`."
@@ -286,9 +282,3 @@ methods(f, types::Type{<:Tuple}) = methods(f, type_parameters(types))
 methods(f, types) = MethodList(f, method_texts(f, Tuple{dispatch_type(f),types...}))
 length(list::MethodList) = length(list.lines)
 iterate(list::MethodList, state...) = iterate(list.lines, state...)
-
-# A dot chooses its own threads, and the program itself has one.
-nthreads() = 1
-threadid() = 1
-
-gc(full::Bool = true) = (collect_garbage(); nothing)

@@ -140,6 +140,7 @@ static void add_statement(Ast *statement, size_t file) {
     case AST_FUNCTION: PUSH(methods, ((Item){statement, ROLE_METHOD, file})); break;
     case AST_STRUCT:
     case AST_ABSTRACT:
+    case AST_GLOBAL:
     case AST_CONST: {
         Entry *entry = defined_entry(statement);
         if (entry->declaration.node) fail(statement->span, "this name is declared twice");

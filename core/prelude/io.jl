@@ -2,7 +2,7 @@
 # in.
 
 export IO, IOContext, stdout, stderr, devnull, print, println, printstyled, sprint, string, repr,
-    display, displaysize, MIME, exit, time, time_ns
+    display, displaysize, MIME, time, time_ns
 
 "The supertype of streams."
 abstract type IO end
@@ -11,10 +11,11 @@ struct StandardStream <: IO
     descriptor::Int
 end
 
-"The standard output stream."
-const stdout = StandardStream(1)
-"The standard error stream."
-const stderr = StandardStream(2)
+const STANDARD_OUTPUT = StandardStream(1)
+"The standard output stream, unless `redirect_stdout` has changed it."
+global stdout::IO = STANDARD_OUTPUT
+"The standard error stream, unless `redirect_stderr` has changed it."
+global stderr::IO = StandardStream(2)
 function write_text(io::StandardStream, text::String)
     stream_write(getfield(io, :descriptor), text)
     nothing
@@ -72,7 +73,8 @@ haskey(io::IO, key::Symbol) = setting(io, key, no_init) !== no_init
 displaysize(io::IO = stdout) = setting(io, :displaysize, screen_size())::Tuple{Int,Int}
 
 "`print([io,] values...)` writes values plainly: strings and characters have no quotes."
-print(io::IO, x) = (call_opaquely(show, io, x); nothing)
+print(io::IO, x) = (call_opaquely(print_other, io, x); nothing)
+print_other(io::IO, x) = show(io, x)
 print(io::IO, x::Union{AbstractString,Char,Symbol,MachineInteger}) = write_text(io, plain_text(x))
 print(io::IO, x::IEEEFloat) = write_text(io, float_digits(x, is_compact(io), "e"))
 print(io::IO, values...) = (call_opaquely(print_each, io, values); nothing)
@@ -81,7 +83,7 @@ print_each(io, values::Tuple) = tuple_fold((io, x) -> (print(io, x); io), io, va
 
 "`println([io,] values...)` is `print` followed by a new line."
 println(io::IO, values...) = (call_opaquely(print_each, io, values); write_text(io, "\n"))
-println(values...) = println(stdout, values...)
+println(values...) = (call_opaquely(println, stdout, values...); nothing)
 "`printstyled([io,] values...; color, bold)` is `print`. The style is accepted and not shown."
 printstyled(values...; style...) = print(values...)
 
@@ -128,14 +130,12 @@ const PlainText = MIME{symbol_from("text/plain")}
 
 "`display(x)` shows a value as the prompt does."
 function display(x)
-    text = text_written(show, with_setting(stdout, :limit, true), PlainText(), x)
-    write_text(stdout, string_concat(text, "\n")::String)
+    text = text_written(show, with_setting(STANDARD_OUTPUT, :limit, true), PlainText(), x)
+    write_text(STANDARD_OUTPUT, string_concat(text, "\n")::String)
 end
 display(mime::Union{MIME,AbstractString}, x) =
     string(mime) == "text/plain" ? display(x) : println(repr(mime, x))
 
-"`exit(status = 0)` ends the program."
-exit(status::Integer = 0) = (close_open_files(); process_exit(Int(status)))
 "`time_ns()` reads a steady clock, in nanoseconds."
 time_ns() = clock_nanoseconds(true)::Int % UInt64
 "`time()` is the seconds since 1970 began."

@@ -68,7 +68,7 @@ static void load_binding(Binding *binding) {
     Environment environment = module_environment(base_module);
     if (!declaration) {
         binding_define(binding, function_new(binding->name, base_module));
-    } else if (declaration->kind == AST_CONST) {
+    } else if (declaration->kind == AST_CONST || declaration->kind == AST_GLOBAL) {
         evaluate_in(&environment, declaration);
         if (name->count == 1) return;
     } else {

@@ -16,7 +16,9 @@ show(x) = (call_opaquely(show, stdout, x); nothing)
 show(io::IO, ::PlainText, x) = show(io, x)
 show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
 
-show(io::IO, x) = show_default(io, x)
+# The library's rarer types extend `show_other`, so that the first `show` need not load them.
+show(io::IO, x) = show_other(io, x)
+show_other(io::IO, x) = show_default(io, x)
 
 function show_default(io::IO, x)
     write_text(io, string_concat(type_text(typeof(x)), "("))

@@ -1,9 +1,10 @@
 # Searching, cutting, joining and padding text. A pattern is a string, a character, a collection of
-# characters or a function that tests one.
+# characters, a function that tests one, or a regex.
 
 export join, split, strip, lstrip, rstrip, chomp, chop, startswith, endswith, occursin, contains,
     lpad, rpad, uppercasefirst, lowercasefirst, titlecase, chopprefix, chopsuffix, eachsplit, rsplit
 
+const Needle = Union{Textual,AbstractPattern}
 const Characters = Union{Tuple{Vararg{AbstractChar}},AbstractVector{<:AbstractChar},AbstractSet}
 
 character_test(::AbstractString) =
@@ -27,13 +28,13 @@ function next_match(pattern, s::String, from::Int)
     nothing
 end
 
-function findnext(pattern::Textual, s::AbstractString, from::Integer)
+function findnext(pattern::Needle, s::AbstractString, from::Integer)
     1 <= from <= sizeof(s) + 1 || throw(BoundsError(s, (from,)))
     found = next_match(pattern, String(s), Int(from))
     found === nothing ? nothing : pattern isa AbstractChar ? first(found) :
         first(found):thisind(s, last(found))
 end
-findfirst(pattern::Textual, s::AbstractString) = findnext(pattern, s, 1)
+findfirst(pattern::Needle, s::AbstractString) = findnext(pattern, s, 1)
 findlast(pattern::Textual, s::AbstractString) = findprev(pattern, s, lastindex(s))
 function findprev(pattern::Textual, s::AbstractString, from::Integer)
     limit = nextind(s, min(from, sizeof(s))) - 1
@@ -41,7 +42,7 @@ function findprev(pattern::Textual, s::AbstractString, from::Integer)
     stop === nothing ? nothing : findnext(pattern, s, stop - sizeof(plain_text(pattern)))
 end
 
-function findall(pattern::Textual, s::AbstractString; overlap = false)
+function findall(pattern::Needle, s::AbstractString; overlap = false)
     found = pattern isa AbstractChar ? Int[] : UnitRange{Int}[]
     match = findfirst(pattern, s)
     while match !== nothing
@@ -52,7 +53,7 @@ function findall(pattern::Textual, s::AbstractString; overlap = false)
     end
     found
 end
-count(pattern::Textual, s::AbstractString; overlap = false) = length(findall(pattern, s; overlap))
+count(pattern::Needle, s::AbstractString; overlap = false) = length(findall(pattern, s; overlap))
 
 "`occursin(needle, s)` tells whether a string or a character is part of `s`."
 occursin(needle::Textual, s::AbstractString) =
@@ -132,36 +133,6 @@ split(s::AbstractString, pattern...; options...) = collect(eachsplit(s, pattern.
 function rsplit(s::AbstractString, pattern...; options...)
     mirrored = map(p -> p isa AbstractString ? reverse(p) : p, pattern)
     SubString{String}[reverse(part) for part in reverse(split(reverse(s), mirrored...; options...))]
-end
-
-replace(io::IO, s::AbstractString, changes::Pair...; options...) =
-    (print(io, replace(s, changes...; options...)); io)
-function replace(s::AbstractString, changes::Pair...; count = typemax(Int))
-    text = String(s)
-    output = IOBuffer()
-    # A match stays valid until it is passed, so no pattern is sought twice over one stretch.
-    upcoming = Union{Nothing,UnitRange{Int}}[next_match(old, text, 1) for (old, _) in changes]
-    copied = 0
-    for _ in 1:checked_count(count)
-        all(isnothing, upcoming) && break
-        k = argmin(k -> upcoming[k] === nothing ? typemax(Int) : first(upcoming[k]), keys(changes))
-        found = upcoming[k]::UnitRange{Int}
-        print(output, byte_span(text, copied + 1, first(found) - 1))
-        print(output, replacement(changes[k], byte_span(text, first(found), last(found))))
-        copied = last(found)
-        first(found) > sizeof(text) && break
-        from = isempty(found) ? nextind(text, first(found)) : copied + 1
-        for (i, match) in enumerate(upcoming)
-            match === nothing || first(match) >= from ||
-                (upcoming[i] = next_match(changes[i].first, text, from))
-        end
-    end
-    print(output, byte_span(text, copied + 1, sizeof(text)))
-    contents(output)
-end
-
-function replacement((pattern, new), old)
-    new isa Function ? new(pattern isa AbstractString ? old : first(old)) : new
 end
 
 """

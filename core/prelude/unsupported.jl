@@ -43,72 +43,59 @@ const UNSUPPORTED_NAMES = "
  @int128_str @invoke @invokelatest @lazy_str @locals @lock @lock_conflicts @logmsg @main @nexprs
  @nloops @ntuple @polly @profile @r_str @s_str @showtime @something @spawn @sync @task
  @test_deprecated @test_logs @test_nowarn @test_warn @text_str @threadcall @time_imports @timed
- @timev @trace_compile @trace_dispatch @uint128_str @v_str @world AbstractChannel AbstractDisplay
- AbstractMatch AbstractPattern AbstractSlices Atomic AtomicMemory AtomicMemoryRef BLAS Bidiagonal
- BigFloat BigInt BitSet BunchKaufman C_NULL CapturedException Cchar Cdouble Cfloat Channel Cholesky
- CholeskyPivoted Cint Cintmax_t Clong Clonglong Cmd ColumnNorm ComplexF16 CompositeException
- ConcurrencyViolationError Condition Cptrdiff_t Cshort Csize_t Cssize_t Cstring Cuchar Cuint
- Cuintmax_t Culong Culonglong Cushort Cvoid Cwchar_t Cwstring DEPOT_PATH DenseVecOrMat Diagonal Docs
- ENDIAN_BOM ENV Eigen Enum ExponentialBackOff Factorization Filesystem Float16 GeneralizedEigen
- GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
- GenericOrder GenericSet GenericString HTML Hermitian Hessenberg IdDict IdSet ImmutableDict Inf16
- InitError InsertionSort Int128 InvalidStateException LAPACK LAPACKException LDLt LOAD_PATH LQ LU
- LazyString Libc LoadError Lockable LogRecord LowerTriangular Memory MemoryRef MergeSort Method
- NaN16 NoPivot OncePerProcess OncePerTask OncePerThread Order PROGRAM_FILE PartialQuickSort
- PermutedDimsArray Pipe PipeBuffer PosDefException ProcessFailedException Ptr QR QRPivoted QuickSort
- RandomDevice RankDeficientException Rational RawFD ReadOnlyMemoryError ReentrantLock Regex
- RegexMatch RowMaximum RowNonZero SVD Schur SegmentationFault Sort SpinLock StackTraces Stateful
- SubstitutionString SymTridiagonal Symmetric Sys Task TaskFailedException TaskLocalRNG TestLogger
- TestSetException Text TextDisplay Timer Tridiagonal UInt128 UnitLowerTriangular UnitUpperTriangular
- UpperHessenberg UpperTriangular VERSION VecElement VersionNumber WeakKeyDict WeakRef
- ZeroPivotException __has_internal_change __precompile__ abspath acotd acoth acscd acsch addenv
- adjoint! apropos arrayref arrayset arraysize ascii asecd asech asyncmap asyncmap! atexit
- atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit axpby! backtrace basename
- big bind broadcast_axes broadcast_shape bunchkaufman bunchkaufman! bytes2hex bytesavailable
- catch_backtrace cconvert cd cglobal chmod cholesky cholesky! chown circcopy! clipboard closewrite
- cond condskeel conj! const_arrayref contractuser copy_adjoint! copy_transpose! copyline copytrito!
- copyuntil cosc cotd count! cp cscd ctime ctruncate current_exceptions current_task denominator
- detach detect_ambiguities detect_unbound_args diagview digits! dirname disable_sigint diskstat
- displayable download eachmatch eachrsplit eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
- errormonitor evalfile expanduser extrema! factorize fd fdio fetch fieldoffset filemode filesize
- finalize finalizer findmax! findmin! fullname functionloc get_zero_subnormals getglobal gethostname
- getpid givens gperm hardlink hasmethod hermitianpart hermitianpart! hessenberg hessenberg!
- hex2bytes hex2bytes! homedir htol hton hvncat ignorestatus in! include_dependency inertia instances
- invoke isabspath isblockdev ischardev isconst isdefinedglobal isdir isdirpath isdispatchtuple
- isexecutable isfifo isfull isimmutable isinteractive islink islocked ismarked ismount ispath
- isposdef isposdef! isprimitivetype isreadable isreadonly isready issetgid issetuid issocket
- issticky isstructtype issuccess istaskdone istaskfailed istaskstarted istextmime isunordered
- iswritable joinpath kill kron! ldiv! ldlt ldlt! lock logabsdet logdet logrange lowrankdowndate
- lowrankdowndate! lowrankupdate lowrankupdate! lq lq! lstat ltoh ltruncate lu lu! lyap mark match
- mean! median! memoryref methodswith mkdir mkpath mktemp mktempdir modifyfield! modifyglobal!
- modifyproperty! mtime mv names nextprod normpath notify ntoh nullspace numerator operm opnorm
- ordschur ordschur! parentmodule partialsortperm! pathof peakflops peek pinv pipeline pkgdir
- pkgversion pointer pointer_from_objref popdisplay precompile process_exited process_running
- promote_shape pushdisplay put! pwd qr qr! quantile! randcycle randcycle! randexp! randperm!
- randsubseq randsubseq! rank rationalize rdiv! read! readavailable readbytes! readdir readeach
- readlink readuntil realpath redirect_stderr redirect_stdin redirect_stdio redirect_stdout redisplay
- reenable_sigint reflect! relpath rem2pi replacefield! replaceglobal! replaceproperty! reset retry
- reverseind rotate! rounding rtruncate run samefile schedule schur schur! secd set_zero_subnormals
- setcpuaffinity setenv setfieldonce! setglobal! setglobalonce! setprecision setpropertyonce!
- setrounding showable skip skipchars sleep splitdir splitdrive splitext splitpath stacktrace stat
- stdin stdm subtypes success summarysize supertypes svd svd! svdvals svdvals! swapfield! swapglobal!
- swapproperty! sylvester symlink systemerror task_local_storage tempdir timedwait touch transcode
- transpose! tril! triu! truncate trylock typeintersect unescape_string unlock unmark unsafe_convert
- unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace!
- unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write uperm varinfo varm versioninfo
- wait waitall waitany walkdir widemul withenv yield yieldto
+ @timev @trace_compile @trace_dispatch @uint128_str @v_str @world AbstractDisplay AbstractSlices
+ Atomic AtomicMemory AtomicMemoryRef BLAS Bidiagonal BigFloat BigInt BitSet BunchKaufman C_NULL
+ CapturedException Cchar Cdouble Cfloat Cholesky CholeskyPivoted Cint Cintmax_t Clong Clonglong Cmd
+ ColumnNorm ComplexF16 Condition Cptrdiff_t Cshort Csize_t Cssize_t Cstring Cuchar Cuint Cuintmax_t
+ Culong Culonglong Cushort Cvoid Cwchar_t Cwstring DEPOT_PATH DenseVecOrMat Diagonal Docs Eigen Enum
+ ExponentialBackOff Factorization Filesystem Float16 GeneralizedEigen GeneralizedSVD
+ GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef GenericOrder GenericSet
+ GenericString HTML Hermitian Hessenberg IdSet ImmutableDict Inf16 InitError InsertionSort Int128
+ LAPACK LAPACKException LDLt LOAD_PATH LQ LU LazyString Libc LoadError Lockable LogRecord
+ LowerTriangular Memory MemoryRef MergeSort Method NaN16 NoPivot OncePerProcess OncePerTask
+ OncePerThread Order PartialQuickSort PermutedDimsArray Pipe PipeBuffer PosDefException
+ ProcessFailedException Ptr QR QRPivoted QuickSort RandomDevice RankDeficientException Rational
+ RawFD ReadOnlyMemoryError RowMaximum RowNonZero SVD Schur SegmentationFault Sort SpinLock
+ StackTraces Stateful SymTridiagonal Symmetric TaskLocalRNG TestLogger TestSetException Text
+ TextDisplay Timer Tridiagonal UInt128 UnitLowerTriangular UnitUpperTriangular UpperHessenberg
+ UpperTriangular VecElement WeakKeyDict WeakRef ZeroPivotException __has_internal_change
+ __precompile__ acotd acoth acscd acsch addenv adjoint! apropos arrayref arrayset arraysize asecd
+ asech asyncmap! atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit axpby!
+ backtrace big broadcast_axes broadcast_shape bunchkaufman bunchkaufman! catch_backtrace cconvert
+ cglobal cholesky cholesky! chown circcopy! clipboard closewrite cond condskeel conj! const_arrayref
+ copy_adjoint! copy_transpose! copyline copytrito! copyuntil cosc cotd count! cscd ctruncate
+ current_exceptions denominator detach detect_ambiguities detect_unbound_args diagview digits!
+ disable_sigint diskstat displayable download eachrsplit eigen eigen! eigmax eigmin eigvals eigvals!
+ eigvecs evalfile extrema! factorize fd fdio fieldoffset finalize finalizer findmax! findmin!
+ fullname functionloc get_zero_subnormals getglobal givens hasmethod hermitianpart hermitianpart!
+ hessenberg hessenberg! hex2bytes! hvncat ignorestatus in! include_dependency inertia instances
+ invoke isconst isdefinedglobal isdispatchtuple isimmutable ismount isposdef isposdef!
+ isprimitivetype issetgid issetuid issticky isstructtype issuccess istextmime isunordered kill kron!
+ ldiv! ldlt ldlt! logabsdet logdet logrange lowrankdowndate lowrankdowndate! lowrankupdate
+ lowrankupdate! lq lq! ltruncate lu lu! lyap mean! median! memoryref methodswith modifyfield!
+ modifyglobal! modifyproperty! names nextprod notify nullspace numerator opnorm ordschur ordschur!
+ parentmodule partialsortperm! pathof peakflops pinv pipeline pkgdir pkgversion pointer
+ pointer_from_objref popdisplay precompile process_exited process_running promote_shape pushdisplay
+ qr qr! quantile! randcycle randcycle! randexp! randperm! randsubseq randsubseq! rank rationalize
+ rdiv! redisplay reenable_sigint reflect! rem2pi replacefield! replaceglobal! replaceproperty! retry
+ reverseind rotate! rounding rtruncate run schur schur! secd set_zero_subnormals setcpuaffinity
+ setenv setfieldonce! setglobal! setglobalonce! setprecision setpropertyonce! setrounding showable
+ stacktrace stdm subtypes success summarysize supertypes svd svd! svdvals svdvals! swapfield!
+ swapglobal! swapproperty! sylvester systemerror timedwait transcode transpose! tril! triu!
+ typeintersect unsafe_convert unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref
+ unsafe_read unsafe_replace! unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write
+ varinfo varm widemul yieldto
 "
 
 # Those that are reached only through their module, as in `Base.Semaphore`.
 const UNEXPORTED_NAMES = "
- AbstractCartesianIndex AbstractLock AbstractPipe AnnotatedChar AnnotatedString AsyncCondition
- BufferStream DL_LOAD_PATH Event Experimental Extruded FastMath Forward IOServer LogRange Math
- OS_HANDLE PersistentDict PipeEndpoint ScopedValues Semaphore TTY UUID acquire active_project
- annotatedstring atomic_and! atomic_fence atomic_nand! atomic_or! atomic_xchg! atomic_xor! catalan
- checked_length depwarn dims2string dup escape_microsoft_c_args escape_raw_string eulergamma
+ AbstractCartesianIndex AbstractPipe AnnotatedChar AnnotatedString AsyncCondition BufferStream
+ DL_LOAD_PATH Event Experimental Extruded FastMath Forward IOServer LogRange Math OS_HANDLE
+ PersistentDict PipeEndpoint ScopedValues Semaphore TTY UUID acquire active_project annotatedstring
+ catalan checked_length depwarn dims2string dup escape_microsoft_c_args escape_raw_string eulergamma
  exit_on_sigint extrude get_extension golden identify_package isambiguous isdone isexported
- isiterable ispublic jit_total_bytes link_pipe! load_path locate_package maxthreadid moduleroot
- newindex notnothing nthreadpools preprocess release rename reseteof return_types runtests
- shell_escape shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted
- split_rest text_colors threadpool to_shape typename unsafe_length windowserror γ φ
+ isiterable ispublic jit_total_bytes link_pipe! load_path locate_package moduleroot newindex
+ notnothing nthreadpools preprocess release rename reseteof return_types runtests shell_escape
+ shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted split_rest
+ text_colors to_shape typename unsafe_length windowserror γ φ
 "

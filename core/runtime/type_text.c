@@ -34,6 +34,8 @@ static const struct {
                        "PartitionIterator ProductIterator Repeated Rest Reverse Take TakeWhile Zip "
                        "countfrom cycle drop dropwhile flatmap partition peel product repeated "
                        "take takewhile "},
+    {"Base.Threads", " Atomic SpinLock "},
+    {"Base.Filesystem", " StatStruct "},
     {"Base.MultiplicativeInverses", " SignedMultiplicativeInverse "},
     {"Core", " TypeofBottom "},
 };

@@ -22,7 +22,8 @@ typedef struct {
 
 struct Source {
     const char *name; // a path, "prelude/math.jl" or "REPL[3]"
-    const char *text; // UTF-8
+    const char *folder; // of a file: the current one when it was read, at which `name` starts
+    const char *text;   // UTF-8
     size_t length;
     bool is_prelude;
     const uint32_t *line_starts; // built on first use
