@@ -38,8 +38,7 @@ Binding *find_binding(const char *path, size_t length) {
         path += step + 1;
         length -= step + 1;
     }
-    return binding_resolve(
-        module_binding(*path == '@' ? base_module : module, normal_name(path, length)));
+    return binding_resolve(module_binding(module, normal_name(path, length)));
 }
 
 static void print_lines(const char *text) {

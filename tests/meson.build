@@ -52,7 +52,15 @@ if not sanitized
 endif
 
 # Each of these scripts drives the program that DOTLENS names.
-foreach script : ['repl/errors', 'repl/screen', 'repl/scripts', 'repl/surroundings', 'repl/terminal'] + (
+foreach script : [
+  'repl/errors',
+  'repl/macros',
+  'repl/packages',
+  'repl/screen',
+  'repl/scripts',
+  'repl/surroundings',
+  'repl/terminal',
+] + (
   sanitized ? [] : ['compiler/random_loops', 'limits/limits', 'math/accuracy', 'repl/installed', 'targets/quoting']
 )
   test(

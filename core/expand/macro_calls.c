@@ -7,7 +7,7 @@
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
 
-enum { DEEPEST_EXPANSION = 2000, LARGEST_ARGUMENT = 4000000 };
+enum { DEEPEST_EXPANSION = 2000, LARGEST_ARGUMENT = 1000000 };
 enum { CALLEE, SOURCE_LINE };
 
 // Whose code is being read: a macro's, or with no `caller` the program's.
@@ -27,21 +27,21 @@ static Value *copied(Value *value, const void *room) {
     ValueList arguments = expression_arguments(value);
     if (!--*(size_t *)room)
         raise_message("ErrorException",
-                      "a macro's argument is larger than the limit of 4,000,000 expressions");
+                      "a macro's argument is larger than the limit of 1,000,000 expressions");
     EACH (argument, arguments) arguments.items[argument_index] = copied(argument, room);
     return expression_new(expression_head(value), arguments, expression_origin(value));
 }
 
 // @m(line, arguments...) => var"@m"(line, module, arguments...)
 static Value *call_macro(Value *macro, Value *use, const Expansion *expansion) {
+    // An error in the macro then points at its call.
+    Trail trail = {current_trail, NEW(Origin, .span = expansion->place), NULL};
+    current_trail = &trail;
     ValueList given = expression_arguments(copied(use, &(size_t){LARGEST_ARGUMENT}));
     Value *line = argument_at(use, SOURCE_LINE);
     ValueList arguments = VALUES(macro, is_line_node(line) ? line : line_node_new(expansion->place),
                                  &expansion->module->header);
     for (size_t i = SOURCE_LINE + 1; i < given.count; i++) PUSH(arguments, given.items[i]);
-    // An error in the macro then points at its call.
-    Trail trail = {current_trail, NEW(Origin, .span = expansion->place), NULL};
-    current_trail = &trail;
     Value *result = call_in_world(latest_world, arguments.items, arguments.count);
     current_trail = trail.caller;
     return result;

@@ -5,11 +5,11 @@
 #include "core/expand/internal.h"
 #include "core/runtime/error.h"
 
-#define ast_with_spans(tree, source) (source->text = "", tree)
 static Ast *without_spans(Ast *node, void *unused) {
     check_stack();
     Ast *bare = ast_copy(node);
     bare->span = (Span){0};
+    bare->flags &= ~(unsigned)(AST_JUXTAPOSED | AST_PARENTHESIZED);
     EACH (part, node->children) bare->children.items[part_index] = without_spans(part, unused);
     return bare;
 }

@@ -53,7 +53,36 @@ macro eval(m, code)
 end
 
 "`macroexpand(m, code; recursive = true)` is the code with its macro calls expanded, as in the module."
-macroexpand(m::Module, code; recursive::Bool = true) = expand_value(m, code, recursive)
+macroexpand(m::Module, code; recursive::Bool = true) =
+    with_views_as_calls(expand_value(m, code, recursive))
+
+# `@view` and `@views` only mark an index, and leave `end` and the rest to lowering.
+with_views_as_calls(code) = code
+function with_views_as_calls(code::Expr)
+    parts = map(with_views_as_calls, code.args)
+    # An update such as `+=` stores into what it reads.
+    is_update = Meta.isoperator(code.head) && Base.operator_precedence(code.head) == 1 &&
+        !startswith(String(code.head), ".")
+    is_update && Meta.isexpr(code.args[1], :maybeview) && (parts[1] = code.args[1])
+    is_marked = code.head in (:view, :maybeview) && Meta.isexpr(parts[1], :ref)
+    is_marked ? view_call(getfield(Base, code.head), parts[1].args...) : Expr(code.head, parts...)
+end
+
+function view_call(f, array, indices...)
+    name = array isa Expr ? gensym(:S) : array
+    bound(edge, k) = length(indices) == 1 ? :($edge($name)) : :($edge($name, $k))
+    spelled = [with_bounds(index, edge -> bound(edge, k)) for (k, index) in enumerate(indices)]
+    name === array || spelled == collect(indices) ? Expr(:call, f, array, spelled...) :
+        Expr(:let, Expr(:(=), name, array), Expr(:block, Expr(:call, f, name, spelled...)))
+end
+
+function with_bounds(index, bound)
+    index === :end && return bound(lastindex)
+    index === :begin && return bound(firstindex)
+    index isa Expr || return index
+    own = index.head === :ref ? 1 : length(index.args) # an inner index has its own bounds
+    Expr(index.head, (with_bounds(part, bound) for part in index.args[1:own])..., index.args[own+1:end]...)
+end
 
 "`@macroexpand [m] code` is the code with its macro calls expanded."
 macro macroexpand(code)

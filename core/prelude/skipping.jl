@@ -52,6 +52,8 @@ isequal(x, y::Skipped) = refuse_placeholder(y)
 isnothing(x::Skipped) = refuse_placeholder(x)
 ismissing(x::Skipped) = refuse_placeholder(x)
 
+invalid_index(x::Skipped) = placeholder_error(x)
+
 # Whatever else is asked of a placeholder finds no method, or the wrong type.
 function blame_placeholder(e)
     operands = e isa MethodError ? e.args : e isa TypeError ? (e.got,) : ()

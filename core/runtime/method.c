@@ -144,7 +144,8 @@ const char *method_signature_text(const Method *method) {
     const Lambda *lambda = method->lambda;
     if (!lambda->signature_span.source) return lambda->name;
     Text text = {0};
-    text_append(&text, span_one_line(lambda->signature_span));
+    const char *written = span_one_line(lambda->signature_span);
+    text_format(&text, "%s%s", lambda->name[0] == '@' && *written != '@' ? "@" : "", written);
     if (lambda->name[0] == '#' && !strstr(text_string(&text), "->")) text_append(&text, " -> …");
     if (!strchr(text_string(&text), '(') && is_subtype(method_parameter(method, 0), types.type))
         write_parameter_types(&text, method);

@@ -15,6 +15,7 @@ Module *module_new(Name name, Module *parent) {
 
 static void load_evaluator(Binding *binding) {
     binding_define(binding, CALL_BASE(binding->load_context, &binding->module->header));
+    binding->documentation = module_binding(base_module, binding->name)->documentation;
 }
 
 void module_add_evaluators(Module *module) {

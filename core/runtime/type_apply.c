@@ -1,5 +1,6 @@
 // Filling in the parameters of a type, and what follows from them: its supertype and its fields.
 #include "core/runtime/error.h"
+#include "core/runtime/lacking.h"
 #include "core/runtime/layout.h"
 
 static bool can_be_parameter(Value *value) {
@@ -126,7 +127,9 @@ static void check_inherited_bounds(Type *type) {
 
 Type *type_apply(Value *head, Value *const *parameters, size_t count) {
     TypeList given = {0};
-    for (size_t i = 0; i < count; i++) PUSH(given, type_from_value(parameters[i]));
+    for (size_t i = 0; i < count; i++)
+        PUSH(given, type_from_value(placeholder_as_type(parameters[i])));
+    if (is_placeholder(head)) return head->type;
     Type *type = (Type *)head;
     if (head->type == types.vararg_type) return apply_vararg(type, given);
     if (!value_is_type(head)) raise_type_error("Type{...}", types.union_all, head);

@@ -71,7 +71,7 @@ static bool is_coefficient(const Form *number, const Form *name) {
            !strchr(is_integer && !number->constant->bits ? "eEfbox" : "eEf", *name->name);
 }
 
-static CallShape shape_of(const Form *call) {
+static CallShape shape_of(Printer out, const Form *call) {
     const Form *callee = form_argument(call, 0);
     FormList operands = arguments_from(call, 1);
     bool has_splat = false;
@@ -83,7 +83,8 @@ static CallShape shape_of(const Form *call) {
     Name name = callee->name;
     if (operands.count == 1 && *name == '\'' && is_valid_name(name)) return CALL_POSTFIX;
     if (operands.count == 1 && is_prefix_operator(callee)) return CALL_PREFIX;
-    if (operands.count == 2 && name == intern("*") &&
+    // A listing keeps the sign, for a finding to point at.
+    if (out.style != CODE_LISTED && operands.count == 2 && name == intern("*") &&
         is_coefficient(operands.items[0], operands.items[1]))
         return CALL_COEFFICIENT;
     size_t most = most_operands(name);
@@ -123,7 +124,7 @@ bool needs_parentheses(Printer out, const Form *form) {
     if (form_is_of(form, "...", 1)) return out.context >= PRECEDENCE_PIPE_RIGHT;
     if (form_is(form, "where") && count(form) > 1) return out.context != PRECEDENCE_NONE;
     if (!form_is(form, "call") || !count(form)) return false;
-    CallShape shape = shape_of(form);
+    CallShape shape = shape_of(out, form);
     return (shape == CALL_INFIX || shape == CALL_COEFFICIENT) &&
            precedence_of(form_argument(form, 0)) <= out.context;
 }
@@ -161,7 +162,7 @@ bool print_call(Printer out, const Form *form) {
     const Form *callee = form_argument(form, 0);
     if (precedence_of(callee) || is_prefix_operator(callee)) callee = without_module(callee);
     FormList operands = arguments_from(form, 1);
-    switch (shape_of(form)) {
+    switch (shape_of(out, form)) {
     case CALL_ORDINARY: print_ordinary_call(out, callee, operands); break;
     case CALL_POSTFIX:
         print_subject(freely(out), operands.items[0]);

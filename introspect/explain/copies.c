@@ -89,10 +89,9 @@ static void find_slices(Explanation *explanation) {
     Map is_edited = {0};
     Edits edits = {0};
     EACH (operation, inspection->operations) {
-        if (!is_slice(operation) || map_get(&is_edited, operation->lowered) ||
-            !view_would_do(inspection, operation))
+        if (!is_slice(operation) || !view_would_do(inspection, operation) ||
+            !is_first_edit(&is_edited, operation))
             continue;
-        map_put(&is_edited, operation->lowered, operation);
         PUSH(slices, operation);
         add_insertion(&edits, operation->span.source, operation->span.start, "@view(");
         add_insertion(&edits, operation->span.source, operation->span.end, ")");

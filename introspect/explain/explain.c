@@ -101,13 +101,28 @@ static Span excerpt_of(const Inspection *inspection, Span span) {
 
 static void add_advice(Listing *listing, const Finding *finding) {
     const char *verb = strcmp(finding->kind, "julia-differs") == 0 ? "in Julia" : "try";
-    if (is_made_up(finding->span)) verb = format("%s, in the code that this gives", verb);
+    if (is_made_up(finding->span)) verb = format("%s, where that code is made", verb);
     if (!finding->fix && !finding->caveat) return;
     char *advice = (char *)(finding->fix && finding->caveat
                                 ? format("%s (%s)", finding->fix, finding->caveat)
                                 : format("%s", finding->fix ? finding->fix : finding->caveat));
     listing_add(listing, LINE_ADVICE, finding->span, "  %s: %s", verb, strsep(&advice, "\n"));
     while (advice) listing_add(listing, LINE_ADVICE, finding->span, "  %s", strsep(&advice, "\n"));
+}
+
+static void add_excerpt(Listing *listing, const Inspection *inspection, Span span,
+                        const char *message) {
+    Span line = excerpt_of(inspection, span);
+    char *text = (char *)span_text(line);
+    for (char *tab = NULL; (tab = strchr(text, '\t'));) *tab = ' ';
+    size_t before = span.start - line.start,
+           width = display_width(text + before,
+                                 (span.end < line.end ? span.end : line.end) - span.start);
+    Text carets = {0};
+    text_repeat(&carets, " ", display_width(text, before));
+    text_repeat(&carets, "^", width ? width : 1);
+    listing_add(listing, LINE_CODE, span, "  %s", text);
+    listing_add(listing, LINE_PROBLEM, span, "  %s %s", text_string(&carets), message);
 }
 
 static void add_problem(Listing *listing, const Inspection *inspection, const Finding *finding) {
@@ -120,20 +135,8 @@ static void add_problem(Listing *listing, const Inspection *inspection, const Fi
     }
     if (!span_contains(inspection->span, span))
         listing_add(listing, LINE_PROSE, span, "  %s:%d", span_file(span), span_line(span));
-    Span line = excerpt_of(inspection, span);
-    char *text = (char *)span_text(line);
-    for (char *tab = NULL; (tab = strchr(text, '\t'));) *tab = ' ';
-    size_t before = span.start - line.start,
-           width = display_width(text + before,
-                                 (span.end < line.end ? span.end : line.end) - span.start);
-    Text carets = {0};
-    text_repeat(&carets, " ", display_width(text, before));
-    text_repeat(&carets, "^", width ? width : 1);
-    listing_add(listing, LINE_CODE, span, "  %s", text);
-    listing_add(listing, LINE_PROBLEM, span, "  %s %s", text_string(&carets),
-                is_made_up(finding->span)
-                    ? format("in `%s`, %s", brief(finding->span), finding->message)
-                    : finding->message);
+    if (is_made_up(finding->span)) add_excerpt(listing, inspection, span, "gives");
+    add_excerpt(listing, inspection, finding->span, finding->message);
     add_advice(listing, finding);
 }
 

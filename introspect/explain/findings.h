@@ -43,6 +43,9 @@ typedef struct {
 } Edit;
 typedef LIST(Edit) Edits;
 void add_insertion(Edits *edits, Source *source, uint32_t position, const char *text);
+// Whether its text is new to `edited`, which it joins. A macro may use its argument many times, and
+// a method may be reached with many types.
+bool is_first_edit(Map *edited, const Operation *operation);
 // The whole expression in which the operation is written.
 Span enclosing_expression(const Inspection *inspection, const Operation *operation);
 // Makes those of the edits that lie in `whole`. They must not overlap.

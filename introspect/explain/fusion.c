@@ -133,8 +133,7 @@ void find_fusion_breaks(Explanation *explanation) {
         for (size_t i = 1; i < operation->call.count; i++)
             if (makes_array_for(inspection, operation->inputs[i]))
                 mark_spare(explanation, operation->inputs[i], true);
-        if (map_get(&is_edited, operation->lowered)) continue;
-        map_put(&is_edited, operation->lowered, operation);
+        if (!is_first_edit(&is_edited, operation)) continue;
         Span sign = add_dots(&edits, operation);
         Name name = type_family(operation->call.items[0]->type)->name;
         PUSH(found, report(explanation, PROBLEM, "fusion-break", sign,

@@ -5,6 +5,14 @@ void add_insertion(Edits *edits, Source *source, uint32_t position, const char *
     PUSH(*edits, ((Edit){{source, position, position}, text}));
 }
 
+bool is_first_edit(Map *edited, const Operation *operation) {
+    Span span = operation->span;
+    Name place = intern(format("%p %u %u", (void *)span.source, span.start, span.end));
+    if (map_get(edited, place)) return false;
+    map_put(edited, place, operation);
+    return true;
+}
+
 Span enclosing_expression(const Inspection *inspection, const Operation *operation) {
     if (span_contains(inspection->span, operation->span)) return inspection->span;
     Span whole = operation->span;
