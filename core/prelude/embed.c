@@ -25,10 +25,13 @@ typedef struct {
     LIST(Item) methods;
     Text documentation;
     bool is_exported;
+    size_t position; // in `entries`, counted from 1
 } Entry;
 
+typedef LIST(Entry *) EntryList;
+
 static Map entries_by_name;
-static LIST(Entry *) entries;
+static EntryList entries;
 static LIST(Item) methods;
 static Text bytes;
 
@@ -48,7 +51,7 @@ static noreturn void fail_on_file(const char *path) {
 static Entry *entry_for(Name name) {
     Entry *entry = map_get(&entries_by_name, name);
     if (entry) return entry;
-    entry = NEW(Entry, .name = name);
+    entry = NEW(Entry, .name = name, .position = entries.count + 1);
     map_put(&entries_by_name, name, entry);
     PUSH(entries, entry);
     return entry;
@@ -111,6 +114,46 @@ static void file_method(Item item) {
         else item.role = ROLE_CALLABLE;
     }
     PUSH(entry_for(filing_name(callee, signature))->methods, item);
+}
+
+// Whether every value of `type` is an instance of some type of the prelude. They go into `found`.
+static bool find_declared(EntryList *found, Ast *type, const Ast *signature) {
+    Ast *head = type_head(type);
+    if (head->kind != AST_NAME) return false;
+    if (type->kind == AST_CURLY && is_name(head, "Union")) {
+        bool are_all = type->children.count > 1;
+        for (size_t i = 1; i < type->children.count; i++)
+            are_all = are_all && find_declared(found, child(type, i), signature);
+        return are_all;
+    }
+    Ast *bound = signature ? upper_bound(signature, head) : NULL;
+    // `Type{T} where T<:A` also takes Union{}, for which nothing need be declared.
+    if (type->kind == AST_CURLY && is_name(head, "Type"))
+        return !(signature && upper_bound(signature, child(type, 1))) &&
+               find_declared(found, child(type, 1), signature);
+    if (bound) return find_declared(found, bound, signature);
+    Entry *entry = map_get(&entries_by_name, head->text);
+    Ast *declaration = entry ? entry->declaration.node : NULL;
+    if (!declaration) return false;
+    if (declaration->kind == AST_CONST)
+        return find_declared(found, child(child(declaration, 0), 1), NULL);
+    PUSH(*found, entry);
+    return true;
+}
+
+// The types that the last suitable parameter needs, or none. One that has a default or a `...`
+// needs nothing, and nor does the callee, whose table holds the method.
+static EntryList awaited_types(const Ast *signature) {
+    const Ast *call = signature;
+    while (call->kind == AST_WHERE || call->kind == AST_DECLARATION) call = child(call, 0);
+    for (size_t i = call->children.count; i-- > 1;) {
+        Ast *parameter = child(call, i);
+        EntryList found = {0};
+        if (parameter->kind == AST_DECLARATION &&
+            find_declared(&found, child(parameter, 1), signature) && found.count <= MAXIMUM_AWAITED)
+            return found;
+    }
+    return (EntryList){0};
 }
 
 static Entry *defined_entry(const Ast *statement) {
@@ -188,12 +231,17 @@ static size_t embed_tree(const Ast *node) {
 
 static void add_definition(Text *table, Item item) {
     size_t body = 0;
+    EntryList awaited = {0};
     if (item.role != ROLE_DECLARATION) {
         Ast *function = without_macros(item.node);
+        awaited = awaited_types(child(function, 0));
         body = embed_tree(child(function, 1));
         function->children.items[1] = ast_new(AST_EMPTY, function->span);
     }
-    text_format(table, "{%d, %zu, %zu, %zu},\n", item.role, item.file, embed_tree(item.node), body);
+    text_format(table, "{%d, %zu, %zu, %zu, {", item.role, item.file, embed_tree(item.node), body);
+    for (size_t i = 0; i < MAXIMUM_AWAITED; i++)
+        text_format(table, "%zu,", i < awaited.count ? awaited.items[i]->position : 0);
+    text_append(table, "}},\n");
 }
 
 static void write_names(FILE *out) {

@@ -16,11 +16,16 @@ typedef struct {
     uint32_t name, text, length;
 } PreludeFile;
 
+enum { MAXIMUM_AWAITED = 2 };
+
 typedef struct {
     Role role;
     uint32_t file; // a position in `prelude_files`
     uint32_t code; // an encoded Ast
     uint32_t body; // of a method, which `code` leaves out, since most are never called
+    // No call can reach the method until one of these types is declared. Each is a position in
+    // `prelude_names`, counted from 1; 0 is none.
+    uint16_t awaited[MAXIMUM_AWAITED];
 } PreludeDefinition;
 
 typedef struct {

@@ -1,5 +1,6 @@
 // Loads the prelude in steps: a name when it is looked up, and its methods before their first
-// dispatch. Lowering puts off each method's body until it is called.
+// dispatch. A method that needs a type of the prelude also waits until that type is declared.
+// Lowering puts off each method's body until it is called.
 #include "core/lower/define.h"
 #include "core/prelude/index.h"
 #include "core/prelude/prelude.h"
@@ -13,7 +14,23 @@ typedef struct Waiting {
     const struct Waiting *next;
 } Waiting;
 
+// A table that has left out some methods of this name and role.
+typedef struct Incomplete {
+    MethodTable *table;
+    const PreludeName *name;
+    Role role;
+    const struct Incomplete *next;
+} Incomplete;
+
+// What has become of a name that declares a type.
+typedef struct {
+    bool is_declared;
+    const Incomplete *incomplete; // the tables that wait for it
+} TypeState;
+
 static Source *sources;
+static TypeState *type_states; // for each name
+static bool *is_added;         // for each definition
 
 static const PreludeDefinition *definition_at(const PreludeName *name, size_t index) {
     return &prelude_definitions[name->first + index];
@@ -29,17 +46,47 @@ static Ast *decode(const PreludeDefinition *definition) {
     return node;
 }
 
-static void load_methods(MethodTable *table) {
-    Environment environment = module_environment(base_module);
-    for (const Waiting *waiting = table->load_context; waiting; waiting = waiting->next) {
-        if (waiting->declaration)
-            define_constructors(&environment, waiting->declaration, waiting->family);
-        for (size_t i = 0; i < waiting->name->count; i++) {
-            const PreludeDefinition *definition = definition_at(waiting->name, i);
-            if (definition->role == waiting->role)
-                define_function(&environment, decode(definition));
-        }
+static bool is_reachable(const PreludeDefinition *definition) {
+    for (size_t i = 0; i < MAXIMUM_AWAITED && definition->awaited[i]; i++)
+        if (type_states[definition->awaited[i] - 1].is_declared) return true;
+    return !definition->awaited[0];
+}
+
+static void leave_out(const PreludeDefinition *definition, MethodTable *table,
+                      const PreludeName *name) {
+    for (size_t i = 0; i < MAXIMUM_AWAITED && definition->awaited[i]; i++) {
+        size_t type = definition->awaited[i] - 1;
+        const Incomplete *latest = type_states[type].incomplete;
+        if (latest && latest->table == table && latest->name == name) continue;
+        type_states[type].incomplete = NEW(Incomplete, table, name, definition->role, latest);
+        PUSH(table->awaited, prelude_bytes + prelude_names[type].name);
     }
+}
+
+static void add_methods(MethodTable *table, const Waiting *waiting) {
+    Environment environment = module_environment(base_module);
+    if (waiting->declaration)
+        define_constructors(&environment, waiting->declaration, waiting->family);
+    for (size_t i = 0; i < waiting->name->count; i++) {
+        const PreludeDefinition *definition = definition_at(waiting->name, i);
+        if (definition->role != waiting->role || is_added[waiting->name->first + i]) continue;
+        if (!is_reachable(definition)) {
+            leave_out(definition, table, waiting->name);
+            continue;
+        }
+        is_added[waiting->name->first + i] = true;
+        define_function(&environment, decode(definition));
+    }
+}
+
+// No earlier call could have reached these methods, so what was chosen or compiled still holds.
+static void load_methods(MethodTable *table) {
+    bool is_consulted = table->is_consulted, is_compiled_in = table->is_compiled_in;
+    table->is_consulted = table->is_compiled_in = false;
+    for (const Waiting *waiting = table->load_context; waiting; waiting = waiting->next)
+        add_methods(table, waiting);
+    table->is_consulted |= is_consulted;
+    table->is_compiled_in |= is_compiled_in;
 }
 
 static void wait_for(MethodTable *table, Waiting waiting) {
@@ -59,6 +106,12 @@ static void put_off_methods(const PreludeName *name, Value *value, Ast *declarat
     wait_for(family->methods, (Waiting){.name = name, .role = ROLE_CALLABLE});
 }
 
+static void release_methods(TypeState *state) {
+    state->is_declared = true;
+    for (const Incomplete *next = state->incomplete; next; next = next->next)
+        wait_for(next->table, (Waiting){.name = next->name, .role = next->role});
+}
+
 static void load_binding(Binding *binding) {
     const PreludeName *name = binding->load_context;
     Ast *type = NULL;
@@ -74,11 +127,15 @@ static void load_binding(Binding *binding) {
     } else {
         type = declaration;
         define_type(&environment, type);
+        release_methods(&type_states[name - prelude_names]);
     }
     put_off_methods(name, binding->value, type);
 }
 
 void prelude_initialize(void) {
+    type_states = NEW_ARRAY(TypeState, prelude_name_count);
+    const PreludeName *last = &prelude_names[prelude_name_count - 1];
+    is_added = NEW_ARRAY(bool, last->first + last->count);
     sources = NEW_ARRAY(Source, prelude_file_count);
     for (size_t i = 0; i < prelude_file_count; i++) {
         const PreludeFile *file = &prelude_files[i];

@@ -35,7 +35,7 @@ static void run_load(void *context) {
 }
 
 static MethodTable *loaded(MethodTable *table) {
-    if (table->load) run_uninterrupted(run_load, table);
+    while (table->load) run_uninterrupted(run_load, table);
     return table;
 }
 
@@ -123,11 +123,17 @@ Type *method_parameter(const Method *method, size_t position) {
     return position < parameters->count ? under_wheres(method->signature, type) : NULL;
 }
 
+// With the methods that no call can reach yet.
+static MethodTable *completed(MethodTable *table) {
+    while (loaded(table)->awaited.count) base_value(table->awaited.items[--table->awaited.count]);
+    return table;
+}
+
 MethodList methods_of(Type *callee) {
     MethodList methods = {0};
     MethodTableList tables = method_tables(callee);
     EACH (table, tables)
-        EACH (method, table->methods)
+        EACH (method, completed(table)->methods)
             if (is_subtype(callee, method_parameter(method, 0))) PUSH(methods, method);
     return methods;
 }

@@ -63,6 +63,7 @@ struct MethodTable {
     // Adds the methods that wait for first use. It is cleared before it runs.
     void (*load)(MethodTable *table);
     void *load_context;
+    LIST(const char *) awaited; // names of types in Base, with which more methods will come
 };
 
 extern Value *keyword_call; // `kwcall`
