@@ -132,6 +132,7 @@ similar(::Type{A}, dims::Union{Integer,AbstractUnitRange}...) where {A<:Abstract
 similar_storage(A, T, dims) = unset_array(T, dims)
 
 as_size(dims::Tuple) = dims isa Dims ? dims : tuple_map(as_length, dims)
+to_shape(dims) = dims isa Tuple ? as_size(dims) : as_length(dims)
 as_length(n::Integer) = Int(n)
 as_length(axis::AbstractUnitRange) = Int(length(axis))
 

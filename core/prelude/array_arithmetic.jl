@@ -1,5 +1,7 @@
 # The operators that take whole arrays without a dot: sums, differences and scaling.
 
+export promote_shape, conj!
+
 # A dot would turn a 0-dimensional result into a scalar, and a row vector into a matrix.
 function elementwise(f, A::AbstractArray, others...)
     ndims(A) == 0 && all_true(tuple_map(B -> ndims(B) == 0, others)) &&
@@ -18,6 +20,14 @@ function check_same_size(A, B)
             DimensionMismatch(
             string("arrays of sizes ", size(A), " and ", size(B),
                    " must have one size; a dot would stretch dimensions of length 1")))
+end
+
+"`promote_shape(a, b)` is the longer of two sizes, axes or arrays' axes that differ only by trailing ones."
+promote_shape(A::AbstractArray, B::AbstractArray) = promote_shape(axes(A), axes(B))
+function promote_shape(a::Tuple, b::Tuple)
+    all(d -> extent(as_size(a), d) == extent(as_size(b), d), 1:max(nfields(a), nfields(b))) ||
+        throw(DimensionMismatch(string("sizes ", as_size(a), " and ", as_size(b), " differ")))
+    nfields(a) >= nfields(b) ? a : b
 end
 
 +(A::AbstractArray) = A
@@ -43,6 +53,8 @@ imag(A::AbstractArray) = A isa Adjoint && !(eltype(A) <: Real) ? imag.(A) : elem
 conj(A::AbstractArray{T}) where {T} =
     A isa Flipped && T <: Number ? (A isa Adjoint ? Transpose : Adjoint)(A.parent) :
         T <: Real ? A : elementwise(conj, A)
+"`conj!(A)` conjugates each element of `A` in place."
+conj!(A::AbstractArray) = eltype(A) <: Real ? A : A .= conj.(A)
 complex(A::AbstractArray{T}) where {T} = T <: Complex ? A : elementwise(complex, A)
 
 function isapprox(A::AbstractArray, B::AbstractArray; atol = 0,

@@ -1,7 +1,7 @@
 # The dense Array: making one, and reading and writing an element.
 
 export Vector, Matrix, VecOrMat, UndefInitializer, undef, zeros, ones, fill, isassigned,
-    DenseVector, DenseMatrix, StridedArray, StridedVector, StridedMatrix, StridedVecOrMat
+    DenseVector, DenseMatrix, DenseVecOrMat, StridedArray, StridedVector, StridedMatrix, StridedVecOrMat
 
 "`Vector{T}` is `Array{T, 1}`."
 const Vector = Array{T,1} where {T}
@@ -13,6 +13,8 @@ const VecOrMat = Union{Array{T,1},Array{T,2}} where {T}
 const DenseVector = DenseArray{T,1} where {T}
 "`DenseMatrix{T}` is `DenseArray{T, 2}`."
 const DenseMatrix = DenseArray{T,2} where {T}
+"`DenseVecOrMat{T}` is a `DenseVector{T}` or a `DenseMatrix{T}`."
+const DenseVecOrMat = Union{DenseArray{T,1},DenseArray{T,2}} where {T}
 "`StridedArray{T, N}` is a dense array, or a view of one by integers, ranges and colons."
 const StridedArray = Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:StridedIndices},
                            ReshapedArray{T,N,<:ContiguousView},
@@ -82,6 +84,7 @@ size(A::Array) = array_size(A)
 length(A::Array) = array_length(A)
 sizeof(A::Union{Array,SubArray,ReshapedArray}) = length(A) * element_size(eltype(A))
 element_size(T) = all(isbitstype, union_members(T)) ? maximum(type_size, union_members(T)) : 8
+isbitsunion(T) = T isa Union && all(isbitstype, union_members(T))
 IndexStyle(::Type{<:Array}) = IndexLinear()
 strided_layout(A::Array) = (A, 0, dense_strides(array_size(A)))
 

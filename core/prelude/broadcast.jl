@@ -85,6 +85,19 @@ end
 "The axes that the operands stretch to."
 combine_axes(operands...) = axes(with_parts(nothing, tuple, operands, nothing, nothing))
 
+"`broadcast_shape(shapes...)` is the size, or the axes, that those of several arrays stretch to."
+function broadcast_shape(shape::Tuple, others::Tuple...)
+    tuple_fold(shape, others) do a, b
+        ntuple(max(nfields(a), nfields(b))) do d
+            x, y = get(a, d, 1), get(b, d, 1)
+            stretched_length(as_length(x), as_length(y)) >= 0 ||
+                throw(DimensionMismatch(string("sizes ", as_size(a), " and ", as_size(b), " do not stretch to one")))
+            as_length(x) == 1 && d <= nfields(b) ? y : x
+        end
+    end
+end
+const broadcast_axes = axes
+
 # The driver asks this of an operand that is no dense array.
 operand_size(x) = tuple_map(length, axes(x))
 

@@ -49,6 +49,7 @@ cis(z::Complex) = exp(Complex(-z.im, z.re))
 cispi(x::Real) = Complex(cospi(x), sinpi(x))
 cispi(z::Complex) = exp(-π * z.im) * cispi(z.re)
 
+widen(::Type{Complex{T}}) where {T} = Complex{widen(T)}
 float(z::Complex) = Complex(float(z.re), float(z.im))
 abs(z::Complex) = hypot(z.re, z.im)
 abs2(z::Complex) = z.re * z.re + z.im * z.im
@@ -81,13 +82,17 @@ isequal(x::Real, z::Complex) = isequal(z, x)
 *(z::Complex, x::Real) = Complex(z.re * x, z.im * x)
 *(x::Real, z::Complex) = Complex(x * z.re, x * z.im)
 /(z::Complex, x::Real) = Complex(z.re / x, z.im / x)
-/(x::Real, z::Complex) = x * inv(oftype(float(one(x) * z), z))
+/(x::Real, z::Complex) = has_fractions(one(x) * z) ? x // z : x * inv(oftype(float(one(x) * z), z))
+
+has_fractions(z::Complex) = !(z.re isa Union{Integer,AbstractFloat}) && z.re isa Rational
+is_narrow(z::Complex{T}) where {T} = T !== Float64 && is_standard_float(T)
 
 function /(z::Complex, w::Complex)
+    has_fractions(promote(z, w)[1]) && return z // w
     a, b = tuple_map(float, promote(z, w))
-    a isa ComplexF32 && isfinite(b) || return smith_quotient(a, b)
-    ComplexF32(ComplexF64(a) *
-               conj(ComplexF64(b)) / abs2(ComplexF64(b))) # no square overflows there
+    is_narrow(a) && isfinite(b) || return smith_quotient(a, b)
+    x, y = ComplexF64(a), ComplexF64(b) # where no square overflows
+    oftype(a, x * conj(y) / abs2(y))
 end
 
 # Whole numbers need no scaling.
@@ -123,9 +128,10 @@ function smith_part(a, b, c, d)
 end
 
 function inv(z::Complex)
+    has_fractions(z) && return 1 // z
     c, d = float(z.re), float(z.im)
     isinf(z) && return Complex(copysign(zero(c), c), flipsign(-zero(d), d))
-    z isa ComplexF32 && return ComplexF32(inv(ComplexF64(z)))
+    is_narrow(z) && return oftype(z, inv(ComplexF64(z)))
     small, large = z.re isa Integer ? (d, c) : minmax(abs(c), abs(d))
     1.06e-154 < max(abs(c), abs(d)) < 9.48e153 &&
         return Complex(c, -d) / muladd(large, large, small * small)
@@ -260,7 +266,7 @@ function show(io::IO, z::Complex)
     z isa Complex{Bool} &&
         return print(io, z === im ? "im" : string("Complex(", z.re, ",", z.im, ")"))
     negative = signbit(z.im) && !isnan(z.im)
-    imaginary = text_written(show, io, z.im)
+    imaginary = text_written(show, io, negative && z.im isa AbstractFloat ? -z.im : z.im)
     show(io, z.re)
     print(io, is_compact(io) ? (negative ? "-" : "+") : (negative ? " - " : " + "),
           lstrip(imaginary, '-'))

@@ -1,6 +1,6 @@
 # Joining arrays, and the literals that do so. Anything that is no array counts as one element.
 
-export vcat, hcat, hvcat, cat, stack
+export vcat, hcat, hvcat, hvncat, cat, stack
 
 part_size(x) = x isa AbstractArray ? size(x) : ()
 part_eltype(x) = x isa AbstractArray ? eltype(x) : typeof(x)
@@ -100,6 +100,30 @@ function join_block_rows(T, counts, parts)
         used += count
     end
     concatenate(T, 1, rows...)
+end
+
+"""
+`hvncat(size, rows_first, parts...)` joins parts along several dimensions, as `[a b;;; c d]` does. For
+parts of unequal sizes, a tuple for each level counts the parts in each of its groups.
+"""
+hvncat(dimension::Integer, parts...) = cat(parts...; dims = dimension)
+function hvncat(dims::Tuple{Vararg{Integer}}, rows_first::Bool, parts...)
+    prod(dims) == nfields(parts) > 0 ||
+        throw(ArgumentError(string("size ", dims, " cannot hold ", nfields(parts), " parts")))
+    spans = cumprod(rows_first && nfields(dims) > 1 ? (dims[2], dims[1], dims[3:end]...) : dims)
+    hvncat(map(span -> ntuple(_ -> span, nfields(parts) ÷ span), spans), rows_first, parts...)
+end
+function hvncat(levels::Tuple{Tuple,Vararg{Tuple}}, rows_first::Bool, parts...)
+    blocks, ends = collect(Any, parts), collect(1:nfields(parts))
+    for (level, counts) in enumerate(levels)
+        stops = cumsum(collect(counts))
+        stops ⊆ ends && stops[end] == nfields(parts) ||
+            throw(ArgumentError(string("groups of ", counts, " do not divide the parts")))
+        dimension = rows_first && nfields(levels) > 1 && level <= 2 ? 3 - level : level
+        groups = map((stop, count) -> blocks[stop-count .< ends .<= stop], stops, counts)
+        blocks, ends = map(group -> concatenate(nothing, dimension, group...), groups), stops
+    end
+    only(blocks)
 end
 
 """

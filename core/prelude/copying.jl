@@ -1,9 +1,12 @@
 # Copies of collections, shallow and deep, and copying into an array.
 
-export copy, copy!, copyto!, deepcopy
+export copy, copy!, copyto!, unsafe_copyto!, deepcopy
 
 "`copy(x)` is a new collection that holds the same items."
 copy(A::AbstractArray) = copy_elements!(similar(A), A)
+copymutable(items) =
+    items isa AbstractArray ? copy_elements!(similar(items), items) : items isa AbstractSet ? copy(items) :
+        collect(items)
 
 "`deepcopy(x)` copies `x` and everything that it refers to."
 deepcopy(x) = isbits(x) ? x : deep_copy(x, Dict{UInt,Any}())::typeof(x)
@@ -62,6 +65,9 @@ function copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer,
     copyto!(view(to, i:i+count-1), view(from, j:j+count-1))
     to
 end
+
+"`unsafe_copyto!(to, i, from, j, n)` is `copyto!`, and checks its bounds all the same."
+unsafe_copyto!(to::Array, i::Integer, from::Array, j::Integer, count::Integer) = copyto!(to, i, from, j, count)
 
 "`copy!(to, from)` makes `to` hold the elements of `from`. A vector is resized to fit."
 function copy!(to::AbstractArray, from::AbstractArray)

@@ -148,8 +148,6 @@ const Broadcast = part_of_base(:Broadcast, (;), :BroadcastFunction, :BroadcastSt
                                :dotview)
 "Another name for `Base`, which holds the builtins."
 const Core = Base
-"The module that holds `pi`, and `ℯ` under the name `e` too."
-const MathConstants = part_of_base(:MathConstants, (e = ℯ,), :e)
 "Another name for `Base`: `dot`, `norm`, `I` and `mul!` need no `using`."
 const LinearAlgebra = Base
 "Another name for `Base`: `mean`, `median`, `var` and `std` need no `using`."

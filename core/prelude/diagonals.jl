@@ -1,6 +1,7 @@
 # The diagonals of a matrix, and what lies on either side of them.
 
-export tr, diag, diagm, diagind, triu, tril, issymmetric, ishermitian, isdiag, istriu, istril
+export tr, diag, diagm, diagind, triu, tril, issymmetric, ishermitian, isdiag, istriu, istril, triu!, tril!,
+    diagview
 
 "`diag(A, k = 0)` is a vector of the diagonal of `A`, or of the one `k` places above it."
 diag(A::AbstractMatrix, k::Integer = 0) =
@@ -40,6 +41,12 @@ triu(A::AbstractMatrix, k::Integer = 0) =
 "`tril(A, k = 0)` is a copy of `A` with zeros above the diagonal, or above the one `k` above it."
 tril(A::AbstractMatrix, k::Integer = 0) =
     ifelse.(axes(A, 2)' .- axes(A, 1) .<= k, A, zero(eltype(A)))
+"`triu!(A, k = 0)` is `triu` in place."
+triu!(A::AbstractMatrix, k::Integer = 0) = copy_elements!(A, triu(A, k))
+"`tril!(A, k = 0)` is `tril` in place."
+tril!(A::AbstractMatrix, k::Integer = 0) = copy_elements!(A, tril(A, k))
+"`diagview(A, k = 0)` is `diag(A, k)` without a copy."
+diagview(A::AbstractMatrix, k::Integer = 0) = view(A, diagind(A, k))
 "`issymmetric(A)` tells whether `A` equals its transpose."
 issymmetric(A::AbstractMatrix) = A == transpose(A)
 "`ishermitian(A)` tells whether `A` equals `A'`."

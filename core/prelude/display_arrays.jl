@@ -161,7 +161,7 @@ function print_array(io::IO, A::AbstractArray)
 end
 print_matrix(io::IO, A::AbstractVecOrMat) = print_array(io, A)
 
-function show(io::IO, ::PlainText, r::LinRange)
+function show(io::IO, ::PlainText, r::Union{LinRange,LogRange})
     isempty(r) && return show(io, r)
     texts(indices) = [sprint(show, r[i]; context = :compact => true) for i in indices]
     room = is_limited(io) ? displaysize(io)[2] - 1 : typemax(Int)

@@ -22,7 +22,8 @@ rem(x::MachineInteger, ::Type{T}) where {T<:MachineInteger} = cast_number(T, x)
 const % = rem
 
 "`mod(a, b)` is the remainder with the sign of `b`. `mod(a, low:high)` wraps `a` into the range."
-function mod(a::T, b::T) where {T<:BitInteger}
+mod(a::T, b::T) where {T<:BitInteger} = floored_remainder(a, b)
+function floored_remainder(a, b)
     remainder = rem(a, b)
     select_value(signbit(xor(remainder, b)) & (remainder != zero(b)), remainder + b, remainder)
 end
@@ -34,15 +35,15 @@ rem(a::Bool, b::Bool) = b ? false : throw(DivideError())
 mod(a::Bool, b::Bool) = rem(a, b)
 
 # With mixed signs, the quotient and `rem` have the signedness of `a`, and `mod` that of `b`.
-div(a::BitSigned, b::BitUnsigned) = flipsign(signed(div(magnitude(a), b)), a)
-div(a::BitUnsigned, b::BitSigned) = flipsign(div(a, magnitude(b)), b)
-rem(a::BitSigned, b::BitUnsigned) = flipsign(signed(rem(magnitude(a), b)), a)
-rem(a::BitUnsigned, b::BitSigned) = rem(a, magnitude(b))
-function mod(a::BitSigned, b::BitUnsigned)
+div(a::Signed, b::Unsigned) = flipsign(signed(div(magnitude(a), b)), a)
+div(a::Unsigned, b::Signed) = flipsign(div(a, magnitude(b)), b)
+rem(a::Signed, b::Unsigned) = flipsign(signed(rem(magnitude(a), b)), a)
+rem(a::Unsigned, b::Signed) = rem(a, magnitude(b))
+function mod(a::Signed, b::Unsigned)
     remainder = rem(magnitude(a), b)
     ifelse(signbit(a) & !iszero(remainder), b - remainder, remainder)
 end
-function mod(a::BitUnsigned, b::BitSigned)
+function mod(a::Unsigned, b::Signed)
     remainder = signed(rem(a, b))
     ifelse(signbit(b) & !iszero(remainder), remainder + b, remainder)
 end
@@ -66,6 +67,7 @@ mod(a::Real, b::Real) = mod(promote_operands(mod, a, b)...)
 "`fld(a, b)` is the quotient, rounded down."
 function fld(a::Real, b::Real)
     x, y = promote(a, b)
+    typeof(a) === typeof(b) || return fld(x, y)
     x isa Float32 ? Float32(floor(Float64(x) / Float64(y))) : round((x - mod(x, y)) / y)
 end
 function fld(a::Integer, b::Integer)
@@ -76,6 +78,7 @@ end
 "`cld(a, b)` is the quotient, rounded up."
 function cld(a::Real, b::Real)
     x, y = promote(a, b)
+    typeof(a) === typeof(b) || return cld(x, y)
     x isa Float32 ? Float32(ceil(Float64(x) / Float64(y))) : round((x - mod(x, -y)) / y)
 end
 function cld(a::Integer, b::Integer)
@@ -83,13 +86,13 @@ function cld(a::Integer, b::Integer)
     oftype(quotient, quotient + ((signbit(a) == signbit(b)) & !iszero(rem(a, b))))
 end
 
-div(a::Real, b::Real, ::RoundingMode{:ToZero}) = div(a, b)
-div(a::Real, b::Real, ::RoundingMode{:Down}) = fld(a, b)
-div(a::Real, b::Real, ::RoundingMode{:Up}) = cld(a, b)
 rem(a::Real, b::Real, ::RoundingMode{:ToZero}) = rem(a, b)
 rem(a::Real, b::Real, ::RoundingMode{:Down}) = mod(a, b)
 rem(a::Real, b::Real, ::RoundingMode{:Up}) = mod(a, -b)
-div(a::Real, b::Real, mode::RoundingMode) = rounds_away(a, b, mode) ? further(a, b) : div(a, b)
+function div(a::Real, b::Real, mode::RoundingMode)
+    mode === RoundDown ? fld(a, b) : mode === RoundUp ? cld(a, b) :
+        mode !== RoundToZero && rounds_away(a, b, mode) ? further(a, b) : div(a, b)
+end
 function rem(a::Real, b::Real, mode::RoundingMode)
     rounds_away(a, b, mode) ? rem(a, b) - flipsign(abs(b), a) : rem(a, b)
 end
@@ -97,7 +100,7 @@ end
 # The whole quotient that is one further from zero than `div`, and whether a mode chooses it.
 further(a, b) = (q = div(a, b); signbit(a) == signbit(b) ? q + one(q) : q - one(q))
 function rounds_away(a, b, ::RoundingMode{mode}) where {mode}
-    x, y = (a, b) isa NTuple{2,MachineInteger} ? (magnitude(a), magnitude(b)) : (abs(a), abs(b))
+    x, y = (a, b) isa NTuple{2,Integer} ? (magnitude(a), magnitude(b)) : (abs(a), abs(b))
     behind = rem(x, y)
     ahead = y - behind
     mode === :FromZero && return !iszero(behind)

@@ -116,6 +116,13 @@ static void file_method(Item item) {
     PUSH(entry_for(filing_name(callee, signature))->methods, item);
 }
 
+static Entry *named_struct(const Ast *type, const Ast *signature) {
+    if (type->kind != AST_NAME || (signature && upper_bound(signature, type))) return NULL;
+    Entry *entry = map_get(&entries_by_name, type->text);
+    const Ast *declaration = entry ? entry->declaration.node : NULL;
+    return declaration && declaration->kind == AST_STRUCT ? entry : NULL;
+}
+
 // Whether every value of `type` is an instance of some type of the prelude. They go into `found`.
 static bool find_declared(EntryList *found, Ast *type, const Ast *signature) {
     Ast *head = type_head(type);
@@ -137,7 +144,9 @@ static bool find_declared(EntryList *found, Ast *type, const Ast *signature) {
     if (!declaration) return false;
     if (declaration->kind == AST_CONST)
         return find_declared(found, child(child(declaration, 0), 1), NULL);
-    PUSH(*found, entry);
+    // `Complex{Float16}` needs both, and the parameter is the less likely to be in use.
+    Entry *inner = type->kind == AST_CURLY ? named_struct(LAST(type->children), signature) : NULL;
+    PUSH(*found, inner ? inner : entry);
     return true;
 }
 

@@ -49,15 +49,15 @@ shortened(step, count, offset) =
 step_bits(count, offset) =
     count < 2 ? 0 : min(27, bits_to_count(max(offset - 1, count - offset)) + 1)
 
-# Float64 is twice the precision of Float32.
+# Float64 is at least twice the precision of the others.
 precise_range(::Type{Float64}, ref, step, count, offset) =
     StepRangeLen{Float64}(twice(ref), twice(step), count, offset)
-precise_range(::Type{Float32}, ref, step, count, offset) =
-    StepRangeLen{Float32}(Float64(ref), Float64(step), count, offset)
+precise_range(::Type{T}, ref, step, count, offset) where {T} =
+    StepRangeLen{T}(Float64(ref), Float64(step), count, offset)
 
 # The first convergent of the continued fraction of `x` that rounds to `x`, or else the last one
 # whose terms are small. The denominator is 0 if there is none.
-function simple_fraction(x::T) where {T<:IEEEFloat}
+function simple_fraction(x::T) where {T}
     limit = T === Float64 ? 1 << 24 : 1 << 11
     numerator, denominator, older_numerator, older_denominator = 1, 0, 0, 1
     remainder = x
@@ -95,7 +95,7 @@ end
 
 is_between(a, x, b) = a <= x <= b || b <= x <= a
 
-function float_range(start::T, step::T, stop::T) where {T<:IEEEFloat}
+function float_range(start::T, step::T, stop::T) where {T<:AbstractFloat}
     iszero(step) && throw(ArgumentError("the step of a range cannot be zero"))
     first_part, step_part, denominator = common_fractions(start, step)
     stop_denominator = exact_denominator(stop)
@@ -117,8 +117,8 @@ end
 function range_by_step(start, step, count::Int)
     count >= 0 || throw(ArgumentError(string("a range cannot have length ", count)))
     T = typeof(start + step)
-    T <: Union{Integer,Char} && return counted_range(T(start), step, count)
-    T <: IEEEFloat ? float_steps(T(start), T(step), count) : StepRangeLen(start, step, count)
+    T <: Union{Signed,Char} && return counted_range(T(start), step, count)
+    is_standard_float(T) ? float_steps(T(start), T(step), count) : StepRangeLen(start, step, count)
 end
 function float_steps(start::T, step::T, count::Int) where {T}
     first_part, step_part, denominator = common_fractions(start, step)
@@ -128,7 +128,7 @@ end
 
 fractional(ends) = ends[1] isa Union{Integer,Irrational} ? tuple_map(float, ends) : ends
 function range_between(start::T, stop::T, count::Int) where {T}
-    T <: IEEEFloat || return LinRange(start, stop, count)
+    is_standard_float(T) || return LinRange(start, stop, count)
     check_ends(start, stop, count)
     count < 2 && return precise_range(T, start, twice(start) - stop, count, 1)
     start == stop && return precise_range(T, start, zero(T), count, 1)
@@ -180,14 +180,14 @@ function make_range(start, step, stop, count)
         step === nothing && return range_between(fractional(promote(start, stop))..., Int(count))
     elseif count !== nothing
         anchor = start !== nothing ? start : stop !== nothing ? stop : 1
-        if step === nothing && anchor isa Integer
+        if step === nothing && anchor + count isa Signed
             count >= 0 || throw(ArgumentError(string("a range cannot have length ", count)))
             start === nothing && stop === nothing && return OneTo(count)
             return stop === nothing ? (anchor:anchor+count-1) : (anchor-count+1:anchor)
         end
-        gap = step === nothing ? 1 : step
+        gap = step === nothing ? oneunit(anchor - anchor) : step
         return stop === nothing ? range_by_step(anchor, gap, Int(count)) :
-            reverse(range_by_step(stop, -gap, Int(count)))
+            reverse(range_by_step(stop, negated_step(gap), Int(count)))
     elseif stop !== nothing && step === nothing
         return stop isa Integer ? OneTo(stop) : (1:stop)
     end
@@ -214,7 +214,7 @@ LinRange(start, stop, count::Integer) = LinRange{typeof((stop - start) / count)}
 length(r::LinRange) = r.len
 step(r::LinRange) = (r.stop - r.start) / r.lendiv
 function unchecked_getindex(r::LinRange{T}, i::Int) where {T}
-    fraction = (i - 1) / r.lendiv
+    fraction = r.start isa IEEEFloat || !(r.start isa Rational) ? (i - 1) / r.lendiv : (i - 1) // r.lendiv
     T((1 - fraction) * r.start + fraction * r.stop)
 end
 function subrange(r::LinRange{T}, indices) where {T}

@@ -1,7 +1,8 @@
 # Float32 and Float64: arithmetic, exact comparison with integers, and their bits.
 
 export Inf, Inf32, Inf64, NaN, NaN32, NaN64, eps, floatmax, floatmin, maxintfloat, nextfloat,
-    prevfloat, exponent, significand, frexp, ldexp, modf, issubnormal, precision
+    prevfloat, exponent, significand, frexp, ldexp, modf, issubnormal, precision,
+    get_zero_subnormals, set_zero_subnormals
 
 "Positive infinity, as a `Float64`."
 const Inf = cast_bits(Float64, 0x7ff0000000000000)
@@ -82,18 +83,23 @@ end
 
 signed_bits(x::Float64) = cast_bits(Int64, x)
 signed_bits(x::Float32) = cast_bits(Int32, x)
+from_bits(T, bits) = cast_bits(T, bits)
+
+# Whether `T` is Float16, Float32 or Float64. Asking about the last two does not load the first.
+is_standard_float(T) = T <: IEEEFloat || T <: AbstractFloat && T === Float16
 
 # An integer that sorts as `x` does, with -0.0 just below 0.0. The map is its own inverse.
 flip_negative(bits) = select_value(signbit(bits), xor_int(bits, typemax(typeof(bits))), bits)
 sort_key(x::IEEEFloat) = flip_negative(signed_bits(x))
 
 isless(a::T, b::T) where {T<:IEEEFloat} = !isnan(a) & (isnan(b) | lt_int(sort_key(a), sort_key(b)))
-function isless(a::MachineReal, b::MachineReal)
-    (a < b) | (!isnan(a) & (isnan(b) | (signbit(a) & !signbit(b))))
-end
 isless(a::MachineInteger, b::MachineInteger) = a < b
-isequal(a::MachineReal, b::MachineReal) =
-    (isnan(a) & isnan(b)) | ((a == b) & (signbit(a) == signbit(b)))
+isequal(a::MachineReal, b::MachineReal) = is_same_float(a, b)
+
+# For two reals of which one is a float, and so may be NaN or -0.0.
+has_float(a, b) = a isa AbstractFloat && b isa Real || a isa Real && b isa AbstractFloat
+is_earlier_float(a, b) = (a < b) | (!isnan(a) & (isnan(b) | (signbit(a) & !signbit(b))))
+is_same_float(a, b) = (isnan(a) & isnan(b)) | ((a == b) & (signbit(a) == signbit(b)))
 
 # The sign of the difference also orders the two zeros.
 function min(a::T, b::T) where {T<:IEEEFloat}
@@ -119,39 +125,45 @@ typemax(::Type{T}) where {T<:IEEEFloat} = cast_number(T, Inf)
 
 "`precision(T)` counts the bits in the significand of a float type."
 precision(::Type{T}) where {T<:IEEEFloat} = T === Float64 ? 53 : 24
-precision(x::IEEEFloat) = precision(typeof(x))
+precision(x::AbstractFloat) = precision(typeof(x))
 "`floatmax(T)` is the largest finite value of a float type."
 floatmax(::Type{T}) where {T<:IEEEFloat} = T === Float64 ? 1.7976931348623157e308 : 3.4028235f38
-floatmax(x::IEEEFloat = 1.0) = floatmax(typeof(x))
+floatmax(x::AbstractFloat = 1.0) = floatmax(typeof(x))
 "`floatmin(T)` is the smallest positive value of a float type that has full precision."
 floatmin(::Type{T}) where {T<:IEEEFloat} = T === Float64 ? 2.2250738585072014e-308 : 1.1754944f-38
-floatmin(x::IEEEFloat = 1.0) = floatmin(typeof(x))
+floatmin(x::AbstractFloat = 1.0) = floatmin(typeof(x))
 "`maxintfloat(T)` is the value up to which a float type holds every integer."
-maxintfloat(::Type{T}) where {T<:IEEEFloat} = T(1 << precision(T))
-maxintfloat(x::IEEEFloat = 1.0) = maxintfloat(typeof(x))
+maxintfloat(::Type{T}) where {T<:AbstractFloat} = T(1 << precision(T))
+maxintfloat(::Type{T}, ::Type{S}) where {T<:AbstractFloat,S<:Integer} = min(maxintfloat(T), T(typemax(S)))
+maxintfloat(x::AbstractFloat = 1.0) = maxintfloat(typeof(x))
 "`issubnormal(x)` tells whether `x` is nearer to zero than `floatmin`, yet not zero."
-issubnormal(x::IEEEFloat) = !iszero(x) & (abs(x) < floatmin(x))
+issubnormal(x::AbstractFloat) = !iszero(x) & (abs(x) < floatmin(x))
+
+"`get_zero_subnormals()` is `false`: arithmetic always keeps subnormal numbers."
+get_zero_subnormals() = false
+"`set_zero_subnormals(yes)` tells whether that is now so, which it is only for `false`."
+set_zero_subnormals(yes::Bool) = !yes
 
 "`eps(T)` is the gap between 1 and the next float. `eps(x)` is the gap at `x`."
 eps(::Type{T}) where {T<:IEEEFloat} = T === Float64 ? 2.220446049250313e-16 : 1.1920929f-7
 eps() = eps(Float64)
-function eps(x::T) where {T<:IEEEFloat}
+function eps(x::T) where {T<:AbstractFloat}
     bits = signed_bits(x)
-    isfinite(x) ? abs(x - cast_bits(T, xor(bits, one(bits)))) : T(NaN)
+    isfinite(x) ? abs(x - from_bits(T, xor(bits, one(bits)))) : T(NaN)
 end
 
 "`nextfloat(x, n = 1)` is the float `n` steps above `x`."
-function nextfloat(x::T, n::Integer = 1) where {T<:IEEEFloat}
+function nextfloat(x::T, n::Integer = 1) where {T<:AbstractFloat}
     (isnan(x) | iszero(n)) && return x
     limit = Int(signed_bits(T(Inf)))
     position = flipsign(Int(signed_bits(abs(x))), x)
     room = unsigned(n > 0 ? limit - position : limit + position)
     moved = magnitude(n) >= room ? flipsign(limit, n) : position + Int(n)
-    copysign(cast_bits(T, abs(moved) % typeof(signed_bits(x))), moved == 0 ? x : T(moved))
+    copysign(from_bits(T, abs(moved) % typeof(signed_bits(x))), moved == 0 ? x : T(moved))
 end
 
 "`prevfloat(x, n = 1)` is the float `n` steps below `x`."
-prevfloat(x::IEEEFloat, n::Integer = 1) = -nextfloat(-x, n)
+prevfloat(x::AbstractFloat, n::Integer = 1) = -nextfloat(-x, n)
 
 "`exponent(x)` is the power of two at or just below the magnitude of `x`."
 function exponent(x::Real)
@@ -160,6 +172,10 @@ function exponent(x::Real)
     bits = signed_bits(abs(Float64(x)))
     bits >> 52 == 0 ? -1011 - leading_zeros(bits) : (bits >> 52) - 1023
 end
+function exponent(n::Integer)
+    iszero(n) ? throw(DomainError(n, "zero has no exponent")) : top_set_bit(magnitude(n)) - 1
+end
+exponent_max(::Type{T}) where {T<:AbstractFloat} = exponent(floatmax(T))
 
 "`ldexp(x, n)` is `x * 2^n`."
 function ldexp(x::Float64, n::Integer)
@@ -173,8 +189,8 @@ power_of_two(n::Int) = cast_bits(Float64, (n + 1023) << 52)
 scale_in_halves(x, n) = x * power_of_two(n >> 1) * power_of_two(n - (n >> 1))
 
 "`significand(x)` is `x` scaled by a power of two to a magnitude from 1 up to 2."
-significand(x::IEEEFloat) = isfinite(x) & !iszero(x) ? ldexp(x, -exponent(x)) : x
+significand(x::AbstractFloat) = isfinite(x) & !iszero(x) ? ldexp(x, -exponent(x)) : x
 "`frexp(x)` is `(m, n)` with `x == m * 2^n` and a magnitude of `m` from 0.5 up to 1."
-frexp(x::IEEEFloat) = isfinite(x) & !iszero(x) ? (significand(x) / 2, exponent(x) + 1) : (x, 0)
+frexp(x::AbstractFloat) = isfinite(x) & !iszero(x) ? (significand(x) / 2, exponent(x) + 1) : (x, 0)
 "`modf(x)` is the fractional part of `x` and its whole part, both with its sign."
 modf(x::Real) = (isinf(x) ? copysign(zero(x), x) : copysign(x - trunc(x), x), trunc(x))

@@ -5,6 +5,7 @@ export typemin, typemax, signed, unsigned, &, |, xor, ⊻, nand, ⊼, nor, ⊽, 
     iseven, isodd, ispow2, bswap, bitreverse
 
 function integer_type(bytes, is_signed)
+    bytes == 16 && return is_signed ? Int128 : UInt128
     bytes == 8 && return is_signed ? Int64 : UInt64
     bytes == 4 && return is_signed ? Int32 : UInt32
     bytes == 2 && return is_signed ? Int16 : UInt16
@@ -12,7 +13,7 @@ function integer_type(bytes, is_signed)
 end
 bit_width(T) = mul_int(8, type_size(T))
 
-Bool(x::MachineReal) = x == 0 ? false : x == 1 ? true : throw(InexactError(:Bool, Bool, x))
+Bool(x::Real) = x == 0 ? false : x == 1 ? true : throw(InexactError(:Bool, Bool, x))
 Int8(x::Number) = to_integer(Int8, x)
 Int16(x::Number) = to_integer(Int16, x)
 Int32(x::Number) = to_integer(Int32, x)
@@ -66,7 +67,7 @@ signed(::Type{T}) where {T<:MachineInteger} = T === Bool ? Int : integer_type(ty
 unsigned(x::MachineInteger) = cast_number(unsigned(typeof(x)), x)
 unsigned(::Type{T}) where {T<:MachineInteger} =
     T === Bool ? UInt : integer_type(type_size(T), false)
-magnitude(x::MachineInteger) = unsigned(abs(x))
+magnitude(x::Integer) = unsigned(abs(x))
 
 zero(x::MachineReal) = cast_number(typeof(x), 0)
 one(x::MachineReal) = cast_number(typeof(x), 1)
@@ -107,7 +108,7 @@ wraps(a, b) = b isa Unsigned && le_int(type_size(typeof(a)), type_size(typeof(b)
 
 signbit(x::MachineInteger) = x isa Signed && lt_int(x, cast_number(typeof(x), 0))
 abs(x::MachineInteger) = x isa Signed ? select_value(signbit(x), neg_int(x), x) : x
-sign(x::Union{Bool,BitUnsigned}) = cast_number(typeof(x), x != zero(x))
+sign(x::Union{Bool,Unsigned}) = (x != zero(x)) % typeof(x)
 
 "`a & b` is the bitwise and. Unlike `&&`, it computes both sides."
 (&)(a::T, b::T) where {T<:MachineInteger} = and_int(a, b)
@@ -156,7 +157,7 @@ end
 >>>(x::MachineInteger, n::MachineInteger) = cast_number(typeof(+x), unsigned(x) >> n)
 
 "`bitrotate(x, n)` shifts left, and brings the bits that leave back in on the right."
-function bitrotate(x::BitInteger, n::Integer)
+function bitrotate(x::Union{Signed,Unsigned}, n::Integer)
     mask = bit_width(typeof(x)) - 1
     (x << (n & mask)) | (x >>> (-n & mask))
 end
@@ -174,15 +175,16 @@ end
 "`count_ones(x)` counts the bits that are set."
 count_ones(x::BitInteger) = cast_number(Int, count_ones_int(x))
 "`count_zeros(x)` counts the bits that are clear."
-count_zeros(x::BitInteger) = count_ones(~x)
+count_zeros(x::Integer) = count_ones(~x)
 "`leading_zeros(x)` counts the clear bits above the highest set one."
 leading_zeros(x::BitInteger) = cast_number(Int, leading_zeros_int(x))
 "`leading_ones(x)` counts the set bits above the highest clear one."
-leading_ones(x::BitInteger) = leading_zeros(~x)
+leading_ones(x::Integer) = leading_zeros(~x)
 "`trailing_zeros(x)` counts the clear bits below the lowest set one."
 trailing_zeros(x::BitInteger) = cast_number(Int, trailing_zeros_int(x))
 "`trailing_ones(x)` counts the set bits below the lowest clear one."
-trailing_ones(x::BitInteger) = trailing_zeros(~x)
+trailing_ones(x::Integer) = trailing_zeros(~x)
+top_set_bit(x::Integer) = bit_width(typeof(x)) - leading_zeros(x)
 
 "`isodd(x)` tells whether `x` is an odd whole number."
 isodd(x::MachineInteger) = cast_number(Bool, x)
@@ -191,5 +193,5 @@ isodd(x::Real) = isinteger(x) && !iszero(rem(x, 2))
 iseven(x::MachineInteger) = not_int(cast_number(Bool, x))
 iseven(x::Real) = isinteger(x) && iszero(rem(x, 2))
 "`ispow2(n)` tells whether `n` is a power of two."
-ispow2(n::BitInteger) = (n > 0) & (count_ones(n) == 1)
-ispow2(x::IEEEFloat) = (x > 0) & (significand(x) == 1)
+ispow2(n::Integer) = (n > 0) & (count_ones(+n) == 1)
+ispow2(x::AbstractFloat) = (x > 0) & (significand(x) == 1)

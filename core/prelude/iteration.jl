@@ -31,7 +31,11 @@ joint_eltype_trait(types::Tuple) =
 inferred_eltype(items) = eltype(items)
 
 "`isempty(items)` tells whether a collection has no items."
-isempty(items) = iterate(items) === nothing
+isempty(items) = (done = isdone(items); done === missing ? iterate(items) === nothing : done)
+
+# Whether an iterator that reading uses up has ended. For any other this is `missing`.
+isdone(items, state...) = missing
+isiterable(T) = hasmethod(iterate, Tuple{T})
 
 "`first(items)` is the first item, and `first(items, n)` the first `n`."
 function first(items)

@@ -25,8 +25,21 @@ end
 
 "`zip(collections...)` iterates over tuples of their items, until the shortest ends."
 zip(collections...) = Zip(collections)
-iterate(zipped::Zip) = zip_steps(zipped.is, tuple_map(_ -> (), zipped.is))
-iterate(zipped::Zip, states::Tuple) = zip_steps(zipped.is, tuple_map(tuple, states))
+iterate(zipped::Zip) = zip_sparingly(zipped.is, tuple_map(_ -> (), zipped.is))
+iterate(zipped::Zip, states::Tuple) = zip_sparingly(zipped.is, tuple_map(tuple, states))
+
+# An iterator that reading uses up must lose no item when another ends, so it is read last.
+function zip_sparingly(collections::Tuple, states::Tuple)
+    dones = tuple_map((items, state) -> isdone(items, state...), collections, states)
+    dones isa Tuple{Vararg{Missing}} && return zip_steps(collections, states)
+    any_true(tuple_map(done -> done === true, dones)) && return nothing
+    early = tuple_map((items, state, done) -> done === missing ? iterate(items, state...) : (),
+                      collections, states, dones)
+    any_true(tuple_map(isnothing, early)) && return nothing
+    steps = tuple_map((items, state, step) -> step === () ? iterate(items, state...)::Tuple : step,
+                      collections, states, early)
+    (tuple_map(first, steps), tuple_map(last, steps))
+end
 
 # One step of each collection as `(items, states)`, or `nothing` once one of them ends.
 function zip_steps(collections::Tuple, states::Tuple)

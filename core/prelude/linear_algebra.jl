@@ -1,6 +1,7 @@
 # Products and norms of vectors and matrices.
 
-export dot, ⋅, cross, ×, norm, normalize, mul!, kron, normalize!, axpy!, lmul!, rmul!
+export dot, ⋅, cross, ×, norm, normalize, mul!, kron, normalize!, axpy!, axpby!, lmul!, rmul!,
+    ldiv!, rdiv!, kron!, opnorm, rotate!, reflect!
 
 # Below this many multiplications, loading OpenBLAS would cost more than it saves.
 const SMALLEST_BLAS_PRODUCT = 4096
@@ -58,6 +59,14 @@ function rescaled_norm(items, p)
     iszero(scale) | !isfinite(scale) ? scale : scale * root_of_powers(items, p, scale)
 end
 
+"`opnorm(A, p)` is the operator norm of a matrix, for a `p` of 1 or `Inf`."
+opnorm(x::Number, p::Real = 2) = norm(x, p)
+function opnorm(A::AbstractMatrix, p::Real = 2)
+    p == 2 && refuse("the operator 2-norm, which needs singular values,")
+    p == 1 || p == Inf || throw(ArgumentError(string("an operator norm takes 1, 2 or Inf, not ", p)))
+    isempty(A) ? norm(zero(eltype(A))) : maximum(sum(norm, A; dims = p == 1 ? 1 : 2))
+end
+
 "`normalize(v, p = 2)` is `v` scaled so that its norm is 1."
 function normalize(v::AbstractArray, p::Real = 2)
     total = norm(v, p)
@@ -71,6 +80,16 @@ scale_to_unit!(to, v, total) = isfinite(inv(total)) ? (to .= v .* inv(total)) : 
 normalize!(v::AbstractArray, p::Real = 2) = scale_to_unit!(v, v, norm(v, p))
 "`axpy!(a, x, y)` adds `a * x` to the array `y`."
 axpy!(a::Number, x::AbstractArray, y::AbstractArray) = y .+= a .* reshape(x, size(y))
+"`axpby!(a, x, b, y)` stores `a * x + b * y` in the array `y`."
+axpby!(a::Number, x::AbstractArray, b::Number, y::AbstractArray) = y .= a .* reshape(x, size(y)) .+ b .* y
+"`rotate!(x, y, c, s)` stores `c * x + s * y` in `x`, and `c * y - conj(s) * x` in `y`."
+rotate!(x::AbstractVector, y::AbstractVector, c, s) = map(copy!, (x, y), (c * x + s * y, c * y - conj(s) * x))
+"`reflect!(x, y, c, s)` stores `c * x + s * y` in `x`, and `conj(s) * x - c * y` in `y`."
+reflect!(x::AbstractVector, y::AbstractVector, c, s) = map(copy!, (x, y), (c * x + s * y, conj(s) * x - c * y))
+"`ldiv!(a, A)` divides `A` in place by the number `a`, from the left."
+ldiv!(a::Number, A::AbstractArray) = A .= a .\ A
+"`rdiv!(A, a)` divides `A` in place by the number `a`."
+rdiv!(A::AbstractArray, a::Number) = A ./= a
 "`lmul!(a, A)` scales `A` in place by the number `a`."
 lmul!(a::Number, A::AbstractArray) = A .= a .* A
 "`rmul!(A, a)` scales `A` in place by the number `a`."
@@ -163,3 +182,5 @@ function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)
 end
 kron(a::Union{Number,AbstractVecOrMat}, b::Union{Number,AbstractVecOrMat}) = a * b
 kron(a, b, c, others...) = tuple_fold(kron, a, (b, c, others...))
+"`kron!(result, A, B)` is `kron` into `result`."
+kron!(result::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat) = copy_exactly!(result, kron(A, B))

@@ -3,8 +3,9 @@
 
 export sqrt, √, cbrt, ∛, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, sin, cos, tan,
     asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, sincos, sinpi, cospi, sincospi, sinc,
-    sind, cosd, tand, asind, acosd, atand, sec, csc, cot, sech, csch, coth, deg2rad, rad2deg,
-    mod2pi, asec, acsc, acot, tanpi, sincosd, fourthroot, ∜
+    cosc, sec, csc, cot, sech, csch, coth, asec, acsc, acot, asech, acsch, acoth, tanpi, fourthroot, ∜
+
+const Math = part_of_base(:Math, (;))
 
 const MaybeReal = Union{Real,Missing}
 
@@ -42,7 +43,7 @@ const ∜ = fourthroot
 hypot(x::T, y::T) where {T<:IEEEFloat} = hypot_float(x, y)
 function hypot(x::Number, y::Number)
     a, b = tuple_map(z -> abs(float(z)), promote(x, y))
-    a isa IEEEFloat ? hypot_float(a, b) : sqrt(a * a + b * b)
+    is_standard_float(typeof(a)) ? hypot(a, b) : sqrt(a * a + b * b)
 end
 hypot(x::Number) = float(abs(x))
 hypot(x::Number, y::Number, z::Number, others::Number...) = tuple_fold(hypot, x, (y, z, others...))
@@ -111,7 +112,7 @@ atan(x::MaybeReal) = through_float(atan, x)
 atan(y::T, x::T) where {T<:IEEEFloat} = atan2_float(y, x)
 function atan(y::Real, x::Real)
     a, b = promote(float(y), float(x))
-    a isa IEEEFloat ? atan2_float(a, b) : throw(MethodError(atan, (y, x)))
+    is_standard_float(typeof(a)) ? atan(a, b) : throw(MethodError(atan, (y, x)))
 end
 
 "`asec(x)` is `acos(1 / x)`."
@@ -157,6 +158,12 @@ acosh(x::MaybeReal) = through_float(acosh, x)
 "`atanh(x)` is the inverse of `tanh`."
 atanh(x::IEEEFloat) = abs(x) > 1 ? throw(outside_unit(atanh, x)) : unless_tiny(x, atanh_float(x))
 atanh(x::MaybeReal) = through_float(atanh, x)
+"`asech(x)` is `acosh(1 / x)`."
+asech(x::Number) = acosh(inv(x))
+"`acsch(x)` is `asinh(1 / x)`."
+acsch(x::Number) = asinh(inv(x))
+"`acoth(x)` is `atanh(1 / x)`."
+acoth(x::Number) = atanh(inv(x))
 
 # The same angle within one half turn of zero, exactly. SLEEF's range is limited.
 half_turns(f, x) = isinf(x) ? throw(infinite_argument(f, x)) : x - 2 * round(x / 2)
@@ -176,51 +183,13 @@ sinc(x::IEEEFloat) = iszero(x) ? one(x) : isinf(x) ? zero(x) : sinpi(x) / (π * 
 sinc(x::Integer) = iszero(x) ? one(x) : zero(x)
 sinc(x::Real) = through_float(sinc, x)
 
-# The sine of `degrees`, from -90 to 90. A first-order term makes up for rounding `degrees / 180`.
-function sin_of_degrees(degrees::Float64)
-    turns = degrees / 180
-    lost = fma(turns, -180.0, degrees) * 0.017453292519943295
-    abs(degrees) == 30 ? copysign(0.5, degrees) : fma(cospi_float(turns), lost, sinpi_float(turns))
+"`cosc(x)` is the derivative of `sinc`."
+function cosc(x::Number)
+    y = float(x)
+    isinf(y) && return zero(y)
+    z = y * 1.0
+    abs(z) > 0.5 && return oftype(y, (cospi(z) - sinc(z)) / z)
+    # Near zero those two cancel, so this sums the Taylor series from its far end.
+    series = foldr((n, later) -> 1 - (π * z)^2 / (2n * (2n + 3)) * later, 1:10; init = one(z))
+    oftype(y, -3.289868133696453 * z * series)
 end
-
-"`sind(x)` is the sine of an angle in degrees."
-function sind(x::IEEEFloat)
-    isinf(x) && throw(infinite_argument(sind, x))
-    angle = rem(abs(Float64(x)), 360.0)
-    folded = angle <= 90 ? angle : angle <= 270 ? 180 - angle : angle - 360
-    oftype(x, flipsign(sin_of_degrees(folded), x))
-end
-sind(x::Real) = x isa Integer ? sind(copysign(float(rem(x, 360)), x)) : through_float(sind, x)
-"`cosd(x)` is the cosine of an angle in degrees."
-function cosd(x::IEEEFloat)
-    isinf(x) && throw(infinite_argument(cosd, x))
-    angle = rem(abs(Float64(x)), 360.0)
-    oftype(x, sin_of_degrees(angle <= 180 ? 90 - angle : angle - 270))
-end
-cosd(x::Real) = through_float(cosd, x isa Integer ? rem(x, 360) : x)
-"`tand(x)` is the tangent of an angle in degrees."
-tand(x::Number) = sind(x) / cosd(x)
-"`sincosd(x)` is `(sind(x), cosd(x))`."
-sincosd(x) = (sind(x), cosd(x))
-"`asind(x)` is `asin(x)` in degrees."
-asind(x) = rad2deg(asin(x))
-"`acosd(x)` is `acos(x)` in degrees."
-acosd(x) = rad2deg(acos(x))
-"`atand(x)` and `atand(y, x)` are `atan` in degrees."
-atand(args...) = rad2deg(atan(args...))
-
-"`deg2rad(x)` converts degrees to radians."
-deg2rad(x::IEEEFloat) = x * (oftype(x, π) / 180)
-deg2rad(x::Real) = through_float(deg2rad, x)
-"`rad2deg(x)` converts radians to degrees."
-rad2deg(x::IEEEFloat) = x * (180 / oftype(x, π))
-rad2deg(x::Real) = through_float(rad2deg, x)
-
-"`mod2pi(x)` is the same angle from 0 up to `2π`, reduced by the true `π`."
-function mod2pi(x::IEEEFloat)
-    0 <= x < 2π && return x
-    isfinite(x) || return oftype(x, NaN)
-    angle = atan(sin(Float64(x)), cos(Float64(x)))
-    oftype(x, angle < 0 ? (angle + 2.4492935982947064e-16) + 2π : angle)
-end
-mod2pi(x::MaybeReal) = through_float(mod2pi, x)

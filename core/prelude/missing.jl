@@ -73,10 +73,13 @@ isless(::Missing, ::Any) = false
 isless(::Any, ::Missing) = true
 isless(::Missing, ::Missing) = false
 
-const MaybeInteger = Union{MachineInteger,Missing}
-(&)(a::MaybeInteger, b::MaybeInteger) = (a === false) | (b === false) ? false : missing
-(|)(a::MaybeInteger, b::MaybeInteger) = (a === true) | (b === true) ? true : missing
-xor(::MaybeInteger, ::MaybeInteger) = missing
+const MaybeInteger = Union{Integer,Missing}
+(&)(::Missing, b::MaybeInteger) = b === false ? false : missing
+(&)(a::Integer, b::Missing) = b & a
+(|)(::Missing, b::MaybeInteger) = b === true ? true : missing
+(|)(a::Integer, b::Missing) = b | a
+xor(::Missing, ::MaybeInteger) = missing
+xor(::Integer, ::Missing) = missing
 
 struct SkipMissing{T}
     x::T

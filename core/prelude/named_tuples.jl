@@ -57,6 +57,7 @@ filter(keep, nt::NamedTuple) = nt[filter(name -> keep(nt[name]), keys(nt))]
 empty(::NamedTuple) = (;)
 structdiff(a::NamedTuple, b::Union{NamedTuple{names},Type{NamedTuple{names}}}) where {names} =
     without_keys(a, Val(names))
+delete(nt::NamedTuple, name::Symbol) = without_keys(nt, Val((name,)))
 has_name(names, name) = tuple_fold((found, other) -> found | (other === name), false, names)
 
 ==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && values(a) == values(b)

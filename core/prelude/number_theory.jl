@@ -1,26 +1,7 @@
-# Divisors, counting, digits and powers of whole numbers, and arithmetic that checks for overflow.
+# Divisors, counting, digits and powers of whole numbers.
 
 export gcd, gcdx, lcm, isqrt, factorial, binomial, digits, ndigits, nextpow, prevpow, powermod,
-    invmod
-
-const Checked = part_of_base(:Checked, (;), :checked_add, :checked_sub, :checked_mul, :checked_abs)
-
-overflow(a, op, b) = OverflowError(string(a, op, b, " does not fit in ", typeof(a)))
-checked_add(a::T, b::T) where {T<:BitInteger} =
-    (a + b < a) == signbit(b) ? a + b : throw(overflow(a, " + ", b))
-checked_sub(a::T, b::T) where {T<:BitInteger} =
-    (a - b > a) == signbit(b) ? a - b : throw(overflow(a, " - ", b))
-function checked_mul(a::T, b::T) where {T<:MachineInteger}
-    product = a * b
-    overflows = !iszero(a) && (signbit(a) & signbit(b) & signbit(product) || div(product, a) != b)
-    overflows && throw(overflow(a, " * ", b))
-    product
-end
-function checked_abs(x::MachineInteger)
-    signbit(abs(x)) &&
-        throw(OverflowError(string("the magnitude of ", x, " does not fit in ", typeof(x))))
-    abs(x)
-end
+    invmod, digits!, nextprod
 
 "`gcd(a, b...)` is the greatest common divisor, which is never negative."
 function gcd(a::T, b::T) where {T<:Integer}
@@ -30,19 +11,24 @@ function gcd(a::T, b::T) where {T<:Integer}
     checked_abs(a)
 end
 gcd(a::Integer, b::Integer) = gcd(promote(without_sign(a, b), without_sign(b, a))...)
-gcd(a::Integer, others::Integer...) = tuple_fold(gcd, checked_abs(a), others)
+gcd(a::Real, b::Real) = gcd(different_types(gcd, a, b)...)
+gcd(a::Real) = a isa Integer ? checked_abs(a) : gcd(a, a)
+gcd(a::Real, b::Real, c::Real, others::Real...) = tuple_fold(gcd, a, (b, c, others...))
 gcd(A::AbstractArray) = reduce(gcd, A; init = zero(eltype(A)))
 without_sign(a, other) = other isa Unsigned ? abs(a) : a
+different_types(f, a, b) = typeof(a) === typeof(b) ? throw(MethodError(f, (a, b))) : promote(a, b)
 
 "`lcm(a, b...)` is the least common multiple, which is never negative."
 function lcm(a::T, b::T) where {T<:Integer}
     iszero(a) | iszero(b) ? zero(a) : checked_abs(checked_mul(a, div(b, gcd(a, b))))
 end
 lcm(a::Integer, b::Integer) = lcm(promote(without_sign(a, b), without_sign(b, a))...)
-lcm(a::Integer, others::Integer...) = tuple_fold(lcm, checked_abs(a), others)
-lcm(A::AbstractArray) = reduce(lcm, A; init = one(eltype(A)))
+lcm(a::Real, b::Real) = lcm(different_types(lcm, a, b)...)
+lcm(a::Real) = gcd(a)
+lcm(a::Real, b::Real, c::Real, others::Real...) = tuple_fold(lcm, a, (b, c, others...))
+lcm(A::AbstractArray) = isempty(A) ? one(eltype(A)) : mapreduce(lcm, lcm, A)
 
-"`gcdx(a, b)` is `(d, u, v)` such that `d == gcd(a, b) == u * a + v * b`."
+"`gcdx(a, b...)` is `(d, u, v...)` such that `d == gcd(a, b...) == u * a + v * b + …`."
 function gcdx(a::Signed, b::Signed)
     x, y = promote(a, b)
     this, next = (x, one(x), zero(x)), (y, zero(x), one(x))
@@ -51,21 +37,35 @@ function gcdx(a::Signed, b::Signed)
     end
     iszero(this[1]) ? (this[1], this[1], this[1]) : flipsign.(this, this[1])
 end
+gcdx(a::Real, b::Real) = gcdx(different_types(gcdx, a, b)...)
+function gcdx(a::Real, b::Real, c::Real, others::Real...)
+    tuple_fold(gcdx(a, b), (c, others...)) do earlier, x
+        shared, u, v = gcdx(earlier[1], x)
+        (shared, (u .* tail(earlier))..., v)
+    end
+end
 
 "`invmod(x, m)` is the `y` for which `mod(x * y, m) == 1`."
 function invmod(x::Integer, m::Integer)
-    shared, factor, _ = gcdx(Int(mod(x, m)), Int(m))
+    T = m isa Union{Bool,BitSigned} || sizeof(m) < 8 ? Int : Int128
+    shared, factor, _ = gcdx(T(mod(x, m)), T(m))
     shared == 1 || throw(DomainError((x, m), "numbers that share a factor have no inverse"))
     mod(factor, m) % promote_typeof(x, m)
+end
+
+# Modulo the range of `T`. Each round of Newton's method doubles the bits that are right.
+function invmod(x::Integer, ::Type{T} = typeof(x)) where {T<:Integer}
+    isodd(x) || throw(DomainError(x, "an even number has no inverse"))
+    foldl((y, _) -> y * (T(2) - x % T * y), 1:6; init = x % T)
 end
 
 "`powermod(x, n, m)` is `mod(x^n, m)`, with no overflow on the way."
 function powermod(x::Integer, n::Integer, m::Integer)
     n < 0 && return powermod(invmod(x, m), magnitude(n), m)
-    limit = magnitude(m) % UInt
+    limit = sizeof(m) > 8 ? magnitude(m) : magnitude(m) % UInt
     add(a, b) = a >= limit - b ? a - (limit - b) : a + b
-    multiply(a, b) = limit >> 32 == 0 ? a * b % limit : repeatedly(add, zero(UInt), a, b)
-    power = repeatedly(multiply, one(UInt) % limit, mod(x, limit), n)
+    multiply(a, b) = limit >> 32 == 0 ? a * b % limit : repeatedly(add, zero(limit), a, b)
+    power = repeatedly(multiply, one(limit) % limit, oftype(limit, mod(x, limit)), n)
     (signbit(m) & !iszero(power) ? power - limit : power) % typeof(m)
 end
 
@@ -85,14 +85,14 @@ function isqrt(n::MachineInteger)
     cast_number(typeof(n), root - (root * root > n))
 end
 
-"`factorial(n)` is `1 * 2 * … * n`, for `n` up to 20."
+"`factorial(n)` is `1 * 2 * … * n`, for `n` up to 20, or 33 in an `Int128`."
 function factorial(n::Integer)
     n isa Bool && return true
     n < 0 && throw(DomainError(n, "factorial takes no negative number"))
-    n > 20 && throw(OverflowError(string("factorial(", n, ") does not fit in 64 bits")))
-    product = n isa UInt64 ? one(n) : 1
-    for k in 2:Int(n)
-        product *= k
+    product = sizeof(n) < 8 ? 1 : one(n)
+    for k in 2:n
+        product, overflows = mul_with_overflow(product, k % typeof(product))
+        overflows && throw(OverflowError(string("factorial(", n, ") does not fit in ", typeof(product))))
     end
     product
 end
@@ -113,10 +113,14 @@ binomial(n::Integer, k::Integer) = binomial(promote(n, k)...)
 binomial(x::Number, k::Integer) =
     k < 0 ? zero(x / 1) : prod(j -> (x - j + 1) / j, 1:k; init = one(x / 1))
 
-"`ndigits(n; base, pad)` counts the digits of `n`, without its sign."
-function ndigits(n::Integer; base = 10, pad = 1)
+function check_base(base)
     base < -1 && refuse("a negative base")
     base >= 2 || throw(DomainError(base, "a base must be at least 2"))
+end
+
+"`ndigits(n; base, pad)` counts the digits of `n`, without its sign."
+function ndigits(n::Integer; base = 10, pad = 1)
+    check_base(base)
     count = 0
     while n != 0
         n = div(n, base)
@@ -128,7 +132,13 @@ end
 "`digits([T,] n; base, pad)` is a vector of the digits of `n`, the lowest first."
 digits(n::Integer; base = 10, pad = 1) = digits(Int, n; base, pad)
 function digits(::Type{T}, n::Integer; base = 10, pad = 1) where {T<:Integer}
-    result = zeros(T, ndigits(n; base, pad))
+    digits!(zeros(T, ndigits(n; base, pad)), n; base)
+end
+ndigits0z(n::Integer, base::Integer = 10) = ndigits(n; base, pad = 0)
+
+"`digits!(v, n; base)` fills `v` with the lowest digits of `n`, the lowest first."
+function digits!(result::AbstractVector{<:Integer}, n::Integer; base = 10)
+    check_base(base)
     for i in eachindex(result)
         n, result[i] = divrem(n, base)
     end
@@ -140,7 +150,8 @@ function nextpow(base::Real, x::Real)
     base > 1 || throw(DomainError(base, "the base must be above 1"))
     x > 0 || throw(DomainError(x, "only a positive number has a next power"))
     exponent = max(0, ceil(Int, log(base, x)) - 1)
-    power = base^exponent
+    base == 2 && x isa Integer && typeof(base) !== typeof(x) && return nextpow(oftype(x, 2), x)
+    power = base isa Integer ? checked_pow(base, exponent) : base^exponent
     while power < x
         power = base isa Integer ? checked_mul(power, base) : base^(exponent += 1)
     end
@@ -151,9 +162,22 @@ end
 function prevpow(base::Real, x::Real)
     base > 1 || throw(DomainError(base, "the base must be above 1"))
     x >= 1 || throw(DomainError(x, "only a number from 1 up has a previous power"))
-    power = one(base)
+    power = base == 2 && x isa Integer ? one(x) : one(base)
     while power <= fld(x, base) || (!(base isa Integer) && power * base <= x)
-        power *= base
+        power = base isa Integer ? checked_mul(power, oftype(power, base)) : power * base
     end
     power
+end
+
+"`nextprod(factors, n)` is the least product of powers of the factors that is at least `n`."
+function nextprod(factors::Union{Tuple{Vararg{Integer}},AbstractVector{<:Integer}}, n::Real)
+    n <= typemax(Int) || throw(ArgumentError(string(n, " is beyond the range of Int")))
+    least = least_product(collect(Int, factors), ceil(Int, n))
+    least <= typemax(Int) ? Int(least) : throw(OverflowError("the product does not fit in Int64"))
+end
+function least_product(factors::Vector{Int}, n::Int)
+    n <= 1 && return one(Int128)
+    factors[1] > 1 || throw(DomainError(factors[1], "a factor must be above 1"))
+    with_first = factors[1] * least_product(factors, cld(n, factors[1]))
+    length(factors) == 1 ? with_first : min(with_first, least_product(factors[2:end], n))
 end

@@ -50,6 +50,7 @@ inv(x::Number) = one(x) / x
 "`muladd(a, b, c)` is `a * b + c`. For floats it always rounds once, as `fma` does."
 muladd(a, b, c) = a * b + c
 muladd(a::MachineReal, b::MachineReal, c::MachineReal) = fused(promote(a, b, c)...)
+muladd(a::Float16, b::Float16, c::Float16) = fused(a, b, c)
 "`fma(a, b, c)` is `a * b + c`, rounded once."
 fma(a::Real, b::Real, c::Real) = fused(promote(a, b, c)...)
 fused(a, b, c) = a isa IEEEFloat ? fma_float(a, b, c) : a * b + c
@@ -61,8 +62,7 @@ float(::Type{T}) where {T<:Number} = typeof(float(zero(T)))
 "`widen(x)` converts a number or a type to the type of twice the width."
 widen(x::Number) = convert(widen(typeof(x)), x)
 function widen(::Type{T}) where {T<:MachineReal}
-    type_size(T) == 8 &&
-        throw(UnsupportedError("numbers wider than 64 bits are outside dotlens's subset of Julia"))
+    T === Float64 && refuse("a float wider than 64 bits")
     T === Float32 ? Float64 : T === Bool ? Int : integer_type(2 * type_size(T), T <: Signed)
 end
 
@@ -88,9 +88,9 @@ function isapprox(a::Number, b::Number;
                   atol = 0, rtol = default_tolerance(typeof(a), typeof(b), atol), nans = false,
                   norm = abs)
     a isa Integer && b isa Integer && iszero(rtol) && atol < 1 && return a == b
+    isfinite(a) & isfinite(b) || return (a == b) | (nans & isnan(a) & isnan(b))
     distance = a isa Integer && b isa Integer ? norm(float(a) - float(b)) : norm(a - b)
-    near = distance <= max(atol, rtol * max(norm(a), norm(b)))
-    (a == b) | (isfinite(a) & isfinite(b) & near) | (nans & isnan(a) & isnan(b))
+    (a == b) | (distance <= max(atol, rtol * max(norm(a), norm(b))))
 end
 isapprox(b; options...) = a -> isapprox(a, b; options...)
 "Another name for `isapprox`."

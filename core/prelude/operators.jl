@@ -37,13 +37,15 @@ const ≥ = (>=)
 `isequal(a, b)` is the equality of `Dict` and `unique`: `NaN` equals itself, and `-0.0` is not
 `0.0`.
 """
-isequal(a, b) = (a === missing) | (b === missing) ? a === b : (a == b)::Bool
+function isequal(a, b)
+    (a === missing) | (b === missing) ? a === b : has_float(a, b) ? is_same_float(a, b) : (a == b)::Bool
+end
 
 """
 `isless(a, b)` is the total order of `sort`: `-0.0` comes before `0.0`, and `NaN` and `missing`
 last.
 """
-isless(a::Real, b::Real) = (a < b) | (b isa AbstractFloat && isnan(b) && !isnan(a))
+isless(a::Real, b::Real) = has_float(a, b) ? is_earlier_float(a, b) : a < b
 
 "`cmp(a, b)` is -1, 0 or 1 as `a` sorts before, with or after `b`."
 cmp(a, b) = cmp(isless, a, b)

@@ -8,7 +8,8 @@ function digit_value(c::Char, base = 36)
 end
 
 # Each method gives the number, or the exception that says why there is none.
-function parsed(::Type{T}, s::AbstractString, base) where {T<:BitInteger}
+function parsed(::Type{T}, s::AbstractString, base) where {T<:Union{Signed,Unsigned}}
+    isconcretetype(T) || throw(MethodError(parse, (T, s)))
     text = strip(s)
     negative = T <: Signed && startswith(text, '-')
     (negative || startswith(text, '+')) && (text = lstrip(SubString(text, 2)))
@@ -18,8 +19,8 @@ function parsed(::Type{T}, s::AbstractString, base) where {T<:BitInteger}
     radix = prefix === nothing ? Int(something(base, 10)) : (2, 8, 16)[prefix]
     2 <= radix <= 62 || throw(ArgumentError("a base must be from 2 to 62"))
     isempty(text) && return ArgumentError(string(repr(s), " has no digits"))
-    limit = typemax(T) % UInt64 + negative
-    total = zero(UInt64)
+    limit = widen_small(unsigned(typemax(T))) + negative
+    total = zero(limit)
     for c in text
         digit = digit_value(c, radix)
         digit < radix ||
@@ -38,8 +39,9 @@ function parsed(::Type{Bool}, s::AbstractString, base)
         ArgumentError(string(repr(s), " is not a Bool"))
 end
 
-function parsed(::Type{T}, s::AbstractString, base) where {T<:IEEEFloat}
-    number = float_parse(String(s), T === Float32)
+function parsed(::Type{T}, s::AbstractString, base) where {T<:AbstractFloat}
+    isconcretetype(T) && is_standard_float(T) || throw(MethodError(parse, (T, s)))
+    number = float_parse(String(s), T !== Float64)
     number === nothing ? ArgumentError(string(repr(s), " is not a ", T)) : T(number::Float64)
 end
 

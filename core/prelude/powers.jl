@@ -15,7 +15,7 @@ function literal_pow(::typeof(^), x, ::Val{p}) where {p}
     x isa MachineInteger ? Float64(x)^p : x isa AbstractFloat || x === ℯ ? x^p : inv(x)^(-p)
 end
 
-function power_by_squaring(x, n::Integer)
+function power_by_squaring(x, n::Integer, multiply = *)
     if n < 0
         x isa Integer || return power_by_squaring(inv(x), magnitude(n))
         isone(abs(x)) ||
@@ -25,24 +25,26 @@ function power_by_squaring(x, n::Integer)
     end
     n == 0 && return one(x)
     while iseven(n)
-        x *= x
+        x = multiply(x, x)
         n >>= 1
     end
     result = x
     while n > 1
         n >>= 1
-        x *= x
-        isodd(n) && (result *= x)
+        x = multiply(x, x)
+        isodd(n) && (result = multiply(result, x))
     end
     result
 end
 
 ^(x::Bool, n::Integer) = n >= 0 ? x | iszero(n) : x || power_by_squaring(x, n)
 
-function ^(x::Float32, n::Integer)
+^(x::Float32, n::Integer) = narrow_power(x, n)
+^(x::Float16, n::Integer) = narrow_power(x, n)
+function narrow_power(x, n)
     n == 3 && return x * x * x
     n == -2 && return inv(x) * inv(x)
-    flipsign(Float32(Float64(abs(x))^n), isodd(n) ? x : one(x))
+    flipsign(oftype(x, Float64(abs(x))^n), isodd(n) ? x : one(x))
 end
 
 # Squaring in twice the precision keeps the error near one unit for these exponents.

@@ -62,8 +62,7 @@ function format_magnitude(x, letter, precision, is_alternate)
     is_whole = letter in "diuxXo"
     if is_whole && x isa Integer
         base = letter in "xX" ? 16 : letter == 'o' ? 8 : 10
-        magnitude = x < 0 ? -(x % UInt64) : x % UInt64
-        digits = string(magnitude; base, pad = max(something(precision, 1), 1))
+        digits = string(magnitude(x); base, pad = max(something(precision, 1), 1))
         prefix = !is_alternate || base == 10 ? "" : base == 8 ? "0" : string("0", letter)
         return (prefix, letter == 'X' ? uppercase(digits) : digits)
     end

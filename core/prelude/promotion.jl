@@ -39,15 +39,16 @@ enough.
 """
 promote_rule(A, B) = Union{}
 
-function promote_rule(::Type{A}, ::Type{B}) where {A<:MachineReal,B<:MachineReal}
-    isconcretetype(A) & isconcretetype(B) || return Union{}
-    promotion_rank(A) > promotion_rank(B) ? A : B
-end
+promote_rule(::Type{A}, ::Type{B}) where {A<:MachineReal,B<:MachineReal} = higher_rank(A, B)
 promote_rule(::Type{Bool}, ::Type{T}) where {T<:Number} = T
 promote_rule(::Type{Bool}, ::Type{T}) where {T<:MachineReal} = T
 
 # Floats outrank integers, wide outranks narrow, and unsigned outranks signed.
-promotion_rank(T) = T === Bool ? 0 : 2 * type_size(T) + (T <: Unsigned ? 1 : T <: Signed ? 0 : 16)
+promotion_rank(T) = T === Bool ? 0 : 2 * type_size(T) + (T <: Unsigned ? 1 : T <: Signed ? 0 : 32)
+function higher_rank(A, B)
+    isconcretetype(A) & isconcretetype(B) || return Union{}
+    promotion_rank(A) > promotion_rank(B) ? A : B
+end
 
 """
 `promote_type(types...)` is the type that values of all those types convert to when they are mixed.

@@ -1,7 +1,8 @@
 # Random numbers, from Blackman and Vigna's xoshiro256++. The streams are not Julia's.
 
 export rand, rand!, randn, randn!, randexp, randperm, shuffle, shuffle!, bitrand, AbstractRNG,
-    Xoshiro, MersenneTwister, randstring
+    Xoshiro, MersenneTwister, randstring, randexp!, randperm!, randcycle, randcycle!, randsubseq,
+    randsubseq!, RandomDevice, TaskLocalRNG
 
 "The supertype of random number generators."
 abstract type AbstractRNG end
@@ -19,8 +20,17 @@ const MersenneTwister = Xoshiro
 
 const DEFAULT_RNG = Xoshiro()
 default_rng() = DEFAULT_RNG
+const GLOBAL_RNG = DEFAULT_RNG
+"`TaskLocalRNG()` is the generator that `rand` uses when it is given none."
+TaskLocalRNG() = DEFAULT_RNG
+
+"`RandomDevice()` is a generator that draws from the operating system's entropy."
+struct RandomDevice <: AbstractRNG end
+random_bits(::RandomDevice) = entropy()::UInt64
+
 ==(a::Xoshiro, b::Xoshiro) = (a.s0, a.s1, a.s2, a.s3) == (b.s0, b.s1, b.s2, b.s3)
 copy(rng::Xoshiro) = Xoshiro(rng.s0, rng.s1, rng.s2, rng.s3)
+copy!(to::Xoshiro, from::Xoshiro) = ((to.s0, to.s1, to.s2, to.s3) = (from.s0, from.s1, from.s2, from.s3); to)
 
 seed!(seed::Union{Integer,String,Nothing} = nothing) = seed!(DEFAULT_RNG, seed)
 function seed!(rng::Xoshiro, seed::Union{Integer,String,Nothing} = nothing)
@@ -37,27 +47,29 @@ function random_bits(rng::Xoshiro)
 end
 
 # Uniform from 0 to `limit`. Drawing again, rather than taking a remainder, leaves no bias.
-function random_up_to(rng, limit::UInt64)
+function random_up_to(rng, limit::Unsigned)
     while true
-        candidate = random_bits(rng) >> leading_zeros(limit)
-        candidate <= limit && return candidate % Int
+        candidate = draw(rng, typeof(limit)) >> leading_zeros(limit)
+        candidate <= limit && return signed(candidate)
     end
 end
 
 draw(rng, ::Type{Float64}) = Float64((random_bits(rng) >> 11) % Int) * 1.1102230246251565e-16
 draw(rng, ::Type{Float32}) = Float32((random_bits(rng) >> 40) % Int) * 5.9604645f-8
+draw(rng, ::Type{Float16}) = Float16((random_bits(rng) >> 53) % Int / 2048)
 draw(rng, ::Type{T}) where {T<:MachineInteger} = random_bits(rng) % T
+draw(rng, T::WideType) = from_words(T, random_bits(rng), random_bits(rng))
 draw(rng, ::Type{Complex{T}}) where {T} = Complex(draw(rng, T), draw(rng, T))
 draw(rng, ::Type{T}) where {T<:Tuple} = tuple_map(S -> draw(rng, S), fieldtypes(T))
 draw(rng, ::Type{Char}) = (code = draw(rng, 0:0x10f7ff); Char(code < 0xd800 ? code : code + 0x800))
 function draw(rng, choices::Union{AbstractArray,Tuple})
     isempty(choices) && throw(ArgumentError("cannot draw from an empty collection"))
-    offset = random_up_to(rng, (length(choices) - 1) % UInt64)
+    offset = random_up_to(rng, unsigned(widen_small(length(choices) - 1)))
     choices isa AbstractUnitRange{<:Integer} ? advance(first(choices), offset) : choices[offset+1]
 end
 
 # Marsaglia's polar method.
-function draw_normal(rng, ::Type{T}) where {T<:IEEEFloat}
+function draw_normal(rng, ::Type{T}) where {T<:AbstractFloat}
     while true
         x, y = 2 * draw(rng, Float64) - 1, 2 * draw(rng, Float64) - 1
         radius = x * x + y * y
@@ -66,7 +78,7 @@ function draw_normal(rng, ::Type{T}) where {T<:IEEEFloat}
 end
 draw_normal(rng, ::Type{Complex{T}}) where {T} =
     Complex(draw_normal(rng, T), draw_normal(rng, T)) * T(sqrt(0.5))
-draw_exponential(rng, ::Type{T}) where {T<:IEEEFloat} = T(-log1p(-draw(rng, Float64)))
+draw_exponential(rng, ::Type{T}) where {T<:AbstractFloat} = T(-log1p(-draw(rng, Float64)))
 
 function draw_each!(sampler, rng, A::AbstractArray, source)
     for i in eachindex(A)
@@ -110,6 +122,9 @@ rand!(A::AbstractArray, source = eltype(A)) = rand!(DEFAULT_RNG, A, source)
 "`randn!([rng,] A)` fills `A` as `randn` would."
 randn!(rng::AbstractRNG, A::AbstractArray) = draw_each!(draw_normal, rng, A, eltype(A))
 randn!(A::AbstractArray) = randn!(DEFAULT_RNG, A)
+"`randexp!([rng,] A)` fills `A` as `randexp` would."
+randexp!(rng::AbstractRNG, A::AbstractArray) = draw_each!(draw_exponential, rng, A, eltype(A))
+randexp!(A::AbstractArray) = randexp!(DEFAULT_RNG, A)
 "`bitrand([rng,] size...)` is a random `BitArray`."
 bitrand(rng::AbstractRNG, dims...) = rand!(rng, falses(dims...))
 bitrand(dims...) = bitrand(DEFAULT_RNG, dims...)
@@ -129,6 +144,30 @@ shuffle(A::AbstractArray) = shuffle(DEFAULT_RNG, A)
 "`randperm([rng,] n)` is `1:n` in random order."
 randperm(rng::AbstractRNG, n::Integer) = shuffle!(rng, collect(1:checked_count(n)))
 randperm(n::Integer) = randperm(DEFAULT_RNG, n)
+"`randperm!([rng,] A)` fills `A` with `1:length(A)` in random order."
+randperm!(rng::AbstractRNG, A::AbstractArray{<:Integer}) = shuffle!(rng, copyto!(A, 1:length(A)))
+randperm!(A::AbstractArray{<:Integer}) = randperm!(DEFAULT_RNG, A)
+
+"`randcycle([rng,] n)` is a random permutation of `1:n` that is one cycle."
+function randcycle(rng::AbstractRNG, n::Integer)
+    tour = randperm(rng, n)
+    setindex!(similar(tour), circshift(tour, 1), tour)
+end
+randcycle(n::Integer) = randcycle(DEFAULT_RNG, n)
+"`randcycle!([rng,] A)` fills `A` with `randcycle(length(A))`."
+randcycle!(rng::AbstractRNG, A::AbstractArray{<:Integer}) = copyto!(A, randcycle(rng, length(A)))
+randcycle!(A::AbstractArray{<:Integer}) = randcycle!(DEFAULT_RNG, A)
+
+"`randsubseq([rng,] A, p)` is a vector that holds each element of `A` with the probability `p`, in order."
+function randsubseq(rng::AbstractRNG, A::AbstractArray, p::Real)
+    0 <= p <= 1 || throw(ArgumentError(string("a probability must be from 0 to 1, not ", p)))
+    collect(Filter(_ -> draw(rng, Float64) < p, A))
+end
+randsubseq(A::AbstractArray, p::Real) = randsubseq(DEFAULT_RNG, A, p)
+"`randsubseq!([rng,] v, A, p)` is `randsubseq` into the vector `v`."
+randsubseq!(rng::AbstractRNG, v::AbstractVector, A::AbstractArray, p::Real) = copy!(v, randsubseq(rng, A, p))
+randsubseq!(v::AbstractVector, A::AbstractArray, p::Real) = randsubseq!(DEFAULT_RNG, v, A, p)
+
 "`randstring([rng,] [characters,] n = 8)` is a random string, of letters and digits by default."
 randstring(rng::AbstractRNG, characters, n::Integer = 8) = join(rand(rng, characters, n))
 randstring(rng::AbstractRNG, n::Integer = 8) = randstring(rng, ['0':'9'; 'A':'Z'; 'a':'z'], n)

@@ -1,6 +1,7 @@
 # Shifting, scaling and adding ranges gives ranges, so these dots make no loop and no array.
 
 const PlainReal = Union{MachineReal,Irrational}
+is_plain_real(x) = x isa Union{Integer,AbstractFloat,Irrational} || x isa Rational
 const VectorStyle = DefaultArrayStyle{1}
 
 broadcasted(::VectorStyle, ::typeof(+), r::AbstractRange) = r
@@ -16,17 +17,18 @@ broadcasted(::VectorStyle, ::typeof(\), x::Number, r::AbstractRange) = scaled_ra
 broadcasted(::VectorStyle, ::typeof(+), a::AbstractRange, b::AbstractRange) = a + b
 broadcasted(::VectorStyle, ::typeof(-), a::AbstractRange, b::AbstractRange) = a - b
 
--(r::OrdinalRange) = counted_range(-first(r), negated_step(step(r)), Int(length(r)))
+-(r::OrdinalRange) = range_by_step(-first(r), negated_step(step(r)), Int(length(r)))
 -(r::StepRangeLen{T}) where {T} = StepRangeLen{T}(-r.ref, -r.step, r.len, r.offset)
 -(r::LinRange) = LinRange(-r.start, -r.stop, r.len)
 
 function shifted_range(op, r::OrdinalRange, x)
     start = op(first(r), x)
-    r isa AbstractUnitRange && start isa Integer && return UnitRange(start, op(last(r), x))
-    range_by_step(start, step(r), Int(length(r)))
+    x isa Integer && !(start isa AbstractFloat) &&
+        return r isa AbstractUnitRange ? (start:op(last(r), x)) : (start:step(r):op(last(r), x))
+    range_by_step(start, r isa AbstractUnitRange && x isa Real ? oneunit(start) : step(r), Int(length(r)))
 end
 function shifted_range(op, r::StepRangeLen{T}, x) where {T}
-    r.ref isa Twice && !(x isa MachineReal) && return StepRangeLen(op(first(r), x), step(r), r.len)
+    r.ref isa Twice && !is_plain_real(x) && return StepRangeLen(op(first(r), x), step(r), r.len)
     StepRangeLen{typeof(op(T(r.ref), x))}(op(r.ref, x), r.step, r.len, r.offset)
 end
 shifted_range(op, r::LinRange, x) = LinRange(op(r.start, x), op(r.stop, x), r.len)
@@ -37,11 +39,11 @@ reflected_range(x, r) = shifted_range(+, -r, x)
 
 function scaled_range(op, r::OrdinalRange, x)
     start, gap = op(first(r), x), op(step(r), x)
-    start isa IEEEFloat ? float_steps(start, gap, Int(length(r))) :
+    is_standard_float(typeof(start)) ? float_steps(start, gap, Int(length(r))) :
         StepRangeLen(start, gap, length(r))
 end
 function scaled_range(op, r::StepRangeLen{T}, x) where {T}
-    r.ref isa Twice && !(x isa PlainReal) &&
+    r.ref isa Twice && !is_plain_real(x) &&
         return StepRangeLen(op(first(r), x), op(step(r), x), r.len)
     StepRangeLen{typeof(op(T(r.ref), x))}(op(r.ref, x), op(r.step, x), r.len, r.offset)
 end
@@ -68,7 +70,7 @@ function combined_ranges(op, a, b)
 end
 function combined_steps(op, a, b, count)
     T = typeof(op(first(a), first(b)))
-    T <: IEEEFloat || return StepRangeLen(op(first(a), first(b)), op(step(a), step(b)), count)
+    is_standard_float(T) || return StepRangeLen(op(first(a), first(b)), op(step(a), step(b)), count)
     x, y = as_precise(a), as_precise(b)
     offset = round(Int, (x.offset + y.offset) / 2)
     ref = op(reference_at(x, offset), reference_at(y, offset))

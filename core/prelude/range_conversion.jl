@@ -7,7 +7,7 @@ function (::Type{R})(r::AbstractRange) where {R<:LinRange}
 end
 function (::Type{R})(r::AbstractRange) where {R<:StepRangeLen}
     T = declared_eltype(R, eltype(r))
-    T <: IEEEFloat || return StepRangeLen{T}(T(first(r)), T(step(r)), length(r))
+    is_standard_float(T) || return StepRangeLen{T}(T(first(r)), T(step(r)), length(r))
     r isa StepRangeLen ? precise_range(T, r.ref, r.step, r.len, r.offset) :
         float_steps(T(first(r)), T(step(r)), Int(length(r)))
 end
@@ -18,7 +18,7 @@ function promote_rule(::Type{A}, ::Type{B}) where {A<:AbstractRange,B<:AbstractR
     A <: kinds && B <: kinds && isconcretetype(A) && isconcretetype(B) || return Union{}
     T = promote_type(eltype(A), eltype(B))
     either(Kind) = A <: Kind || B <: Kind
-    T <: MachineReal || return Union{}
+    T <: Real && isconcretetype(T) || return Union{}
     either(LinRange) && return LinRange{T,Int}
     either(StepRangeLen) && return typeof(StepRangeLen{T}(1:0))
     either(StepRange) ? StepRange{T,promote_type(step_type(A), step_type(B))} : UnitRange{T}

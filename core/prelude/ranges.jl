@@ -36,16 +36,26 @@ StepRange(start::T, step, stop::T) where {T} = StepRange{T,typeof(step)}(start, 
 
 function stepped_stop(start, step, stop)
     iszero(step) && throw(ArgumentError("the step of a range cannot be zero"))
+    is_discrete(start) ||
+        return (step > 0 ? stop < start : start < stop) ? stop : stop - rem(stop - start, step)
     (step > 0 ? stop < start : start < stop) && return advance(start, step > 0 ? -1 : 1)
-    excess = rem(distance(start, stop), magnitude(step) % UInt) % Int
+    excess = signed(rem(distance(start, stop), magnitude(step)))
     advance(stop, step > 0 ? -excess : excess)
 end
 
-# Positions wrap around in 64 bits, where the distance between any two fits as an unsigned number.
-position_of(x) = x isa AbstractChar ? Int(x) : x % Int
-distance(a, b) = (a < b ? position_of(b) - position_of(a) : position_of(a) - position_of(b)) % UInt
-advance(x, n::Int) =
-    x isa MachineInteger ? cast_number(typeof(x), add_int(cast_number(Int, x), n)) : x + n
+is_discrete(x) = x isa Union{Integer,AbstractChar}
+
+# Positions wrap around in 64 bits or 128, where the distance between any two fits as an unsigned
+# number.
+position_of(x) = x isa AbstractChar ? Int(x) : x isa MachineInteger ? cast_number(Int, x) : x
+position_of(x::UInt128) = signed(x)
+distance(a, b) = unsigned(a < b ? position_of(b) - position_of(a) : position_of(a) - position_of(b))
+function advance(x, n)
+    x isa MachineInteger ? cast_number(typeof(x), add_int(cast_number(Int, x), n isa Int ? n : n % Int)) :
+        x + n
+end
+# The element `count` steps after `x`.
+stepped(x, count, step) = advance(x, (count + zero(position_of(x))) * position_of(step))
 
 # 1:stop, with the start known from the type.
 struct OneTo{T<:Integer} <: AbstractUnitRange{T}
@@ -71,6 +81,7 @@ function (::Colon)(start::Real, stop::Real)
 end
 function (::Colon)(start::Real, step::Real, stop::Real)
     start isa Integer && step isa Integer && stop isa Integer ||
+        !(promote_typeof(start, step, stop) <: AbstractFloat) ||
         return float_range(promote(start, step, stop)...)
     T = promote_typeof(start, stop, start + step)
     StepRange{T,typeof(step)}(start, step, stop)
@@ -90,25 +101,29 @@ isempty(r::StepRange) = r.step > 0 ? r.stop < r.start : r.start < r.stop
 length(r::OneTo{Int}) = getfield(r, :stop)
 length(r::AbstractUnitRange{Int}) = add_int(sub_int(last(r), first(r)), 1)
 function length(r::OrdinalRange{T}) where {T}
-    T <: AbstractFloat && return Int(last(r) - first(r)) + 1
-    count = isempty(r) ? 0 : div(distance(first(r), last(r)), magnitude(step(r)) % UInt) % Int + 1
-    T === UInt ? count % UInt : count
+    is_discrete(first(r)) || return isempty(r) ? 0 : Int(div(last(r) - first(r), step(r))) + 1
+    count = (signed(div(distance(first(r), last(r)), magnitude(step(r)))) + 1) * !isempty(r)
+    T <: Unsigned && sizeof(T) >= 8 ? unsigned(count) : count
 end
 size(r::AbstractRange) = (Int(length(r)),)
 IndexStyle(::Type{<:AbstractRange}) = IndexLinear()
 
 iterate(r::OrdinalRange) = isempty(r) ? nothing : (first(r), first(r))
 iterate(r::OrdinalRange, x) =
-    x == last(r) ? nothing : (next = advance(x, step(r) % Int); (next, next))
+    x == last(r) ? nothing : (next = advance(x, step(r)); (next, next))
 iterate(r::AbstractUnitRange, x) = x == last(r) ? nothing : (next = advance(x, 1); (next, next))
 iterate(r::Union{UnitRange{Int},OneTo{Int}}, x) =
     eq_int(x, getfield(r, :stop)) ? nothing : (next = add_int(x, 1); (next, next))
 
 unchecked_getindex(r::AbstractUnitRange, i::Int) = advance(first(r), sub_int(i, 1))
-unchecked_getindex(r::StepRange, i::Int) = advance(r.start, (i - 1) * (r.step % Int))
+unchecked_getindex(r::StepRange, i::Int) = stepped(r.start, i - 1, r.step)
 function getindex(r::Union{OrdinalRange,StepRangeLen,LinRange}, i::Int)
-    in_bounds(i, length(r) % Int) ? unchecked_getindex(r, i) : throw(BoundsError(r, (i,)))
+    count = length(r)
+    (count isa Int ? in_bounds(i, count) : 1 <= i <= count) ? unchecked_getindex(r, i) :
+        throw(BoundsError(r, (i,)))
 end
+getindex(r::OrdinalRange, i::WideInteger) =
+    1 <= i <= length(r) ? stepped(first(r), i - 1, step(r)) : throw(BoundsError(r, (i,)))
 
 getindex(r::AbstractRange, ::Colon) = r
 function getindex(r::AbstractRange, indices::OrdinalRange{<:BitInteger})
@@ -123,8 +138,7 @@ function subrange(r::OrdinalRange, indices)
         return UnitRange(start, advance(start, count - 1))
     counted_range(start, step(r) * step(indices), count)
 end
-counted_range(start, step, count) =
-    StepRange(start, step, advance(start, (count - 1) * (step % Int)))
+counted_range(start, step, count) = StepRange(start, step, stepped(start, count - 1, step))
 
 copy(r::AbstractRange) = r
 reverse(r::OrdinalRange) = StepRange(last(r), negated_step(step(r)), first(r))
@@ -136,10 +150,10 @@ function in(x::Real, r::AbstractRange{<:Real})
     position = round((float(x) - first(r)) / step(r)) + 1
     1 <= position <= length(r) && r[Int(position)] == x
 end
-function in(x::Integer, r::OrdinalRange{<:MachineInteger})
+function in(x::Integer, r::OrdinalRange{<:Integer})
     low, high = step(r) > 0 ? (first(r), last(r)) : (last(r), first(r))
     (low <= x) & (x <= high) &&
-        (r isa AbstractUnitRange || iszero(rem(distance(low, x), magnitude(step(r)))))
+        (r isa AbstractUnitRange || iszero(rem(distance(low, x % typeof(low)), magnitude(step(r)))))
 end
 
 function ==(a::OrdinalRange, b::OrdinalRange)

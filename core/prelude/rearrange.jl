@@ -1,7 +1,7 @@
 # Copies of an array with its elements in another order.
 
 export reverse, reverse!, permutedims, repeat, circshift, isperm, invperm, rotl90, rotr90, rot180,
-    permutedims!, circshift!, permute!, invpermute!
+    permutedims!, circshift!, permute!, invpermute!, circcopy!
 
 """
 `reverse(A; dims)` reverses an array along the given dimensions, or all. It also takes a tuple or a
@@ -37,11 +37,15 @@ function invperm(p)
     p isa Tuple ? ntuple(i -> inverse[i], nfields(p)) : inverse
 end
 
-"`permutedims(A[, order])` copies `A` with its dimensions in that order. A vector becomes a row."
-function permutedims(A::AbstractArray, order)
+function dimension_order(A, order)
     length(order) == ndims(A) && isperm(order) ||
         throw(ArgumentError(string(order, " is not an order for ", ndims(A), " dimensions")))
-    picks = ntuple(d -> Int(order[d]), ndims(A))
+    ntuple(d -> Int(order[d]), ndims(A))
+end
+
+"`permutedims(A[, order])` copies `A` with its dimensions in that order. A vector becomes a row."
+function permutedims(A::AbstractArray, order)
+    picks = dimension_order(A, order)
     source = A isa Array ? A : Array(A)
     dims, steps =
         tuple_map(d -> size(A, d), picks), tuple_map(d -> dense_strides(size(source))[d], picks)
@@ -91,6 +95,8 @@ circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))]
 circshift!(result::AbstractArray, A::AbstractArray, shifts) =
     copy_exactly!(result, circshift(A, shifts))
 circshift!(v::AbstractVector, shift::Integer) = circshift!(v, v, shift)
+"`circcopy!(to, from)` copies between arrays of one size. Their indices start at 1, so nothing wraps."
+circcopy!(to::AbstractArray, from::AbstractArray) = copy_exactly!(to, from)
 rotated_axis(count, shift) =
     count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))
 

@@ -1,6 +1,6 @@
 # Reductions along chosen dimensions.
 
-export sum!, prod!, minimum!, maximum!, any!, all!
+export sum!, prod!, minimum!, maximum!, any!, all!, count!, extrema!
 
 function reduced_size(A::AbstractArray, dims)
     all(d -> d isa Integer && d >= 1, dims) ||
@@ -139,9 +139,9 @@ function mixed_start(f, op, A, T, dims)
     (op === min) | (op === max) && !isempty(A) || return no_init
     # No total can be beyond the opposite extreme of the lines' first elements. A NaN gives only its
     # type, and beside a `missing` not even that.
-    ordered(x) = is_unordered(x) ? oftype(x, op === max ? Inf : -Inf) : x
+    ordered(x) = isunordered(x) ? oftype(x, op === max ? Inf : -Inf) : x
     firsts = map(f, vec(map_lines(first, A, dims)))
-    any(ismissing, firsts) && (firsts = filter(!is_unordered, firsts))
+    any(ismissing, firsts) && (firsts = filter(!isunordered, firsts))
     isempty(firsts) ? no_init : mapreduce(ordered, op === max ? min : max, firsts)
 end
 
@@ -151,13 +151,16 @@ function mixed_extrema(f, A, dims)
     map!(tuple, similar(least, Tuple{T,T}), least, greatest)
 end
 
-function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)
+# The dimensions along which `A` reduces to the size of `result`.
+function dims_into(result::AbstractArray, A::AbstractArray)
     all(d -> size(result, d) in (1, size(A, d)), 1:max(ndims(A), ndims(result))) ||
         throw(DimensionMismatch(string("an array of size ", size(A), " does not reduce to size ",
                                        size(result))))
-    reduced =
-        reshape(reduce_along(f, op, A, filter(d -> size(result, d) == 1, 1:ndims(A)), no_init),
-                size(result))
+    filter(d -> size(result, d) == 1, 1:ndims(A))
+end
+
+function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)
+    reduced = reshape(reduce_along(f, op, A, dims_into(result, A), no_init), size(result))
     fresh ? (result .= reduced) : (result .= op.(result, reduced))
 end
 
@@ -190,3 +193,10 @@ maximum!(f, result::AbstractArray, A::AbstractArray; init = true) =
     maximum!(result, f.(A); init)
 any!(f, result::AbstractArray, A::AbstractArray; init = true) = any!(result, f.(A); init)
 all!(f, result::AbstractArray, A::AbstractArray; init = true) = all!(result, f.(A); init)
+"`count!([f,] result, A)` is `count` of `A` along the dimensions in which `result` has length 1."
+count!(f, result::AbstractArray, A::AbstractArray; init = true) = sum!(AsBool(f), result, A; init)
+count!(result::AbstractArray, A::AbstractArray; init = true) = count!(identity, result, A; init)
+"`extrema!([f,] result, A)` is `extrema` of `A` along the dimensions in which `result` has length 1."
+extrema!(f, result::AbstractArray, A::AbstractArray; init = true) =
+    reduce_into!(x -> (y = f(x); (y, y)), widen_bounds, result, A, init)
+extrema!(result::AbstractArray, A::AbstractArray; init = true) = extrema!(identity, result, A; init)

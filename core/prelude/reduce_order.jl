@@ -9,8 +9,9 @@ const SHORTEST_SPLIT_SUM = 16
 const SUM_BLOCK = 4096
 const SUM_LANES = 32
 
-is_machine_number(T) = isconcretetype(T) && T <: MachineNumber
-is_float_number(T) = isconcretetype(T) && T <: Union{IEEEFloat,ComplexF32,ComplexF64}
+is_machine_number(T) = isconcretetype(T) && T <: MachineNumber || is_float_number(T)
+is_float_number(T) =
+    isconcretetype(T) && (T <: Real ? is_standard_float(T) : T <: Complex && is_standard_float(real(T)))
 
 # The value that `op` leaves every `T` unchanged with, or nothing. That holds bit for bit, but in a
 # complex product for the sign of a zero and beside an infinity.
@@ -29,7 +30,7 @@ end
 function neutral_total(op, ::Type{T}, init) where {T}
     own = neutral(op, T)
     (own === nothing || init === no_init) && return own
-    init isa MachineNumber || return nothing
+    is_machine_number(typeof(init)) || return nothing
     total = op(zero(init), zero(T))
     unit = neutral(op, typeof(total))
     typeof(unit) === typeof(total) === typeof(op(total, zero(T))) ? unit : nothing

@@ -1,7 +1,7 @@
 # Rounding to a whole number, to an integer type, or to a number of digits.
 
 export round, floor, ceil, trunc, unsafe_trunc, RoundingMode, RoundNearest, RoundDown, RoundUp,
-    RoundToZero, RoundFromZero, RoundNearestTiesAway, RoundNearestTiesUp
+    RoundToZero, RoundFromZero, RoundNearestTiesAway, RoundNearestTiesUp, rounding
 
 "The type of `RoundNearest` and its kin, which `round` takes."
 struct RoundingMode{Name} end
@@ -19,6 +19,9 @@ const RoundFromZero = RoundingMode{:FromZero}()
 const RoundNearestTiesAway = RoundingMode{:NearestTiesAway}()
 "Rounds to the nearest whole number, and a tie upward."
 const RoundNearestTiesUp = RoundingMode{:NearestTiesUp}()
+
+"`rounding(T)` is how arithmetic on a float type rounds: always `RoundNearest`."
+rounding(::Type{<:AbstractFloat}) = RoundNearest
 
 round_whole(x, mode) = x isa Integer ? x : through_float(y -> round(y, mode), x)
 round_whole(x::IEEEFloat, ::RoundingMode{:Nearest}) = rint_float(x)
@@ -67,7 +70,17 @@ end
 function round(::Type{T}, x, mode::RoundingMode = RoundNearest) where {T}
     x === missing && !(Missing <: T) &&
         throw(MissingException(string("a missing value cannot become a ", T)))
-    convert(T, round(x, mode))
+    whole = round(x, mode)
+    T <: AbstractFloat && whole isa Real ? T(whole, mode) : convert(T, whole)
+end
+
+# The float next to `x` on the side that `mode` names.
+function (::Type{T})(x::Real, ::RoundingMode{mode}) where {T<:AbstractFloat,mode}
+    nearest = T(x)
+    is_directed = mode === :ToZero || mode === :FromZero
+    goes_down = mode === :Down || is_directed && signbit(x) == (mode === :FromZero)
+    goes_up = mode === :Up || is_directed && !goes_down
+    goes_down && nearest > x ? prevfloat(nearest) : goes_up && nearest < x ? nextfloat(nearest) : nearest
 end
 
 "`floor([T,] x; digits, sigdigits)` rounds down. With `T` it converts."

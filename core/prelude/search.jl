@@ -1,6 +1,7 @@
 # Finding where items are. Positions are a collection's keys: integers, CartesianIndexes or others.
 
-export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmin, argmax, indexin
+export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmin, argmax, indexin,
+    findmin!, findmax!, isunordered
 
 "`findall([f,] A)` is a vector of the indices at which `A` is true, or `f` of it."
 function findall(f, items)
@@ -62,10 +63,13 @@ function indexin(items, A::AbstractArray)
     Union{Nothing,valtype(places)}[get(places, x, nothing) for x in items]
 end
 
-# NaN and missing beat every number in both directions, as they do in `minimum` and `maximum`.
-is_unordered(x) = x === missing || x isa AbstractFloat && isnan(x)
+"`isunordered(x)` tells whether `x` is `NaN` or `missing`."
+isunordered(x) = x === missing || x isa AbstractFloat && isnan(x)
+
+# Those beat every number in both directions, as they do in `minimum` and `maximum`.
+isgreater(a, b) = is_lower(b, a)
 is_higher(x, best) = isless(best, x)
-is_lower(x, best) = is_unordered(x) | is_unordered(best) ? isless(best, x) : isless(x, best)
+is_lower(x, best) = isunordered(x) | isunordered(best) ? isless(best, x) : isless(x, best)
 
 # The first of the `(value, key)` candidates that no other beats.
 function best_candidate(beats, candidates)
@@ -87,6 +91,12 @@ findmax(f, items; dims = :) = find_extreme(is_higher, f, items, dims)
 "`findmin([f,] A; dims)` is the least value and its first index."
 findmin(items; dims = :) = find_extreme(is_lower, identity, items, dims)
 findmin(f, items; dims = :) = find_extreme(is_lower, f, items, dims)
+"`findmax!(values, indices, A)` is `findmax` along the dimensions in which `values` has length 1."
+findmax!(values::AbstractArray, indices::AbstractArray, A::AbstractArray) =
+    map(copyto!, (values, indices), findmax(A; dims = dims_into(values, A)))
+"`findmin!(values, indices, A)` is `findmin` along the dimensions in which `values` has length 1."
+findmin!(values::AbstractArray, indices::AbstractArray, A::AbstractArray) =
+    map(copyto!, (values, indices), findmin(A; dims = dims_into(values, A)))
 """
 `argmax(A; dims)` is the first index of the greatest value. `argmax(f, items)` is the item with the
 greatest `f`.

@@ -2,7 +2,7 @@
 
 export AbstractSet, Set, union, union!, ∪, intersect, intersect!, ∩, setdiff, setdiff!, symdiff,
     symdiff!, issubset, ⊆, ⊇, ⊈, ⊉, ⊊, ⊋, issetequal, isdisjoint, unique, unique!, allunique,
-    allequal
+    allequal, in!
 
 "The supertype of collections that hold each item at most once."
 abstract type AbstractSet{T} end
@@ -31,13 +31,17 @@ function pop!(s::Set)
         pop!(s, s.dict.keys[end])
 end
 empty!(s::Set) = (empty!(s.dict); s)
-copy(s::AbstractSet{T}) where {T} = Set{T}(s)
-empty(s::AbstractSet, T::Type = eltype(s)) = Set{T}()
-filter(keep, s::AbstractSet{T}) where {T} = Set{T}(Filter(keep, s))
+set_like(model, T, items) = Set{T}(items)
+copy(s::AbstractSet) = set_like(s, eltype(s), s)
+empty(s::AbstractSet, T::Type = eltype(s)) = set_like(s, T, ())
+filter(keep, s::AbstractSet) = set_like(s, eltype(s), Filter(keep, s))
 filter!(keep, s::Set) = (filter!(entry -> keep(entry.first), s.dict); s)
 ==(a::AbstractSet, b::AbstractSet) = issetequal(a, b)
 <(a::AbstractSet, b::AbstractSet) = a ⊊ b
 <=(a::AbstractSet, b::AbstractSet) = a ⊆ b
+
+"`in!(x, s)` tells whether `x` was in the set `s`, and adds it."
+in!(x, s::AbstractSet) = x in s || (push!(s, x); false)
 
 as_set(items) = items isa AbstractSet ? items : Set(items)
 # What `in` searches quickly.
@@ -46,7 +50,7 @@ searchable(items) = items isa OrdinalRange ? items : as_set(items)
 # The distinct items, in a set if `model` is one and else in a vector.
 function distinct_like(model, collections::Tuple, items)
     T = mapreduce(eltype, promote_type, collections)
-    model isa AbstractSet ? Set{T}(items) : unique(collect(T, items))
+    model isa AbstractSet ? set_like(model, T, items) : unique(collect(T, items))
 end
 
 "`union(a, others...)` holds the items that are in any of the collections."
@@ -86,10 +90,12 @@ end
 
 "`issubset(a, b)` tells whether every item of `a` is in `b`."
 issubset(a, b) = all(in(b), a)
+issubset(b) = Fix2(issubset, b)
 "Another name for `issubset`."
 const ⊆ = issubset
 "`a ⊇ b` is `b ⊆ a`."
 ⊇(a, b) = issubset(b, a)
+⊇(b) = Fix2(⊇, b)
 "`a ⊈ b` is `!(a ⊆ b)`."
 ⊈(a, b) = !issubset(a, b)
 "`a ⊉ b` is `!(a ⊇ b)`."
@@ -102,6 +108,8 @@ const ⊆ = issubset
 issetequal(a, b) = ((s, t) = (as_set(a), as_set(b)); length(s) == length(t) && issubset(s, t))
 "`isdisjoint(a, b)` tells whether two collections share no item."
 isdisjoint(a, b) = !any(in(searchable(b)), a)
+isdisjoint(b) = Fix2(isdisjoint, b)
+issetequal(b) = Fix2(issetequal, b)
 
 """
 `unique([f,] items)` is a vector of the items without repeats, or without repeats of `f`, in their

@@ -57,8 +57,8 @@ function float_digits(x::IEEEFloat, compact::Bool, marker::String)
 end
 
 # What `show` writes for the numbers that fill most arrays.
-number_text(io, x::BitSigned) = integer_digits(x, 10, 1)
-number_text(io, x::BitUnsigned) = string_concat("0x", integer_digits(x, 16, 2 * sizeof(x)))::String
+number_text(io, x::Signed) = integer_digits(x, 10, 1)
+number_text(io, x::Unsigned) = string_concat("0x", integer_digits(x, 16, 2 * sizeof(x)))::String
 number_text(io, x::Bool) = is_known(io, Bool) ? (x ? "1" : "0") : plain_text(x)
 number_text(io, x::Float64) = float_digits(x, is_compact(io), "e")
 function number_text(io, x::Float32)
@@ -151,8 +151,10 @@ function show(io::IO, r::AbstractRange)
         print(io, "StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")") :
         print(io, repr(first(r)), ":", repr(step(r)), ":", repr(last(r)))
 end
-show(io::IO, r::LinRange) =
-    print(io, "LinRange{", eltype(r), "}(", r.start, ", ", r.stop, ", ", r.len, ")")
+function show(io::IO, r::Union{LinRange,LogRange})
+    ends = map(x -> repr(x; context = :typeinfo => eltype(r)), (r.start, r.stop))
+    print(io, nameof(typeof(r)), "{", eltype(r), "}(", ends[1], ", ", ends[2], ", ", r.len, ")")
+end
 show(io::IO, C::CartesianIndices) =
     print(io, "CartesianIndices(", map(r -> r isa OneTo ? r.stop : r, C.indices), ")")
 show(io::IO, L::LinearIndices) = print(io, "LinearIndices(", L.indices, ")")

@@ -1,6 +1,6 @@
 # Linear systems: Gaussian elimination for square ones, and Householder reflections for the rest.
 
-export det
+export det, logdet, logabsdet, isposdef
 
 solution_eltype(A, B) = typeof(one(eltype(A)) * one(eltype(B)) / 1)
 
@@ -99,8 +99,32 @@ end
 inv(A::AbstractMatrix) = A \ one(A)
 
 "`det(A)` is the determinant of a square matrix."
-function det(A::AbstractMatrix)
-    U = Matrix{solution_eltype(A, A)}(A)
-    eliminate!(U, similar(U, square_size(A), 0)) * prod(diag(U))
-end
+det(A::AbstractMatrix) = ((parity, pivots) = signed_pivots(A); parity * prod(pivots))
 det(x::Number) = x
+function signed_pivots(A)
+    U = Matrix{solution_eltype(A, A)}(A)
+    (eliminate!(U, similar(U, square_size(A), 0)), diag(U))
+end
+
+"`logabsdet(A)` is `(log(abs(det(A))), sign(det(A)))`, with no overflow on the way."
+function logabsdet(A::AbstractMatrix)
+    parity, pivots = signed_pivots(A)
+    any(iszero, pivots) ? logabsdet(zero(eltype(pivots))) : (sum(log.(abs.(pivots))), parity * prod(sign.(pivots)))
+end
+logabsdet(x::Number) = (log(abs(x)), sign(x))
+"`logdet(A)` is `log(det(A))`, with no overflow on the way."
+logdet(A::AbstractMatrix) = ((size, direction) = logabsdet(A); size + log(direction))
+logdet(x::Number) = log(x)
+
+"`isposdef(A)` tells whether `A` is Hermitian and positive definite."
+function isposdef(A::AbstractMatrix)
+    ishermitian(A) || return false
+    U = Matrix{solution_eltype(A, A)}(A)
+    for k in 1:size(U, 1)
+        real(U[k, k]) > 0 || return false
+        U[k+1:end, k] ./= U[k, k]
+        subtract_multiples!(U, U, k, k+1:size(U, 2))
+    end
+    true
+end
+isposdef(x::Number) = isreal(x) && real(x) > 0

@@ -1,15 +1,15 @@
 # A stable merge sort, and searching what is sorted.
 
 export sort, sort!, sortperm, issorted, partialsort, partialsortperm, searchsorted,
-    searchsortedfirst, searchsortedlast, insorted, sortperm!, sortslices, partialsort!
+    searchsortedfirst, searchsortedlast, insorted, sortperm!, sortslices, partialsort!, partialsortperm!
 
 const INSERTION_RUN = 8
 
 # The function that tells whether its first argument must come before its second.
 function ordering(; lt = isless, by = identity, rev = false, alg = nothing, order = nothing,
                   scratch = nothing)
-    order === nothing || refuse("the keyword `order`")
-    forward = by === identity ? lt : (a, b) -> lt(by(a), by(b))
+    less = order === nothing ? lt : comparison(lt, order)
+    forward = by === identity ? less : (a, b) -> less(by(a), by(b))
     rev === true ? (a, b) -> forward(b, a) : forward
 end
 
@@ -82,6 +82,7 @@ end
 sort(A::AbstractArray; options...) = sort!(copy_elements!(similar(A, size(A)), A); options...)
 sort(r::AbstractRange) = step(r) < 0 ? reverse(r) : r
 sort!(r::AbstractUnitRange) = r
+sort!(v::AbstractVector, ::Algorithm, order::Ordering) = sort!(v; order)
 function sort(t::Tuple; options...)
     sorted = sort!(collect(t); options...)
     ntuple(i -> sorted[i], nfields(t))
@@ -100,7 +101,7 @@ sortperm(r::AbstractUnitRange) = OneTo(length(r))
 sortperm(r::AbstractRange) = step(r) < 0 ? (length(r):-1:1) : (1:1:length(r))
 
 "`sortperm!(indices, v; by, rev, lt)` is `sortperm` into `indices`."
-sortperm!(indices::AbstractArray, v::AbstractArray; options...) =
+sortperm!(indices::AbstractArray, v::AbstractArray; initialized = false, options...) =
     copy_exactly!(indices, sortperm(v; options...))
 
 """
@@ -117,6 +118,11 @@ partialsort(v::AbstractVector, k; options...) = maybeview(sort(collect(v); optio
 partialsort!(v::AbstractVector, k; options...) = maybeview(sort!(v; options...), k)
 "`partialsortperm(v, k; by, rev)` is what `sortperm(v)` has at the index or range `k`."
 partialsortperm(v::AbstractVector, k; options...) = maybeview(sortperm(v; options...), k)
+"`partialsortperm!(indices, v, k; by, rev)` is `partialsortperm`, and works in `indices`."
+function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k; options...)
+    axes(indices) == axes(v) || throw(ArgumentError("there must be an index for each element"))
+    maybeview(sortperm!(indices, v; options...), k)
+end
 
 "`issorted(items; by, rev, lt)` tells whether no item must come before the one that precedes it."
 function issorted(items; options...)
@@ -129,6 +135,8 @@ function issorted(items; options...)
     end
     true
 end
+
+issorted(items, order::Ordering) = issorted(items; order)
 
 # The first index at which `passes` holds, given that it holds for all later ones.
 function bisect(passes, v::AbstractVector)

@@ -1,6 +1,6 @@
 # Means, spreads and order statistics.
 
-export mean, var, std, median, middle, quantile, cov, cor
+export mean, var, std, median, middle, quantile, cov, cor, mean!, median!, quantile!, varm, stdm
 
 """
 `mean([f,] items; dims)` is the sum of the items, or of the results of `f`, divided by their number.
@@ -22,6 +22,8 @@ end
 mean(r::AbstractRange{<:Real}) =
     isempty(r) ? oftype(middle(first(r)), NaN) : middle(first(r), last(r))
 median(r::AbstractRange{<:Real}) = mean(r)
+"`mean!(result, A)` is `mean` of `A` along the dimensions in which `result` has length 1."
+mean!(result::AbstractArray, A::AbstractArray) = copyto!(result, mean(A; dims = dims_into(result, A)))
 reduced_count(A, dims) = prod(d -> d in dims ? size(A, d) : 1, 1:ndims(A); init = 1)
 
 """
@@ -43,6 +45,10 @@ end
 
 "`std(items; corrected = true, mean, dims)` is the standard deviation: the root of `var`."
 std(items; options...) = sqrt.(var(items; options...))
+"`varm(items, mean; corrected = true, dims)` is `var` about a known mean."
+varm(items, mean; options...) = var(items; mean, options...)
+"`stdm(items, mean; corrected = true, dims)` is `std` about a known mean."
+stdm(items, mean; options...) = std(items; mean, options...)
 
 """
 `middle(a, b)` is the number halfway between two. `middle(items)` is that of the least and the
@@ -57,10 +63,13 @@ function median(items; dims = :)
     dims isa Colon || return map_lines(median, items, dims)
     sorted = sort!(vec(collect(items)))
     isempty(sorted) && throw(ArgumentError("an empty collection has no median"))
-    is_unordered(sorted[end]) && return sorted[end]
+    isunordered(sorted[end]) && return sorted[end]
     half = length(sorted) ÷ 2
     isodd(length(sorted)) ? middle(sorted[half+1]) : middle(sorted[half], sorted[half+1])
 end
+
+"`median!(v)` is `median`, and may reorder `v`."
+median!(v::AbstractArray) = median(v)
 
 """
 `quantile(items, p)` interpolates in the sorted items, at one fraction `p` from 0 to 1 or at
@@ -69,10 +78,16 @@ several.
 function quantile(items, fractions; sorted = false, alpha = 1.0, beta = alpha)
     0 <= alpha <= 1 && 0 <= beta <= 1 || throw(ArgumentError("alpha and beta must be from 0 to 1"))
     ordered = sort!(vec(collect(items)))
-    isempty(ordered) || is_unordered(ordered[end]) ?
+    isempty(ordered) || isunordered(ordered[end]) ?
         throw(ArgumentError("quantiles need some items, and none that is NaN or missing")) :
         map(p -> interpolated(ordered, p, alpha + p * (1 - alpha - beta)), fractions)
 end
+
+"`quantile!([result,] v, p)` is `quantile`, and may reorder `v`."
+quantile!(v::AbstractVector, fractions; options...) = quantile(v, fractions; options...)
+quantile!(result::AbstractArray, v::AbstractVector, fractions::AbstractArray; options...) =
+    copy_exactly!(result, quantile(v, fractions; options...))
+
 function interpolated(sorted, p, shift)
     0 <= p <= 1 ||
         throw(ArgumentError(string("a quantile's fraction must be from 0 to 1, not ", p)))

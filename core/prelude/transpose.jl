@@ -1,6 +1,6 @@
 # `A'` and `transpose(A)`: wrappers that swap the two indices. A wrapped vector is a row.
 
-export Adjoint, Transpose, adjoint, transpose
+export Adjoint, Transpose, adjoint, transpose, adjoint!, transpose!
 
 "The type of `A'`: the conjugate transpose of a vector or a matrix, which shares its elements."
 struct Adjoint{T,S} <: AbstractArray{T,2}
@@ -29,6 +29,12 @@ adjoint(x::Number) = conj(x)
 transpose(A::AbstractVecOrMat) =
     A isa Transpose || A isa Adjoint && eltype(A) <: Real ? A.parent : Transpose(A)
 transpose(x::Number) = x
+
+"`adjoint!(result, A)` stores `A'` in `result`."
+adjoint!(result::AbstractVecOrMat, A::AbstractVecOrMat) = store_flipped!(result, adjoint(A))
+"`transpose!(result, A)` stores `transpose(A)` in `result`."
+transpose!(result::AbstractVecOrMat, A::AbstractVecOrMat) = store_flipped!(result, transpose(A))
+store_flipped!(result, flipped) = copy_exactly!(result, unalias(result, flipped))
 
 # The function that made the wrapper, which is also what it applies to each element.
 flip_of(A) = A isa Adjoint ? adjoint : transpose

@@ -106,6 +106,15 @@ rest(items) = items
 rest(items, state) = Rest(items, state)
 rest(A::AbstractArray, state...) = collect(eltype(A), lazy_rest(A, state...))
 
+# What follows `state`, as all but the last `count` items and those.
+function split_rest(items, count::Int, state...)
+    left = items isa Union{Tuple,AbstractArray,AbstractString} ? rest(items, state...) :
+        collect(rest(items, state...))
+    length(left) >= count || throw(ArgumentError(string("fewer than ", count, " items are left")))
+    left isa Tuple ? (left[1:end-count], left[end-count+1:end]) :
+        (first(left, length(left) - count), last(left, count))
+end
+
 splat_items(items) = items isa NamedTuple ? values(items) : collect(Any, items)
 
 "`Pair(a, b)`, or `a => b`, holds the fields `first` and `second`."

@@ -57,8 +57,9 @@ function *(x::Twice, y::Real)
         ordered_sum(product.hi, x.lo * y + product.lo)
 end
 *(x::Real, y::Twice) = y * x
+*(x::Twice, y::Twice) = x * y.hi + x.hi * y.lo
 
-function /(x::Twice, divisor::Real)
+function /(x::Twice, divisor::Union{Real,Twice})
     y = twice(divisor)
     hi = x.hi / y.hi
     iszero(hi) | !isfinite(hi) && return Twice(hi, hi)

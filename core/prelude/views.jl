@@ -1,7 +1,7 @@
 # Views: arrays that read and write the elements of another, chosen by indices.
 
 export SubArray, view, parentindices, selectdim, eachrow, eachcol, eachslice, Slices,
-    RowSlices, ColumnSlices
+    AbstractSlices, RowSlices, ColumnSlices
 
 "The type of `view(A, I...)`. Its last parameter tells whether one linear index is the fast way in."
 struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
@@ -113,8 +113,11 @@ end
 selectdim(A::AbstractArray, dimension::Integer, index) =
     view(A, ntuple(d -> d == dimension ? index : (:), max(ndims(A), dimension))...)
 
+"The supertype of arrays of slices of another array."
+abstract type AbstractSlices{T,N} <: AbstractArray{T,N} end
+
 "The type of `eachrow`, `eachcol` and `eachslice`: an array of views."
-struct Slices{P,M,X,S,N} <: AbstractArray{S,N}
+struct Slices{P,M,X,S,N} <: AbstractSlices{S,N}
     parent::P
     slicemap::M # for each of the parent's dimensions, `:` or which of ours picks in it
     axes::X

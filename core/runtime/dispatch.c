@@ -67,21 +67,29 @@ static Instance *instance_new(Method *method, Type *arguments) {
     return instance;
 }
 
-Instance *dispatch(Type *const *argument_types, size_t count) {
-    Type *arguments = type_data(types.tuple->family, argument_types, count);
-    Choice *choice = table_find(&world_caches.choices, arguments->hash, choice_matches, arguments);
+// The best method for `declared`, as an instance for `arguments`, remembered under `key`.
+static Instance *choose(Type *key, Type *declared, Type *arguments) {
+    Choice *choice = table_find(&world_caches.choices, key->hash, choice_matches, key);
     if (choice && choice->instance->stamp == world_caches.stamp) return choice->instance;
-    MethodList best = unbeaten(matching_methods(arguments));
+    MethodList best = unbeaten(matching_methods(declared));
     if (best.count != 1) return NULL;
     if (!choice || choice->instance->method != best.items[0]) {
         Instance *instance = instance_new(best.items[0], arguments);
         if (choice) choice->instance = instance;
-        else
-            table_insert(&world_caches.choices, arguments->hash,
-                         choice = NEW(Choice, arguments, instance));
+        else table_insert(&world_caches.choices, key->hash, choice = NEW(Choice, key, instance));
     }
     choice->instance->stamp = world_caches.stamp;
     return choice->instance;
+}
+
+Instance *dispatch(Type *const *argument_types, size_t count) {
+    Type *arguments = type_data(types.tuple->family, argument_types, count);
+    return choose(arguments, arguments, arguments);
+}
+
+Instance *dispatch_as(Type *declared, Type *arguments) {
+    // No callee has the type Any, so this is the key of no ordinary call.
+    return choose(type_tuple((Type *[]){types.any, declared, arguments}, 3), declared, arguments);
 }
 
 Instance *dispatch_for_compiler(Type *const *argument_types, size_t count) {

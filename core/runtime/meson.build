@@ -5,6 +5,7 @@ core_sources += files(
   'builtin.c',
   'builtins_array.c',
   'builtins_call.c',
+  'builtins_reflection.c',
   'builtins_string.c',
   'builtins_type.c',
   'builtins_value.c',

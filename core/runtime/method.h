@@ -94,6 +94,8 @@ const char *method_text(const Method *method);           // "sin(x::Float64) @ p
 Instance *dispatch(Type *const *argument_types, size_t count);
 // The same, noting that a new method for this callee must retire compiled code.
 Instance *dispatch_for_compiler(Type *const *argument_types, size_t count);
+// For `invoke`: the method that the tuple type `declared` reaches, called with a subtype of it.
+Instance *dispatch_as(Type *declared, Type *arguments);
 // The matching methods that no other matching method beats: several when a call is ambiguous.
 MethodList best_methods(Type *const *argument_types, size_t count);
 // Whether a method that matches belongs to a later world than the current one.

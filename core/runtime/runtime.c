@@ -45,6 +45,7 @@ static void *run_program(void *argument) {
     define_string_builtins();
     define_call_builtins();
     define_parsing_builtins();
+    define_reflection_builtins();
     define_broadcast_builtins();
     define_inference_builtins();
     define_value_rules();

@@ -19,6 +19,7 @@ static const struct {
     {"BitArray", "1", "BitVector"},
     {"BitArray", "2", "BitMatrix"},
     {"Complex", "Float64", "ComplexF64"},
+    {"Complex", "Float16", "ComplexF16"},
     {"Complex", "Float32", "ComplexF32"},
 };
 
@@ -33,7 +34,9 @@ static const struct {
     {"Base.Iterators", " Accumulate Count Cycle Drop DropWhile Enumerate Filter Flatten "
                        "PartitionIterator ProductIterator Repeated Rest Reverse Take TakeWhile Zip "
                        "countfrom cycle drop dropwhile flatmap partition peel product repeated "
-                       "take takewhile "},
+                       "take takewhile Stateful "},
+    {"Base.Order", " Ordering ForwardOrdering ReverseOrdering By Lt Perm "},
+    {"Base.Sort", " Algorithm InsertionSortAlg QuickSortAlg MergeSortAlg "},
     {"Base.Threads", " Atomic SpinLock "},
     {"Base.Filesystem", " StatStruct "},
     {"Base.MultiplicativeInverses", " SignedMultiplicativeInverse "},

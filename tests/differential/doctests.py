@@ -26,7 +26,7 @@ SOURCES = {
         combinatorics indices multidimensional namedtuple ntuple ordering pair permuteddimsarray range reduce
         reducedim reinterpretarray reshapedarray set slicearray sort subarray tuple views""",
     "numbers": """bool checked complex div float floatfuncs int intfuncs irrationals math mathconstants missing
-        number operators parse promotion rational rounding special/*""",
+        number operators parse promotion rational rounding special/* fastmath twiceprecision""",
     "iterators": "anyall generator iterators",
     "expressions": "cartesian expr meta",
 }
@@ -42,7 +42,7 @@ EXCLUSIONS = {
 BLOCK = re.compile(r"^ *```jldoctest *(?P<name>[^;\n]*)(?P<options>[^\n]*)\n(?P<text>.*?)^ *```", re.M | re.S)
 SETUP = re.compile(r"setup *= *:\((.*)\)")
 FILTER = re.compile(r'filter *= *r"(.*?)"')
-ESCAPE = re.compile(r'\\([\\$"])')
+ESCAPE = re.compile(r'\\([\\$"])|\$Int\b|\$\(Int\)')
 
 
 @dataclass
@@ -52,6 +52,10 @@ class Doctest:
     earlier: list[Step]  # its set-up, and the blocks of the same name before it
     steps: list[Step]
     ignored: str | None  # a pattern for the text that is not compared
+
+
+def unescaped(text: str) -> str:
+    return ESCAPE.sub(lambda found: found[1] or "Int64", text)
 
 
 def steps_of(text: str) -> list[Step]:
@@ -64,7 +68,7 @@ def doctests_in(path: Path) -> Iterator[Doctest]:
     named: dict[str, list[Step]] = {}
     for block in BLOCK.finditer(source):
         is_raw = source[: source.rfind('"""\n', 0, block.start())].endswith("raw")
-        text, options = (block[part] if is_raw else ESCAPE.sub(r"\1", block[part]) for part in ("text", "options"))
+        text, options = (block[part] if is_raw else unescaped(block[part]) for part in ("text", "options"))
         steps = steps_of(textwrap.dedent(text))
         setup, ignored = SETUP.search(options), FILTER.search(options)
         earlier = named.get(block["name"], []) + ([Step(0, setup[1])] if setup else [])
@@ -75,7 +79,9 @@ def doctests_in(path: Path) -> Iterator[Doctest]:
 
 
 def first_failure(dotlens: list[str], doctest: Doctest) -> str | None:
-    outputs = replay(dotlens, doctest.earlier + doctest.steps, timeout=30)[len(doctest.earlier) :]
+    # What `replay` runs between the steps would become `ans`.
+    steps = [Step(0, f"ans = KEPT;\n{step.source}\nKEPT = ans;") for step in doctest.earlier + doctest.steps]
+    outputs = replay(dotlens, [Step(0, "KEPT = nothing;"), *steps], timeout=30)[1 + len(doctest.earlier) :]
     for index, step in enumerate(doctest.steps):
         # What follows an output at the left margin is a comment on the next step.
         expected = re.sub(r"\n\n#.*", "\n", step.output)

@@ -1,0 +1,101 @@
+# Questions about types, methods and modules.
+
+export isprimitivetype, isstructtype, isimmutable, fieldoffset, supertypes, subtypes, typeintersect,
+    hasmethod, invoke, names, fullname, parentmodule, isconst, getglobal, setglobal!, isdefinedglobal
+
+"`isprimitivetype(T)` tells whether the values of `T` are bits with no fields, as an `Int`'s are."
+function isprimitivetype(T)
+    isconcretetype(T) && (T <: Union{MachineReal,Char} || T <: Real && T <: Union{Float16,WideInteger})
+end
+
+"`isstructtype(T)` tells whether `T` was declared with `struct` or `mutable struct`."
+isstructtype(T) = T isa Union{DataType,UnionAll} && !isabstracttype(T) && !isprimitivetype(T)
+
+fieldnames(::Type{Float16}) = ()
+fieldnames(::WideType) = ()
+
+"`isimmutable(x)` is `!ismutable(x)`."
+isimmutable(x) = !ismutable(x)
+"`fieldoffset(T, i)` counts the bytes before field `i` in a value of type `T`."
+fieldoffset(T::DataType, i::Integer) = UInt(field_offset(T, Int(i))::Int)
+
+"`supertypes(T)` is a tuple of `T` and the types above it, up to `Any`."
+supertypes(T::Type) = T === Any ? (Any,) : (T, supertypes(supertype(T))...)
+
+"`subtypes(T)` is a vector of the types that were declared directly under `T`, by name."
+function subtypes(T::Type)
+    isabstracttype(T) || return Type[]
+    declared = unique(Flatten(map(types_declared_in, (Base, Main))))
+    below = filter(S -> S !== Any && type_wrapper(supertype(S)) === type_wrapper(T), declared)
+    sort!(collect(Any, filter(!=(Union{}), map(S -> typeintersect(S, T), below))); by = string)
+end
+
+function types_declared_in(m::Module)
+    found = Any[]
+    for name in names(m; all = true)
+        x = isdefined(m, name) ? getfield(m, name) : nothing
+        x isa Module && x !== m && m !== Base && module_parent(x) === m && x !== Base &&
+            append!(found, types_declared_in(x))
+        x isa Union{DataType,UnionAll} && is_nominal(x) && type_name(x) === name &&
+            push!(found, type_wrapper(x))
+    end
+    found
+end
+is_nominal(T) = try type_wrapper(T) isa Type catch; false end
+
+"`typeintersect(A, B)` is the type of the values that are of both types."
+function typeintersect(A::Type, B::Type)
+    A <: B && return A
+    B <: A && return B
+    A isa Union && return Union{map(member -> typeintersect(member, B), union_members(A))...}
+    B isa Union && return typeintersect(B, A)
+    if A <: Tuple && B <: Tuple && A isa DataType && B isa DataType
+        left, right = type_parameters(A), type_parameters(B)
+        all(T -> T isa Type, (left..., right...)) && return shared_tuple(left, right)
+    elseif isconcretetype(A) || isconcretetype(B) ||
+           !(type_wrapper(A) <: type_wrapper(B) || type_wrapper(B) <: type_wrapper(A))
+        return Union{}
+    end
+    refuse(string("the intersection of ", A, " and ", B))
+end
+function shared_tuple(left, right)
+    shared = map(typeintersect, left, right)
+    nfields(left) != nfields(right) || Union{} in shared ? Union{} : Tuple{shared...}
+end
+
+argument_types(types) = types isa Tuple ? types : type_parameters(types::Type{<:Tuple})
+
+"`hasmethod(f, types)` tells whether one method of `f` takes all arguments of those types."
+hasmethod(f, types) = has_method(Tuple{dispatch_type(f),argument_types(types)...})::Bool
+
+"`invoke(f, Tuple{types...}, arguments...)` calls the method of `f` that those types reach."
+function invoke(f, types::Type{<:Tuple}, arguments...; options...)
+    declared = (dispatch_type(f), type_parameters(types)...)
+    isempty(options) && return invoke_method(Tuple{declared...}, f, arguments...)
+    keywords = values(options)
+    invoke_method(Tuple{typeof(kwcall),typeof(keywords),declared...}, kwcall, keywords, f, arguments...)
+end
+
+return_types(f, types) = Any[return_type(f, argument_types(types)...)]
+
+"`names(m; all)` is a sorted vector of the names that a module exports, or of all that it defines."
+function names(m::Module; all::Bool = false)
+    own = module_names(m, all || m === Main)::Vector{Symbol}
+    sort!(union(own, m === Main ? [:Base, :Core, :Main] : [nameof(m)]))
+end
+
+"`parentmodule(x)` is the module in which a module, a type or a function was defined."
+parentmodule(m::Module) = module_parent(m)
+parentmodule(T::Type) = type_module(T)
+parentmodule(f::Function) = type_module(typeof(f))
+"`fullname(m)` is a tuple of the names that lead to a module."
+fullname(m::Module) = m === Main || m === Base ? (nameof(m),) : (fullname(module_parent(m))..., nameof(m))
+
+"`isconst(m, name)` tells whether a module's variable is constant."
+isconst(m::Module, name::Symbol) = is_constant(m, name)::Bool
+"`getglobal(m, name)` reads a module's variable."
+getglobal(m::Module, name::Symbol) = getfield(m, name)
+"`setglobal!(m, name, value)` writes a module's variable."
+setglobal!(m::Module, name::Symbol, value) = setfield!(m, name, value)
+"`isdefinedglobal(m, name)` tells whether a module's variable has a value."
+isdefinedglobal(m::Module, name::Symbol) = isdefined(m, name)
