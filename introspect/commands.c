@@ -2,8 +2,9 @@
 //
 //     @code_llvm cpu=c f.(::T)  =>  run_command(<command>, (cpu = c,), () -> f.(type_operand(T)))
 #include "backends/llvm/device.h"
+#include "core/expand/expand.h"
 #include "core/library/io.h"
-#include "core/lower/macros.h"
+#include "core/lower/tree.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"

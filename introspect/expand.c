@@ -1,6 +1,7 @@
 #include "introspect/expand.h"
 
-#include "core/lower/macros.h"
+#include "core/expand/expand.h"
+#include "core/lower/tree.h"
 #include "core/runtime/module.h"
 #include "introspect/options.h"
 

@@ -1,6 +1,7 @@
 #include "introspect/running.h"
 
-#include "core/lower/macros.h"
+#include "core/expand/expand.h"
+#include "core/lower/tree.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
 

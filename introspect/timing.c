@@ -2,7 +2,8 @@
 //
 //     @btime f($x) setup=(y = 1)  =>  print_best_time((v,) -> (y = 1; () -> f(v)), (x,); options)
 //     @compare a b                =>  compare(("a", "b"), (() -> a, () -> b), <each name's value>)
-#include "core/lower/macros.h"
+#include "core/expand/expand.h"
+#include "core/lower/tree.h"
 #include "core/runtime/module.h"
 #include "introspect/running.h"
 

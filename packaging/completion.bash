@@ -7,9 +7,9 @@ _dotlens() {
   case $previous in
   --compile) choices='no yes all' ;;
   -t | --threads) choices=auto ;;
-  -e | --eval) compopt +o default ;;
+  -e | --eval | --skip) compopt +o default ;;
   *) [[ $word != -* ]] ||
-    choices='--eval --interactive --threads --compile --explain-missing --help --version' ;;
+    choices='--eval --interactive --threads --compile --skip --explain-missing --help --version' ;;
   esac
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

@@ -123,16 +123,21 @@ static void describe_invocation(const Invocation *invocation) {
     define_in_base("IS_INTERACTIVE", box_bool(invocation->is_interactive));
 }
 
+static void run_file(const char *path) {
+    bool is_piped = strcmp(path, "-") == 0;
+    Source *source = read_source(is_piped ? "/dev/stdin" : path);
+    if (is_piped) source->folder = NULL; // so `include` and `@__DIR__` start at the current one
+    evaluate_source(source, main_module);
+}
+
 static void run_program(const void *context) {
     const Invocation *invocation = context;
     describe_invocation(invocation);
     for (const char **code = invocation->codes; *code; code++)
         evaluate_source(source_new("-e", *code, strlen(*code)), main_module);
-    if (!invocation->file) return;
-    bool is_piped = strcmp(invocation->file, "-") == 0;
-    Source *source = read_source(is_piped ? "/dev/stdin" : invocation->file);
-    if (is_piped) source->folder = NULL; // so `include` and `@__DIR__` start at the current one
-    evaluate_source(source, main_module);
+    if (invocation->file) run_file(invocation->file);
+    bool has_main = module_binding(main_module, intern("#main"))->value; // from `@main`
+    if (has_main && !invocation->stays) CALL(base_value("run_main"));
 }
 
 static void finish_process(const void *status) {

@@ -55,10 +55,12 @@ BUILTIN(builtin_quoted_expression) {
                           origin);
 }
 
-void define_expansion_builtins(void) {
+void expand_initialize(void) {
     static const BuiltinSpec specs[] = {
         {"expand_value", builtin_expand_value, 3, 3, BUILTIN_EFFECTFUL},
         {"quoted_expression", builtin_quoted_expression, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));
+    define_syntax_macros();
+    define_reporting_macros();
 }

@@ -25,4 +25,4 @@ Ast *expand_macros(Ast *node, Module *module);
 // The tree of an expression that a program has made. What has no place of its own lies at `place`.
 Ast *syntax_of_value(Value *expression, Span place);
 
-void define_expansion_builtins(void);
+void expand_initialize(void);

@@ -52,5 +52,11 @@ Value *unquoted(Value *quoted);
 // hints.c: the node, with the hint that its FORM or its body holds turned into a flag.
 Ast *settle_form(Ast *node);
 
+// The macros that are written in C. core/prelude/macros.jl holds what their expansions call.
+// macros_syntax.c: `@.`, `@view`, `@kwdef`, hints and the like.
+void define_syntax_macros(void);
+// macros_report.c: `@show`, `@time`, `@test`, `@info` and the like.
+void define_reporting_macros(void);
+
 // places.c: gives spans to what a macro has made of `call`.
 Ast *placed_at_call(Ast *tree, Span call);

@@ -6,6 +6,8 @@ core_sources += files(
   'hygiene.c',
   'macro_calls.c',
   'macro_table.c',
+  'macros_report.c',
+  'macros_syntax.c',
   'parsing.c',
   'places.c',
   'quote.c',

@@ -2,7 +2,6 @@
 #include "core/lower/lower.h"
 
 #include "core/lower/define.h"
-#include "core/lower/macros.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
@@ -115,6 +114,8 @@ BUILTIN(evaluate_value) {
                     SCOPE_FILE);
 }
 
+BUILTIN(module_create) { return &module_new(expect_symbol(arguments[0]), main_module)->header; }
+
 static Value *perform_definition(Value **arguments, size_t count) {
     const Definition *definition = handle_pointer(arguments[0], "definition");
     Ast *node = definition->node;
@@ -173,13 +174,11 @@ void lower_initialize(void) {
         {"evaluate_file", evaluate_file, 2, 2, BUILTIN_EFFECTFUL},
         {"evaluate_text", evaluate_text, 3, 3, BUILTIN_EFFECTFUL},
         {"evaluate_value", evaluate_value, 2, 2, BUILTIN_EFFECTFUL},
+        {"module_create", module_create, 1, 1, BUILTIN_EFFECTFUL},
         {"perform_definition", perform_definition, 1, ANY_COUNT, BUILTIN_CHANGES_WORLD},
         {"define_constant", define_constant, 3, 3, BUILTIN_CHANGES_WORLD},
         {"declare_global", declare_global, 3, 3, BUILTIN_EFFECTFUL},
         {"attach_documentation", attach_documentation, 3, 3, BUILTIN_EFFECTFUL},
     };
     builtins_define(builtins, COUNT(builtins));
-    define_expansion_builtins();
-    define_syntax_macros();
-    define_reporting_macros();
 }

@@ -15,8 +15,6 @@ core_sources += subject_source + files(
   'generated.c',
   'goto.c',
   'lower.c',
-  'macros_report.c',
-  'macros_syntax.c',
   'methods.c',
   'modules.c',
   'resolve.c',

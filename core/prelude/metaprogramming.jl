@@ -1,7 +1,7 @@
 # Running code that a program has made, and the tools of those who write macros.
 
-export esc, gensym, macroexpand, include_string
-export @eval, @gensym, @generated, @macroexpand, @macroexpand1, @static
+export LOAD_PATH, __precompile__, esc, gensym, macroexpand, include_string
+export @eval, @gensym, @generated, @macroexpand, @macroexpand1, @main, @static
 
 "`esc(code)`, in a macro's result, gives names the meaning that they have where the macro is called."
 esc(code) = Expr(:escape, code)
@@ -16,6 +16,14 @@ gensym(tag::Union{Symbol,AbstractString}) = Symbol("##", tag, "#", GENSYM_COUNT[
 macro gensym(names::Symbol...)
     Expr(:block, (:($(esc(name)) = gensym($(QuoteNode(name)))) for name in names)..., nothing)
 end
+
+"Where Julia looks for packages. dotlens loads none, so changing it has no effect."
+const LOAD_PATH = ["@", "@v#.#", "@stdlib"]
+
+"`__precompile__(false)` asks Julia not to cache a package, which dotlens never does."
+__precompile__(is_allowed::Bool = true) = nothing
+
+Module(name::Symbol = :anonymous) = module_create(name)::Module
 
 # Each module has an `eval` and an `include` of its own.
 struct EvalInto <: Function
@@ -114,6 +122,19 @@ function static_branch(m, code)
     holds && return code.args[2]
     otherwise = get(code.args, 3, nothing)
     otherwise isa Expr && otherwise.head === :elseif ? static_branch(m, otherwise) : otherwise
+end
+
+"`function (@main)(args) … end` defines `main`, which runs after the rest of a script, on `ARGS`."
+macro main(definition...)
+    eval(__module__, :(const var"#main" = true))
+    isempty(definition) && return esc(:main)
+    length(definition) == 1 || throw(ArgumentError("`@main` takes the one parameter of `main`"))
+    esc(Expr(:call, :main, definition...))
+end
+
+function run_main()
+    status = something(Main.main(ARGS), 0)
+    status == 0 || exit(status)
 end
 
 # A call of a macro that had no value when the code was expanded. Reading its name has not raised.

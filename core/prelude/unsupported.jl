@@ -40,23 +40,22 @@ atanh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(atanh, A)
 const UNSUPPORTED_NAMES = "
  @Kwargs @activate @allocations @async @atomic @atomiconce @atomicreplace @atomicswap @b_str
  @benchmark @big_str @ccall @cfunction @cmd @coalesce @deprecate @enum @functionloc @html_str
- @int128_str @invoke @invokelatest @lazy_str @locals @lock @lock_conflicts @logmsg @main @nexprs
- @nloops @ntuple @polly @profile @r_str @s_str @showtime @something @spawn @sync @task
- @test_deprecated @test_logs @test_nowarn @test_warn @text_str @threadcall @time_imports @timed
- @timev @trace_compile @trace_dispatch @uint128_str @v_str @world AbstractDisplay Atomic
- AtomicMemory AtomicMemoryRef BLAS Bidiagonal BigFloat BigInt BunchKaufman C_NULL CapturedException
- Cholesky CholeskyPivoted Cintmax_t Cmd ColumnNorm Condition Cstring Cuintmax_t Cwchar_t Cwstring
- DEPOT_PATH Diagonal Docs Eigen Enum ExponentialBackOff Factorization Filesystem GeneralizedEigen
- GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
- GenericOrder GenericSet GenericString HTML Hermitian Hessenberg IdSet ImmutableDict InitError
- LAPACK LAPACKException LDLt LOAD_PATH LQ LU LazyString Libc LoadError Lockable LogRecord
- LowerTriangular Memory MemoryRef Method NoPivot OncePerProcess OncePerTask OncePerThread Pipe
- PipeBuffer PosDefException ProcessFailedException Ptr QR QRPivoted RankDeficientException RawFD
- ReadOnlyMemoryError RowMaximum RowNonZero SVD Schur SegmentationFault SpinLock StackTraces Stateful
- SymTridiagonal Symmetric TestLogger TestSetException Text TextDisplay Timer Tridiagonal
- UnitLowerTriangular UnitUpperTriangular UpperHessenberg UpperTriangular VecElement WeakKeyDict
- WeakRef ZeroPivotException __has_internal_change __precompile__ addenv apropos arrayref arrayset
- arraysize asyncmap! atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit
+ @int128_str @invoke @invokelatest @lazy_str @locals @lock @lock_conflicts @logmsg @nexprs @nloops
+ @ntuple @profile @r_str @s_str @showtime @something @spawn @sync @task @test_deprecated @test_logs
+ @test_nowarn @test_warn @text_str @threadcall @time_imports @timed @timev @trace_compile
+ @trace_dispatch @uint128_str @v_str @world AbstractDisplay Atomic AtomicMemory AtomicMemoryRef BLAS
+ Bidiagonal BigFloat BigInt BunchKaufman C_NULL CapturedException Cholesky CholeskyPivoted Cintmax_t
+ Cmd ColumnNorm Condition Cstring Cuintmax_t Cwchar_t Cwstring DEPOT_PATH Diagonal Docs Eigen Enum
+ ExponentialBackOff Factorization Filesystem GeneralizedEigen GeneralizedSVD GeneralizedSchur
+ GenericArray GenericDict GenericMemory GenericMemoryRef GenericOrder GenericSet GenericString HTML
+ Hermitian Hessenberg IdSet ImmutableDict InitError LAPACK LAPACKException LDLt LQ LU LazyString
+ Libc LoadError Lockable LogRecord LowerTriangular Memory MemoryRef Method NoPivot OncePerProcess
+ OncePerTask OncePerThread Pipe PipeBuffer PosDefException ProcessFailedException Ptr QR QRPivoted
+ RankDeficientException RawFD ReadOnlyMemoryError RowMaximum RowNonZero SVD Schur SegmentationFault
+ SpinLock StackTraces Stateful SymTridiagonal Symmetric TestLogger TestSetException Text TextDisplay
+ Timer Tridiagonal UnitLowerTriangular UnitUpperTriangular UpperHessenberg UpperTriangular
+ VecElement WeakKeyDict WeakRef ZeroPivotException __has_internal_change addenv apropos arrayref
+ arrayset arraysize asyncmap! atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit
  backtrace big broadcast_axes broadcast_shape bunchkaufman bunchkaufman! catch_backtrace cconvert
  cglobal cholesky cholesky! chown clipboard closewrite cond condskeel const_arrayref copy_adjoint!
  copy_transpose! copyline copytrito! copyuntil ctruncate current_exceptions detach

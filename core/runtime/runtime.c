@@ -52,6 +52,7 @@ static void *run_program(void *argument) {
     define_direct_rules();
     define_driver_borrowers();
     library_initialize();
+    expand_initialize();
     lower_initialize();
     prelude_initialize();
     on_out_of_memory = raise_out_of_memory;

@@ -21,6 +21,13 @@ def answer(code):
     return out + error
 
 
+class Scripts(unittest.TestCase):
+    def test_main_runs_last_and_gives_the_status(self):
+        for head in "(@main)(args)", "@main(args)":
+            code = f"function {head}; print(later(), args[1]); 3; end; later() = 1"
+            self.assertEqual(run("-e", code, "a"), (3, "1a", ""))
+
+
 class Stopping(unittest.TestCase):
     def test_an_interrupt_stops_a_macro_or_a_generator_that_never_ends(self):
         spin = "(println(); flush(stdout); while true end)"

@@ -1,5 +1,5 @@
 // Macros that print, measure and test. Each hands its values and its text to macros.jl.
-#include "core/lower/macros.h"
+#include "core/expand/internal.h"
 #include "core/runtime/builtin.h"
 
 #include <gc.h>
