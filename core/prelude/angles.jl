@@ -1,7 +1,7 @@
 # Angles in degrees, and angles brought within one turn.
 
-export sind, cosd, tand, secd, cscd, cotd, sincosd, asind, acosd, atand, asecd, acscd, acotd, deg2rad,
-    rad2deg, mod2pi, rem2pi
+export sind, cosd, tand, secd, cscd, cotd, sincosd, asind, acosd, atand, asecd, acscd, acotd,
+    deg2rad, rad2deg, mod2pi, rem2pi
 
 # The sine of `degrees`, from -90 to 90. A first-order term makes up for rounding `degrees / 180`.
 function sin_of_degrees(degrees::Float64)
@@ -61,7 +61,8 @@ mod2pi(x::MaybeReal) = x === missing ? missing : rem2pi(x, RoundDown)
 "`rem2pi(x, mode)` is `x - 2π * round(x / 2π, mode)`, with the true `π`."
 function rem2pi(x::Real, mode::RoundingMode)
     T = float(typeof(x))
-    x isa Integer && Float64(x) != x && throw(ArgumentError(string(x, " is not exact as a Float64")))
+    x isa Integer && Float64(x) != x &&
+        throw(ArgumentError(string(x, " is not exact as a Float64")))
     isfinite(x) || return T(NaN)
     angle = within_half_turn(Float64(x))
     turn = Twice(float_parts(π)...) * 2.0

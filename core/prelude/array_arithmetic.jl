@@ -22,7 +22,10 @@ function check_same_size(A, B)
                    " must have one size; a dot would stretch dimensions of length 1")))
 end
 
-"`promote_shape(a, b)` is the longer of two sizes, axes or arrays' axes that differ only by trailing ones."
+"""
+`promote_shape(a, b)` is the longer of two sizes, axes or arrays' axes that differ only by trailing
+ones.
+"""
 promote_shape(A::AbstractArray, B::AbstractArray) = promote_shape(axes(A), axes(B))
 function promote_shape(a::Tuple, b::Tuple)
     all(d -> extent(as_size(a), d) == extent(as_size(b), d), 1:max(nfields(a), nfields(b))) ||

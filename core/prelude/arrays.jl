@@ -1,7 +1,8 @@
 # The dense Array: making one, and reading and writing an element.
 
 export Vector, Matrix, VecOrMat, UndefInitializer, undef, zeros, ones, fill, isassigned,
-    DenseVector, DenseMatrix, DenseVecOrMat, StridedArray, StridedVector, StridedMatrix, StridedVecOrMat
+    DenseVector, DenseMatrix, DenseVecOrMat, StridedArray, StridedVector, StridedMatrix,
+    StridedVecOrMat
 
 "`Vector{T}` is `Array{T, 1}`."
 const Vector = Array{T,1} where {T}

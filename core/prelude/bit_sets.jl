@@ -20,7 +20,8 @@ function iterate(s::BitSet, least::Int = s.offset + 1)
     i === nothing ? nothing : (s.offset + i, s.offset + i + 1)
 end
 function last(s::BitSet)
-    isempty(s) ? throw(ArgumentError("an empty set has no last item")) : s.offset + findlast(s.members)
+    isempty(s) ? throw(ArgumentError("an empty set has no last item")) :
+        s.offset + findlast(s.members)
 end
 
 function push!(s::BitSet, x::Real)

@@ -91,7 +91,8 @@ function broadcast_shape(shape::Tuple, others::Tuple...)
         ntuple(max(nfields(a), nfields(b))) do d
             x, y = get(a, d, 1), get(b, d, 1)
             stretched_length(as_length(x), as_length(y)) >= 0 ||
-                throw(DimensionMismatch(string("sizes ", as_size(a), " and ", as_size(b), " do not stretch to one")))
+                throw(DimensionMismatch(string("sizes ", as_size(a), " and ", as_size(b),
+                                               " do not stretch to one")))
             as_length(x) == 1 && d <= nfields(b) ? y : x
         end
     end

@@ -31,7 +31,8 @@ function codepoint(c::Char)
         (payload >> 6 & 0x00fc0000)
 end
 (::Type{T})(c::Char) where {T<:Number} =
-    T <: MachineReal || T === Integer || isprimitivetype(T) ? T(codepoint(c)) : throw(MethodError(T, (c,)))
+    T <: MachineReal || T === Integer || isprimitivetype(T) ? T(codepoint(c)) :
+        throw(MethodError(T, (c,)))
 float(c::Char) = Float64(c)
 rem(c::Char, ::Type{T}) where {T<:BitInteger} = codepoint(c) % T
 

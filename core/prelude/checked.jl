@@ -1,10 +1,11 @@
 # Integer arithmetic that tells of overflow, or raises for it.
 
 const Checked = part_of_base(
-    :Checked, (checked_div = div, checked_rem = rem, checked_fld = fld, checked_mod = mod, checked_cld = cld),
-    :checked_add, :checked_sub, :checked_mul, :checked_neg, :checked_abs, :checked_pow, :checked_div,
-    :checked_rem, :checked_fld, :checked_mod, :checked_cld, :add_with_overflow, :sub_with_overflow,
-    :mul_with_overflow)
+    :Checked,
+    (checked_div = div, checked_rem = rem, checked_fld = fld, checked_mod = mod, checked_cld = cld),
+    :checked_add, :checked_sub, :checked_mul, :checked_neg, :checked_abs, :checked_pow,
+    :checked_div, :checked_rem, :checked_fld, :checked_mod, :checked_cld, :add_with_overflow,
+    :sub_with_overflow, :mul_with_overflow)
 
 add_with_overflow(a::T, b::T) where {T<:Integer} = (a + b, (a + b < a) != signbit(b))
 sub_with_overflow(a::T, b::T) where {T<:Integer} = (a - b, (a - b > a) != signbit(b))

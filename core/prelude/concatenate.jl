@@ -103,8 +103,8 @@ function join_block_rows(T, counts, parts)
 end
 
 """
-`hvncat(size, rows_first, parts...)` joins parts along several dimensions, as `[a b;;; c d]` does. For
-parts of unequal sizes, a tuple for each level counts the parts in each of its groups.
+`hvncat(size, rows_first, parts...)` joins parts along several dimensions, as `[a b;;; c d]` does.
+For parts of unequal sizes, a tuple for each level counts the parts in each of its groups.
 """
 hvncat(dimension::Integer, parts...) = cat(parts...; dims = dimension)
 function hvncat(dims::Tuple{Vararg{Integer}}, rows_first::Bool, parts...)

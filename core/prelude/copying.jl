@@ -5,7 +5,8 @@ export copy, copy!, copyto!, unsafe_copyto!, deepcopy
 "`copy(x)` is a new collection that holds the same items."
 copy(A::AbstractArray) = copy_elements!(similar(A), A)
 copymutable(items) =
-    items isa AbstractArray ? copy_elements!(similar(items), items) : items isa AbstractSet ? copy(items) :
+    items isa AbstractArray ? copy_elements!(similar(items), items) :
+        items isa AbstractSet ? copy(items) :
         collect(items)
 
 "`deepcopy(x)` copies `x` and everything that it refers to."
@@ -67,7 +68,8 @@ function copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer,
 end
 
 "`unsafe_copyto!(to, i, from, j, n)` is `copyto!`, and checks its bounds all the same."
-unsafe_copyto!(to::Array, i::Integer, from::Array, j::Integer, count::Integer) = copyto!(to, i, from, j, count)
+unsafe_copyto!(to::Array, i::Integer, from::Array, j::Integer, count::Integer) =
+    copyto!(to, i, from, j, count)
 
 "`copy!(to, from)` makes `to` hold the elements of `from`. A vector is resized to fit."
 function copy!(to::AbstractArray, from::AbstractArray)

@@ -1,7 +1,7 @@
 # The diagonals of a matrix, and what lies on either side of them.
 
-export tr, diag, diagm, diagind, triu, tril, issymmetric, ishermitian, isdiag, istriu, istril, triu!, tril!,
-    diagview
+export tr, diag, diagm, diagind, triu, tril, issymmetric, ishermitian, isdiag, istriu, istril,
+    triu!, tril!, diagview
 
 "`diag(A, k = 0)` is a vector of the diagonal of `A`, or of the one `k` places above it."
 diag(A::AbstractMatrix, k::Integer = 0) =

@@ -116,7 +116,7 @@ end
 
 function range_by_step(start, step, count::Int)
     count >= 0 || throw(ArgumentError(string("a range cannot have length ", count)))
-    T = typeof(start + step)
+    T = typeof(start + step * count)
     T <: Union{Signed,Char} && return counted_range(T(start), step, count)
     is_standard_float(T) ? float_steps(T(start), T(step), count) : StepRangeLen(start, step, count)
 end
@@ -185,9 +185,12 @@ function make_range(start, step, stop, count)
             start === nothing && stop === nothing && return OneTo(count)
             return stop === nothing ? (anchor:anchor+count-1) : (anchor-count+1:anchor)
         end
-        gap = step === nothing ? oneunit(anchor - anchor) : step
-        return stop === nothing ? range_by_step(anchor, gap, Int(count)) :
-            reverse(range_by_step(stop, negated_step(gap), Int(count)))
+        if step === nothing
+            lowest = stop === nothing ? anchor : anchor - (count - 1)
+            return StepRangeLen(lowest, oneunit(anchor - anchor), count)
+        end
+        return stop === nothing ? range_by_step(anchor, step, Int(count)) :
+            reverse(range_by_step(stop, negated_step(step), Int(count)))
     elseif stop !== nothing && step === nothing
         return stop isa Integer ? OneTo(stop) : (1:stop)
     end
@@ -214,7 +217,8 @@ LinRange(start, stop, count::Integer) = LinRange{typeof((stop - start) / count)}
 length(r::LinRange) = r.len
 step(r::LinRange) = (r.stop - r.start) / r.lendiv
 function unchecked_getindex(r::LinRange{T}, i::Int) where {T}
-    fraction = r.start isa IEEEFloat || !(r.start isa Rational) ? (i - 1) / r.lendiv : (i - 1) // r.lendiv
+    fraction = r.start isa IEEEFloat || !(r.start isa Rational) ? (i - 1) / r.lendiv :
+        (i - 1) // r.lendiv
     T((1 - fraction) * r.start + fraction * r.stop)
 end
 function subrange(r::LinRange{T}, indices) where {T}

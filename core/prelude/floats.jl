@@ -134,7 +134,8 @@ floatmin(::Type{T}) where {T<:IEEEFloat} = T === Float64 ? 2.2250738585072014e-3
 floatmin(x::AbstractFloat = 1.0) = floatmin(typeof(x))
 "`maxintfloat(T)` is the value up to which a float type holds every integer."
 maxintfloat(::Type{T}) where {T<:AbstractFloat} = T(1 << precision(T))
-maxintfloat(::Type{T}, ::Type{S}) where {T<:AbstractFloat,S<:Integer} = min(maxintfloat(T), T(typemax(S)))
+maxintfloat(::Type{T}, ::Type{S}) where {T<:AbstractFloat,S<:Integer} =
+    min(maxintfloat(T), T(typemax(S)))
 maxintfloat(x::AbstractFloat = 1.0) = maxintfloat(typeof(x))
 "`issubnormal(x)` tells whether `x` is nearer to zero than `floatmin`, yet not zero."
 issubnormal(x::AbstractFloat) = !iszero(x) & (abs(x) < floatmin(x))

@@ -96,12 +96,15 @@ widened_half(x) = x isa Float16 ? Float32(x) : x
 
 hash(x::Float16, seed::UInt) = hash(Float32(x), seed)
 bitstring(x::Float16) = bitstring(bits_of(x))
+write(io::IO, x::Union{Float16,ComplexF16}) = write(io, [x])
+read(io::IO, T::Union{Type{Float16},Type{ComplexF16}}) = only(read!(io, zeros(T, 1)))
 
 print(io::IO, x::Float16) = write_text(io, half_digits(x))
 show(io::IO, x::Float16) = write_text(io, number_text(io, x))
 function number_text(io, x::Float16)
     text = half_digits(x)
-    is_compact(io) || is_known(io, Float16) ? text : isfinite(x) ? "Float16(" * text * ")" : text * "16"
+    is_compact(io) || is_known(io, Float16) ? text : isfinite(x) ? "Float16(" * text * ")" :
+        text * "16"
 end
 
 # From 1000 up there is an exponent, as there is where zeros would stand for digits that are known.
@@ -118,7 +121,8 @@ end
 # reach twice as far as below it.
 function shortest_decimal(x::Float16)
     for count in 1:5, nudge in (0.0, Float64(eps(x)) / 4)
-        decimal = float_parse(float_printf(Float64(x) + nudge, Int('e'), count - 1, false), false)::Float64
+        text = float_printf(Float64(x) + nudge, Int('e'), count - 1, false)
+        decimal = float_parse(text, false)::Float64
         Float16(decimal) == x && return decimal
     end
 end

@@ -33,7 +33,8 @@ Float32(x::Irrational) = Float32(Float64(x))
 AbstractFloat(x::Irrational) = Float64(x)
 
 function promote_rule(::Type{<:Irrational}, ::Type{T}) where {T<:Real}
-    isconcretetype(T) && is_standard_float(T) ? T : T <: Irrational ? Float64 : promote_type(Float64, T)
+    isconcretetype(T) && is_standard_float(T) ? T : T <: Irrational ? Float64 :
+        promote_type(Float64, T)
 end
 zero(::Type{<:Irrational}) = false
 one(::Type{<:Irrational}) = true

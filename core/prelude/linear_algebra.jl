@@ -63,7 +63,8 @@ end
 opnorm(x::Number, p::Real = 2) = norm(x, p)
 function opnorm(A::AbstractMatrix, p::Real = 2)
     p == 2 && refuse("the operator 2-norm, which needs singular values,")
-    p == 1 || p == Inf || throw(ArgumentError(string("an operator norm takes 1, 2 or Inf, not ", p)))
+    p == 1 || p == Inf ||
+        throw(ArgumentError(string("an operator norm takes 1, 2 or Inf, not ", p)))
     isempty(A) ? norm(zero(eltype(A))) : maximum(sum(norm, A; dims = p == 1 ? 1 : 2))
 end
 
@@ -81,11 +82,14 @@ normalize!(v::AbstractArray, p::Real = 2) = scale_to_unit!(v, v, norm(v, p))
 "`axpy!(a, x, y)` adds `a * x` to the array `y`."
 axpy!(a::Number, x::AbstractArray, y::AbstractArray) = y .+= a .* reshape(x, size(y))
 "`axpby!(a, x, b, y)` stores `a * x + b * y` in the array `y`."
-axpby!(a::Number, x::AbstractArray, b::Number, y::AbstractArray) = y .= a .* reshape(x, size(y)) .+ b .* y
+axpby!(a::Number, x::AbstractArray, b::Number, y::AbstractArray) =
+    y .= a .* reshape(x, size(y)) .+ b .* y
 "`rotate!(x, y, c, s)` stores `c * x + s * y` in `x`, and `c * y - conj(s) * x` in `y`."
-rotate!(x::AbstractVector, y::AbstractVector, c, s) = map(copy!, (x, y), (c * x + s * y, c * y - conj(s) * x))
+rotate!(x::AbstractVector, y::AbstractVector, c, s) =
+    map(copy!, (x, y), (c * x + s * y, c * y - conj(s) * x))
 "`reflect!(x, y, c, s)` stores `c * x + s * y` in `x`, and `conj(s) * x - c * y` in `y`."
-reflect!(x::AbstractVector, y::AbstractVector, c, s) = map(copy!, (x, y), (c * x + s * y, conj(s) * x - c * y))
+reflect!(x::AbstractVector, y::AbstractVector, c, s) =
+    map(copy!, (x, y), (c * x + s * y, conj(s) * x - c * y))
 "`ldiv!(a, A)` divides `A` in place by the number `a`, from the left."
 ldiv!(a::Number, A::AbstractArray) = A .= a .\ A
 "`rdiv!(A, a)` divides `A` in place by the number `a`."
@@ -183,4 +187,5 @@ end
 kron(a::Union{Number,AbstractVecOrMat}, b::Union{Number,AbstractVecOrMat}) = a * b
 kron(a, b, c, others...) = tuple_fold(kron, a, (b, c, others...))
 "`kron!(result, A, B)` is `kron` into `result`."
-kron!(result::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat) = copy_exactly!(result, kron(A, B))
+kron!(result::AbstractVecOrMat, A::AbstractVecOrMat, B::AbstractVecOrMat) =
+    copy_exactly!(result, kron(A, B))

@@ -3,7 +3,8 @@
 
 export sqrt, √, cbrt, ∛, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, sin, cos, tan,
     asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, sincos, sinpi, cospi, sincospi, sinc,
-    cosc, sec, csc, cot, sech, csch, coth, asec, acsc, acot, asech, acsch, acoth, tanpi, fourthroot, ∜
+    cosc, sec, csc, cot, sech, csch, coth, asec, acsc, acot, asech, acsch, acoth, tanpi, fourthroot,
+    ∜
 
 const Math = part_of_base(:Math, (;))
 

@@ -5,6 +5,7 @@ prelude_files = files(
   'angles.jl',
   'array_arithmetic.jl',
   'arrays.jl',
+  'atomics.jl',
   'bit_arrays.jl',
   'bit_sets.jl',
   'broadcast.jl',

@@ -92,7 +92,8 @@ function factorial(n::Integer)
     product = sizeof(n) < 8 ? 1 : one(n)
     for k in 2:n
         product, overflows = mul_with_overflow(product, k % typeof(product))
-        overflows && throw(OverflowError(string("factorial(", n, ") does not fit in ", typeof(product))))
+        overflows &&
+            throw(OverflowError(string("factorial(", n, ") does not fit in ", typeof(product))))
     end
     product
 end

@@ -38,7 +38,8 @@ const ≥ = (>=)
 `0.0`.
 """
 function isequal(a, b)
-    (a === missing) | (b === missing) ? a === b : has_float(a, b) ? is_same_float(a, b) : (a == b)::Bool
+    (a === missing) | (b === missing) ? a === b : has_float(a, b) ? is_same_float(a, b) :
+        (a == b)::Bool
 end
 
 """

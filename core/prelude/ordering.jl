@@ -3,9 +3,9 @@
 export Order, Sort, InsertionSort, QuickSort, MergeSort, PartialQuickSort
 
 "The module of orders that `sort` takes as `order`: `Forward`, `Reverse`, `By(f)` and `Lt(less)`."
-const Order = part_of_base(:Order, (Reverse = ReverseOrdering(), lt = comes_before, ord = order_from),
-                           :Ordering, :Forward, :Reverse, :By, :Lt, :Perm, :ReverseOrdering,
-                           :ForwardOrdering, :lt, :ord)
+const Order = part_of_base(
+    :Order, (Reverse = ReverseOrdering(), lt = comes_before, ord = order_from),
+    :Ordering, :Forward, :Reverse, :By, :Lt, :Perm, :ReverseOrdering, :ForwardOrdering, :lt, :ord)
 "The module of sorting. Whichever algorithm is named, a stable merge sort runs."
 const Sort = part_of_base(:Sort, (DEFAULT_STABLE = MergeSort, DEFAULT_UNSTABLE = QuickSort))
 
@@ -63,7 +63,10 @@ const QuickSort = QuickSortAlg()
 "An algorithm that `sort` takes as `alg`. Whichever is named, a stable merge sort runs."
 const MergeSort = MergeSortAlg()
 
-"As `alg`, `PartialQuickSort(k)` asks that the index or range `k` be in order. All the rest will be too."
+"""
+As `alg`, `PartialQuickSort(k)` asks that the index or range `k` be in order. All the rest will be
+too.
+"""
 struct PartialQuickSort{K<:Union{Integer,OrdinalRange}} <: Algorithm
     k::K
 end

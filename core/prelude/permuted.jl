@@ -11,8 +11,9 @@ function PermutedDimsArray(A::AbstractArray{T,N}, order) where {T,N}
     PermutedDimsArray{T,N,picks,invperm(picks),typeof(A)}(A)
 end
 
-permuted(::PermutedDimsArray{T,N,Order}, items::Tuple) where {T,N,Order} = tuple_map(d -> items[d], Order)
-function parent_position(A::PermutedDimsArray{T,N,Order,Inverse}, I::Tuple) where {T,N,Order,Inverse}
+permuted(::PermutedDimsArray{T,N,Order}, items::Tuple) where {T,N,Order} =
+    tuple_map(d -> items[d], Order)
+function parent_position(A::PermutedDimsArray{T,N,<:Any,Inverse}, I::Tuple) where {T,N,Inverse}
     position = cartesian_position(size(A), I)
     tuple_map(d -> position[d], Inverse)
 end
@@ -23,7 +24,8 @@ dataids(A::PermutedDimsArray) = dataids(A.parent)
 unaliascopy(A::PermutedDimsArray) = typeof(A)(unaliascopy(A.parent))
 similar_storage(A::PermutedDimsArray, T, dims) = similar(A.parent, T, dims)
 
-unchecked_getindex(A::PermutedDimsArray, I::Int...) = unchecked_getindex(A.parent, parent_position(A, I)...)
+unchecked_getindex(A::PermutedDimsArray, I::Int...) =
+    unchecked_getindex(A.parent, parent_position(A, I)...)
 getindex(A::PermutedDimsArray, I::Int...) =
     indices_fit(A, I) ? unchecked_getindex(A, I...) : throw(BoundsError(A, I))
 function setindex!(A::PermutedDimsArray, x, I::Int...)

@@ -30,7 +30,8 @@ random_bits(::RandomDevice) = entropy()::UInt64
 
 ==(a::Xoshiro, b::Xoshiro) = (a.s0, a.s1, a.s2, a.s3) == (b.s0, b.s1, b.s2, b.s3)
 copy(rng::Xoshiro) = Xoshiro(rng.s0, rng.s1, rng.s2, rng.s3)
-copy!(to::Xoshiro, from::Xoshiro) = ((to.s0, to.s1, to.s2, to.s3) = (from.s0, from.s1, from.s2, from.s3); to)
+copy!(to::Xoshiro, from::Xoshiro) =
+    ((to.s0, to.s1, to.s2, to.s3) = (from.s0, from.s1, from.s2, from.s3); to)
 
 seed!(seed::Union{Integer,String,Nothing} = nothing) = seed!(DEFAULT_RNG, seed)
 function seed!(rng::Xoshiro, seed::Union{Integer,String,Nothing} = nothing)
@@ -158,14 +159,18 @@ randcycle(n::Integer) = randcycle(DEFAULT_RNG, n)
 randcycle!(rng::AbstractRNG, A::AbstractArray{<:Integer}) = copyto!(A, randcycle(rng, length(A)))
 randcycle!(A::AbstractArray{<:Integer}) = randcycle!(DEFAULT_RNG, A)
 
-"`randsubseq([rng,] A, p)` is a vector that holds each element of `A` with the probability `p`, in order."
+"""
+`randsubseq([rng,] A, p)` is a vector that holds each element of `A` with the probability `p`, in
+order.
+"""
 function randsubseq(rng::AbstractRNG, A::AbstractArray, p::Real)
     0 <= p <= 1 || throw(ArgumentError(string("a probability must be from 0 to 1, not ", p)))
     collect(Filter(_ -> draw(rng, Float64) < p, A))
 end
 randsubseq(A::AbstractArray, p::Real) = randsubseq(DEFAULT_RNG, A, p)
 "`randsubseq!([rng,] v, A, p)` is `randsubseq` into the vector `v`."
-randsubseq!(rng::AbstractRNG, v::AbstractVector, A::AbstractArray, p::Real) = copy!(v, randsubseq(rng, A, p))
+randsubseq!(rng::AbstractRNG, v::AbstractVector, A::AbstractArray, p::Real) =
+    copy!(v, randsubseq(rng, A, p))
 randsubseq!(v::AbstractVector, A::AbstractArray, p::Real) = randsubseq!(DEFAULT_RNG, v, A, p)
 
 "`randstring([rng,] [characters,] n = 8)` is a random string, of letters and digits by default."

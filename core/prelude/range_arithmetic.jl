@@ -25,7 +25,8 @@ function shifted_range(op, r::OrdinalRange, x)
     start = op(first(r), x)
     x isa Integer && !(start isa AbstractFloat) &&
         return r isa AbstractUnitRange ? (start:op(last(r), x)) : (start:step(r):op(last(r), x))
-    range_by_step(start, r isa AbstractUnitRange && x isa Real ? oneunit(start) : step(r), Int(length(r)))
+    r isa AbstractUnitRange && x isa Real ? range(start; length = length(r)) :
+        range_by_step(start, step(r), Int(length(r)))
 end
 function shifted_range(op, r::StepRangeLen{T}, x) where {T}
     r.ref isa Twice && !is_plain_real(x) && return StepRangeLen(op(first(r), x), step(r), r.len)
@@ -33,8 +34,11 @@ function shifted_range(op, r::StepRangeLen{T}, x) where {T}
 end
 shifted_range(op, r::LinRange, x) = LinRange(op(r.start, x), op(r.stop, x), r.len)
 
-reflected_range(x, r::OrdinalRange) =
-    range_by_step(x - first(r), negated_step(step(r)), Int(length(r)))
+function reflected_range(x, r::OrdinalRange)
+    gap = negated_step(step(r))
+    x isa Integer && first(r) isa Integer ? (x-first(r):gap:x-last(r)) :
+        range_by_step(x - first(r), gap, Int(length(r)))
+end
 reflected_range(x, r) = shifted_range(+, -r, x)
 
 function scaled_range(op, r::OrdinalRange, x)

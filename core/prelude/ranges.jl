@@ -51,8 +51,8 @@ position_of(x) = x isa AbstractChar ? Int(x) : x isa MachineInteger ? cast_numbe
 position_of(x::UInt128) = signed(x)
 distance(a, b) = unsigned(a < b ? position_of(b) - position_of(a) : position_of(a) - position_of(b))
 function advance(x, n)
-    x isa MachineInteger ? cast_number(typeof(x), add_int(cast_number(Int, x), n isa Int ? n : n % Int)) :
-        x + n
+    x isa MachineInteger || return x + n
+    cast_number(typeof(x), add_int(cast_number(Int, x), n isa Int ? n : n % Int))
 end
 # The element `count` steps after `x`.
 stepped(x, count, step) = advance(x, (count + zero(position_of(x))) * position_of(step))

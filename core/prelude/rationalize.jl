@@ -3,8 +3,8 @@
 export rationalize
 
 """
-`rationalize([T,] x; tol = eps(x))` is the `Rational{T}` with the smallest terms that is within `tol`
-of `x`, or the last that fits in `T` on the way there.
+`rationalize([T,] x; tol = eps(x))` is the `Rational{T}` with the smallest terms that is within
+`tol` of `x`, or the last that fits in `T` on the way there.
 """
 rationalize(x::Number; options...) = x isa Exact ? Rational(x) : rationalize(Int, x; options...)
 rationalize(::Type{T}, z::Complex; options...) where {T<:Integer} =
@@ -13,20 +13,22 @@ function rationalize(::Type{T}, n::Integer; tol = 0) where {T<:Integer}
     typemin(T) <= n <= typemax(T) ? Rational{T}(n) : fraction(T(sign(n)), zero(T))
 end
 function rationalize(::Type{T}, x::Irrational; tol = 0) where {T<:Integer}
-    sizeof(T) < 4 || tol >= eps(Float64(x)) || refuse("a fraction nearer to a constant than its Float64")
+    sizeof(T) < 4 || tol >= eps(Float64(x)) ||
+        refuse("a fraction nearer to a constant than its Float64")
     rationalize(T, Float64(x); tol)
 end
 function rationalize(::Type{T}, x::Union{AbstractFloat,Rational};
                      tol::Real = x isa Rational ? 0 : eps(x)) where {T<:Integer}
     tol < 0 && throw(ArgumentError(string("a tolerance cannot be negative, as ", tol, " is")))
-    T <: Unsigned && x < 0 && throw(OverflowError(string(x, " is negative, and ", T, " has no sign")))
+    T <: Unsigned && x < 0 &&
+        throw(OverflowError(string(x, " is negative, and ", T, " has no sign")))
     isnan(x) && throw(InexactError(type_name(T), T, x))
     infinity = (x < 0 ? -one(T) : one(T), zero(T))
     isinf(x) ? fraction(infinity...) : Rational(simplest_terms(abs(x), oftype(x, tol), infinity)...)
 end
 
-# Euclid's algorithm on `x` and 1 gives the convergents of the continued fraction. Each misses `x` by
-# the remainder over its denominator, and `slack` is the tolerance times that denominator.
+# Euclid's algorithm on `x` and 1 gives the convergents of the continued fraction. Each misses `x`
+# by the remainder over its denominator, and `slack` is the tolerance times that denominator.
 function simplest_terms(x, tolerance, latest::NTuple{2,T}) where {T}
     older = (zero(T), one(T))
     dividend, divisor = x, one(x)

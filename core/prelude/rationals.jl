@@ -96,7 +96,8 @@ inv(x::Rational) = with_sign_above(x.den, x.num)
 
 # `op` of the numerators over the least common denominator.
 function over_common(op, a, b)
-    (a isa Integer) | (b isa Integer) || return over_common(op, a, b, cancelled_as_one_type(a.den, b.den))
+    (a isa Integer) | (b isa Integer) ||
+        return over_common(op, a, b, cancelled_as_one_type(a.den, b.den))
     over_common(op, a, b, (denominator(a), denominator(b)))
 end
 function over_common(op, a, b, (left, right))
@@ -131,7 +132,8 @@ fld(a::Rational, b::Exact) = div(a, b, RoundDown)
 fld(a::Integer, b::Rational) = div(a, b, RoundDown)
 cld(a::Rational, b::Exact) = div(a, b, RoundUp)
 cld(a::Integer, b::Rational) = div(a, b, RoundUp)
-^(x::Union{Integer,AbstractFloat,Rational,Complex}, p::Rational) = x^convert(float(real(typeof(x))), p)
+^(x::Union{Integer,AbstractFloat,Rational,Complex}, p::Rational) =
+    x^convert(float(real(typeof(x))), p)
 
 gcd(a::Rational, b::Rational) = fraction(gcd(a.num, b.num), lcm(a.den, b.den))
 lcm(a::Rational, b::Rational) = fraction(lcm(a.num, b.num), gcd(a.den, b.den))
@@ -181,7 +183,8 @@ function compare_binary(p, q, x::Float64)
 end
 
 ==(a::Rational, b::Exact) = (a.num == numerator(b)) & (a.den == denominator(b))
-==(a::Rational, b::Union{AbstractFloat,Irrational}) = b isa AbstractFloat && fraction_excess(a, b) == 0
+==(a::Rational, b::Union{AbstractFloat,Irrational}) =
+    b isa AbstractFloat && fraction_excess(a, b) == 0
 ==(a::OtherReal, b::Rational) = b == a
 <(a::Rational, b::Union{Rational,OtherReal}) = fraction_excess(a, b) < 0
 <(a::OtherReal, b::Rational) = fraction_excess(b, a) > 0
@@ -189,6 +192,8 @@ end
 <=(a::OtherReal, b::Rational) = fraction_excess(b, a) >= 0
 
 hash(x::Rational, seed::UInt) = isinteger(x) ? hash(x.num, seed) : hash(Float64(x), seed)
+write(io::IO, x::Rational) = write(io, x.num, x.den)
+read(io::IO, ::Type{Rational{T}}) where {T} = read(io, T) // read(io, T)
 
 function show(io::IO, x::Rational)
     show(io, x.num)
@@ -196,10 +201,12 @@ function show(io::IO, x::Rational)
     write_text(io, "//")
     show(io, x.den)
 end
-aligned_bytes(io, ::Rational, text) = (bar = string_find(text, "//", 1); bar == 0 ? sizeof(text) : bar)
+aligned_bytes(io, ::Rational, text) =
+    (bar = string_find(text, "//", 1); bar == 0 ? sizeof(text) : bar)
 
 function parsed(::Type{Rational{T}}, s::AbstractString, base) where {T}
-    terms = map(text -> parsed(T, text, base), split(replace(s, "//" => "/"; count = 1), '/'; limit = 2))
+    texts = split(replace(s, "//" => "/"; count = 1), '/'; limit = 2)
+    terms = map(text -> parsed(T, text, base), texts)
     failure = findfirst(term -> term isa Exception, terms)
     failure === nothing ? Rational{T}(terms...) : terms[failure]
 end

@@ -95,7 +95,9 @@ circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))]
 circshift!(result::AbstractArray, A::AbstractArray, shifts) =
     copy_exactly!(result, circshift(A, shifts))
 circshift!(v::AbstractVector, shift::Integer) = circshift!(v, v, shift)
-"`circcopy!(to, from)` copies between arrays of one size. Their indices start at 1, so nothing wraps."
+"""
+`circcopy!(to, from)` copies between arrays of one size. Their indices start at 1, so nothing wraps.
+"""
 circcopy!(to::AbstractArray, from::AbstractArray) = copy_exactly!(to, from)
 rotated_axis(count, shift) =
     count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))

@@ -196,7 +196,9 @@ all!(f, result::AbstractArray, A::AbstractArray; init = true) = all!(result, f.(
 "`count!([f,] result, A)` is `count` of `A` along the dimensions in which `result` has length 1."
 count!(f, result::AbstractArray, A::AbstractArray; init = true) = sum!(AsBool(f), result, A; init)
 count!(result::AbstractArray, A::AbstractArray; init = true) = count!(identity, result, A; init)
-"`extrema!([f,] result, A)` is `extrema` of `A` along the dimensions in which `result` has length 1."
+"""
+`extrema!([f,] result, A)` is `extrema` of `A` along the dimensions in which `result` has length 1.
+"""
 extrema!(f, result::AbstractArray, A::AbstractArray; init = true) =
     reduce_into!(x -> (y = f(x); (y, y)), widen_bounds, result, A, init)
 extrema!(result::AbstractArray, A::AbstractArray; init = true) = extrema!(identity, result, A; init)

@@ -11,7 +11,8 @@ const SUM_LANES = 32
 
 is_machine_number(T) = isconcretetype(T) && T <: MachineNumber || is_float_number(T)
 is_float_number(T) =
-    isconcretetype(T) && (T <: Real ? is_standard_float(T) : T <: Complex && is_standard_float(real(T)))
+    isconcretetype(T) &&
+        (T <: Real ? is_standard_float(T) : T <: Complex && is_standard_float(real(T)))
 
 # The value that `op` leaves every `T` unchanged with, or nothing. That holds bit for bit, but in a
 # complex product for the sign of a zero and beside an infinity.

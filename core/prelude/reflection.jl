@@ -1,11 +1,13 @@
 # Questions about types, methods and modules.
 
 export isprimitivetype, isstructtype, isimmutable, fieldoffset, supertypes, subtypes, typeintersect,
-    hasmethod, invoke, names, fullname, parentmodule, isconst, getglobal, setglobal!, isdefinedglobal
+    hasmethod, invoke, names, fullname, parentmodule, isconst, getglobal, setglobal!,
+    isdefinedglobal
 
 "`isprimitivetype(T)` tells whether the values of `T` are bits with no fields, as an `Int`'s are."
 function isprimitivetype(T)
-    isconcretetype(T) && (T <: Union{MachineReal,Char} || T <: Real && T <: Union{Float16,WideInteger})
+    isconcretetype(T) &&
+        (T <: Union{MachineReal,Char} || T <: Real && T <: Union{Float16,WideInteger})
 end
 
 "`isstructtype(T)` tells whether `T` was declared with `struct` or `mutable struct`."
@@ -73,7 +75,8 @@ function invoke(f, types::Type{<:Tuple}, arguments...; options...)
     declared = (dispatch_type(f), type_parameters(types)...)
     isempty(options) && return invoke_method(Tuple{declared...}, f, arguments...)
     keywords = values(options)
-    invoke_method(Tuple{typeof(kwcall),typeof(keywords),declared...}, kwcall, keywords, f, arguments...)
+    signature = Tuple{typeof(kwcall),typeof(keywords),declared...}
+    invoke_method(signature, kwcall, keywords, f, arguments...)
 end
 
 return_types(f, types) = Any[return_type(f, argument_types(types)...)]
@@ -89,7 +92,8 @@ parentmodule(m::Module) = module_parent(m)
 parentmodule(T::Type) = type_module(T)
 parentmodule(f::Function) = type_module(typeof(f))
 "`fullname(m)` is a tuple of the names that lead to a module."
-fullname(m::Module) = m === Main || m === Base ? (nameof(m),) : (fullname(module_parent(m))..., nameof(m))
+fullname(m::Module) =
+    m === Main || m === Base ? (nameof(m),) : (fullname(module_parent(m))..., nameof(m))
 
 "`isconst(m, name)` tells whether a module's variable is constant."
 isconst(m::Module, name::Symbol) = is_constant(m, name)::Bool

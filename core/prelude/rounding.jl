@@ -80,7 +80,8 @@ function (::Type{T})(x::Real, ::RoundingMode{mode}) where {T<:AbstractFloat,mode
     is_directed = mode === :ToZero || mode === :FromZero
     goes_down = mode === :Down || is_directed && signbit(x) == (mode === :FromZero)
     goes_up = mode === :Up || is_directed && !goes_down
-    goes_down && nearest > x ? prevfloat(nearest) : goes_up && nearest < x ? nextfloat(nearest) : nearest
+    goes_down && nearest > x ? prevfloat(nearest) : goes_up && nearest < x ? nextfloat(nearest) :
+        nearest
 end
 
 "`floor([T,] x; digits, sigdigits)` rounds down. With `T` it converts."

@@ -109,7 +109,8 @@ end
 "`logabsdet(A)` is `(log(abs(det(A))), sign(det(A)))`, with no overflow on the way."
 function logabsdet(A::AbstractMatrix)
     parity, pivots = signed_pivots(A)
-    any(iszero, pivots) ? logabsdet(zero(eltype(pivots))) : (sum(log.(abs.(pivots))), parity * prod(sign.(pivots)))
+    any(iszero, pivots) ? logabsdet(zero(eltype(pivots))) :
+        (sum(log.(abs.(pivots))), parity * prod(sign.(pivots)))
 end
 logabsdet(x::Number) = (log(abs(x)), sign(x))
 "`logdet(A)` is `log(det(A))`, with no overflow on the way."

@@ -1,7 +1,8 @@
 # A stable merge sort, and searching what is sorted.
 
 export sort, sort!, sortperm, issorted, partialsort, partialsortperm, searchsorted,
-    searchsortedfirst, searchsortedlast, insorted, sortperm!, sortslices, partialsort!, partialsortperm!
+    searchsortedfirst, searchsortedlast, insorted, sortperm!, sortslices, partialsort!,
+    partialsortperm!
 
 const INSERTION_RUN = 8
 

@@ -1,7 +1,5 @@
 # An iterator that remembers how far it has been read.
 
-export peek
-
 mutable struct Stateful{T,VS}
     itr::T
     nextvalstate::Union{VS,Nothing} # what `iterate` gave for the next item
@@ -9,7 +7,8 @@ end
 function Stateful(items)
     first_step = return_type(iterate, typeof(items))
     Step = typesplit(first_step, Nothing)
-    is_steady = isconcretetype(Step) && return_type(iterate, typeof(items), fieldtype(Step, 2)) <: first_step
+    is_steady = isconcretetype(Step) &&
+        return_type(iterate, typeof(items), fieldtype(Step, 2)) <: first_step
     Stateful{typeof(items),is_steady ? Step : Any}(items, iterate(items))
 end
 
@@ -31,7 +30,8 @@ function popfirst!(s::Stateful)
 end
 iterate(s::Stateful, state = nothing) = isdone(s) ? nothing : (popfirst!(s), nothing)
 eltype(::Type{<:Stateful{T}}) where {T} = eltype(T)
-IteratorSize(::Type{<:Stateful{T}}) where {T} = IteratorSize(T) isa IsInfinite ? IsInfinite() : SizeUnknown()
+IteratorSize(::Type{<:Stateful{T}}) where {T} =
+    IteratorSize(T) isa IsInfinite ? IsInfinite() : SizeUnknown()
 IteratorEltype(::Type{<:Stateful{T}}) where {T} = IteratorEltype(T)
 
 isdone(g::Generator, state...) = isdone(g.iter, state...)

@@ -23,7 +23,8 @@ mean(r::AbstractRange{<:Real}) =
     isempty(r) ? oftype(middle(first(r)), NaN) : middle(first(r), last(r))
 median(r::AbstractRange{<:Real}) = mean(r)
 "`mean!(result, A)` is `mean` of `A` along the dimensions in which `result` has length 1."
-mean!(result::AbstractArray, A::AbstractArray) = copyto!(result, mean(A; dims = dims_into(result, A)))
+mean!(result::AbstractArray, A::AbstractArray) =
+    copyto!(result, mean(A; dims = dims_into(result, A)))
 reduced_count(A, dims) = prod(d -> d in dims ? size(A, d) : 1, 1:ndims(A); init = 1)
 
 """

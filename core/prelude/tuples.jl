@@ -108,11 +108,9 @@ rest(A::AbstractArray, state...) = collect(eltype(A), lazy_rest(A, state...))
 
 # What follows `state`, as all but the last `count` items and those.
 function split_rest(items, count::Int, state...)
-    left = items isa Union{Tuple,AbstractArray,AbstractString} ? rest(items, state...) :
-        collect(rest(items, state...))
-    length(left) >= count || throw(ArgumentError(string("fewer than ", count, " items are left")))
-    left isa Tuple ? (left[1:end-count], left[end-count+1:end]) :
-        (first(left, length(left) - count), last(left, count))
+    left = rest(items, state...)
+    leading, final = split_end(has_length(left) ? left : collect(left), Val(count))
+    (leading, items isa AbstractString ? join(final) : final)
 end
 
 splat_items(items) = items isa NamedTuple ? values(items) : collect(Any, items)

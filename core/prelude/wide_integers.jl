@@ -1,6 +1,6 @@
 # Int128 and UInt128, as two words in two's complement.
 
-export Int128, UInt128, widemul
+export Int128, UInt128, widemul, @int128_str, @uint128_str
 
 "A signed integer of 128 bits."
 struct Int128 <: Signed
@@ -19,6 +19,18 @@ end
 const WideInteger = Union{Int128,UInt128}
 const WideType = Union{Type{Int128},Type{UInt128}}
 const FixedInteger = Union{MachineInteger,WideInteger}
+
+"`int128\"digits\"` is an `Int128`. A literal that is too large for an `Int64` means this."
+macro int128_str(digits)
+    parse(Int128, replace(digits, '_' => ""))
+end
+"""
+`uint128"digits"` is a `UInt128`. A literal such as `0x…` that is too large for a `UInt64` means
+this.
+"""
+macro uint128_str(digits)
+    parse(UInt128, replace(digits, '_' => ""))
+end
 
 from_words(T, low::UInt64, high::UInt64) = new_struct(T, low, high)
 low_word(x) = getfield(x, :low)
@@ -45,7 +57,8 @@ unsafe_trunc(::Type{T}, x::WideInteger) where {T<:Integer} = x % T
 function unsafe_trunc(T::WideType, x::IEEEFloat)
     size = abs(Float64(x)) < WORD_RANGE * WORD_RANGE ? abs(Float64(x)) : 0.0
     high = trunc(size / WORD_RANGE)
-    flipsign(from_words(T, cast_number(UInt64, size - high * WORD_RANGE), cast_number(UInt64, high)), x)
+    low = size - high * WORD_RANGE
+    flipsign(from_words(T, cast_number(UInt64, low), cast_number(UInt64, high)), x)
 end
 
 # One word holds the leading bits, and its last bit says whether any others are set, so the result
@@ -120,7 +133,8 @@ function div(a::T, b::T) where {T<:WideInteger}
     T <: Signed && (a == typemin(T)) & (b == -1) && throw(DivideError())
     flipsign(flipsign(long_division(magnitude(a), magnitude(b))[1] % T, a), b)
 end
-rem(a::T, b::T) where {T<:WideInteger} = flipsign(long_division(magnitude(a), magnitude(b))[2] % T, a)
+rem(a::T, b::T) where {T<:WideInteger} =
+    flipsign(long_division(magnitude(a), magnitude(b))[2] % T, a)
 mod(a::T, b::T) where {T<:WideInteger} = floored_remainder(a, b)
 
 # Each round takes off a quotient of floats that is made a little too small, and so gains 49 bits.
@@ -174,7 +188,8 @@ end
 >>>(x::FixedInteger, n::WideInteger) = x >>> clamp(n, Int)
 
 bswap(x::WideInteger) = from_words(typeof(x), bswap(high_word(x)), bswap(low_word(x)))
-bitreverse(x::WideInteger) = from_words(typeof(x), bitreverse(high_word(x)), bitreverse(low_word(x)))
+bitreverse(x::WideInteger) =
+    from_words(typeof(x), bitreverse(high_word(x)), bitreverse(low_word(x)))
 count_ones(x::WideInteger) = count_ones(low_word(x)) + count_ones(high_word(x))
 leading_zeros(x::WideInteger) =
     leading_zeros(high_word(x)) + iszero(high_word(x)) * leading_zeros(low_word(x))
@@ -194,13 +209,15 @@ end
 
 hash(x::WideInteger, seed::UInt) = hash(Float64(x), x == Float64(x) ? seed : seed + low_word(x))
 bitstring(x::WideInteger) = bitstring(high_word(x)) * bitstring(low_word(x))
+write(io::IO, x::WideInteger) = write(io, [x])
+read(io::IO, T::WideType) = only(read!(io, zeros(T, 1)))
 print(io::IO, x::WideInteger) = write_text(io, integer_digits(x, 10, 1))
 show(io::IO, x::WideInteger) = write_text(io, number_text(io, x))
 
 # Ten digits fit a word in any base up to 62.
 function integer_digits(n::WideInteger, base::Int, width::Int)
     signbit(n) && return "-" * integer_digits(magnitude(n), base, width)
-    iszero(high_word(n)) || !(2 <= base <= 62) || return integer_digits(div(n, base^10), base, width - 10) *
-        integer_digits(rem(n, base^10), base, 10)
-    integer_digits(low_word(n), base, width)
+    iszero(high_word(n)) | !(2 <= base <= 62) && return integer_digits(low_word(n), base, width)
+    leading, final = divrem(n, base^10)
+    integer_digits(leading, base, width - 10) * integer_digits(final, base, 10)
 end

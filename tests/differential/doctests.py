@@ -42,6 +42,8 @@ EXCLUSIONS = {
 BLOCK = re.compile(r"^ *```jldoctest *(?P<name>[^;\n]*)(?P<options>[^\n]*)\n(?P<text>.*?)^ *```", re.M | re.S)
 SETUP = re.compile(r"setup *= *:\((.*)\)")
 FILTER = re.compile(r'filter *= *r"(.*?)"')
+# A comment on the next step, or the trace under an error.
+NOT_OUTPUT = re.compile(r"\n\n#.*|\n(Stacktrace:|\[\.\.\.\])(?s:.*)")
 ESCAPE = re.compile(r'\\([\\$"])|\$Int\b|\$\(Int\)')
 
 
@@ -83,8 +85,7 @@ def first_failure(dotlens: list[str], doctest: Doctest) -> str | None:
     steps = [Step(0, f"ans = KEPT;\n{step.source}\nKEPT = ans;") for step in doctest.earlier + doctest.steps]
     outputs = replay(dotlens, [Step(0, "KEPT = nothing;"), *steps], timeout=30)[1 + len(doctest.earlier) :]
     for index, step in enumerate(doctest.steps):
-        # What follows an output at the left margin is a comment on the next step.
-        expected = re.sub(r"\n\n#.*", "\n", step.output)
+        expected = NOT_OUTPUT.sub("", step.output)
         actual = outputs[index] if index < len(outputs) else "(stopped here)"
         if not matches(*(re.sub(doctest.ignored or "$^", "", text) for text in (expected, actual))):
             return f"{doctest.place}: {step.source}\n-- expected\n{expected.strip()}\n-- got\n{actual.strip()}\n"
