@@ -25,8 +25,6 @@ typedef struct {
 } Command;
 
 void commands_install(void);
-// Whether the stream is a terminal that may be given colour.
-bool wants_colour(int descriptor);
 unsigned request_vector_bits(const Request *request);
 
 Lister list_lowering, list_lowered, list_which, list_typed, list_warntype, list_loop, list_llvm,

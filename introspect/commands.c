@@ -77,12 +77,6 @@ static Ast *expand_command(Ast *call, Module *module) {
     return BASE_CALL("run_command", ast_value(handle_new("command", use)), options_of(call), thunk);
 }
 
-bool wants_colour(int descriptor) {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
-           isatty(descriptor);
-}
-
 unsigned request_vector_bits(const Request *request) {
     const Target *target = request->target;
     return target && target->vector_bits ? target->vector_bits : host_vector_bits();

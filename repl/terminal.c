@@ -1,6 +1,5 @@
 // The prompt on a terminal.
 #include "core/library/io.h"
-#include "introspect/command.h"
 #include "introspect/wrap.h"
 #include "repl/editor.h"
 #include "repl/history.h"

@@ -44,6 +44,14 @@ BUILTIN(stream_flush) {
     return nothing_value;
 }
 
+bool wants_colour(int descriptor) {
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
+           isatty(descriptor);
+}
+
+BUILTIN(stream_has_colour) { return box_bool(wants_colour((int)expect_int(arguments[0]))); }
+
 BUILTIN(screen_size) {
     return tuple_new((Value *[]){box_int(display_size.rows), box_int(display_size.columns)}, 2);
 }
@@ -52,6 +60,7 @@ void io_define_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"stream_write", stream_write, 2, 2, BUILTIN_EFFECTFUL},
         {"stream_flush", stream_flush, 0, 0, BUILTIN_EFFECTFUL},
+        {"stream_has_colour", stream_has_colour, 1, 1, BUILTIN_EFFECTFUL},
         {"screen_size", screen_size, 0, 0, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

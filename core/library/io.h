@@ -1,6 +1,7 @@
 // What the library shares with the REPL: the standard streams, and the size of the screen.
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 // `display` cuts arrays to fit this. A terminal sets it; otherwise it is 24 by 80.
@@ -10,6 +11,9 @@ extern struct DisplaySize {
 
 // Ends the process with an error if standard output has lost anything.
 void flush_output(void);
+
+// Whether the stream is a terminal that may be given colour.
+bool wants_colour(int descriptor);
 
 // Stands for C's `stdin`. The prompt and the program read through this one buffer, so each gets
 // the lines that the other has left.

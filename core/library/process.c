@@ -102,6 +102,12 @@ BUILTIN(collect_garbage) {
     return nothing_value;
 }
 
+// The collector times itself only from the first call on.
+BUILTIN(collection_milliseconds) {
+    GC_start_performance_measurement();
+    return box_int((int64_t)GC_get_full_gc_total_time());
+}
+
 // Gives the earlier state. The collector counts its calls, so it is told only of a change.
 BUILTIN(allow_collection) {
     bool was_allowed = !GC_is_disabled();
@@ -141,6 +147,7 @@ void process_define_builtins(void) {
         {"sleep_nanoseconds", sleep_nanoseconds, 1, 1, BUILTIN_EFFECTFUL},
         {"entropy", entropy, 0, 0, BUILTIN_EFFECTFUL},
         {"collect_garbage", collect_garbage, 0, 0, BUILTIN_EFFECTFUL},
+        {"collection_milliseconds", collection_milliseconds, 0, 0, BUILTIN_EFFECTFUL},
         {"allow_collection", allow_collection, 1, 1, BUILTIN_EFFECTFUL},
         {"set_exit_handler", set_exit_handler, 1, 1, BUILTIN_EFFECTFUL},
         {"process_finish", process_finish, 1, 1, BUILTIN_EFFECTFUL},

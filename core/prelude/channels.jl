@@ -80,7 +80,7 @@ eltype(::Type{<:AbstractChannel{T}}) where {T} = T
 IteratorSize(::Type{<:Channel}) = SizeUnknown()
 
 show_other(io::IO, c::Channel) = print(io, typeof(c), "(", c.sz_max, ")")
-function show(io::IO, ::PlainText, c::Channel)
+function show_long(io::IO, c::Channel)
     state = !isopen(c) ? "closed" : isempty(c) ? "empty" : counted(items_held(c), "item") * " available"
     print(io, c, is_compact(io) ? "" : string(" (", state, ")"))
 end

@@ -1,6 +1,6 @@
 # Text in other spellings: with escapes, in hexadecimal, and as ASCII.
 
-export unescape_string, bytes2hex, hex2bytes, ascii
+export unescape_string, bytes2hex, hex2bytes, ascii, @b_str
 
 """
 `unescape_string(s, keep = ())` reads the escapes in a string, such as `\\n` and `\\u2208`. It leaves
@@ -34,6 +34,11 @@ function take_digits!(characters, base, most)
         code, taken = code * base + digit_value(pop!(characters)), taken + 1
     end
     taken > 0 ? code : throw(ArgumentError("an escape lacks its digits"))
+end
+
+"`b\"text\"` is the bytes of a string, whose escapes are read."
+macro b_str(text)
+    codeunits(unescape_string(text))
 end
 
 "`bytes2hex([io,] bytes)` writes each byte as two hexadecimal digits."

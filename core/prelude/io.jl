@@ -1,8 +1,8 @@
 # Printing. Every kind of stream has one method of `write_text(io, ::String)`, which all output ends
 # in.
 
-export IO, IOContext, stdout, stderr, devnull, print, println, printstyled, sprint, string, repr,
-    display, displaysize, MIME, time, time_ns
+export IO, IOContext, stdout, stderr, devnull, print, println, sprint, string, repr,
+    display, displaysize, MIME, showable, time, time_ns
 
 "The supertype of streams."
 abstract type IO end
@@ -84,8 +84,6 @@ print_each(io, values::Tuple) = tuple_fold((io, x) -> (print(io, x); io), io, va
 "`println([io,] values...)` is `print` followed by a new line."
 println(io::IO, values...) = (call_opaquely(print_each, io, values); write_text(io, "\n"))
 println(values...) = (call_opaquely(println, stdout, values...); nothing)
-"`printstyled([io,] values...; color, bold)` is `print`. The style is accepted and not shown."
-printstyled(values...; style...) = print(values...)
 
 "`sprint(f, args...; context)` is the text that `f(io, args...)` writes."
 function sprint(f, args...; context = nothing, sizehint = 0)
@@ -126,6 +124,8 @@ repr(mime::Union{MIME,AbstractString}, x; context = nothing) = sprint(show, mime
 struct MIME{Name} end
 MIME(name::AbstractString) = MIME{Symbol(name)}()
 print(io::IO, ::MIME{Name}) where {Name} = print(io, Name)
+"`showable(mime, x)` tells whether `show` has a method for `x` and that type of text."
+showable(mime::Union{MIME,AbstractString}, x) = applicable(show, stdout, MIME(string(mime)), x)
 const PlainText = MIME{symbol_from("text/plain")}
 
 "`display(x)` shows a value as the prompt does."

@@ -17,7 +17,7 @@ mutable struct ReentrantLock <: AbstractLock
     ReentrantLock() = new(nothing, 0)
 end
 show_other(io::IO, ::ReentrantLock) = print(io, "ReentrantLock()")
-function show(io::IO, ::PlainText, l::ReentrantLock)
+function show_long(io::IO, l::ReentrantLock)
     holder = l.holder === current_task() ? "current " : ""
     print(io, l, islocked(l) ? string(" (locked by ", holder, l.holder, ")") : " (unlocked)")
 end

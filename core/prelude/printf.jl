@@ -122,3 +122,6 @@ struct Format
 end
 format(f::Format, values...) = formatted(f.text, values...)
 format(io::IO, f::Format, values...) = print_formatted(io, f.text, values...)
+macro format_str(text)
+    Format(text)
+end

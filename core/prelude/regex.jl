@@ -1,6 +1,6 @@
 # Regular expressions, which PCRE2 compiles and runs.
 
-export AbstractPattern, AbstractMatch, Regex, RegexMatch, match, eachmatch
+export AbstractPattern, AbstractMatch, Regex, RegexMatch, match, eachmatch, @r_str
 
 # From pcre2.h. Unless a regex has the flag `a`, it takes text as Unicode, and stray bytes match nothing.
 const REGEX_FLAGS = (i = 0x00000008, m = 0x00000400, s = 0x00000020, x = 0x00000080)
@@ -34,6 +34,12 @@ mutable struct Regex <: AbstractPattern
         new(pattern, filter(in(flags), "imsxa"), regex_compile(String(pattern), Int(options)))
     end
 end
+
+"`r\"pattern\"flags` is `Regex(pattern, flags)`, made once. Backslashes stand for themselves."
+macro r_str(pattern, flags = "")
+    Regex(pattern, flags)
+end
+
 show_other(io::IO, r::Regex) = print(io, "r\"", raw_literal(r.pattern), "\"", r.flags)
 ==(a::Regex, b::Regex) = a.pattern == b.pattern && a.flags == b.flags
 hash(r::Regex, seed::UInt) = hash(r.pattern, hash(r.flags, seed))

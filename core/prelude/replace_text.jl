@@ -1,6 +1,6 @@
 # Replacing parts of a string.
 
-export SubstitutionString
+export SubstitutionString, @s_str
 
 """
 `SubstitutionString(text)` or `s\"text\"` is a replacement in which `\\1` and `\\g<name>` stand for the
@@ -13,6 +13,11 @@ plain_text(s::SubstitutionString) = String(s.string)
 ncodeunits(s::SubstitutionString) = ncodeunits(s.string)
 codeunit(s::SubstitutionString, i::Integer...) = codeunit(s.string, i...)
 iterate(s::SubstitutionString, i::Int...) = iterate(s.string, i...)
+
+"`s\"text\"` is `SubstitutionString(text)`."
+macro s_str(text)
+    SubstitutionString(text)
+end
 
 replace(io::IO, s::AbstractString, changes::Pair...; options...) =
     (print(io, replace(s, changes...; options...)); io)

@@ -8,15 +8,16 @@ export Task, schedule, wait, fetch, waitall, waitany, istaskdone, istaskstarted,
 "The module of `@threads`, `@spawn`, `Atomic` and `SpinLock`. The program itself has one thread."
 const Threads = part_of_base(:Threads, (;), :nthreads, :threadid, :Atomic, :SpinLock, :atomic_add!,
                              :atomic_sub!, :atomic_and!, :atomic_or!, :atomic_xor!, :atomic_nand!,
-                             :atomic_max!, :atomic_min!, :atomic_cas!, :atomic_xchg!, :atomic_fence)
+                             :atomic_max!, :atomic_min!, :atomic_cas!, :atomic_xchg!, :atomic_fence,
+                             Symbol("@spawn"))
 
 # A dot chooses its own threads.
-nthreads(pool::Symbol = :default) = thread_pool(pool) === :default ? 1 : 0
+nthreads(pool::Symbol = :default) = thread_pool(pool) === :interactive ? 0 : 1
 threadid(task...) = 1
 maxthreadid() = 1
 threadpool(task...) = :default
 threadpoolsize(pool::Symbol = :default) = nthreads(pool)
-thread_pool(pool) = pool in (:default, :interactive) ? pool :
+thread_pool(pool) = pool in (:default, :interactive, :samepool) ? pool :
     throw(ArgumentError(string("a pool of threads is :default or :interactive, not ", repr(pool))))
 
 "`Task(f)` is a call `f()` that `schedule` starts. `fetch` gives its value."
@@ -25,10 +26,12 @@ mutable struct Task
     state::Symbol # :runnable, :done or :failed
     result::Any   # or the exception
     is_started::Bool
-    sticky::Bool
+    sticky::Bool  # false for `@spawn`, whose tasks Julia too may run in any order
     storage::Any
     wakes_at::Float64 # on the clock of `program_time`, or -Inf unless it has slept
-    Task(f) = new(f, :runnable, nothing, false, true, nothing, -Inf)
+    pauses::Int
+    slept::Float64
+    Task(f) = new(f, :runnable, nothing, false, true, nothing, -Inf, 0, 0.0)
 end
 getproperty(t::Task, name::Symbol) =
     name === :exception ? (istaskfailed(t) ? t.result : nothing) : getfield(t, name)
@@ -77,28 +80,46 @@ function schedule(t::Task)
     finally
         SCHEDULER.running = parent
     end
-    if max(t.wakes_at, program_time()) < SCHEDULER.last_waking
-        SCHEDULER.last_waking = -Inf
-        refuse_turns("a task has ended while an earlier one should still be asleep")
-    end
-    SCHEDULER.last_waking = max(SCHEDULER.last_waking, t.wakes_at)
+    t.pauses == 0 && check_turn(t)
+    t.sticky && (SCHEDULER.last_waking = max(SCHEDULER.last_waking, t.wakes_at))
     t
+end
+
+# Raises if Julia would have come this far in `t` before the end of a task that we have run already.
+function check_turn(t::Task)
+    t.sticky && max(t.wakes_at, program_time()) < SCHEDULER.last_waking || return
+    SCHEDULER.last_waking = -Inf
+    refuse_turns("a task goes on while an earlier one should still be asleep")
+end
+
+# A task that pauses for longer is taken to be waiting for what comes after it.
+const MOST_PAUSES = 100
+const LONGEST_PAUSING = 10
+
+function count_pause!(t::Task)
+    t.pauses < MOST_PAUSES && t.slept < LONGEST_PAUSING ||
+        refuse_turns("a task has paused $MOST_PAUSES times or for $LONGEST_PAUSING seconds, as if waiting")
+    t.pauses += 1
 end
 
 "`sleep(seconds)` waits that long."
 function sleep(seconds::Real)
     seconds >= 0 || throw(ArgumentError(string("cannot sleep for ", seconds, " seconds")))
     t, start = current_task(), program_time()
-    t.wakes_at > -Inf && refuse_turns("a task sleeps a second time")
+    t === SCHEDULER.root || count_pause!(t)
     sleep_nanoseconds(ceil(Int, min(Float64(seconds) * 1e9, 9e18)))
     t === SCHEDULER.root && return
-    t.wakes_at = start + seconds
+    t.wakes_at, t.slept = max(t.wakes_at, start) + seconds, t.slept + seconds
     SCHEDULER.slept_ahead += program_time() - start
-    nothing
+    check_turn(t)
 end
 
-"`yield()` does nothing, since every task that was scheduled has ended. A task cannot call it."
-yield() = current_task() === SCHEDULER.root ? nothing : refuse_turns("a task calls `yield`")
+"`yield()` does nothing, since no other task is ready. It is refused inside `@async`."
+function yield()
+    t = current_task()
+    t === SCHEDULER.root || (t.sticky ? refuse_turns("a task calls `yield`") : count_pause!(t))
+    nothing
+end
 yield(t::Task) = (schedule(t); nothing)
 
 function await(t::Task)
@@ -129,7 +150,7 @@ function waitall(tasks; failfast = true, throw = true)
 end
 "`waitany(tasks; throw)` gives the tasks that are done and those that are not."
 function waitany(tasks; throw = true)
-    count(t -> t.wakes_at > program_time(), tasks) > 0 && length(tasks) > 1 &&
+    any(t -> t.wakes_at > program_time(), tasks) && length(tasks) > 1 &&
         refuse_turns("`waitany` is called on a task that should still be asleep")
     any(istaskdone, tasks) || foreach(await, tasks)
     done = Task[await(t) for t in tasks if istaskdone(t)]
@@ -142,7 +163,8 @@ asyncmap(f, collections...; ntasks = 0) = map(f, collections...)
 
 "`errormonitor(t)` reports on standard error that a task has failed, and gives the task."
 function errormonitor(t::Task)
-    istaskfailed(await(t)) && println(stderr, "Unhandled Task ERROR: ", error_text(t.result))
+    istaskdone(t) || refuse("`errormonitor` of a task that has not run")
+    istaskfailed(t) && println(stderr, "Unhandled Task ERROR: ", error_text(t.result))
     t
 end
 

@@ -1,6 +1,6 @@
 # Version numbers, ordered as in Semantic Versioning.
 
-export VersionNumber, VERSION
+export VersionNumber, VERSION, @v_str
 
 const VersionLabels = Tuple{Vararg{Union{UInt64,String}}}
 
@@ -20,6 +20,11 @@ end
 VersionNumber(text::AbstractString) = parse(VersionNumber, text)
 VersionNumber(parts::Tuple) = VersionNumber(parts...)
 VersionNumber(v::VersionNumber) = v
+
+"`v\"1.2.3\"` is that `VersionNumber`."
+macro v_str(text)
+    VersionNumber(text)
+end
 
 "The version of Julia whose language dotlens runs."
 const VERSION = VersionNumber(1, 12, 5)
