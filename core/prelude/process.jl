@@ -1,7 +1,6 @@
 # The process: its settings, its machine, and its end.
 
-export ENV, withenv, PROGRAM_FILE, isinteractive, atexit, exit, getpid, gethostname, Sys, versioninfo,
-    LOAD_PATH
+export ENV, withenv, PROGRAM_FILE, isinteractive, atexit, exit, getpid, gethostname, Sys, versioninfo
 
 struct EnvDict <: AbstractDict{String,String} end
 
@@ -39,9 +38,6 @@ end
 PROGRAM_FILE
 "`isinteractive()` tells whether dotlens was started with `-i`, or with a prompt on a terminal."
 isinteractive() = IS_INTERACTIVE
-
-"Where Julia looks for packages. dotlens loads none, so a change to it has no effect."
-const LOAD_PATH = ["@", "@v#.#", "@stdlib"]
 
 const EXIT_HOOKS = Any[]
 

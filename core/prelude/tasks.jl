@@ -25,13 +25,14 @@ mutable struct Task
     code::Any
     state::Symbol # :runnable, :done or :failed
     result::Any   # or the exception
+    calls::String # through which the exception came
     is_started::Bool
     sticky::Bool  # false for `@spawn`, whose tasks Julia too may run in any order
     storage::Any
     wakes_at::Float64 # on the clock of `program_time`, or -Inf unless it has slept
     pauses::Int
     slept::Float64
-    Task(f) = new(f, :runnable, nothing, false, true, nothing, -Inf, 0, 0.0)
+    Task(f) = new(f, :runnable, nothing, "", false, true, nothing, -Inf, 0, 0.0)
 end
 getproperty(t::Task, name::Symbol) =
     name === :exception ? (istaskfailed(t) ? t.result : nothing) : getfield(t, name)
@@ -74,7 +75,7 @@ function schedule(t::Task)
     try
         t.result, t.state = invokelatest(t.code), :done
     catch e
-        t.result, t.state = e, :failed
+        t.result, t.state, t.calls = e, :failed, handled_calls_text()
         # These are not the task's own failure, and a program that never waits must not miss them.
         e isa Union{UnsupportedError,InterruptException} && rethrow()
     finally
@@ -164,7 +165,7 @@ asyncmap(f, collections...; ntasks = 0) = map(f, collections...)
 "`errormonitor(t)` reports on standard error that a task has failed, and gives the task."
 function errormonitor(t::Task)
     istaskdone(t) || refuse("`errormonitor` of a task that has not run")
-    istaskfailed(t) && println(stderr, "Unhandled Task ERROR: ", error_text(t.result))
+    istaskfailed(t) && println(stderr, "Unhandled Task ERROR: ", failure_text(stderr, t))
     t
 end
 
@@ -182,7 +183,9 @@ struct TaskFailedException <: Exception
     task::Task
 end
 showerror(io::IO, e::TaskFailedException) =
-    print(io, "TaskFailedException\n\n    nested task error: ", sprint(showerror, e.task.result; context = io))
+    print(io, "TaskFailedException\n\n    nested task error: ", failure_text(io, e.task))
+failure_text(io, t::Task) =
+    rstrip(replace(sprint(showerror, t.result; context = io) * "\n" * t.calls, "\n" => "\n    "))
 
 "The failures of several tasks, in the vector `exceptions`."
 struct CompositeException <: Exception

@@ -58,11 +58,22 @@ BUILTIN(builtin_tuple_fold) {
 
 BUILTIN(builtin_throw) { raise_value(arguments[0]); }
 
-BUILTIN(builtin_rethrow) {
+static const Error *handled_error(void) {
     const Frame *frame = current_frame;
     while (frame && !frame->handled) frame = frame->caller;
     if (!frame) raise_message("ErrorException", "rethrow() is not allowed outside a catch block");
-    current_error = *frame->handled;
+    return frame->handled;
+}
+
+// The lines that say through which calls the exception that is being handled came.
+BUILTIN(builtin_handled_calls_text) {
+    Text text = {0};
+    write_call_chain(&text, &handled_error()->chain);
+    return string_new(text_string(&text), text.length);
+}
+
+BUILTIN(builtin_rethrow) {
+    current_error = *handled_error();
     if (count) current_error.exception = arguments[0];
     raise_again();
 }
@@ -138,6 +149,7 @@ void define_call_builtins(void) {
         {"tuple_map", builtin_tuple_map, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"tuple_fold", builtin_tuple_fold, 3, 3, BUILTIN_EFFECTFUL},
         {"throw", builtin_throw, 1, 1, BUILTIN_EFFECTFUL},
+        {"handled_calls_text", builtin_handled_calls_text, 0, 0, BUILTIN_EFFECTFUL},
         {"rethrow", builtin_rethrow, 0, 1, BUILTIN_EFFECTFUL},
         {"applicable", builtin_applicable, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"is_ambiguous", builtin_is_ambiguous, 1, ANY_COUNT, BUILTIN_EFFECTFUL},

@@ -128,6 +128,14 @@ class Files(InFolder):
             self.assertEqual([path.name[:4] for path in self.folder.iterdir()], ["kept"] * count)
 
 
+class Tasks(unittest.TestCase):
+    def test_a_failure_says_where_in_the_task_it_arose(self):
+        for ending, status in ("wait(t)", 1), ("errormonitor(t)", 0):
+            result = run("-e", f'step() = error("no")\nt = @async step()\n{ending}')
+            self.assertEqual(result[0], status)
+            self.assertRegex(result[2], r"(error|ERROR): no\n +in step at -e:1:10\n")
+
+
 class Exit(unittest.TestCase):
     def test_hooks_run_latest_first_and_see_the_status(self):
         code = 'atexit(status -> print(status)); atexit(() -> print("a")); '
