@@ -235,7 +235,8 @@ BUILTIN(file_position) {
 BUILTIN(file_truncate) {
     const File *file = expect_open(arguments[0]);
     off_t length = expect_int(arguments[1]);
-    require(fflush(file->stream) == 0 && ftruncate(file->descriptor, length) == 0, "resizing", file);
+    require(fflush(file->stream) == 0 && ftruncate(file->descriptor, length) == 0, "resizing",
+            file);
     return nothing_value;
 }
 

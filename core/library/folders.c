@@ -22,10 +22,11 @@ static Value *require(bool succeeded, const char *action, const char *path) {
 
 static Value *status_tuple(const struct stat *status) {
     const int64_t fields[] = {
-        (int64_t)status->st_dev, (int64_t)status->st_ino, status->st_mode,
-        (int64_t)status->st_nlink, status->st_uid, status->st_gid, (int64_t)status->st_rdev,
-        status->st_size, status->st_blksize, status->st_blocks, status->st_mtim.tv_sec,
-        status->st_mtim.tv_nsec, status->st_ctim.tv_sec, status->st_ctim.tv_nsec,
+        (int64_t)status->st_dev,   (int64_t)status->st_ino, status->st_mode,
+        (int64_t)status->st_nlink, status->st_uid,          status->st_gid,
+        (int64_t)status->st_rdev,  status->st_size,         status->st_blksize,
+        status->st_blocks,         status->st_mtim.tv_sec,  status->st_mtim.tv_nsec,
+        status->st_ctim.tv_sec,    status->st_ctim.tv_nsec,
     };
     return int_tuple_new(fields, COUNT(fields));
 }

@@ -10,9 +10,10 @@
 #include <pcre2.h>
 
 #define ROUTINES(X)                                                                                \
-    X(compile) X(jit_compile) X(code_free) X(pattern_info) X(get_error_message) X(match)           \
-    X(match_data_create_from_pattern) X(match_data_free) X(get_ovector_pointer)                    \
-    X(get_ovector_count) X(match_context_create) X(jit_stack_create) X(jit_stack_assign)
+    X(compile)                                                                                     \
+    X(jit_compile) X(code_free) X(pattern_info) X(get_error_message) X(match)                      \
+        X(match_data_create_from_pattern) X(match_data_free) X(get_ovector_pointer)                \
+            X(get_ovector_count) X(match_context_create) X(jit_stack_create) X(jit_stack_assign)
 
 #define AS_MEMBER(name) __typeof__(pcre2_##name##_8) *(name);
 static struct {
@@ -75,8 +76,8 @@ BUILTIN(regex_compile) {
 }
 
 // regex_match(pattern, text, skipped, length, start, options) searches a part of the text, from
-// `start` within that part. It gives `nothing`, or the start and end of the match and of each group,
-// which are -1 for a group that took no part.
+// `start` within that part. It gives `nothing`, or the start and end of the match and of each
+// group, which are -1 for a group that took no part.
 BUILTIN(regex_match) {
     const Pattern *pattern = handle_pointer(arguments[0], "regex");
     const String *text = expect_string(arguments[1]);
@@ -85,8 +86,9 @@ BUILTIN(regex_match) {
         raise_new("BoundsError", arguments + 1, 2);
     // PCRE2 would trust the caller that a text is valid, and read outside one that is not.
     uint32_t options = (uint32_t)expect_int(arguments[5]) & ~PCRE2_NO_UTF_CHECK;
-    int result = pcre.match(pattern->code, (PCRE2_SPTR)text->bytes + skipped, (size_t)length,
-                            (size_t)expect_int(arguments[4]), options, pattern->groups, pcre.context);
+    int result =
+        pcre.match(pattern->code, (PCRE2_SPTR)text->bytes + skipped, (size_t)length,
+                   (size_t)expect_int(arguments[4]), options, pattern->groups, pcre.context);
     if (result == PCRE2_ERROR_NOMATCH) return nothing_value;
     if (result < 0) raise_message("ErrorException", "PCRE.exec error: %s", error_message(result));
     int64_t ends = 2 * (int64_t)pcre.get_ovector_count(pattern->groups);

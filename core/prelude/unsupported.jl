@@ -78,10 +78,10 @@ const UNSUPPORTED_NAMES = "
 const UNEXPORTED_NAMES = "
  AbstractCartesianIndex AbstractPipe AnnotatedChar AnnotatedString AsyncCondition BufferStream
  DL_LOAD_PATH Event Experimental Extruded FastMath IOServer OS_HANDLE PersistentDict PipeEndpoint
- ScopedValues Semaphore TTY UUID acquire active_project annotatedstring checked_length depwarn
- dims2string dup escape_microsoft_c_args escape_raw_string exit_on_sigint extrude get_extension
- identify_package isambiguous isexported ispublic jit_total_bytes link_pipe! load_path
- locate_package moduleroot newindex notnothing nthreadpools preprocess release rename reseteof
- runtests shell_escape shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split
- show_unquoted text_colors typename unsafe_length windowserror
+ ScopedValues Semaphore TTY UUID acquire active_project annotatedstring checked_length dims2string
+ dup escape_microsoft_c_args escape_raw_string exit_on_sigint extrude get_extension identify_package
+ isambiguous isexported ispublic jit_total_bytes link_pipe! load_path locate_package moduleroot
+ newindex notnothing nthreadpools preprocess release rename reseteof runtests shell_escape
+ shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted text_colors
+ typename unsafe_length windowserror
 "

@@ -64,7 +64,7 @@ class Input(InFolder):
         self.assertEqual(self.printed("a.jl", text="2\r\nabc\nd"), 'UInt8[0x61, 0x62]["c", "d"]true')
 
     def test_looking_ahead_in_a_pipe(self):
-        code = 'read(stdin, 8190); print(repr(peek(stdin, UInt32)), read(stdin, String))'
+        code = "read(stdin, 8190); print(repr(peek(stdin, UInt32)), read(stdin, String))"
         self.assertEqual(self.printed("-e", code, text="." * 8190 + "abcd"), "0x64636261abcd")
 
     def test_the_prompt_and_the_program_take_turns_at_a_pipe(self):
