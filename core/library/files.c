@@ -83,9 +83,9 @@ static File *open_file(const char *path, int flags) {
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         raise_system_error("opening file \"%s\"", path);
-    FILE *stream = access != O_RDONLY        ? fdopen(descriptor, access == O_RDWR ? "r+" : "w")
-                   : S_ISREG(status.st_mode) ? fdopen(descriptor, "r")
-                                             : open_interruptible(descriptor);
+    static const char *const modes[] = {[O_RDONLY] = "r", [O_WRONLY] = "w", [O_RDWR] = "r+"};
+    bool may_wait = access == O_RDONLY && !S_ISREG(status.st_mode);
+    FILE *stream = may_wait ? open_interruptible(descriptor) : fdopen(descriptor, modes[access]);
     if (!stream) raise_system_error("opening file \"%s\"", path);
     File *file = NEW(File, stream, descriptor, format("%s", path), IDLE);
     if (access == O_RDONLY) GC_register_finalizer_no_order(file, close_collected, NULL, NULL, NULL);
@@ -96,7 +96,8 @@ static File *open_file(const char *path, int flags) {
 // file_open(path, read, write, create, truncate)
 BUILTIN(file_open) {
     bool reads = expect_bool(arguments[1]), writes = expect_bool(arguments[2]);
-    int flags = !writes ? O_RDONLY : reads ? O_RDWR : O_WRONLY;
+    int flags = reads ? O_RDWR : O_WRONLY;
+    if (!writes) flags = O_RDONLY;
     flags |= expect_bool(arguments[3]) * O_CREAT | expect_bool(arguments[4]) * O_TRUNC;
     return handle_new("file", open_file(expect_c_string(arguments[0]), flags));
 }

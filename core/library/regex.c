@@ -9,11 +9,12 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#define ROUTINES(X)                                                                                \
-    X(compile)                                                                                     \
-    X(jit_compile) X(code_free) X(pattern_info) X(get_error_message) X(match)                      \
-        X(match_data_create_from_pattern) X(match_data_free) X(get_ovector_pointer)                \
-            X(get_ovector_count) X(match_context_create) X(jit_stack_create) X(jit_stack_assign)
+// clang-format off
+#define ROUTINES(X) \
+    X(compile) X(jit_compile) X(code_free) X(pattern_info) X(get_error_message) X(match) \
+    X(match_data_create_from_pattern) X(match_data_free) X(get_ovector_pointer) \
+    X(get_ovector_count) X(match_context_create) X(jit_stack_create) X(jit_stack_assign)
+// clang-format on
 
 #define AS_MEMBER(name) __typeof__(pcre2_##name##_8) *(name);
 static struct {

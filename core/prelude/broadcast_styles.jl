@@ -75,7 +75,7 @@ Define `broadcastable(x::MyType) = Ref(x)` to make a type act as a scalar.
 broadcastable(x) = collect(x)
 broadcastable(x::Union{AbstractArray,Number,AbstractChar,Ref,Tuple,Broadcasted}) = x
 broadcastable(x::Union{Symbol,AbstractString,Function,Nothing,Missing,Val,Pair,IO,Module}) = Fixed{typeof(x)}(x)
-broadcastable(x::Union{UndefInitializer,CartesianIndex,RoundingMode,AbstractPattern,VersionNumber,Enum}) = Fixed{typeof(x)}(x)
+broadcastable(x::Union{UndefInitializer,CartesianIndex,RoundingMode}) = Fixed{typeof(x)}(x)
 broadcastable(::Type{T}) where {T} = Fixed{Type{T}}(T)
 broadcastable(::Union{AbstractDict,NamedTuple}) =
     throw(ArgumentError("a dictionary or a NamedTuple cannot be broadcast over; wrap it in `Ref`, or use `values`"))

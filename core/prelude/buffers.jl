@@ -14,11 +14,11 @@ mutable struct IOBuffer <: IO
     append::Bool # writing goes to the end, and leaves the position for reading
     mark::Int
 end
-IOBuffer(; sizehint = 0, read = true, write = true, append = false, truncate = true) =
-    IOBuffer(UInt8[], 0, write, read, append, -1)
+IOBuffer(; read = true, write = true, options...) = IOBuffer(UInt8[]; read, write, options...)
 IOBuffer() = new_struct(IOBuffer, array_new(Array{UInt8,1}, (0,)), 0, true, true, false, -1)
 IOBuffer(text::AbstractString) = IOBuffer(text_bytes(text))
-function IOBuffer(bytes::AbstractVector{UInt8}; sizehint = 0, options...)
+function IOBuffer(bytes::AbstractVector{UInt8}; sizehint = 0, maxsize = nothing, options...)
+    maxsize === nothing || refuse("an IOBuffer with a `maxsize`")
     mode = open_mode(; options...)
     io = IOBuffer(convert(Vector{UInt8}, bytes), 0, mode.write, mode.read, mode.append, -1)
     mode.truncate && (io.data = UInt8[])
@@ -90,7 +90,7 @@ function truncate(io::IOBuffer, count::Integer)
     seek(io, io.position)
 end
 
-function show_other(io::IO, buffer::IOBuffer)
+function show(io::IO, buffer::IOBuffer)
     print(io, "IOBuffer(data=UInt8[...], readable=", buffer.readable, ", writable=",
           buffer.writable, ", seekable=", isopen(buffer), ", append=", buffer.append, ", size=",
           length(buffer.data), ", maxsize=", isopen(buffer) ? "Inf" : "0", ", ptr=",

@@ -26,7 +26,8 @@ mutable struct Channel{T} <: AbstractChannel{T}
         new{T}(T[], 0, isinf(size) ? typemax(Int) : size, nothing)
     end
 end
-function Channel{T}(f::Function, size = 0; taskref = nothing, spawn = false, threadpool = nothing) where {T}
+function Channel{T}(f::Function, size = 0; taskref = nothing, spawn = false,
+                    threadpool = nothing) where {T}
     channel = Channel{T}(size)
     task = Task(() -> f(channel))
     taskref === nothing || (taskref[] = task)
@@ -79,8 +80,9 @@ iterate(c::Channel, state = nothing) =
 eltype(::Type{<:AbstractChannel{T}}) where {T} = T
 IteratorSize(::Type{<:Channel}) = SizeUnknown()
 
-show_other(io::IO, c::Channel) = print(io, typeof(c), "(", c.sz_max, ")")
-function show_long(io::IO, c::Channel)
-    state = !isopen(c) ? "closed" : isempty(c) ? "empty" : counted(items_held(c), "item") * " available"
+show(io::IO, c::Channel) = print(io, typeof(c), "(", c.sz_max, ")")
+function show(io::IO, ::PlainText, c::Channel)
+    state = !isopen(c) ? "closed" : isempty(c) ? "empty" :
+        counted(items_held(c), "item") * " available"
     print(io, c, is_compact(io) ? "" : string(" (", state, ")"))
 end

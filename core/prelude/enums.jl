@@ -16,6 +16,7 @@ typemax(::Type{E}) where {E<:Enum} = maximum(instances(E))
 enum_value(x::Enum) = getfield(x, 1)
 (::Type{T})(x::Enum) where {T<:Integer} = T(enum_value(x))
 isless(a::E, b::E) where {E<:Enum} = isless(enum_value(a), enum_value(b))
+broadcastable(x::Enum) = Fixed{typeof(x)}(x)
 write(io::IO, x::Enum) = write(io, enum_value(x))
 read(io::IO, ::Type{E}) where {E<:Enum} = E(read(io, fieldtype(E, 1)))
 
@@ -23,12 +24,12 @@ function enum_name(x::Enum)
     name = findfirst(==(enum_value(x)), enum_members(typeof(x))[2])
     something(name, Symbol("<invalid #", enum_value(x), ">"))
 end
-print_other(io::IO, x::Enum) = print(io, enum_name(x))
-function show_other(io::IO, x::Enum)
+print(io::IO, x::Enum) = print(io, enum_name(x))
+function show(io::IO, x::Enum)
     is_visible = isdefined(Main, enum_name(x)) && getfield(Main, enum_name(x)) === x
     is_visible || is_compact(io) ? print(io, x) : print(io, enum_members(typeof(x))[1], ".", x)
 end
-show_long(io::IO, x::Enum) = print(io, x, "::", nameof(typeof(x)), " = ", repr(enum_value(x)))
+show(io::IO, ::PlainText, x::Enum) = print(io, x, "::", nameof(typeof(x)), " = ", repr(enum_value(x)))
 function show(io::IO, ::PlainText, ::Type{E}) where {E<:Enum}
     isconcretetype(E) || return show(io, E)
     print(io, "Enum ", E, ":", (string("\n", x, " = ", repr(enum_value(x))) for x in instances(E))...)
@@ -42,12 +43,13 @@ macro enum(declaration, members...)
     name, T = isexpr(declaration, :(::), 2) ?
         (declaration.args[1], eval(__module__, declaration.args[2])) : (declaration, Int32)
     name isa Symbol && T isa DataType && T <: Integer && isbitstype(T) ||
-        throw(ArgumentError("`@enum` needs a name, or a name and an integer type as in `Name::UInt8`"))
+        throw(ArgumentError("`@enum` needs a name, with or without an integer type as in `A::UInt8`"))
     listed = length(members) == 1 && isexpr(members[1], :block) ? members[1].args : collect(members)
     numbers = numbered_members(__module__, T, filter(x -> !(x isa LineNumberNode), listed))
     definition = :(struct $name <: $(Enum{T})
         value::$T
-        $name(n::$Integer) = $(member_test(:n, values(numbers))) ? new(n) : $refuse_enum_value($name, n)
+        $name(n::$Integer) = $(member_test(:n, values(numbers))) ? new(n) :
+            $refuse_enum_value($name, n)
     end)
     description = :($(GlobalRef(Base, :enum_members))(::$Type{$name}) = $((__module__, numbers)))
     constants = (:(const $member = $name($n)) for (member, n) in pairs(numbers))

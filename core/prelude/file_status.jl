@@ -22,7 +22,7 @@ function status_from(name, fields)
     counts = map((T, n) -> n % T, fieldtypes(StatStruct)[2:11], fields[1:10])
     StatStruct(name, counts..., fields[11] + fields[12] / 1e9, fields[13] + fields[14] / 1e9)
 end
-function show_other(io::IO, status::StatStruct)
+function show(io::IO, status::StatStruct)
     print(io, "StatStruct(", repr(status.desc), " size: ", status.size, " bytes mode: 0o",
           string(status.mode; base = 8, pad = 6), ")")
 end

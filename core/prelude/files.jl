@@ -10,7 +10,7 @@ mutable struct IOStream <: IO
     writable::Bool
     mark::Int
 end
-show_other(io::IO, file::IOStream) = print(io, "IOStream(", file.name, ")")
+show(io::IO, file::IOStream) = print(io, "IOStream(", file.name, ")")
 
 "The standard input stream. Under a pipe, the prompt reads from it too."
 global stdin::IO = IOStream(file_for_input(), "<fd 0>", true, false, -1)
@@ -76,7 +76,10 @@ seekend(io::IOStream) = (file_seek(io.handle, 0, true); io)
 skip(io::IOStream, n::Integer) = n < 0 || isfile(io) ? seek(io, position(io) + n) : (read(io, n); io)
 truncate(io::IOStream, count::Integer) = (file_truncate(io.handle, Int(count)); io)
 
+# Julia can redirect only to what the system knows as a file.
 function redirect(name::Symbol, stream::IO)
+    bare_stream(stream) isa Union{StandardStream,IOStream,DevNull} ||
+        throw(MethodError(getfield(Base, Symbol("redirect_", name)), (stream,)))
     setfield!(Base, name, stream)
     stream
 end

@@ -123,14 +123,16 @@ function rm(path::AbstractString; force = false, recursive = false)
     force && !ispath(lstat(path)) && return
     # The system follows a link whose name ends in `/`.
     is_folder = isdir(lstat(path)) && !islink(rstrip(path, '/'))
-    recursive && is_folder && foreach(inner -> rm(inner; force, recursive), readdir(path; join = true))
+    recursive && is_folder &&
+        foreach(inner -> rm(inner; force, recursive), readdir(path; join = true))
     path_remove(String(path), is_folder)::Nothing
 end
 
 # Where a name lies, with every link followed but one of that name itself.
 function true_place(path)
     folder, name = splitdir(rstrip(path, '/'))
-    name in ("", ".", "..") ? realpath(path) : joinpath(realpath(isempty(folder) ? "." : folder), name)
+    name in ("", ".", "..") && return realpath(path)
+    joinpath(realpath(isempty(folder) ? "." : folder), name)
 end
 is_inside(path, folder) = startswith(joinpath(path, ""), joinpath(folder, ""))
 
@@ -178,7 +180,10 @@ function copy_file(source, destination)
     end
 end
 
-"`mv(source, destination; force)` moves a file or a folder. It replaces what is there only with `force`."
+"""
+`mv(source, destination; force)` moves a file or a folder. It replaces what is there only with
+`force`.
+"""
 function mv(source::AbstractString, destination::AbstractString; force = false)
     check_destination(source, destination, force)
     # One file takes another's place in a single step.

@@ -73,8 +73,7 @@ haskey(io::IO, key::Symbol) = setting(io, key, no_init) !== no_init
 displaysize(io::IO = stdout) = setting(io, :displaysize, screen_size())::Tuple{Int,Int}
 
 "`print([io,] values...)` writes values plainly: strings and characters have no quotes."
-print(io::IO, x) = (call_opaquely(print_other, io, x); nothing)
-print_other(io::IO, x) = show(io, x)
+print(io::IO, x) = (call_opaquely(show, io, x); nothing)
 print(io::IO, x::Union{AbstractString,Char,Symbol,MachineInteger}) = write_text(io, plain_text(x))
 print(io::IO, x::IEEEFloat) = write_text(io, float_digits(x, is_compact(io), "e"))
 print(io::IO, values...) = (call_opaquely(print_each, io, values); nothing)

@@ -16,8 +16,8 @@ mutable struct ReentrantLock <: AbstractLock
     depth::Int
     ReentrantLock() = new(nothing, 0)
 end
-show_other(io::IO, ::ReentrantLock) = print(io, "ReentrantLock()")
-function show_long(io::IO, l::ReentrantLock)
+show(io::IO, ::ReentrantLock) = print(io, "ReentrantLock()")
+function show(io::IO, ::PlainText, l::ReentrantLock)
     holder = l.holder === current_task() ? "current " : ""
     print(io, l, islocked(l) ? string(" (locked by ", holder, l.holder, ")") : " (unlocked)")
 end

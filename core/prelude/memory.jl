@@ -47,7 +47,8 @@ function push_parts!(waiting, A::Array)
 end
 
 function format_bytes(bytes; binary = true)
-    step, units = binary ? (1024, ("KiB", "MiB", "GiB", "TiB", "PiB")) : (1000, ("kB", "MB", "GB", "TB", "PB"))
+    step, units = binary ? (1024, ("KiB", "MiB", "GiB", "TiB", "PiB")) :
+        (1000, ("kB", "MB", "GB", "TB", "PB"))
     bytes <= step && return counted(Int(bytes), "byte")
     power = something(findfirst(power -> bytes <= step^(power + 1), 1:4), 5)
     formatted("%.3f %s", bytes / step^power, units[power])

@@ -59,8 +59,10 @@ end
 template may give the ranges in place of `A`, and code for the start and the end of each loop's body.
 """
 macro nloops(count::Int, index::Symbol, ranges, parts::Expr...)
-    1 <= length(parts) <= 3 || throw(ArgumentError("`@nloops` takes a body, after two templates at most"))
-    range_for(d) = ranges isa Symbol ? :($(GlobalRef(Base, :axes))($ranges, $d)) : for_dimension(ranges, d)
+    1 <= length(parts) <= 3 ||
+        throw(ArgumentError("`@nloops` takes a body, after two templates at most"))
+    range_for(d) =
+        ranges isa Symbol ? :($(GlobalRef(Base, :axes))($ranges, $d)) : for_dimension(ranges, d)
     around(position, d) = position < length(parts) ? for_dimension(parts[position], d) : nothing
     esc(foldl(1:count; init = parts[end]) do body, d
         Expr(:for, Expr(:(=), for_dimension(index, d), range_for(d)),

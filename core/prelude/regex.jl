@@ -2,7 +2,7 @@
 
 export AbstractPattern, AbstractMatch, Regex, RegexMatch, match, eachmatch, @r_str
 
-# From pcre2.h. Unless a regex has the flag `a`, it takes text as Unicode, and stray bytes match nothing.
+# From pcre2.h. Without the flag `a`, text is Unicode, and stray bytes match nothing.
 const REGEX_FLAGS = (i = 0x00000008, m = 0x00000400, s = 0x00000020, x = 0x00000080)
 const REGEX_UNICODE = 0x040a0000      # MATCH_INVALID_UTF, UTF and UCP
 const REGEX_ESCAPES = 0x00000002      # ALT_BSUX, for \u and \x
@@ -40,12 +40,13 @@ macro r_str(pattern, flags = "")
     Regex(pattern, flags)
 end
 
-show_other(io::IO, r::Regex) = print(io, "r\"", raw_literal(r.pattern), "\"", r.flags)
+show(io::IO, r::Regex) = print(io, "r\"", raw_literal(r.pattern), "\"", r.flags)
 ==(a::Regex, b::Regex) = a.pattern == b.pattern && a.flags == b.flags
+broadcastable(r::Regex) = Fixed{Regex}(r)
 hash(r::Regex, seed::UInt) = hash(r.pattern, hash(r.flags, seed))
 
 # Text as it is written in a string macro, where backslashes count only before a quote or the end.
-raw_literal(text) = replace(text, Regex("\\\\*\"|\\\\+\\z") => run -> replace(run, "\\" => "\\\\", "\"" => "\\\""))
+raw_literal(text) = replace(text, Regex("\\\\*\"|\\\\+\\z") => escape_string)
 
 ^(r::Regex, count::Integer) = Regex(string("(?:", r.pattern, "){", count, "}"), r.flags)
 *(r::Regex) = r
@@ -110,7 +111,8 @@ function match_with(r::Regex, s::AbstractString, from::Integer, options)
 end
 
 group_names(r::Regex) = regex_group_names(r.code)::Vector{String}
-group_number(r::Regex, name) = name == "" ? nothing : findfirst(==(String(name)), group_names(r))
+group_number(r::Regex, name) =
+    String(name) == "" ? nothing : findfirst(==(String(name)), group_names(r))
 
 getindex(m::RegexMatch, number::Integer) = m.captures[number]
 function getindex(m::RegexMatch, name::Union{AbstractString,Symbol})
@@ -126,7 +128,7 @@ eltype(m::RegexMatch) = eltype(m.captures)
 Dict(m::RegexMatch) = Dict(zip(keys(m), m.captures))
 NamedTuple(m::RegexMatch) = NamedTuple{Tuple(Symbol.(keys(m)))}(Tuple(m.captures))
 
-function show_other(io::IO, m::RegexMatch)
+function show(io::IO, m::RegexMatch)
     groups = (string(", ", key, "=", repr(group)) for (key, group) in zip(keys(m), m.captures))
     print(io, "RegexMatch(", repr(m.match), groups..., ")")
 end

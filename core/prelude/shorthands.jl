@@ -34,7 +34,8 @@ function call_parts(code)
     isexpr(code, :(=)) && isexpr(code.args[1], (:., :ref)) ||
         throw(ArgumentError("`@invokelatest` needs a call, a property or an index"))
     (_, owner, keys...), value = call_parts(code.args[1]), code.args[2]
-    isexpr(code.args[1], :ref) ? [setindex!, owner, value, keys...] : [setproperty!, owner, keys..., value]
+    isexpr(code.args[1], :ref) ? [setindex!, owner, value, keys...] :
+        [setproperty!, owner, keys..., value]
 end
 
 """
@@ -43,8 +44,8 @@ function. As in Julia by default, a call prints no warning.
 """
 macro deprecate(old, new, is_exported = true)
     name = isexpr(old, (:call, :where)) ? call_in(old).args[1] : old
-    definition = name === old ? :($(esc(old))(arguments...; options...) = $(esc(new))(arguments...; options...)) :
-        esc(Expr(:function, old, Expr(:block, new)))
+    definition = name !== old ? esc(Expr(:function, old, Expr(:block, new))) :
+        :($(esc(old))(arguments...; options...) = $(esc(new))(arguments...; options...))
     exported = isexpr(name, :curly) ? name.args[1] : name
     Expr(:toplevel, is_exported ? esc(Expr(:export, exported)) : nothing, definition)
 end
@@ -55,16 +56,19 @@ end
 
 "`@Kwargs{a::Int, b}` is the type of the keyword arguments `a` and `b`, gathered by `options...`."
 macro Kwargs(fields)
-    :(keywords_type($(esc(Expr(:macrocall, GlobalRef(Base, Symbol("@NamedTuple")), __source__, fields)))))
+    tuple_type = Expr(:macrocall, GlobalRef(Base, Symbol("@NamedTuple")), __source__, fields)
+    :(keywords_type($(esc(tuple_type))))
 end
 keywords_type(T::Type) = Pairs{Symbol,typejoin(Union{}, fieldtypes(T)...),Nothing,T}
 
 "`@timed code` gives `(; value, time, bytes, gctime, gcstats)`, where the times are in seconds."
 macro timed(code)
-    :(timed_result(collection_milliseconds(), clock_nanoseconds(true), allocated_bytes(), $(esc(code)),
+    :(timed_result(collection_milliseconds(), clock_nanoseconds(true), allocated_bytes(),
+                   $(esc(code)),
                    allocated_bytes(), clock_nanoseconds(true), collection_milliseconds()))
 end
-function timed_result(collected::Int, start::Int, before::Int, value, after::Int, stop::Int, later::Int)
+function timed_result(collected::Int, start::Int, before::Int, value, after::Int, stop::Int,
+                      later::Int)
     bytes, milliseconds = after - before, later - collected
     (; value, time = (stop - start) / 1e9, bytes, gctime = milliseconds / 1e3,
      gcstats = (allocd = bytes, total_time = milliseconds * 1_000_000))

@@ -13,13 +13,10 @@ end
 
 "`show([io,] x)` writes `x` as code. Add a method to it to choose how your own type is shown."
 show(x) = (call_opaquely(show, stdout, x); nothing)
-show(io::IO, ::PlainText, x) = show_long(io, x)
-show_long(io::IO, x) = show(io, x)
+show(io::IO, ::PlainText, x) = show(io, x)
 show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
 
-# The library's rarer types extend `show_other` and `show_long`, so that the first `show` need not load them.
-show(io::IO, x) = show_other(io, x)
-show_other(io::IO, x) = show_default(io, x)
+show(io::IO, x) = show_default(io, x)
 
 function show_default(io::IO, x)
     write_text(io, string_concat(type_text(typeof(x)), "("))

@@ -60,7 +60,6 @@ function escape_string(s::AbstractString, also = '"')
 end
 
 function show(io::IO, s::AbstractString)
-    s isa String || s isa SubstitutionString && return print(io, "s\"", raw_literal(s.string), "\"")
     write_text(io, "\"")
     write_escaped(io, s, '"')
     write_text(io, "\"")

@@ -45,6 +45,7 @@ stream or a file, and counts them.
 """
 write(io::IO, x::Union{AbstractString,AbstractChar,Symbol}) = write_counted(io, plain_text(x))
 write(io::IO, x::PlainNumber) = write_counted(io, array_bytes([x], 0, sizeof(x)))
+write(io::IO, cell::Ref) = write(io, eltype(cell)[cell[]])
 write(io::IO, B::BitArray) = write(io, B.chunks)
 write(io::IO, a, b, others...) = sum(x -> write(io, x), (a, b, others...))
 write(io::IO, source::IO) = copy_stream(io, source)
@@ -130,8 +131,9 @@ end
 
 "`readchomp(source)` is `read(source, String)` without its last line ending."
 readchomp(source) = chomp(read(source, String))
-"`readavailable(io)` reads the bytes that `bytesavailable` counts."
-readavailable(io::IO) = read(io)
+"`readavailable(io)` is `read(io)` for an `IOBuffer` or a regular file."
+readavailable(io::Seekable) = io isa IOBuffer || isfile(io) ? read(io) :
+    refuse("reading just what a pipe or a terminal holds now")
 
 """
 `readuntil(source, delimiter; keep)` reads past the next character, string or byte that is given.
@@ -251,8 +253,7 @@ end
 "Tells the order of a number's bytes in memory. This value means that the lowest comes first."
 const ENDIAN_BOM = 0x04030201
 "`hton(x)` is `x` with its highest byte first in memory, as networks and some files want it."
-hton(x) = x isa Complex ? Complex(hton(x.re), hton(x.im)) :
-    reinterpret_bits(typeof(x), reverse(bytes_of(x::Number)))
+hton(x) = x isa Complex ? Complex(bswap(x.re), bswap(x.im)) : bswap(x)
 "`ntoh(x)` undoes `hton`."
 ntoh(x) = hton(x)
 "`htol(x)` is `x` with its lowest byte first in memory, as it already is."

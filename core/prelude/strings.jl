@@ -1,6 +1,6 @@
 # Strings and their parts. An index counts bytes, and is valid only at the start of a character.
 
-export SubString, ncodeunits, codeunit, codeunits, nextind, prevind, thisind
+export SubString, ncodeunits, codeunit, codeunits, nextind, prevind, thisind, reverseind
 
 "`SubString(s, i, j)` is `s[i:j]` without a copy. `split` and `strip` give these."
 struct SubString{T<:AbstractString} <: AbstractString
@@ -102,6 +102,9 @@ prevind(s::AbstractString, i::Integer) = thisind(s, i - 1)
 function prevind(s::AbstractString, i::Integer, count::Integer)
     foldl((at, _) -> at < 1 ? at - 1 : prevind(s, at), 1:checked_count(count); init = Int(i))
 end
+
+"`reverseind(s, i)` is the index in `s` of the character at index `i` of `reverse(s)`."
+reverseind(s::AbstractString, i::Integer) = thisind(s, ncodeunits(s) - i + 1)
 
 struct EachStringIndex{T<:AbstractString}
     s::T

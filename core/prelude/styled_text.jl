@@ -18,17 +18,19 @@ colour_codes(number::Int) = (0 <= number <= 255 ? string("38;5;", number) : 39, 
 escape_sequences(codes) = join(string("\e[", code, "m") for code in codes if code !== nothing)
 
 """
-`printstyled([io,] values...; color, bold, italic, underline, blink, reverse, hidden)` is `print`, in a
-style where the stream is a terminal or has the setting `:color`. A colour is a name such as `:red` or
-`:light_blue`, or a number to 255.
+`printstyled([io,] values...; color, bold, italic, underline, blink, reverse, hidden)` is `print`,
+in a style where the stream is a terminal or has the setting `:color`. A colour is a name such as
+`:red` or `:light_blue`, or a number to 255.
 """
 function printstyled(io::IO, values...; color::Union{Symbol,Int} = :normal, bold = false,
-                     italic = false, underline = false, blink = false, reverse = false, hidden = false)
+                     italic = false, underline = false, blink = false, reverse = false,
+                     hidden = false)
     stream = bare_stream(io)
     setting(io, :color, stream isa StandardStream && stream_has_colour(stream.descriptor)) ||
         return print(io, values...)
     chosen = (bold, italic, underline, blink, reverse, hidden)
-    codes = Any[colour_codes(color), (style for (style, is_on) in zip(TEXT_STYLES, chosen) if is_on)...]
+    codes = Any[style for (style, is_on) in zip(TEXT_STYLES, chosen) if is_on]
+    pushfirst!(codes, colour_codes(color))
     on, off = escape_sequences(first.(codes)), escape_sequences(reverse!(last.(codes)))
     lines = eachsplit(text_written(print, io, values...), '\n')
     join(io, (isempty(line) ? "" : on * line * off for line in lines), '\n')

@@ -36,7 +36,7 @@ mutable struct Task
 end
 getproperty(t::Task, name::Symbol) =
     name === :exception ? (istaskfailed(t) ? t.result : nothing) : getfield(t, name)
-function show_other(io::IO, t::Task)
+function show(io::IO, t::Task)
     state = t.is_started && !istaskdone(t) ? "runnable, started" : t.state
     print(io, "Task (", state, ") @", repr(objectid(t) % UInt))
 end
@@ -99,7 +99,7 @@ const LONGEST_PAUSING = 10
 
 function count_pause!(t::Task)
     t.pauses < MOST_PAUSES && t.slept < LONGEST_PAUSING ||
-        refuse_turns("a task has paused $MOST_PAUSES times or for $LONGEST_PAUSING seconds, as if waiting")
+        refuse_turns("a task seems to wait, after $MOST_PAUSES pauses or $LONGEST_PAUSING s of them")
     t.pauses += 1
 end
 

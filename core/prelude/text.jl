@@ -2,7 +2,8 @@
 # characters, a function that tests one, or a regex.
 
 export join, split, strip, lstrip, rstrip, chomp, chop, startswith, endswith, occursin, contains,
-    lpad, rpad, uppercasefirst, lowercasefirst, titlecase, chopprefix, chopsuffix, eachsplit, rsplit
+    lpad, rpad, uppercasefirst, lowercasefirst, titlecase, chopprefix, chopsuffix, eachsplit, rsplit,
+    eachrsplit
 
 const Needle = Union{Textual,AbstractPattern}
 const Characters = Union{Tuple{Vararg{AbstractChar}},AbstractVector{<:AbstractChar},AbstractSet}
@@ -131,9 +132,13 @@ split(s::AbstractString, pattern...; options...) = collect(eachsplit(s, pattern.
 
 "`rsplit(s[, pattern]; limit, keepempty)` is `split`, working from the end."
 function rsplit(s::AbstractString, pattern...; options...)
+    any(p -> p isa AbstractPattern, pattern) && throw(MethodError(rsplit, (s, pattern...)))
     mirrored = map(p -> p isa AbstractString ? reverse(p) : p, pattern)
     SubString{String}[reverse(part) for part in reverse(split(reverse(s), mirrored...; options...))]
 end
+
+"`eachrsplit(s[, pattern]; limit, keepempty)` iterates over what `rsplit` gives, from the end."
+eachrsplit(s::AbstractString, pattern...; options...) = Reverse(rsplit(s, pattern...; options...))
 
 """
 `lstrip([test,] s)` is `s` without white space at its start. `lstrip(s, characters)` removes those.

@@ -54,8 +54,9 @@ function version_text(v::VersionNumber)
     labelled(lead, labels) = isempty(labels) ? "" : lead * join(labels, '.')
     string(v.major, ".", v.minor, ".", v.patch, labelled("-", v.prerelease), labelled("+", v.build))
 end
-print_other(io::IO, v::VersionNumber) = print(io, version_text(v))
-show_other(io::IO, v::VersionNumber) = print(io, "v\"", version_text(v), "\"")
+print(io::IO, v::VersionNumber) = print(io, version_text(v))
+show(io::IO, v::VersionNumber) = print(io, "v\"", version_text(v), "\"")
+broadcastable(v::VersionNumber) = Fixed{VersionNumber}(v)
 
 label_rank(label) = label == "" ? (0, 0, "") : label isa String ? (2, 0, label) : (1, label, "")
 version_rank(v::VersionNumber) = (v.major, v.minor, v.patch, isempty(v.prerelease),

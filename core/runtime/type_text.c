@@ -38,6 +38,7 @@ static const struct {
     {"Base.Order", " Ordering ForwardOrdering ReverseOrdering By Lt Perm "},
     {"Base.Sort", " Algorithm InsertionSortAlg QuickSortAlg MergeSortAlg "},
     {"Base.Threads", " Atomic SpinLock "},
+    {"Base.Sys", " CPUinfo "},
     {"Base.Filesystem", " StatStruct "},
     {"Base.MultiplicativeInverses", " SignedMultiplicativeInverse "},
     {"Core", " TypeofBottom "},

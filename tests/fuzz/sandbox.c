@@ -2,9 +2,13 @@
 
 #include "tests/fuzz/target.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
 #include <linux/landlock.h>
+#include <linux/seccomp.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -29,6 +33,19 @@ static void allow_changes_only_here(void) {
     REQUIRE(syscall(SYS_landlock_restrict_self, rules, 0) == 0);
 }
 
+// Landlock does not cover permissions, and a program can call `chmod` on any path.
+static void forbid_changes_of_mode(void) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_chmod, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_fchmodat, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+    };
+    struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+    REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
+}
+
 void sandbox_enter(const char *folder, const char *log) {
     REQUIRE(freopen(log, "w", stderr));
     setvbuf(stderr, NULL, _IONBF, 0);
@@ -37,4 +54,5 @@ void sandbox_enter(const char *folder, const char *log) {
     signal(SIGXFSZ, SIG_IGN);
     REQUIRE(setrlimit(RLIMIT_FSIZE, &(struct rlimit){LARGEST_FILE, LARGEST_FILE}) == 0);
     allow_changes_only_here();
+    forbid_changes_of_mode();
 }

@@ -122,7 +122,8 @@ class Files(InFolder):
             self.assertEqual((self.folder / "a/b/kept").read_text(), "1")
 
     def test_temporary_files_go_at_exit(self):
-        code = 'touch(mktempdir() * "/a"); mktemp(); touch(tempname(".")); mktempdir(; prefix = "kept", cleanup = false);'
+        code = 'touch(mktempdir() * "/a"); mktemp(); touch(tempname("."));'
+        code += 'mktempdir(; prefix = "kept", cleanup = false);'
         for count, ending in enumerate(['cd("/")', "error()", "mktempdir(_ -> exit(2))"], 1):
             run("-e", code + ending, cwd=self.folder, env={**os.environ, "TMPDIR": str(self.folder)})
             self.assertEqual([path.name[:4] for path in self.folder.iterdir()], ["kept"] * count)
