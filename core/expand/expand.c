@@ -28,6 +28,8 @@ static Ast *replacement_for(Ast *node, Module *module) {
 
 static Ast *expand(Ast *node, void *module) {
     check_stack();
+    const Ast *unfilled = ast_unfilled_name(node);
+    if (unfilled) raise_syntax(unfilled, "expected a name: `$` needs a quote, and `esc` a macro");
     if (node->kind == AST_MODULE || node->kind == AST_TOPLEVEL) return node;
     Ast *replacement = replacement_for(node, module);
     if (!replacement) return settle_form(ast_map(node, expand, module));

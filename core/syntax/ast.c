@@ -24,6 +24,22 @@ bool ast_is_bare(const Ast *node, AstKind kind) {
     return node->kind == kind && !(node->flags & AST_PARENTHESIZED);
 }
 
+static bool holds_name_at(const Ast *node, size_t index) {
+    switch (node->kind) {
+    case AST_FIELD:
+    case AST_TRY: return index == 1;
+    case AST_MODULE: return index == 0;
+    default: return node->kind == AST_PATH || node->kind == AST_EXPORT;
+    }
+}
+
+const Ast *ast_unfilled_name(const Ast *node) {
+    EACH (child, node->children)
+        if (holds_name_at(node, child_index) && child->kind != AST_NAME && child->kind != AST_EMPTY)
+            return child;
+    return NULL;
+}
+
 static const Ast *unescaped(const Ast *node) {
     while (node->kind == AST_FORM && node->text == intern("escape") && node->children.count == 1)
         node = node->children.items[0];

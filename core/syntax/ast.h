@@ -129,6 +129,8 @@ struct Ast {
 };
 
 Ast *ast_new(AstKind kind, Span span);
+// A `$x` or an `escape` that stands among the children where only a NAME can be lowered, or NULL.
+const Ast *ast_unfilled_name(const Ast *node);
 // The node as Julia prints an expression, for `@show`, `@assert` and `@test`.
 const char *ast_unparse(const Ast *node);
 // Prints the tree as code into `source`, and returns a copy in which each node that had no span has

@@ -22,7 +22,9 @@ static Census count_contents(const Node *brackets) {
 
 bool holds_arguments(const Node *brackets) {
     const Node *first = brackets->children.items[1];
-    if (!is_element(first) || count_contents(brackets).commas) return true;
+    Census census = count_contents(brackets);
+    if (!census.elements) return census.semicolons < 2;
+    if (!is_element(first) || census.commas) return true;
     return LAST(first->children)->kind == TOKEN_POSTFIX && node_is(LAST(first->children), "...");
 }
 
@@ -70,8 +72,7 @@ static Ast *convert_round(Converter *converter, const Node *brackets) {
     Span span = node_span(converter, brackets);
     if (brackets->children.count == 3 && is_element(brackets->children.items[1]))
         return ast_flagged(convert(converter, brackets->children.items[1]), AST_PARENTHESIZED);
-    Census census = count_contents(brackets);
-    if (holds_arguments(brackets) && (census.elements || census.semicolons < 2))
+    if (holds_arguments(brackets))
         return append_items(converter, ast_new(AST_TUPLE, span), brackets);
     Ast *block = ast_new(AST_BLOCK, (Span){span.source, span.start + 1, span.end - 1});
     EACH (child, brackets->children)
@@ -161,9 +162,16 @@ static Ast *convert_square(Converter *converter, Ast *value, const Node *bracket
                        span);
 }
 
+void lead_with_parameters(AstList *items) {
+    if (!items->count || LAST(*items)->kind != AST_PARAMETERS) return;
+    Ast *parameters = items->items[--items->count];
+    ast_insert(items, 0, parameters);
+}
+
 // The `Expr` of `{a b}` holds a row, and that of `{a; b}` holds the items.
 static Ast *convert_braces(Converter *converter, const Node *brackets, Span span) {
     Ast *list = convert_square(converter, NULL, brackets, span);
+    lead_with_parameters(&list->children);
     if (list->kind == AST_VECTOR) return ast_form("braces", span, list->children);
     bool is_joined = list->kind == AST_CONCATENATION;
     Ast *result = ast_form(is_joined ? "bracescat" : "braces", span, (AstList){0});

@@ -44,6 +44,8 @@ Ast *convert_generator(Converter *converter, const Node *generator);
 bool holds_arguments(const Node *brackets);
 // Appends the items of a list with commas.
 Ast *append_items(Converter *converter, Ast *list, const Node *brackets);
+// Moves what follows a `;` to the front, where an `Expr` has it.
+void lead_with_parameters(AstList *items);
 // `k = v` as a KEYWORD; anything else unchanged.
 Ast *as_argument(Ast *item);
 

@@ -154,10 +154,12 @@ static bool at_signed_number(const Chain *chain) {
     const Node *sign = chain->next[0], *operand = chain->next[1];
     if (operand->kind != TOKEN_NUMBER || operand->start != sign->end || sign->token->dotted)
         return false;
-    const char *digits = chain->converter->source->text + operand->start;
-    if (digits[0] == '0' && digits[1] && strchr("xob", digits[1])) return false;
+    const char *digits = span_text(node_span(chain->converter, operand));
+    bool is_unsigned = strpbrk(digits, "xob") && !strpbrk(digits, "pP");
+    if (is_unsigned && node_is(sign, "-")) return false;
     Chain after = *chain;
     after.next += 2;
+    if (at(&after, RULE_SUFFIX)) return false;
     return (node_is(sign, "-") || node_is(sign, "+")) && upcoming(&after) != PRECEDENCE_POWER;
 }
 

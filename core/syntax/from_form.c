@@ -98,7 +98,6 @@ static Ast *read_plain(const PlainNode *plain, const Form *form) {
     if (count(form) < plain->fewest || count(form) > plain->most) return NULL;
     Ast *node = ast_new(plain->kind, nowhere);
     switch (plain->kind) {
-    case AST_WHERE:
     case AST_CURLY:
     case AST_INDEX: return with_items(MADE(plain->kind, part(form, 0)), form, 1);
     case AST_PARAMETERS:
@@ -158,7 +157,10 @@ static Ast *read_dot(const Form *form) {
     if (name->kind == FORM_SYMBOL)
         return MADE(AST_FIELD, part(form, 0), ast_with_text(AST_NAME, nowhere, name->name));
     bool is_spliced = is_quoted && form_is_of(name, "$", 1);
-    return is_spliced ? MADE(AST_FIELD, part(form, 0), ast_from_form(name)) : NULL;
+    if (is_spliced) return MADE(AST_FIELD, part(form, 0), ast_from_form(name));
+    if (!is_quoted || name->kind != FORM_COMPOUND) return NULL;
+    Ast *code = copy_with_flags(ast_from_form(name), AST_QUOTED, 0); // a.[1]
+    return ast_form(".", nowhere, MADE(AST_FORM, part(form, 0), code)->children);
 }
 
 static Ast *read_macro_call(const Form *form) {
@@ -385,7 +387,7 @@ static Ast *read_parameters(const Form *form, bool is_long_form) {
     if (form_is(bare, "where") && count(bare)) {
         form = opened(form);
         Ast *inner = read_parameters(form_argument(form, 0), is_long_form);
-        return made_from(form, with_items(MADE(AST_WHERE, inner), form, 1));
+        return made_from(form, with_arguments(MADE(AST_WHERE, inner), form, 1));
     }
     if (is_long_form && form_is(bare, "::") && form_is(signature_core(bare), "tuple"))
         return ast_from_form(opened(form));
@@ -415,10 +417,9 @@ static Ast *read_definition(const Form *form) {
         bool is_named = is_name(signature) || form_is_of(unescaped(signature), ".", 2);
         return is_named ? MADE(kind, part(form, 0), absent()) : NULL;
     }
-    if (form_is(core, "call") || form_is(core, "macrocall") || form_is(core, "$"))
-        return MADE(kind, part(form, 0), part(form, 1));
     bool is_anonymous = form_is(core, "tuple") || form_is(core, "...") || form_is(core, "block");
-    return kind == AST_FUNCTION && is_anonymous ? read_lambda(form) : NULL;
+    if (kind == AST_FUNCTION && is_anonymous) return read_lambda(form);
+    return core->kind == FORM_COMPOUND ? MADE(kind, part(form, 0), part(form, 1)) : NULL;
 }
 
 static Ast *read_assignment(const Form *form, Operator sign) {

@@ -121,7 +121,9 @@ static void lex_keyword(Lexer *lexer, const Keyword *keyword, size_t length) {
         lexer_open(lexer, FRAME_BLOCK, "end");
     if (kind == TOKEN_END || kind == TOKEN_WORD || kind == TOKEN_PREFIX) return;
     Frame *frame = lexer_frame(lexer);
-    frame->in_signature = is(keyword->word, "function") || is(keyword->word, "macro");
+    frame->in_signature = is(keyword->word, "function") || is(keyword->word, "macro") ||
+                          is(keyword->word, "primitive");
+    frame->is_module = strstr(keyword->word, "module");
     frame->in_header = frame->in_signature || kind == TOKEN_DO || kind == TOKEN_CATCH;
 }
 
@@ -138,15 +140,14 @@ static bool is_outer_keyword(const Lexer *lexer, Name word, size_t length) {
     return measure_name(next) && intern_bytes(next, measure_name(next)) != intern("in");
 }
 
-// `public` is a keyword only at the start of a statement, and before a name.
+// `public` is a keyword only where it starts a statement of a file or a module.
 static bool is_public_variable(const Lexer *lexer, Name word, size_t length) {
     if (!is(word, "public")) return false;
+    const Frame *frame = lexer_frame(lexer);
     const char *next = lexer_here(lexer) + length;
     while (measure_blank(next)) next += measure_blank(next);
-    return lexer->expects != EXPECT_STATEMENT || lexer_frame(lexer)->kind > FRAME_BLOCK ||
-           !(measure_name(next) || *next == '@') ||
-           operator_named(intern_bytes(next, measure_name(next))).length ||
-           intern_bytes(next, measure_name(next)) == intern("end");
+    return lexer->expects != EXPECT_STATEMENT || !(frame->kind == FRAME_TOP || frame->is_module) ||
+           strchr("(=[.", *next);
 }
 
 void lex_word(Lexer *lexer, size_t length) {
@@ -168,7 +169,7 @@ void lex_word(Lexer *lexer, size_t length) {
     } else if (!is_spelled && is_outer_keyword(lexer, word, length)) {
         lexer_emit(lexer, TOKEN_PREFIX, length, EXPECT_VALUE)->name = word;
     } else {
-        lexer_begin_value(lexer, true);
+        lexer_begin_value(lexer, lexer_previous(lexer) != TOKEN_NAME);
         lexer_emit(lexer, TOKEN_NAME, whole, EXPECT_OPERATOR)->name = word;
     }
 }
@@ -219,7 +220,11 @@ void lex_macro(Lexer *lexer) {
         lexer_open_bracket(lexer, TOKEN_OPEN_SUFFIX, 1);
     } else {
         lexer_emit(lexer, TOKEN_MACRO, length, EXPECT_STATEMENT)->name = name;
-        lexer_open(lexer, FRAME_MACRO, "")->spaces_separate = true;
+        // What `@doc` describes may be on the next line. Among statements, statements.c joins it.
+        bool may_break = name == intern("@doc") && lexer_frame(lexer)->ignores_newlines;
+        Frame *frame = lexer_open(lexer, FRAME_MACRO, "");
+        frame->spaces_separate = true;
+        frame->ignores_newlines = may_break;
     }
 }
 

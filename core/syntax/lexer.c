@@ -80,18 +80,23 @@ static void end_header(Lexer *lexer) {
     lexer_emit(lexer, TOKEN_NEWLINE, 0, EXPECT_STATEMENT);
 }
 
+static void separate_by_space(Lexer *lexer) {
+    Frame *frame = lexer_frame(lexer);
+    if (frame->kind == FRAME_MACRO) frame->ignores_newlines = false;
+    lexer_emit(lexer, TOKEN_SPACE, 0, EXPECT_VALUE);
+}
+
 void lexer_begin_value(Lexer *lexer, bool can_multiply) {
     if (lexer->expects != EXPECT_OPERATOR) return;
     if (lexer_frame(lexer)->in_header) end_header(lexer);
     else if (lexer->row_ended) lexer_emit(lexer, TOKEN_NEWLINE, 0, EXPECT_VALUE);
-    else if (lexer->spaced && lexer_frame(lexer)->spaces_separate)
-        lexer_emit(lexer, TOKEN_SPACE, 0, EXPECT_VALUE);
+    else if (lexer->spaced && lexer_frame(lexer)->spaces_separate) separate_by_space(lexer);
     else if (lexer->spaced && lexer->after_docstring) emit_infix(lexer, 0, "", PRECEDENCE_DOCUMENT);
     else if (!lexer->spaced && can_multiply && lexer_previous(lexer) != TOKEN_CLOSE_STRING)
         emit_infix(lexer, 0, "*", PRECEDENCE_JUXTAPOSITION);
 }
 
-static bool blank_at(const char *text) { return !*text || *text == '\n' || measure_blank(text); }
+static bool blank_at(const char *text) { return strchr("\n#", *text) || measure_blank(text); }
 
 static const char *skip_blanks(const char *text) {
     for (size_t step = measure_blank(text); step; step = measure_blank(text)) text += step;
@@ -105,7 +110,7 @@ bool lexer_ends_expression(const Lexer *lexer, const char *text) {
         while (*close && *close != '\n' && strncmp(close, "=#", 2) != 0) close++;
         text = *close == '=' ? skip_blanks(close + 2) : close;
     }
-    if (!*text || strchr("\n#,;)]}=", *text)) return true;
+    if (!*text || strchr("\n#,;)]}", *text)) return true;
     if (*text == ':') return blank_at(text + 1);
     Name word = intern_bytes(text, measure_name(text));
     if (word == intern("end")) return !lexer_frame(lexer)->in_index;
@@ -150,8 +155,18 @@ void lexer_open_bracket(Lexer *lexer, Syntax kind, size_t length) {
         (frame->in_index && !is_quoted) || (*bracket == '[' && kind == TOKEN_OPEN_SUFFIX);
 }
 
+// Whether the last value is `2`, `(2)` or `(-2)`, which a bracket multiplies and does not call.
+static bool follows_number(const Lexer *lexer) {
+    if (lexer_previous(lexer) != TOKEN_CLOSE) return lexer_previous(lexer) == TOKEN_NUMBER;
+    const Token *first = lexer->tokens.items, *token = &LAST(lexer->tokens);
+    if (token - first < 2 || (--token)->kind != TOKEN_NUMBER) return false;
+    token--;
+    if (token > first && token->kind == TOKEN_PREFIX && token->name == intern("-")) token--;
+    return token->kind == TOKEN_OPEN_ROUND && (token == first || token[-1].name != intern("$"));
+}
+
 static void lex_open(Lexer *lexer, Syntax kind) {
-    bool multiplies = kind == TOKEN_OPEN_ROUND && lexer_previous(lexer) == TOKEN_NUMBER;
+    bool multiplies = kind == TOKEN_OPEN_ROUND && follows_number(lexer);
     if (touches_value(lexer) && !multiplies) kind = TOKEN_OPEN_SUFFIX;
     else lexer_begin_value(lexer, multiplies);
     lexer_open_bracket(lexer, kind, 1);
@@ -176,7 +191,7 @@ static void lex_comma(Lexer *lexer) {
     Frame *frame = lexer_frame(lexer);
     if (frame->kind == FRAME_BRACKET) frame->has_commas = frame->ignores_newlines = true;
     if (frame->commas_separate) lexer_emit(lexer, TOKEN_COMMA, 1, EXPECT_VALUE);
-    else if (next[0] == '=' && next[1] != '=')
+    else if (read_operator(next).name == intern("="))
         lexer_emit(lexer, TOKEN_POSTFIX, 1, EXPECT_OPERATOR)->name = intern(",");
     else emit_infix(lexer, 1, ",", PRECEDENCE_COMMA);
 }
@@ -270,9 +285,11 @@ static bool is_infix(const Lexer *lexer, Operator found) {
 
 static bool is_prefix(const Lexer *lexer, Operator found) {
     bool names_function = lexer_previous(lexer) == TOKEN_HEADED && lexer_frame(lexer)->in_signature;
-    if (names_function && found.name != intern("$")) return false;
+    if (names_function && lexer_here(lexer)[found.length] == '(' && found.name != intern("$"))
+        return false;
     if (found.dotted && strpbrk(found.name, "&:")) return false;
-    return found.unary && !lexer_ends_expression(lexer, lexer_here(lexer) + found.length);
+    const char *next = skip_blanks(lexer_here(lexer) + found.length);
+    return found.unary && *next != '=' && !lexer_ends_expression(lexer, next);
 }
 
 static void lex_operator(Lexer *lexer, Operator found) {

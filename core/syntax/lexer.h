@@ -31,8 +31,9 @@ typedef struct {
     bool has_commas;   // so `[a, b -c]` has two items
     bool in_header;    // of `function`, `do` or `catch`, which a second value ends
     bool in_signature; // and so does most any operator, as in `macro m() :a end`
-    bool raw;          // a string without interpolation
-    bool documents;    // a string that starts a statement
+    bool is_module;
+    bool raw;       // a string without interpolation
+    bool documents; // a string that starts a statement
 } Frame;
 
 typedef enum {

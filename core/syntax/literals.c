@@ -78,7 +78,7 @@ Ast *convert_number(Converter *converter, Span span) {
     }
 
     if (strpbrk(text, "xob") && !strpbrk(text, "pP"))
-        return convert_unsigned(converter, text, span);
+        return convert_unsigned(converter, text + (*text == '+'), span);
     if (strpbrk(text, ".eEfpP")) return convert_float(converter, text, span);
     errno = 0;
     long long value = strtoll(text, NULL, 10);
@@ -170,7 +170,7 @@ static size_t common_indent(const char *source, const Node *string) {
     EACH (part, string->children) {
         if (part->kind != TOKEN_TEXT) continue;
         for (const char *at = source + part->start + 1; at <= source + part->end; at++) {
-            if (at[-1] != '\n' || measure_line_break(at)) continue;
+            if (measure_line_break(at - 1) != 1 || measure_line_break(at)) continue;
             if (!model) indent = strspn(model = at, " \t");
             size_t shared = 0;
             while (shared < indent && at[shared] == model[shared]) shared++;

@@ -28,9 +28,7 @@ static void append_bracketed(Converter *converter, Ast *call, const Node *bracke
         PUSH(call->children, convert_brackets(converter, brackets));
         return;
     }
-    AstList *arguments = &append_items(converter, call, brackets)->children;
-    if (arguments->count && LAST(*arguments)->kind == AST_PARAMETERS)
-        ast_insert(arguments, 0, arguments->items[--arguments->count]);
+    lead_with_parameters(&append_items(converter, call, brackets)->children);
 }
 
 Ast *convert_macro_call(Converter *converter, const Node *call) {

@@ -3,6 +3,7 @@
 #include "core/syntax/spelling.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,16 +12,25 @@
 
 const char *(*embedded_value_text)(void *value);
 
-// Trying each precision finds the fewest digits that give the value back.
+static bool reads_as(const char *text, double value, bool single) {
+    return (single ? strtof(text, NULL) : strtod(text, NULL)) == value;
+}
+
+// Trying each precision finds the fewest digits that give the value back. Above a power of two the
+// floats lie twice as far apart, so digits that are rounded up may do where the nearest do not.
 static const char *finite_float_text(double value, bool single) {
-    const char *scientific = NULL;
-    int decimals = -1;
-    do scientific = format("%.*e", ++decimals, value);
-    while ((single ? strtof(scientific, NULL) : strtod(scientific, NULL)) != value);
+    const long double raised = value * (1 + ((single ? FLT_EPSILON : DBL_EPSILON) / 8.0L));
+    long double shown = value;
+    int decimals = 0;
+    for (int tries = 1; !reads_as(format("%.*Le", decimals, shown), value, single); tries++) {
+        shown = tries % 2 ? raised : value;
+        decimals = tries / 2;
+    }
+    const char *scientific = format("%.*Le", decimals, shown);
     const char *marker = strchr(scientific, 'e');
     int exponent = (int)strtol(marker + 1, NULL, 10);
     if (exponent >= -4 && exponent < 6)
-        return format("%.*f%s", decimals > exponent ? decimals - exponent : 1, value,
+        return format("%.*Lf%s", decimals > exponent ? decimals - exponent : 1, shown,
                       single ? "f0" : "");
     return format("%.*s%s%c%d", (int)(marker - scientific), scientific, decimals ? "" : ".0",
                   single ? 'f' : 'e', exponent);
@@ -42,13 +52,17 @@ static const char *invisible_text(int32_t code, char next) {
     return format("\\%c%0*x", code > 0xffff ? 'U' : 'u', digits, (unsigned)code);
 }
 
-// Like `read_character`, but it takes a surrogate too, as Julia's strings do.
+// Like `read_character`, but it takes surrogates and codes past U+10FFFF, as Julia's strings do.
 static size_t read_code_point(const char *text, int32_t *code) {
     const uint8_t *bytes = (const uint8_t *)text;
-    if (bytes[0] != 0xed || (bytes[1] & 0xe0) != 0xa0 || (bytes[2] & 0xc0) != 0x80)
-        return read_character(text, code);
-    *code = 0xd000 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f);
-    return 3;
+    if (*bytes != 0xed && (*bytes < 0xf4 || *bytes > 0xf7)) return read_character(text, code);
+    size_t length = *bytes == 0xed ? 3 : 4;
+    *code = *bytes & 0x0f;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) return read_character(text, code);
+        *code = *code << 6 | (bytes[i] & 0x3f);
+    }
+    return length;
 }
 
 // The bytes are followed by a zero byte.
@@ -106,8 +120,7 @@ bool is_identifier(Name name) {
 bool is_operator(Name name) { return !measure_name(name) && sign_named(name).length; }
 
 bool is_valid_name(Name name) {
-    if (!is_operator(name)) return is_identifier(name);
-    return !sign_named(name).syntactic || (*name == '\'' && name[1]);
+    return is_operator(name) ? !sign_named(name).syntactic : is_identifier(name);
 }
 
 bool needs_quoting_brackets(Name name) {
@@ -137,7 +150,7 @@ void print_name(Printer out, Name name) {
 void print_quoted_symbol(Printer out, Name name) {
     if (needs_quoting_brackets(name)) {
         put(out, format(":(%s)", name));
-    } else if (is_identifier(name) || (is_operator(name) && strcmp(name, "'") != 0)) {
+    } else if (is_identifier(name) || (is_operator(name) && *name != '\'')) {
         put(out, format(":%s", name));
     } else {
         put(out, "Symbol(");

@@ -81,7 +81,7 @@ static CallShape shape_of(Printer out, const Form *call) {
     }
     if (!is_named(callee)) return CALL_ORDINARY;
     Name name = callee->name;
-    if (operands.count == 1 && *name == '\'' && is_valid_name(name)) return CALL_POSTFIX;
+    if (operands.count == 1 && *name == '\'' && name[1] && is_operator(name)) return CALL_POSTFIX;
     if (operands.count == 1 && is_prefix_operator(callee)) return CALL_PREFIX;
     // A listing keeps the sign, for a finding to point at.
     if (out.style != CODE_LISTED && operands.count == 2 && name == intern("*") &&
@@ -105,8 +105,7 @@ static bool is_infix_head(const Form *form) {
 static Precedence loosest_comparison(const Form *form) {
     Precedence loosest = PRECEDENCE_ATOM;
     for (size_t i = 1; i < count(form); i += 2) {
-        const Form *sign = form_argument(form, i);
-        Precedence found = sign->kind == FORM_SYMBOL ? precedence_of(sign) : PRECEDENCE_NONE;
+        Precedence found = precedence_of(form_argument(form, i));
         if (found < loosest) loosest = found;
     }
     return loosest;
@@ -166,7 +165,7 @@ bool print_call(Printer out, const Form *form) {
     case CALL_ORDINARY: print_ordinary_call(out, callee, operands); break;
     case CALL_POSTFIX:
         print_subject(freely(out), operands.items[0]);
-        print_form(out, callee);
+        put(out, callee->name);
         break;
     case CALL_COEFFICIENT:
         print_form(out, operands.items[0]);

@@ -93,15 +93,22 @@ bool print_headed(Printer out, const Form *form) {
     return true;
 }
 
+// Julia shows a quote in either branch of a whole `if` as though it were a block.
+static const Form *branch_of(Printer out, const Form *form, size_t index) {
+    const Form *branch = form_argument(form, index);
+    if (count(form) != 3 || is_plain(out) || !form_is(branch, "quote")) return branch;
+    return form_of("block", branch->arguments.items, count(branch));
+}
+
 bool print_if(Printer out, const Form *form) {
     if (count(form) != 2 && count(form) != 3) return false;
     out.in_index = false;
-    print_body(out, form->name, form_argument(form, 0), form_argument(form, 1));
+    print_body(out, form->name, form_argument(form, 0), branch_of(out, form, 1));
     if (count(form) == 3 && form_is(form_argument(form, 2), "elseif")) {
         print_form(out, form_argument(form, 2));
         return true;
     }
-    if (count(form) == 3) print_body(out, "else", NULL, form_argument(form, 2));
+    if (count(form) == 3) print_body(out, "else", NULL, branch_of(out, form, 2));
     put(out, "end");
     return true;
 }

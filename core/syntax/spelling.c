@@ -9,6 +9,8 @@
 
 enum { LONGEST_OPERATOR = 4 }; // in bytes
 
+enum { EMOJI_JOINER = 0x200d };
+
 static const char *const spellings[] = {
     [PRECEDENCE_NONE] = "! ¬ √ ∛ ∜ ...",
     [PRECEDENCE_ASSIGNMENT] =
@@ -33,7 +35,8 @@ static const char *const spellings[] = {
 static const char *const symbols[] = {
     [PRECEDENCE_ARROW] =
         ("←→↔↚↛↜↝↞↠↢↣↤↦↩↪↫↬↮↶↷↺↻↼↽⇀⇁⇄⇆⇇⇉⇋⇌⇍⇎⇏⇐⇒⇔⇚⇛⇜⇝⇠⇢⇴⇶⇷⇸⇹⇺⇻⇼⇽⇾⇿⟵⟶⟷⟹⟺⟻⟼⟽⟾⟿⤀⤁⤂⤃⤄⤅⤆⤇⤌⤍⤎⤏⤐⤑⤔"
-         "⤕⤖⤗⤘⤝⤞⤟⤠⥄⥅⥆⥇⥈⥊⥋⥎⥐⥒⥓⥖⥗⥚⥛⥞⥟⥢⥤⥦⥧⥨⥩⥪⥫⥬⥭⥰⥷⥺⧴⬰⬱⬲⬳⬴⬵⬶⬷⬸⬹⬺⬻⬼⬽⬾⬿⭀⭁⭂⭃⭄⭇⭈⭉⭊⭋⭌￩￫"),
+         "⤕⤖⤗⤘⤝⤞⤟⤠⥄⥅⥆⥇⥈⥊⥋⥎⥐⥒⥓⥖⥗⥚⥛⥞⥟⥢⥤⥦⥧⥨⥩⥪⥫⥬⥭⥰⥷⥺⧴⬰⬱⬲⬳⬴⬵⬶⬷⬸⬹⬺⬻⬼⬽⬾⬿⭀⭁⭂⭃⭄⭇⭈⭉⭊⭋⭌￩￫"
+         "🢲"),
     [PRECEDENCE_COMPARISON] =
         ("∈∉∊∋∌∍∝∥∦∷∺∻∽∾≁≂≃≄≅≆≇≈≉≊≋≌≍≎≐≑≒≓≖≗≘≙≚≛≜≝≞≟≠≡≢≣≤≥≦≧≨≩≪≫≬≭≮≯≰≱≲≳≴≵≶≷≸≹≺≻≼≽≾≿⊀⊁⊂⊃⊄⊅"
          "⊆⊇⊈⊉⊊⊋⊏⊐⊑⊒⊜⊢⊣⊩⊬⊮⊰⊱⊲⊳⊴⊵⊶⊷⋍⋐⋑⋕⋖⋗⋘⋙⋚⋛⋜⋝⋞⋟⋠⋡⋢⋣⋤⋥⋦⋧⋨⋩⋪⋫⋬⋭⋲⋳⋴⋵⋶⋷⋸⋹⋺⋻⋼⋽⋾⋿⟂⟈⟉⟒⦷⧀⧁⧡⧣⧤⧥⩦⩧⩪"
@@ -47,7 +50,13 @@ static const char *const symbols[] = {
 static const char unary_operators[] = "+ - − ! ~ ¬ √ ∛ ∜ ± ∓ ⋆ <: >: :: $ &";
 static const char syntactic_operators[] = "&& || :: -> ... ≔ ⩴ ≕"; // and the assignments
 static const char undottable_operators[] = ": .. ... :: -> $ $= :=";
-static const char mathematical_letters[] = "∂∅∆∇∎∏∐∑∞∟∠∡∢∫∬∭∮∯∰⊤⊥⊾⊿⋀⋁⋂⋃℘⅀♯⨀⨁⨂";
+// The symbols that count as letters, as ranges of code points.
+static const int32_t mathematical_letters[][2] = {
+    {0x207a, 0x207e}, {0x208a, 0x208e},  {0x2118, 0x2118}, {0x2140, 0x2144}, {0x2200, 0x2200},
+    {0x2202, 0x2207}, {0x220e, 0x2211},  {0x221e, 0x2222}, {0x222b, 0x2233}, {0x223f, 0x223f},
+    {0x22a4, 0x22a5}, {0x22be, 0x22c3},  {0x25f8, 0x25ff}, {0x266f, 0x266f}, {0x27c0, 0x27c1},
+    {0x27d8, 0x27d9}, {0x299b, 0x29b4},  {0x2a00, 0x2a06}, {0x2a09, 0x2a16}, {0x2a1b, 0x2a1c},
+    {0x309b, 0x309c}, {0x1d6c1, 0x1d7e1}};
 
 static Table operators; // of Spelled
 
@@ -124,10 +133,15 @@ size_t read_character(const char *text, int32_t *code) {
 
 static bool is_prime(int32_t code) { return (code >= 0x2032 && code <= 0x2037) || code == 0x2057; }
 
+// `ꜛ`, `ꜜ` and `ꜝ`, which Unicode does not class as superscripts.
+static bool is_raised_sign(int32_t code) { return code >= 0xa71b && code <= 0xa71d; }
+
 static bool is_operator_suffix(int32_t code) {
     if (code < 0x80) return false;
     const utf8proc_property_t *property = utf8proc_get_property(code);
-    return property->category == UTF8PROC_CATEGORY_MN || is_prime(code) ||
+    bool is_mark =
+        property->category >= UTF8PROC_CATEGORY_MN && property->category <= UTF8PROC_CATEGORY_ME;
+    return is_mark || is_prime(code) || is_raised_sign(code) ||
            property->decomp_type == UTF8PROC_DECOMP_TYPE_SUB ||
            property->decomp_type == UTF8PROC_DECOMP_TYPE_SUPER;
 }
@@ -147,7 +161,8 @@ static Operator with_suffix(Operator base, const char *text) {
     if (length == base.length) return base;
     Name name = normal_name(text, length);
     const Spelled *composed = find_operator(name, strlen(name));
-    if (!composed && (base.syntactic || !base.precedence)) return base;
+    bool takes_suffix = base.precedence && !base.syntactic && !strpbrk(base.name, ":$");
+    if (!composed && !takes_suffix) return base;
     Operator result =
         composed ? composed->meaning : (Operator){name, .precedence = base.precedence};
     result.length = length;
@@ -198,6 +213,12 @@ bool associates_right(Precedence precedence) {
 
 static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
+static bool is_mathematical_letter(int32_t code) {
+    for (size_t i = 0; i < COUNT(mathematical_letters); i++)
+        if (mathematical_letters[i][0] <= code && code <= mathematical_letters[i][1]) return true;
+    return false;
+}
+
 static bool starts_name(int32_t code, const char *bytes, size_t length) {
     if (code < 0x80) return code == '_' || (code > 0 && (code | 32) >= 'a' && (code | 32) <= 'z');
     switch (utf8proc_category(code)) {
@@ -208,25 +229,21 @@ static bool starts_name(int32_t code, const char *bytes, size_t length) {
     case UTF8PROC_CATEGORY_LO:
     case UTF8PROC_CATEGORY_NL:
     case UTF8PROC_CATEGORY_SC: return true;
-    case UTF8PROC_CATEGORY_SO: return code != 0xfffd && !find_operator(bytes, length);
-    case UTF8PROC_CATEGORY_SM:
-        return (code >= 0x207a && code <= 0x208c) || code >= 0x1d6c1 ||
-               memmem(mathematical_letters, sizeof mathematical_letters, bytes, length);
-    default: return false;
+    case UTF8PROC_CATEGORY_SO: // but for arrows, and the marks of lost text
+        return (code < 0x2190 || code > 0x21ff) && code != 0xfffc && code != 0xfffd &&
+               !find_operator(bytes, length);
+    default: return is_mathematical_letter(code);
     }
 }
 
 static bool continues_name(int32_t code, const char *bytes) {
     if (code < 0x80) return is_digit(*bytes) || (code == '!' && bytes[1] != '=');
     switch (utf8proc_category(code)) {
-    case UTF8PROC_CATEGORY_MN:
-    case UTF8PROC_CATEGORY_MC:
-    case UTF8PROC_CATEGORY_ME:
     case UTF8PROC_CATEGORY_ND:
     case UTF8PROC_CATEGORY_NO:
     case UTF8PROC_CATEGORY_PC:
     case UTF8PROC_CATEGORY_SK: return true;
-    default: return is_operator_suffix(code);
+    default: return is_operator_suffix(code) || code == EMOJI_JOINER;
     }
 }
 

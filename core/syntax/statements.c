@@ -1,5 +1,6 @@
 // Blocks, definitions, declarations and imports.
 #include "core/syntax/convert.h"
+#include "core/syntax/form.h"
 
 static bool is_string(const Ast *node) {
     return (ast_is_bare(node, AST_STRING) && !(node->flags & AST_QUOTED)) ||
@@ -103,6 +104,9 @@ Ast *make_assignment(Ast *target, const Token *sign, Ast *value, Span span) {
     size_t updating = strlen(sign->name) - 1;
     if (!updating && !sign->dotted && ast_is_signature(target))
         return ast_flagged(AST(AST_FUNCTION, span, target, as_block(value)), AST_OPERATOR);
+    // `.+(a, b) = c` has the shape of a definition, though it is none.
+    if (!updating && !sign->dotted && target->kind == AST_CALL && target->flags & AST_IMPLIED)
+        value = as_block(value);
     Ast *assignment = AST(AST_ASSIGN, span, target, value);
     if (sign->name[updating] != '=' || sign->name == intern(":="))
         return ast_form(format("%s%s", sign->dotted ? "." : "", sign->name), span,
@@ -290,6 +294,7 @@ static Ast *convert_imported(Converter *converter, const Node *node) {
     Ast *name = convert(converter, LAST(node->children));
     for (size_t i = node->children.count - 1; i-- > 0;)
         name = make_prefixed(converter, node->children.items[i], name, node->end);
+    if (name->kind == AST_SYMBOL) name->kind = AST_NAME;
     if (!is_name(name) || name->text == intern("."))
         convert_fail(converter, name->span, "expected a name");
     return name;
@@ -333,5 +338,7 @@ Ast *convert_imports(Converter *converter, const Node *imports) {
         if (part->kind == TOKEN_COLON) result->flags |= AST_SELECTIVE;
         if (part->kind == RULE_PATH) PUSH(result->children, convert_path(converter, part));
     }
+    EACH (path, result->children) // `import a as $b` has no node of its own
+        if (path->kind != AST_PATH) return ast_from_form(ast_to_form(result));
     return result;
 }

@@ -222,6 +222,19 @@ static Form *definition_form(const char *head, const Ast *node) {
     return FORM(head, signature, definition_body(node));
 }
 
+// A field has no line of its own below its docstring.
+static Form *struct_form(const Ast *node) {
+    Form *body = part(node, 1);
+    FormList members = body->arguments;
+    body->arguments = (FormList){0};
+    EACH (member, members) {
+        const Form *above = member_index ? members.items[member_index - 1] : body;
+        if (member->kind != FORM_LINE || !(form_is_string(above) || form_is(above, "string")))
+            PUSH(body->arguments, member);
+    }
+    return FORM("struct", truth(node->flags & AST_MUTABLE), part(node, 0), body);
+}
+
 static Form *imports_form(const Ast *node) {
     const char *head = node->kind == AST_USING ? "using" : "import";
     return node->flags & AST_SELECTIVE ? FORM(head, headed(":", node, 0)) : headed(head, node, 0);
@@ -247,8 +260,7 @@ static Form *statement_form(const Ast *node) {
     case AST_FUNCTION: return definition_form(is_short ? "=" : "function", node);
     case AST_LAMBDA: return definition_form(node->flags & AST_LONG_FORM ? "function" : "->", node);
     case AST_MACRO_DEFINITION: return definition_form("macro", node);
-    case AST_STRUCT:
-        return with_children(FORM("struct", truth(node->flags & AST_MUTABLE)), node, 0);
+    case AST_STRUCT: return struct_form(node);
     case AST_MODULE:
         return FORM("module", truth(!(node->flags & AST_BARE)), part(node, 0),
                     definition_body(node));

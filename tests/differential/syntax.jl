@@ -18,8 +18,9 @@ function write_tree(io, x)
         print(io, ">")
     elseif x isa GlobalRef
         print(io, "<global ", x.name, ">")
-    elseif x isa Symbol
-        print(io, escape_string(String(x)))
+    elseif x isa Union{Symbol,String,Char} # unescaped, so that no table of Unicode decides
+        mark = x isa Symbol ? "" : x isa Char ? "'" : "\""
+        print(io, mark, replace(string(x), "\\" => "\\\\", "\n" => "\\n", "\t" => "\\t"), mark)
     else
         print(io, is_line(x) ? "<line>" : repr(x))
     end

@@ -11,7 +11,7 @@ if compiler.get_id() == 'clang'
 endif
 
 foreach name, parts : {
-  'front_end': [['mutate.c'], '-DBYTE_MUTATION_PERCENT=70'],
+  'front_end': [['mutate.c', 'reshape.c', round_trip_source], '-DBYTE_MUTATION_PERCENT=70'],
   'evaluation': [['mutate.c', 'sandbox.c'], '-DBYTE_MUTATION_PERCENT=5'],
   'readdlm': [[], '-DFUZZ_FOLDER="@0@"'.format(meson.current_source_dir())],
 }

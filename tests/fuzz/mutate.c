@@ -38,6 +38,10 @@ static const char *const forms[] = {
     "(x -> F(x, $)).(#)", "((x, y) -> x > y ? $ : #).(#, #)", "[$ for x in #]", "(# ? $ : #)",
     "(for x in 1:70000; $; end)", "(try $ catch; # finally # end)", "(let x = $; () -> x = # end)",
     "\"\\$($)\"", "$; #", "$\n#", "M($)", "M($)", "M(F.($))", "M(F($))",
+    ":($)", "quote $; # end", ":(F(\\$($), \\$(#...)))", "\\$($)", "(#).\\$($)", "eval(:($))",
+    "(macro m(x) esc(:($ + \\$x)) end)", "@m($)", "@m $ #", "@macroexpand($)", "M($) do x; # end",
+    "Main.M $", "(@generated g(x) = :($))", "Expr(:call, :F, $)", "(var\"a b\" = $)", "{$ #}",
+    "raw\"$\"x", "(@goto a; $; @label a)", "(\"text\"; $)", "begin \"text\"\n$ end",
 };
 
 static const char *const commands[] = {
