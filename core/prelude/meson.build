@@ -8,6 +8,7 @@ prelude_files = files(
   'atomics.jl',
   'bit_arrays.jl',
   'bit_sets.jl',
+  'blas.jl',
   'broadcast.jl',
   'broadcast_elements.jl',
   'broadcast_reductions.jl',

@@ -112,7 +112,7 @@ function binomial(n::T, k::T) where {T<:Integer}
 end
 binomial(n::Integer, k::Integer) = binomial(promote(n, k)...)
 binomial(x::Number, k::Integer) =
-    k < 0 ? zero(x / 1) : prod(j -> (x - j + 1) / j, 1:k; init = one(x / 1))
+    k < 0 ? zero(x / 1) : prod(j -> (x - (j - 1)) / j, 1:k; init = one(x / 1))
 
 function check_base(base)
     base < -1 && refuse("a negative base")

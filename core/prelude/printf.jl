@@ -60,6 +60,7 @@ end
 # The prefix and the digits of a number's magnitude.
 function format_magnitude(x, letter, precision, is_alternate)
     is_whole = letter in "diuxXo"
+    is_whole && !(x isa Union{Integer,AbstractFloat}) && (x = Integer(x))
     if is_whole && x isa Integer
         base = letter in "xX" ? 16 : letter == 'o' ? 8 : 10
         digits = string(magnitude(x); base, pad = max(something(precision, 1), 1))

@@ -14,7 +14,8 @@ struct Rational{T<:Integer} <: Real
         T <: Signed && return with_sign_above(tuple_map(T, cancelled(numerator, denominator))...)
         iszero(numerator) || signbit(numerator) == signbit(denominator) ||
             throw(InexactError(:Rational, Rational{T}, numerator // denominator))
-        new{T}(cancelled(magnitude(numerator), magnitude(denominator))...)
+        num, den = cancelled(magnitude(numerator), magnitude(denominator))
+        new{T}(num, den)
     end
 end
 Rational(numerator::Integer, denominator::Integer) =

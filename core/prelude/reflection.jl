@@ -2,7 +2,7 @@
 
 export isprimitivetype, isstructtype, isimmutable, fieldoffset, supertypes, subtypes, typeintersect,
     hasmethod, invoke, names, fullname, parentmodule, isconst, getglobal, setglobal!,
-    isdefinedglobal
+    isdefinedglobal, @invoke
 
 "`isprimitivetype(T)` tells whether the values of `T` are bits with no fields, as an `Int`'s are."
 function isprimitivetype(T)
@@ -57,6 +57,11 @@ function typeintersect(A::Type, B::Type)
     elseif isconcretetype(A) || isconcretetype(B) ||
            !(type_wrapper(A) <: type_wrapper(B) || type_wrapper(B) <: type_wrapper(A))
         return Union{}
+    elseif !(A <: Tuple) && type_wrapper(A) === type_wrapper(B)
+        # Each may fix the parameters that the other leaves open.
+        fixed = map((a, b) -> a isa TypeVar ? b : a, type_parameters(A), type_parameters(B))
+        shared = any(p -> p isa TypeVar, fixed) ? Any : type_wrapper(A){fixed...}
+        isconcretetype(shared) && return shared <: A && shared <: B ? shared : Union{}
     end
     refuse(string("the intersection of ", A, " and ", B))
 end
@@ -77,6 +82,20 @@ function invoke(f, types::Type{<:Tuple}, arguments...; options...)
     keywords = values(options)
     signature = Tuple{typeof(kwcall),typeof(keywords),declared...}
     invoke_method(signature, kwcall, keywords, f, arguments...)
+end
+
+"`@invoke f(x::A, y)` is `invoke(f, Tuple{A, typeof(y)}, x, y)`."
+macro invoke(call)
+    call isa Expr && call.head === :call || throw(ArgumentError("`@invoke` needs a call"))
+    is_keyword(part) = part isa Expr && part.head in (:parameters, :kw)
+    is_typed(part) = part isa Expr && part.head === :(::)
+    keywords, parts = filter(is_keyword, call.args), filter(!is_keyword, call.args[2:end])
+    names = map(_ -> gensym(), parts)
+    bindings = map((name, part) -> :($name = $(is_typed(part) ? part.args[1] : part)), names, parts)
+    declared(name, part) = is_typed(part) ? part.args[2] : :($dispatch_type($name))
+    types = map(declared, names, parts)
+    invocation = Expr(:call, invoke, keywords..., call.args[1], :($Tuple{$(types...)}), names...)
+    esc(Expr(:let, Expr(:block, bindings...), invocation))
 end
 
 return_types(f, types) = Any[return_type(f, argument_types(types)...)]

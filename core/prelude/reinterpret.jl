@@ -17,6 +17,9 @@ function reinterpret(::Type{T}, x) where {T}
     reinterpret_bits(T, x)
 end
 
+reinterpret(::Type{Signed}, x::AbstractFloat) = signed_bits(x)
+reinterpret(::Type{Unsigned}, x::AbstractFloat) = bits_of(x)
+
 # The parent's bytes, cut into elements of `T` along the first dimension.
 struct ReinterpretArray{T,N,S,A<:AbstractArray{S},IsReshaped} <: AbstractArray{T,N}
     parent::A

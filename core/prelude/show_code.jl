@@ -39,7 +39,7 @@ dumped_fields(T) = T === Expr ? (:head, :args) : fieldnames(T)
 
 function dump_parts(io, x, place::Dumping)
     x isa Function ? print(io, x, " (function of type ", typeof(x), ")") : print(io, typeof(x))
-    if nfields(x) == 0
+    if nfields(x) == 0 || isprimitivetype(typeof(x))
         x isa Function || (print(io, " "); show(io, x))
     elseif opens(io, x, place)
         for name in dumped_fields(typeof(x))
@@ -64,7 +64,7 @@ end
 function dump_parts(io, T::Type, place::Dumping)
     T isa DataType || return print(io, T)
     has_fields = !(isabstracttype(T) || T <: Tuple)
-    is_primitive = has_fields && isbitstype(T) && fieldcount(T) == 0 && sizeof(T) > 0
+    is_primitive = isprimitivetype(T)
     print(io, isabstracttype(T) ? "abstract type " : is_primitive ? "primitive type " :
               !has_fields ? "" : ismutabletype(T) ? "mutable struct " : "struct ", T)
     T === Any || print(io, " <: ", supertype(T))

@@ -38,10 +38,10 @@ acosh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(acosh, A)
 atanh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(atanh, A)
 
 const UNSUPPORTED_NAMES = "
- @activate @allocations @benchmark @big_str @ccall @cfunction @cmd @functionloc @html_str @invoke
- @locals @lock_conflicts @logmsg @nexprs @nloops @ntuple @profile @spawn @test_deprecated @test_logs
+ @activate @allocations @benchmark @big_str @ccall @cfunction @cmd @functionloc @html_str @locals
+ @lock_conflicts @logmsg @nexprs @nloops @ntuple @profile @spawn @test_deprecated @test_logs
  @test_nowarn @test_warn @text_str @threadcall @time_imports @timev @trace_compile @trace_dispatch
- @world AbstractDisplay Atomic AtomicMemoryRef BLAS Bidiagonal BigFloat BigInt BunchKaufman C_NULL
+ @world AbstractDisplay Atomic AtomicMemoryRef Bidiagonal BigFloat BigInt BunchKaufman C_NULL
  CapturedException Cholesky CholeskyPivoted Cintmax_t Cmd ColumnNorm Condition Cstring Cuintmax_t
  Cwchar_t Cwstring DEPOT_PATH Diagonal Docs Eigen ExponentialBackOff Factorization Filesystem
  GeneralizedEigen GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "conformance"))
-from run import Step, matches, read_transcript, replay
+from run import Step, matches, read_transcript, replay  # noqa: E402
 
 SOURCES = {
     "arrays": """abstractarray abstractarraymath abstractset accumulate array arraymath bitarray bitset broadcast
