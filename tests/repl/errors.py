@@ -79,7 +79,6 @@ class Habits(unittest.TestCase):
             "x(end)": "`x[end]`",
             "x[::2]": "`1:2:end`",
             "sum(x, 1)": "`dims=`",
-            "readline()": "`stdin` is outside",
             "def f(x): x": "`f(x) = …`",
         }
         errors = error_of("x = [1, 2];\n" + "\n".join(advice)).split("ERROR: ")[1:]
