@@ -24,6 +24,10 @@ bool ast_is_bare(const Ast *node, AstKind kind) {
     return node->kind == kind && !(node->flags & AST_PARENTHESIZED);
 }
 
+bool ast_may_be_name(const Ast *node) {
+    return (node->kind == AST_NAME && !(node->flags & AST_DOTTED)) || node->kind == AST_DOLLAR;
+}
+
 static bool holds_name_at(const Ast *node, size_t index) {
     switch (node->kind) {
     case AST_FIELD:

@@ -30,18 +30,15 @@ bool holds_arguments(const Node *brackets) {
 
 Ast *as_argument(Ast *item) {
     bool is_assignment = item->kind == AST_ASSIGN && !item->text && !(item->flags & AST_DOTTED);
-    if (is_assignment) item->kind = AST_KEYWORD;
-    return item;
+    bool is_definition = item->kind == AST_FUNCTION && item->flags & AST_OPERATOR;
+    return is_assignment || is_definition ? ast_of(AST_KEYWORD, item->span, item->children.items, 2)
+                                          : item;
 }
 
-// Where `k = v` names an argument. The short form of a function does too, in a call.
-static Ast *as_item(const Ast *list, const Ast *target, Ast *item) {
-    bool is_call = list->kind == AST_CALL;
-    bool names = target == list ? is_call || list->kind == AST_TUPLE || list->kind == AST_INDEX
-                                : is_call || list->kind == AST_TUPLE || list->kind == AST_MACRO;
-    if (names && item->kind == AST_FUNCTION && item->flags & AST_OPERATOR)
-        return ast_of(AST_KEYWORD, item->span, item->children.items, 2);
-    return names ? as_argument(item) : item;
+// Whether `k = v` is a keyword in this list, before its `;` or after.
+static bool takes_keywords(const Ast *list, bool after_semicolon) {
+    return list->kind == AST_CALL || list->kind == AST_TUPLE ||
+           list->kind == (after_semicolon ? AST_MACRO : AST_INDEX);
 }
 
 // a, b; c, d
@@ -51,7 +48,8 @@ Ast *append_items(Converter *converter, Ast *list, const Node *brackets) {
     EACH (child, brackets->children) {
         Span span = node_span(converter, child);
         if (is_element(child)) {
-            PUSH(target->children, as_item(list, target, convert(converter, child)));
+            Ast *item = convert(converter, child);
+            PUSH(target->children, takes_keywords(list, target != list) ? as_argument(item) : item);
         } else if (child->kind == TOKEN_COMMA && !after_element) {
             convert_fail(converter, span, "expected a value before this comma");
         } else if (child->kind == TOKEN_SPACE || child->kind == TOKEN_NEWLINE) {

@@ -1,4 +1,4 @@
-// Making nodes, for the parser and for from_form.c.
+// Making nodes, from text or from forms.
 #pragma once
 
 #include "core/syntax/ast.h"
@@ -10,6 +10,8 @@ Ast *ast_with_text(AstKind kind, Span span, const char *text);
 Ast *ast_flagged(Ast *node, unsigned flags);
 // Whether the node is of this kind, and not in parentheses.
 bool ast_is_bare(const Ast *node, AstKind kind);
+// A name, or what interpolation may make one.
+bool ast_may_be_name(const Ast *node);
 // What lies under `where`, a return type and any `escape`.
 const Ast *ast_signature_core(const Ast *signature);
 // Whether an assignment to the node defines a method.

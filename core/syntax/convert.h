@@ -1,5 +1,5 @@
-// From the concrete tree to the Ast: what expressions.c, brackets.c, statements.c and literals.c
-// share. An error leaves by `longjmp` to parse.c.
+// From the concrete tree to the Ast: what the files that convert each kind of node share. An error
+// leaves by `longjmp` to parse.c.
 #pragma once
 
 #include "core/syntax/build.h"
@@ -52,7 +52,6 @@ Ast *as_argument(Ast *item);
 // statements.c
 Ast *convert_compound(Converter *converter, const Node *compound);
 Ast *convert_do_block(Converter *converter, const Node *block);
-Ast *convert_imports(Converter *converter, const Node *imports);
 // `return`, `const`, `global` or `local`, applied to a value.
 Ast *make_keyword_statement(const Node *keyword, Ast *value, Span span);
 // An ASSIGN, or a FUNCTION if the target is a signature.
@@ -63,6 +62,9 @@ bool awaits_subject(Ast *statement);
 // Appends a statement that follows a line break. It joins an `@doc` on the line above, or, where
 // `documents` is set, a docstring.
 void append_statement(AstList *statements, Ast *statement, bool documents);
+
+// imports.c
+Ast *convert_imports(Converter *converter, const Node *imports);
 
 // macro_calls.c
 Ast *convert_macro_call(Converter *converter, const Node *call);

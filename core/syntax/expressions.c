@@ -291,9 +291,9 @@ static Ast *fold_juxtaposition(Chain *chain) {
 
 // a, b
 static Ast *fold_tuple(Chain *chain, Ast *first, uint32_t start) {
-    Ast *tuple = AST(AST_TUPLE, first->span, first);
+    Ast *tuple = AST(AST_TUPLE, first->span, as_argument(first));
     while (upcoming(chain) == PRECEDENCE_COMMA && take(chain)->kind == TOKEN_INFIX)
-        PUSH(tuple->children, fold(chain, PRECEDENCE_PAIR));
+        PUSH(tuple->children, as_argument(fold(chain, PRECEDENCE_PAIR)));
     tuple->span = since(chain, start);
     return tuple;
 }

@@ -5,7 +5,7 @@
 //              text
 //
 // An `Ast` has the shape that suits the compiler, and a `Form` the one that macros and readers
-// expect. All that differs between the two is in to_form.c and from_form.c.
+// expect. All that differs between the two is in to_form.c, and behind reader.h.
 #pragma once
 
 #include "core/syntax/ast.h"
@@ -73,6 +73,8 @@ Form *form_of(const char *head, Form *const *arguments, size_t count);
     form_of(head, (Form *[]){__VA_ARGS__}, sizeof((Form *[]){__VA_ARGS__}) / sizeof(Form *))
 Form *form_symbol(const char *name);
 void form_insert(Form *form, size_t position, Form *argument);
+
+static inline size_t form_count(const Form *form) { return form->arguments.count; }
 
 static inline Form *form_argument(const Form *form, size_t index) {
     return form->arguments.items[index];

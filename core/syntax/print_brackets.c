@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-static size_t count(const Form *form) { return form->arguments.count; }
-
 // Where `k = v` is a keyword, an assignment cannot be written so.
 static void print_items(Printer out, FormList items, bool has_keywords) {
     out = freely(indented(out));
@@ -55,7 +53,7 @@ void print_application(Printer out, const Form *callee, FormList arguments, cons
 
 // a[i]    A{T}
 bool print_suffixed(Printer out, const Form *form) {
-    if (!count(form)) return false;
+    if (!form_count(form)) return false;
     out.in_index |= form_is(form, "ref");
     print_application(out, form_argument(form, 0), arguments_from(form, 1),
                       form_is(form, "ref") ? "[]" : "{}");
@@ -68,7 +66,7 @@ bool print_tuple(Printer out, const Form *form) {
     print_list(out, positional(form->arguments), ", ");
     if (positional(form->arguments).count == 1) put(out, ",");
     if (parameters) {
-        put(out, count(parameters) ? "; " : ";");
+        put(out, form_count(parameters) ? "; " : ";");
         print_items(out, parameters->arguments, true);
     }
     put(out, ")");
@@ -79,7 +77,7 @@ bool print_tuple(Printer out, const Form *form) {
 static int64_t read_semicolons(const Form *form, size_t *first) {
     if (strstr(form->name, "vcat") || form_is(form, "bracescat")) return 1;
     if (!strstr(form->name, "ncat") && !form_is(form, "nrow")) return 0;
-    const Form *number = *first < count(form) ? form_argument(form, (*first)++) : form;
+    const Form *number = *first < form_count(form) ? form_argument(form, (*first)++) : form;
     bool is_valid = form_is_literal(number, LITERAL_INT64) && number->constant->bits <= UINT8_MAX;
     return is_valid ? (int64_t)number->constant->bits : -1;
 }
@@ -88,7 +86,7 @@ bool print_array(Printer out, const Form *form) {
     bool is_typed = *form->name == 't', is_row = strstr(form->name, "row"),
          has_braces = *form->name == 'b';
     size_t first = is_typed;
-    int64_t semicolons = first <= count(form) ? read_semicolons(form, &first) : -1;
+    int64_t semicolons = first <= form_count(form) ? read_semicolons(form, &first) : -1;
     if (semicolons < 0) return false;
     Text join = {0};
     text_repeat(&join, ";", (size_t)semicolons);
@@ -97,7 +95,7 @@ bool print_array(Printer out, const Form *form) {
     if (!is_row) put(out, has_braces ? "{" : "[");
     print_list(out, arguments_from(form, first),
                has_commas ? ", " : format("%s ", text_string(&join)));
-    if (count(form) - first <= 1 && !is_row && !has_braces) put(out, text_string(&join));
+    if (form_count(form) - first <= 1 && !is_row && !has_braces) put(out, text_string(&join));
     if (!is_row) put(out, has_braces ? "}" : "]");
     return true;
 }
@@ -105,10 +103,10 @@ bool print_array(Printer out, const Form *form) {
 static bool is_generator(const Form *form) {
     while (form_is_of(form, "flatten", 1)) {
         const Form *outer = form_argument(form, 0);
-        if (!form_is(outer, "generator") || count(outer) < 2) return false;
+        if (!form_is(outer, "generator") || form_count(outer) < 2) return false;
         form = form_argument(outer, 0);
     }
-    return form_is(form, "generator") && count(form) >= 2;
+    return form_is(form, "generator") && form_count(form) >= 2;
 }
 
 // body for a in b for c in d
@@ -134,7 +132,7 @@ bool print_generator(Printer out, const Form *form) {
 
 bool print_comprehension(Printer out, const Form *form) {
     size_t first = form_is(form, "typed_comprehension");
-    if (count(form) != first + 1 || !is_generator(form_argument(form, first))) return false;
+    if (form_count(form) != first + 1 || !is_generator(form_argument(form, first))) return false;
     if (first) print_form(freely(out), form_argument(form, 0));
     put(out, "[");
     print_clauses(out, form_argument(form, first));
@@ -144,8 +142,8 @@ bool print_comprehension(Printer out, const Form *form) {
 
 // Julia has no layout for a filter of several iterations.
 bool print_filter(Printer out, const Form *form) {
-    if (count(form) != 2 && !(count(form) > 2 && is_plain(out))) return false;
-    for (size_t i = 1; i < count(form); i++) {
+    if (form_count(form) != 2 && !(form_count(form) > 2 && is_plain(out))) return false;
+    for (size_t i = 1; i < form_count(form); i++) {
         if (i > 1) put(out, ", ");
         print_form(freely(out), form_argument(form, i));
     }
@@ -186,7 +184,8 @@ static void print_raw(Printer out, const Ast *string) {
 // `ls`, a very large integer, and r"a"i
 static bool print_literal_macro(Printer out, const Form *form) {
     const Form *callee = form_argument(form, 0);
-    if (count(form) < 3 || count(form) > 4 || !form_is_string(form_argument(form, 2))) return false;
+    if (form_count(form) < 3 || form_count(form) > 4 || !form_is_string(form_argument(form, 2)))
+        return false;
     const Ast *string = form_argument(form, 2)->constant;
     if (callee->kind == FORM_GLOBAL && !callee->value && callee->name != intern("@doc")) {
         put(out, format(callee->name == intern("@cmd") ? "`%s`" : "%s", string->text));
@@ -199,13 +198,13 @@ static bool print_literal_macro(Printer out, const Form *form) {
     print_raw(out, string);
     put(out, "\"");
     const Form *suffix = LAST(form->arguments);
-    if (count(form) == 4)
+    if (form_count(form) == 4)
         put(out, form_is_string(suffix) ? suffix->constant->text : form_text(suffix, CODE_PRINTED));
     return true;
 }
 
 bool print_macro_call(Printer out, const Form *form) {
-    if (count(form) < 2) return false;
+    if (form_count(form) < 2) return false;
     if (print_literal_macro(out, form)) return true;
     if (form_argument(form, 1)->kind == FORM_LINE && !is_plain(out)) {
         print_form(out, form_argument(form, 1));
@@ -213,7 +212,7 @@ bool print_macro_call(Printer out, const Form *form) {
     }
     print_macro_name(out, form_argument(form, 0));
     if (out.is_statement && !is_plain(out)) {
-        if (count(form) > 2) put(out, " ");
+        if (form_count(form) > 2) put(out, " ");
         print_list(out, arguments_from(form, 2), " ");
     } else {
         print_arguments(out, arguments_from(form, 2), "()", false);

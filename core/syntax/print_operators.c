@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-static size_t count(const Form *form) { return form->arguments.count; }
-
 // A listing shows a global by its bare name, and Julia shows an operator so.
 static bool is_named(const Form *form) {
     return form->kind == FORM_SYMBOL || form->kind == FORM_GLOBAL;
@@ -37,7 +35,7 @@ static bool is_negative(const Form *form) {
 
 // An operator that is an operand, and a sign before a power, need parentheses.
 static void print_operand(Printer out, const Form *operand, bool is_first) {
-    bool is_signed = is_negative(operand) || (form_is(operand, "call") && count(operand) &&
+    bool is_signed = is_negative(operand) || (form_is(operand, "call") && form_count(operand) &&
                                               form_argument(operand, 0)->kind == FORM_SYMBOL &&
                                               is_prefix_operator(form_argument(operand, 0)));
     print_enclosed(indented(out), operand,
@@ -94,7 +92,7 @@ static CallShape shape_of(Printer out, const Form *call) {
 
 // Whether the form is an operator that has itself as its head, between two operands.
 static bool is_infix_head(const Form *form) {
-    if (form->kind != FORM_COMPOUND || count(form) != 2) return false;
+    if (form->kind != FORM_COMPOUND || form_count(form) != 2) return false;
     Operator sign = operator_named(form->name);
     if (sign.dotted && (sign.precedence != PRECEDENCE_ASSIGNMENT || sign.name == intern("⊻=")))
         return false;
@@ -104,7 +102,7 @@ static bool is_infix_head(const Form *form) {
 
 static Precedence loosest_comparison(const Form *form) {
     Precedence loosest = PRECEDENCE_ATOM;
-    for (size_t i = 1; i < count(form); i += 2) {
+    for (size_t i = 1; i < form_count(form); i += 2) {
         Precedence found = precedence_of(form_argument(form, i));
         if (found < loosest) loosest = found;
     }
@@ -112,7 +110,7 @@ static Precedence loosest_comparison(const Form *form) {
 }
 
 static bool is_comparison(const Form *form) {
-    return form_is(form, "comparison") && count(form) >= 3 && count(form) % 2;
+    return form_is(form, "comparison") && form_count(form) >= 3 && form_count(form) % 2;
 }
 
 bool needs_parentheses(Printer out, const Form *form) {
@@ -121,8 +119,8 @@ bool needs_parentheses(Printer out, const Form *form) {
     if (is_infix_head(form)) return precedence_of(form_symbol(form->name)) <= out.context;
     if (is_comparison(form)) return loosest_comparison(form) <= out.context;
     if (form_is_of(form, "...", 1)) return out.context >= PRECEDENCE_PIPE_RIGHT;
-    if (form_is(form, "where") && count(form) > 1) return out.context != PRECEDENCE_NONE;
-    if (!form_is(form, "call") || !count(form)) return false;
+    if (form_is(form, "where") && form_count(form) > 1) return out.context != PRECEDENCE_NONE;
+    if (!form_is(form, "call") || !form_count(form)) return false;
     CallShape shape = shape_of(out, form);
     return (shape == CALL_INFIX || shape == CALL_COEFFICIENT) &&
            precedence_of(form_argument(form, 0)) <= out.context;
@@ -157,7 +155,7 @@ static void print_ordinary_call(Printer out, const Form *callee, FormList argume
 }
 
 bool print_call(Printer out, const Form *form) {
-    if (!count(form)) return false;
+    if (!form_count(form)) return false;
     const Form *callee = form_argument(form, 0);
     if (precedence_of(callee) || is_prefix_operator(callee)) callee = without_module(callee);
     FormList operands = arguments_from(form, 1);
@@ -211,7 +209,7 @@ bool print_comparison(Printer out, const Form *form) {
 }
 
 bool print_adjoint(Printer out, const Form *form) {
-    if (count(form) != 1) return false;
+    if (form_count(form) != 1) return false;
     print_subject(freely(out), form_argument(form, 0));
     put(out, "'");
     return true;
@@ -219,7 +217,7 @@ bool print_adjoint(Printer out, const Form *form) {
 
 // ::T    <:T    &x    $x
 bool print_prefixed(Printer out, const Form *form) {
-    if (count(form) != 1) return print_infix(out, form);
+    if (form_count(form) != 1) return print_infix(out, form);
     if (form_is(form, "$") && out.style == CODE_SHOWN) return false;
     const Form *operand = form_argument(form, 0);
     put(out, form->name);
@@ -237,17 +235,17 @@ bool print_prefixed(Printer out, const Form *form) {
 }
 
 bool print_splat(Printer out, const Form *form) {
-    if (count(form) != 1) return false;
+    if (form_count(form) != 1) return false;
     print_form(within(out, PRECEDENCE_PIPE_RIGHT), form_argument(form, 0));
     put(out, "...");
     return true;
 }
 
 bool print_where(Printer out, const Form *form) {
-    if (count(form) < 2) return false;
+    if (form_count(form) < 2) return false;
     print_form(within(out, PRECEDENCE_DECLARATION), form_argument(form, 0));
     put(out, " where ");
-    if (count(form) == 2) {
+    if (form_count(form) == 2) {
         print_form(within(out, PRECEDENCE_ASSIGNMENT), form_argument(form, 1));
         return true;
     }
@@ -276,10 +274,11 @@ static void print_field(Printer out, const Form *value, const Form *field) {
 // (.+)    a.b    f.(x)
 bool print_dot(Printer out, const Form *form) {
     out = freely(out);
-    const Form *first = count(form) ? form_argument(form, 0) : form;
-    if (count(form) == 1 && (is_operator_symbol(first) || (is_plain(out) && is_named(first)))) {
+    const Form *first = form_count(form) ? form_argument(form, 0) : form;
+    if (form_count(form) == 1 &&
+        (is_operator_symbol(first) || (is_plain(out) && is_named(first)))) {
         put(out, format("(.%s)", first->name));
-    } else if (count(form) == 2 && form_is(form_argument(form, 1), "tuple")) {
+    } else if (form_count(form) == 2 && form_is(form_argument(form, 1), "tuple")) {
         bool is_bare =
             (is_named(first) && !(is_operator(first->name) && is_valid_name(first->name))) ||
             (first->kind == FORM_GLOBAL && out.style != CODE_LISTED) || form_is(first, ".") ||
@@ -287,7 +286,7 @@ bool print_dot(Printer out, const Form *form) {
         print_enclosed(out, first, !is_bare);
         put(out, ".");
         print_arguments(out, form_argument(form, 1)->arguments, "()", true);
-    } else if (count(form) == 2 && is_quoted(form_argument(form, 1))) {
+    } else if (form_count(form) == 2 && is_quoted(form_argument(form, 1))) {
         print_field(out, first, form_argument(form_argument(form, 1), 0));
     } else {
         return false;

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-static size_t count(const Form *form) { return form->arguments.count; }
-
 static void new_line(Printer out) {
     put(out, "\n");
     text_repeat(&out.page->text, " ", out.indent);
@@ -78,16 +76,17 @@ static void print_function(Printer out, const Form *call, const Form *body) {
 // `for`, `while`, `let`, `function` and `macro`
 bool print_headed(Printer out, const Form *form) {
     bool is_function = form_is(form, "function");
-    if (count(form) == 1 && (is_function || form_is(form, "macro"))) {
+    if (form_count(form) == 1 && (is_function || form_is(form, "macro"))) {
         put(out, format("%s ", form->name));
         print_form(freely(out), form_argument(form, 0));
         put(out, " end");
         return true;
     }
-    if (count(form) != 2) return false;
+    if (form_count(form) != 2) return false;
     Form *header = form_argument(form, 0), *body = form_argument(form, 1);
     if (is_function && form_is(header, "...")) header = FORM("tuple", header);
-    if (is_function && form_is(header, "call") && count(header)) print_function(out, header, body);
+    if (is_function && form_is(header, "call") && form_count(header))
+        print_function(out, header, body);
     else print_body(out, form->name, header, body);
     put(out, "end");
     return true;
@@ -96,31 +95,31 @@ bool print_headed(Printer out, const Form *form) {
 // Julia shows a quote in either branch of a whole `if` as though it were a block.
 static const Form *branch_of(Printer out, const Form *form, size_t index) {
     const Form *branch = form_argument(form, index);
-    if (count(form) != 3 || is_plain(out) || !form_is(branch, "quote")) return branch;
-    return form_of("block", branch->arguments.items, count(branch));
+    if (form_count(form) != 3 || is_plain(out) || !form_is(branch, "quote")) return branch;
+    return form_of("block", branch->arguments.items, form_count(branch));
 }
 
 bool print_if(Printer out, const Form *form) {
-    if (count(form) != 2 && count(form) != 3) return false;
+    if (form_count(form) != 2 && form_count(form) != 3) return false;
     out.in_index = false;
     print_body(out, form->name, form_argument(form, 0), branch_of(out, form, 1));
-    if (count(form) == 3 && form_is(form_argument(form, 2), "elseif")) {
+    if (form_count(form) == 3 && form_is(form_argument(form, 2), "elseif")) {
         print_form(out, form_argument(form, 2));
         return true;
     }
-    if (count(form) == 3) print_body(out, "else", NULL, branch_of(out, form, 2));
+    if (form_count(form) == 3) print_body(out, "else", NULL, branch_of(out, form, 2));
     put(out, "end");
     return true;
 }
 
 static void print_clause(Printer out, const char *keyword, const Form *header, const Form *form,
                          size_t index) {
-    if (index < count(form) && form_is(form_argument(form, index), "block"))
+    if (index < form_count(form) && form_is(form_argument(form, index), "block"))
         print_body(out, keyword, header, form_argument(form, index));
 }
 
 bool print_try(Printer out, const Form *form) {
-    if (count(form) < 3 || count(form) > 5) return false;
+    if (form_count(form) < 3 || form_count(form) > 5) return false;
     const Form *variable = form_argument(form, 1);
     print_body(out, "try", NULL, form_argument(form, 0));
     print_clause(out, "catch", form_is_literal(variable, LITERAL_BOOL) ? NULL : variable, form, 2);
@@ -131,14 +130,14 @@ bool print_try(Printer out, const Form *form) {
 }
 
 bool print_do(Printer out, const Form *form) {
-    if (count(form) != 2 || !form_is_of(form_argument(form, 1), "->", 2)) return false;
+    if (form_count(form) != 2 || !form_is_of(form_argument(form, 1), "->", 2)) return false;
     const Form *function = form_argument(form, 1), *parameters = form_argument(function, 0);
     if (!form_is(parameters, "tuple")) return false;
     out.in_index = false;
     print_form(as_statement(out), form_argument(form, 0));
     put(out, " ");
     size_t start = out.page->text.length;
-    put(out, count(parameters) ? "do " : "do");
+    put(out, form_count(parameters) ? "do " : "do");
     print_list((Printer){out.page, .style = out.style}, parameters->arguments, ", ");
     print_lines(out, form_argument(function, 1), true);
     put(out, "end");
@@ -148,7 +147,8 @@ bool print_do(Printer out, const Form *form) {
 
 // `struct` and `module`
 bool print_container(Printer out, const Form *form) {
-    if (count(form) != 3 || !form_is_literal(form_argument(form, 0), LITERAL_BOOL)) return false;
+    if (form_count(form) != 3 || !form_is_literal(form_argument(form, 0), LITERAL_BOOL))
+        return false;
     bool is_set = form_argument(form, 0)->constant->bits;
     const char *keyword = is_set ? "module" : "baremodule";
     if (form_is(form, "struct")) keyword = is_set ? "mutable struct" : "struct";
@@ -159,7 +159,7 @@ bool print_container(Printer out, const Form *form) {
 
 // `abstract type` and `primitive type`
 bool print_type(Printer out, const Form *form) {
-    if (count(form) != (form_is(form, "abstract") ? 1 : 2)) return false;
+    if (form_count(form) != (form_is(form, "abstract") ? 1 : 2)) return false;
     put(out, format("%s type ", form->name));
     print_list(out, form->arguments, " ");
     put(out, " end");
@@ -169,7 +169,7 @@ bool print_type(Printer out, const Form *form) {
 bool print_keyword(Printer out, const Form *form) {
     bool is_jump = form_is(form, "break") || form_is(form, "continue");
     bool takes_one = form_is(form, "return") || form_is(form, "const");
-    if ((is_jump && count(form)) || (takes_one && count(form) != 1)) return false;
+    if ((is_jump && form_count(form)) || (takes_one && form_count(form) != 1)) return false;
     put(out, form->name);
     if (is_jump || (form_is(form, "return") && form_argument(form, 0)->kind == FORM_NOTHING))
         return true;
@@ -186,7 +186,7 @@ bool print_keyword(Printer out, const Form *form) {
 
 // Inside `:(…)` a quote would change what `$` means, so `show` spells it out.
 bool print_quote(Printer out, const Form *form) {
-    if (count(form) != 1) return false;
+    if (form_count(form) != 1) return false;
     const Form *code = form_argument(form, 0);
     out.in_index = false;
     if (code->kind == FORM_SYMBOL) {
@@ -207,7 +207,7 @@ bool print_quote(Printer out, const Form *form) {
 static bool is_path(const Form *form) {
     EACH (name, form->arguments)
         if (name->kind != FORM_SYMBOL) return false;
-    return form_is(form, ".") && count(form);
+    return form_is(form, ".") && form_count(form);
 }
 
 static bool is_imported(const Form *form) {
@@ -220,13 +220,13 @@ static void print_path(Printer out, const Form *path) {
         if (form_is_symbol(name, ".") || form_is_symbol(name, ".."))
             put(out, name->name[1] ? "(..)" : ".");
         else print_macro_name(out, name);
-        if (!form_is_symbol(name, ".") && name_index + 1 < count(path)) put(out, ".");
+        if (!form_is_symbol(name, ".") && name_index + 1 < form_count(path)) put(out, ".");
     }
     note_extent(out, path, start);
 }
 
 bool print_renaming(Printer out, const Form *form) {
-    if (count(form) != 2 || !is_imported(form)) return false;
+    if (form_count(form) != 2 || !is_imported(form)) return false;
     print_path(out, form_argument(form, 0));
     put(out, " as ");
     print_form(freely(out), form_argument(form, 1));
@@ -234,8 +234,8 @@ bool print_renaming(Printer out, const Form *form) {
 }
 
 bool print_imports(Printer out, const Form *form) {
-    bool is_selective = count(form) == 1 && form_is(form_argument(form, 0), ":") &&
-                        count(form_argument(form, 0)) > 1;
+    bool is_selective = form_count(form) == 1 && form_is(form_argument(form, 0), ":") &&
+                        form_count(form_argument(form, 0)) > 1;
     FormList items = is_selective ? form_argument(form, 0)->arguments : form->arguments;
     EACH (item, items)
         if (!is_imported(item)) return false;

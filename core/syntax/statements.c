@@ -1,15 +1,9 @@
-// Blocks, definitions, declarations and imports.
+// Blocks, definitions and declarations.
 #include "core/syntax/convert.h"
-#include "core/syntax/form.h"
 
 static bool is_string(const Ast *node) {
     return (ast_is_bare(node, AST_STRING) && !(node->flags & AST_QUOTED)) ||
            ast_is_bare(node, AST_INTERPOLATION);
-}
-
-// A name, or what interpolation may make one.
-static bool is_name(const Ast *node) {
-    return (node->kind == AST_NAME && !(node->flags & AST_DOTTED)) || node->kind == AST_DOLLAR;
 }
 
 // The `@doc text` with which a node ends, or NULL.
@@ -144,6 +138,7 @@ Ast *make_lambda(Ast *parameters, Ast *body, Span span) {
 Ast *convert_do_block(Converter *converter, const Node *block) {
     Ast *parameters = ast_new(AST_TUPLE, node_span(converter, block->children.items[0]));
     Ast *body = convert_bound_body(converter, block->children.items[1], &parameters->children);
+    EACH (item, parameters->children) parameters->children.items[item_index] = as_argument(item);
     return AST(AST_LAMBDA, node_span(converter, block), parameters, body);
 }
 
@@ -180,7 +175,7 @@ static void convert_catch(Converter *converter, const Node *block, Ast **slots) 
     AstList variables = {0};
     slots[1] = convert_bound_body(converter, block, &variables);
     EACH (variable, variables) {
-        if (variable_index || !is_name(variable))
+        if (variable_index || !ast_may_be_name(variable))
             convert_fail(converter, variable->span,
                          "expected a variable after `catch`: put `;` before a statement");
         slots[0] = variable;
@@ -215,7 +210,7 @@ static Ast *make_function(Converter *converter, AstKind kind, Ast *signature, As
     if (kind == AST_FUNCTION && is_anonymous)
         return ast_flagged(AST(AST_LAMBDA, span, as_parameters(signature, true), body),
                            AST_LONG_FORM);
-    if (body->children.count || !(is_name(signature) || signature->kind == AST_FIELD))
+    if (body->children.count || !(ast_may_be_name(signature) || signature->kind == AST_FIELD))
         convert_fail(converter, signature->span,
                      format("expected a signature such as `f(x)` after `%s`",
                             kind == AST_FUNCTION ? "function" : "macro"));
@@ -234,7 +229,7 @@ static Ast *make_struct(Ast *header, Ast *body, Span span) {
 
 static Ast *convert_module(Converter *converter, const Node *compound) {
     Ast *name = convert(converter, compound->children.items[1]);
-    if (!is_name(name)) convert_fail(converter, name->span, "expected the module's name");
+    if (!ast_may_be_name(name)) convert_fail(converter, name->span, "expected the module's name");
     Ast *body = convert_statements(converter, compound->children.items[2], 0, true);
     return ast_flagged(AST(AST_MODULE, node_span(converter, compound), name, body),
                        node_is(compound, "module") ? 0 : AST_BARE);
@@ -287,58 +282,4 @@ Ast *convert_compound(Converter *converter, const Node *compound) {
         return node_is(compound, "quote") ? AST(AST_QUOTE, span, block) : block;
     }
     }
-}
-
-// a    $a    (a)
-static Ast *convert_imported(Converter *converter, const Node *node) {
-    Ast *name = convert(converter, LAST(node->children));
-    for (size_t i = node->children.count - 1; i-- > 0;)
-        name = make_prefixed(converter, node->children.items[i], name, node->end);
-    if (name->kind == AST_SYMBOL) name->kind = AST_NAME;
-    if (!is_name(name) || name->text == intern("."))
-        convert_fail(converter, name->span, "expected a name");
-    return name;
-}
-
-// ..A.b as c
-static Ast *convert_path(Converter *converter, const Node *node) {
-    Ast *path = ast_new(AST_PATH, node_span(converter, node));
-    EACH (part, node->children) {
-        if (part->kind == RULE_IMPORTED) PUSH(path->children, convert_imported(converter, part));
-        if (part->kind == TOKEN_DOT && !path->children.count) path->bits++;
-        if (part->kind != TOKEN_AS) continue;
-        Ast *name = convert_imported(converter, LAST(node->children));
-        if (name->kind != AST_NAME)
-            return ast_form("as", path->span, AST(AST_FORM, path->span, path, name)->children);
-        path->text = name->text;
-        break;
-    }
-    return path;
-}
-
-// `export a, b`, and `public a, b`, which only tells readers what they may rely on.
-static Ast *convert_exports(Converter *converter, const Node *exports) {
-    Ast *result = ast_new(AST_EXPORT, node_span(converter, exports));
-    EACH (part, exports->children) {
-        if (part->kind == TOKEN_COLON || part->children.count > 1)
-            convert_fail(converter, node_span(converter, part),
-                         format("`%s` takes plain names", exports->token->name));
-        if (part->kind == RULE_PATH)
-            PUSH(result->children, convert_imported(converter, part->children.items[0]));
-    }
-    return node_is(exports, "export") ? result : ast_form("public", result->span, result->children);
-}
-
-Ast *convert_imports(Converter *converter, const Node *imports) {
-    if (node_is(imports, "export") || node_is(imports, "public"))
-        return convert_exports(converter, imports);
-    AstKind kind = node_is(imports, "using") ? AST_USING : AST_IMPORT;
-    Ast *result = ast_new(kind, node_span(converter, imports));
-    EACH (part, imports->children) {
-        if (part->kind == TOKEN_COLON) result->flags |= AST_SELECTIVE;
-        if (part->kind == RULE_PATH) PUSH(result->children, convert_path(converter, part));
-    }
-    EACH (path, result->children) // `import a as $b` has no node of its own
-        if (path->kind != AST_PATH) return ast_from_form(ast_to_form(result));
-    return result;
 }

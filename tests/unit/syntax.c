@@ -62,6 +62,7 @@ static const Case trees[] = {
     {"[i for i in a, j = b if c]",
      "(comprehension _ (generator i (clause c (iteration i a) (iteration j b))))"},
     {"(; a, b) = (a=1,)", "(assign (tuple (parameters a b)) (tuple (keyword a 1)))"},
+    {"a, (b = 1)", "(tuple a (keyword b 1))"},
     {"(a; b)", "(block a b)"},
     {"(x; k=1) -> x", "(lambda (tuple x (parameters (keyword k 1))) (block x))"},
     {"f(a) do x, y\n x end", "(call f (lambda (tuple x y) (block x)) a)"},
