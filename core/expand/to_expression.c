@@ -35,8 +35,8 @@ static Value *form_value(const Form *form) {
     case FORM_NOTHING: return nothing_value;
     case FORM_QUOTED: {
         const Form *inner = form_argument(form, 0);
-        return quote_node_new(inner->constant ? constant_value(inner->constant)
-                                              : form_value(inner));
+        return quote_node_new(inner->kind == FORM_CONSTANT ? constant_value(inner->constant)
+                                                           : form_value(inner));
     }
     case FORM_CONSTANT: {
         Value *value = constant_value(form->constant);

@@ -24,6 +24,12 @@ static bool is_hint(const Ast *node) {
     return is_among(node, " inbounds loopinfo public ");
 }
 
+// t.:1    a."b"
+static bool is_field_by_constant(const Ast *node) {
+    return ast_is_form(node, ".") && node->children.count == 2 &&
+           (child(node, 1)->kind == AST_LITERAL || child(node, 1)->kind == AST_STRING);
+}
+
 Term *desugar_form(const Context *context, Ast *node) {
     if (is_hint(node)) return term_nothing();
     if (ast_is_form(node, "boundscheck")) return term_constant(box_bool(true));
@@ -35,5 +41,8 @@ Term *desugar_form(const Context *context, Ast *node) {
         return then_latest_world(context, term_nothing());
     if (ast_is_form(node, "escape"))
         raise_syntax(node, "`esc` has a meaning only in a macro's result");
+    if (is_field_by_constant(node))
+        return term_call(term_base("getproperty"), desugar_items(context, node->children));
+    if (ast_is_malformed(node)) raise_syntax(node, "malformed `%s` expression", node->text);
     return desugar(context, ast_unsupported(description_of(node)));
 }

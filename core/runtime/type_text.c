@@ -35,6 +35,7 @@ static const struct {
                        "PartitionIterator ProductIterator Repeated Rest Reverse Take TakeWhile Zip "
                        "countfrom cycle drop dropwhile flatmap partition peel product repeated "
                        "take takewhile Stateful "},
+    {"Base.Meta", " ParseError "},
     {"Base.Order", " Ordering ForwardOrdering ReverseOrdering By Lt Perm "},
     {"Base.Sort", " Algorithm InsertionSortAlg QuickSortAlg MergeSortAlg "},
     {"Base.Threads", " Atomic SpinLock "},

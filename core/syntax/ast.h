@@ -129,6 +129,8 @@ struct Ast {
 };
 
 Ast *ast_new(AstKind kind, Span span);
+// Whether the node is a FORM only because its arguments do not suit its head.
+bool ast_is_malformed(const Ast *node);
 // A `$x` or an `escape` that stands among the children where only a NAME can be lowered, or NULL.
 const Ast *ast_unfilled_name(const Ast *node);
 // The node as Julia prints an expression, for `@show`, `@assert` and `@test`.

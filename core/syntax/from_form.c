@@ -2,6 +2,8 @@
 #include "core/syntax/parse.h"
 #include "core/syntax/reader.h"
 
+#include <string.h>
+
 Ast *made_from(const Form *form, Ast *node) {
     bool has_origin = node && form->origin && form->kind == FORM_COMPOUND; // as only an `Expr` has
     return has_origin ? ast_with_origin(node, form->origin) : node;
@@ -127,12 +129,22 @@ static const struct {
     {"import", read_imports},
 };
 
-static Ast *read_compound(const Form *form) {
+static Reader *reader_of(Name head) {
     for (size_t i = 0; i < COUNT(readers); i++)
-        if (form_is(form, readers[i].head)) return readers[i].read(form);
+        if (strcmp(head, readers[i].head) == 0) return readers[i].read;
+    return is_head_operator(head) ? read_head_operator : NULL;
+}
+
+bool ast_is_malformed(const Ast *node) {
+    return node->kind == AST_FORM &&
+           (reader_of(node->text) || plain_node(node->text) || node->text == intern("="));
+}
+
+static Ast *read_compound(const Form *form) {
+    Reader *read = reader_of(form->name);
+    if (read) return read(form);
     const PlainNode *plain = plain_node(form->name);
     if (plain) return read_plain(plain, form);
-    if (is_head_operator(form->name)) return read_head_operator(form);
     Operator sign = operator_named(form->name);
     return sign.precedence == PRECEDENCE_ASSIGNMENT ? read_assignment(form, sign) : NULL;
 }

@@ -159,8 +159,8 @@ void lexer_open_bracket(Lexer *lexer, Syntax kind, size_t length) {
 static bool follows_number(const Lexer *lexer) {
     if (lexer_previous(lexer) != TOKEN_CLOSE) return lexer_previous(lexer) == TOKEN_NUMBER;
     const Token *first = lexer->tokens.items, *token = &LAST(lexer->tokens);
-    if (token - first < 2 || (--token)->kind != TOKEN_NUMBER) return false;
-    token--;
+    if (token - first < 2 || token[-1].kind != TOKEN_NUMBER) return false;
+    token -= 2;
     if (token > first && token->kind == TOKEN_PREFIX && token->name == intern("-")) token--;
     return token->kind == TOKEN_OPEN_ROUND && (token == first || token[-1].name != intern("$"));
 }

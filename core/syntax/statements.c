@@ -70,7 +70,7 @@ static Ast *convert_body(Converter *converter, const Node *node) {
 static Ast *convert_bound_body(Converter *converter, const Node *block, AstList *out) {
     bool binds = block->kind == RULE_BLOCK && block->children.items[0]->kind == RULE_EXPRESSION;
     if (binds) convert_bindings(converter, block->children.items[0], out);
-    return convert_statements(converter, block, binds, false);
+    return convert_statements(converter, block, binds ? 1 : 0, false);
 }
 
 static Ast *as_block(Ast *body) {

@@ -63,7 +63,10 @@ typedef LIST(Span) SpanList;
 
 static unsigned seed;
 
-static size_t below(size_t count) { return (size_t)rand_r(&seed) % count; }
+static size_t below(size_t count) {
+    REQUIRE(count > 0);
+    return (size_t)rand_r(&seed) % count;
+}
 
 #define ONE_OF(array) (array)[below(COUNT(array))]
 #define ONE_IN(list) (list).items[below((list).count)]
