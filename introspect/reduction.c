@@ -20,6 +20,25 @@ static bool can_absorb(const Operation *reduction) {
     return answer && unbox_bool(answer);
 }
 
+static bool stays_lazy(const char *function, const Datum *first, DatumList rest) {
+    DatumList call = base_call(function, first);
+    EACH (datum, rest) PUSH(call, datum);
+    return type_is_broadcasted(datum_predict(call)->type);
+}
+
+// Whether the dot is still put off once the reduction's keywords have been computed.
+static bool waits_for_keywords(const Inspection *inspection, const Operation *materialize) {
+    const Datum *lazy = LAST(materialize->call);
+    DatumList operands = {materialize->call.items + 1, 1, 1};
+    bool waits =
+        stays_lazy(materialize->lowered->through->name, materialize->call.items[0], operands);
+    EACH (keyword, inspection->operations)
+        if (keyword->lowered && keyword->lowered->deferred == materialize->lowered &&
+            keyword->caller == materialize->caller)
+            waits = waits && stays_lazy("before_keyword", lazy, keyword->call);
+    return waits;
+}
+
 static void follow_with(Inspection *inspection, Operation *reduction, const Datum *operand) {
     LAST(reduction->call) = operand;
     reduction->instance = datum_dispatch(reduction->call);
@@ -40,7 +59,7 @@ void follow_reduction(Inspection *inspection, Operation *reduction) {
     if (!materialize) return;
     Inspection before = *inspection;
     materialize->result = datum_predict(materialize->call);
-    if (!fusion_is_off() && can_absorb(reduction)) {
+    if (!fusion_is_off() && waits_for_keywords(inspection, materialize) && can_absorb(reduction)) {
         follow_with(inspection, reduction,
                     datum_predict(base_call("unevaluated", LAST(reduction->call))));
         if (is_fused(inspection, before.stages.count)) return;

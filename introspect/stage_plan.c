@@ -31,7 +31,10 @@ void find_shapes(Stage *stage) { attempt(stage, combine_shapes, NULL); }
 // An array of that size with no room for its elements.
 static Value *hollow_array(Type *type, Shape shape) {
     Array *array = allocate(sizeof(Array) + shape.rank * sizeof(int64_t));
-    *array = (Array){.header = {type}, .data = (char *)array, .length = shape_length(shape)};
+    *array = (Array){.header = {type},
+                     .data = (char *)array,
+                     .storage = (char *)array,
+                     .length = shape_length(shape)};
     for (size_t d = 0; d < shape.rank; d++) array->size[d] = shape.size[d];
     return &array->header;
 }
@@ -42,7 +45,8 @@ static Value *stand_in(const Term *destination, Shape shape) {
     if (type_is_array(destination->type)) return hollow_array(destination->type, shape);
     if (destination->kind != TERM_BITS) return NULL;
     Value *fields[] = {hollow_array(type_array(types.uint64, 1), (Shape){1, &(int64_t){0}}),
-                       box_int(shape_length(shape)), int_tuple_new(shape.size, shape.rank)};
+                       box_int(shape_length(shape)), int_tuple_new(shape.size, shape.rank),
+                       box_bits(types.uint64, 0)};
     return struct_new(destination->type, fields, COUNT(fields));
 }
 

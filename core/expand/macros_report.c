@@ -2,8 +2,6 @@
 #include "core/expand/internal.h"
 #include "core/runtime/builtin.h"
 
-#include <gc.h>
-
 static Ast *text_of(const Ast *node) { return ast_string(ast_unparse(node)); }
 
 static Ast *place_of(const Ast *call) {
@@ -162,13 +160,14 @@ static Ast *expand_inferred(Ast *call, Module *module) {
     return base_call("check_inferred", ast_join(ASTS(allowed), arguments));
 }
 
-static Value *allocated_bytes(Value **arguments, size_t count) {
-    (void)arguments, (void)count;
-    return box_int((int64_t)GC_get_total_bytes());
+// With an argument, it puts the count back to that.
+BUILTIN(allocated_bytes) {
+    if (count) program_bytes = (uint64_t)expect_int(arguments[0]);
+    return box_int((int64_t)program_bytes);
 }
 
 void define_reporting_macros(void) {
-    static const BuiltinSpec counter = {"allocated_bytes", allocated_bytes, 0, 0,
+    static const BuiltinSpec counter = {"allocated_bytes", allocated_bytes, 0, 1,
                                         BUILTIN_EFFECTFUL};
     builtins_define(&counter, 1);
     static const struct {

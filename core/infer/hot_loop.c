@@ -131,9 +131,9 @@ static HotRun *compile_version(HotLoop *loop, const Frame *frame, Type *inputs) 
 }
 
 static Value *vector_over(Value **items, size_t count) {
-    Array *vector = array_new(type_array(types.any, 1), &(int64_t){0});
-    vector->data = (char *)items;
-    vector->length = vector->size[0] = (int64_t)count;
+    Array *vector = allocate(sizeof(Array) + sizeof(int64_t));
+    *vector = (Array){{type_array(types.any, 1)}, (char *)items, .length = (int64_t)count};
+    vector->size[0] = vector->length;
     return &vector->header;
 }
 

@@ -22,6 +22,7 @@ struct Inferred {
 };
 
 size_t typed_cost(const IrFunction *typed);
+bool typed_is_pure(const IrFunction *typed);
 
 const Inferred *infer_instance(Instance *instance);
 // Arguments that are not exact give Any.

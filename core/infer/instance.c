@@ -95,6 +95,12 @@ size_t typed_cost(const IrFunction *typed) {
     return inferred.cost;
 }
 
+bool typed_is_pure(const IrFunction *typed) {
+    Inferred inferred = {.is_pure = true};
+    measure(&inferred, typed->body);
+    return inferred.is_pure;
+}
+
 static void drop_tentative(size_t kept) {
     while (tentative.count > kept) tentative.items[--tentative.count]->inferred = NULL;
 }

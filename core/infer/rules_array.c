@@ -16,11 +16,16 @@ RULE(rule_array_length) {
     return is_array(arguments[0]) ? extent(inference, arguments[0], 0) : NULL;
 }
 
-RULE(rule_array_id) {
-    return is_array(arguments[0])
-               ? EMIT(&inference->builder, IR_ADDRESS, types.uint64, arguments[0])
-               : NULL;
+static Instruction *address(Inference *inference, Instruction *array, size_t field) {
+    if (!is_array(array)) return NULL;
+    Instruction *instruction = EMIT(&inference->builder, IR_ADDRESS, types.uint64, array);
+    instruction->index = field;
+    return instruction;
 }
+
+RULE(rule_array_id) { return address(inference, arguments[0], offsetof(Array, storage)); }
+
+RULE(rule_array_start) { return address(inference, arguments[0], offsetof(Array, data)); }
 
 RULE(rule_array_size) {
     if (!is_array(arguments[0])) return NULL;
@@ -99,6 +104,8 @@ void define_array_rules(void) {
         {"array_copy!", rule_gives_first, NULL},
         {"array_resize!", rule_gives_first, NULL},
         {"array_isassigned", NULL, &types.boolean},
+        {"array_shift!", rule_gives_first, NULL},
+        {"array_start", rule_array_start, &types.uint64},
         {"array_id", rule_array_id, &types.uint64},
         {"string_length", rule_string_length, &types.int64},
         {"string_byte", rule_string_byte, &types.uint8},

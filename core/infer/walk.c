@@ -113,7 +113,17 @@ static Instruction *walk_global(Inference *inference, Binding *binding) {
     return settle(inference, global);
 }
 
+static void settle_deferred(Inference *inference, const Instruction *call) {
+    Instruction **deferred = &inference->activation->values[call->deferred->id];
+    InstructionList operands = {0};
+    PUSH(operands, base_constant("before_keyword"));
+    PUSH(operands, *deferred);
+    for (size_t i = 0; i < call->operands.count; i++) PUSH(operands, operand(inference, call, i));
+    *deferred = infer_call(inference, operands.items, operands.count);
+}
+
 static Instruction *walk_call(Inference *inference, const Instruction *call) {
+    if (call->deferred) settle_deferred(inference, call);
     InstructionList operands = {0};
     if (call->through) PUSH(operands, ir_constant(binding_get(call->through)));
     for (size_t i = 0; i < call->operands.count; i++) PUSH(operands, operand(inference, call, i));

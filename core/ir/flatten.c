@@ -235,7 +235,7 @@ static InstructionList flatten_plain(Flattener *flattener, const Instruction *in
     case IR_NEW: return flatten_new(flattener, instruction);
     case IR_FIELD: return flatten_field(flattener, instruction);
     case IR_ADDRESS:
-        return one(load_header(flattener, instruction, types.uint64, offsetof(Array, data)));
+        return one(load_header(flattener, instruction, types.uint64, instruction->index));
     case IR_EXTENT: return flatten_extent(flattener, instruction);
     case IR_ELEMENT:
         return checked_load(flattener, instruction, element_place(flattener, instruction));

@@ -53,7 +53,7 @@
     X(ELEMENT, "element", READS)      /* array or string, index from 0 */                                    \
     X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
-    X(ADDRESS, "address", READS)      /* array: where its data lies, as a UInt64 */                \
+    X(ADDRESS, "address", READS)      /* array: the pointer at offset `index`, as a UInt64 */      \
     /* Typed and flat. */                                                                          \
     X(PRIMITIVE, "primitive", PURE) /* operands...; primitive */                                   \
     X(SELECT, "select", PURE)       /* condition, then, else */                                    \
@@ -152,6 +152,9 @@ struct Instruction {
         struct {              // of a CALL
             Value *site;      // given to the Broadcasted that the call returns; see site.h
             Binding *through; // a function that is given the callee and its arguments, or NULL
+            // A call whose value is a dot that has been put off, and that may have to run before
+            // this one. That value is replaced by `before_keyword(value, callee, arguments...)`.
+            const Instruction *deferred;
             Instance *cached; // the interpreter's last dispatch here
         };
         struct HotLoop *hot; // of a lowered LOOP

@@ -47,7 +47,7 @@ static Instruction *length_of(const DirectCall *call, uint32_t dimensions) {
 }
 
 static Instruction *data_of(const DirectCall *call, size_t position) {
-    return INFER_CALL(call->operands.inference, base_constant("array_id"),
+    return INFER_CALL(call->operands.inference, base_constant("array_start"),
                       call->locations[position].data);
 }
 
@@ -172,13 +172,15 @@ static void demand_steps(const DirectCall *call, Instruction **fits, size_t posi
     }
 }
 
-// Between two arrays of one size, shared data is the same elements, which need no copy.
-static bool may_overlap(const DirectCall *call, const Term *term) {
+// Two arrays of one size that start at one address have the same elements, which need no copy.
+static void demand_no_overlap(const DirectCall *call, Instruction **fits, const Term *term) {
     const Plan *plan = call->kernel->plan;
-    const uint8_t *steps = plan->operands[term->position].steps;
-    return term->kind == TERM_STRIDED && !plan->reduction &&
-           (!type_is_array(term->type) || !type_is_array(plan->destination->type) ||
-            memcmp(steps, plan->operands[plan->count].steps, MAXIMUM_RANK) != 0);
+    if (term->kind != TERM_STRIDED || plan->reduction) return;
+    bool is_alike = type_is_array(term->type) && type_is_array(plan->destination->type) &&
+                    memcmp(plan->operands[term->position].steps, plan->operands[plan->count].steps,
+                           MAXIMUM_RANK) == 0;
+    demand(call, fits, is_alike ? "are_apart_or_aligned" : "are_apart",
+           call->locations[term->position].data, call->locations[plan->count].data);
 }
 
 // Only a vector can have shrunk under a view of it.
@@ -206,8 +208,7 @@ static Instruction *fits_plan(const DirectCall *call) {
         if (call->sizes[i]) demand_data(call, &fits, i);
     EACH (term, call->operands.tree->terms) {
         if (term->kind != TERM_CALL) demand_steps(call, &fits, term_index);
-        if (may_overlap(call, term))
-            demand(call, &fits, "!==", data_of(call, term_index), data_of(call, plan->count));
+        demand_no_overlap(call, &fits, term);
     }
     return fits;
 }

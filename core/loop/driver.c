@@ -63,7 +63,7 @@ static void run_job(Job *job) {
     Kernel *kernel = kernel_to_run(job);
     if (!kernel || !kernel->nest) {
         driver_counts.interpreted++;
-        evaluate_elements(job, 0, job->length);
+        evaluate_job(job);
         return;
     }
     driver_counts.compiled++;
@@ -129,6 +129,13 @@ BUILTIN(builtin_broadcast_eltype) {
     return &tree_element_type(tree_of(expect_type(arguments[0])))->header;
 }
 
+// Whether its elements only read and compute.
+BUILTIN(builtin_broadcast_is_pure) {
+    Tree *tree = tree_of(expect_type(arguments[0]));
+    tree_element_type(tree);
+    return box_bool(tree->is_pure);
+}
+
 BUILTIN(builtin_distinct_types) {
     const Array *array = expect_array(arguments[0]);
     const Layout *layout = layout_of(array_element_type(array));
@@ -157,6 +164,7 @@ void define_broadcast_builtins(void) {
         {"broadcast_check", builtin_broadcast_check, 2, 2, BUILTIN_EFFECTFUL},
         {"broadcast_rank", builtin_broadcast_rank, 1, 1, BUILTIN_PURE},
         {"broadcast_eltype", builtin_broadcast_eltype, 1, 1, BUILTIN_PURE},
+        {"broadcast_is_pure", builtin_broadcast_is_pure, 1, 1, BUILTIN_PURE},
         {"distinct_types", builtin_distinct_types, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

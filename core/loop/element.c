@@ -65,8 +65,10 @@ static Instruction *infer_term(Inference *inference, Element *element, Term *ter
     enter(inference, term->position);
     if (plan->is_literal) value = ir_constant(box_bits(term->type, plan->literal));
     if (plan->kind == TERM_CALL) value = infer_call_term(inference, element, term);
+    // An operand that lies in memory is indexed only where the code may have resized it.
+    const char *reader = term->kind == TERM_STRIDED ? "getindex" : "operand_element";
     if (plan->kind == TERM_INDEXED)
-        value = call_with_indices(inference, element, "operand_element", term->position, NULL);
+        value = call_with_indices(inference, element, reader, term->position, NULL);
     if (!element->plan->destination && !term->element) term->element = value->type;
     return value;
 }
@@ -98,7 +100,9 @@ static Instruction *element_body(Inference *inference, void *context) {
         value = INFER_CALL(inference, ir_constant(plan->reduction),
                            element->parameters.items[plan->count], value);
     if (!is_in_memory(&plan->operands[plan->count])) {
-        call_with_indices(inference, element, "setindex!", plan->count, value);
+        bool has_bits = plan->destination->kind == TERM_BITS && !plan->reduction;
+        call_with_indices(inference, element, has_bits ? "store_by_words!" : "setindex!",
+                          plan->count, value);
         return ir_constant(nothing_value);
     }
     return INFER_CALL(inference, base_constant("stored_element"),
@@ -123,5 +127,6 @@ static Type *widen_singletons(Type *type) {
 Type *tree_element_type(Tree *tree) {
     if (tree->element) return tree->element;
     const IrFunction *function = element_function(tree, plan_for_types(tree, NULL, NULL), NULL);
+    tree->is_pure = function && typed_is_pure(function);
     return tree->element = function ? widen_singletons(function->result_types.items[0]) : types.any;
 }

@@ -13,6 +13,7 @@ typedef struct {
     Value *stored;               // the element on its way into the destination, or NULL
     Span cause;                  // where the error was raised
     Instance *store_cache;
+    bool is_whole; // no kernel has had a part in it
 } Evaluation;
 
 static Evaluation *evaluation_at(const Job *job, int64_t element) {
@@ -95,7 +96,9 @@ static void store(Evaluation *evaluation, Value *item) {
             item = expect_type_of(CALL_BASE("convert", &element->header, item), element);
         array_set(destination->data, offset_in(evaluation, destination), item);
     } else {
-        call_with_indices(evaluation, "setindex!", destination, item, &evaluation->store_cache);
+        bool by_words = destination->term->kind == TERM_BITS && evaluation->is_whole;
+        call_with_indices(evaluation, by_words ? "store_by_words!" : "setindex!", destination, item,
+                          &evaluation->store_cache);
     }
     evaluation->stored = NULL;
     if (tracing.level)
@@ -174,8 +177,7 @@ static void evaluate_run(Evaluation *evaluation, int64_t count) {
     }
 }
 
-void evaluate_elements(const Job *job, int64_t first, int64_t count) {
-    Evaluation *evaluation = evaluation_at(job, first);
+static void evaluate_from(const Job *job, Evaluation *evaluation, int64_t count) {
     Cursor outer = current_element;
     current_element = (Cursor){.job = job, .index = evaluation->index};
     Handler handler;
@@ -186,4 +188,14 @@ void evaluate_elements(const Job *job, int64_t first, int64_t count) {
     evaluate_run(evaluation, count);
     handler_pop(&handler);
     current_element = outer;
+}
+
+void evaluate_elements(const Job *job, int64_t first, int64_t count) {
+    evaluate_from(job, evaluation_at(job, first), count);
+}
+
+void evaluate_job(const Job *job) {
+    Evaluation *evaluation = evaluation_at(job, 0);
+    evaluation->is_whole = true;
+    evaluate_from(job, evaluation, job->length);
 }

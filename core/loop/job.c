@@ -64,11 +64,12 @@ bool operands_coincide(const Operand *left, const Operand *right) {
 }
 
 static bool ranges_meet(const Operand *left, const Operand *right) {
-    if (left->data->data != right->data->data) return false;
+    if (left->data->storage != right->data->storage) return false;
     int64_t left_low, left_high, right_low, right_high;
     reach(left, &left_low, &left_high);
     reach(right, &right_low, &right_high);
-    return left_low <= right_high && right_low <= left_high;
+    return array_address(left->data, left_low) <= array_address(right->data, right_high) &&
+           array_address(right->data, right_low) <= array_address(left->data, left_high);
 }
 
 static bool overlaps(const Operand *destination, const Operand *operand) {
@@ -131,10 +132,14 @@ void job_copy_overlaps(Job *job) {
 }
 
 typedef struct {
-    LIST(const char *) targets; // the data of the destination's arrays
+    LIST(const char *) targets; // the storage of the destination's arrays
     size_t budget;
     bool is_collecting;
 } Search;
+
+bool may_hold_arrays(Type *type) {
+    return layout_of(type)->witness >= 0 && type != types.string && type != types.symbol;
+}
 
 // Gives up, and says yes, on a large graph of objects.
 static bool search(Search *state, Value *value) {
@@ -143,11 +148,11 @@ static bool search(Search *state, Value *value) {
     state->budget--;
     if (type_is_array(value->type)) {
         const Array *array = (Array *)value;
-        if (state->is_collecting) PUSH(state->targets, array->data);
+        if (state->is_collecting) PUSH(state->targets, array->storage);
         EACH (target, state->targets)
-            if (!state->is_collecting && target == array->data) return true;
+            if (!state->is_collecting && target == array->storage) return true;
         Type *element = array_element_type(array);
-        for (int64_t i = 0; layout_of(element)->witness >= 0 && i < array->length; i++)
+        for (int64_t i = 0; may_hold_arrays(element) && i < array->length; i++)
             if (search(state, layout_load(element, array_address(array, i)))) return true;
     } else if (layout_of(value->type)->data_has_pointers) {
         for (size_t i = 0; i < field_count(value); i++)
@@ -160,7 +165,7 @@ bool job_destination_is_reachable(const Job *job, Value *value) {
     enum { LARGEST_SEARCH = 1000 };
     const Operand *destination = job_destination(job);
     Search state = {.budget = LARGEST_SEARCH, .is_collecting = !destination->data};
-    if (destination->data) PUSH(state.targets, destination->data->data);
+    if (destination->data) PUSH(state.targets, destination->data->storage);
     else if (search(&state, destination->value)) return true;
     state.is_collecting = false;
     return search(&state, value);

@@ -35,5 +35,6 @@ Operand operand_of(Value *destination);
 void job_copy_overlaps(Job *job);
 // Whether two strided operands name the same elements in the same order.
 bool operands_coincide(const Operand *left, const Operand *right);
+bool may_hold_arrays(Type *type);
 // Whether code that holds `value` can read the destination's memory.
 bool job_destination_is_reachable(const Job *job, Value *value);

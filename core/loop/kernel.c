@@ -38,24 +38,30 @@ Kernel *kernel_for_plan(Tree *tree, const Plan *plan) {
 static bool may_read_destination(const Kernel *kernel, const Job *job) {
     EACH (constant, kernel->constants)
         if (job_destination_is_reachable(job, constant)) return true;
-    for (size_t i = 0; i < job->count; i++)
-        if (!is_in_memory(&kernel->plan->operands[i]) &&
-            job_destination_is_reachable(job, job->operands[i].value))
-            return true;
+    for (size_t i = 0; i < job->count; i++) {
+        const Operand *operand = &job->operands[i];
+        // The job has dealt with an overlap of the memory itself, but not of what that points to.
+        bool is_plain =
+            is_in_memory(&kernel->plan->operands[i]) && !may_hold_arrays(operand->term->element);
+        if (!is_plain && job_destination_is_reachable(job, operand->value)) return true;
+    }
     return false;
 }
 
-static bool needs_order(const Kernel *kernel, const Job *job) {
-    if (!kernel->nest || kernel->plan->is_in_order) return false;
-    if (!kernel->nest->raises)
-        return kernel->nest->reads_arrays && may_read_destination(kernel, job);
-    return plan_has_bits(kernel->plan);
+static Caution caution_for(const Kernel *kernel, const Job *job) {
+    const Nest *nest = kernel->nest;
+    if (!nest) return CAUTION_NONE;
+    if (nest->changes_arrays && !job->reduction) return CAUTION_BY_INDEX;
+    if (kernel->plan->is_in_order) return CAUTION_NONE;
+    bool needs_order = nest->raises ? plan_has_bits(kernel->plan)
+                                    : nest->reads_arrays && may_read_destination(kernel, job);
+    return needs_order ? CAUTION_IN_ORDER : CAUTION_NONE;
 }
 
 Kernel *kernel_for_job(const Job *job) {
-    Kernel *kernel = kernel_for_plan(job->expression.tree, plan_for_job(job, false));
-    return needs_order(kernel, job) ? kernel_for_plan(job->expression.tree, plan_for_job(job, true))
-                                    : kernel;
+    Kernel *kernel = kernel_for_plan(job->expression.tree, plan_for_job(job, CAUTION_NONE));
+    Caution caution = caution_for(kernel, job);
+    return caution ? kernel_for_plan(job->expression.tree, plan_for_job(job, caution)) : kernel;
 }
 
 int64_t kernels_compiled;

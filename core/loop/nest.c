@@ -4,11 +4,20 @@
 #include "core/ir/leaves.h"
 #include "core/ir/passes.h"
 
+static bool may_change_an_array(const Nest *nest, const Instruction *instruction) {
+    if (instruction->op != IR_STORE) return ir_effects(instruction) & EFFECT_WRITES;
+    const Origin *origin = instruction->origin;
+    while (origin && origin->caller) origin = origin->caller;
+    bool is_result = origin && origin->node == (int)nest->plan->count + 1;
+    return instruction->access->region == REGION_ELEMENT && !is_result;
+}
+
 static void note_properties(Instruction *instruction, void *context) {
     Nest *nest = context;
     nest->can_fail |= instruction->op == IR_CHECK;
     nest->reads_arrays |=
         instruction->op == IR_LOAD && instruction->access->region == REGION_ELEMENT;
+    nest->changes_arrays |= may_change_an_array(nest, instruction);
     nest->raises |= instruction->op != IR_CHECK && instruction->op != IR_POLL &&
                     (ir_effects(instruction) & ~EFFECT_READS);
 }

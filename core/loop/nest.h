@@ -38,10 +38,11 @@ typedef struct {
     IrFunction *typed;   // the element function
     IrFunction *element; // the same, flat and with its exits structured
     bool raises;
-    bool can_fail;      // it has a check
-    bool reads_arrays;  // other than its operands in memory
-    bool is_rearranged; // by its wishes, so a status says only that some element has failed
-    LIST(Loop) loops;   // innermost first
+    bool can_fail;       // it has a check
+    bool reads_arrays;   // other than its operands in memory
+    bool changes_arrays; // it may store into an operand, or resize one
+    bool is_rearranged;  // by its wishes, so a status says only that some element has failed
+    LIST(Loop) loops;    // innermost first
 
     IrFunction *function; // read it with `nest_function`
     LIST(Argument) arguments;

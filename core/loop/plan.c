@@ -119,19 +119,23 @@ static bool repeats_elements(const Job *job) {
     return false;
 }
 
-Plan *plan_for_job(const Job *job, bool is_in_order) {
+Plan *plan_for_job(const Job *job, Caution caution) {
     Plan *plan = plan_new(job->expression.tree, job_destination(job)->term, job->reduction);
     plan->has_accumulators = job->has_accumulators;
     plan->wishes = current_wishes;
     plan->trace_level = tracing.level >= TRACE_STORES ? (uint8_t)tracing.level : 0;
     plan->dimensions = looped_dimensions(job->shape);
-    plan->is_in_order = is_in_order || repeats_elements(job);
+    plan->is_in_order = caution || repeats_elements(job);
     for (uint32_t i = 0; i <= plan->count; i++) {
         const Operand *operand = &job->operands[i];
         OperandPlan *own = &plan->operands[i];
         if (own->kind == TERM_CALL) continue;
         // The driver may unpack bits a box at a time, which code that looks at them would notice.
         if (own->kind == TERM_BITS && plan->is_in_order) own->kind = TERM_INDEXED;
+        // Nothing else can reach the copy of an operand that overlaps.
+        if (own->kind == TERM_STRIDED && caution == CAUTION_BY_INDEX && !operand->overlaps &&
+            operand->value->type == operand->term->type)
+            own->kind = TERM_INDEXED;
         plan_steps(own, operand, job, plan->dimensions);
         if (i == plan->count) continue;
         if (is_in_memory(own)) own->source = source_of(job, plan, i);

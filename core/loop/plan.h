@@ -35,8 +35,13 @@ typedef struct Plan {
     OperandPlan operands[]; // by position, and then the destination
 } Plan;
 
-// `is_in_order` forces one element at a time.
-Plan *plan_for_job(const Job *job, bool is_in_order);
+typedef enum {
+    CAUTION_NONE,
+    CAUTION_IN_ORDER, // one element at a time
+    CAUTION_BY_INDEX, // and each is found through its array at the moment when it is needed
+} Caution;
+
+Plan *plan_for_job(const Job *job, Caution caution);
 // The plan that types alone imply: only missing dimensions stretch, and no two operands coincide.
 // A `reduction`, which may be NULL, is of each element with the destination's.
 // `plan_accumulate` turns that into a reduction of them all, in a ring of accumulators or else in

@@ -33,6 +33,7 @@ typedef struct {
     Type *type;
     LIST(Term *) terms;
     Type *element; // set by `tree_element_type`
+    bool is_pure;  // the same
     uint64_t heat;
     Table kernels;
     const struct Plan *latest_plan; // of a job that stored its elements, or NULL

@@ -87,8 +87,8 @@ Term *call_with_keywords(const Context *context, Term *callee, TermList argument
     if (!keywords.count) return call_at(site, callee, arguments);
     TermList steps = {0};
     Variable *function = hold(&steps, callee);
-    TermList held = hold_arguments(&steps, arguments);
     Variable *names = hold(&steps, named_tuple(context, keywords));
+    TermList held = hold_arguments(&steps, arguments);
     Term *call =
         call_at(site, term_base("kwcall"),
                 term_join(TERMS(term_use(names), term_use(function)), use_arguments(held)));
@@ -97,6 +97,48 @@ Term *call_with_keywords(const Context *context, Term *callee, TermList argument
     Term *is_empty = BUILTIN_TERM("===", BUILTIN_TERM("nfields", term_use(names)), term_int(0));
     Term *plain = call_at(site, term_use(function), use_arguments(held));
     return finish(&steps, TERM(TERM_IF, is_empty, plain, call));
+}
+
+// Julia takes `x`, `x.name` and even `f.(x)` to have no effect, and reads them after the keywords.
+static bool is_read_late(const Ast *argument) {
+    if (argument->kind == AST_SPLAT) return is_read_late(child(argument, 0));
+    bool has_dot = argument->kind == AST_FIELD ||
+                   (argument->kind == AST_CALL &&
+                    (argument->flags & (AST_DOTTED | AST_OPERATOR | AST_IMPLIED)) == AST_DOTTED);
+    return (has_dot ? child(argument, 0) : argument)->kind == AST_NAME;
+}
+
+static bool precedes_an_effect(AstList items, size_t position) {
+    for (size_t i = position + 1; i < items.count; i++) {
+        const Ast *item = items.items[i];
+        if (item->kind != AST_KEYWORD && item->kind != AST_PARAMETERS && !is_read_late(item))
+            return true;
+    }
+    return false;
+}
+
+// k = value => k = name, where the name has been given the value
+static Ast *hold_keyword(const Context *context, TermList *steps, const Ast *keyword) {
+    Ast *name = ast_name(hidden_name()), *held = ast_copy(keyword);
+    bind_locals(context, steps, name, hold(steps, desugar(context, child(keyword, 1))));
+    held->children.items[1] = name;
+    return held;
+}
+
+static Term *desugar_keyword_call(const Context *context, Ast *node) {
+    TermList steps = {0}, operands = {0};
+    Variable *callee = hold(&steps, desugar(context, child(node, 0)));
+    AstList items = children_from(node, 1);
+    EACH (item, items) {
+        if (item->kind == AST_KEYWORD && precedes_an_effect(items, item_index))
+            items.items[item_index] = hold_keyword(context, &steps, item);
+        if (item->kind == AST_KEYWORD || item->kind == AST_PARAMETERS) continue;
+        TermList operand = TERMS(desugar_item(context, item));
+        if (!is_read_late(item)) operand = hold_arguments(&steps, operand);
+        PUSH(operands, operand.items[0]);
+    }
+    return finish(&steps, call_with_keywords(context, term_use(callee), operands,
+                                             split_arguments(items).keywords, NULL));
 }
 
 // new{T}(a, b) => new_struct(S{T}, a, b), with each value converted to its field's type
@@ -160,9 +202,9 @@ Term *desugar_call(const Context *context, Ast *node) {
     if (is_literal_power(callee, children_from(node, 1)))
         return BASE_TERM("literal_pow", desugar(context, callee), desugar(context, child(node, 1)),
                          term_val(box_int((int64_t)child(node, 2)->bits)));
-    Term *call = call_with_keywords(context, desugar(context, callee),
-                                    call_operands(context, callee, arguments.positional),
-                                    arguments.keywords, NULL);
+    if (arguments.keywords.count) return desugar_keyword_call(context, node);
+    Term *call =
+        term_call(desugar(context, callee), call_operands(context, callee, arguments.positional));
     // As in Julia, the rest of a top-level statement sees what `include` has defined.
     bool is_include = ast_is_name(callee->kind == AST_FIELD ? child(callee, 1) : callee, "include");
     return is_include ? then_latest_world(context, call) : call;

@@ -44,6 +44,7 @@ bool is_literal_power(const Ast *callee, AstList arguments);
 // At the top level, what follows `value` runs in the latest world.
 Term *then_latest_world(const Context *context, Term *value);
 Term *desugar_call(const Context *context, Ast *node);
+// The keywords are evaluated before the arguments.
 Term *call_with_keywords(const Context *context, Term *callee, TermList arguments, AstList keywords,
                          Site *site);
 Term *desugar_tuple(const Context *context, Ast *node);

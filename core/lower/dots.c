@@ -90,10 +90,12 @@ static Term *lazy_call(const Context *context, Ast *node, Site *site) {
     }
     TermList operands = lazy_operands(context, arguments.positional, site);
     if (!arguments.keywords.count) return broadcasted(site, function, operands);
-    Term *call = call_with_keywords(context, term_base("broadcasted_kwsyntax"),
-                                    term_join(TERMS(function), operands), arguments.keywords, site);
+    TermList steps = {0};
+    TermList held = hold_arguments(&steps, term_join(TERMS(function), operands));
+    Term *call = call_with_keywords(context, term_base("broadcasted_kwsyntax"), held,
+                                    arguments.keywords, site);
     call->span = node->span;
-    return call;
+    return finish(&steps, call);
 }
 
 static Site *binary_site(Span left, Span operation, Span right) {

@@ -1,7 +1,8 @@
 // Marks a `materialize` whose only use is the reduction that follows, as in `sum(x .* y)`.
 //
 // The IR reads the same. The marked calls go through two functions of the prelude, which skip the
-// temporary array when every method on the way is the prelude's own.
+// temporary array when every method on the way is the prelude's own. Before each call that computes
+// a keyword, a third makes the array after all, unless that call can have no effect.
 #include "core/lower/fusion.h"
 
 static bool is_global(const Instruction *value, const char *name) {
@@ -18,27 +19,35 @@ static bool names_reduction(const Instruction *callee) {
                                              "all", "mean", NULL});
 }
 
-// As in `dims = 1:ndims(A)` and `init = -Inf`, unless the module has its own function of the name.
-static bool computes_keyword(const Instruction *callee) {
-    return is_among(callee,
-                    (const char *[]){"+", "-", "*", ":", "zero", "one", "typemin", "typemax",
-                                     "ndims", "eltype", "Float32", "Float64", NULL}) &&
-           (callee->binding->module == base_module || !callee->binding->value);
-}
-
 static bool calls_base(const Instruction *call, const char *name) {
     return call->op == IR_CALL && is_global(call->operands.items[0], name) &&
            call->operands.items[0]->binding->module == base_module;
 }
 
-// What gathers keywords, between the two calls, changes no array.
-static bool is_harmless(const Instruction *instruction) {
-    if (instruction->op == IR_GET || instruction->op == IR_GLOBAL || instruction->op == IR_STATIC)
-        return true;
-    if (instruction->op != IR_CALL) return false;
-    const Instruction *callee = instruction->operands.items[0];
-    return calls_base(instruction, "named_tuple") || computes_keyword(callee) ||
+static bool gathers_keywords(const Instruction *call) {
+    const Instruction *callee = call->operands.items[0];
+    return calls_base(call, "named_tuple") ||
            (callee->op == IR_CONSTANT && callee->constant == base_value("tuple"));
+}
+
+static bool is_straight(const Instruction *instruction) {
+    IrOp op = instruction->op;
+    return op == IR_GET || op == IR_GLOBAL || op == IR_STATIC || op == IR_CALL;
+}
+
+static Binding *in_base(const char *name) { return module_binding(base_module, intern(name)); }
+
+// `between` computes the keywords, which come after the dot and might notice or change it.
+static void mark(Instruction *materialize, InstructionList between, Instruction *reduction) {
+    bool can_notice = false;
+    EACH (step, between) {
+        can_notice |= step->op == IR_GLOBAL && step->binding->module != base_module;
+        if (step->op != IR_CALL || gathers_keywords(step)) continue;
+        step->deferred = materialize;
+        can_notice = true;
+    }
+    materialize->through = in_base(can_notice ? "defer_if_pure" : "defer_call");
+    reduction->through = in_base("reduce_deferred");
 }
 
 static void count_uses(Instruction *instruction, void *uses) {
@@ -48,18 +57,21 @@ static void count_uses(Instruction *instruction, void *uses) {
 
 static void mark_block(const Block *block, const uint32_t *uses) {
     Instruction *pending = NULL;
+    InstructionList between = {0};
     EACH (instruction, block->instructions) {
         for (size_t i = 0; i < 2 && instruction->blocks[i]; i++)
             mark_block(instruction->blocks[i], uses);
         if (pending && instruction->op == IR_CALL && LAST(instruction->operands) == pending &&
-            names_reduction(
-                instruction->operands.items[calls_base(instruction, "kwcall") ? 2 : 0])) {
-            pending->through = module_binding(base_module, intern("defer_call"));
-            instruction->through = module_binding(base_module, intern("reduce_deferred"));
-        }
-        if (calls_base(instruction, "materialize") && uses[instruction->id] == 1)
+            names_reduction(instruction->operands.items[calls_base(instruction, "kwcall") ? 2 : 0]))
+            mark(pending, between, instruction);
+        if (calls_base(instruction, "materialize") && uses[instruction->id] == 1) {
             pending = instruction;
-        else if (pending && !is_harmless(instruction)) pending = NULL;
+            between.count = 0;
+        } else if (is_straight(instruction) && !instruction->through) {
+            PUSH(between, instruction);
+        } else {
+            pending = NULL;
+        }
     }
 }
 

@@ -144,7 +144,7 @@ function fill!(A::AbstractArray, x)
             A[i] = x
         end
     else
-        cell = new_array(eltype(A), ())
+        cell = scratch_array(eltype(A), ())
         cell[1] = x
         strided_copy!(size(A), layout..., cell, 0, tuple_map(_ -> 0, size(A)))
     end

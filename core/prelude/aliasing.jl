@@ -6,6 +6,10 @@ dataids(A::Array) = (array_id(A),)
 dataids(::AbstractRange) = ()
 dataids(x) = ()
 
+# What a compiled method asks before it calls a kernel without the driver.
+@inline are_apart(A::Array, B::Array) = array_id(A) !== array_id(B)
+@inline are_apart_or_aligned(A::Array, B::Array) = are_apart(A, B) | (array_start(A) === array_start(B))
+
 mightalias(A, B) = A isa AbstractArray && B isa AbstractArray && shares_storage(A, B)
 function mightalias(A::SubArray, B::SubArray)
     shares_storage(A, B) || return false

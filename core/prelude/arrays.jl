@@ -36,6 +36,15 @@ const undef = UndefInitializer()
 
 new_array(::Type{T}, dims::Tuple) where {T} = array_new(Array{T,nfields(dims)}, dims)
 
+# Room that the library needs while it works, and that `@allocated` does not count.
+scratch_array(::Type{T}, dims::Tuple) where {T} = array_new(Array{T,nfields(dims)}, dims, true)
+function as_scratch(make)
+    counted = allocated_bytes()
+    made = make()
+    allocated_bytes(counted)
+    made
+end
+
 # A new array whose elements the user may read before setting them.
 unset_array(::Type{T}, dims::Tuple) where {T} = unset_from!(new_array(T, dims), 1)
 

@@ -7,7 +7,8 @@ mutable struct BitArray{N} <: AbstractArray{Bool,N}
     chunks::Vector{UInt64}
     len::Int
     dims::NTuple{N,Int}
-    BitArray{N}(chunks::Vector{UInt64}, len::Int, dims::Tuple) where {N} = new{N}(chunks, len, dims)
+    pending::UInt64 # the word that `store_by_words!` is filling
+    BitArray{N}(chunks::Vector{UInt64}, len::Int, dims::Tuple) where {N} = new{N}(chunks, len, dims, 0)
 end
 
 "`BitVector` is `BitArray{1}`."
@@ -64,6 +65,16 @@ function setindex!(B::BitArray, x, i::Int)
     in_bounds(i, B.len) || throw(BoundsError(B, (i,)))
     chunk = B.chunks[chunk_of(i)]
     B.chunks[chunk_of(i)] = ifelse(convert(Bool, x), chunk | bit_of(i), chunk & ~bit_of(i))
+    B
+end
+
+# A dot stores every element in order. As in Julia, code that reads the array meanwhile sees them
+# 64 at a time.
+function store_by_words!(B::BitArray, x, I::Int...)
+    i = linear_position(B.dims, I)
+    in_bounds(i, B.len) || throw(BoundsError(B, I))
+    B.pending = ifelse(i & 63 == 1, zero(UInt64), B.pending) | ifelse(convert(Bool, x), bit_of(i), zero(UInt64))
+    (i & 63 == 0 || i == B.len) && (B.chunks[chunk_of(i)] = B.pending)
     B
 end
 

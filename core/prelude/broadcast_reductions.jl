@@ -19,6 +19,18 @@ evaluated(A::Unevaluated) = copy(A.lazy)
 # Lowering sends `sum(materialize(lazy))` through these two.
 defer_call(materialize, lazy) = lazy
 
+# Keywords are computed after the dot, so it waits for them only if neither can tell.
+@inline defer_if_pure(materialize, lazy) =
+    is_default_dot(lazy) && broadcast_is_pure(typeof(lazy)) ? lazy : materialize(lazy)
+@inline before_keyword(lazy, f, args...) =
+    !(lazy isa Broadcasted) || is_inert(f, args) ? lazy : materialize(lazy)
+
+const Inert = Union{typeof(+),typeof(-),typeof(*),Colon,typeof(zero),typeof(one),typeof(typemin),
+    typeof(typemax),typeof(ndims),typeof(eltype),Type{Float32},Type{Float64}}
+
+@inline is_inert(f, args) = f isa Inert && is_default(dispatch_type(f), tuple_map(dispatch_type, args)...) &&
+    all_true(tuple_map(x -> x isa Union{MachineNumber,Type{<:MachineNumber},Array{<:MachineNumber}}, args))
+
 @inline function reduce_deferred(callee, args...)
     others, lazy = tuple_slice(args, 1, nfields(args) - 1), getfield(args, nfields(args))
     call = callee === kwcall ? tail(others) : (callee, others...)
@@ -30,16 +42,21 @@ unevaluated(bc::B) where {B} = Unevaluated{broadcast_eltype(B),ndims(B),B}(bc)
 const Absorbing = Union{typeof(sum),typeof(prod),typeof(maximum),typeof(minimum),typeof(count),
     typeof(any),typeof(all),typeof(mean)}
 
-can_absorb(call, lazy) = false
+@inline can_absorb(call, lazy) = call isa Tuple{Absorbing,Vararg} && is_default_dot(lazy) &&
+    is_default(tuple_map(dispatch_type, call)..., result_type(lazy))
 
-@inline function can_absorb(call::Tuple{Absorbing,Vararg}, bc::Broadcasted{DefaultArrayStyle{N}}) where {N}
+result_type(bc::B) where {B<:Broadcasted} =
+    broadcast_eltype(B) === Bool ? BitArray{ndims(B)} : Array{broadcast_eltype(B),ndims(B)}
+
+# Whether it makes a plain array of machine numbers, by the prelude's methods alone.
+is_default_dot(lazy) = false
+@inline function is_default_dot(bc::Broadcasted{DefaultArrayStyle{N}}) where {N}
     T = broadcast_eltype(typeof(bc))
     N > 0 && is_machine_number(T) || return false
     B = typeof(with_axes(bc, ntuple(d -> OneTo(1), N)))
-    A = T === Bool ? BitArray{N} : Array{T,N}
-    is_default(tuple_map(dispatch_type, call)..., A) && is_default(typeof(materialize), typeof(bc)) &&
+    is_default(typeof(materialize), typeof(bc)) &&
         is_default(typeof(instantiate), typeof(bc)) && is_default(typeof(copy), B) &&
-        is_default(typeof(similar), B, Type{T}) && is_default(typeof(copyto!), A, B)
+        is_default(typeof(similar), B, Type{T}) && is_default(typeof(copyto!), result_type(bc), B)
 end
 
 # `f.(A)`, with no overload consulted.
@@ -50,9 +67,8 @@ end
 
 is_worth_a_kernel(A) = (A isa Unevaluated || length(A) >= SHORTEST_KERNEL_REDUCTION) && ndims(A) > 0
 
-# `bc` folded into an array of size `shape` that is filled with `start`, or nothing.
-function kernel_reduction(op, bc::Broadcasted, shape::Tuple, start, by_lines::Bool)
-    result = new_array(typeof(start), shape)
+# `bc` folded into `result` once that is filled with `start`, or nothing.
+function kernel_reduction(op, bc::Broadcasted, result::Array, start, by_lines::Bool)
     for k in 1:length(result)
         array_store!(result, start, k)
     end
@@ -72,7 +88,8 @@ function kernel_total(f, op, A::AbstractArray, init)
     count = length(A)
     is_long = count >= SHORTEST_SPLIT_SUM
     (unit === nothing || count == 0 || unit isa Complex && is_product(op) && !is_long) && return nothing
-    result = kernel_reduction(op, bc, ntuple(d -> 1, ndims(A)), first_total(op, unit, init), is_long)
+    start = first_total(op, unit, init)
+    result = kernel_reduction(op, bc, scratch_array(typeof(start), ntuple(d -> 1, ndims(A))), start, is_long)
     result === nothing ? nothing : result[1]
 end
 
@@ -87,7 +104,7 @@ function kernel_along(f, op, A::AbstractArray, dims, init)
     start isa Integer && sizeof(start) < sizeof(neutral(op, T)) && return nothing
     shape = reduced_size(A, dims)
     by_lines = line_length(size(A), shape) >= SHORTEST_SPLIT_SUM
-    result = kernel_reduction(op, bc, shape, start, by_lines)
+    result = kernel_reduction(op, bc, new_array(typeof(start), shape), start, by_lines)
     result === nothing && return nothing
     start isa Bool ? copyto!(similar(A, Bool, shape), result) : result
 end

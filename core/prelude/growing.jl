@@ -43,15 +43,29 @@ append!(v::AbstractVector, collections...) = tuple_fold(append!, v, collections)
 prepend!(v::Growable, collections...) = insert_all!(v, 1, append!(eltype(v)[], collections...))
 "`pushfirst!(v, items...)` adds items at the start of `v`."
 pushfirst!(v::Growable, items...) = insert_all!(v, 1, vector_of(eltype(v), items))
+function pushfirst!(v::Vector{T}, x) where {T}
+    item = convert(T, x)
+    array_store!(array_shift!(v, -1), item, 1)
+end
 "`insert!(v, i, x)` puts `x` at index `i`, and moves the later elements up."
 function insert!(v::Growable, i::Integer, x)
     1 <= i <= length(v) + 1 || throw(BoundsError(v, (i,)))
     insert_all!(v, Int(i), vector_of(eltype(v), (x,)))
 end
+# Whichever side of the place is shorter moves.
 function insert_all!(v, i, added)
-    moved = length(v) - i + 1
-    move_within!(resize!(v, length(v) + length(added)), i + length(added), i, moved)
+    later, count = length(v) - i + 1, length(added)
+    if v isa Vector && i - 1 < later
+        move_within!(array_shift!(v, -count), 1, 1 + count, i - 1)
+    else
+        move_within!(resize!(v, length(v) + count), i + count, i, later)
+    end
     copyto!(v, i, added)
+end
+function delete_run!(v, i, count)
+    later = length(v) - (i + count - 1)
+    v isa Vector && i - 1 < later && return array_shift!(move_within!(v, 1 + count, 1, i - 1), count)
+    resize!(move_within!(v, i, i + count, later), length(v) - count)
 end
 function move_within!(v, to, from, count)
     v isa Array ? (count > 0 && array_copy!(v, to, v, from, count); v) :
@@ -77,7 +91,11 @@ end
 "`deleteat!(v, indices)` removes the elements at an index, at sorted indices, or under a mask."
 function deleteat!(v::Growable, i::Integer)
     checkbounds(v, i)
-    resize!(move_within!(v, Int(i), Int(i) + 1, length(v) - Int(i)), length(v) - 1)
+    delete_run!(v, Int(i), 1)
+end
+function deleteat!(v::Growable, run::AbstractUnitRange{Int})
+    checkbounds(v, run)
+    isempty(run) ? v : delete_run!(v, first(run), length(run))
 end
 function deleteat!(v::Growable, indices)
     keep = trues(length(v))

@@ -15,7 +15,10 @@ function dot(a, b)
                                        length(b))))
     isempty(a) && return zero(eltype(a)) * zero(eltype(b))
     a isa AbstractArray && b isa AbstractArray || return mapreduce(splat(dot), +, zip(a, b))
-    a isa Array{<:IEEEFloat} && b isa Array{<:IEEEFloat} && return sum(vec(a) .* vec(b))
+    if a isa Array{<:IEEEFloat} && b isa Array{<:IEEEFloat}
+        total = kernel_total(identity, add_sum, unevaluated(instantiate(broadcasted(*, vec(a), vec(b)))), no_init)
+        total === nothing || return total
+    end
     reduce_all(i -> dot(a[i], b[i]), +, 1:length(a), no_init)
 end
 dot(a::AbstractVector, A::AbstractMatrix, b::AbstractVector) = dot(a, A * b)

@@ -24,6 +24,7 @@ function summarysize(x; exclude = Union{})
 end
 
 own_bytes(x) = type_size(typeof(x))
+own_bytes(B::BitArray) = type_size(typeof(B)) - sizeof(B.pending)
 own_bytes(s::String) = sizeof(Int) + sizeof(s)
 own_bytes(A::Array{T}) where {T} =
     sizeof(Int) * (4 + ndims(A)) + (is_in_line(T) ? length(A) * type_size(T) : sizeof(A))

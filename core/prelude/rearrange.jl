@@ -19,7 +19,13 @@ end
 reverse(v::AbstractVector, start::Integer, stop::Integer = length(v)) =
     reverse!(copy_elements!(similar(v), v), start, stop)
 "`reverse!(A; dims)` is `reverse` in place."
-reverse!(A::AbstractArray; dims = :) = copy_elements!(A, reverse(A; dims))
+function reverse!(A::AbstractArray; dims = :)
+    dims isa Colon || return copy_elements!(A, as_scratch(() -> reverse(A; dims)))
+    for i in 1:length(A)÷2
+        A[i], A[end+1-i] = A[end+1-i], A[i]
+    end
+    A
+end
 function reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v))
     reverse!(view(v, start:stop))
     v
@@ -93,7 +99,7 @@ end
 circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))], nfields(t))
 "`circshift!([result,] A, shifts)` is `circshift` into `result`, or in place."
 circshift!(result::AbstractArray, A::AbstractArray, shifts) =
-    copy_exactly!(result, circshift(A, shifts))
+    copy_exactly!(result, as_scratch(() -> circshift(A, shifts)))
 circshift!(v::AbstractVector, shift::Integer) = circshift!(v, v, shift)
 """
 `circcopy!(to, from)` copies between arrays of one size. Their indices start at 1, so nothing wraps.

@@ -73,7 +73,7 @@ end
         return fold_left(f, op, A, init)
     unit = neutral_total(op, mapped_eltype(f, A), init)
     is_float_number(typeof(unit)) || return fold_left(f, op, A, init)
-    lanes = new_array(typeof(unit), (SUM_LANES,))
+    lanes = scratch_array(typeof(unit), (SUM_LANES,))
     op(first_total(op, unit, init), reduce_line(f, op, A, 0, Int(length(A)), lanes))
 end
 mapped_eltype(f, A) = f === identity ? eltype(A) : return_type(f, eltype(A))

@@ -83,7 +83,7 @@ end
 
 function fold_lines!(f, op, result, A)
     line = Int(line_length(size(A), size(result)))
-    lanes = new_array(eltype(result), (SUM_LANES,))
+    lanes = scratch_array(eltype(result), (SUM_LANES,))
     for offset in 0:line:Int(length(A))-1
         k = reduced_index(result, A, offset)
         result[k] = op(result[k], reduce_line(f, op, A, offset, line, lanes))
@@ -160,7 +160,7 @@ function dims_into(result::AbstractArray, A::AbstractArray)
 end
 
 function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)
-    reduced = reshape(reduce_along(f, op, A, dims_into(result, A), no_init), size(result))
+    reduced = reshape(as_scratch(() -> reduce_along(f, op, A, dims_into(result, A), no_init)), size(result))
     fresh ? (result .= reduced) : (result .= op.(result, reduced))
 end
 

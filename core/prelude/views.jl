@@ -90,8 +90,12 @@ function unchecked_getindex(V::SubArray, I::Int...)
     position = parent_position(V, cartesian_position(size(V), I))
     is_strided(V.indices) ? unchecked_getindex(V.parent, position...) : V.parent[position...]
 end
-getindex(V::SubArray, I::Int...) =
-    indices_fit(V, I) ? unchecked_getindex(V, I...) : throw(BoundsError(V, I))
+function getindex(V::SubArray, I::Int...)
+    indices_fit(V, I) || throw(BoundsError(V, I))
+    # A vector may have shrunk since the view was made.
+    V.parent isa Vector || return unchecked_getindex(V, I...)
+    V.parent[parent_position(V, cartesian_position(size(V), I))...]
+end
 function setindex!(V::SubArray, x, I::Int...)
     indices_fit(V, I) || throw(BoundsError(V, I))
     V.parent[parent_position(V, cartesian_position(size(V), I))...] = x

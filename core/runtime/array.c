@@ -2,6 +2,7 @@
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -48,17 +49,44 @@ static Array *new_header(Type *type, const int64_t *size) {
     return array;
 }
 
+static size_t element_size(const Array *array) {
+    return layout_of(array_element_type(array))->size;
+}
+
+// Gives the array a block of its own for `total` elements, of which `front` lie before its data.
+static void give_storage(Array *array, int64_t front, int64_t total) {
+    enum { BLOCK_HEADER = 16 };
+    size_t size = element_size(array);
+    array->storage = allocate_elements(layout_of(array_element_type(array)), total);
+    array->end = array->storage + (size_t)total * size;
+    array->data = array->storage + (size_t)front * size;
+    array->is_shared = false;
+    if (total) program_bytes += BLOCK_HEADER + (((size_t)total * size + 15) & ~(size_t)15);
+}
+
+static void move_to_new_storage(Array *vector, int64_t front, int64_t total) {
+    Array moved = *vector; // an interrupt must leave the vector as it was
+    give_storage(&moved, front, total);
+    move_elements(moved.data, vector->data, (size_t)vector->length, element_size(vector));
+    *vector = moved;
+}
+
 Array *array_new(Type *type, const int64_t *size) {
+    enum { VECTOR_HEADER = 32, MATRIX_HEADER = 48 };
     Array *array = new_header(type, size);
-    array->data = allocate_elements(layout_of(array_element_type(array)), array->length);
+    give_storage(array, 0, array->length);
+    program_bytes += array_rank(array) > 1 ? MATRIX_HEADER : VECTOR_HEADER;
     return array;
 }
 
-Array *array_reshape(const Array *array, const int64_t *size, size_t rank) {
+Array *array_reshape(Array *array, const int64_t *size, size_t rank) {
     Array *reshaped = new_header(type_array(array_element_type(array), rank), size);
     if (reshaped->length != array->length)
         raise_message("DimensionMismatch", "the new size must keep the length of the array");
     reshaped->data = array->data;
+    reshaped->storage = array->storage;
+    reshaped->end = array->data + (size_t)array->length * element_size(array);
+    reshaped->is_shared = array->is_shared = true;
     return reshaped;
 }
 
@@ -69,7 +97,7 @@ Array *vector_new(Type *element, Value *const *items, size_t count) {
 }
 
 char *array_address(const Array *array, int64_t index) {
-    return array->data + (size_t)index * layout_of(array_element_type(array))->size;
+    return array->data + (size_t)index * element_size(array);
 }
 
 Value *array_get(const Array *array, int64_t index) {
@@ -82,19 +110,42 @@ void array_set(Array *array, int64_t index, Value *item) {
     layout_store(array_element_type(array), array_address(array, index), item);
 }
 
-// The capacity never shrinks, so a view or a running kernel cannot be left outside the data.
+static void clear_references(Array *vector, int64_t first, int64_t count) {
+    if (layout_of(array_element_type(vector))->witness >= 0)
+        memset(array_address(vector, first), 0, (size_t)count * element_size(vector));
+}
+
+// Whether the storage has room for so many elements from the data on.
+static bool has_room(const Array *vector, int64_t count) {
+    size_t size = element_size(vector);
+    return !size || (size_t)count <= (size_t)(vector->end - vector->data) / size;
+}
+
+// The capacity never shrinks, so a view or a running loop cannot be left outside the storage.
 void array_resize(Array *vector, int64_t length) {
     if (length < 0) raise_message("ArgumentError", "new length must be ≥ 0");
-    const Layout *element = layout_of(array_element_type(vector));
-    if (length > vector->capacity) {
-        int64_t capacity = length / 2 > vector->capacity ? length : 2 * vector->capacity + 4;
-        char *data = allocate_elements(element, capacity);
-        move_elements(data, vector->data, (size_t)vector->length, element->size);
-        vector->data = data;
-        vector->capacity = capacity;
-    } else if (length > vector->length && element->witness >= 0) {
-        memset(array_address(vector, vector->length), 0,
-               (size_t)(length - vector->length) * element->size);
-    }
+    if (length > vector->capacity && !has_room(vector, length))
+        move_to_new_storage(vector, 0,
+                            length / 2 > vector->capacity ? length : 2 * vector->capacity + 4);
+    else if (length > vector->length)
+        clear_references(vector, vector->length, length - vector->length);
+    if (length > vector->capacity) vector->capacity = length;
     vector->length = vector->size[0] = length;
+}
+
+// Room at either end is in proportion to the capacity, so each element is seldom moved.
+void array_shift(Array *vector, int64_t count) {
+    int64_t spare = vector->capacity + llabs(count) + 4;
+    ptrdiff_t bytes = count * (ptrdiff_t)element_size(vector);
+    if (-bytes > vector->data - vector->storage) {
+        move_to_new_storage(vector, spare, spare + vector->capacity + vector->capacity / 2);
+    } else if (count > 0 && !has_room(vector, vector->capacity + count)) {
+        // Moving would part it from the arrays that share its elements.
+        if (vector->is_shared) vector->capacity -= count;
+        else move_to_new_storage(vector, 0, spare + vector->capacity);
+    }
+    vector->data += bytes;
+    vector->length = vector->size[0] = vector->length - count;
+    if (vector->length > vector->capacity) vector->capacity = vector->length;
+    if (count < 0) clear_references(vector, 0, -count);
 }

@@ -22,6 +22,7 @@ static bool is_rank(const Type *parameter, size_t rank) {
            unbox_int(parameter->value) == (int64_t)rank;
 }
 
+// array_new(type, size[, is_scratch]). The library's scratch is none of the program's objects.
 BUILTIN(builtin_array_new) {
     Type *type = expect_type(arguments[0]);
     const int64_t *size = expect_size(arguments[1]);
@@ -30,18 +31,22 @@ BUILTIN(builtin_array_new) {
         !is_rank(type->parameters.items[1], field_count(arguments[1])))
         raise_message("ArgumentError", "cannot make a %s with %zu dimensions", type_text(type),
                       field_count(arguments[1]));
-    return &array_new(type, size)->header;
+    uint64_t counted = program_bytes;
+    Array *array = array_new(type, size);
+    if (count > 2 && expect_bool(arguments[2])) program_bytes = counted;
+    return &array->header;
 }
 
-// array_reuse(type, size, spare): the spare if it is such an array, and else a new one.
+// array_reuse(type, size[, is_scratch], spare): the spare if it is such an array, and else a new
+// one.
 BUILTIN(builtin_array_reuse) {
-    Value *spare = arguments[2];
+    Value *spare = arguments[count - 1];
     const int64_t *size = expect_size(arguments[1]);
     size_t rank = field_count(arguments[1]);
     bool fits = spare->type == expect_type(arguments[0]) &&
                 array_rank(expect_array(spare)) == rank &&
                 memcmp(expect_array(spare)->size, size, rank * sizeof *size) == 0;
-    return fits ? spare : builtin_array_new(arguments, 2);
+    return fits ? spare : builtin_array_new(arguments, count - 1);
 }
 
 BUILTIN(builtin_array_reshape) {
@@ -86,21 +91,38 @@ BUILTIN(builtin_array_copy) {
     return arguments[0];
 }
 
-BUILTIN(builtin_array_resize) {
-    Array *vector = expect_array(arguments[0]);
+static Array *expect_vector(Value *argument) {
+    Array *vector = expect_array(argument);
     if (array_rank(vector) != 1) raise_message("ArgumentError", "only a vector can be resized");
-    array_resize(vector, expect_int(arguments[1]));
+    return vector;
+}
+
+BUILTIN(builtin_array_resize) {
+    array_resize(expect_vector(arguments[0]), expect_int(arguments[1]));
+    return arguments[0];
+}
+
+BUILTIN(builtin_array_shift) {
+    Array *vector = expect_vector(arguments[0]);
+    int64_t dropped = expect_int(arguments[1]);
+    if (dropped > vector->length || dropped < INT64_MIN / 1024 / 1024)
+        raise_new("BoundsError", arguments, 2);
+    array_shift(vector, dropped);
     return arguments[0];
 }
 
 BUILTIN(builtin_array_id) {
+    return box_bits(types.uint64, (uintptr_t)expect_array(arguments[0])->storage);
+}
+
+BUILTIN(builtin_array_start) {
     return box_bits(types.uint64, (uintptr_t)expect_array(arguments[0])->data);
 }
 
 void define_array_builtins(void) {
     static const BuiltinSpec specs[] = {
-        {"array_new", builtin_array_new, 2, 2, BUILTIN_EFFECTFUL},
-        {"array_reuse", builtin_array_reuse, 3, 3, BUILTIN_EFFECTFUL},
+        {"array_new", builtin_array_new, 2, 3, BUILTIN_EFFECTFUL},
+        {"array_reuse", builtin_array_reuse, 3, 4, BUILTIN_EFFECTFUL},
         {"array_reshape", builtin_array_reshape, 2, 2, BUILTIN_EFFECTFUL},
         {"array_length", builtin_array_length, 1, 1, BUILTIN_EFFECTFUL},
         {"array_size", builtin_array_size, 1, 1, BUILTIN_EFFECTFUL},
@@ -109,6 +131,8 @@ void define_array_builtins(void) {
         {"array_isassigned", builtin_array_isassigned, 2, 2, BUILTIN_EFFECTFUL},
         {"array_copy!", builtin_array_copy, 5, 5, BUILTIN_EFFECTFUL},
         {"array_resize!", builtin_array_resize, 2, 2, BUILTIN_EFFECTFUL},
+        {"array_shift!", builtin_array_shift, 2, 2, BUILTIN_EFFECTFUL},
+        {"array_start", builtin_array_start, 1, 1, BUILTIN_EFFECTFUL},
         {"array_id", builtin_array_id, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

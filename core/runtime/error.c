@@ -64,10 +64,12 @@ void run_interruptibly(void (*work)(void *context), void *context) {
 }
 
 void run_uninterrupted(void (*work)(void *context), void *context) {
+    uint64_t counted = program_bytes;
     shelter_depth++;
     update_limit();
     work(context);
     shelter_depth--;
+    program_bytes = counted;
     update_limit();
 }
 

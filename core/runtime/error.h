@@ -67,7 +67,8 @@ void move_elements(void *to, const void *from, size_t count, size_t size);
 void request_interrupt(void);
 bool interrupt_is_requested(void);
 void set_stack_floor(uintptr_t address);
-// Runs work that must not stop half-way: an interrupt waits, and the stack has room to spare.
+// Runs work of our own that must not stop half-way: an interrupt waits, the stack has room to
+// spare, and `program_bytes` does not count it.
 void run_uninterrupted(void (*work)(void *context), void *context);
 // Runs the program's own code in the middle of such work, which must be ready for it to raise.
 void run_interruptibly(void (*work)(void *context), void *context);

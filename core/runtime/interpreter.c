@@ -96,7 +96,18 @@ Value *call_in_world(World world, Value **arguments, size_t count) {
     return pending.result;
 }
 
+static void settle_deferred(Frame *frame, const Instruction *instruction) {
+    Value **deferred = &frame->values[instruction->deferred->id];
+    ValueList arguments = {0};
+    PUSH(arguments, base_value("before_keyword"));
+    PUSH(arguments, *deferred);
+    for (size_t i = 0; i < instruction->operands.count; i++)
+        PUSH(arguments, operand(frame, instruction, i));
+    *deferred = call(arguments.items, arguments.count);
+}
+
 static Value *run_call(Frame *frame, Instruction *instruction) {
+    if (instruction->deferred && !frame->interceptor) settle_deferred(frame, instruction);
     size_t extra = instruction->through != NULL, count = instruction->operands.count + extra;
     Value *few[FEW_ARGUMENTS];
     Value **arguments = count <= FEW_ARGUMENTS ? few : NEW_ARRAY(Value *, count);

@@ -5,6 +5,7 @@
 enum { SMALLEST_SHARED_INT = -64, SHARED_INTS = 1088 };
 
 Value *nothing_value;
+uint64_t program_bytes;
 
 bool value_isa(Value *value, Type *type) {
     return value->type == type || type == types.any || is_subtype(dispatch_type(value), type);
@@ -18,12 +19,19 @@ static Value *allocate_unscanned(Type *type, size_t size) {
     return memset(allocate_bytes(size), 0, size);
 }
 
+// Julia keeps the `Ref` of a dot's scalar, like any immutable value, off the heap.
+static bool is_counted(const Family *family) {
+    return family->is_mutable &&
+           !(family->module == base_module && strcmp(family->name, "RefValue") == 0);
+}
+
 Value *value_allocate(Type *type) {
     const Layout *layout = layout_of(type);
     if (layout->instance) return layout->instance;
     size_t size = sizeof(Value) + layout->data_size;
     Value *value = layout->data_has_pointers ? allocate(size) : allocate_unscanned(type, size);
     value->type = type;
+    if (is_counted(type->family)) program_bytes += (size + 15) & ~(size_t)15;
     return value;
 }
 
@@ -78,6 +86,7 @@ String *string_allocate(size_t length) {
     string->header.type = types.string;
     string->length = (int64_t)length;
     string->bytes[length] = '\0';
+    program_bytes += (sizeof(String) + length + 8) & ~(size_t)7;
     return string;
 }
 

@@ -19,11 +19,14 @@ typedef struct {
     Name name;
 } Symbol;
 
-// Dense and column-major. Reshaped arrays share `data`.
+// Dense and column-major. Reshaped arrays share their storage.
 typedef struct {
     Value header;
     char *data;
-    int64_t length, capacity;
+    int64_t length;
+    int64_t capacity;    // elements from `data` on that are safe to touch
+    char *storage, *end; // of the block in which the data lies
+    bool is_shared;      // another array may have the same storage
     int64_t size[];
 } Array;
 
@@ -84,7 +87,7 @@ void field_set(Value *value, size_t index, Value *item);
 
 // `type` is a concrete `Array{T, N}`. Numbers start uninitialised.
 Array *array_new(Type *type, const int64_t *size);
-Array *array_reshape(const Array *array, const int64_t *size, size_t rank);
+Array *array_reshape(Array *array, const int64_t *size, size_t rank);
 Array *vector_new(Type *element, Value *const *items, size_t count);
 static inline Type *array_element_type(const Array *array) {
     return array->header.type->parameters.items[0];
@@ -97,3 +100,8 @@ char *array_address(const Array *array, int64_t index);
 Value *array_get(const Array *array, int64_t index);
 void array_set(Array *array, int64_t index, Value *item);
 void array_resize(Array *vector, int64_t length);
+// Drops that many elements from the front, or with a negative count adds some, which are not set.
+void array_shift(Array *vector, int64_t count);
+
+// What Julia would allocate for the arrays, strings and mutable objects that the program has made.
+extern uint64_t program_bytes;

@@ -18,6 +18,8 @@ from rules import EXACT, IN_FUNCTIONS, INEXACT, REDUCTIONS
 
 LARGE_EVERY = 32
 LONG_FUNCTION_EVERY = 11
+ENTANGLED_EVERY = 7
+REACHES = "held.(holders({}))", "held.(windows({}))", "overwriting({}).", "regrowing({})."
 DOT = "·"
 
 
@@ -191,8 +193,23 @@ class CaseWriter:
             value += f"; dims = {self.random.randint(1, self.rank)}"
         return rule.format(value)
 
+    def entangled(self, depth: int) -> str:
+        """The elements reach an array of their own dot, through an operand that holds it or a function."""
+        kind = self.random.choice("IF")
+        rank = self.rank = max(self.rank, 1)
+        name = choose_operand(self.random, kind, 0, True).element
+        whole = self.declare("destination", Operand(name, self.random.choice(["dense", "window"]), (False,) * rank))
+        self.aliases = {whole: kind}
+        reach = self.random.choice(REACHES)
+        value = self.broadcast(kind, depth)
+        value = reach.format(whole) + (f"({value})" if reach.endswith(".") else f" .+ {value}")
+        value = f"like.({whole}, {value} .+ {whole})"
+        return self.random.choice([f"({whole} .= {value}; {whole})", value])
+
     def body(self) -> str:
         depth = self.random.choice([1, 2, 2, 3])
+        if self.seed % ENTANGLED_EVERY == 0:
+            return self.entangled(depth)
         form = self.random.choices(["new", "in place", "reduction", "inexact"], [11, 4, 3, 2])[0]
         if form == "in place":
             return self.in_place(depth)

@@ -22,6 +22,20 @@ id_of(r::Reading) = r.id
 positive(x) = x > 0 ? x : missing
 scaled(x; by = 2, plus = 0) = x * by + plus
 
+# For each element of `A`, something that holds `A`, and gives the element before through `held`.
+struct Holder{A}
+    array::A
+    at::Int
+end
+holders(A) = [Holder(A, max(i - 1, 1)) for i in LinearIndices(A)]
+windows(A) = [view(A, max(i - 1, 1):i) for i in LinearIndices(A)]
+held(h::Holder) = h.array[h.at]
+held(window::AbstractArray) = first(window)
+
+# Functions that pass a value on, and change `A` meanwhile: its last element, or where its data lies.
+overwriting(A) = x -> (A[end] = A[begin]; x)
+regrowing(A) = x -> (A isa Vector && pop!(push!(A, A[end])); A[end] = A[begin]; x)
+
 # `x`, as the type of `old`.
 like(old::Integer, x) = x % typeof(old)
 like(old::AbstractFloat, x) = oftype(old, x)

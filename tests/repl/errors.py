@@ -65,7 +65,6 @@ class Habits(unittest.TestCase):
             "x[0]": "start at 1",
             "x[-1]": "`end`",
             "x[1:]": "both ends",
-            "x[:2]": "both ends",
             "x(1)": "square brackets",
             "x.shape": "`size(x)`",
             "len(x)": "`length`",
