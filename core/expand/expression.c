@@ -66,3 +66,8 @@ Value *line_node_new(Span span) {
 }
 
 bool is_line_node(const Value *value) { return value->type == code_type(LINE_NUMBER_NODE); }
+
+bool is_code(const Value *value) {
+    return value->type == types.symbol || is_expression(value) || quote_node_value(value) ||
+           global_reference_binding(value);
+}

@@ -28,6 +28,8 @@ Value *line_node_at(int64_t line, Name file);
 // The `LineNumberNode` of the span's first line.
 Value *line_node_new(Span span);
 bool is_line_node(const Value *value);
+// Whether a value would be run, were it not quoted.
+bool is_code(const Value *value);
 
 // to_expression.c. What Julia's parser gives for the same text.
 Value *ast_to_expression(const Ast *node);

@@ -23,7 +23,8 @@ static Value *builder_of(Value *value, size_t depth) {
     Value *inert = quote_node_value(value);
     if (inert && is_expression(inert))
         return EXPRESSION("call", base_reference("QuoteNode"), builder_of(inert, depth));
-    if (!is_expression(value)) return quote_node_new(value);
+    if (!is_expression(value))
+        return is_code(value) || is_line_node(value) ? quote_node_new(value) : value;
     if (!has_head(value, "$")) return node_builder(value, depth + has_head(value, "quote"));
     if (depth > 1) return node_builder(value, depth - 1);
     return argument_at(value, 0);

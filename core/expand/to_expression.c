@@ -19,12 +19,6 @@ static Value *constant_value(const Ast *node) {
     return node->kind == AST_STRING ? string_new(node->text, node->length) : node->value;
 }
 
-// Whether a value would be run, were it not quoted.
-static bool is_code(const Value *value) {
-    return value->type == types.symbol || is_expression(value) || quote_node_value(value) ||
-           global_reference_binding(value);
-}
-
 static Value *form_value(const Form *form) {
     check_stack();
     switch (form->kind) {
