@@ -1,9 +1,11 @@
 // The command line, and the choice among the ways in.
 #include "backends/llvm/jit.h"
 #include "backends/support.h"
+#include "core/loop/team.h"
 #include "core/lower/lower.h"
 #include "core/runtime/options.h"
 #include "core/runtime/runtime.h"
+#include "core/support/cores.h"
 #include "core/syntax/spelling.h"
 #include "introspect/command.h"
 #include "repl/screen.h"
@@ -14,7 +16,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2, MOST_THREADS = 1024 };
+enum { EXIT_USAGE = 2 };
 
 static const char usage[] =
     "Usage: dotlens [OPTIONS] [FILE [ARGS...]]\n"
@@ -23,7 +25,8 @@ static const char usage[] =
     "\n"
     "  -e, --eval CODE       run CODE; the words after the options are ARGS\n"
     "  -i, --interactive     go on to standard input after FILE or CODE\n"
-    "  -t, --threads N|auto  use at most N threads (default: auto, one for each core)\n"
+    "  -t, --threads N|auto  use at most N threads, in matrix products too (default:\n"
+    "                        JULIA_NUM_THREADS, OMP_NUM_THREADS, or the cores allowed)\n"
     "      --compile=no      only interpret; Julia's --compile=min means the same\n"
     "      --compile=yes     compile what is large or hot (the default)\n"
     "      --compile=all     compile every broadcast and method at once\n"
@@ -54,13 +57,36 @@ static CompileMode read_compile_mode(const char *word) {
     refuse("--compile takes no, yes or all", word);
 }
 
-static int read_threads(const char *word) {
-    if (strcmp(word, "auto") == 0) return 0;
-    char *end = NULL;
-    long count = strtol(word, &end, 10);
-    if (*end || count < 1 || count > MOST_THREADS)
-        refuse("--threads takes auto or a number from 1 to 1024", word);
-    return (int)count;
+// Reads `auto` or a number, and moves on to what follows. Gives -1 for anything else.
+static long read_count(const char **text) {
+    const char *start = *text + strspn(*text, " \t");
+    bool is_auto = strncmp(start, "auto", strlen("auto")) == 0;
+    const char *end = start + (is_auto ? strlen("auto") : strspn(start, "0123456789"));
+    *text = end + strspn(end, " \t\r");
+    if (is_auto) return available_cores() < MOST_THREADS ? available_cores() : MOST_THREADS;
+    return end > start ? strtol(start, NULL, 10) : -1;
+}
+
+// Counts after the first are for Julia's interactive pool or OpenMP's nested teams: we have
+// neither.
+static int read_threads(const char *setting, const char *value, int most_counts) {
+    const char *rest = value;
+    long count = read_count(&rest);
+    for (int i = 1; i < most_counts && *rest == ','; i++) {
+        rest++;
+        if (read_count(&rest) < 0) count = -1;
+    }
+    if (!*rest && count >= 1 && count <= MOST_THREADS) return (int)count;
+    fprintf(stderr, "dotlens: %s takes auto or a number from 1 to %d, not '%s'\n", setting,
+            MOST_THREADS, value);
+    refuse(NULL, NULL);
+}
+
+static int choose_threads(const char *flag) {
+    const char *julia = getenv("JULIA_NUM_THREADS"), *openmp = getenv("OMP_NUM_THREADS");
+    if (flag) return read_threads("--threads", flag, 2);
+    if (julia && *julia) return read_threads("JULIA_NUM_THREADS", julia, 2);
+    return read_threads("OMP_NUM_THREADS", openmp && *openmp ? openmp : "auto", MOST_THREADS);
 }
 
 // The flag may be given more than once.
@@ -88,12 +114,12 @@ static void read_flags(Invocation *invocation, int count, char **words) {
         {"skip", required_argument, NULL, 's'},
         {0},
     };
-    const char **code = invocation->codes;
+    const char **code = invocation->codes, *threads = NULL;
     for (int flag = 0; (flag = getopt_long(count, words, "+e:it:hv", flags, NULL)) != -1;) {
         switch (flag) {
         case 'e': *code++ = optarg; break;
         case 'i': invocation->stays = true; break;
-        case 't': options.threads = read_threads(optarg); break;
+        case 't': threads = optarg; break;
         case 'c': options.compile = read_compile_mode(optarg); break;
         case 's': options.skipped = read_skipped(optarg); break;
         case 'm': fputs(support_table(), stdout); exit(EXIT_SUCCESS);
@@ -103,6 +129,7 @@ static void read_flags(Invocation *invocation, int count, char **words) {
         }
     }
     *code = NULL;
+    options.threads = choose_threads(threads);
     bool has_code = code > invocation->codes;
     if (!has_code && optind < count) invocation->file = words[optind++];
     invocation->arguments = words + optind;

@@ -96,6 +96,7 @@ static void set_target(const Unit *unit) {
 
 Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_listing) {
     function = split_vectors(expand_inlined_math(function));
+    memory_require_room();
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, !is_for_listing);
     Unit *unit = NEW(Unit, .target = target, .context = context,

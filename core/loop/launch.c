@@ -5,10 +5,7 @@
 #include "core/loop/team.h"
 #include "core/loop/trace.h"
 #include "core/runtime/error.h"
-
 #include "core/runtime/options.h"
-
-#include <omp.h>
 
 // Work is counted in additions of one vector.
 enum {
@@ -69,18 +66,16 @@ size_t launch_shared_loop(const Nest *nest, Shape shape) {
 }
 
 int launch_threads(const Nest *nest, Shape shape) {
-    static int cores;
     int64_t length = smaller(shape_length(shape), INT32_MAX); // so that its work cannot overflow
     bool is_forced = threading_of(nest) == THREADS_ALL && length;
     if (!is_forced && length * (int64_t)nest->cost < (int64_t)2 * WORK_FOR_A_THREAD * nest->lanes)
         return 1;
     if (nest->plan->trace_level || threading_of(nest) == THREADS_ONE) return 1;
     if (!nest_can_share(nest)) return 1;
-    if (!cores) cores = omp_get_num_procs();
     int64_t shares = length * (int64_t)nest->cost / ((int64_t)WORK_FOR_A_THREAD * nest->lanes);
     if (is_forced) shares = pieces(length, BOX_MULTIPLE);
     if (folds_in_place(nest)) shares = smaller(shares, best_slicing(nest, shape).most);
-    return (int)smaller(shares, options.threads ? options.threads : cores);
+    return (int)smaller(shares, options.threads);
 }
 
 int64_t longest_direct_run(const Nest *nest) {

@@ -1,4 +1,4 @@
-core_dependencies += dependency('openmp')
+core_dependencies += dependency('threads')
 core_sources += files(
   'arrange.c',
   'bits.c',

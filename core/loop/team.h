@@ -1,9 +1,10 @@
-// The threads that run a kernel.
+// The threads that run kernels and matrix products.
 #pragma once
 
-#include <stdbool.h>
+enum { MOST_THREADS = 1024 };
 
 // As many of `wanted` as will pay. While other programs keep the cores busy, that is one.
 int team_size(int wanted);
-// Runs `work` on each thread, from 0. It must not allocate or raise.
+// Runs `work` once for each number below `threads`, on other threads where those are ready for it.
+// It must not allocate, raise or wait for another of the calls.
 void team_run(int threads, void (*work)(void *context, int thread), void *context);

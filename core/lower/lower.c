@@ -6,6 +6,7 @@
 #include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
+#include "core/support/loaded.h"
 #include "core/syntax/parse.h"
 #include "core/syntax/token.h"
 
@@ -74,6 +75,7 @@ Source *read_source(const char *path) {
     const String *text =
         expect_string(CALL_BASE("file_read", string_from(path), box_int(SOURCE_LIMIT)));
     Source *source = source_new(format("%s", path), text->bytes, (size_t)text->length);
+    note_loaded_file(path);
     char folder[PATH_MAX];
     source->folder = format("%s", getcwd(folder, sizeof folder) ? folder : "");
     return source;

@@ -2,10 +2,14 @@
 
 export BLAS
 
-"The module of `gemm!`, `gemv!`, `scal!`, `nrm2` and their kin. `set_num_threads` does nothing."
+"""
+The module of `gemm!`, `gemv!`, `scal!`, `nrm2` and their kin. `set_num_threads` limits the threads
+of matrix products, which never get more than `--threads` allows.
+"""
 const BLAS = part_of_base(:BLAS, (nrm2 = norm, dotc = dot))
 
-set_num_threads(::Union{Integer,Nothing}) = nothing
+set_num_threads(count::Union{Integer,Nothing}) = blas_limit_threads(Int(something(count, 0)))
+get_num_threads() = blas_threads()
 asum(x::AbstractArray) = sum(z -> abs(real(z)) + abs(imag(z)), x; init = zero(real(eltype(x))))
 scal!(a::Number, x::AbstractArray) = lmul!(a, x)
 

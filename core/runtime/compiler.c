@@ -7,7 +7,7 @@
 enum { MAXIMUM_UNITS = 200, MAXIMUM_INSTANCES = 10000 };
 enum { DEFAULT_VECTOR_BITS = 256 };
 
-struct Options options = {.compile = COMPILE_YES};
+struct Options options = {.compile = COMPILE_YES, .threads = 1};
 
 static const Compiler *installed;
 // The IR of each unit roots the objects whose addresses its machine code holds.

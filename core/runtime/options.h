@@ -5,6 +5,6 @@ typedef enum { COMPILE_NO, COMPILE_YES, COMPILE_ALL } CompileMode;
 
 extern struct Options {
     CompileMode compile;
-    int threads;         // 0 for all cores
+    int threads;         // the most that a loop, a matrix product or the collector may use
     const char *skipped; // the packages of `--skip`, with commas between; or NULL
 } options;

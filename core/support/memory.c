@@ -1,13 +1,18 @@
 #include "core/support/memory.h"
 
 #include <gc.h>
+#include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     FIRST_HEAP = 44 << 20,        // start-up and a short program never collect
     SHORTEST_INTERVAL = 14 << 20, // allocated between collections, or else the heap grows
+    KEPT_FOR_LIBRARIES = 32 << 20,
 };
 
 void (*on_out_of_memory)(void) = abort;
@@ -18,27 +23,73 @@ static int is_our_own(const char *library, void *start, size_t size) {
     return !*library;
 }
 
+// `field` is that of /proc/self/statm which counts towards the limit.
+static size_t room_under(int resource, int field) {
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
+    FILE *file = fopen("/proc/self/statm", "re");
+    char pages[32] = "";
+    for (int i = 0; file && i <= field; i++)
+        if (fscanf(file, "%31s", pages) != 1) break;
+    if (file) fclose(file);
+    size_t used = strtoull(pages, NULL, 10) * (size_t)getpagesize();
+    return used < limit.rlim_cur ? limit.rlim_cur - used : 0;
+}
+
+size_t memory_room(void) {
+    size_t in_all = room_under(RLIMIT_AS, 0), for_data = room_under(RLIMIT_DATA, 5);
+    return in_all < for_data ? in_all : for_data;
+}
+
+bool memory_has_room(size_t size) { return memory_room() >= size + KEPT_FOR_LIBRARIES; }
+
+// The collector's tables take up to an eighth on top of the heap.
+static void limit_heap(size_t least_growth) {
+    size_t room = memory_room();
+    if (room == SIZE_MAX) return;
+    size_t growth = room > KEPT_FOR_LIBRARIES ? (room - KEPT_FOR_LIBRARIES) / 9 * 8 : 0;
+    GC_set_max_heap_size(GC_get_heap_size() + GC_get_unmapped_bytes() +
+                         (growth > least_growth ? growth : least_growth));
+}
+
+void memory_fit_heap(void) { limit_heap(0); }
+
 // Short-lived objects cycle through the whole first heap, which small pages make a walk of misses.
-static void ask_for_huge_pages(void) {
-    size_t size = FIRST_HEAP - (1 << 20);
+static void make_first_heap(void) {
+    size_t size = memory_room() / 4 < FIRST_HEAP ? memory_room() / 4 : FIRST_HEAP;
+    GC_expand_hp(size);
+    size -= size / 32;
     void *heap = GC_malloc_atomic_ignore_off_page(size);
     if (heap) madvise(heap, size, MADV_HUGEPAGE);
     GC_free(heap);
 }
 
 void memory_initialize(void) {
+    // Each further arena would reserve 64 MiB.
+    if (memory_room() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);
     GC_register_has_static_roots_callback(is_our_own);
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_min_bytes_allocd(SHORTEST_INTERVAL);
-    GC_expand_hp(FIRST_HEAP);
-    ask_for_huge_pages();
+    GC_set_max_retries(1); // a heap that cannot grow is collected before an allocation fails
+    make_first_heap();
+}
+
+// Raising the error takes memory too, and so does the statement that drops the data.
+static _Noreturn void run_out(void) {
+    limit_heap(KEPT_FOR_LIBRARIES / 8);
+    on_out_of_memory();
+    abort();
+}
+
+void memory_require_room(void) {
+    if (memory_room() < KEPT_FOR_LIBRARIES / 4) run_out();
+    memory_fit_heap();
 }
 
 static void *checked(void *memory) {
-    if (memory) return memory;
-    on_out_of_memory();
-    abort();
+    if (!memory) run_out();
+    return memory;
 }
 
 // A build for testing collects this often, to lose any object that the collector cannot see. It
@@ -73,7 +124,7 @@ void *duplicate(const void *source, size_t size) {
 void clear_when_collected(void **link) {
     if (GC_general_register_disappearing_link(link, *link) != GC_NO_MEMORY) return;
     *link = NULL;
-    on_out_of_memory();
+    run_out();
 }
 
 void *list_grow(void *items, size_t *capacity, size_t item_size) {

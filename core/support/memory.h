@@ -20,6 +20,16 @@ void *duplicate(const void *source, size_t size);
 // collected.
 void clear_when_collected(void **link);
 
+// The address space that `ulimit -v` and `-d` leave, or SIZE_MAX. LLVM and other libraries end the
+// process when they find none, so some is always kept for them.
+size_t memory_room(void);
+// Whether that much can be mapped outside the heap, and leave what is kept.
+bool memory_has_room(size_t size);
+// Stops the heap short of what is kept. Call it after mapping much outside the heap.
+void memory_fit_heap(void);
+// Fails as an allocation does, unless enough is left to call such a library.
+void memory_require_room(void);
+
 // Runs when an allocation fails, and must not return. The default aborts.
 extern void (*on_out_of_memory)(void);
 

@@ -1,9 +1,10 @@
 """Time scalar code and latency beside Julia, and measure memory and growth with the input.
 
-    source peers.sh; python3 scaling.py build/dotlens [scalar] [latency] [memory] [growth]
+    source peers.sh; python3 scaling.py build/dotlens [scalar] [latency] [memory] [growth] [threads]
 """
 
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -38,6 +39,18 @@ best("fib", fib, 25)
 best("stencil", stencil!, zeros(400, 400), ones(400, 400))
 best("sieve", sieve, 500_000)
 best("small-broadcasts", small_broadcasts!, ones(16), ones(16), 50_000)
+"""
+
+
+STENCIL = """
+function relax(u, v, steps)
+    for _ in 1:steps
+        @views v[2:end-1, 2:end-1] .= 0.25 .* (u[1:end-2, 2:end-1] .+ u[3:end, 2:end-1] .+
+                                               u[2:end-1, 1:end-2] .+ u[2:end-1, 3:end])
+        u, v = v, u
+    end
+end
+relax(rand(128, 128), rand(128, 128), 40_000)
 """
 
 
@@ -126,8 +139,20 @@ def growth(dotlens, _):
               f"{large[1] / small[1]:.1f}x the memory of a tenth")
 
 
+def threads(dotlens, _):
+    for busy in 0, len(os.sched_getaffinity(0)):
+        neighbours = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(busy)]
+        try:
+            ratios = [run(dotlens, STENCIL)[1] / run(dotlens + ["-t", "1"], STENCIL)[1] for _ in range(9)]
+        finally:
+            for neighbour in neighbours:
+                neighbour.kill()
+                neighbour.wait()
+        print(f"{f'stencil-beside-{busy}-busy':24}{statistics.median(ratios):9.2f}x the time of one thread")
+
+
 def main():
-    parts = {part.__name__: part for part in (scalar, latency, memory, growth)}
+    parts = {part.__name__: part for part in (scalar, latency, memory, growth, threads)}
     for name in sys.argv[2:] or parts:
         parts[name]([sys.argv[1]], [os.environ["JULIA"], "--startup-file=no"])
 

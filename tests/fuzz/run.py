@@ -26,8 +26,6 @@ def environment(work: Path) -> dict[str, str]:
         "ASAN_OPTIONS": "handle_abort=1:allocator_may_return_null=1:quarantine_size_mb=16:malloc_context_size=2",
         "UBSAN_OPTIONS": "print_stacktrace=1",
         "GC_MARKERS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "OMP_WAIT_POLICY": "passive",
         # A device's driver is not built for the sanitizers, and takes seconds over a kernel.
         "OCL_ICD_VENDORS": str(work / "no-devices"),
         "TMPDIR": str(work / "scratch"),
