@@ -75,8 +75,7 @@ Code c_code(PortableList portables, const Sample *sample) {
     EACH (portable, portables) code_append(&functions, function_code(&writer, portable), "");
     Code caller = sample ? c_main(&writer, sample) : (Code){0};
     if (!writer.is_opencl) add_c_preamble(&code, &writer, sample);
-    if (writer.is_opencl && writer.needs_double)
-        code_add(&code, NULL, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
+    if (writer.is_opencl && writer.needs_double) code_add(&code, NULL, OPENCL_DOUBLE_PRAGMA);
     if (writer.is_opencl && writer.multiplies)
         code_add(&code, NULL, "#pragma OPENCL FP_CONTRACT OFF");
     if (code.count) code_add(&code, NULL, "%s", "");

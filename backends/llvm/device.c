@@ -46,10 +46,20 @@ static Instruction *cuda_work_item(Builder *builder, unsigned axis) {
                              special_register(builder, "tid", axis));
 }
 
+static Instruction *cuda_grid_length(Builder *builder, unsigned axis) {
+    Instruction *blocks = special_register(builder, "nctaid", axis);
+    return ir_emit_operation(builder, PRIMITIVE_MUL_INT, blocks,
+                             special_register(builder, "ntid", axis));
+}
+
 const Platform spir_platform = {
     .name = "OpenCL", .spell = spir_spelling, .work_item = spir_work_item, .needs_offsets = true};
-const Platform cuda_platform = {
-    .name = "CUDA", .spell = cuda_spelling, .work_item = cuda_work_item};
+// The limits are on blocks, so a grid within them can be launched with a block of any size.
+const Platform cuda_platform = {.name = "CUDA",
+                                .spell = cuda_spelling,
+                                .work_item = cuda_work_item,
+                                .grid_length = cuda_grid_length,
+                                .longest_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX}};
 
 // OpenCL's functions are overloaded, so their names are mangled as C++'s are.
 static Instruction *call_library(Builder *builder, Instruction *instruction, void *platform) {

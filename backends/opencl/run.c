@@ -83,7 +83,7 @@ static bool is_long_float_reduction(const Job *job) {
 }
 
 bool opencl_run_job(const Job *job) {
-    const Device *device = opencl_device();
+    opencl_device(false); // its absence is an error for every loop
     if (is_long_float_reduction(job)) return false;
     Job own = portable_job(job);
     const Kernel *host = kernel_for_job(&own);
@@ -95,9 +95,13 @@ bool opencl_run_job(const Job *job) {
                        expression_text(&own.expression, own.expression.tree->terms.items[0]),
                        obstacle_span(portable->obstacle, &own.expression));
     const char *source = code_text(c_code((PortableList){&portable, 1, 1}, NULL));
-    cl_kernel kernel = opencl_kernel(source, portable->function->name);
+    Device *device = opencl_device(strstr(source, OPENCL_DOUBLE_PRAGMA));
+    cl_kernel kernel = opencl_kernel(device, source, portable->function->name);
     Run run = {device, portable, sample_of_job(portable, &own),
                NEW_ARRAY(cl_mem, portable->inputs.count + 1)};
+    EACH (input, portable->inputs)
+        if (input->element)
+            opencl_check_buffer(device, byte_size(input, &run.sample->data[input_index]));
     bool has_failed = false;
     cl_int code = execute(&run, kernel, &has_failed);
     for (size_t i = 0; i < portable->inputs.count; i++)

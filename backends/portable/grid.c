@@ -2,6 +2,7 @@
 //
 //     for i in 0:n { body }   =>   i = work_item(0); if n <= i { return }; body
 //
+// Where the grid may be shorter than the loop, a work item goes on in steps of the grid's length.
 // A loop stays when its steps write the same element, so no two work items ever do.
 #include "backends/portable/internal.h"
 #include "core/ir/leaves.h"
@@ -28,12 +29,31 @@ static void open_loop(Builder *builder, const Platform *platform, const Instruct
     ir_copy_body(builder, loop->blocks[0], &copies);
 }
 
+static void stride_loop(Builder *builder, const Platform *platform, const Instruction *loop,
+                        unsigned axis) {
+    const Instruction *counter = loop->blocks[0]->parameters.items[0];
+    Instruction *first = platform->work_item(builder, axis);
+    Instruction *stride = platform->grid_length(builder, axis);
+    Instruction *label = ir_emit_label(builder, IR_LOOP, &first, 1);
+    Builder inside = {builder->function, label->blocks[0], builder->origin};
+    Instruction *index = ir_add_parameter(&inside, inside.block, types.int64, counter->name);
+    Builder beyond = emit_when(
+        &inside, ir_emit_operation(&inside, PRIMITIVE_LE_INT, loop->operands.items[1], index));
+    ir_emit_jump(&beyond, IR_LEAVE, label, NULL, 0);
+    Map copies = {0};
+    map_put(&copies, counter, index);
+    ir_copy_body(&inside, loop->blocks[0], &copies);
+    Instruction *next = ir_emit_operation(&inside, PRIMITIVE_ADD_INT, index, stride);
+    ir_emit_jump(&inside, IR_REPEAT, label, &next, 1);
+}
+
 static Instruction *open_axis(Builder *builder, Instruction *loop, void *context) {
     const Portable *portable = context;
     if (loop->op != IR_FOR) return loop;
     EACH (chosen, portable->axes) {
         if (portable->nest->loops.items[chosen].count != loop->operands.items[1]) continue;
-        open_loop(builder, portable->platform, loop, (unsigned)chosen_index);
+        (portable->platform->grid_length ? stride_loop : open_loop)(builder, portable->platform,
+                                                                    loop, (unsigned)chosen_index);
         return NULL;
     }
     return loop;

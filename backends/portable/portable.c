@@ -203,6 +203,19 @@ Job portable_job(const Job *job) {
     return own;
 }
 
+static const char *grid_note(const Portable *portable) {
+    if (!portable->axes.count) return "Run it on exactly one work item.";
+    Text grid = {0};
+    EACH (loop, portable->axes)
+        text_format(&grid, "%s%s", loop_index ? " by " : "",
+                    portable->nest->loops.items[loop].count->name);
+    if (portable->platform->grid_length)
+        return format(
+            "Run it on %s work items, or on fewer, which then take several elements each.",
+            text_string(&grid));
+    return format("Run it on at least %s work items.", text_string(&grid));
+}
+
 NameList portable_notes(const Portable *portable) {
     NameList notes = {0};
     const Nest *nest = portable->nest;
@@ -211,12 +224,7 @@ NameList portable_notes(const Portable *portable) {
         PUSH(notes, "left to right, so a float may round otherwise than in dotlens's own order.");
     }
     if (nest && portable->platform->work_item) {
-        Text grid = {0};
-        EACH (loop, portable->axes)
-            text_format(&grid, "%s%s", loop_index ? " by " : "",
-                        nest->loops.items[loop].count->name);
-        PUSH(notes, grid.length ? format("Run it on at least %s work items.", text_string(&grid))
-                                : "Run it on exactly one work item.");
+        PUSH(notes, grid_note(portable));
         if (portable->can_fail) PUSH(notes, "Sets its last argument to 1 where Julia would throw.");
     } else if (portable->can_fail) {
         PUSH(notes, nest ? "Returns 0 or, where Julia would throw, 1 plus the elements known done."

@@ -9,6 +9,8 @@
 
 #include <stdnoreturn.h>
 
+enum { GRID_AXES = 3 };
+
 // What a target asks of the code that it is given.
 typedef struct {
     const char *name; // in messages
@@ -16,6 +18,9 @@ typedef struct {
     const char *(*spell)(Primitive primitive);
     // On a device: emits the index of the work item along an axis of the grid.
     Instruction *(*work_item)(Builder *builder, unsigned axis);
+    // Where the grid is limited: emits its length along an axis, and the most that can be launched.
+    Instruction *(*grid_length)(Builder *builder, unsigned axis);
+    int64_t longest_grid[GRID_AXES];
     bool needs_offsets;   // an array cannot be read below its start, as a reversed view would
     bool has_partial_ops; // a long shift, or a float that fits no integer, is undefined there
 } Platform;
@@ -46,8 +51,6 @@ typedef struct Input {
     Type *element; // of an array; NULL in a number
     bool is_read, is_written, must_be_defined;
 } Input;
-
-enum { GRID_AXES = 3 };
 
 typedef struct {
     const Platform *platform;

@@ -132,8 +132,11 @@ Sample *sample_of_job(const Portable *portable, const Job *job) {
     sample->result_length = shape_length(destination->shape);
     if (destination->term->kind == TERM_STRIDED && !type_is_array(destination->value->type))
         sample->places = places_of(destination);
-    EACH (loop, portable->axes)
-        sample->grid[loop_index] = extent_of(job, &portable->nest->loops.items[loop]);
+    EACH (loop, portable->axes) {
+        int64_t extent = extent_of(job, &portable->nest->loops.items[loop]);
+        int64_t longest = portable->platform->longest_grid[loop_index];
+        sample->grid[loop_index] = longest && longest < extent ? longest : extent;
+    }
     return sample;
 }
 
