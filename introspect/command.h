@@ -40,7 +40,6 @@ InstanceList users_element_methods(const Inspection *inspection);
 Instance *instance_with_body(Instance *instance);
 
 // json.c
-void json_start(void);
 json_t *listing_json(const Listing *listing, const char *command, const Request *request);
 // Null unless it lies in the inspected expression.
 json_t *json_span(const Inspection *inspection, Span span);

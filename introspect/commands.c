@@ -8,6 +8,7 @@
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
+#include "introspect/output.h"
 #include "introspect/running.h"
 #include "introspect/schedule.h"
 #include "introspect/targets.h"
@@ -100,6 +101,7 @@ static Request request_new(const Command *command, Value *options, Value *io) {
             command->name);
     Request request = {
         .choices = choices_read(command->name, command->options | LISTING_OPTIONS, options)};
+    if (request.choices.values[OPTION_FILE]) output_check(request.choices.values[OPTION_FILE]);
     request.target = target_of(command, &request.choices);
     request.is_for_terminal = values_identical(io, base_value("STANDARD_OUTPUT"));
     request.is_for_terminal &= isatty(STDOUT_FILENO) && !request.choices.values[OPTION_FILE] &&
@@ -113,11 +115,7 @@ static const char *rendered(const Listing *listing, const Command *command,
         return listing_text(listing, wants_colour(STDOUT_FILENO), (size_t)display_size.columns);
     if (!is_chosen(&request->choices, OPTION_FORMAT, "json"))
         return listing_text(listing, false, 0);
-    const char *text = json_dumps(listing_json(listing, command->name, request), 0);
-    if (!text)
-        raise_message("ArgumentError",
-                      "the source or its path is not valid UTF-8, which JSON needs");
-    return format("%s\n", text);
+    return format("%s\n", json_written(listing_json(listing, command->name, request), 0));
 }
 
 // With `nothing` for a stream, it gives the JSON object as a named tuple.
@@ -125,9 +123,9 @@ static Value *answer(const Command *command, const Request *request, Value *io) 
     Listing listing = {0};
     command->list(&listing, request);
     Value *file = request->choices.values[OPTION_FILE];
-    if (file || io != nothing_value)
-        CALL_BASE(file ? "write" : "write_text", file ? file : io,
-                  string_from(rendered(&listing, command, request)));
+    if (file) output_write(file, rendered(&listing, command, request));
+    else if (io != nothing_value)
+        CALL_BASE("write_text", io, string_from(rendered(&listing, command, request)));
     return io == nothing_value ? json_as_value(listing_json(&listing, command->name, request))
                                : nothing_value;
 }

@@ -32,8 +32,15 @@ typedef enum {
     STAGE_CALL,     // the outermost call, when it is no dot
 } StageKind;
 
+typedef enum {
+    NAMES_AS_WRITTEN,     // `2.5`, `A'`
+    NAMES_AS_IDENTIFIERS, // `c`, `A_2`
+    NAMING_COUNT
+} Naming;
+
 // Something that runs, and has a listing.
 typedef struct {
+    const struct Inspection *inspection;
     StageKind kind;
     Span span;
     Operation *operation; // the innermost of the user's that leads to it
@@ -42,9 +49,10 @@ typedef struct {
     int first_node;       // the id of its outermost dot
 
     // Of a LOOP or a LOOPLESS stage. Arrays go by position, and end with the destination.
-    Expression expression; // a value is NULL where only its type is known
-    Span *spans;           // in the user's code, or nowhere
-    const Shape *shapes;   // NULL if they are unknown
+    Expression expression;     // a value is NULL where only its type is known
+    Span *spans;               // in the user's code, or nowhere
+    const Shape *shapes;       // NULL if they are unknown
+    Name *names[NAMING_COUNT]; // which `stage_names` makes on first use
 
     // Of a LOOP.
     int number;     // from 1
@@ -54,7 +62,7 @@ typedef struct {
     const Operation *run; // the call of the driver
 } Stage;
 
-typedef struct {
+typedef struct Inspection {
     Ast *syntax; // NULL for a command's function form
     Module *module;
     Span span;
@@ -65,11 +73,6 @@ typedef struct {
     int loop_count, node_count;
     Map followed; // from lowered calls to the instance that each reached last
 } Inspection;
-
-typedef enum {
-    NAMES_AS_WRITTEN,    // `2.5`, `A'`
-    NAMES_AS_IDENTIFIERS // `c1`, `A`
-} Naming;
 
 // watch.c
 // `thunk` is the expression as a closure, in which `type_operand` makes each `::T`.
@@ -155,7 +158,9 @@ const Shape *stage_shape(const Stage *stage);
 // Whether the loop fills a buffer, from which a result of the values' own type is then made.
 bool stage_is_narrowed(const Stage *stage);
 const char *stage_summary(const Stage *stage);
-
-const Name *stage_names(const Stage *stage, Naming naming);
 // "fused_sin_add".
 const char *kernel_name(const Stage *stage);
+
+// names.c
+// By position. The inspection must be complete.
+const Name *stage_names(const Stage *stage, Naming naming);

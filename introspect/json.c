@@ -2,10 +2,6 @@
 #include "core/runtime/runtime.h"
 #include "introspect/command.h"
 
-static void leave_to_collector(void *memory) { (void)memory; }
-
-void json_start(void) { json_set_alloc_funcs(allocate, leave_to_collector); }
-
 // A negative number stands for what is unknown.
 static json_t *json_count(int64_t count) { return count < 0 ? json_null() : json_integer(count); }
 
@@ -14,7 +10,7 @@ static json_t *span_json(const Inspection *inspection, Span span) {
     uint32_t zero = span_contains(inspection->span, span) ? inspection->span.start
                                                           : span_whole_line(span).start;
     const char *text = span.source->text + zero;
-    return json_pack("[I, I]", (json_int_t)count_characters(text, span.start - zero) + 1,
+    return json_make("[I, I]", (json_int_t)count_characters(text, span.start - zero) + 1,
                      (json_int_t)count_characters(text, span.end - zero));
 }
 
@@ -23,30 +19,28 @@ json_t *json_span(const Inspection *inspection, Span span) {
 }
 
 void json_set_place(json_t *object, const Inspection *inspection, Span span) {
-    if (is_made_up(span))
-        json_object_set_new(object, "expansion", json_string_nocheck(span_text(span)));
+    if (is_made_up(span)) json_put(object, "expansion", json_text(span_text(span)));
     span = span_written(span);
     bool is_elsewhere = span.source && !span_contains(inspection->span, span);
-    json_object_set_new(object, "source",
-                        span.source ? json_string_nocheck(span_text(span)) : json_null());
-    json_object_set_new(object, "span", span_json(inspection, span));
-    json_object_set_new(object, "file",
-                        is_elsewhere ? json_string_nocheck(span_file(span)) : json_null());
-    json_object_set_new(object, "line", json_count(is_elsewhere ? span_line(span) : -1));
+    json_put(object, "source", json_text(span.source ? span_text(span) : NULL));
+    json_put(object, "span", span_json(inspection, span));
+    json_put(object, "file", json_text(is_elsewhere ? span_file(span) : NULL));
+    json_put(object, "line", json_count(is_elsewhere ? span_line(span) : -1));
 }
 
 static json_t *placed(const Inspection *inspection, Span span, json_t *rest) {
     json_t *object = json_object();
     json_set_place(object, inspection, span);
-    json_object_update_new(object, rest);
+    json_put_all(object, rest);
     return object;
 }
 
 static json_t *method_json(const Instance *instance) {
     if (!instance) return json_null();
     Span span = instance->method->lambda->span;
-    return json_pack("{s:s, s:s?, s:o}", "signature", method_signature_text(instance->method),
-                     "file", span.source ? span_file(span) : NULL, "line",
+    return json_make("{s:o, s:o, s:o}", "signature",
+                     json_text(method_signature_text(instance->method)), "file",
+                     json_text(span.source ? span_file(span) : NULL), "line",
                      json_count(span.source ? span_line(span) : -1));
 }
 
@@ -54,43 +48,40 @@ static json_t *node_json(const Inspection *inspection, const Stage *stage, const
     json_t *arguments = json_array();
     EACH (operand, term->operands)
         if (operand->kind == TERM_CALL)
-            json_array_append_new(arguments, json_integer(stage_node(stage, operand)));
+            json_push(arguments, json_integer(stage_node(stage, operand)));
     InstanceList instances = term_instances(term);
     return placed(inspection, stage->spans[term->position],
-                  json_pack("{s:i, s:s?, s:o, s:o}", "id", stage_node(stage, term), "eltype",
-                            term->element ? type_text(term->element) : NULL, "args", arguments,
-                            "method",
+                  json_make("{s:i, s:o, s:o, s:o}", "id", stage_node(stage, term), "eltype",
+                            json_text(term->element ? type_text(term->element) : NULL), "args",
+                            arguments, "method",
                             method_json(instances.count == 1 ? instances.items[0] : NULL)));
 }
 
 static json_t *size_json(const Shape *shape) {
     json_t *size = shape ? json_array() : json_null();
-    for (size_t d = 0; shape && d < shape->rank; d++)
-        json_array_append_new(size, json_integer(shape->size[d]));
+    for (size_t d = 0; shape && d < shape->rank; d++) json_push(size, json_integer(shape->size[d]));
     return size;
 }
 
 static json_t *stage_json(const Request *request, const Stage *stage) {
-    json_t *object = placed(request->inspection, stage->span,
-                            json_pack("{s:s?, s:o}", "type",
-                                      stage_is_narrowed(stage) ? NULL : type_text(stage->type),
-                                      "method", method_json(stage->instance)));
-    if (stage->kind == STAGE_OVERLOAD)
-        json_object_set_new(object, "id", json_integer(stage->first_node));
+    json_t *object =
+        placed(request->inspection, stage->span,
+               json_make("{s:o, s:o}", "type",
+                         json_text(stage_is_narrowed(stage) ? NULL : type_text(stage->type)),
+                         "method", method_json(stage->instance)));
+    if (stage->kind == STAGE_OVERLOAD) json_put(object, "id", json_integer(stage->first_node));
     if (!stage->expression.tree) return object;
     json_t *nodes = json_array();
     EACH (term, stage->expression.tree->terms)
-        if (term->kind == TERM_CALL)
-            json_array_append_new(nodes, node_json(request->inspection, stage, term));
-    json_object_update_new(
-        object, json_pack("{s:o, s:o}", "size", size_json(stage_shape(stage)), "nodes", nodes));
+        if (term->kind == TERM_CALL) json_push(nodes, node_json(request->inspection, stage, term));
+    json_put_all(object,
+                 json_make("{s:o, s:o}", "size", size_json(stage_shape(stage)), "nodes", nodes));
     if (stage->kind != STAGE_LOOP) return object;
     Cost cost = loop_cost(stage, request_vector_bits(request));
-    json_object_update_new(object, json_pack("{s:i, s:o, s:o, s:o, s:o}", "vector_width",
-                                             cost.lanes, "threads", json_count(cost.threads),
-                                             "bytes_read", json_count(cost.read), "bytes_written",
-                                             json_count(cost.written), "bytes_allocated",
-                                             json_count(cost.allocated)));
+    json_put_all(object, json_make("{s:i, s:o, s:o, s:o, s:o}", "vector_width", cost.lanes,
+                                   "threads", json_count(cost.threads), "bytes_read",
+                                   json_count(cost.read), "bytes_written", json_count(cost.written),
+                                   "bytes_allocated", json_count(cost.allocated)));
     return object;
 }
 
@@ -98,14 +89,13 @@ json_t *listing_json(const Listing *listing, const char *command, const Request 
     const Inspection *inspection = request->inspection;
     json_t *loops = json_array(), *calls = json_array(), *spans = json_array();
     EACH (stage, inspection->stages)
-        json_array_append_new(stage->kind == STAGE_LOOP ? loops : calls,
-                              stage_json(request, stage));
-    EACH (line, listing->lines) json_array_append_new(spans, json_span(inspection, line.span));
-    json_t *object = json_pack("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:[]}", "version", 1, "command",
-                               command, "source", json_string_nocheck(inspection->source), "text",
-                               json_string_nocheck(listing_text(listing, false, 0)), "line_spans",
-                               spans, "loops", loops, "calls", calls, "findings");
-    if (listing->details) json_object_update(object, listing->details);
+        json_push(stage->kind == STAGE_LOOP ? loops : calls, stage_json(request, stage));
+    EACH (line, listing->lines) json_push(spans, json_span(inspection, line.span));
+    json_t *object = json_make("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:[]}", "version", 1, "command",
+                               command, "source", json_text(inspection->source), "text",
+                               json_text(listing_text(listing, false, 0)), "line_spans", spans,
+                               "loops", loops, "calls", calls, "findings");
+    if (listing->details) json_put_all(object, listing->details);
     return object;
 }
 

@@ -4,8 +4,7 @@
 
 #include "core/ir/print.h"
 #include "introspect/inspection.h"
-
-#include <jansson.h>
+#include "introspect/json_build.h"
 
 typedef enum {
     LINE_CODE,

@@ -68,32 +68,31 @@ static json_t *argument_json(const Portable *portable, const Input *input, const
     const char *bytes = input->element
                             ? hexadecimal(given->data, (size_t)given->length * layout->size)
                             : hexadecimal(&given->bits, layout->size);
-    json_t *object = json_pack("{ss ss}", "name", input->parameter->name, "bytes", bytes);
+    json_t *object =
+        json_make("{so ss}", "name", json_text(input->parameter->name), "bytes", bytes);
     if (!input->element) return object;
     json_t *leaves = json_array();
     EACH (leaf, layout->leaves)
-        json_array_append_new(leaves, json_pack("{ss sI}", "type", type_text(leaf.type), "offset",
-                                                (json_int_t)leaf.offset));
+        json_push(leaves, json_make("{so sI}", "type", json_text(type_text(leaf.type)), "offset",
+                                    (json_int_t)leaf.offset));
     const char *role = input->kind == INPUT_FAILED ? "failed" : "operand";
     if (input == portable_output(portable)) role = "result";
-    json_object_update(object,
-                       json_pack("{ss sI so sI sI}", "role", role, "element_size",
-                                 (json_int_t)layout->size, "leaves", leaves, "first",
-                                 (json_int_t)given->first, "holder", (json_int_t)given->holder));
+    json_put_all(object, json_make("{ss sI so sI sI}", "role", role, "element_size",
+                                   (json_int_t)layout->size, "leaves", leaves, "first",
+                                   (json_int_t)given->first, "holder", (json_int_t)given->holder));
     return object;
 }
 
 json_t *call_json(const Portable *portable, const Sample *sample) {
     json_t *arguments = json_array(), *grid = json_array(), *places = json_array();
     EACH (input, portable->inputs)
-        json_array_append_new(arguments,
-                              argument_json(portable, input, &sample->data[input_index]));
+        json_push(arguments, argument_json(portable, input, &sample->data[input_index]));
     for (size_t axis = 0; axis < portable->axes.count; axis++)
-        json_array_append_new(grid, json_integer(sample->grid[axis]));
+        json_push(grid, json_integer(sample->grid[axis]));
     for (int64_t i = 0; i < sample->result_length; i++) {
         check_stack();
-        json_array_append_new(places, json_integer(sample->places ? sample->places[i] : i));
+        json_push(places, json_integer(sample->places ? sample->places[i] : i));
     }
-    return json_pack("{ss so so so}", "name", portable->function->name, "grid", grid, "arguments",
-                     arguments, "places", places);
+    return json_make("{so so so so}", "name", json_text(portable->function->name), "grid", grid,
+                     "arguments", arguments, "places", places);
 }

@@ -1,6 +1,7 @@
 // @less and @edit. The prelude and the prompt have no files, so a program gets a copy of those.
 #include "core/runtime/error.h"
 #include "introspect/command.h"
+#include "introspect/viewers.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -70,10 +71,7 @@ static void open_with(const char *program, const Method *method) {
     bool is_file = !span.source->is_prelude && access(span_file(span), R_OK) == 0;
     const char *path =
         is_file ? realpath(span_file(span), allocate_bytes(PATH_MAX)) : temporary_copy(span.source);
-    const char *name = basename(format("%.*s", (int)strcspn(program, " "), program));
-    const char *place = strcmp(name, "code") == 0 || strcmp(name, "codium") == 0
-                            ? "--wait --goto \"$1:$2\""
-                            : "\"+$2\" \"$1\"";
+    const char *place = viewer_arguments(program, !is_file);
     const char *words[] = {"sh", "-c", format("%s %s", program, place),
                            "sh", path, format("%d", span_line(span)),
                            NULL};

@@ -45,8 +45,9 @@ static Expression expression_for(const Datum *lazy) {
 static Stage *stage_new(Inspection *inspection, StageKind kind, Operation *operation,
                         Instance *instance) {
     Operation *user = operation_of_user(operation);
-    return NEW(Stage, .kind = kind, .span = is_users_span(user->span) ? user->span : (Span){0},
-               .operation = user, .instance = instance, .first_node = inspection->node_count + 1);
+    return NEW(Stage, inspection, .kind = kind,
+               .span = is_users_span(user->span) ? user->span : (Span){0}, .operation = user,
+               .instance = instance, .first_node = inspection->node_count + 1);
 }
 
 // Only a whole stage is added, since the user's code may catch an error in describing one.

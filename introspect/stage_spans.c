@@ -16,6 +16,21 @@ static Span matching_argument(const Operation *user, Type *type, const Value *va
     return (Span){0};
 }
 
+// The one of the two-operand calls in `a + b + c` that runs the loop, or NULL.
+static const Operation *chain_step(const Stage *stage) {
+    const Operation *user = stage->operation, *step = stage->run;
+    while (step && step->caller != user) step = step->caller;
+    return step && !step->lowered && step->call.items[0] == user->call.items[0] ? step : NULL;
+}
+
+// Types cannot tell the total so far, which is written nowhere, from the arguments.
+static Span step_operand(const Operation *step, const Term *term) {
+    EACH (argument, step->caller->call)
+        if (term->place < 2 && argument == step->call.items[term->place + 1])
+            return argument_span(step->caller, argument_index);
+    return (Span){0};
+}
+
 // An overload may pass on only some of a dot's operands, so one is known by its type.
 static Span overloaded_operand(const Inspection *inspection, const Site *site, const Type *type) {
     Span found = {0};
@@ -36,6 +51,7 @@ void find_spans(const Inspection *inspection, Stage *stage, const Datum *destina
     size_t count = expression->tree->terms.count;
     const Site *root = expression->sites[0];
     bool *is_taken = NEW_ARRAY(bool, stage->operation->call.count);
+    const Operation *step = chain_step(stage);
     stage->spans = NEW_ARRAY(Span, count + 1);
     if (root && is_users_span(root->destination)) stage->spans[count] = root->destination;
     else if (destination && !stage->allocates)
@@ -46,7 +62,8 @@ void find_spans(const Inspection *inspection, Stage *stage, const Datum *destina
         const Site *outer = term->parent ? expression->sites[term->parent->position] : NULL;
         if (!span.source && outer && outer->operands.count != term->parent->operands.count)
             span = overloaded_operand(inspection, outer, term->type);
-        if (!is_users_span(span))
+        if (step && term->kind != TERM_CALL) span = step_operand(step, term);
+        else if (!is_users_span(span))
             span = term->kind == TERM_CALL
                        ? (Span){0}
                        : matching_argument(stage->operation, term->type,

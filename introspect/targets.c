@@ -80,7 +80,7 @@ static const Sample *sample_for(Listing *listing, const Request *request, const 
     if (!has_main && !chosen_flag(&request->choices, OPTION_ARGUMENTS, false)) return NULL;
     const Sample *sample = stage_sample(LAST(exports->stages), LAST(exports->portables));
     if (has_main) return sample;
-    listing->details = json_pack("{so}", "call", call_json(LAST(exports->portables), sample));
+    listing->details = json_make("{so}", "call", call_json(LAST(exports->portables), sample));
     return NULL;
 }
 

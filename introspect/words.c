@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum { LONGEST_BRIEF = 72, LONGEST_NAME = 24, MOST_NAMED_CALLS = 4 };
+enum { LONGEST_BRIEF = 72, MOST_NAMED_CALLS = 4 };
 
 Span term_span(const Stage *stage, const Term *term) {
     while (term->parent && !stage->spans[term->position].source) term = term->parent;
@@ -106,64 +106,6 @@ const char *stage_summary(const Stage *stage) {
     if (!stage->plan || !stage->plan->reduction) return summary_of(stage->type, stage_shape(stage));
     return summary_of(stage->type,
                       stage->job && stage->allocates ? &job_destination(stage->job)->shape : NULL);
-}
-
-// The names that a nest gives to its indices, counts and corners.
-static bool is_reserved(const char *name) {
-    return strchr("ijkln", name[0]) && !name[1 + strspn(name + 1, "0123456789")];
-}
-
-static const char *first_identifier(const char *text) {
-    for (; *text; text += measure_number(text) ? measure_number(text) : 1) {
-        if (*text == '@') text += 1 + measure_name(text + 1);
-        if (!*text) break;
-        if (measure_name(text)) return format("%.*s", (int)measure_name(text), text);
-    }
-    return NULL;
-}
-
-static const char *wanted_name(const Stage *stage, size_t position, Naming naming) {
-    bool is_destination = position == stage->expression.tree->terms.count;
-    const Term *term = is_destination ? NULL : stage->expression.tree->terms.items[position];
-    Span span = stage->spans[position];
-    if (term && term->kind == TERM_CALL) {
-        const Site *site = stage->expression.sites[position];
-        span = site && is_users_span(site->callee) ? site->callee : (Span){0};
-    }
-    const char *text = brief(span), *identifier = first_identifier(text);
-    const Ast *node = syntax_at(span);
-    if (naming == NAMES_AS_WRITTEN && node && strlen(text) <= LONGEST_NAME &&
-        (!term || term->kind != TERM_CALL)) {
-        bool is_operation = node->kind == AST_MACRO || node->kind == AST_DECLARATION ||
-                            (node->flags & AST_OPERATOR && text[strlen(text) - 1] != '\'');
-        return is_operation ? format("(%s)", text) : text;
-    }
-    if (identifier && !(node && (node->kind == AST_DECLARATION || node->kind == AST_STRING)))
-        return identifier;
-    if (!term) return stage->plan && stage->plan->reduction ? "total" : "out";
-    if (term->kind == TERM_CALL) return "f";
-    return term->rank ? "x" : "c";
-}
-
-const Name *stage_names(const Stage *stage, Naming naming) {
-    size_t count = stage->expression.tree->terms.count;
-    Name *names = NEW_ARRAY(Name, count + 1);
-    Map texts = {0}; // of the names that are taken
-    for (size_t position = 0; position <= count; position++) {
-        const char *wanted = wanted_name(stage, position, naming);
-        if (is_reserved(wanted)) wanted = format("%s_", wanted);
-        bool may_share =
-            naming == NAMES_AS_WRITTEN && stage->spans[position].source && wanted[1] != ':';
-        Name text =
-            intern(may_share ? span_text(stage->spans[position]) : format("#%zu", position));
-        Name name = intern(wanted);
-        for (int k = 2; map_get(&texts, name) && map_get(&texts, name) != text; k++)
-            name = intern(format("%s_%d", wanted, k));
-        if (position == count || stage->expression.tree->terms.items[position]->kind != TERM_CALL)
-            map_put(&texts, name, text);
-        names[position] = name;
-    }
-    return names;
 }
 
 static const char *word_for(const Term *call) {

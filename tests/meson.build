@@ -61,7 +61,15 @@ foreach script : [
   'repl/surroundings',
   'repl/terminal',
 ] + (
-  sanitized ? [] : ['compiler/random_loops', 'limits/limits', 'math/accuracy', 'repl/installed', 'targets/quoting']
+  sanitized ? [] : [
+    'compiler/random_loops',
+    'limits/limits',
+    'limits/resources',
+    'math/accuracy',
+    'repl/installed',
+    'targets/devices',
+    'targets/quoting',
+  ]
 )
   test(
     script.replace('/', '-'),
@@ -107,7 +115,7 @@ test(
 
 # The sanitizers would make the run over all conformance cases take many minutes, and have nothing
 # to say about a browser.
-foreach script : ['explain', 'listings', 'schedules', 'transcripts', 'watching'] + (
+foreach script : ['explain', 'files', 'listings', 'names', 'schedules', 'transcripts', 'watching'] + (
   sanitized ? [] : ['cases', 'report']
 )
   test(

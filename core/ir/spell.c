@@ -231,10 +231,12 @@ static const char *element_place(Printer *printer, const Instruction *instructio
 }
 
 static Spelling spell_call(Printer *printer, const Instruction *call) {
-    bool is_flat = printer->function->level == IR_FLAT;
+    // Flat code passes no callee, and a kernel, which has no signature, takes none.
+    bool has_callee = printer->function->level != IR_FLAT &&
+                      !(call->op == IR_INVOKE && !call->instance->method->signature);
     const char *callee =
-        is_flat ? call->instance->method->lambda->name : argument(printer, call, 0);
-    const char *text = call_of(printer, callee, call, !is_flat).text;
+        has_callee ? argument(printer, call, 0) : call->instance->method->lambda->name;
+    const char *text = call_of(printer, callee, call, has_callee).text;
     if (printer->function->level != IR_TYPED) return atom(text);
     return atom(format("%s %s", call->op == IR_INVOKE ? "invoke" : "dynamic", text));
 }

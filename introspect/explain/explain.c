@@ -177,17 +177,15 @@ static void add_cost(Listing *listing, const Explanation *explanation, const Sta
 static json_t *findings_json(const Explanation *explanation) {
     json_t *array = json_array();
     EACH (finding, explanation->findings) {
-        json_t *object = json_pack("{s:s, s:s}", "kind", finding->kind, "severity",
+        json_t *object = json_make("{s:s, s:s}", "kind", finding->kind, "severity",
                                    finding->severity == PROBLEM ? "problem" : "note");
         json_set_place(object, explanation->inspection, finding->span);
-        json_object_set_new(object, "message", json_string_nocheck(finding->message));
-        json_object_set_new(object, "fix",
-                            finding->fix ? json_string_nocheck(finding->fix) : json_null());
-        json_object_set_new(object, "remark",
-                            finding->caveat ? json_string_nocheck(finding->caveat) : json_null());
-        json_array_append_new(array, object);
+        json_put(object, "message", json_text(finding->message));
+        json_put(object, "fix", json_text(finding->fix));
+        json_put(object, "remark", json_text(finding->caveat));
+        json_push(array, object);
     }
-    return json_pack("{s:o}", "findings", array);
+    return json_make("{s:o}", "findings", array);
 }
 
 void list_explanation(Listing *listing, const Request *request) {

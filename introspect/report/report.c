@@ -23,11 +23,6 @@ static const Pane panes[] = {
     {"which", "Methods", "@which", list_which, false, false},
 };
 
-// Text that is not UTF-8 is found when the whole is written.
-static json_t *text_json(const char *text) {
-    return text ? json_string_nocheck(text) : json_null();
-}
-
 static json_t *pane_json(const Pane *pane, Request request) {
     static const char *const kinds[] = {[LINE_CODE] = "code",
                                         [LINE_PROSE] = "prose",
@@ -39,11 +34,10 @@ static json_t *pane_json(const Pane *pane, Request request) {
     pane->list(&listing, &request);
     json_t *lines = json_array();
     EACH (line, listing.lines)
-        json_array_append_new(lines,
-                              json_pack("{s:s, s:o, s:o, s:o}", "kind", kinds[line.kind], "text",
-                                        text_json(line.text), "comment", text_json(line.comment),
-                                        "span", json_span(request.inspection, line.span)));
-    return json_pack("{s:s, s:s, s:s, s:s, s:b, s:o}", "id", pane->id, "title", pane->title,
+        json_push(lines, json_make("{s:s, s:o, s:o, s:o}", "kind", kinds[line.kind], "text",
+                                   json_text(line.text), "comment", json_text(line.comment), "span",
+                                   json_span(request.inspection, line.span)));
+    return json_make("{s:s, s:s, s:s, s:s, s:b, s:o}", "id", pane->id, "title", pane->title,
                      "command", pane->command, "mark", listing.comment_mark, "folds",
                      pane->has_loops, "lines", lines);
 }
@@ -63,15 +57,15 @@ static json_t *term_json(const Inspection *inspection, const Stage *stage, const
     json_t *operands = term->kind == TERM_CALL ? json_array() : NULL;
     EACH (operand, term->operands)
         if (!term_is_implied(stage, operand))
-            json_array_append_new(operands, term_json(inspection, stage, operand));
-    return json_pack("{s:o, s:o, s:o, s:o?}", "label", text_json(term_label(stage, term)),
-                     "summary", text_json(summary), "span",
+            json_push(operands, term_json(inspection, stage, operand));
+    return json_make("{s:o, s:o, s:o, s:o?}", "label", json_text(term_label(stage, term)),
+                     "summary", json_text(summary), "span",
                      json_span(inspection, stage->spans[term->position]), "operands", operands);
 }
 
 static json_t *stage_json(const Inspection *inspection, const Stage *stage) {
     const Tree *tree = stage->expression.tree;
-    return json_pack("{s:o, s:i, s:o, s:o?}", "title", text_json(stage_title(inspection, stage)),
+    return json_make("{s:o, s:i, s:o, s:o?}", "title", json_text(stage_title(inspection, stage)),
                      "loop", stage->number, "span", json_span(inspection, stage->span), "tree",
                      tree ? term_json(inspection, stage, tree->terms.items[0]) : NULL);
 }
@@ -94,17 +88,12 @@ void list_report(Listing *listing, const Request *request) {
     const Inspection *inspection = request->inspection;
     json_t *stages = json_array(), *listings = json_array();
     EACH (stage, inspection->stages)
-        if (stage_has_code(inspection, stage))
-            json_array_append_new(stages, stage_json(inspection, stage));
-    for (size_t i = 0; i < COUNT(panes); i++)
-        json_array_append_new(listings, pane_json(&panes[i], *request));
+        if (stage_has_code(inspection, stage)) json_push(stages, stage_json(inspection, stage));
+    for (size_t i = 0; i < COUNT(panes); i++) json_push(listings, pane_json(&panes[i], *request));
     const char *data =
-        json_dumps(json_pack("{s:o, s:o, s:o}", "source", text_json(inspection->source), "stages",
-                             stages, "panes", listings),
-                   JSON_COMPACT);
-    if (!data)
-        raise_message("ArgumentError",
-                      "the source or its path is not valid UTF-8, which the page needs");
+        json_written(json_make("{s:o, s:o, s:o}", "source", json_text(inspection->source), "stages",
+                               stages, "panes", listings),
+                     JSON_COMPACT);
     listing_add(listing, LINE_PROSE, (Span){0}, "%s%s%s", page_before_data, without_tags(data),
                 page_after_data);
 }

@@ -106,7 +106,7 @@ class Rules(unittest.TestCase):
 
     def test_local_variables(self):
         (text,) = printed("let v = Float32[1], s = 2f0; @code_loop s .* v; end")
-        self.assertIn("out[i] = s * v[i]", text)
+        self.assertIn("result[i] = s * v[i]", text)
 
     def test_function_forms_and_files(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -162,7 +162,7 @@ class Listings(unittest.TestCase):
             plain, transposed = printed(*(f'@code_llvm cpu="{cpu}" {f}' for f in ("x .+ y", "A .+ A'")))
             self.assertLessEqual(plain.count("\n"), 60)
             self.assertLessEqual(transposed.count("\n"), 200)
-            self.assertRegex(plain, r"define void @fused_add\(ptr %out, ptr %x, ptr %y, i64 %n\)")
+            self.assertRegex(plain, r"define void @fused_add\(ptr %result, ptr %x, ptr %y, i64 %n\)")
             self.assertRegex(plain, r"fadd <\d+ x double> %x.i, %y.i +; x \.\+ y")
 
     def test_every_processor_compiles(self):
@@ -183,8 +183,8 @@ class Listings(unittest.TestCase):
     def test_loops(self):
         cases = {
             "B .= A .* sqrt.(r)": r"(?s)for j in 1:n2.*sqrt\(.*moved out of the i loop.*for i in 1:n1 vec",
-            "A .+ A'": r"for i in 1:n1 .*tile\(\d+\)\n +out\[i, j\] = A\[i, j\] \+ A'\[i, j\]",
-            "z .* 2.0": r"out\[i\]\.re = z\[i\]\.re \* 2\.0",
+            "A .+ A'": r"for i in 1:n1 .*tile\(\d+\)\n +result\[i, j\] = A\[i, j\] \+ A'\[i, j\]",
+            "z .* 2.0": r"result\[i\]\.re = z\[i\]\.re \* 2\.0",
             "sum(x .* y)": r"total\[.*\] \+ x\[i\] \* y\[i\]",
             "Base.OneTo(4) .* [1, 2, 3, 4]": r"= \(i0 \+ i\) \* ",
             "concrete=true (3:6) .* [1, 2, 3, 4]": r"= \(i \+ 2\) \* ",
@@ -226,7 +226,7 @@ class Listings(unittest.TestCase):
         lift = "Base.broadcasted(::typeof(get), X::Vector, d) = Base.broadcasted(v -> v + d, X);"
         tree, loop = printed(lift + "@which get.(x, 1.0)", "@code_loop get.(x, 1.0)")
         self.assertRegex(tree, r"(?s)still fuses.*v -> … @ REPL")
-        self.assertIn("out[i] = x[i] + ", loop)
+        self.assertIn("result[i] = x[i] + ", loop)
 
     def test_source_is_printed_without_a_terminal(self):
         own, inner = printed("@less leaky.(x .+ 1)", "@edit node=2 leaky.(x .+ y)")
@@ -264,10 +264,39 @@ class Terminal(unittest.TestCase):
         for listing in listings:
             self.assertIn("judge_throw", listing)
 
-    def test_pager_and_editor_get_the_line(self):
-        show = """sh -c 'sed -n "${0#+}p" "$1"'"""
-        self.assertIn("abs(x::", on_terminal("@less abs.([1.0])", PAGER=show))
-        self.assertIn("f(v) = 2v", on_terminal("1\nf(v) = 2v\n@edit f.([1])", VISUAL=show))
+    def viewer(self, name):
+        """A program that prints its arguments, with the line that it finds in place of the path."""
+        path = Path(self.enterContext(tempfile.TemporaryDirectory()), "my bin", name)
+        path.parent.mkdir()
+        path.write_text("""#!/bin/sh
+            for word; do case $word in /*) printf '<%s>' "$(sed -n 2p "${word%.jl*}.jl")${word##*.jl}" ;;
+            *) printf '<%s>' "$word" ;; esac; done""")
+        path.chmod(0o755)
+        return f'"{path}"'
+
+    def test_each_program_gets_the_line_in_its_own_way(self):
+        for command, variable, name, flags, words in (
+            ("less", "PAGER", "less", "-R", "<-R><+2><F>"),
+            ("less", "PAGER", "cat", "", "<F>"),
+            ("less", "PAGER", "bat", "", "<--highlight-line><2><F>"),
+            ("edit", "EDITOR", "vim.basic", "", "<+2><F>"),
+            ("edit", "VISUAL", "emacsclient", "-t", "<-t><+2><F>"),
+            ("edit", "EDITOR", "code-insiders", "-r", "<-r><--wait><--goto><F:2>"),
+            ("edit", "JULIA_EDITOR", "subl", "", "<--wait><F:2>"),
+            ("edit", "EDITOR", "hx", "", "<F:2>"),
+            ("edit", "EDITOR", "kate", "", "<--block><--line><2><F>"),
+            ("edit", "EDITOR", "vimlike", "vim", "<vim><F>"),
+        ):
+            for prefix in "", "env A=/b/less ":
+                with self.subTest(name=name, prefix=prefix):
+                    setting = {"JULIA_EDITOR": "", "VISUAL": "", variable: f"{prefix}{self.viewer(name)} {flags}"}
+                    shown = on_terminal(f"1\nf(v) = 2v\n@{command} f.([1])", **setting)
+                    self.assertEqual(shown, words.replace("F", "f(v) = 2v"))
+
+    def test_the_prelude_opens_at_the_method(self):
+        path = self.viewer("less")
+        Path(path.strip('"')).write_text('#!/bin/sh\nsed -n "${1#+}p" "$2"')
+        self.assertIn("abs(x::", on_terminal("@less abs.([1.0])", PAGER=path))
 
 
 if __name__ == "__main__":

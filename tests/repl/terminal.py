@@ -129,7 +129,7 @@ class Terminal(unittest.TestCase):
         path = self.state.resolve() / '-a "b" $(c) %s;.jl'
         path.write_text("\nf(x) = x\n")
         prompt = self.start(self.state, "-i", path, JULIA_EDITOR="printf '<%s>'")
-        self.assertEqual(prompt.enter("@edit f(1)\r"), f"<+2><{path}>")
+        self.assertEqual(prompt.enter("@edit f(1)\r"), f"<{path}>")
 
     def test_history_that_cannot_be_saved(self):
         (self.state / "file").touch()
