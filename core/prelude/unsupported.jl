@@ -54,7 +54,7 @@ const UNSUPPORTED_NAMES = "
  UnitLowerTriangular UnitUpperTriangular UpperHessenberg UpperTriangular VecElement WeakKeyDict
  WeakRef ZeroPivotException __has_internal_change addenv apropos arrayref arrayset arraysize
  asyncmap! atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit backtrace big
- broadcast_axes broadcast_shape bunchkaufman bunchkaufman! catch_backtrace cconvert cglobal cholesky
+ broadcast_axes broadcast_shape bunchkaufman bunchkaufman! catch_backtrace ccall cconvert cglobal cholesky
  cholesky! chown clipboard closewrite cond condskeel const_arrayref copy_adjoint! copy_transpose!
  copyline copytrito! copyuntil ctruncate current_exceptions detach detect_ambiguities
  detect_unbound_args disable_sigint diskstat displayable download eigen eigen! eigmax eigmin eigvals

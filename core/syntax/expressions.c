@@ -117,7 +117,8 @@ static Ast *make_field(Converter *converter, Ast *value, const Node *field, Span
     if (field->children.count > 2)
         name = make_prefixed(converter, field->children.items[1], name, last->end);
     if (name->kind == AST_SYMBOL) name->kind = AST_NAME;
-    if (name->kind == AST_MACRO) return qualify_macro_call(value, name, span);
+    if (ast_is_bare(name, AST_MACRO) && !(name->callee->flags & AST_IMPLIED))
+        return qualify_macro_call(value, name, span);
     Ast *result = AST(AST_FIELD, span, value, name);
     if (name->kind == AST_NAME || name->kind == AST_DOLLAR) return result;
     if (name->kind != AST_QUOTE) name->flags |= AST_QUOTED;

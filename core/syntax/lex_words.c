@@ -137,6 +137,8 @@ static bool is_outer_keyword(const Lexer *lexer, Name word, size_t length) {
     const Token *last = &LAST(lexer->tokens);
     if (last->start != frame->start && lexer->text[last->start] != ',') return false;
     while (measure_blank(next)) next += measure_blank(next);
+    if ((*next == '$' && !measure_blank(next + 1)) || *next == '(')
+        return next > lexer_here(lexer) + length;
     return measure_name(next) && intern_bytes(next, measure_name(next)) != intern("in");
 }
 

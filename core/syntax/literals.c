@@ -163,7 +163,14 @@ Ast *convert_character(Converter *converter, Span span) {
     return make_literal(LITERAL_CHAR, bits, span);
 }
 
-// The length of the blanks that start every line but the first and the empty ones.
+// Whether a backslash joins the line that starts here to the one above.
+static bool is_continued(const char *line) {
+    const char *end = line - (line[-2] == '\r' ? 2 : 1), *start = end;
+    while (start[-1] == '\\') start--;
+    return (end - start) % 2;
+}
+
+// The length of the blanks that start every line but the first, the empty and the continued ones.
 static size_t common_indent(const char *source, const Node *string) {
     const char *model = NULL;
     size_t indent = 0;
@@ -171,6 +178,7 @@ static size_t common_indent(const char *source, const Node *string) {
         if (part->kind != TOKEN_TEXT) continue;
         for (const char *at = source + part->start + 1; at <= source + part->end; at++) {
             if (measure_line_break(at - 1) != 1 || measure_line_break(at)) continue;
+            if (source[string->start] == '"' && is_continued(at)) continue;
             if (!model) indent = strspn(model = at, " \t");
             size_t shared = 0;
             while (shared < indent && at[shared] == model[shared]) shared++;

@@ -100,7 +100,7 @@ Ast *make_assignment(Ast *target, const Token *sign, Ast *value, Span span) {
         return ast_flagged(AST(AST_FUNCTION, span, target, as_block(value)), AST_OPERATOR);
     // `.+(a, b) = c` has the shape of a definition, though it is none.
     if (!updating && !sign->dotted && target->kind == AST_CALL && target->flags & AST_IMPLIED)
-        value = as_block(value);
+        value = AST(AST_BLOCK, value->span, value);
     Ast *assignment = AST(AST_ASSIGN, span, target, value);
     if (sign->name[updating] != '=' || sign->name == intern(":="))
         return ast_form(format("%s%s", sign->dotted ? "." : "", sign->name), span,
@@ -120,7 +120,7 @@ static Ast *as_parameters(Ast *node, bool is_long_form) {
     Ast *tuple = ast_flagged(ast_new(AST_TUPLE, node->span),
                              !is_long_form || node->kind == AST_SPLAT ? AST_IMPLIED : 0);
     if (node->kind != AST_BLOCK || !node->children.count) {
-        PUSH(tuple->children, as_argument(node));
+        if (node->kind != AST_BLOCK) PUSH(tuple->children, as_argument(node));
         return tuple;
     }
     Ast *keywords = ast_new(AST_PARAMETERS, node->span);
