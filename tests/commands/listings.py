@@ -188,7 +188,7 @@ class Listings(unittest.TestCase):
             "sum(x .* y)": r"total\[.*\] \+ x\[i\] \* y\[i\]",
             "Base.OneTo(4) .* [1, 2, 3, 4]": r"= \(i0 \+ i\) \* ",
             "concrete=true (3:6) .* [1, 2, 3, 4]": r"= \(i \+ 2\) \* ",
-            "x .> y": r"writes the bits of out where they lie, \d+ at a time",
+            "x .> y": r"writes the bits of result where they lie, \d+ at a time",
             "A .> r": "which the driver packs",
             "sqrt.(x)": r"< 0\.0 && fail\(\) +# sqrt\.\(x\)",
             "::Matrix{Int} .+ 1": "Only types are known",
