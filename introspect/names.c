@@ -202,7 +202,8 @@ static void name_other(const Namings *namings, const Slot *slot, Map *texts) {
         *name = unreserved(word ? word : "f");
         return;
     }
-    Name wanted = unreserved(written ? written : word ? word : "c");
+    if (!word) word = "c";
+    Name wanted = unreserved(written ? written : word);
     Name text = intern(written && written[1] != ':' ? written : format("#%zu", slot->position));
     *name = wanted;
     for (int k = 2; map_get(&namings->holders, key_of(namings, *name)) ||

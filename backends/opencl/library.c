@@ -101,6 +101,9 @@ static void open_device(Device *device, bool needs_double) {
     if (device->context)
         device->queue = device->CreateCommandQueue(device->context, device->id, 0, &code);
     restore_signals(&signals);
+    if (!exists && !needs_double && memory_room() != SIZE_MAX)
+        raise_message("ErrorException", "there is no OpenCL device, or the limit on memory (ulimit "
+                                        "-v or -d) leaves no room for its driver");
     if (!exists)
         raise_message("ErrorException",
                       "there is no OpenCL device%s to run on the CPU, PoCL: "

@@ -18,6 +18,12 @@ static size_t byte_size(const Input *input, const Given *array) {
     return (size_t)array->length * layout_of(input->element)->size;
 }
 
+static void check_buffers(const Run *run) {
+    EACH (input, run->portable->inputs)
+        if (input->element)
+            opencl_check_buffer(run->device, byte_size(input, &run->sample->data[input_index]));
+}
+
 static cl_int pass_input(const Run *run, cl_kernel kernel, size_t index) {
     const Input *input = run->portable->inputs.items[index];
     const Given *given = &run->sample->data[index];
@@ -36,6 +42,7 @@ static cl_int pass_input(const Run *run, cl_kernel kernel, size_t index) {
 
 static cl_int fetch(const Run *run, size_t index) {
     const Given *given = &run->sample->data[index];
+    assert(run->portable->inputs.items[index]->element);
     if (!given->length) return CL_SUCCESS;
     return run->device->EnqueueReadBuffer(run->device->queue, run->buffers[given->holder], CL_TRUE,
                                           0, byte_size(run->portable->inputs.items[index], given),
@@ -99,9 +106,7 @@ bool opencl_run_job(const Job *job) {
     cl_kernel kernel = opencl_kernel(device, source, portable->function->name);
     Run run = {device, portable, sample_of_job(portable, &own),
                NEW_ARRAY(cl_mem, portable->inputs.count + 1)};
-    EACH (input, portable->inputs)
-        if (input->element)
-            opencl_check_buffer(device, byte_size(input, &run.sample->data[input_index]));
+    check_buffers(&run);
     bool has_failed = false;
     cl_int code = execute(&run, kernel, &has_failed);
     for (size_t i = 0; i < portable->inputs.count; i++)

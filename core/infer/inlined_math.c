@@ -25,7 +25,10 @@ static const IrFunction *code_for(Primitive primitive, Type *type) {
     *expansion = (Expansion){primitive, type, NULL, 0};
     const IrFunction *typed =
         infer_function(intern(primitives[primitive].name), call_inlined, expansion);
-    IrFunction *code = typed && typed->result_types.items[0] == type ? flatten(typed) : NULL;
+    if (!typed)
+        raise_message("ErrorException", "there is too little memory or stack to compile `%s`",
+                      primitives[primitive].meaning);
+    IrFunction *code = typed->result_types.items[0] == type ? flatten(typed) : NULL;
     if (code) simplify(code);
     bool is_straight = code != NULL;
     if (code)

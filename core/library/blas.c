@@ -22,7 +22,8 @@ enum { BUFFER_BYTES = 129 << 20, MOST_BUFFERS = 50, LIBRARY_BYTES = 48 << 20 };
 
 enum {
     SMALLEST_SHARED_BLOCK = 1 << 19, // in multiplications
-    LONGEST_WHOLE_SIDE = 160,
+    LONGEST_UNCUT_SIDE = 48,
+    KEPT_SIDE = 160,    // times the square root of the number of blocks
     SIDE_MULTIPLE = 16, // keeps vectors whole
 };
 
@@ -116,7 +117,8 @@ static void cut_into_blocks(Product *product) {
     product->width = product->c.columns;
     while (product->height * product->width > 2 * SMALLEST_SHARED_BLOCK / product->a.columns) {
         int64_t *side = product->height > product->width ? &product->height : &product->width;
-        if (*side * *side <= block_count(product) * LONGEST_WHOLE_SIDE * LONGEST_WHOLE_SIDE) return;
+        int64_t count = block_count(product), kept = count > 1 ? KEPT_SIDE : LONGEST_UNCUT_SIDE;
+        if (*side * *side <= count * kept * kept) return;
         *side = pieces(*side, (int64_t)2 * SIDE_MULTIPLE) * SIDE_MULTIPLE;
     }
 }
@@ -130,6 +132,7 @@ static void *address_in(const Product *product, Factor factor, int64_t row, int6
 static void multiply_block(const Product *product, int64_t number) {
     Factor a = product->a, b = product->b, c = product->c;
     int64_t down = pieces(c.rows, product->height);
+    assert(down > 0);
     int64_t row = number % down * product->height, column = number / down * product->width;
     int rows = (int)smaller(product->height, c.rows - row);
     int columns = (int)smaller(product->width, c.columns - column);

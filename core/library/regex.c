@@ -41,8 +41,10 @@ static void load_library(void) {
     ROUTINES(AS_LOAD)
     pcre.context = pcre.match_context_create(NULL);
     if (!pcre.context) raise_new("OutOfMemoryError", NULL, 0);
-    pcre.jit_stack_assign(pcre.context, NULL,
-                          pcre.jit_stack_create(FIRST_STACK_BYTES, MOST_STACK_BYTES, NULL));
+    // The whole stack is reserved at once.
+    size_t most = memory_room() / 16 < MOST_STACK_BYTES ? memory_room() / 16 : MOST_STACK_BYTES;
+    pcre.jit_stack_assign(pcre.context, NULL, pcre.jit_stack_create(FIRST_STACK_BYTES, most, NULL));
+    memory_fit_heap();
 }
 
 static const char *error_message(int code) {

@@ -64,7 +64,7 @@ class Threads(unittest.TestCase):
         self.assertEqual(run(code, "-t", "3"), (0, "[1, 2, 3, 3]"))
 
     def test_products_are_right_and_have_the_same_bits(self):
-        code = """for T in (Float64, Float32), (m, k, n) in ((333, 401, 517), (2001, 700, 1), (3, 900, 1203))
+        code = """for T in (Float64, Float32), (m, k, n) in ((333, 401, 517), (2001, 700, 1), (3, 900, 1203), (70, 999, 33))
             A = T.(sin.(reshape(1:m*k, m, k))); B = T.(cos.(reshape(1:k*n, k, n)))
             At, Bt = permutedims(A), permutedims(B)
             for C in (A * B, At' * B, A * Bt', At' * Bt')
@@ -73,7 +73,7 @@ class Threads(unittest.TestCase):
             end
         end"""
         status, output = run(code, "-t", "1")
-        self.assertEqual((status, len(output.split())), (0, 24), output)
+        self.assertEqual((status, len(output.split())), (0, 32), output)
         for count in "2", "5":
             self.assertEqual(run(code, "-t", count), (0, output))
 
@@ -98,7 +98,10 @@ class Shortage(unittest.TestCase):
                 self.assertEqual(status, 0)
 
     def test_a_full_heap_keeps_the_session(self):
-        for kind, size, item in (resource.RLIMIT_AS, 400_000, "zeros(20)"), (resource.RLIMIT_DATA, 200_000, "zeros(10^5)"):
+        for kind, size, item in (
+            (resource.RLIMIT_AS, 400_000, "zeros(20)"),
+            (resource.RLIMIT_DATA, 200_000, "zeros(10^5)"),
+        ):
             code = f"""all = [];
                 while true; push!(all, {item}); end
                 empty!(all); sum(abs.(fill(-1.0, 10^5)) .* 3)"""
