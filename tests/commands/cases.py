@@ -17,7 +17,7 @@ BRACKETS = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
 DOT = re.compile(r"\.\(|(?<!\.)\.[-+*/\\^=<>!&|÷%≈∈≤≥≠⊻]|@\. ")
 # Definitions, blocks, several statements, and macros that do more than rewrite.
 NO_EXPRESSION = re.compile(
-    r"\b(function|struct|for|while|let|try|begin|if|const|global|do|using|import)\b"
+    r"\b(function|macro|struct|for|while|let|try|begin|if|const|global|do|using|import)\b"
     r"|[;\n]|^[\w.:!+*/^<>=-]+_( where .*|::\S+)? = |^_+ = |@(?!\.|views?\b)|->"
 )
 
