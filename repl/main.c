@@ -67,8 +67,7 @@ static long read_count(const char **text) {
     return end > start ? strtol(start, NULL, 10) : -1;
 }
 
-// Counts after the first are for Julia's interactive pool or OpenMP's nested teams: we have
-// neither.
+// Later counts are for Julia's interactive pool or OpenMP's nested teams, and we have neither.
 static int read_threads(const char *setting, const char *value, int most_counts) {
     const char *rest = value;
     long count = read_count(&rest);

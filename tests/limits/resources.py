@@ -64,7 +64,8 @@ class Threads(unittest.TestCase):
         self.assertEqual(run(code, "-t", "3"), (0, "[1, 2, 3, 3]"))
 
     def test_products_are_right_and_have_the_same_bits(self):
-        code = """for T in (Float64, Float32), (m, k, n) in ((333, 401, 517), (2001, 700, 1), (3, 900, 1203), (70, 999, 33))
+        code = """sizes = (333, 401, 517), (2001, 700, 1), (3, 900, 1203), (70, 999, 33);
+        for T in (Float64, Float32), (m, k, n) in sizes
             A = T.(sin.(reshape(1:m*k, m, k))); B = T.(cos.(reshape(1:k*n, k, n)))
             At, Bt = permutedims(A), permutedims(B)
             for C in (A * B, At' * B, A * Bt', At' * Bt')
