@@ -37,7 +37,7 @@ static void add_rows(Rows *rows, const Stage *stage, const Term *term, const cha
     Row row = {{"", format("%s%s", branch, term_source(stage, position))}, stage->spans[position]};
     if (term->kind != TERM_CALL) {
         // The prelude wraps what acts as a scalar.
-        bool is_wrapped = term->element && term->type->family->name == intern("Fixed");
+        bool is_wrapped = term->element && term->type->family->name == intern("RefValue");
         row.cells[2] = summary_of(is_wrapped ? term->element : term->type,
                                   stage->shapes ? &stage->shapes[position] : NULL);
         if (!term_is_implied(stage, term)) PUSH(*rows, row);

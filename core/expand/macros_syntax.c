@@ -220,7 +220,7 @@ static Ast *expand_kwdef(Ast *call, Module *module) {
 
 void define_syntax_macros(void) {
     static const char *const hints[] = {"inbounds",  "simd",         "fastmath",   "boundscheck",
-                                        "threads",   "nospecialize", "specialize", "assume_effects",
+                                        "nospecialize", "specialize", "assume_effects",
                                         "constprop", "preserve",     "pure",       "__doc__",
                                         "polly"};
     static const char *const places[] = {"__MODULE__", "__FILE__", "__DIR__", "__LINE__"};

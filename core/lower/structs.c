@@ -62,9 +62,9 @@ static void count_initialized(const Ast *node, size_t *fewest) {
     if (node->kind != AST_CALL) return;
     const Ast *callee = child(node, 0);
     if (!ast_is_name(callee->kind == AST_CURLY ? child(callee, 0) : callee, "new")) return;
-    size_t count = 0;
-    EACH (argument, node->children) count += argument_index && argument->kind != AST_SPLAT;
-    if (count < *fewest) *fewest = count;
+    EACH (argument, node->children)
+        if (argument->kind == AST_SPLAT) return; // which must supply them all
+    if (node->children.count - 1 < *fewest) *fewest = node->children.count - 1;
 }
 
 static Type *evaluate_supertype(const Environment *environment, Ast *node, const Family *family) {

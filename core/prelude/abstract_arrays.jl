@@ -24,6 +24,10 @@ end
 extent(dims::Tuple, dimension::Int) =
     le_int(dimension, nfields(dims)) ? getfield(dims, dimension) : 1
 element_count(dims::Tuple) = tuple_fold(*, 1, dims)
+# Whether no length is negative, and `element_count` does not overflow.
+is_valid_size(dims::Tuple) =
+    !any_true(tuple_map(signbit, dims)) & (tuple_fold(*, 1.0, dims) < 9.223372036854776e18)
+invalid_size(dims) = ArgumentError(string("an array cannot have size ", dims))
 
 "`axes(A)` is a tuple of the valid indices of each dimension. `axes(A, d)` is one of them."
 axes(A) = tuple_map(OneTo, size(A))

@@ -3,7 +3,7 @@
 export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff
 
 "`accumulate(op, items; dims, init)` keeps every step of `foldl`."
-function accumulate(op, A::AbstractArray; dims = nothing, init = no_init)
+function accumulate(op, A::AbstractArray; dims::Union{Integer,Nothing} = nothing, init = no_init)
     dims === nothing && ndims(A) != 1 && return collect(lazy_accumulate(op, A; init))
     accumulate!(op, similar(A, accumulated_eltype(op, eltype(A), init)), A; dims, init)
 end
@@ -72,13 +72,13 @@ end
 only_dimension(A) = ndims(A) == 1 ? 1 : throw(UndefKeywordError(:dims))
 
 "`cumsum(A; dims)` is the running sum."
-function cumsum(A::AbstractArray; dims = only_dimension(A))
+function cumsum(A::AbstractArray; dims::Integer = only_dimension(A))
     cumsum!(similar(A, accumulated_eltype(add_sum, eltype(A), no_init)), A; dims)
 end
 cumsum(items) = accumulate(add_sum, items)
 
 "`cumsum!(result, A; dims)` is `cumsum` into `result`."
-function cumsum!(result::AbstractArray, A::AbstractArray; dims = only_dimension(A))
+function cumsum!(result::AbstractArray, A::AbstractArray; dims::Integer = only_dimension(A))
     is_halved = A isa AbstractVector && !(eltype(result) <: Integer) && dims == 1 &&
         length(A) > 1 && size(result) == size(A)
     is_halved || return accumulate!(add_sum, result, A; dims)
@@ -106,14 +106,14 @@ function running_sum!(result, v, before, start::Int, stop::Int)
 end
 
 "`cumprod(A; dims)` is the running product."
-cumprod(A::AbstractArray; dims = only_dimension(A)) = accumulate(mul_prod, A; dims)
+cumprod(A::AbstractArray; dims::Integer = only_dimension(A)) = accumulate(mul_prod, A; dims)
 cumprod(items) = accumulate(mul_prod, items)
 "`cumprod!(result, A; dims)` is `cumprod` into `result`."
-cumprod!(result::AbstractArray, A::AbstractArray; dims = only_dimension(A)) =
+cumprod!(result::AbstractArray, A::AbstractArray; dims::Integer = only_dimension(A)) =
     accumulate!(mul_prod, result, A; dims)
 
 "`diff(A; dims)` is each element minus the one before it."
-function diff(A::AbstractArray; dims = only_dimension(A))
+function diff(A::AbstractArray; dims::Integer = only_dimension(A))
     1 <= dims <= ndims(A) ||
         throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
     part(shift) =

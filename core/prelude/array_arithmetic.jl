@@ -49,7 +49,10 @@ zero(A::AbstractArray{T}) where {T} =
 iszero(A::AbstractArray) = all(iszero, A)
 isreal(A::AbstractArray) = all(isreal, A)
 float(A::AbstractArray{T}) where {T} =
-    T <: AbstractFloat ? A : A isa AbstractRange ? A .* 1.0 : convert(AbstractArray{float(T)}, A)
+    T <: AbstractFloat ? A : A isa AbstractRange ? A .* 1.0 :
+        convert(AbstractArray{float(definite_eltype(float, T))}, A)
+definite_eltype(f, T) = isconcretetype(nonmissingtype(T)) || T === Missing ? T :
+    error("`", f, "` takes no array of the abstract element type ", T, "; use ", f, ".(A)")
 muladd(A::AbstractMatrix, B::AbstractVecOrMat, C::Union{Number,AbstractArray}) = A * B .+ C
 real(A::AbstractArray{T}) where {T} = T <: Real ? A : elementwise(real, A)
 imag(A::AbstractArray) = A isa Adjoint && !(eltype(A) <: Real) ? imag.(A) : elementwise(imag, A)
@@ -58,7 +61,8 @@ conj(A::AbstractArray{T}) where {T} =
         T <: Real ? A : elementwise(conj, A)
 "`conj!(A)` conjugates each element of `A` in place."
 conj!(A::AbstractArray) = eltype(A) <: Real ? A : A .= conj.(A)
-complex(A::AbstractArray{T}) where {T} = T <: Complex ? A : elementwise(complex, A)
+complex(A::AbstractArray{T}) where {T} =
+    T <: Complex ? A : (definite_eltype(complex, T); elementwise(complex, A))
 
 function isapprox(A::AbstractArray, B::AbstractArray; atol = 0,
                   rtol = default_tolerance(leaf_type(A), leaf_type(B), atol), nans = false,

@@ -93,7 +93,6 @@ end
 size(A::Array) = array_size(A)
 length(A::Array) = array_length(A)
 sizeof(A::Union{Array,SubArray,ReshapedArray}) = length(A) * element_size(eltype(A))
-element_size(T) = all(isbitstype, union_members(T)) ? maximum(type_size, union_members(T)) : 8
 isbitsunion(T) = T isa Union && all(isbitstype, union_members(T))
 IndexStyle(::Type{<:Array}) = IndexLinear()
 strided_layout(A::Array) = (A, 0, dense_strides(array_size(A)))

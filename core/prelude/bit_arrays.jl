@@ -26,8 +26,7 @@ falses(shape::Tuple) = fill!(new_bits(as_size(shape)), false)
 
 # A BitArray whose elements are not set.
 @inline function new_bits(dims::Tuple)
-    (any_true(tuple_map(signbit, dims)) || tuple_fold(*, 1.0, dims) > 9e18) &&
-        throw(ArgumentError(string("an array cannot have size ", dims)))
+    is_valid_size(dims) || throw(invalid_size(dims))
     chunks = new_array(UInt64, (chunk_count(element_count(dims)),))
     isempty(chunks) || (chunks[end] = 0)
     BitArray{nfields(dims)}(chunks, element_count(dims), dims)

@@ -74,14 +74,12 @@ Define `broadcastable(x::MyType) = Ref(x)` to make a type act as a scalar.
 """
 broadcastable(x) = collect(x)
 broadcastable(x::Union{AbstractArray,Number,AbstractChar,Ref,Tuple,Broadcasted}) = x
-broadcastable(x::Union{Symbol,AbstractString,Function,Nothing,Missing,Val,Pair,IO,Module}) = Fixed{typeof(x)}(x)
-broadcastable(x::Union{UndefInitializer,CartesianIndex,RoundingMode}) = Fixed{typeof(x)}(x)
-broadcastable(::Type{T}) where {T} = Fixed{Type{T}}(T)
+broadcastable(x::Union{Symbol,AbstractString,Function,Nothing,Missing,Val,Pair,IO,Module}) =
+    scalar_cell(x)
+broadcastable(x::Union{UndefInitializer,CartesianIndex,RoundingMode}) = scalar_cell(x)
+broadcastable(::Type{T}) where {T} = shared_struct(RefValue{Type{T}}, T)
 broadcastable(::Union{AbstractDict,NamedTuple}) =
     throw(ArgumentError("a dictionary or a NamedTuple cannot be broadcast over; wrap it in `Ref`, or use `values`"))
 
-# A `Ref` that cannot change, and so needs no memory of its own.
-struct Fixed{T} <: Ref{T}
-    x::T
-end
-getindex(cell::Fixed) = cell.x
+# A cell that can hold only one value never changes, so compiled code makes it once.
+scalar_cell(x::T) where {T} = issingletontype(T) ? shared_struct(RefValue{T}, x) : Ref(x)

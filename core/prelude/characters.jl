@@ -86,10 +86,22 @@ ispunct(c::Char) = startswith(category(c), "P")
 "`isspace(c)` tells whether `c` is white space."
 isspace(c::Char) =
     c == ' ' || '\t' <= c <= '\r' || !isascii(c) && (c == '\u85' || category(c) == "Zs")
+
+# Unicode's properties Other_Uppercase and Other_Lowercase: what has a case but is no plain letter.
+const OTHER_UPPERCASE = [0x2160:0x216f, 0x24b6:0x24cf, 0x1f130:0x1f149, 0x1f150:0x1f169,
+    0x1f170:0x1f189]
+const OTHER_LOWERCASE = [0xaa:0xaa, 0xba:0xba, 0x2b0:0x2b8, 0x2c0:0x2c1, 0x2e0:0x2e4, 0x345:0x345,
+    0x37a:0x37a, 0x10fc:0x10fc, 0x1d2c:0x1d6a, 0x1d78:0x1d78, 0x1d9b:0x1dbf, 0x2071:0x2071,
+    0x207f:0x207f, 0x2090:0x209c, 0x2170:0x217f, 0x24d0:0x24e9, 0x2c7c:0x2c7d, 0xa69c:0xa69d,
+    0xa770:0xa770, 0xa7f1:0xa7f4, 0xa7f8:0xa7f9, 0xab5c:0xab5f, 0xab69:0xab69, 0x10780:0x10780,
+    0x10783:0x10785, 0x10787:0x107b0, 0x107b2:0x107ba, 0x1e030:0x1e06d]
+has_case(c::Char, letters::String, others) =
+    category(c) == letters || is_well_formed(c) && any(codes -> codepoint(c) in codes, others)
+
 "`isuppercase(c)` tells whether `c` is a capital letter."
-isuppercase(c::Char) = category(c) == "Lu" || 'Ⅰ' <= c <= 'Ⅿ' || 'Ⓐ' <= c <= 'Ⓩ'
+isuppercase(c::Char) = isascii(c) ? 'A' <= c <= 'Z' : has_case(c, "Lu", OTHER_UPPERCASE)
 "`islowercase(c)` tells whether `c` is a small letter."
-islowercase(c::Char) = category(c) == "Ll" || c in "ªº" || 'ⅰ' <= c <= 'ⅿ' || 'ⓐ' <= c <= 'ⓩ'
+islowercase(c::Char) = isascii(c) ? 'a' <= c <= 'z' : has_case(c, "Ll", OTHER_LOWERCASE)
 "`iscntrl(c)` tells whether `c` is a control character."
 iscntrl(c::Char) = category(c) == "Cc"
 "`isxdigit(c)` tells whether `c` is a hexadecimal digit."

@@ -132,6 +132,7 @@ zeros.
 """
 function cat(parts...; dims)
     along = dims isa Val ? type_parameters(typeof(dims))[1] : dims
+    all(d -> d isa Integer, along) || throw(MethodError(cat, (parts..., dims)))
     all(>(0), along) || throw(ArgumentError(string("cannot join along dimension ", along)))
     length(along) == 1 && return concatenate(nothing, Int(first(along)), parts...)
     rank = max(maximum(along), maximum(x -> nfields(part_size(x)), parts))

@@ -73,12 +73,17 @@ unsafe_copyto!(to::Array, i::Integer, from::Array, j::Integer, count::Integer) =
 
 "`copy!(to, from)` makes `to` hold the elements of `from`. A vector is resized to fit."
 function copy!(to::AbstractArray, from::AbstractArray)
-    ndims(to) == ndims(from) == 1 && length(to) != length(from) && resize!(to, length(from))
+    if ndims(to) == ndims(from) == 1 && length(to) != length(from)
+        source = mightalias(to, from) ? collect(from) : from
+        return copyto!(resize!(to, length(source)), source)
+    end
     size(to) == size(from) ||
         throw(ArgumentError(string("cannot copy size ", size(from), " onto size ", size(to))))
     copyto!(to, from)
 end
-copy!(to::Union{AbstractDict,AbstractSet}, from) = to === from ? to : push_all!(empty!(to), from)
+copy!(to::AbstractSet, from::AbstractSet) = refill!(to, from)
+copy!(to::AbstractDict, from::AbstractDict) = refill!(to, from)
+refill!(to, from) = (items = collect(from); push_all!(empty!(to), items))
 
 # `to` has room, and the two do not overlap.
 function copy_elements!(to::AbstractArray, from::AbstractArray)

@@ -146,24 +146,25 @@ ismutabletype
 "The module that holds the machinery of dots, such as `broadcasted` and `materialize`."
 const Broadcast = part_of_base(:Broadcast, (;), :BroadcastFunction, :BroadcastStyle, :broadcastable,
                                :dotview)
-"Another name for `Base`, which holds the builtins."
-const Core = Base
-"Another name for `Base`: `dot`, `norm`, `I` and `mul!` need no `using`."
-const LinearAlgebra = Base
-"Another name for `Base`: `mean`, `median`, `var` and `std` need no `using`."
-const Statistics = Base
-"Another name for `Base`, as in `Random.seed!(1)`."
-const Random = Base
-"Another name for `Base`: `@printf` needs no `using`."
-const Printf = Base
-"Another name for `Base`: `readdlm` and `writedlm` need no `using`."
-const DelimitedFiles = Base
-"Another name for `Base`: `@test` needs no `using`."
-const Test = Base
-"Another name for `Base`: `@code_llvm` and its kin need no `using`."
-const InteractiveUtils = Base
-"Another name for `Base`: `@btime` needs no `using`."
-const BenchmarkTools = Base
+"The module of the builtins and the most basic types."
+const Core = package_module(:Core)
+"The package of `dot`, `norm`, `I` and `mul!`, which need no `using`."
+const LinearAlgebra = package_module(:LinearAlgebra)
+"The package of `mean`, `median`, `var` and `std`, which need no `using`."
+const Statistics = package_module(:Statistics)
+"The package of `Random.seed!`, and of `shuffle` and `Xoshiro`, which need no `using`."
+const Random = package_module(:Random)
+"The package of `@printf`, which needs no `using`."
+const Printf = package_module(:Printf)
+"The package of `readdlm` and `writedlm`, which need no `using`."
+const DelimitedFiles = package_module(:DelimitedFiles)
+"The package of `@test`, which needs no `using`."
+const Test = package_module(:Test)
+"The package of `@code_llvm` and its kin, which need no `using`."
+const InteractiveUtils = package_module(:InteractiveUtils)
+"The package of `@btime`, which needs no `using`."
+const BenchmarkTools = package_module(:BenchmarkTools)
+Typeof(x) = dispatch_type(x)
 
 "The type of integer literals: `Int64`."
 const Int = Int64

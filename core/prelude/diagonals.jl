@@ -60,3 +60,8 @@ isdiag(A::AbstractMatrix) = istriu(A) && istril(A)
 "`tr(A)` is the sum of the diagonal of a square matrix."
 tr(A::AbstractMatrix) = (square_size(A); sum(diag(A)))
 tr(x::Number) = x
+issymmetric(x::Number) = x == x
+ishermitian(x::Number) = x == conj(x)
+istriu(::Number) = true
+istril(::Number) = true
+isdiag(::Number) = true

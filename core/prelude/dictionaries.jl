@@ -1,5 +1,8 @@
-# Dictionaries. A Dict keeps its entries packed in two vectors, and finds them through a table of
-# their positions with linear probing. The table is at most half full.
+# Dictionaries. A Dict keeps its entries in vectors, and finds them through a table of their
+# positions with linear probing. The table is at most half full.
+#
+# An entry never moves, so a loop over a Dict may delete any of them. A deleted one leaves a hole,
+# which a later key fills.
 
 export AbstractDict, Dict, haskey, get!, getkey, delete!, keytype, valtype, merge!, mergewith,
     mergewith!
@@ -9,10 +12,13 @@ abstract type AbstractDict{K,V} end
 
 "`Dict(key => value...)` is a hash table. The order of its entries is not defined."
 mutable struct Dict{K,V} <: AbstractDict{K,V}
-    slots::Vector{Int} # a position in `keys` and `vals`, or 0; the length is a power of two
+    slots::Vector{Int} # an entry's position, or 0; the length is a power of two
     keys::Vector{K}
     vals::Vector{V}
-    Dict{K,V}() where {K,V} = new{K,V}(zeros(Int, 8), K[], V[])
+    hashes::Vector{Int} # of the keys, with no sign; negative at a hole
+    holes::Vector{Int}
+    earliest::Int # no entry comes before this position
+    Dict{K,V}() where {K,V} = new{K,V}(zeros(Int, 8), K[], V[], Int[], Int[], 1)
 end
 Dict{K,V}(entries::Pair...) where {K,V} = merge!(Dict{K,V}(), entries)
 Dict{K,V}(entries) where {K,V} = merge!(Dict{K,V}(), entries)
@@ -40,30 +46,61 @@ valtype(::Type{<:AbstractDict{<:Any,V}}) where {V} = V
 valtype(d::Union{AbstractDict,AbstractArray}) = valtype(typeof(d))
 eltype(::Type{<:AbstractDict{K,V}}) where {K,V} = Pair{K,V}
 
-home_slot(d::Dict, key) = (hash(key) % Int) & (length(d.slots) - 1) + 1
+key_hash(key) = (hash(key) % Int) & typemax(Int)
+home_slot(d::Dict, code::Int) = code & (length(d.slots) - 1) + 1
 next_slot(d::Dict, slot::Int) = slot & (length(d.slots) - 1) + 1
 
-# The slot that holds `key`, or the empty one where it would go.
-function find_slot(d::Dict, key)
-    slot = home_slot(d, key)
-    while d.slots[slot] != 0 && !isequal(d.keys[d.slots[slot]], key)
+# The first slot for the hash `code` that is empty, or whose position passes `is_wanted`.
+@inline function probe(is_wanted, d::Dict, code::Int)
+    slot = home_slot(d, code)
+    while d.slots[slot] != 0 && !is_wanted(d.slots[slot])
         slot = next_slot(d, slot)
     end
     slot
 end
-find_entry(d::Dict, key) = d.slots[find_slot(d, key)]
 
-function rehash!(d::Dict, slot_count::Int = length(d.slots))
+# The slot that holds `key`, or the empty one where it would go.
+find_slot(d::Dict, key, code::Int = key_hash(key)) =
+    probe(i -> d.hashes[i] == code && isequal(d.keys[i], key), d, code)
+find_entry(d::Dict, key) = d.slots[find_slot(d, key)]
+enter_position!(d::Dict, i::Int) = (d.slots[probe(_ -> false, d, d.hashes[i])] = i)
+entry_positions(d::Dict) = Filter(i -> d.hashes[i] >= 0, 1:length(d.hashes))
+
+function refill_slots!(d::Dict, slot_count::Int)
     d.slots = zeros(Int, slot_count)
-    for position in 1:length(d.keys)
-        d.slots[find_slot(d, d.keys[position])] = position
+    for i in 1:length(d.hashes)
+        d.hashes[i] >= 0 && enter_position!(d, i)
     end
     d
 end
 
-length(d::Dict) = length(d.keys)
-iterate(d::Dict{K,V}, i = 1) where {K,V} =
-    i > length(d) ? nothing : (Pair{K,V}(d.keys[i], d.vals[i]), i + 1)
+# For keys whose hashes have changed.
+function rehash!(d::Dict)
+    foreach(i -> d.hashes[i] = key_hash(d.keys[i]), entry_positions(d))
+    refill_slots!(d, length(d.slots))
+end
+
+# The position of the first entry from `i` on, or 0.
+function next_entry(d::Dict, i::Int)
+    while i <= length(d.hashes)
+        d.hashes[i] >= 0 && return i
+        i += 1
+    end
+    0
+end
+
+# Remembering where it was keeps a queue of `first` and `delete!` linear.
+function first_entry(d::Dict)
+    i = next_entry(d, d.earliest)
+    i > d.earliest && (d.earliest = i)
+    i
+end
+
+entry_at(d::Dict{K,V}, i::Int) where {K,V} = Pair{K,V}(d.keys[i], d.vals[i])
+length(d::Dict) = length(d.hashes) - length(d.holes)
+isempty(d::Dict) = length(d) == 0
+iterate(d::Dict, from::Int = max(first_entry(d), d.earliest)) =
+    (i = next_entry(d, from); i == 0 ? nothing : (entry_at(d, i), i + 1))
 getindex(d::Dict, key) = (i = find_entry(d, key); i == 0 ? throw(KeyError(key)) : d.vals[i])
 getindex(d::AbstractDict, key) = get(() -> throw(KeyError(key)), d, key)
 getindex(d::AbstractDict, a, b, others...) = d[(a, b, others...)]
@@ -82,15 +119,18 @@ in(x, ::AbstractDict) = error("a dictionary holds pairs; use haskey(d, key) or `
 function setindex!(d::Dict{K,V}, x, given) where {K,V}
     key, value = convert(K, given), convert(V, x)
     isequal(key, given) || throw(ArgumentError(string(repr(given), " is not a key of type ", K)))
-    slot = find_slot(d, key)
-    if d.slots[slot] != 0
-        d.keys[d.slots[slot]], d.vals[d.slots[slot]] = key, value
-        return d
+    code = key_hash(key)
+    slot = find_slot(d, key, code)
+    if d.slots[slot] == 0 && isempty(d.holes)
+        push!(d.keys, key)
+        push!(d.vals, value)
+        d.slots[slot] = length(push!(d.hashes, code))
+        return 2 * length(d) > length(d.slots) ? refill_slots!(d, 4 * length(d.slots)) : d
     end
-    push!(d.keys, key)
-    push!(d.vals, value)
-    d.slots[slot] = length(d.keys)
-    2 * length(d.keys) > length(d.slots) ? rehash!(d, 4 * length(d.slots)) : d
+    i = d.slots[slot] != 0 ? d.slots[slot] : pop!(d.holes)
+    d.slots[slot], d.keys[i], d.vals[i], d.hashes[i] = i, key, value, code
+    d.earliest = min(d.earliest, i)
+    d
 end
 setindex!(d::Dict, x, a, b, others...) = setindex!(d, x, (a, b, others...))
 push!(d::AbstractDict, entry::Pair) = setindex!(d, entry.second, entry.first)
@@ -106,42 +146,54 @@ function get!(default::Callable, d::AbstractDict, key)
 end
 
 "`delete!(collection, key)` removes a key from a dictionary or a set, if it is there."
-function delete!(d::Dict, key)
-    slot = find_slot(d, key)
-    position = d.slots[slot]
-    position == 0 && return d
-    d.slots[find_slot(d, d.keys[end])] = position
-    d.keys[position], d.vals[position] = d.keys[end], d.vals[end]
-    pop!(d.keys)
-    pop!(d.vals)
-    d.slots[slot] = 0
+delete!(d::Dict, key) = (i = find_entry(d, key); i == 0 ? d : delete_entry!(d, i))
+
+function delete_entry!(d::Dict, i::Int)
+    slot = probe(==(i), d, d.hashes[i])
+    d.slots[slot], d.hashes[i] = 0, -1
+    push!(d.holes, i)
+    release!(d.keys, i)
+    release!(d.vals, i)
     close_gap!(d, slot)
 end
+
+# Lets the collector have what an element refers to.
+release!(v::Vector{T}, i::Int) where {T} =
+    isbitstype(T) || array_copy!(v, i, new_array(T, (1,)), 1, 1)
 
 # The entries that were probed past an emptied slot go back in, so that they can be found.
 function close_gap!(d::Dict, slot::Int)
     while (slot = next_slot(d, slot); d.slots[slot] != 0)
         position, d.slots[slot] = d.slots[slot], 0
-        d.slots[find_slot(d, d.keys[position])] = position
+        enter_position!(d, position)
     end
     d
 end
 
 function pop!(d::Dict)
     isempty(d) && throw(ArgumentError("cannot take an entry from an empty dictionary"))
-    entry = eltype(d)(d.keys[end], d.vals[end])
-    delete!(d, entry.first)
+    i = first_entry(d)
+    entry = entry_at(d, i)
+    delete_entry!(d, i)
     entry
 end
 pop!(d::Dict, key) = (value = d[key]; delete!(d, key); value)
 pop!(d::Dict, key, default) = haskey(d, key) ? pop!(d, key) : default
-empty!(d::Dict) = (empty!(d.keys); empty!(d.vals); rehash!(d, 8))
+function empty!(d::Dict)
+    tuple_map(empty!, (d.keys, d.vals, d.hashes, d.holes))
+    d.earliest = 1
+    refill_slots!(d, 8)
+end
 empty(d::AbstractDict, V::Type = valtype(d)) = Dict{keytype(d),V}()
 empty(::AbstractDict, K::Type, V::Type) = Dict{K,V}()
 copy(d::Dict) = typeof(d)(d)
 pairs(d::AbstractDict) = d
 filter(keep, d::AbstractDict) = Dict{keytype(d),valtype(d)}(Filter(keep, d))
-filter!(keep, d::Dict) = (kept = filter(keep, d); merge!(empty!(d), kept))
+function filter!(keep, d::Dict)
+    foreach(i -> keep(entry_at(d, i)) || delete_entry!(d, i), entry_positions(d))
+    d
+end
+filter!(keep, d::AbstractDict) = foldl(delete!, map(first, collect(Filter(!keep, d))); init = d)
 map(f, ::Union{AbstractDict,AbstractSet}) =
     error("`map` takes no dictionary or set; use a comprehension")
 
@@ -193,7 +245,10 @@ keys(d::AbstractDict{K}) where {K} = KeySet{K,typeof(d)}(d)
 values(d::AbstractDict) = ValueIterator(d)
 length(side::Union{KeySet,ValueIterator}) = length(side.dict)
 eltype(::Type{ValueIterator{T}}) where {T} = valtype(T)
-map!(f, side::ValueIterator{<:Dict}) = (map!(f, side.dict.vals); side)
+function map!(f, side::ValueIterator{<:Dict})
+    foreach(i -> side.dict.vals[i] = f(side.dict.vals[i]), entry_positions(side.dict))
+    side
+end
 in(key, all_keys::KeySet) = haskey(all_keys.dict, key)
 function iterate(side::Union{KeySet,ValueIterator}, state...)
     next = iterate(side.dict, state...)

@@ -16,7 +16,7 @@ typemax(::Type{E}) where {E<:Enum} = maximum(instances(E))
 enum_value(x::Enum) = getfield(x, 1)
 (::Type{T})(x::Enum) where {T<:Integer} = T(enum_value(x))
 isless(a::E, b::E) where {E<:Enum} = isless(enum_value(a), enum_value(b))
-broadcastable(x::Enum) = Fixed{typeof(x)}(x)
+broadcastable(x::Enum) = Ref(x)
 write(io::IO, x::Enum) = write(io, enum_value(x))
 read(io::IO, ::Type{E}) where {E<:Enum} = E(read(io, fieldtype(E, 1)))
 

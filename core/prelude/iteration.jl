@@ -79,6 +79,8 @@ function iterate(g::Generator, state...)
     next = iterate(g.iter, state...)
     next === nothing ? nothing : (g.f(next[1]), next[2])
 end
+isempty(g::Generator) = isempty(g.iter)
+isdone(g::Generator, state...) = isdone(g.iter, state...)
 length(g::Generator) = length(g.iter)
 size(g::Generator) = size(g.iter)
 ndims(g::Generator) = ndims(g.iter)

@@ -97,7 +97,7 @@ size(p::ProductIterator) =
     tuple_fold((dims, items) -> (dims..., iterated_size(items)...), (), p.iterators)
 ndims(p::ProductIterator) = nfields(size(p))
 last(p::ProductIterator) = tuple_map(last, p.iterators)
-length(p::ProductIterator) = element_count(size(p))
+length(p::ProductIterator) = tuple_fold(checked_mul, 1, size(p))
 eltype(::Type{ProductIterator{T}}) where {T} = Tuple{tuple_map(eltype, type_parameters(T))...}
 IteratorEltype(::Type{ProductIterator{T}}) where {T} = joint_eltype_trait(type_parameters(T))
 function IteratorSize(::Type{ProductIterator{T}}) where {T}

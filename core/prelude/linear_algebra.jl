@@ -13,7 +13,7 @@ function dot(a, b)
     length(a) == length(b) ||
         throw(DimensionMismatch(string("a dot product needs one length, not ", length(a), " and ",
                                        length(b))))
-    isempty(a) && return zero(eltype(a)) * zero(eltype(b))
+    length(a) == 0 && return zero(eltype(a)) * zero(eltype(b))
     a isa AbstractArray && b isa AbstractArray || return mapreduce(splat(dot), +, zip(a, b))
     if a isa Array{<:IEEEFloat} && b isa Array{<:IEEEFloat}
         total = kernel_total(identity, add_sum, unevaluated(instantiate(broadcasted(*, vec(a), vec(b)))), no_init)
@@ -41,19 +41,22 @@ norm(x::MaybeNumber, p::Real = 2) = p == 0 ? float(oftype(abs(x), !iszero(x))) :
 function norm(items, p::Real = 2)
     items isa AbstractChar && throw(ArgumentError("text has no norm"))
     isempty(items) && return norm(zero(eltype(items)))
-    p == 1 && return sum(norm, items)
+    items isa Generator && return norm(collect(items), p)
+    p == 1 && return root_of_powers(items, 1, true)
     p == 0 && return oftype(norm(first(items)), count(!iszero, items))
     isinf(p) && return p > 0 ? maximum(norm, items) : minimum(norm, items)
     direct = root_of_powers(items, p, true)
-    direct isa IEEEFloat || return direct
+    is_standard_float(typeof(direct)) || direct isa Float16 || return direct
     isfinite(direct) && direct^2 > floatmin(direct) / eps(typeof(direct)) ? direct :
         rescaled_norm(items, p)
 end
+
+# Narrow floats are added as `Float64`s.
 function root_of_powers(items, p, scale)
-    p == 2 &&
-        return sqrt(sum(x -> x isa Number ? abs2(float(x) / scale) : abs2(norm(x) / scale), items))
-    total = sum(x -> (norm(x) / scale)^p, items)
-    oftype(norm(first(items)), total^inv(p))
+    square(x) = x isa Number ? abs2(float(x) / scale) : abs2(norm(x) / scale)
+    root = p == 2 ? sqrt(sum(x -> 1.0 * square(x), items)) :
+        sum(x -> 1.0 * (norm(x) / scale)^p, items)^inv(p)
+    oftype(isconcretetype(eltype(items)) ? norm(first(items)) : maximum(norm, items), root)
 end
 
 # Dividing by the largest element first keeps the powers from overflowing or vanishing.
@@ -132,11 +135,14 @@ function multiply!(C::Array{T}, A, B) where {T}
         return C
     end
     inner == 0 && return fill!(C, zero(T))
+    # Julia's totals start from 0.0, and so are never -0.0, but in a product of tiny squares.
+    is_from_zero = is_float_number(T) && !(size(A) == size(B) && rows == inner && 2 <= rows <= 3)
+    first_term(a, b) = is_from_zero ? a * b + zero(T) : a * b
     for j in 1:size(B, 2), k in 1:inner
         factor = B isa AbstractVector ? B[k] : B[k, j]
         for i in 1:rows
             place = (j - 1) * rows + i
-            C[place] = k == 1 ? A[i, k] * factor : muladd(A[i, k], factor, C[place])
+            C[place] = k == 1 ? first_term(A[i, k], factor) : muladd(A[i, k], factor, C[place])
         end
     end
     C
@@ -154,6 +160,9 @@ function mul!(C::AbstractArray, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Nu
     (size(C, 1), size(A, 2), size(C, 2)) == (size(A, 1), size(B, 1), size(B, 2)) ||
         throw(DimensionMismatch(string("the product of sizes ", size(A), " and ", size(B),
                                        " does not have size ", size(C))))
+    is_factor(M) = C === (M isa Flipped ? M.parent : M)
+    C isa AbstractMatrix{<:Union{IEEEFloat,ComplexF32,ComplexF64}} && is_factor(A) | is_factor(B) &&
+        throw(ArgumentError("output matrix must not be aliased with input matrix"))
     is_direct = α === true && β === false && C isa Array{product_eltype(A, B)} &&
         !mightalias(C, A) && !mightalias(C, B)
     is_direct && return multiply!(C, as_matrix(A), B)

@@ -100,9 +100,21 @@ end
 
 # A kernel reduces the whole array, with a value that changes nothing in place of each `missing`.
 function reduce_all(f, op, items::SkipMissing{<:AbstractArray}, init)
-    unit = f === identity && init === no_init ? neutral(op, eltype(items)) : nothing
-    (!(unit isa Real) || isempty(items)) && return fold_left(f, op, items, init)
-    reduce_all(x -> x === missing ? unit : reduce_first(op, x), op, items.x, init)
+    (init !== no_init || isempty(items)) && return fold_left(f, op, items, init)
+    unit = f === identity ? neutral(op, eltype(items)) : nothing
+    unit isa Real &&
+        return reduce_all(x -> x === missing ? unit : reduce_first(op, x), op, items.x, init)
+    reduce_present(f, op, items.x, 1, Int(length(items.x)))
+end
+
+# `reduce_halves` for the elements of `A[start:stop]` that are not missing. There is at least one.
+function reduce_present(f, op, A, start::Int, stop::Int)
+    present(part) = SkipMissing(Generator(i -> A[i], part))
+    stop - start < LONGEST_UNHALVED && return fold_left(f, op, present(start:stop), no_init)
+    middle = (start + stop) >>> 1
+    isempty(present(start:middle)) && return reduce_present(f, op, A, middle + 1, stop)
+    left = reduce_present(f, op, A, start, middle)
+    isempty(present(middle+1:stop)) ? left : op(left, reduce_present(f, op, A, middle + 1, stop))
 end
 
 eltype(::Type{SkipMissing{T}}) where {T} = nonmissingtype(eltype(T))

@@ -7,40 +7,73 @@ export rand, rand!, randn, randn!, randexp, randperm, shuffle, shuffle!, bitrand
 "The supertype of random number generators."
 abstract type AbstractRNG end
 
-"`Xoshiro(seed)` is a generator with its own stream, which `rand` and its kin take first."
-mutable struct Xoshiro <: AbstractRNG
+# The generators that have a seed differ only in their type.
+mutable struct RandomStream
     s0::UInt64
     s1::UInt64
     s2::UInt64
     s3::UInt64
 end
-Xoshiro(seed = nothing) = seed!(Xoshiro(0, 0, 0, 0), seed)
-"Another name for `Xoshiro`."
-const MersenneTwister = Xoshiro
+stream_words(s::RandomStream) = (s.s0, s.s1, s.s2, s.s3)
+set_words!(s::RandomStream, words) = ((s.s0, s.s1, s.s2, s.s3) = words; s)
 
-const DEFAULT_RNG = Xoshiro()
+const Seed = Union{Integer,AbstractString,AbstractVector{<:Integer},Nothing}
+function seed_words(seed::Seed)
+    start = seed === nothing ? entropy()::UInt64 : seed isa Integer ? seed % UInt64 : hash(seed)
+    ntuple(k -> mix_bits(start + k * 0x9e3779b97f4a7c15), 4)
+end
+
+"`Xoshiro(seed)` is a generator with its own stream, which `rand` and its kin take first."
+mutable struct Xoshiro <: AbstractRNG
+    const stream::RandomStream
+    Xoshiro(s0::Integer, s1::Integer, s2::Integer, s3::Integer) =
+        new(RandomStream(s0, s1, s2, s3))
+end
+Xoshiro(seed::Seed = nothing) = Xoshiro(seed_words(seed)...)
+
+"`MersenneTwister(seed)` is a generator with its own stream, the same as that of `Xoshiro(seed)`."
+mutable struct MersenneTwister <: AbstractRNG
+    seed::Any
+    const stream::RandomStream
+end
+MersenneTwister(seed::Seed = nothing) =
+    seed!(MersenneTwister(0, RandomStream(0, 0, 0, 0)), seed)
+
+"`TaskLocalRNG()` is the generator that `rand` uses when it is given none."
+struct TaskLocalRNG <: AbstractRNG end
+const DEFAULT_RNG = TaskLocalRNG()
+const DEFAULT_STREAM = RandomStream(seed_words(nothing)...)
 default_rng() = DEFAULT_RNG
 const GLOBAL_RNG = DEFAULT_RNG
-"`TaskLocalRNG()` is the generator that `rand` uses when it is given none."
-TaskLocalRNG() = DEFAULT_RNG
 
 "`RandomDevice()` is a generator that draws from the operating system's entropy."
 struct RandomDevice <: AbstractRNG end
 random_bits(::RandomDevice) = entropy()::UInt64
 
-==(a::Xoshiro, b::Xoshiro) = (a.s0, a.s1, a.s2, a.s3) == (b.s0, b.s1, b.s2, b.s3)
-copy(rng::Xoshiro) = Xoshiro(rng.s0, rng.s1, rng.s2, rng.s3)
-copy!(to::Xoshiro, from::Xoshiro) =
-    ((to.s0, to.s1, to.s2, to.s3) = (from.s0, from.s1, from.s2, from.s3); to)
+const XoshiroKind = Union{Xoshiro,TaskLocalRNG}
+const SeededRNG = Union{XoshiroKind,MersenneTwister}
+stream_of(rng::SeededRNG) = rng isa TaskLocalRNG ? DEFAULT_STREAM : rng.stream
+stream_words(rng::SeededRNG) = stream_words(stream_of(rng))
+random_bits(rng::SeededRNG) = random_bits(stream_of(rng))
 
-seed!(seed::Union{Integer,String,Nothing} = nothing) = seed!(DEFAULT_RNG, seed)
-function seed!(rng::Xoshiro, seed::Union{Integer,String,Nothing} = nothing)
-    start = seed === nothing ? entropy()::UInt64 : seed isa String ? hash(seed) : seed % UInt64
-    rng.s0, rng.s1, rng.s2, rng.s3 = ntuple(k -> mix_bits(start + k * 0x9e3779b97f4a7c15), 4)
+==(a::XoshiroKind, b::XoshiroKind) = stream_words(a) == stream_words(b)
+==(a::MersenneTwister, b::MersenneTwister) = stream_words(a) == stream_words(b)
+copy(rng::XoshiroKind) = Xoshiro(stream_words(rng)...)
+copy(rng::MersenneTwister) = copy!(MersenneTwister(0), rng)
+copy!(to::XoshiroKind, from::XoshiroKind) = (set_words!(stream_of(to), stream_words(from)); to)
+copy!(to::MersenneTwister, from::MersenneTwister) =
+    (to.seed = from.seed; set_words!(to.stream, stream_words(from)); to)
+show(io::IO, rng::Xoshiro) = print(io, "Xoshiro", stream_words(rng))
+show(io::IO, rng::MersenneTwister) = print(io, "MersenneTwister(", repr(rng.seed), ")")
+
+seed!(seed::Seed = nothing) = seed!(DEFAULT_RNG, seed)
+function seed!(rng::SeededRNG, seed::Seed = nothing)
+    rng isa MersenneTwister && (seed = rng.seed = something(seed, entropy()))
+    set_words!(stream_of(rng), seed_words(seed))
     rng
 end
 
-function random_bits(rng::Xoshiro)
+function random_bits(rng::RandomStream)
     s0, s1, s2, s3 = rng.s0, rng.s1, xor(rng.s2, rng.s0), xor(rng.s3, rng.s1)
     result = bitrotate(s0 + rng.s3, 23) + s0
     rng.s0, rng.s1, rng.s2, rng.s3 = xor(s0, s3), xor(s1, s2), xor(s2, s1 << 17), bitrotate(s3, 45)

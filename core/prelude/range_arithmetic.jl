@@ -5,7 +5,8 @@ is_plain_real(x) = x isa Union{Integer,AbstractFloat,Irrational} || x isa Ration
 const VectorStyle = DefaultArrayStyle{1}
 
 broadcasted(::VectorStyle, ::typeof(+), r::AbstractRange) = r
-broadcasted(::VectorStyle, ::typeof(-), r::AbstractRange) = -r
+broadcasted(::VectorStyle, ::typeof(-), r::AbstractRange) =
+    r isa OrdinalRange ? (-first(r):negated_step(step(r)):-last(r)) : -r
 broadcasted(::VectorStyle, ::typeof(+), r::AbstractRange, x::Number) = shifted_range(+, r, x)
 broadcasted(::VectorStyle, ::typeof(+), x::Number, r::AbstractRange) = shifted_range(+, r, x)
 broadcasted(::VectorStyle, ::typeof(-), r::AbstractRange, x::Number) = shifted_range(-, r, x)
@@ -36,7 +37,7 @@ shifted_range(op, r::LinRange, x) = LinRange(op(r.start, x), op(r.stop, x), r.le
 
 function reflected_range(x, r::OrdinalRange)
     gap = negated_step(step(r))
-    x isa Integer && first(r) isa Integer ? (x-first(r):gap:x-last(r)) :
+    x isa Integer && first(r) isa Union{Integer,Rational} ? (x-first(r):gap:x-last(r)) :
         range_by_step(x - first(r), gap, Int(length(r)))
 end
 reflected_range(x, r) = shifted_range(+, -r, x)

@@ -141,7 +141,7 @@ end
 counted_range(start, step, count) = StepRange(start, step, stepped(start, count - 1, step))
 
 copy(r::AbstractRange) = r
-reverse(r::OrdinalRange) = StepRange(last(r), negated_step(step(r)), first(r))
+reverse(r::OrdinalRange) = last(r):negated_step(step(r)):first(r)
 negated_step(step) = step isa Unsigned ? -signed(step) : -step
 
 function in(x::Real, r::AbstractRange{<:Real})

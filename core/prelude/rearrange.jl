@@ -8,6 +8,7 @@ export reverse, reverse!, permutedims, repeat, circshift, isperm, invperm, rotl9
 string.
 """
 function reverse(A::AbstractArray; dims = :)
+    dims isa Union{Colon,Integer,Tuple} || throw(MethodError(reverse, (A, dims)))
     dims isa Colon || all(d -> 1 <= d <= ndims(A), dims) && (dims isa Integer || allunique(dims)) ||
         throw(ArgumentError(string(dims, " are not distinct dimensions of size ", size(A))))
     A isa Union{OrdinalRange,StepRangeLen,LinRange} && return reverse(A)
@@ -32,7 +33,10 @@ function reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v))
 end
 
 "`isperm(p)` tells whether `p` holds each of `1:length(p)` once."
-isperm(p) = all(i -> 1 <= i <= length(p), p) && allunique(p)
+function isperm(p)
+    seen = falses(length(p))
+    all(i -> 1 <= i <= length(p) && !seen[i] && (seen[i] = true), p)
+end
 "`invperm(p)` is the permutation that undoes `p`."
 function invperm(p)
     isperm(p) || throw(ArgumentError(string(p, " is not a permutation")))
@@ -82,11 +86,14 @@ end
 function repeated_array(A, inner, outer)
     any(signbit, (inner..., outer...)) &&
         throw(ArgumentError("an array cannot be repeated a negative number of times"))
-    picks = ntuple(max(ndims(A), nfields(inner), nfields(outer))) do d
-        each, count = extent(inner, d), size(A, d)
-        Int[mod1(cld(i, each), count) for i in 1:each*count*extent(outer, d)]
-    end
-    A[picks...]
+    rank = max(ndims(A), nfields(inner), nfields(outer))
+    factors = ntuple(d -> (size(A, d), extent(inner, d), extent(outer, d)), rank)
+    all(is_valid_size, factors) ||
+        throw(ArgumentError(string("the repeats of size ", size(A), " have too many elements")))
+    result = similar(A, as_size(tuple_map(element_count, factors)))
+    isempty(result) && return result
+    pick((count, each, tiles)) = Int[mod1(cld(i, each), count) for i in 1:count*each*tiles]
+    copy_elements!(result, view(A, tuple_map(pick, factors)...))
 end
 
 "`circshift(A, shifts)` moves the elements along each dimension, and wraps those that leave around."
@@ -99,12 +106,15 @@ end
 circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))], nfields(t))
 "`circshift!([result,] A, shifts)` is `circshift` into `result`, or in place."
 circshift!(result::AbstractArray, A::AbstractArray, shifts) =
-    copy_exactly!(result, as_scratch(() -> circshift(A, shifts)))
-circshift!(v::AbstractVector, shift::Integer) = circshift!(v, v, shift)
+    copy_exactly!(separate_from(result, A), as_scratch(() -> circshift(A, shifts)))
+circshift!(v::AbstractVector, shift::Integer) =
+    copy_exactly!(v, as_scratch(() -> circshift(v, shift)))
 """
 `circcopy!(to, from)` copies between arrays of one size. Their indices start at 1, so nothing wraps.
 """
-circcopy!(to::AbstractArray, from::AbstractArray) = copy_exactly!(to, from)
+circcopy!(to::AbstractArray, from::AbstractArray) = copy_exactly!(separate_from(to, from), from)
+separate_from(to, from) =
+    mightalias(to, from) ? throw(ArgumentError("the destination must not overlap the source")) : to
 rotated_axis(count, shift) =
     count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))
 

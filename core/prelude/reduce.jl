@@ -67,12 +67,16 @@ function reduce_all(f, op, A::AbstractArray, init)
     total = A isa BitArray && f === identity ? nothing : kernel_total(f, op, A, init)
     total === nothing ? reduce_elements(f, op, evaluated(A), init) : total
 end
+reduce_all(f, op, bc::Broadcasted, init) =
+    ndims(bc) == 1 && init === no_init && length(bc) > 1 ? reduce_halves(f, op, bc) :
+        fold_left(f, op, bc, init)
 @noinline function reduce_elements(f, op, A::AbstractArray, init)
     A isa BitArray && f === identity && is_sum(op) && init === no_init && return count_true(A)
-    (is_sum(op) | is_product(op)) && length(A) >= SHORTEST_SPLIT_SUM ||
-        return fold_left(f, op, A, init)
+    length(A) >= SHORTEST_SPLIT_SUM || return fold_left(f, op, A, init)
     unit = neutral_total(op, mapped_eltype(f, A), init)
-    is_float_number(typeof(unit)) || return fold_left(f, op, A, init)
+    unit === nothing && init === no_init && is_linear(A) && return reduce_halves(f, op, A)
+    (is_sum(op) | is_product(op)) && is_float_number(typeof(unit)) ||
+        return fold_left(f, op, A, init)
     lanes = scratch_array(typeof(unit), (SUM_LANES,))
     op(first_total(op, unit, init), reduce_line(f, op, A, 0, Int(length(A)), lanes))
 end

@@ -98,11 +98,8 @@ function fold_runs!(f, op, result, A)
     run = is_long ? line : Int(size(A, 1))
     for offset in 0:run:Int(length(A))-1
         k = reduced_index(result, A, offset)
-        total = is_long ? f(A[offset+1]) : op(result[k], f(A[offset+1]))
-        for i in 2:run
-            total = op(total, f(A[offset+i]))
-        end
-        result[k] = is_long ? op(result[k], total) : total
+        result[k] = is_long ? op(result[k], reduce_halves(f, op, A, offset + 1, offset + run)) :
+            fold_left(i -> f(A[offset+i]), op, 1:run, result[k])
     end
 end
 
@@ -121,7 +118,11 @@ end
 function reduce_each_line(f, op, A, dims)
     T = tuple_fold(promote_type, Union{}, union_members(eltype(A)))
     start = isconcretetype(eltype(A)) ? no_init : mixed_start(f, op, A, T, dims)
-    result = map_lines(line -> reduce_all(f, op, line, start), A, dims)
+    is_long = start !== no_init && line_length(size(A), reduced_size(A, dims)) > SHORTEST_SPLIT_SUM
+    result = map_lines(A, dims) do line
+        is_long && !isempty(line) ? op(start, reduce_halves(f, op, line)) :
+            reduce_all(f, op, line, start)
+    end
     if start === no_init
         is_kept = (op === min) | (op === max) && (f === identity || eltype(result) <: T)
         return is_kept ? convert(AbstractArray{T}, result) : result

@@ -4,10 +4,13 @@
 # consecutive elements is first reduced on its own. Within each block of 4,096, element i (from 0)
 # goes to accumulator i mod 32; accumulator j takes in j + 16, then j + 8, 4, 2 and 1; and a run of
 # blocks splits after its first half, rounded up.
+#
+# Totals of any other type, such as `Any`, `Float16` or an array, go by halves, in Julia's order.
 
 const SHORTEST_SPLIT_SUM = 16
 const SUM_BLOCK = 4096
 const SUM_LANES = 32
+const LONGEST_UNHALVED = 1024
 
 is_machine_number(T) = isconcretetype(T) && T <: MachineNumber || is_float_number(T)
 is_float_number(T) =
@@ -64,6 +67,19 @@ function reduce_block(f, op, A, offset::Int, count::Int, lanes::Vector{T}) where
         width >>= 1
     end
     lanes[1]
+end
+
+# Reduces `A[start:stop]`, which has two elements or more.
+function reduce_halves(f, op, A, start::Int = 1, stop::Int = Int(length(A)))
+    if stop - start >= LONGEST_UNHALVED
+        middle = (start + stop) >>> 1
+        return op(reduce_halves(f, op, A, start, middle), reduce_halves(f, op, A, middle + 1, stop))
+    end
+    total = op(f(A[start]), f(A[start+1]))
+    for i in start+2:stop
+        total = op(total, f(A[i]))
+    end
+    total
 end
 
 # How many consecutive elements of an array of size `whole` go to one element of its reduction.

@@ -34,7 +34,7 @@ end
 
 function types_declared_in(m::Module)
     found = Any[]
-    for name in names(m; all = true)
+    for name in module_names(m, true)
         x = isdefined(m, name) ? getfield(m, name) : nothing
         x isa Module && x !== m && m !== Base && module_parent(x) === m && x !== Base &&
             append!(found, types_declared_in(x))
@@ -103,16 +103,24 @@ return_types(f, types) = Any[return_type(f, argument_types(types)...)]
 "`names(m; all)` is a sorted vector of the names that a module exports, or of all that it defines."
 function names(m::Module; all::Bool = false)
     own = module_names(m, all || m === Main)::Vector{Symbol}
+    m === Base && filter!(name -> home(name) === Base || parentmodule(home(name)) === Base, own)
     sort!(union(own, m === Main ? [:Base, :Core, :Main] : [nameof(m)]))
 end
 
+# The module in which Julia defines a name of the library.
+home(name::Symbol) = isdefined(Base, home_name(name)) ? getfield(Base, home_name(name)) : Base
+
 "`parentmodule(x)` is the module in which a module, a type or a function was defined."
-parentmodule(m::Module) = module_parent(m)
-parentmodule(T::Type) = type_module(T)
-parentmodule(f::Function) = type_module(typeof(f))
+function parentmodule(m::Module)
+    parent = module_parent(m)
+    parent === Base ? home(nameof(m)) : parent
+end
+parentmodule(T::Type) = type_module(T) === Base ? home(type_name(T)) : type_module(T)
+parentmodule(f::Function) = parentmodule(typeof(f))
 "`fullname(m)` is a tuple of the names that lead to a module."
-fullname(m::Module) =
-    m === Main || m === Base ? (nameof(m),) : (fullname(module_parent(m))..., nameof(m))
+function fullname(m::Module)
+    m === Base || parentmodule(m) === m ? (nameof(m),) : (fullname(parentmodule(m))..., nameof(m))
+end
 
 "`isconst(m, name)` tells whether a module's variable is constant."
 isconst(m::Module, name::Symbol) = is_constant(m, name)::Bool

@@ -42,7 +42,7 @@ end
 
 show(io::IO, r::Regex) = print(io, "r\"", raw_literal(r.pattern), "\"", r.flags)
 ==(a::Regex, b::Regex) = a.pattern == b.pattern && a.flags == b.flags
-broadcastable(r::Regex) = Fixed{Regex}(r)
+broadcastable(r::Regex) = Ref(r)
 hash(r::Regex, seed::UInt) = hash(r.pattern, hash(r.flags, seed))
 
 # Text as it is written in a string macro, where backslashes count only before a quote or the end.

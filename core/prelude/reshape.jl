@@ -19,11 +19,11 @@ function reshape(A::AbstractArray, given::Tuple)
     dims =
         tuple_map(n -> n isa Colon ? (known == 0 ? 0 : div(Int(length(A)), known)) : as_length(n),
                   given)
-    any_true(tuple_map(signbit, dims)) &&
-        throw(ArgumentError(string("an array cannot have size ", dims)))
-    element_count(dims) == length(A) && tuple_fold((count, n) -> count * n, 1.0, dims) < 1e19 ||
+    is_valid = is_valid_size(dims)
+    (is_valid || !(A isa Array)) && element_count(dims) != length(A) &&
         throw(DimensionMismatch(string("an array of ", length(A), " elements cannot have size ",
                                        given)))
+    is_valid || throw(invalid_size(dims))
     reshaped(A, dims)
 end
 

@@ -20,15 +20,14 @@ convert_other(::Type{Set{T}}, s::AbstractSet) where {T} = Set{T}(s)
 
 eltype(::Type{<:AbstractSet{T}}) where {T} = T
 length(s::Set) = length(s.dict)
-iterate(s::Set, state...) = iterate(s.dict.keys, state...)
+iterate(s::Set, state...) = iterate(keys(s.dict), state...)
 in(x, s::Set) = haskey(s.dict, x)
 push!(s::Set, x) = (s.dict[x] = nothing; s)
 delete!(s::Set, x) = (delete!(s.dict, x); s)
 pop!(s::Set, x) = (item = getkey(s.dict, x, x); pop!(s.dict, x); item)
 pop!(s::Set, x, default) = x in s ? pop!(s, x) : default
 function pop!(s::Set)
-    isempty(s) ? throw(ArgumentError("cannot take an item from an empty set")) :
-        pop!(s, s.dict.keys[end])
+    isempty(s) ? throw(ArgumentError("cannot take an item from an empty set")) : pop!(s.dict).first
 end
 empty!(s::Set) = (empty!(s.dict); s)
 set_like(model, T, items) = Set{T}(items)
@@ -61,12 +60,12 @@ const ∪ = union
 union!(s::AbstractSet, others...) = push_all!(s, Flatten(others))
 union!(v::AbstractVector, others...) = copy!(v, union(v, others...))
 "`intersect!(s, others...)` is `intersect` into the set or vector `s`."
-intersect!(s, others...) = copy!(s, intersect(s, others...))
+intersect!(s::Union{AbstractSet,AbstractVector}, others...) = copy!(s, intersect(s, others...))
 "`setdiff!(s, others...)` is `setdiff` into the set or vector `s`."
 setdiff!(s::AbstractSet, others...) = foldl(delete!, collect(Flatten(others)); init = s)
 setdiff!(v::AbstractVector, others...) = copy!(v, setdiff(v, others...))
 "`symdiff!(s, others...)` is `symdiff` into the set or vector `s`."
-symdiff!(s, others...) = copy!(s, symdiff(s, others...))
+symdiff!(s::Union{AbstractSet,AbstractVector}, others...) = copy!(s, symdiff(s, others...))
 "`intersect(a, others...)` holds the items of `a` that are in all the others."
 function intersect(a, others...)
     sets = map(searchable, others)

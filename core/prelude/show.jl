@@ -75,9 +75,7 @@ end
 
 show(io::IO, ::Nothing) = write_text(io, "nothing")
 show(io::IO, ::Missing) = write_text(io, "missing")
-show(io::IO, m::Module) =
-    m === Base || m === Main ? print(io, module_name(m)) :
-        print(io, module_parent(m), ".", module_name(m))
+show(io::IO, m::Module) = join(io, fullname(m), '.')
 show(io::IO, T::Type) = write_text(io, type_text(T))
 show(io::IO, ::Irrational{Name}) where {Name} = print(io, Name)
 show(io::IO, x::Some) =

@@ -15,7 +15,7 @@ function subtract_multiples!(A, U, k, columns)
     for j in columns
         lead = A[k, j]
         for i in k+1:size(A, 1)
-            A[i, j] -= U[i, k] * lead
+            A[i, j] = muladd(-U[i, k], lead, A[i, j])
         end
     end
 end
@@ -96,10 +96,19 @@ function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
 end
 /(A::AbstractVecOrMat, B::AbstractVecOrMat) = copy(adjoint(adjoint(B) \ adjoint(A)))
 /(x::Number, v::AbstractVector) = transpose(x .* conj(v) ./ sum(abs2, v))
-inv(A::AbstractMatrix) = A \ one(A)
+function inv(A::AbstractMatrix)
+    inverse = A \ one(A)
+    istriu(A) ? triu!(inverse) : istril(A) ? tril!(inverse) : inverse
+end
 
 "`det(A)` is the determinant of a square matrix."
-det(A::AbstractMatrix) = ((parity, pivots) = signed_pivots(A); parity * prod(pivots))
+function det(A::AbstractMatrix)
+    square_size(A)
+    istriu(A) || istril(A) || return eliminated_determinant(signed_pivots(A)...)
+    convert(solution_eltype(A, A), foldl(*, diag(A); init = one(eltype(A))))
+end
+eliminated_determinant(parity, pivots) =
+    any(iszero, pivots) ? zero(eltype(pivots)) : foldl(*, pivots) * parity
 det(x::Number) = x
 function signed_pivots(A)
     U = Matrix{solution_eltype(A, A)}(A)

@@ -65,11 +65,12 @@ function merge_sort!(before, v::Vector)
 end
 
 "`sort!(A; by, rev, lt, dims)` sorts in place. Equal elements keep their order."
-function sort!(A::AbstractArray; dims = only_dimension(A), options...)
+sort!(v::AbstractVector; options...) =
+    copy_elements!(v, merge_sort!(ordering(; options...), collect(v)))
+function sort!(A::AbstractArray; dims::Integer, options...)
     1 <= dims <= ndims(A) ||
         throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
     before = ordering(; options...)
-    A isa AbstractVector && return copy_elements!(A, merge_sort!(before, collect(A)))
     isempty(A) && return A
     _, step, count = gather_reduced(A, dims)
     for k in 1:div(length(A), count)

@@ -5,14 +5,15 @@ export mean, var, std, median, middle, quantile, cov, cor, mean!, median!, quant
 """
 `mean([f,] items; dims)` is the sum of the items, or of the results of `f`, divided by their number.
 """
-mean(items; dims = :) = mean(identity, items; dims)
-function mean(f, items; dims = :)
-    if !(items isa AbstractArray)
-        gathered = collect(Generator(f, items))
-        isempty(gathered) && !(eltype(gathered) <: Number && has_known_zero(f, items)) &&
-            throw(empty_reduction())
-        return mean(gathered; dims)
-    end
+mean(items) = mean(identity, items)
+mean(A::AbstractArray; dims = :) = mean(identity, A; dims)
+function mean(f, items)
+    gathered = collect(Generator(f, items))
+    isempty(gathered) && !(eltype(gathered) <: Number && has_known_zero(f, items)) &&
+        throw(empty_reduction())
+    mean(gathered)
+end
+function mean(f, items::AbstractArray; dims = :)
     term = f === identity && is_float_number(eltype(items)) ? identity : x -> f(x) / 1
     dims isa Colon &&
         return (isempty(items) ? sum(f, evaluated(items)) : sum(term, items)) / length(items)
@@ -31,8 +32,8 @@ reduced_count(A, dims) = prod(d -> d in dims ? size(A, d) : 1, 1:ndims(A); init 
 `var(items; corrected = true, mean, dims)` is the variance. If corrected, it divides by one less
 than the count.
 """
-function var(items; corrected = true, mean = nothing, dims = :)
-    A = items isa AbstractArray ? items : collect(items)
+var(items; corrected::Bool = true, mean = nothing) = var(collect(items); corrected, mean)
+function var(A::AbstractArray; corrected::Bool = true, mean = nothing, dims = :)
     centre = mean === nothing ? Base.mean(A; dims) : mean
     dims isa Colon ||
         return sum(abs2.(A .- centre); dims) ./ max(reduced_count(A, dims) - corrected, 0)
@@ -52,15 +53,18 @@ varm(items, mean; options...) = var(items; mean, options...)
 stdm(items, mean; options...) = std(items; mean, options...)
 
 """
-`middle(a, b)` is the number halfway between two. `middle(items)` is that of the least and the
+`middle(a, b)` is the number halfway between two. `middle(A)` is that of the least and the
 greatest.
 """
 middle(a::Number, b::Number) = a / 2 + b / 2
 middle(x::Number) = x / 1
-middle(items) = middle(extrema(items)...)
+middle(A::AbstractArray) = middle(extrema(A)...)
 
 "`median(items; dims)` is the middle item in sorted order, or the mean of the middle two."
-function median(items; dims = :)
+median(items) = median(collect(items))
+function median(items::AbstractArray; dims = :)
+    dims isa Colon || all(<=(ndims(items)), dims) ||
+        throw(ArgumentError(string("an array of size ", size(items), " has no dimension ", dims)))
     dims isa Colon || return map_lines(median, items, dims)
     sorted = sort!(vec(collect(items)))
     isempty(sorted) && throw(ArgumentError("an empty collection has no median"))
@@ -101,8 +105,10 @@ function interpolated(sorted, p, shift)
 end
 
 # The observations of each variable in a column, less their mean.
-centred(A, dims) =
+function centred(A, dims::Int)
+    dims in (1, 2) || error("observations lie along dimension 1 or 2, not ", dims)
     dims == 2 && A isa AbstractMatrix ? centred(transpose(A), 1) : A .- mean(A; dims = 1)
+end
 
 """
 `cov(x[, y]; corrected = true)` is the covariance of two vectors, or the matrix of it for the
@@ -110,7 +116,7 @@ columns of matrices.
 """
 cov(x::AbstractVector; corrected = true) = var(x; corrected)
 cov(A::AbstractMatrix; options...) = cov(A, A; options...)
-function cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected = true, dims = 1)
+function cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected = true, dims::Int = 1)
     a = centred(x, dims)
     transpose(a) * conj(centred(y, dims)) / (size(a, 1) - corrected)
 end
@@ -119,7 +125,7 @@ end
 `cor(x[, y])` is Pearson's correlation of two vectors, or the matrix of it for the columns of
 matrices.
 """
-function cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims = 1)
+function cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Int = 1)
     a, b = centred(x, dims), centred(y, dims)
     spread(A) = A isa AbstractVector ? sum(abs2, A) : vec(sum(abs2, A; dims = 1))
     correlation.(transpose(a) * conj(b), spread(a), transpose(spread(b)))

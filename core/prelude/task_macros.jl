@@ -1,6 +1,6 @@
 # The macros that make tasks, wait for them and hold locks.
 
-export @task, @async, @sync, @lock
+export @task, @async, @sync, @lock, @threads
 
 # The variable in which `@sync` gathers the tasks that are written inside it.
 const SYNCED_TASKS = Symbol("##synced tasks")
@@ -57,6 +57,38 @@ macro sync(code)
             value
         end
     end
+end
+
+"""
+`Threads.@threads [schedule] for ... end` runs the loop in order. An error in it is raised as that of
+a task, inside a `CompositeException`.
+"""
+macro threads(arguments...)
+    loop = isempty(arguments) ? nothing : last(arguments)
+    isexpr(loop, :for) && length(arguments) <= 2 ||
+        throw(ArgumentError("`@threads` takes a `for` loop, after an optional schedule"))
+    isexpr(loop.args[1], :(=)) || throw(ArgumentError("`@threads` takes a loop over one collection"))
+    length(arguments) == 1 || arguments[1] in map(QuoteNode, (:dynamic, :static, :greedy)) ||
+        throw(ArgumentError("the schedule of `@threads` is :dynamic, :static or :greedy"))
+    variable, items = map(esc, loop.args[1].args)
+    quote
+        let items = $items
+            try
+                for $variable in items
+                    $(esc(loop.args[2]))
+                end
+            catch e
+                raise_from_thread(e)
+            end
+        end
+    end
+end
+
+function raise_from_thread(e)
+    e isa Union{UnsupportedError,InterruptException} && rethrow()
+    t = Task(nothing)
+    t.is_started, t.result, t.state, t.calls = true, e, :failed, handled_calls_text()
+    raise_failures((t,))
 end
 
 "`@lock l code` holds a lock while the code runs."

@@ -9,7 +9,7 @@ export Task, schedule, wait, fetch, waitall, waitany, istaskdone, istaskstarted,
 const Threads = part_of_base(:Threads, (;), :nthreads, :threadid, :Atomic, :SpinLock, :atomic_add!,
                              :atomic_sub!, :atomic_and!, :atomic_or!, :atomic_xor!, :atomic_nand!,
                              :atomic_max!, :atomic_min!, :atomic_cas!, :atomic_xchg!, :atomic_fence,
-                             Symbol("@spawn"))
+                             Symbol("@spawn"), Symbol("@threads"))
 
 # A dot chooses its own threads.
 nthreads(pool::Symbol = :default) = thread_pool(pool) === :interactive ? 0 : 1

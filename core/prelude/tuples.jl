@@ -80,9 +80,11 @@ end
 eltype(t::Tuple) = tuple_fold((T, x) -> promote_typejoin(T, typeof(x)), Union{}, t)
 
 function (::Type{T})(items) where {T<:Tuple}
-    items isa Tuple || !isconcretetype(T) ? convert(T, (items...,)) :
-        convert(T, leading_items(items, Val(fieldcount(T))))
+    items isa Tuple || !has_fixed_length(T) ? convert(T, (items...,)) :
+        convert(T, leading_items(items, Val(nfields(type_parameters(T)))))
 end
+has_fixed_length(T) = isconcretetype(T) ||
+    !(T isa Union) && all_true(tuple_map(P -> P isa Union{Type,TypeVar}, type_parameters(T)))
 function leading_items(items, ::Val{count}) where {count}
     found = items isa AbstractArray ? items : first(items, count)
     length(found) >= count || throw(ArgumentError(string("too few items for a tuple of ", count)))

@@ -12,6 +12,7 @@ const I = UniformScaling(true)
 
 function (::Type{A})(J::UniformScaling, rows::Integer, columns::Integer) where {A<:Array}
     T = declared_eltype(A, typeof(J.λ))
+    is_valid_size((rows, columns)) || throw(invalid_size((rows, columns)))
     T[J[i, j] for i in 1:rows, j in 1:columns]
 end
 (::Type{A})(J::UniformScaling, dims::Dims{2}) where {A<:Array} = A(J, dims...)

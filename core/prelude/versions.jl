@@ -56,7 +56,7 @@ function version_text(v::VersionNumber)
 end
 print(io::IO, v::VersionNumber) = print(io, version_text(v))
 show(io::IO, v::VersionNumber) = print(io, "v\"", version_text(v), "\"")
-broadcastable(v::VersionNumber) = Fixed{VersionNumber}(v)
+broadcastable(v::VersionNumber) = Ref(v)
 
 label_rank(label) = label == "" ? (0, 0, "") : label isa String ? (2, 0, label) : (1, label, "")
 version_rank(v::VersionNumber) = (v.major, v.minor, v.patch, isempty(v.prerelease),

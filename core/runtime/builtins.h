@@ -10,6 +10,7 @@ void define_array_builtins(void);
 void define_string_builtins(void);
 void define_call_builtins(void);
 void define_reflection_builtins(void);
+void define_size_builtins(void);
 
 // The position from 0 of the field that an Int or a Symbol names, or -1.
 ptrdiff_t find_field(Type *type, Value *key);

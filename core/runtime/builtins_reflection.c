@@ -1,5 +1,6 @@
 // Builtins that ask about modules, layouts and methods, for prelude/reflection.jl.
 #include "core/runtime/builtins.h"
+#include "core/runtime/homes.h"
 #include "core/runtime/interpreter.h"
 #include "core/runtime/layout.h"
 #include "core/runtime/runtime.h"
@@ -37,13 +38,13 @@ BUILTIN(builtin_type_module) {
     return &(family->module ? family->module : base_module)->header;
 }
 
-BUILTIN(builtin_field_offset) {
-    Type *type = expect_type(arguments[0]);
-    if (!type->is_concrete || type->family->is_opaque)
-        raise_message("ArgumentError", "%s has no definite layout", type_text(type));
-    ptrdiff_t index = find_field(type, arguments[1]);
-    if (index < 0) raise_new("BoundsError", arguments, count);
-    return box_int((int64_t)layout_of(type)->parts.items[index].offset);
+BUILTIN(builtin_package_module) { return &package_new(expect_symbol(arguments[0]))->header; }
+
+// home_name(name): the package or the part of Base in which Julia defines it, or else `Base`.
+BUILTIN(builtin_home_name) {
+    Name name = expect_symbol(arguments[0]);
+    const char *home = package_of(name) ? package_of(name)->name : part_of(name);
+    return symbol_new(intern(home ? home : "Base"));
 }
 
 BUILTIN(builtin_has_method) {
@@ -77,7 +78,8 @@ void define_reflection_builtins(void) {
         {"module_names", builtin_module_names, 2, 2, BUILTIN_EFFECTFUL},
         {"is_constant", builtin_is_constant, 2, 2, BUILTIN_EFFECTFUL},
         {"type_module", builtin_type_module, 1, 1, BUILTIN_PURE},
-        {"field_offset", builtin_field_offset, 2, 2, BUILTIN_PURE},
+        {"package_module", builtin_package_module, 1, 1, BUILTIN_EFFECTFUL},
+        {"home_name", builtin_home_name, 1, 1, BUILTIN_PURE},
         {"has_method", builtin_has_method, 1, 1, BUILTIN_EFFECTFUL},
         {"invoke_method", builtin_invoke_method, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
     };

@@ -122,13 +122,6 @@ BUILTIN(builtin_isbitstype) {
     return box_bool(value_is_type(arguments[0]) && layout_of((Type *)arguments[0])->is_bits);
 }
 
-BUILTIN(builtin_type_size) {
-    Type *type = expect_type(arguments[0]);
-    if (!type->is_concrete || type->family->is_opaque)
-        raise_message("ErrorException", "%s does not have a definite size", type_text(type));
-    return box_int((int64_t)layout_of(type)->data_size);
-}
-
 BUILTIN(builtin_type_name) { return symbol_new(type_family(expect_nominal(arguments[0]))->name); }
 
 BUILTIN(builtin_type_wrapper) {
@@ -162,7 +155,6 @@ void define_type_builtins(void) {
         {"isabstracttype", builtin_isabstracttype, 1, 1, BUILTIN_PURE},
         {"ismutabletype", builtin_ismutabletype, 1, 1, BUILTIN_PURE},
         {"isbitstype", builtin_isbitstype, 1, 1, BUILTIN_PURE},
-        {"type_size", builtin_type_size, 1, 1, BUILTIN_PURE},
         {"type_name", builtin_type_name, 1, 1, BUILTIN_PURE},
         {"type_wrapper", builtin_type_wrapper, 1, 1, BUILTIN_PURE},
         {"type_parameters", builtin_type_parameters, 1, 1, BUILTIN_PURE},

@@ -158,6 +158,7 @@ void define_value_builtins(void) {
         {"select_value", builtin_select_value, 3, 3, BUILTIN_PURE},
         {"tuple", builtin_tuple, 0, ANY_COUNT, BUILTIN_PURE},
         {"new_struct", builtin_new_struct, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"shared_struct", builtin_new_struct, 1, ANY_COUNT, BUILTIN_PURE},
         {"nfields", builtin_nfields, 1, 1, BUILTIN_PURE},
         {"getfield", builtin_getfield, 2, 2, BUILTIN_EFFECTFUL},
         {"setfield!", builtin_setfield, 3, 3, BUILTIN_EFFECTFUL},

@@ -2,6 +2,7 @@
 
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
+#include "core/runtime/homes.h"
 #include "core/runtime/lacking.h"
 #include "core/runtime/runtime.h"
 
@@ -45,8 +46,10 @@ static void run_load(void *context) {
 
 static Binding *offered_by(const Module *used, const Binding *binding) {
     Binding *found = map_get(&used->bindings_by_name, binding->name);
-    bool is_offered = found && (found->is_exported || binding->module->is_part_of_base);
-    return is_offered && found != binding ? found : NULL;
+    if (!found || found == binding) return NULL;
+    const Package *package = binding->module->package;
+    if (package && used == base_module) return package_sees(package, found) ? found : NULL;
+    return found->is_exported || binding->module->is_part_of_base ? found : NULL;
 }
 
 static Binding *latest_export(const Binding *binding) {
@@ -93,6 +96,7 @@ Value *binding_peek(Binding *binding) {
 }
 
 bool binding_is_unsupported(const Binding *binding) {
+    if (binding->module->package) return package_has(binding->module->package, binding->name);
     bool is_in_library = binding->module == base_module || binding->module->is_part_of_base;
     return unbox_bool(
         CALL_BASE("is_unsupported", symbol_new(binding->name), box_bool(is_in_library)));

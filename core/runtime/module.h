@@ -28,6 +28,8 @@ typedef struct Binding {
     void *load_context;
 } Binding;
 
+typedef struct Package Package;
+
 struct Module {
     Value header;
     Name name;
@@ -37,6 +39,7 @@ struct Module {
     LIST(Module *) usings;
     bool is_lacking;      // a package that dotlens does not have; see lacking.h
     bool is_part_of_base; // like Iterators, it sees the names that Base does not export too
+    const Package *package; // of `Core` and the library's packages; see homes.h
 };
 
 extern Module *base_module, *main_module;

@@ -57,6 +57,7 @@ static void run_program(void) {
     define_call_builtins();
     define_parsing_builtins();
     define_reflection_builtins();
+    define_size_builtins();
     define_broadcast_builtins();
     define_inference_builtins();
     define_value_rules();

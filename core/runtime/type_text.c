@@ -1,5 +1,6 @@
 // Types as Julia shows them.
 #include "core/runtime/error.h"
+#include "core/runtime/homes.h"
 #include "core/runtime/layout.h"
 #include "core/runtime/runtime.h"
 
@@ -23,28 +24,6 @@ static const struct {
     {"Complex", "Float32", "ComplexF32"},
 };
 
-// The names that Julia keeps outside Base itself, each between spaces.
-static const struct {
-    const char *module, *names;
-} homes[] = {
-    {"Base.Broadcast", " Broadcasted BroadcastStyle AbstractArrayStyle ArrayStyle Style Unknown "
-                       "DefaultArrayStyle ArrayConflict BroadcastFunction broadcasted materialize "
-                       "materialize! broadcastable instantiate combine_styles combine_eltypes "
-                       "combine_axes result_style dotview "},
-    {"Base.Iterators", " Accumulate Count Cycle Drop DropWhile Enumerate Filter Flatten "
-                       "PartitionIterator ProductIterator Repeated Rest Reverse Take TakeWhile Zip "
-                       "countfrom cycle drop dropwhile flatmap partition peel product repeated "
-                       "take takewhile Stateful "},
-    {"Base.Meta", " ParseError "},
-    {"Base.Order", " Ordering ForwardOrdering ReverseOrdering By Lt Perm "},
-    {"Base.Sort", " Algorithm InsertionSortAlg QuickSortAlg MergeSortAlg "},
-    {"Base.Threads", " Atomic SpinLock "},
-    {"Base.Sys", " CPUinfo "},
-    {"Base.Filesystem", " StatStruct "},
-    {"Base.MultiplicativeInverses", " SignedMultiplicativeInverse "},
-    {"Core", " TypeofBottom "},
-};
-
 enum { LONGEST_SPELLED_TUPLE = 3 };
 
 static void write_type(Text *out, Type *type, bool aliased);
@@ -65,9 +44,9 @@ static bool is_visible(const Family *family, Name name) {
 }
 
 static const char *home_of(const Family *family, Name name) {
-    for (size_t i = 0; family->module == base_module && i < COUNT(homes); i++)
-        if (strstr(homes[i].names, format(" %s ", name))) return homes[i].module;
-    return NULL;
+    if (family->module != base_module) return NULL;
+    if (package_of(name)) return package_of(name)->name;
+    return part_of(name) ? format("Base.%s", part_of(name)) : NULL;
 }
 
 static void write_name(Text *out, const Family *family, Name name) {
