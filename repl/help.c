@@ -38,7 +38,11 @@ Binding *find_binding(const char *path, size_t length) {
         path += step + 1;
         length -= step + 1;
     }
-    return binding_resolve(module_binding(module, normal_name(path, length)));
+    Binding *binding = binding_resolve(module_binding(module, normal_name(path, length)));
+    if (binding->value || binding->is_declared || module != main_module) return binding;
+    // Listings show names that Base does not export, such as `materialize`.
+    Binding *in_base = module_binding(base_module, binding->name);
+    return in_base->documentation ? in_base : binding;
 }
 
 static void print_lines(const char *text) {

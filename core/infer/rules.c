@@ -114,7 +114,11 @@ RULE(rule_new_struct) {
     InstructionList fields = {0};
     for (size_t i = 0; i < given; i++)
         PUSH(fields, checked_argument(inference, arguments, count, i + 1, declared->items[i]));
-    return infer_new(inference, type, fields.items, given);
+    while (fields.count < declared->count && layout_of(type)->is_bits) {
+        Value *unset = value_allocate(declared->items[fields.count]);
+        PUSH(fields, ir_constant(unset));
+    }
+    return infer_new(inference, type, fields.items, fields.count);
 }
 
 RULE(rule_nfields) { return has_fields(arguments[0]) ? integer(length_of(arguments[0])) : NULL; }

@@ -3,50 +3,52 @@
 export sind, cosd, tand, secd, cscd, cotd, sincosd, asind, acosd, atand, asecd, acscd, acotd,
     deg2rad, rad2deg, mod2pi, rem2pi
 
-# The sine of `degrees`, from -90 to 90. A first-order term makes up for rounding `degrees / 180`.
-function sin_of_degrees(degrees::Float64)
-    turns = degrees / 180
-    lost = fma(turns, -180.0, degrees) * 0.017453292519943295
-    abs(degrees) == 30 ? copysign(0.5, degrees) : fma(cospi_float(turns), lost, sinpi_float(turns))
+# `combine` of the sine and the cosine of `x` degrees, which are `Twice`s, rounded once.
+@inline function of_degrees(combine, f, x::IEEEFloat)
+    oftype(x, Float64(combine(precise_sincos(f, Float64(x), 90.0, ONE_DEGREE)...)))
 end
+@inline of_degrees(combine, f, x::Integer) = of_degrees(combine, f, copysign(float(rem(x, 360)), x))
+of_degrees(combine, f, x::Real) = through_float(f, x)
 
 "`sind(x)` is the sine of an angle in degrees."
-function sind(x::IEEEFloat)
-    isinf(x) && throw(infinite_argument(sind, x))
-    angle = rem(abs(Float64(x)), 360.0)
-    folded = angle <= 90 ? angle : angle <= 270 ? 180 - angle : angle - 360
-    oftype(x, flipsign(sin_of_degrees(folded), x))
-end
-sind(x::Real) = x isa Integer ? sind(copysign(float(rem(x, 360)), x)) : through_float(sind, x)
+sind(x::Real) = of_degrees((sine, cosine) -> sine, sind, x)
 "`cosd(x)` is the cosine of an angle in degrees."
-function cosd(x::IEEEFloat)
-    isinf(x) && throw(infinite_argument(cosd, x))
-    angle = rem(abs(Float64(x)), 360.0)
-    oftype(x, sin_of_degrees(angle <= 180 ? 90 - angle : angle - 270))
-end
-cosd(x::Real) = through_float(cosd, x isa Integer ? rem(x, 360) : x)
+cosd(x::Real) = of_degrees((sine, cosine) -> cosine, cosd, x)
 "`tand(x)` is the tangent of an angle in degrees."
-tand(x::Number) = sind(x) / cosd(x)
+tand(x::Number) = is_plain_angle(x) ? of_degrees(/, tand, x) : sind(x) / cosd(x)
 "`secd(x)` is `1 / cosd(x)`."
-secd(x::Number) = inv(cosd(x))
+secd(x::Number) =
+    is_plain_angle(x) ? of_degrees((sine, cosine) -> twice(1.0) / cosine, secd, x) : inv(cosd(x))
 "`cscd(x)` is `1 / sind(x)`."
-cscd(x::Number) = inv(sind(x))
+cscd(x::Number) =
+    is_plain_angle(x) ? of_degrees((sine, cosine) -> twice(1.0) / sine, cscd, x) : inv(sind(x))
 "`cotd(x)` is `1 / tand(x)`."
-cotd(x::Number) = inv(tand(x))
+cotd(x::Number) =
+    is_plain_angle(x) ? of_degrees((sine, cosine) -> cosine / sine, cotd, x) : inv(tand(x))
+is_plain_angle(x) = x isa MachineReal || is_standard_float(typeof(x))
 "`sincosd(x)` is `(sind(x), cosd(x))`."
 sincosd(x) = (sind(x), cosd(x))
+
+function in_degrees(f, x)
+    in_double(x) do y
+        angle = f(y)
+        angle isa Float64 ? copysign(Float64(DEGREES_IN_RADIAN * angle), angle) : rad2deg(angle)
+    end
+end
+
 "`asind(x)` is `asin(x)` in degrees."
-asind(x) = rad2deg(asin(x))
+asind(x) = in_degrees(asin, x)
 "`acosd(x)` is `acos(x)` in degrees."
-acosd(x) = rad2deg(acos(x))
+acosd(x) = in_degrees(acos, x)
 "`atand(x)` and `atand(y, x)` are `atan` in degrees."
-atand(args...) = rad2deg(atan(args...))
+atand(x) = in_degrees(atan, x)
+atand(y, x) = in_degrees(identity, atan(y, x))
 "`asecd(x)` is `asec(x)` in degrees."
-asecd(x) = rad2deg(asec(x))
+asecd(x) = in_degrees(asec, x)
 "`acscd(x)` is `acsc(x)` in degrees."
-acscd(x) = rad2deg(acsc(x))
+acscd(x) = in_degrees(acsc, x)
 "`acotd(x)` is `acot(x)` in degrees."
-acotd(x) = rad2deg(acot(x))
+acotd(x) = in_degrees(acot, x)
 
 "`deg2rad(x)` converts degrees to radians."
 deg2rad(x::AbstractFloat) = x * (oftype(x, π) / 180)
@@ -65,16 +67,8 @@ function rem2pi(x::Real, mode::RoundingMode)
         throw(ArgumentError(string(x, " is not exact as a Float64")))
     isfinite(x) || return T(NaN)
     angle = within_half_turn(Float64(x))
-    turn = Twice(float_parts(π)...) * 2.0
+    turn = HALF_TURN * 2.0
     is_raised = (angle.hi < 0) & (mode === RoundDown || mode === RoundToZero && x > 0)
     is_lowered = (angle.hi > 0) & (mode === RoundUp || mode === RoundToZero && x < 0)
     iszero(x) ? T(x) : T(Float64(is_raised ? angle + turn : is_lowered ? angle - turn : angle))
-end
-
-# Three parts of 2π are enough for a moderate angle, and the sine and cosine reduce any.
-function within_half_turn(x::Float64)
-    abs(x) < 1e15 || return twice(atan(sin(x), cos(x)))
-    turns = round(x / 2π)
-    high, low = float_parts(π)
-    x - exact_product(turns, 2high) - exact_product(turns, 2low) + turns * 5.989539619436679e-33
 end

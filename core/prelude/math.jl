@@ -17,6 +17,9 @@ function through_float(f, x)
     f(y)
 end
 
+# `f(x)`, for a formula of several steps. A `Float32` is rounded only once.
+in_double(f, x) = x isa Float32 ? Float32(f(Float64(x))) : f(x)
+
 negative_argument(f, x) =
     DomainError(x, string(f, " of this has no real value; try ", f, "(complex(x))"))
 infinite_argument(f, x) = DomainError(x, string(f, " takes only finite numbers"))
@@ -66,7 +69,12 @@ expm1(x::MaybeReal) = through_float(expm1, x)
 "`log(x)` is the natural logarithm, and `log(base, x)` the logarithm to a base."
 log(x::IEEEFloat) = lt_float(x, zero(x)) ? throw(negative_argument(log, x)) : log_float(x)
 log(x::MaybeReal) = through_float(log, x)
-log(base::Number, x::Number) = ((b, y) = promote(base, x); log(y) / log(b))
+function log(base::Number, x::Number)
+    b, y = promote(base, x)
+    b isa MachineReal && (0 < b < Inf) & (0 < y < Inf) || return log(y) / log(b)
+    b isa Float32 ? Float32(log(Float64(y)) / log(Float64(b))) :
+        Float64(precise_log(Float64(y)) / precise_log(Float64(b)))
+end
 "`log2(x)` is the logarithm to base 2."
 log2(x::IEEEFloat) = lt_float(x, zero(x)) ? throw(negative_argument(log2, x)) : log2_float(x)
 log2(x::MaybeReal) = through_float(log2, x)
@@ -92,11 +100,11 @@ tan(x::MaybeReal) = through_float(tan, x)
 "`sincos(x)` is `(sin(x), cos(x))`."
 sincos(x) = (sin(x), cos(x))
 "`sec(x)` is `1 / cos(x)`."
-sec(x::Number) = inv(cos(x))
+sec(x::Number) = in_double(y -> inv(cos(y)), x)
 "`csc(x)` is `1 / sin(x)`."
-csc(x::Number) = inv(sin(x))
+csc(x::Number) = in_double(y -> inv(sin(y)), x)
 "`cot(x)` is `1 / tan(x)`."
-cot(x::Number) = inv(tan(x))
+cot(x::Number) = in_double(y -> inv(tan(y)), x)
 
 "`asin(x)` is the angle in radians whose sine is `x`."
 asin(x::IEEEFloat) = abs(x) > 1 ? throw(outside_unit(asin, x)) : asin_float(x)
@@ -117,11 +125,11 @@ function atan(y::Real, x::Real)
 end
 
 "`asec(x)` is `acos(1 / x)`."
-asec(x::Number) = acos(inv(x))
+asec(x::Number) = in_double(y -> acos(inv(y)), x)
 "`acsc(x)` is `asin(1 / x)`."
-acsc(x::Number) = asin(inv(x))
+acsc(x::Number) = in_double(y -> asin(inv(y)), x)
 "`acot(x)` is `atan(1 / x)`."
-acot(x::Number) = atan(inv(x))
+acot(x::Number) = x isa IEEEFloat ? copysign(atan(one(x), abs(x)), x) : atan(inv(x))
 
 # exp(x) / 2 for a large `x`.
 half_exp(x::Float64) = scaled_exp(x, 711.0, -1.0)
@@ -138,11 +146,16 @@ cosh(x::MaybeReal) = through_float(cosh, x)
 tanh(x::IEEEFloat) = tanh_float(x)
 tanh(x::MaybeReal) = through_float(tanh, x)
 "`sech(x)` is `1 / cosh(x)`."
-sech(x::Number) = inv(cosh(x))
+sech(x::Number) = in_double(y -> inverse_of_large(cosh(y), y), x)
 "`csch(x)` is `1 / sinh(x)`."
-csch(x::Number) = inv(sinh(x))
+csch(x::Number) = in_double(y -> inverse_of_large(sinh(y), y), x)
+# Where `large`, which is near exp(|x|) / 2, has overflowed, its inverse is not yet zero.
+function inverse_of_large(large, x)
+    is_standard_float(typeof(large)) && isinf(large) || return inv(large)
+    oftype(large, copysign(scaled_exp(-abs(Float64(x)), 0.0, 1.0), large))
+end
 "`coth(x)` is `1 / tanh(x)`."
-coth(x::Number) = inv(tanh(x))
+coth(x::Number) = in_double(y -> inv(tanh(y)), x)
 
 log_of_twice(x) = log_float(x) + oftype(x, 0.6931471805599453)
 
@@ -160,11 +173,11 @@ acosh(x::MaybeReal) = through_float(acosh, x)
 atanh(x::IEEEFloat) = abs(x) > 1 ? throw(outside_unit(atanh, x)) : unless_tiny(x, atanh_float(x))
 atanh(x::MaybeReal) = through_float(atanh, x)
 "`asech(x)` is `acosh(1 / x)`."
-asech(x::Number) = acosh(inv(x))
+asech(x::Number) = in_double(y -> acosh(inv(y)), x)
 "`acsch(x)` is `asinh(1 / x)`."
-acsch(x::Number) = asinh(inv(x))
+acsch(x::Number) = in_double(y -> asinh(inv(y)), x)
 "`acoth(x)` is `atanh(1 / x)`."
-acoth(x::Number) = atanh(inv(x))
+acoth(x::Number) = in_double(y -> atanh(inv(y)), x)
 
 # The same angle within one half turn of zero, exactly. SLEEF's range is limited.
 half_turns(f, x) = isinf(x) ? throw(infinite_argument(f, x)) : x - 2 * round(x / 2)
@@ -176,11 +189,17 @@ sinpi(x::MaybeReal) = through_float(sinpi, x)
 cospi(x::IEEEFloat) = cospi_float(half_turns(cospi, x)) + zero(x)
 cospi(x::MaybeReal) = through_float(cospi, x isa Integer ? rem(x, 2) : x)
 "`tanpi(x)` is `tan(π * x)`, exact at whole numbers."
-tanpi(x::MaybeReal) = sinpi(x) / cospi(x)
+tanpi(x::Float64) = Float64(/(precise_sincos(tanpi, x, 0.5, HALF_TURN)...))
+tanpi(x::Float32) = in_double(tanpi, x)
+tanpi(x::MaybeReal) = x isa Integer ? sinpi(x) / cospi(x) : through_float(tanpi, x)
 "`sincospi(x)` is `(sinpi(x), cospi(x))`."
 sincospi(x) = (sinpi(x), cospi(x))
 "`sinc(x)` is `sinpi(x) / (π * x)`, and 1 at zero."
-sinc(x::IEEEFloat) = iszero(x) ? one(x) : isinf(x) ? zero(x) : sinpi(x) / (π * x)
+function sinc(x::Float64)
+    abs(x) < 1e-9 && return 1.0
+    isinf(x) ? 0.0 : Float64(precise_sincos(sinc, x, 0.5, HALF_TURN)[1] / (HALF_TURN * x))
+end
+sinc(x::Float32) = in_double(y -> iszero(y) ? 1.0 : isinf(y) ? 0.0 : sinpi(y) / (π * y), x)
 sinc(x::Integer) = iszero(x) ? one(x) : zero(x)
 sinc(x::Real) = through_float(sinc, x)
 

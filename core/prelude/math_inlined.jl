@@ -46,15 +46,20 @@ inlined_exp(x) = scaled_exp(x, either(x, 710.0, 89.0f0), zero(x))
 end
 exp_head(r) = fma(r, polynomial(r, tail(exp_terms(r))), exp_terms(r)[1])
 
-@inline function inlined_log(x)
+# `(k, f)` such that x = 2^k (1 + f), with 1 + f between the roots of 1/2 and 2.
+@inline function log_parts(x)
     is_subnormal = x < floatmin(typeof(x))
     bits = bits_of(select_value(is_subnormal, x * either(x, 18014398509481984.0, 33554432.0f0), x))
-    # x = 2^k (1 + f), with 1 + f between the roots of 1/2 and 2.
     biased = shr_int(bits + (bits_of(one(x)) - bits_of(sqrt(one(x) / 2))), fraction_bits(x))
     f = cast_bits(typeof(x), bits + bits_of(one(x)) - shl_int(biased, fraction_bits(x))) - one(x)
     bias = rounder(x) + either(x, 1023.0, 127.0f0)
     k = cast_bits(typeof(x), biased | bits_of(rounder(x))) -
         select_value(is_subnormal, bias + either(x, 54.0, 25.0f0), bias)
+    (k, f)
+end
+
+@inline function inlined_log(x)
+    k, f = log_parts(x)
     # log(1 + f) = 2 atanh(s)
     s = f / (f + 2)
     half_square = f * f / 2

@@ -53,7 +53,8 @@ static bool is_stored_in_line(Type *type) {
 // As an element of an array, which keeps the tags of a union elsewhere.
 static Extent element_extent(Type *type) {
     if (type == types.bottom) return (Extent){.alignment = 1};
-    if (type->kind != TYPE_UNION) return is_stored_in_line(type) ? data_extent(type) : pointer_extent;
+    if (type->kind != TYPE_UNION)
+        return is_stored_in_line(type) ? data_extent(type) : pointer_extent;
     Extent widest = {.alignment = 1};
     EACH (member, type->parameters) {
         Extent own = element_extent(member);

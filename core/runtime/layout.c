@@ -19,9 +19,16 @@ static bool has_fields(const Type *type) {
     return type->is_concrete && !type->family->is_opaque && !type->family->scalar;
 }
 
+// Where `new` may leave fields unset, a value needs an object of its own, unless all are numbers.
+static bool is_always_complete(Type *type) {
+    if (type->family->initialized >= type_fields(type)->count) return true;
+    EACH (field, *type_fields(type))
+        if (!field->is_concrete || !field->family->scalar) return false;
+    return true;
+}
+
 static bool may_be_inline(Type *type) {
-    return has_fields(type) && !type->family->is_mutable &&
-           type->family->initialized >= type_fields(type)->count;
+    return has_fields(type) && !type->family->is_mutable && is_always_complete(type);
 }
 
 // Whether storing `type` inline would store `outer` inside itself.

@@ -37,8 +37,8 @@ struct Module {
     Map bindings_by_name;
     LIST(Binding *) bindings;
     LIST(Module *) usings;
-    bool is_lacking;      // a package that dotlens does not have; see lacking.h
-    bool is_part_of_base; // like Iterators, it sees the names that Base does not export too
+    bool is_lacking;        // a package that dotlens does not have; see lacking.h
+    bool is_part_of_base;   // like Iterators, it sees the names that Base does not export too
     const Package *package; // of `Core` and the library's packages; see homes.h
 };
 

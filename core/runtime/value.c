@@ -138,7 +138,7 @@ Value *struct_new(Type *type, Value *const *fields, size_t count) {
     const TypeList *expected = type_fields(type);
     size_t least = type->family->initialized;
     if (count > expected->count || count < (least < expected->count ? least : expected->count))
-        raise_message("ErrorException", "`new` got %zu values for the %zu fields of %s", count,
+        raise_message("ArgumentError", "`new` got %zu values for the %zu fields of %s", count,
                       expected->count, type_text(type));
     for (size_t i = 0; i < count; i++)
         if (!value_isa(fields[i], expected->items[i]))

@@ -83,6 +83,22 @@ static const char *size_of_array(const Datum *array) {
     return bytes_of(array) < 0 ? "" : format(" (%s)", bytes_text(bytes_of(array)));
 }
 
+// The update `a[i] += y`, of which the slice is the left side, or NULL.
+static const Ast *undotted_update_of(const Operation *slice) {
+    const Ast *node = syntax_at(slice->user->span);
+    bool is_update = node && node->kind == AST_ASSIGN && !operation_is_dot(slice->user);
+    return is_update && span_contains(child(node, 0)->span, slice->span) ? node : NULL;
+}
+
+static void add_view(Edits *edits, const Operation *slice) {
+    Source *source = slice->span.source;
+    add_insertion(edits, source, slice->span.start, "@view(");
+    add_insertion(edits, source, slice->span.end, ")");
+    // Only a dot can store into a view.
+    const Ast *update = undotted_update_of(slice);
+    if (update) add_insertion(edits, source, sign_after(child(update, 0)).start, ".");
+}
+
 static void find_slices(Explanation *explanation) {
     const Inspection *inspection = explanation->inspection;
     LIST(const Operation *) slices = {0};
@@ -93,8 +109,7 @@ static void find_slices(Explanation *explanation) {
             !is_first_edit(&is_edited, operation))
             continue;
         PUSH(slices, operation);
-        add_insertion(&edits, operation->span.source, operation->span.start, "@view(");
-        add_insertion(&edits, operation->span.source, operation->span.end, ")");
+        add_view(&edits, operation);
     }
     EACH (slice, slices)
         report(explanation, PROBLEM, "slice-copy", slice->span,

@@ -56,6 +56,8 @@ Finder find_fusion_breaks, find_copies, find_type_problems, find_loop_findings, 
     find_device_problems, find_reuse;
 // Whether it is an operator without a dot that the prelude runs as one.
 bool is_undotted_loop(const Inspection *inspection, const Operation *operation);
+// The first character of the operator that follows an operand.
+Span sign_after(const Ast *operand);
 // What the term's function does beyond computing its value, or NULL.
 const char *side_effect_of(const Term *term);
 

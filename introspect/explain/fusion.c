@@ -51,7 +51,7 @@ static uint32_t skip(const Source *source, uint32_t position, const char *charac
     return position + (uint32_t)strspn(source->text + position, characters);
 }
 
-static Span sign_after(const Ast *operand) {
+Span sign_after(const Ast *operand) {
     Source *source = operand->span.source;
     uint32_t start = skip(source, operand->span.end, " \t\r\n)");
     return (Span){source, start, start + 1};

@@ -48,6 +48,9 @@ CASES = [
     ("slice-copy", "x[1:50] .+ y[51:end]", "x[1:50]", "@views x[1:50] .+ y[51:end]"),
     ("slice-copy", "out[2:9] .+= 1", "out[2:9]", "out[2:9] .= 1"),
     ("slice-copy", "out[2:9] .= x[1:8]", "x[1:8]", "out[2:9] .= out[1:8]"),
+    ("slice-copy", "out[2:9] += x[1:8]", "out[2:9]", "@view(out[2:9]) .+= @view(x[1:8])"),
+    ("slice-copy", "out[2:9]-=out[1:8]", "out[2:9]", "out[2] -= out[1]"),
+    ("slice-copy", "out[:] *= 2", "out[:]", "out .*= 2"),
     ("slice-copy", "A[:, 1] .* x", "A[:, 1]", "A[1, 1] .* x"),
     ("slice-copy", "@. out = A[:, 2] * x", "A[:, 2]", "@. out = y * x"),
     ("slice-copy", "bump!(out)", "v[2:end]", "shift!(out)"),
@@ -122,6 +125,10 @@ class Findings(unittest.TestCase):
         self.assertRegex(finding["file"], r"^REPL\[\d+\]$")
         self.assertEqual((finding["line"], finding["span"]), (3, [12, 12]))
         self.assertEqual(finding["fix"], "cos.(2 .* w)")
+
+    def test_an_updated_slice_becomes_a_dotted_update_of_a_view(self):
+        finding = of_kind(self.answers["out[2:9] += x[1:8]"], "slice-copy")[0]
+        self.assertEqual(finding["fix"], "@view(out[2:9]) .+= @view(x[1:8])")
 
     def test_fixes_give_the_same_value_without_the_finding(self):
         fixes = [

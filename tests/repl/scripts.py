@@ -195,6 +195,8 @@ class Piped(unittest.TestCase):
 
     def test_help_on_dots_and_macros(self):
         self.assertEqual(run(text="\ufeff?\xa0sin.\r\n"), run(text="?sin\n"))
+        for name in ("broadcasted", "materialize!", "literal_pow", "kwcall", "Generator", "vect"):
+            self.assertRegex(run(text=f"?{name}\n")[1], r"^(`|The lazy|Runs a lazy)")
         self.assertIn("`y .= ex` stores", run(text="?.=\n")[1])
         self.assertRegex(run(text="?@.\n?@show\n?@no\n")[1], "^`@. y = .*\n.*Julia's macro.*\nThere is no help")
 
