@@ -6,7 +6,6 @@
 // macro's module, and `esc` hands code back as it is. The names of fields and keywords stay.
 #include "core/expand/internal.h"
 #include "core/runtime/error.h"
-#include "core/syntax/spelling.h"
 
 // A part of the macro's code that binds names.
 typedef struct Scope {
@@ -201,15 +200,32 @@ static Value *resolve_type(Value *definition, const Scope *outer) {
     return with_arguments(definition, parts);
 }
 
-// `let`, `try` and `where` bind names that need not be assigned to.
+// `try` and `where` bind names that are not assigned to.
 static Value *resolve_binder(Value *binder, const Scope *outer) {
     Scope scope = {outer->module, .parent = outer};
-    Value *first = argument_at(binder, 0);
     if (has_head(binder, "try")) bind_pattern(&scope, argument_at(binder, 1), give_new_name);
-    else if (has_head(binder, "where")) bind_arguments(&scope, binder, 1, give_new_name);
-    else if (has_head(first, "block")) bind_arguments(&scope, first, 0, give_new_name);
-    else bind_pattern(&scope, first, give_new_name);
+    else bind_arguments(&scope, binder, 1, give_new_name);
     return map_arguments(binder, resolve, &scope);
+}
+
+// The values in the head of a `let` are read outside its scope.
+static Value *resolve_let_head(Value *head, const void *context) {
+    const Scope *scope = context;
+    if (has_head(head, "block")) return map_arguments(head, resolve_let_head, scope);
+    if (!has_head(head, "=") || is_function(head)) return resolve(head, scope);
+    return with_arguments(head, VALUES(resolve(argument_at(head, 0), scope),
+                                       resolve(argument_at(head, 1), scope->parent)));
+}
+
+static Value *resolve_let(Value *let, const Scope *outer) {
+    if (expression_arguments(let).count != 2) return map_arguments(let, resolve, outer);
+    Scope scope = {outer->module, .parent = outer};
+    Value *head = argument_at(let, 0);
+    if (has_head(head, "block")) bind_arguments(&scope, head, 0, give_new_name);
+    else bind_pattern(&scope, head, give_new_name);
+    bind_assigned(&scope, let);
+    return with_arguments(
+        let, VALUES(resolve_let_head(head, &scope), resolve(argument_at(let, 1), &scope)));
 }
 
 // A{T} = B{T}
@@ -242,8 +258,7 @@ static Value *resolve_name(Value *symbol, const Scope *scope) {
     Name name = symbol_name(symbol);
     Value *renamed = look_up(scope, name);
     if (renamed) return renamed;
-    bool is_syntax =
-        strstr(" begin end new _ ", format(" %s ", name)) || read_operator(name).dotted;
+    bool is_syntax = strstr(" begin end new _ ", format(" %s ", name));
     return is_syntax ? symbol : global_reference_new(scope->module, name);
 }
 
@@ -257,7 +272,8 @@ static Value *resolve(Value *value, const void *context) {
     if (has_head(value, "toplevel")) return map_arguments(value, put_off, scope);
     if (is_function(value)) return resolve_function(value, scope);
     if (has_any_head(value, " struct abstract primitive ")) return resolve_type(value, scope);
-    if (has_any_head(value, " let try where ")) return resolve_binder(value, scope);
+    if (has_head(value, "let")) return resolve_let(value, scope);
+    if (has_any_head(value, " try where ")) return resolve_binder(value, scope);
     if (has_head(value, "=") && has_head(argument_at(value, 0), "curly"))
         return resolve_alias(value, scope);
     if (has_head(value, "kw")) return resolve_labelled(value, scope);
@@ -269,7 +285,8 @@ static Value *resolve(Value *value, const void *context) {
 
 Value *resolve_hygiene(Value *expression, Module *module) {
     Scope scope = {.module = module};
-    // A function that is the whole of the result keeps its name, in the macro's module.
-    if (!is_function(expression)) bind_assigned(&scope, expression);
+    // A function that is the whole of the result keeps its name, in the macro's module, and such a
+    // `let` can start a variable from the global of that name.
+    if (!is_function(expression) && !has_head(expression, "let")) bind_assigned(&scope, expression);
     return resolve(expression, &scope);
 }

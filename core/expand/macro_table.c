@@ -31,8 +31,7 @@ static Value *member_of(Module *module, Name name) {
 
 Value *find_macro(const Ast *callee, Module *module) {
     if (callee->kind == AST_VALUE) return callee->value;
-    if (callee->kind == AST_NAME)
-        return member_of(callee->value ? callee->value : module, callee->text);
+    if (callee->kind == AST_NAME) return member_of(module_of_name(callee, module), callee->text);
     if (callee->kind != AST_FIELD || child(callee, 1)->kind != AST_NAME) return NULL;
     Value *owner = find_macro(child(callee, 0), module);
     if (!owner || is_placeholder(owner)) return owner;

@@ -1,6 +1,7 @@
 #include "core/expand/parsing.h"
 
 #include "core/expand/expression.h"
+#include "core/lower/tree.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
 #include "core/runtime/runtime.h"
@@ -34,6 +35,18 @@ static Value *line_expression(AstList statements, size_t *next) {
     } while (!(statement->flags & AST_ENDS_LINE));
     bool is_single = line.count == 1 && !(statement->flags & AST_SILENCED);
     return is_single ? line.items[0] : expression_new(intern("toplevel"), line, NULL);
+}
+
+Ast *with_lines_mapped(const Ast *statements, Value *mapexpr, Module *module) {
+    AstList calls = {0};
+    for (size_t next = 0; next < statements->children.count;) {
+        Span place = child(statements, next)->span;
+        Ast *line = ast_value(line_expression(statements->children, &next));
+        Ast *mapped = NODE(AST_CALL, ast_value(mapexpr), line);
+        PUSH(calls, BASE_CALL("eval", ast_value(&module->header), mapped));
+        LAST(calls)->span = place;
+    }
+    return ast_node(AST_TOPLEVEL, calls);
 }
 
 // parse_source(text, file::Symbol)

@@ -177,9 +177,10 @@ bool is_literal_power(const Ast *callee, AstList arguments) {
            arguments.items[1]->kind == AST_LITERAL && arguments.items[1]->literal == LITERAL_INT64;
 }
 
-// These builtins answer for any value, so a placeholder would decide a branch unnoticed.
+// These builtins answer for any value, so a placeholder would decide something unnoticed.
 static TermList call_operands(const Context *context, const Ast *callee, AstList arguments) {
-    static const char *const tests[] = {"===", "!==", "≡", "≢", "isa"};
+    static const char *const tests[] = {"===", "!==",       "≡",          "≢",
+                                        "isa", "isdefined", "applicable", "nfields"};
     TermList operands = desugar_items(context, arguments);
     if (!is_skipping() || context->module == base_module) return operands;
     for (size_t i = 0; i < COUNT(tests); i++)

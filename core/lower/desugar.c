@@ -1,6 +1,7 @@
 #include "core/lower/desugar.h"
 
 #include "core/expand/expression.h"
+#include "core/lower/evaluators.h"
 #include "core/runtime/error.h"
 
 // a[end] => lastindex(a), and a[i, end] => lastindex(a, 2)
@@ -202,6 +203,7 @@ static Term *desugar_node(const Context *context, Ast *node) {
 Term *desugar(const Context *context, Ast *node) {
     check_stack();
     Term *term = desugar_node(context, node);
+    if (context->may_define) term = in_world_of_step(context, node, term);
     if (!term->span.source) term->span = node->span;
     return term;
 }

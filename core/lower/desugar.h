@@ -19,6 +19,7 @@ struct Context {
     const IndexPlace *index;
     bool is_in_function;
     bool is_generated; // lowered while a program runs, which must see its closures
+    bool may_define;   // a top-level statement that names `eval` or its kin: see evaluators.h
     Variable *return_type;
     const struct LoopLabels *loop;
     struct Cleanup *cleanup; // the innermost `finally` of this function

@@ -30,12 +30,23 @@ static bool is_field_by_constant(const Ast *node) {
            (child(node, 1)->kind == AST_LITERAL || child(node, 1)->kind == AST_STRING);
 }
 
+// Expr(:new, T, a, b) and Expr(:splatnew, T, (a, b)) make a struct, and convert no field.
+static Term *desugar_construction(const Context *context, const Ast *node) {
+    bool is_splatted = ast_is_form(node, "splatnew");
+    if (is_splatted ? node->children.count != 2 : !node->children.count)
+        raise_syntax(node, "malformed `%s` expression", node->text);
+    AstList items =
+        is_splatted ? ASTS(child(node, 0), NODE(AST_SPLAT, child(node, 1))) : node->children;
+    return term_call(term_builtin("new_struct"), desugar_items(context, items));
+}
+
 Term *desugar_form(const Context *context, Ast *node) {
     if (is_hint(node)) return term_nothing();
     if (ast_is_form(node, "boundscheck")) return term_constant(box_bool(true));
     // Where a generator runs, its code has taken the place of the whole `if`.
     if (ast_is_form(node, "generated")) return term_constant(box_bool(false));
     if (ast_is_form(node, "isdefined")) return desugar_is_defined(node);
+    if (is_among(node, " new splatnew ")) return desugar_construction(context, node);
     if (ast_is_form(node, "symbolicgoto")) return desugar_goto(context, node);
     if (is_among(node, " latestworld latestworld-if-toplevel "))
         return then_latest_world(context, term_nothing());

@@ -29,8 +29,20 @@ static Name label_name(const Ast *node) {
     return child(node, 0)->text;
 }
 
+static bool is_short_circuit(const Ast *node) {
+    return (node->kind == AST_AND || node->kind == AST_OR) && !is_dotted(node);
+}
+
+// a && b => a ? b : false
+static Ast *as_branch(const Ast *node) {
+    bool is_or = node->kind == AST_OR;
+    Ast *settled = ast_value(box_bool(is_or)), *right = child(node, 1);
+    return NODE(AST_IF, child(node, 0), is_or ? settled : right, is_or ? right : settled);
+}
+
 // Blocks and branches are no scopes, so a jump may lead into them.
 bool holds_label(const Ast *node) {
+    if (is_short_circuit(node)) return holds_label(child(node, 1));
     if (node->kind != AST_BLOCK && node->kind != AST_IF) return is_label(node);
     EACH (part, node->children)
         if (holds_label(part)) return true;
@@ -53,6 +65,8 @@ static void flatten(AstList *steps, Ast *node, Ast *result) {
     } else if (node->kind == AST_BLOCK) {
         EACH (part, node->children)
             flatten(steps, part, part_index + 1 == node->children.count ? result : NULL);
+    } else if (is_short_circuit(node)) {
+        flatten(steps, as_branch(node), result);
     } else if (node->kind == AST_IF) {
         Name otherwise = hidden_name(), after = hidden_name();
         PUSH(*steps, NODE(AST_IF, child(node, 0), ast_empty(), jump_to(otherwise)));

@@ -1,6 +1,7 @@
 // Evaluating statements and files, and the builtins that lowered code calls to define things.
 #include "core/lower/lower.h"
 
+#include "core/expand/parsing.h"
 #include "core/lower/define.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/compiler.h"
@@ -54,9 +55,11 @@ Value *evaluate_each(AstList statements, Module *module, ScopeRule rule) {
     return value;
 }
 
-Value *evaluate_source(Source *source, Module *module) {
+// `mapexpr` is that of `include`, or NULL.
+static Value *evaluate_mapped(Source *source, Module *module, Value *mapexpr) {
     SyntaxError error = {0};
     Ast *statements = parse(source, &error);
+    if (mapexpr) statements = with_lines_mapped(statements, mapexpr, module);
     const Source *outer = running_source;
     Handler handler;
     if (!TRY(&handler)) {
@@ -69,6 +72,10 @@ Value *evaluate_source(Source *source, Module *module) {
     running_source = outer;
     if (error.message) raise_at(error.span, "ParseError", "%s", error.message);
     return value;
+}
+
+Value *evaluate_source(Source *source, Module *module) {
+    return evaluate_mapped(source, module, NULL);
 }
 
 Source *read_source(const char *path) {
@@ -89,7 +96,7 @@ static Module *expect_module(Value *argument) {
     return (Module *)expect_type_of(argument, types.module);
 }
 
-// evaluate_file(module, path). A relative path starts at the including file.
+// evaluate_file(module, path[, mapexpr]). A relative path starts at the including file.
 BUILTIN(evaluate_file) {
     const char *path = expect_string(arguments[1])->bytes;
     const Source *including = running_source && running_source->folder ? running_source : NULL;
@@ -99,15 +106,15 @@ BUILTIN(evaluate_file) {
     const char *folder = including ? including->folder : "";
     Source *source = read_source(absolute_path(folder, path));
     if (!including || strcmp(source->folder, folder) == 0) source->name = format("%s", path);
-    return evaluate_source(source, expect_module(arguments[0]));
+    return evaluate_mapped(source, expect_module(arguments[0]), count > 2 ? arguments[2] : NULL);
 }
 
-// evaluate_text(module, text, name)
+// evaluate_text(module, text, name[, mapexpr])
 BUILTIN(evaluate_text) {
     const String *text = expect_string(arguments[1]);
     const char *name = format("%s", expect_string(arguments[2])->bytes);
-    return evaluate_source(source_new(name, text->bytes, (size_t)text->length),
-                           expect_module(arguments[0]));
+    return evaluate_mapped(source_new(name, text->bytes, (size_t)text->length),
+                           expect_module(arguments[0]), count > 3 ? arguments[3] : NULL);
 }
 
 // evaluate_value(module, expression)
@@ -173,8 +180,8 @@ static Value *attach_documentation(Value **arguments, size_t count) {
 
 void lower_initialize(void) {
     static const BuiltinSpec builtins[] = {
-        {"evaluate_file", evaluate_file, 2, 2, BUILTIN_EFFECTFUL},
-        {"evaluate_text", evaluate_text, 3, 3, BUILTIN_EFFECTFUL},
+        {"evaluate_file", evaluate_file, 2, 3, BUILTIN_EFFECTFUL},
+        {"evaluate_text", evaluate_text, 3, 4, BUILTIN_EFFECTFUL},
         {"evaluate_value", evaluate_value, 2, 2, BUILTIN_EFFECTFUL},
         {"module_create", module_create, 1, 1, BUILTIN_EFFECTFUL},
         {"perform_definition", perform_definition, 1, ANY_COUNT, BUILTIN_CHANGES_WORLD},

@@ -10,6 +10,7 @@ core_sources += subject_source + files(
   'desugar.c',
   'dots.c',
   'emit.c',
+  'evaluators.c',
   'forms.c',
   'fusion.c',
   'generated.c',

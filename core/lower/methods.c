@@ -1,6 +1,7 @@
 // Adds the methods of global functions.
 #include "core/lower/define.h"
 #include "core/lower/desugar.h"
+#include "core/lower/evaluators.h"
 #include "core/runtime/error.h"
 #include "core/runtime/lacking.h"
 
@@ -94,6 +95,7 @@ Value *define_function(const Environment *environment, Ast *definition) {
                                 .lambda = lambda}));
     }
     if (function != existing) binding_define(module_binding(home, target->text), function);
+    if (module != base_module && is_named) note_possible_evaluator(target->text, definition);
     World world = world_of_definition(module);
     EACH (method, methods) method_add(method.signature, method.lambda, world);
     return function ? function : nothing_value;

@@ -2,6 +2,7 @@
 
 #include "core/lower/define.h"
 #include "core/lower/desugar.h"
+#include "core/lower/evaluators.h"
 #include "core/runtime/error.h"
 
 #include <stdio.h>
@@ -353,6 +354,9 @@ static void resolve(Resolver *resolver, Term *term) {
     case TERM_DECLARE_GLOBAL:
     case TERM_DECLARE_TYPE:
     case TERM_DEFINE_CONST: resolve_declaration(resolver, term); break;
+    case TERM_IF_GLOBAL:
+        replace(term, find_variable(resolver, term->name) ? term_nothing() : part(term, 0));
+        break;
     case TERM_DEFINITION: {
         Variable *variable = term->name ? find_variable(resolver, term->name) : NULL;
         if (variable || term->ast->kind == AST_LAMBDA) resolve_closure(resolver, term, variable);
@@ -372,7 +376,9 @@ Function *resolve_statement(Ast *statement, Module *module, ScopeRule rule,
                          .function = function,
                          .scope = NEW(Scope, .parent = outer, .is_soft = true, .is_top = true)};
     open_region(&resolver, false);
-    function->body = term_scope(desugar(&(Context){.module = module}, statement), true);
+    Context context = {.module = module,
+                       .may_define = module != base_module && names_an_evaluator(statement)};
+    function->body = term_scope(desugar(&context, statement), true);
     resolve_entered(&resolver, function->body);
     return function;
 }

@@ -37,8 +37,8 @@ static void add_positional(Written *written, Ast *node) {
     shape->is_variadic = target->kind == AST_SPLAT;
     add_parameter(written, shape->is_variadic ? child(target, 0) : target);
     read_vararg(shape);
-    if (has_default(node) && shape->is_variadic)
-        shape->body = ast_unsupported("defaults for variadic arguments");
+    written->rest_has_default = has_default(node) && shape->is_variadic;
+    if (written->rest_has_default) PUSH(written->defaults, NODE(AST_TUPLE, child(node, 1)));
     else if (has_default(node)) PUSH(written->defaults, child(node, 1));
     else if (written->defaults.count && !shape->is_variadic)
         raise_syntax(node, "arguments with defaults must come last");
@@ -151,13 +151,15 @@ static Shape *forwarder(const Shape *target) {
 }
 
 // The method that supplies the last `omitted` defaults.
-static Shape *defaults_method(const Shape *target, AstList defaults, size_t omitted) {
+static Shape *defaults_method(const Shape *target, const Written *written, size_t omitted) {
+    AstList defaults = written->defaults;
     Shape *shape = forwarder(target);
-    shape->parameters.count -= shape->is_variadic;
-    shape->is_variadic = false;
-    shape->variadic_count = NULL;
+    shape->parameters.count -= shape->is_variadic && !written->rest_has_default;
+    shape->is_variadic = written->rest_has_default;
     Ast *keywords = shape->keywords ? ast_name(shape->keywords) : NULL;
     shape->body = NODE(AST_LET, ast_node(AST_CALL, passed_on(shape, keywords)));
+    shape->is_variadic = false;
+    shape->variadic_count = NULL;
     shape->parameters.count -= omitted;
     for (size_t i = 0; i < omitted; i++) {
         Ast *name = ast_name(shape->parameters.items[shape->parameters.count + i].name);
@@ -181,7 +183,7 @@ ShapeList method_shapes(const Ast *definition, NameList locals) {
     }
     for (size_t i = 0, complete = shapes.count; i < complete; i++)
         for (size_t omitted = written.defaults.count; omitted > 0; omitted--)
-            PUSH(shapes, defaults_method(shapes.items[i], written.defaults, omitted));
+            PUSH(shapes, defaults_method(shapes.items[i], &written, omitted));
     EACH (shape, shapes) drop_unused_variables(shape);
     return shapes;
 }

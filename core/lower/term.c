@@ -31,7 +31,8 @@ Term *term_builtin(const char *name) { return term_constant(base_value(name)); }
 Term *term_named(TermKind kind, Name name) { return NEW(Term, .kind = kind, .name = name); }
 
 Term *term_for_name(const Ast *name) {
-    return name->value ? term_global(name->value, name->text) : term_named(TERM_NAME, name->text);
+    Module *module = module_of_name(name, NULL);
+    return module ? term_global(module, name->text) : term_named(TERM_NAME, name->text);
 }
 
 Term *term_use(Variable *variable) {

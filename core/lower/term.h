@@ -69,6 +69,7 @@ typedef enum {
     TERM_DECLARE_GLOBAL, // name
     TERM_DECLARE_TYPE,   // name, ast
     TERM_DEFINE_CONST,   // value; name
+    TERM_IF_GLOBAL,      // a resolved step, which runs only if the name is global; name
     TERM_DEFINITION,     // ast, context; name, if it adds a method to a plain name
 } TermKind;
 

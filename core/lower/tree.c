@@ -46,7 +46,10 @@ Ast *ast_base(const char *name) {
 }
 
 Module *module_of_name(const Ast *node, Module *here) {
-    return node->kind == AST_NAME && node->value ? node->value : here;
+    if (node->kind != AST_NAME) return here;
+    // The parser implies a macro of Base for a command or a very large literal.
+    if (node->flags & AST_IMPLIED) return base_module;
+    return node->value ? node->value : here;
 }
 
 Binding *binding_of_name(const Ast *name, Module *here) {

@@ -5,8 +5,9 @@
 
 // A definition as it was written.
 typedef struct {
-    Shape whole;      // with every parameter and every variable
-    AstList defaults; // of the last positional parameters, before any variadic one
+    Shape whole;           // with every parameter and every variable
+    AstList defaults;      // of the last positional parameters
+    bool rest_has_default; // so the last of those is a tuple, for the variadic parameter
     AstList keywords;
     AstList declarations; // of the variables
     AstList prologue;     // destructures parameters

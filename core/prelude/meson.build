@@ -117,6 +117,7 @@ prelude_files = files(
   'tasks.jl',
   'temporary_files.jl',
   'testing.jl',
+  'testing_warnings.jl',
   'text.jl',
   'timing.jl',
   'transpose.jl',

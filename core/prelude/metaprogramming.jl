@@ -35,18 +35,28 @@ end
 (into::EvalInto)(code) = evaluate_value(into.m, code)
 (into::IncludeInto)(path::AbstractString) = include(into.m, path)
 (into::IncludeInto)(m::Module, path::AbstractString) = include(m, path)
+(into::IncludeInto)(mapexpr::Function, path::AbstractString) = include(mapexpr, into.m, path)
 show(io::IO, into::EvalInto) = print(io, into.m, ".eval")
 show(io::IO, into::IncludeInto) = print(io, into.m, ".include")
 
 "`eval(code)` runs an expression at the top level of the module. `Core.eval(m, code)` names another."
 eval(m::Module, code) = evaluate_value(m, code)
 
-"`include(path)` runs a file in the current module, and gives the value of its last statement."
+"""
+`include([mapexpr,] path)` runs a file in the current module, and gives the value of its last
+statement. With `mapexpr`, what that gives for each statement runs in its place.
+"""
 include(m::Module, path::AbstractString) = evaluate_file(m, String(path))
+include(mapexpr::Function, m::Module, path::AbstractString) = evaluate_file(m, String(path), mapexpr)
 
-"`include_string(m, text[, name])` runs text as if it were a file of that name."
+"`include_string([mapexpr,] m, text[, name])` runs text as if it were a file of that name."
 include_string(m::Module, text::AbstractString, name::AbstractString = "string") =
     evaluate_text(m, String(text), String(name))
+include_string(mapexpr::Function, m::Module, text::AbstractString, name::AbstractString = "string") =
+    evaluate_text(m, String(text), String(name), mapexpr)
+
+# A copy of an expression was written in the same place.
+deep_copy(origin::Handle, copies) = origin
 
 evaluation(m, code) =
     Expr(:block, Expr(:local, :(value = eval($m, $(esc(Expr(:quote, code)))))),
@@ -152,11 +162,16 @@ end
 macro generated(definition)
     Meta.isexpr(definition, (:function, :(=)), 2) ||
         error("`@generated` needs the definition of a function")
-    signature, body = definition.args
+    signature, body = without_return_type(definition.args[1]), definition.args[2]
     call = call_in(signature)
     has_keywords = length(call.args) > 1 && Meta.isexpr(call.args[2], :parameters)
     esc(has_keywords ? generated_apart(signature, body) : generated_method(signature, body))
 end
+
+# Julia does not convert what generated code returns.
+without_return_type(signature) = Meta.isexpr(signature, :(::), 2) ? signature.args[1] :
+    Meta.isexpr(signature, :where) ?
+    Expr(:where, without_return_type(signature.args[1]), signature.args[2:end]...) : signature
 
 generated_method(signature, body) = Expr(
     :function, signature, Expr(:block, Expr(:if, Expr(:generated), body, Expr(:meta, :generated_only))))

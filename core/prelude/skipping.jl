@@ -41,7 +41,7 @@ placeholder_error(x::Skipped) = UnsupportedError(string(
     ", which --skip has left out"))
 refuse_placeholder(x::Skipped) = throw(placeholder_error(x))
 
-# Lowering puts this around the operands of `===` and `isa`.
+# Lowering puts this around the operands of `===`, `isa` and the like.
 not_skipped(x) = x isa Skipped ? refuse_placeholder(x) : x
 
 # These have an answer for any value, which here would be a guess.
@@ -51,6 +51,10 @@ isequal(x::Skipped, y) = refuse_placeholder(x)
 isequal(x, y::Skipped) = refuse_placeholder(y)
 isnothing(x::Skipped) = refuse_placeholder(x)
 ismissing(x::Skipped) = refuse_placeholder(x)
+hash(x::Skipped, ::UInt) = refuse_placeholder(x)
+eltype(x::Skipped) = refuse_placeholder(x)
+sizeof(x::Skipped) = refuse_placeholder(x)
+propertynames(x::Skipped) = refuse_placeholder(x)
 
 invalid_index(x::Skipped) = placeholder_error(x)
 

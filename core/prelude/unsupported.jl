@@ -40,36 +40,36 @@ atanh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(atanh, A)
 const UNSUPPORTED_NAMES = "
  @activate @allocations @benchmark @big_str @ccall @cfunction @cmd @functionloc @html_str @locals
  @lock_conflicts @logmsg @nexprs @nloops @ntuple @profile @spawn @test_deprecated @test_logs
- @test_nowarn @test_warn @text_str @threadcall @time_imports @timev @trace_compile @trace_dispatch
- @world AbstractDisplay Atomic AtomicMemoryRef Bidiagonal BigFloat BigInt BunchKaufman C_NULL
- CapturedException Cholesky CholeskyPivoted Cintmax_t Cmd ColumnNorm Condition Cstring Cuintmax_t
- Cwchar_t Cwstring DEPOT_PATH Diagonal Docs Eigen ExponentialBackOff Factorization Filesystem
- GeneralizedEigen GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory
- GenericMemoryRef GenericOrder GenericSet GenericString HTML Hermitian Hessenberg IdSet
- ImmutableDict InitError LAPACK LAPACKException LDLt LQ LU Libc LoadError Lockable LogRecord
- LowerTriangular Memory MemoryRef Method NoPivot OncePerProcess OncePerTask OncePerThread Pipe
- PipeBuffer PosDefException ProcessFailedException Ptr QR QRPivoted RankDeficientException RawFD
- ReadOnlyMemoryError RowMaximum RowNonZero SVD Schur SegmentationFault SpinLock StackTraces Stateful
- SymTridiagonal Symmetric TestLogger TestSetException Text TextDisplay Timer Tridiagonal
- UnitLowerTriangular UnitUpperTriangular UpperHessenberg UpperTriangular VecElement WeakKeyDict
- WeakRef ZeroPivotException __has_internal_change addenv apropos arrayref arrayset arraysize
- asyncmap! atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit backtrace big
- broadcast_axes broadcast_shape bunchkaufman bunchkaufman! catch_backtrace ccall cconvert cglobal cholesky
- cholesky! chown clipboard closewrite cond condskeel const_arrayref copy_adjoint! copy_transpose!
- copyline copytrito! copyuntil ctruncate current_exceptions detach detect_ambiguities
- detect_unbound_args disable_sigint diskstat displayable download eigen eigen! eigmax eigmin eigvals
- eigvals! eigvecs evalfile factorize fd fdio finalize finalizer functionloc givens hermitianpart
- hermitianpart! hessenberg hessenberg! hex2bytes! ignorestatus include_dependency inertia
- isdispatchtuple ismount isposdef! issetgid issetuid issticky issuccess istextmime kill ldlt ldlt!
- lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq! ltruncate lu lu! lyap
- memoryref methodswith modifyfield! modifyglobal! modifyproperty! notify nullspace ordschur
- ordschur! pathof peakflops pinv pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay
- precompile process_exited process_running pushdisplay qr qr! rank redisplay reenable_sigint
- replacefield! replaceglobal! replaceproperty! retry rtruncate run schur schur! setcpuaffinity
- setenv setfieldonce! setglobalonce! setprecision setpropertyonce! setrounding stacktrace success
- summarysize svd svd! svdvals svdvals! swapfield! swapglobal! swapproperty! sylvester systemerror
- timedwait transcode unsafe_convert unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read
- unsafe_replace! unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write varinfo yieldto
+ @text_str @threadcall @time_imports @timev @trace_compile @trace_dispatch @world AbstractDisplay
+ Atomic AtomicMemoryRef Bidiagonal BigFloat BigInt BunchKaufman C_NULL CapturedException Cholesky
+ CholeskyPivoted Cintmax_t Cmd ColumnNorm Condition Cstring Cuintmax_t Cwchar_t Cwstring DEPOT_PATH
+ Diagonal Docs Eigen ExponentialBackOff Factorization Filesystem GeneralizedEigen GeneralizedSVD
+ GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef GenericOrder GenericSet
+ GenericString HTML Hermitian Hessenberg IdSet ImmutableDict InitError LAPACK LAPACKException LDLt
+ LQ LU Libc LoadError Lockable LogRecord LowerTriangular Memory MemoryRef Method NoPivot
+ OncePerProcess OncePerTask OncePerThread Pipe PipeBuffer PosDefException ProcessFailedException Ptr
+ QR QRPivoted RankDeficientException RawFD ReadOnlyMemoryError RowMaximum RowNonZero SVD Schur
+ SegmentationFault SpinLock StackTraces Stateful SymTridiagonal Symmetric TestLogger
+ TestSetException Text TextDisplay Timer Tridiagonal UnitLowerTriangular UnitUpperTriangular
+ UpperHessenberg UpperTriangular VecElement WeakKeyDict WeakRef ZeroPivotException
+ __has_internal_change addenv apropos arrayref arrayset arraysize asyncmap! atomic_add! atomic_cas!
+ atomic_max! atomic_min! atomic_sub! atreplinit backtrace big broadcast_axes broadcast_shape
+ bunchkaufman bunchkaufman! catch_backtrace ccall cconvert cglobal cholesky cholesky! chown
+ clipboard closewrite cond condskeel const_arrayref copy_adjoint! copy_transpose! copyline
+ copytrito! copyuntil ctruncate current_exceptions detach detect_ambiguities detect_unbound_args
+ disable_sigint diskstat displayable download eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
+ evalfile factorize fd fdio finalize finalizer functionloc givens hermitianpart hermitianpart!
+ hessenberg hessenberg! hex2bytes! ignorestatus include_dependency inertia isdispatchtuple ismount
+ isposdef! issetgid issetuid issticky issuccess istextmime kill ldlt ldlt! lowrankdowndate
+ lowrankdowndate! lowrankupdate lowrankupdate! lq lq! ltruncate lu lu! lyap memoryref methodswith
+ modifyfield! modifyglobal! modifyproperty! notify nullspace ordschur ordschur! pathof peakflops
+ pinv pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay precompile process_exited
+ process_running pushdisplay qr qr! rank redisplay reenable_sigint replacefield! replaceglobal!
+ replaceproperty! retry rtruncate run schur schur! setcpuaffinity setenv setfieldonce!
+ setglobalonce! setprecision setpropertyonce! setrounding stacktrace success summarysize svd svd!
+ svdvals svdvals! swapfield! swapglobal! swapproperty! sylvester systemerror timedwait transcode
+ unsafe_convert unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace!
+ unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write varinfo yieldto
 "
 
 # Those that are reached only through their module, as in `Base.Semaphore`.

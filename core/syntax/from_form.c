@@ -158,9 +158,11 @@ static Ast *read_form(const Form *form) {
     }
     case FORM_SYMBOL: return read_symbol(form->name);
     case FORM_QUOTED: return read_quoted(form);
-    case FORM_GLOBAL:
-        return NEW(Ast, .kind = AST_NAME, .flags = form->value ? 0 : AST_IMPLIED,
-                   .text = form->name, .value = form->value);
+    case FORM_GLOBAL: {
+        Ast *name = read_symbol(form->name);
+        name->value = form->value;
+        return ast_flagged(name, form->value ? 0 : AST_IMPLIED);
+    }
     case FORM_CONSTANT: return (Ast *)form->constant;
     default: return form->value ? NEW(Ast, .kind = AST_VALUE, .value = form->value) : absent();
     }

@@ -200,11 +200,17 @@ size_t measure_symbol(const char *text, Name *name) {
     return length ? length + 1 : 0;
 }
 
-// `@m`, `@A.m`, `@.` or `@+`. The name keeps the `@`, and leaves out the modules.
+static size_t measure_enclosed_name(const char *text, Name *name) {
+    size_t length = *text == '(' ? measure_any_name(text + 1, name) : 0;
+    return length && text[length + 1] == ')' ? length + 2 : 0;
+}
+
+// `@m`, `@(m)`, `@A.m`, `@.` or `@+`. The name keeps the `@`, and leaves out the modules.
 static size_t measure_macro(const char *text, Name *name) {
     const char *last = text + 1;
     while (measure_macro_module(last)) last += measure_macro_module(last) + 1;
     size_t length = measure_any_name(last, name);
+    if (!length) length = measure_enclosed_name(last, name);
     if (!length && *last == '.' && last[1] != '.') *name = intern("__dot__"), length = 1;
     if (!length) length = measure_sign(last, name);
     *name = intern(format("@%s", *name));

@@ -61,11 +61,11 @@ static Form *name_form(const Ast *node) {
     return node->flags & AST_DOTTED ? FORM(".", name) : name;
 }
 
-// An operator takes its dot into its name where it is called. Julia has no global by such a name.
+// An operator takes its dot into its name where it is called.
 static Form *operator_form(const Ast *name, const Ast *dotted) {
     if (name->kind != AST_NAME || !(dotted->flags & AST_DOTTED)) return ast_to_form(name);
-    if (name->value) return FORM(".", NEW(Form, FORM_GLOBAL, name->text, .value = name->value));
-    return made_from(name, form_symbol(with_dot(dotted, name->text)));
+    return made_from(name, NEW(Form, name->value ? FORM_GLOBAL : FORM_SYMBOL,
+                               with_dot(dotted, name->text), .value = name->value));
 }
 
 // These calls have a head of their own.

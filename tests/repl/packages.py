@@ -80,7 +80,8 @@ class WithTheFlag(unittest.TestCase):
             "p + 1", "2p", "p .* [1, 2]", "zeros(2)[1] = p", "zeros(2) .= p", "[1, 2][p]", "Float64(p)", "1:p",
             "sum(p)", "length(p)", "for x in p end", "p ? 1 : 2", "p && true", "p == 0", "0 != p", "p < 1",
             "p in (1, 2)", "p === nothing", "isnothing(p)", "p isa Number", "p.size[1] > 2", "max(p, 1)",
-            '@printf("%f", p)', "p::Int",
+            '@printf("%f", p)', "p::Int", "get(Dict(1 => 2), p, 0)", "p in Set([1])", "sizeof(p)", "eltype(p)",
+            "hasproperty(p, :a)", "isdefined(p, :a)", "applicable(length, p)", "nfields(p)",
         )
         for mode in "no", "all":
             text = "using Plots; p = measure();\n" + "".join(f"(p -> {use})(p)\n" for use in uses)
