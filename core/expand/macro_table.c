@@ -67,19 +67,31 @@ static bool is_wrapped_code(const Ast *node, bool is_last) {
     }
 }
 
+// These read an assignment in a way of their own, so to run it as it stands would give wrong
+// values.
+static bool reinterprets_assignment(const Ast *call) {
+    return strstr(" unpack pack! set set! reset ", format(" %s ", call->text));
+}
+
+// value => value[], which can also stand on the left of an `=`, as the call of a macro can
+static Ast *as_place(Ast *value) { return NODE(AST_INDEX, value); }
+
 // @gif for ... end every 10 => begin for ... end; placeholder end
 static Ast *skipped_macro(Value *placeholder, const Ast *call) {
+    if (reinterprets_assignment(call))
+        return BASE_CALL("refuse_placeholder", ast_value(placeholder));
     AstList steps = {0};
     EACH (argument, call->children)
         if (is_wrapped_code(argument, argument_index + 1 == call->children.count))
             PUSH(steps, argument);
+    if (!steps.count) return as_place(ast_value(placeholder));
     PUSH(steps, ast_value(placeholder));
     return ast_node(AST_BLOCK, steps);
 }
 
 Ast *expand_without_function(Value *macro, Ast *call, Module *module) {
     // The error waits until the call is reached, so that the rest of a file loads.
-    if (!macro) return BASE_CALL("refuse_late_macro", call->callee);
+    if (!macro) return as_place(BASE_CALL("refuse_late_macro", call->callee));
     if (is_placeholder(macro)) return skipped_macro(macro, call);
     return as_builtin_macro(macro)->expand(call, module);
 }

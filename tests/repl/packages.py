@@ -34,6 +34,14 @@ class WithoutTheFlag(unittest.TestCase):
         self.assertEqual((status, out), (1, "0"))
         self.assertRegex(error, r"UnsupportedError: `@animate`.*--skip=Plots")
 
+    def test_a_macro_that_is_assigned_to_is_refused_when_it_is_reached(self):
+        for code in "@all(x) = 1", "@all(x) .= 1", "@all(x) += 1", "@all(x), y = 1, 2":
+            for use in f"function f(x); {code}; end; print(0); f([1])", f"x = [1]; print(0); {code}":
+                with self.subTest(use):
+                    status, out, error = run("-e", "using Plots; " + use)
+                    self.assertEqual((status, out), (1, "0"))
+                    self.assertRegex(error, r"UnsupportedError: `@all`.*--skip=Plots")
+
     def test_only_using_makes_unknown_names_suspect(self):
         for code in "import Plots; heatmap(1)", "using Plots: plot; heatmap(1)", "using Plots; module M; f(1); end":
             with self.subTest(code):
@@ -63,6 +71,14 @@ class WithTheFlag(unittest.TestCase):
             @layout [a b{0.2w}]
             gif(movie, L"x^2"); print(@isdefined dt)"""
         self.assertEqual(skipping(code)[:2], (0, "1234false"))
+
+    def test_a_macro_can_be_assigned_to(self):
+        self.assertEqual(skipping("f(x) = (@all(x) = print(1); x); print(f(2))")[:2], (0, "12"))
+
+    def test_an_assignment_that_a_macro_would_read_otherwise_is_not_run(self):
+        status, out, error = skipping("@unpack a, b = (b = 1, a = 2); print(a)")
+        self.assertEqual((status, out), (1, ""))
+        self.assertIn("this needs the value of `@unpack`", error)
 
     def test_a_placeholder_can_be_passed_stored_indexed_and_shown(self):
         code = """
