@@ -136,6 +136,9 @@ similar(::Type{A}, dims::Union{Integer,AbstractUnitRange}...) where {A<:Abstract
 similar_storage(A, T, dims) = unset_array(T, dims)
 
 as_size(dims::Tuple) = dims isa Dims ? dims : tuple_map(as_length, dims)
+# The size that a caller asks `f` for. Of all ranges, only the axis of an array stands for a length.
+requested_size(f, dims::Tuple) =
+    any_true(tuple_map(n -> n isa UnitRange, dims)) ? throw(MethodError(f, dims)) : as_size(dims)
 to_shape(dims) = dims isa Tuple ? as_size(dims) : as_length(dims)
 as_length(n::Integer) = Int(n)
 as_length(axis::AbstractUnitRange) = Int(length(axis))

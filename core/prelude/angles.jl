@@ -21,10 +21,14 @@ secd(x::Number) =
     is_plain_angle(x) ? of_degrees((sine, cosine) -> twice(1.0) / cosine, secd, x) : inv(cosd(x))
 "`cscd(x)` is `1 / sind(x)`."
 cscd(x::Number) =
-    is_plain_angle(x) ? of_degrees((sine, cosine) -> twice(1.0) / sine, cscd, x) : inv(sind(x))
+    is_plain_angle(x) ? of_degrees((sine, cosine) -> over_sine(twice(1.0), sine, x), cscd, x) :
+        inv(sind(x))
 "`cotd(x)` is `1 / tand(x)`."
 cotd(x::Number) =
-    is_plain_angle(x) ? of_degrees((sine, cosine) -> cosine / sine, cotd, x) : inv(tand(x))
+    is_plain_angle(x) ? of_degrees((sine, cosine) -> over_sine(cosine, sine, x), cotd, x) :
+        inv(tand(x))
+# The sine of a tiny angle is subnormal, and has lost digits.
+over_sine(above, sine, x) = abs(Float64(x)) < 1e-200 ? DEGREES_IN_RADIAN / Float64(x) : above / sine
 is_plain_angle(x) = x isa MachineReal || is_standard_float(typeof(x))
 "`sincosd(x)` is `(sind(x), cosd(x))`."
 sincosd(x) = (sind(x), cosd(x))

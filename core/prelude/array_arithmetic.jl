@@ -51,8 +51,9 @@ isreal(A::AbstractArray) = all(isreal, A)
 float(A::AbstractArray{T}) where {T} =
     T <: AbstractFloat ? A : A isa AbstractRange ? A .* 1.0 :
         convert(AbstractArray{float(definite_eltype(float, T))}, A)
-definite_eltype(f, T) = isconcretetype(nonmissingtype(T)) || T === Missing ? T :
-    error("`", f, "` takes no array of the abstract element type ", T, "; use ", f, ".(A)")
+definite_eltype(f, T) =
+    isconcretetype(f === float ? nonmissingtype(T) : T) || T === Missing ? T :
+        error("`", f, "` takes no array of the abstract element type ", T, "; use ", f, ".(A)")
 muladd(A::AbstractMatrix, B::AbstractVecOrMat, C::Union{Number,AbstractArray}) = A * B .+ C
 real(A::AbstractArray{T}) where {T} = T <: Real ? A : elementwise(real, A)
 imag(A::AbstractArray) = A isa Adjoint && !(eltype(A) <: Real) ? imag.(A) : elementwise(imag, A)

@@ -149,14 +149,14 @@ end
 
 "`fill(x, size...)` is an array in which every element is `x` itself."
 fill(x, dims::Union{Integer,AbstractUnitRange}...) = fill(x, dims)
-fill(x, dims::Tuple) = fill!(new_array(typeof(x), as_size(dims)), x)
+fill(x, dims::Tuple) = fill!(new_array(typeof(x), requested_size(fill, dims)), x)
 "`zeros([T,] size...)` is an array of zeros, of `Float64` by default."
 zeros(dims::Union{Integer,AbstractUnitRange}...) = zeros(Float64, dims)
 zeros(dims::Tuple) = zeros(Float64, dims)
 zeros(T::Type, dims::Union{Integer,AbstractUnitRange}...) = zeros(T, dims)
-zeros(T::Type, dims::Tuple) = fill!(new_array(T, as_size(dims)), zero(T))
+zeros(T::Type, dims::Tuple) = fill!(new_array(T, requested_size(zeros, dims)), zero(T))
 "`ones([T,] size...)` is an array of ones, of `Float64` by default."
 ones(dims::Union{Integer,AbstractUnitRange}...) = ones(Float64, dims)
 ones(dims::Tuple) = ones(Float64, dims)
 ones(T::Type, dims::Union{Integer,AbstractUnitRange}...) = ones(T, dims)
-ones(T::Type, dims::Tuple) = fill!(new_array(T, as_size(dims)), one(T))
+ones(T::Type, dims::Tuple) = fill!(new_array(T, requested_size(ones, dims)), one(T))

@@ -22,7 +22,7 @@ bit_of(i::Int) = shl_int(cast_number(UInt64, 1), cast_number(UInt64, sub_int(i, 
 
 "`falses(size...)` is a `BitArray` in which every element is `false`."
 falses(dims::Union{Integer,AbstractUnitRange}...) = falses(dims)
-falses(shape::Tuple) = fill!(new_bits(as_size(shape)), false)
+falses(shape::Tuple) = fill!(new_bits(requested_size(falses, shape)), false)
 
 # A BitArray whose elements are not set.
 @inline function new_bits(dims::Tuple)

@@ -190,7 +190,7 @@ cospi(x::IEEEFloat) = cospi_float(half_turns(cospi, x)) + zero(x)
 cospi(x::MaybeReal) = through_float(cospi, x isa Integer ? rem(x, 2) : x)
 "`tanpi(x)` is `tan(π * x)`, exact at whole numbers."
 tanpi(x::Float64) = Float64(/(precise_sincos(tanpi, x, 0.5, HALF_TURN)...))
-tanpi(x::Float32) = in_double(tanpi, x)
+tanpi(x::Float32) = in_double(y -> sinpi(y) / cospi(y), x)
 tanpi(x::MaybeReal) = x isa Integer ? sinpi(x) / cospi(x) : through_float(tanpi, x)
 "`sincospi(x)` is `(sinpi(x), cospi(x))`."
 sincospi(x) = (sinpi(x), cospi(x))

@@ -58,6 +58,7 @@ random_bits(rng::SeededRNG) = random_bits(stream_of(rng))
 
 ==(a::XoshiroKind, b::XoshiroKind) = stream_words(a) == stream_words(b)
 ==(a::MersenneTwister, b::MersenneTwister) = stream_words(a) == stream_words(b)
+hash(rng::SeededRNG, seed::UInt) = hash(stream_words(rng), seed)
 copy(rng::XoshiroKind) = Xoshiro(stream_words(rng)...)
 copy(rng::MersenneTwister) = copy!(MersenneTwister(0), rng)
 copy!(to::XoshiroKind, from::XoshiroKind) = (set_words!(stream_of(to), stream_words(from)); to)

@@ -136,7 +136,8 @@ function subrange(r::OrdinalRange, indices)
     count = Int(length(indices))
     r isa AbstractUnitRange && indices isa AbstractUnitRange &&
         return UnitRange(start, advance(start, count - 1))
-    counted_range(start, step(r) * step(indices), count)
+    gap = step(r) * step(indices)
+    counted_range(start isa Integer ? oftype(start + gap, start) : start, gap, count)
 end
 counted_range(start, step, count) = StepRange(start, step, stepped(start, count - 1, step))
 

@@ -107,6 +107,8 @@ function names(m::Module; all::Bool = false)
     sort!(union(own, m === Main ? [:Base, :Core, :Main] : [nameof(m)]))
 end
 
+propertynames(m::Module) = names(m)
+
 # The module in which Julia defines a name of the library.
 home(name::Symbol) = isdefined(Base, home_name(name)) ? getfield(Base, home_name(name)) : Base
 

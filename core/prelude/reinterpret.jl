@@ -90,3 +90,5 @@ function setindex!(R::ReinterpretArray{T,N,S}, x, i::Int) where {T,N,S}
     end
     R
 end
+
+sizeof(A::ReinterpretArray) = length(A) * element_size(eltype(A))

@@ -43,4 +43,4 @@ function replace!(f::Callable, A::AbstractArray; count = nothing)
     A
 end
 replace!(f::Callable, items::Union{AbstractSet,AbstractDict}; count = nothing) =
-    copy!(items, replace!(f, collect(items); count))
+    refill!(items, replace!(f, collect(items); count))

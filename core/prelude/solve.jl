@@ -15,8 +15,23 @@ function subtract_multiples!(A, U, k, columns)
     for j in columns
         lead = A[k, j]
         for i in k+1:size(A, 1)
-            A[i, j] = muladd(-U[i, k], lead, A[i, j])
+            A[i, j] -= U[i, k] * lead
         end
+    end
+end
+
+# Applies the earlier steps of elimination to column `j`. Each element's products are summed before
+# they are subtracted, as Julia's are, so that the two agree on which small matrices are singular.
+function update_column!(U::Matrix{T}, sums::Vector{T}, j) where {T}
+    fill!(sums, zero(T))
+    for k in 1:j-1
+        lead = U[k, j] -= sums[k]
+        for i in k+1:size(U, 1)
+            sums[i] += U[i, k] * lead
+        end
+    end
+    for i in j:size(U, 1)
+        U[i, j] -= sums[i]
     end
 end
 
@@ -24,7 +39,9 @@ end
 # row exchanges. Each pivot is the largest left in its column.
 function eliminate!(U::Matrix, B::Matrix)
     parity = 1
+    sums = scratch_array(eltype(U), (size(U, 1),))
     for k in 1:size(U, 1)
+        update_column!(U, sums, k)
         pivot = argmax(i -> abs(U[i, k]), k:size(U, 1))
         iszero(U[pivot, k]) && continue
         if pivot != k
@@ -36,7 +53,6 @@ function eliminate!(U::Matrix, B::Matrix)
         for i in k+1:size(U, 1)
             U[i, k] *= scale
         end
-        subtract_multiples!(U, U, k, k+1:size(U, 2))
         subtract_multiples!(B, U, k, 1:size(B, 2))
     end
     parity

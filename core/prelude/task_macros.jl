@@ -60,14 +60,15 @@ macro sync(code)
 end
 
 """
-`Threads.@threads [schedule] for ... end` runs the loop in order. An error in it is raised as that of
-a task, inside a `CompositeException`.
+`Threads.@threads [schedule] for ... end` runs the loop in order. An error in it is raised as that
+of a task, inside a `CompositeException`.
 """
 macro threads(arguments...)
     loop = isempty(arguments) ? nothing : last(arguments)
     isexpr(loop, :for) && length(arguments) <= 2 ||
         throw(ArgumentError("`@threads` takes a `for` loop, after an optional schedule"))
-    isexpr(loop.args[1], :(=)) || throw(ArgumentError("`@threads` takes a loop over one collection"))
+    isexpr(loop.args[1], :(=)) ||
+        throw(ArgumentError("`@threads` takes a loop over one collection"))
     length(arguments) == 1 || arguments[1] in map(QuoteNode, (:dynamic, :static, :greedy)) ||
         throw(ArgumentError("the schedule of `@threads` is :dynamic, :static or :greedy"))
     variable, items = map(esc, loop.args[1].args)

@@ -142,8 +142,8 @@ bool package_sees(const Package *package, const Binding *in_base) {
 }
 
 static void export_names(Module *module, const char *names) {
-    for (size_t length; names && (length = strcspn(++names, " ")); names += length)
-        module_binding(module, intern(format("%.*s", (int)length, names)))->is_exported = true;
+    for (const char *name = names ? names + 1 : ""; *name; name += strcspn(name, " ") + 1)
+        module_binding(module, intern_bytes(name, strcspn(name, " ")))->is_exported = true;
 }
 
 Module *package_new(Name name) {

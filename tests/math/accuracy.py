@@ -134,7 +134,7 @@ REFERENCES = {
     LOG_TO_BASE: (lambda b, x: exact("div", exact("log", x), exact("log", b)), POSITIVE, POSITIVE),
 }
 # The bounds are those that docs/library.md states.
-ROUNDED_TWICE = """sec csc cot sech csch coth cosc cscd cotd asind acosd atand asec acsc acot asecd
+ROUNDED_TWICE = """sec csc cot sech csch coth cosc asind acosd atand asec acsc acot asecd
     acscd acotd asech acsch acoth""".split()
 
 
