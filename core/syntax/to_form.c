@@ -65,7 +65,7 @@ static Form *name_form(const Ast *node) {
 static Form *operator_form(const Ast *name, const Ast *dotted) {
     if (name->kind != AST_NAME || !(dotted->flags & AST_DOTTED)) return ast_to_form(name);
     return made_from(name, NEW(Form, name->value ? FORM_GLOBAL : FORM_SYMBOL,
-                               with_dot(dotted, name->text), .value = name->value));
+                               intern(with_dot(dotted, name->text)), .value = name->value));
 }
 
 // These calls have a head of their own.
