@@ -1,6 +1,7 @@
 // From values to the tree that they stand for. core/syntax/from_form.c reads their shape.
 #include "core/expand/expression.h"
 #include "core/runtime/error.h"
+#include "core/runtime/runtime.h"
 
 static Ast *constant_node(Value *value) {
     if (value->type == types.string) {
@@ -18,8 +19,9 @@ static Ast *constant_node(Value *value) {
 // The parser names these macros with no module, since it runs without any.
 static bool is_implied_macro(const Binding *binding) {
     static const char *const names[] = {"@doc", "@cmd", "@int128_str", "@uint128_str", "@big_str"};
-    for (size_t i = 0; binding->module == base_module && i < COUNT(names); i++)
-        if (strcmp(binding->name, names[i]) == 0) return true;
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (strcmp(binding->name, names[i]) == 0)
+            return binding->module == base_module || &binding->module->header == base_value("Core");
     return false;
 }
 

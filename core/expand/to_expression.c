@@ -1,6 +1,7 @@
 // From a tree to the values that stand for it. core/syntax/to_form.c gives them their shape.
 #include "core/expand/expression.h"
 #include "core/runtime/error.h"
+#include "core/runtime/runtime.h"
 #include "core/syntax/form.h"
 
 Type *literal_type(LiteralKind literal) {
@@ -24,7 +25,8 @@ static Value *form_value(const Form *form) {
     switch (form->kind) {
     case FORM_SYMBOL: return symbol_new(form->name);
     case FORM_GLOBAL:
-        return global_reference_new(form->value ? form->value : base_module, form->name);
+        return global_reference_new(form->value ? form->value : (Module *)base_value("Core"),
+                                    form->name);
     case FORM_LINE: return line_node_at(form->line, form->name);
     case FORM_NOTHING: return nothing_value;
     case FORM_QUOTED: {
