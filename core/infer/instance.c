@@ -43,6 +43,8 @@ static IrFunction *build(Name name, Instruction *(*body)(Inference *, void *), v
     if (returns) EMIT(&inference.builder, IR_RETURN, NULL, result);
     PUSH(function->result_types, returns ? result->type : types.bottom);
     remove_dead_code(function);
+    forward_fields(function);
+    remove_dead_code(function);
     return function;
 }
 

@@ -4,6 +4,7 @@ core_sources += files(
   'copy.c',
   'dead_code.c',
   'flatten.c',
+  'forward_fields.c',
   'fold.c',
   'ir.c',
   'leaves.c',

@@ -29,6 +29,7 @@ Base.size(::Styled) = (100,); Base.getindex(::Styled, i::Int) = 1.0;
 Base.copy(::Broadcast.Broadcasted{Broadcast.ArrayStyle{Styled}}) = Styled();
 last_step(v) = (step = v; for i in 1:9; step = v .+ i; end; step);
 all_steps(v) = (steps = []; for i in 1:9; push!(steps, v .+ i); end; steps);
+signed_by(v, s) = s === :plus ? v : -v; both(v) = sum(signed_by.((v, 2v) .^ 2, :plus));
 w = Wrap(x); two = 2;"""
 
 # The kind, code that has it, the text that it points at, and code that does not.
@@ -58,6 +59,7 @@ CASES = [
     ("temporary", "out .= zeros(100)", "zeros(100)", "out .= 0"),
     ("temporary", "out[:] = x .+ y", "x .+ y", "out[:] .= x .+ y"),
     ("not-vectorized", "fib.(k) .+ 1", "fib.(k)", "square.(k) .+ 1"),
+    ("not-vectorized", "local_list.(x)", "local_list.(x)", "both.(x)"),
     ("unstable", "relu.(x) .+ 1", "relu.(x)", "stable_relu.(x) .+ 1"),
     ("unstable", "by_loose.(x)", "by_loose.(x)", "by_fixed.(x)"),
     ("unstable", "boxed(x)", "(e -> s * e).(v)", "unboxed(x)"),
