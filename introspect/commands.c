@@ -7,6 +7,7 @@
 #include "core/lower/tree.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
+#include "core/runtime/interpreter.h"
 #include "core/runtime/runtime.h"
 #include "introspect/output.h"
 #include "introspect/running.h"
@@ -48,7 +49,7 @@ static const Command commands[] = {
      "the loop as an OpenCL C kernel", "[1.0, 2.0] .* [3.0 4.0]", false},
     {"code_ptx", list_ptx, TAKES(ARGUMENTS) | TAKES(CPU), "the loop as PTX, for a CUDA device",
      "cpu=\"sm_90\" 2 .* [1.0f0, 2.0f0]", false},
-    {"explain", list_explanation, TAKES(CPU) | TAKES(TARGET),
+    {"explain", list_explanation, TAKES(RUN) | TAKES(CPU) | TAKES(TARGET),
      "in plain words, what is slow and what to write instead", "cos.(2 * [1.0, 2.0])", false},
     {"report", list_report, TAKES(CONCRETE) | TAKES(CPU),
      "every stage side by side, as one web page", "file=\"report.html\" sin.([1.0, 2.0] .+ 1)",
@@ -138,7 +139,8 @@ BUILTIN(builtin_run_command) {
         NEW(Inspection, .syntax = use->syntax, .module = use->module,
             .span = span_written(use->syntax->span), .source = span_text(use->syntax->span));
     bool asks_for_module = use->command->list == list_which && use->syntax->kind == AST_NAME;
-    if (!use->command->evaluates_nothing && !asks_for_module)
+    if (chosen_flag(&request.choices, OPTION_RUN, false)) inspect_run(inspection, arguments[2]);
+    else if (!use->command->evaluates_nothing && !asks_for_module)
         inspect_thunk(inspection, arguments[2]);
     request.inspection = inspection;
     return answer(use->command, &request, io);
@@ -148,6 +150,9 @@ BUILTIN(builtin_run_command) {
 BUILTIN(builtin_run_command_on) {
     const Command *command = command_named(expect_symbol(arguments[0]));
     Request request = request_new(command, arguments[1], arguments[2]);
+    if (chosen_flag(&request.choices, OPTION_RUN, false))
+        raise_message("ArgumentError",
+                      "run=true needs values, so write it as `@explain run=true f(x)`");
     DatumList given = {0};
     PUSH(given, datum_of_value(arguments[3]));
     Text source = {0};
@@ -162,7 +167,12 @@ BUILTIN(builtin_run_command_on) {
     return answer(command, &request, arguments[2]);
 }
 
-BUILTIN(builtin_type_operand) { return type_operand(expect_type(arguments[0])); }
+BUILTIN(builtin_type_operand) {
+    if (call_observer)
+        raise_message("ArgumentError",
+                      "run=true needs the value of each operand, and not its type");
+    return type_operand(expect_type(arguments[0]));
+}
 
 // module_of(name, named_tuple) is a module with those constants, which `using` accepts.
 BUILTIN(builtin_module_of) {
@@ -185,8 +195,8 @@ static void define_command(const Command *command) {
 
 void commands_install(void) {
     static const BuiltinSpec builtins[] = {
-        {"run_command", builtin_run_command, 3, 3, BUILTIN_EFFECTFUL},
-        {"run_command_on", builtin_run_command_on, 4, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"run_command", builtin_run_command, 3, 3, BUILTIN_CALLS},
+        {"run_command_on", builtin_run_command_on, 4, ANY_COUNT, BUILTIN_CALLS},
         {"module_of", builtin_module_of, 2, 2, BUILTIN_EFFECTFUL},
         {"type_operand", builtin_type_operand, 1, 1, BUILTIN_EFFECTFUL},
     };

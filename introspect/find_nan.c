@@ -112,7 +112,7 @@ static Ast *expand_find_nan(Ast *call, Module *module) {
 
 void find_nan_install(void) {
     static const BuiltinSpec spec = {"run_finding_nan", builtin_run_finding_nan, 2, 2,
-                                     BUILTIN_EFFECTFUL};
+                                     BUILTIN_CALLS};
     builtins_define(&spec, 1);
     define_command_macro("find_nan", expand_find_nan,
                          "runs an expression, and stops where a NaN is first made",

@@ -3,14 +3,15 @@
 //     sin.(sort(x .+ 1))    operations: broadcasted, materialize, sort, broadcasted, materialize
 //                           stages:     1 the loop of `x .+ 1`, 2 the loop of `sin.(…)`
 //
-// watch.c evaluates the operands and stops at the outermost call. Before each call, follow.c goes
-// into it by inference, through the user's methods and the prelude's broadcasting, down to the
-// driver. It knows no more of broadcasting than that, so it takes the path that the call will take.
+// watch.c evaluates the operands and stops at the outermost call. Before each call, follow.c reads
+// inference's account of it. So each loop that would run is a stage, or lies under a call that is
+// listed as unchecked. observe.c runs the whole expression instead.
 #pragma once
 
+#include "core/infer/account.h"
 #include "core/loop/nest.h"
 #include "core/syntax/ast.h"
-#include "introspect/datum.h"
+#include "introspect/survey.h"
 
 // A call in the expression, or in a method that the expression reaches.
 typedef struct Operation {
@@ -22,7 +23,12 @@ typedef struct Operation {
     struct Operation *caller;  // in whose method it stands, or NULL
     Instance *instance;        // NULL for a builtin, and when it is chosen as the code runs
     const Datum *result;
-    const Survey *survey; // of its method, if that was followed
+    const CallRecord *record;   // or NULL
+    const Instruction *culprit; // as in a `CallRecord`
+    const struct Stage *stage;  // of a call of the driver, or of a `materialize` with no loop
+    bool is_claimed;            // an allocation that has become a loop's destination
+    int64_t runs;               // in a run
+    TypeList observed_types;    // the same
 } Operation;
 
 typedef enum {
@@ -39,7 +45,7 @@ typedef enum {
 } Naming;
 
 // Something that runs, and has a listing.
-typedef struct {
+typedef struct Stage {
     const struct Inspection *inspection;
     StageKind kind;
     Span span;
@@ -58,9 +64,20 @@ typedef struct {
     int number;     // from 1
     const Job *job; // NULL if only types are known, and then the plan is assumed
     const Plan *plan;
+    bool may_vary;        // it is reached again with sizes that are not known
     bool allocates;       // its destination
     const Operation *run; // the call of the driver
+    int64_t runs;         // in a run
 } Stage;
+
+typedef LIST(Stage *) StageList;
+
+// A call of the user's under which the account has a gap.
+typedef struct {
+    const Operation *operation;
+    const char *reason;         // a clause
+    const Instruction *culprit; // as in a `CallRecord`
+} Unchecked;
 
 typedef struct Inspection {
     Ast *syntax; // NULL for a command's function form
@@ -69,9 +86,11 @@ typedef struct Inspection {
     const char *source;
     Operation *outermost;         // NULL if nothing has been evaluated
     LIST(Operation *) operations; // each before those inside it
-    LIST(Stage *) stages;         // in the order in which they run
+    StageList stages;             // in the order in which they run
     int loop_count, node_count;
-    Map followed; // from lowered calls to the instance that each reached last
+    StageList library_loops; // the many of one call, such as `A \ b`, which are only counted
+    LIST(Unchecked) unchecked;
+    bool has_run; // it tells what ran, and not what would
 } Inspection;
 
 // watch.c
@@ -80,14 +99,26 @@ void inspect_thunk(Inspection *inspection, Value *thunk);
 void inspect_call(Inspection *inspection, DatumList call);
 Value *type_operand(Type *type);
 
+// observe.c
+void inspect_run(Inspection *inspection, Value *thunk);
+
 // follow.c
+// Adds what the call would run, and may learn more of its result.
+void operation_follow(Inspection *inspection, Operation *operation);
+// The same, where `call` is what the interpreter makes of it.
+void follow_call(Inspection *inspection, Operation *operation, DatumList call);
+// Once all has been followed, moves stages to `library_loops`.
+void set_library_loops_aside(Inspection *inspection);
+
+// unchecked.c
+void add_gap(Inspection *inspection, Operation *operation);
+
+// operation.c
 // Records a call, whose `inputs` are those of `made` under each operand of `lowered`.
 Operation *operation_new(Inspection *inspection, Operation *caller, const Instruction *lowered,
                          DatumList call, Map *made);
-// Adds the stages that the call would run, and may learn more of its result.
-void operation_enter(Inspection *inspection, Operation *operation);
-// The same, as if it were no part of a reduction.
-void operation_follow(Inspection *inspection, Operation *operation);
+// Whether it is a `materialize` that is left to the reduction that takes it.
+bool operation_is_deferred(const Operation *operation);
 // Whether it calls the function of that name in Base.
 bool operation_calls(const Operation *operation, const char *name);
 bool operation_is_dot(const Operation *operation);
@@ -100,27 +131,32 @@ bool is_users_method(const Method *method);
 bool is_array_type(Type *type);
 
 // reduction.c
-// Whether it is a `materialize` that is left to the reduction that takes it.
-bool operation_is_deferred(const Operation *operation);
+// For a reduction that is written in the inspected expression itself.
 void follow_reduction(Inspection *inspection, Operation *reduction);
-typedef struct {
-    Shape shape;   // of the result
-    bool by_lines; // as in `reduction_job`
-    bool is_known;
-} Reduced;
-// For a call of the driver on a broadcast of that shape, whose `size` is NULL if it is unknown.
-Reduced reduced_layout(const Operation *run, Shape shape);
+// Of the reduction that is being read.
+bool reduction_is_fused(const Inspection *inspection, const Operation *reduction);
+// Once it has been read, gives it the operand that the reducing function gets.
+void settle_reduction(const Inspection *inspection, Operation *reduction);
 
 // unfuse.c
 // Adds the loops of the Broadcasted's inner dots, and gives what is left of it for `run`.
 const Datum *follow_unfused(Inspection *inspection, Operation *run, const Datum *lazy);
 
 // stage.c
-// `run` is the call of the driver. Gives the destination, which may be a stand-in.
-const Datum *add_loop(Inspection *inspection, Operation *run);
+// `run` is the call of the driver.
+// Whether the prelude has made its destination for it, which no later loop can then say.
+bool claim_destination(const Inspection *inspection, const Operation *run);
+Stage *loop_new(Inspection *inspection, Operation *run, bool allocates);
+void add_loop(Inspection *inspection, Operation *run, bool allocates);
+// Numbers the stage, and appends it.
+void add_stage(Inspection *inspection, Stage *stage);
+// Removes the stages, to add some of them again.
+StageList take_stages(Inspection *inspection);
 void add_loopless(Inspection *inspection, Operation *materialize, Instance *instance);
 void add_method_stage(Inspection *inspection, StageKind kind, Operation *operation,
                       Instance *instance);
+// Whether a run may take another plan, since this one rests on what is not known before it.
+bool loop_is_assumed(const Stage *loop);
 // The id of a dotted call.
 int stage_node(const Stage *stage, const Term *term);
 // What the term calls for an element: several methods for a union, and none if that is not known.
@@ -133,10 +169,6 @@ Nest *stage_nest(const Stage *stage, Naming naming, Schedule schedule, const Obs
 // stage_spans.c
 // The subexpression that code of the stage's kernel comes from, or nowhere.
 Span stage_span(const Stage *stage, const Origin *origin);
-
-// stage_plan.c
-// Whether it stands in for the result of a loop that has not run.
-bool is_hollow(const Array *array);
 
 // words.c
 // Where the term is written, or else the nearest one around it.

@@ -63,6 +63,44 @@ static json_t *size_json(const Shape *shape) {
     return size;
 }
 
+// "u" is a unit step, "c" one that continues the dimension before, "s" any stride, and "-" none.
+static const char *operand_plan_text(const Plan *plan, size_t position) {
+    const OperandPlan *own = &plan->operands[position];
+    if (own->is_literal) return format("#%llx", (unsigned long long)own->literal);
+    if (own->kind == TERM_CALL || own->kind == TERM_SCALAR)
+        return own->kind == TERM_CALL ? "f" : "c";
+    Text text = {0};
+    text_append(&text, own->kind == TERM_INDEXED ? "i[" : "[");
+    for (size_t d = 0; d < plan->rank; d++)
+        if (plan->dimensions >> d & 1) text_format(&text, "%c", "-ucs"[own->steps[d]]);
+    return format("%s]%s", text_string(&text),
+                  own->source == position ? "" : format("=%u", own->source + 1));
+}
+
+static const char *plan_text(const Plan *plan) {
+    Text text = {0};
+    text_format(&text, "%x%s%s:", plan->dimensions, plan->is_in_order ? " in order" : "",
+                plan->has_accumulators ? " accumulating" : "");
+    for (size_t i = 0; i <= plan->count; i++) text_format(&text, " %s", operand_plan_text(plan, i));
+    return text_string(&text);
+}
+
+static json_t *callers_json(const Inspection *inspection, const Operation *operation) {
+    json_t *callers = json_array();
+    while ((operation = operation->caller))
+        if (is_users_span(operation->span))
+            json_push(callers, placed(inspection, operation->span, json_object()));
+    return callers;
+}
+
+static json_t *unchecked_json(const Inspection *inspection) {
+    json_t *calls = json_array();
+    EACH (call, inspection->unchecked)
+        json_push(calls, placed(inspection, call.operation->span,
+                                json_make("{s:o}", "reason", json_text(call.reason))));
+    return calls;
+}
+
 static json_t *stage_json(const Request *request, const Stage *stage) {
     json_t *object =
         placed(request->inspection, stage->span,
@@ -82,6 +120,10 @@ static json_t *stage_json(const Request *request, const Stage *stage) {
                                    "threads", json_count(cost.threads), "bytes_read",
                                    json_count(cost.read), "bytes_written", json_count(cost.written),
                                    "bytes_allocated", json_count(cost.allocated)));
+    json_put(object, "plan", json_text(plan_text(stage->plan)));
+    json_put(object, "assumed", json_boolean(loop_is_assumed(stage)));
+    json_put(object, "callers", callers_json(request->inspection, stage->operation));
+    json_put(object, "runs", json_count(request->inspection->has_run ? stage->runs : -1));
     return object;
 }
 
@@ -90,11 +132,13 @@ json_t *listing_json(const Listing *listing, const char *command, const Request 
     json_t *loops = json_array(), *calls = json_array(), *spans = json_array();
     EACH (stage, inspection->stages)
         json_push(stage->kind == STAGE_LOOP ? loops : calls, stage_json(request, stage));
+    EACH (stage, inspection->library_loops) json_push(loops, stage_json(request, stage));
     EACH (line, listing->lines) json_push(spans, json_span(inspection, line.span));
     json_t *object = json_make("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:[]}", "version", 1, "command",
                                command, "source", json_text(inspection->source), "text",
                                json_text(listing_text(listing, false, 0)), "line_spans", spans,
                                "loops", loops, "calls", calls, "findings");
+    json_put(object, "unchecked", unchecked_json(inspection));
     if (listing->details) json_put_all(object, listing->details);
     return object;
 }

@@ -74,9 +74,50 @@ void listing_add_title(Listing *listing, const Inspection *inspection, const Sta
         listing_add(
             listing, LINE_HEADING, stage->span,
             "Only types are known, so this assumes that no dimension of length 1 stretches.");
+    else if (stage->kind == STAGE_LOOP && loop_is_assumed(stage))
+        listing_add(
+            listing, LINE_HEADING, stage->span,
+            "Not all is known of the operands, so a run may take another form of this loop.");
     if (stage->kind == STAGE_LOOPLESS || stage->kind == STAGE_OVERLOAD)
         listing_add(listing, LINE_HEADING, stage->span, "In place of a fused loop, this runs: %s",
                     method_text(stage->instance->method));
+}
+
+// One value of unknown type leaves every call that it reaches unchecked.
+static size_t count_with_culprit(const Inspection *inspection, size_t end,
+                                 const Instruction *culprit) {
+    size_t count = 0;
+    for (size_t i = 0; culprit && i < end; i++)
+        count += inspection->unchecked.items[i].culprit == culprit;
+    return count;
+}
+
+static const char *call_text(const Inspection *inspection, const Operation *operation) {
+    Span span = span_written(operation->span);
+    if (!span.source) return format("`%s`", inspection->source);
+    return operation->caller ? format("`%s` (%s:%d)", brief(span), span_file(span), span_line(span))
+                             : format("`%s`", brief(span));
+}
+
+static void add_library_loops(Listing *listing, const Inspection *inspection, LineKind kind) {
+    Map is_named = {0};
+    EACH (loop, inspection->library_loops) {
+        if (map_get(&is_named, loop->operation)) continue;
+        map_put(&is_named, loop->operation, loop);
+        listing_add(listing, kind, loop->span, "Not listed: the library's own loops in %s.",
+                    call_text(inspection, loop->operation));
+    }
+}
+
+void listing_add_omissions(Listing *listing, const Inspection *inspection, LineKind kind) {
+    EACH (call, inspection->unchecked) {
+        if (count_with_culprit(inspection, call_index, call.culprit)) continue;
+        size_t all = count_with_culprit(inspection, inspection->unchecked.count, call.culprit);
+        listing_add(listing, kind, span_written(call.operation->span), "Not checked: %s%s: %s.",
+                    call_text(inspection, call.operation),
+                    all > 1 ? format(" and %zu more", all - 1) : "", call.reason);
+    }
+    add_library_loops(listing, inspection, kind);
 }
 
 void listing_add_excuse(Listing *listing, const Stage *stage) {

@@ -41,6 +41,8 @@ bool stage_holds_loops(const Inspection *inspection, const Stage *stage);
 bool stage_has_code(const Inspection *inspection, const Stage *stage);
 // Starts a stage's part of the listing with its title, and what is assumed of it.
 void listing_add_title(Listing *listing, const Inspection *inspection, const Stage *stage);
+// A line for each cause that left calls unchecked, and for each call whose loops are only counted.
+void listing_add_omissions(Listing *listing, const Inspection *inspection, LineKind kind);
 // Why the stage has no compiled code.
 void listing_add_excuse(Listing *listing, const Stage *stage);
 

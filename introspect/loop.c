@@ -149,6 +149,7 @@ static void add_loop_stage(Listing *listing, const Request *request, const Stage
 
 void list_loop(Listing *listing, const Request *request) {
     const Inspection *inspection = request->inspection;
+    listing_add_omissions(listing, inspection, LINE_HEADING);
     EACH (stage, inspection->stages) {
         bool is_around_loops = stage->kind != STAGE_LOOP && stage_holds_loops(inspection, stage);
         if (!stage_has_code(inspection, stage) || (is_around_loops && stage->kind == STAGE_CALL))

@@ -46,18 +46,16 @@ InstanceList users_element_methods(const Inspection *inspection) {
 }
 
 Instance *instance_with_body(Instance *instance) {
-    if (!instance->method->lambda->is_forwarder) return instance;
-    Inspection inner = {0};
-    inspect_call(&inner, call_of_types(instance));
-    Instance *found = instance;
-    EACH (operation, inner.operations) {
-        const Lambda *lambda = operation->instance ? operation->instance->method->lambda : NULL;
-        if (lambda && found == instance && !lambda->is_forwarder &&
-            lambda->span.source == instance->method->lambda->span.source &&
-            lambda->span.start == instance->method->lambda->span.start)
-            found = operation->instance;
+    const Lambda *lambda = instance->method->lambda;
+    if (!lambda->is_forwarder) return instance;
+    EACH (sighting, survey_method(instance, call_of_types(instance))->sightings) {
+        Instance *callee = sighting_callee(sighting);
+        const Lambda *next = callee ? callee->method->lambda : NULL;
+        if (next && next != lambda && next->span.source == lambda->span.source &&
+            next->span.start == lambda->span.start)
+            return instance_with_body(callee);
     }
-    return found;
+    return instance;
 }
 
 static void add_method(Listing *listing, const Request *request, const Instance *instance) {

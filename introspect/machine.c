@@ -48,6 +48,7 @@ static void add_code(Listing *listing, const Request *request,
                      MachineLines (*print)(FunctionList, const ListingStyle *)) {
     ListingStyle style = request_style(request);
     StageList stages = {0};
+    listing_add_omissions(listing, request->inspection, LINE_HEADING);
     FunctionList functions = gather(listing, request, &stages);
     MachineLines lines = functions.count ? print(functions, &style) : (MachineLines){0};
     EACH (line, lines) {

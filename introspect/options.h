@@ -9,6 +9,7 @@
     X(FILE, "file", "String", "writes the output to this file")                                    \
     X(FORMAT, "format", ":text :json", "with :json, one object on one line")                       \
     X(NODE, "node", "Int", "the dot that has this number in @which")                               \
+    X(RUN, "run", "Bool", "runs the expression, and tells what really ran")                        \
     X(OPTIMIZE, "optimize", "Bool", "whether to show the code after optimisation")                 \
     X(PASSES, "passes", "Bool", "shows the loop after each pass")                                  \
     X(CONCRETE, "concrete", "Bool", "folds in today's sizes and scalars")                          \

@@ -7,12 +7,6 @@ static noreturn void refuse(const Stage *stage, const char *reason) {
     raise_at(stage->span, "ArgumentError", "a call that stands alone needs %s", reason);
 }
 
-// It stands for the result of a loop that has not run: an array, or a BitArray.
-static bool is_stand_in(Value *value) {
-    if (value_isa(value, (Type *)base_value("BitArray"))) value = field_get(value, 0);
-    return type_is_array(value->type) && is_hollow((const Array *)value);
-}
-
 // The inspection has made no room for a new result.
 static Value *fresh_destination(const Job *job) {
     const Operand *hollow = job_destination(job);
@@ -32,7 +26,7 @@ static const Sample *loop_sample(const Stage *stage, const Portable *portable) {
     for (size_t i = 0; i < stage->job->count; i++) {
         const Operand *operand = &stage->job->operands[i];
         bool is_known = stage->expression.values[i] || layout_of(operand->term->type)->instance;
-        if (!is_known || (operand->data && is_hollow(operand->data))) refuse(stage, values);
+        if (!is_known || holds_hollow(stage->expression.values[i])) refuse(stage, values);
     }
     if (!is_in_memory(&stage->plan->operands[stage->plan->count]))
         refuse(stage, "a destination that is an array or a strided view");
@@ -46,7 +40,7 @@ const Sample *stage_sample(const Stage *stage, const Portable *portable) {
     if (stage->kind == STAGE_LOOP) return loop_sample(stage, portable);
     ValueList values = {0};
     EACH (datum, stage->operation->call) {
-        if (datum->value && is_stand_in(datum->value))
+        if (datum->value && holds_hollow(datum->value))
             refuse(stage, "the result of a loop that has not run; assign that to a variable first");
         if (!datum->value) refuse(stage, "the value of every argument, and not just its type");
         PUSH(values, datum->value);

@@ -134,8 +134,7 @@ BUILTIN(builtin_run_scheduled) {
 }
 
 void schedule_install(void) {
-    static const BuiltinSpec spec = {"run_scheduled", builtin_run_scheduled, 2, 2,
-                                     BUILTIN_EFFECTFUL};
+    static const BuiltinSpec spec = {"run_scheduled", builtin_run_scheduled, 2, 2, BUILTIN_CALLS};
     builtins_define(&spec, 1);
     define_command_macro("schedule", expand_schedule,
                          "runs the loops of an expression as told; any command takes it",

@@ -14,6 +14,12 @@ static Span span_of(const Instruction *lowered) {
     return lowered->origin ? lowered->origin->span : (Span){0};
 }
 
+static Instability unstable_global(const Instruction *read) {
+    return (Instability){
+        global_cause(read->binding), span_of(read),
+        format("declare `%s` const, or pass it as an argument", read->binding->name)};
+}
+
 static bool reads_box(const Sighting *sighting) {
     return sighting->lowered->op == IR_CALL && sighting->operands.count == 3 &&
            sighting->operands.items[1]->type == types.box && is_unstable(sighting->value->type) &&
@@ -30,14 +36,12 @@ static Instability variable_read(const Sighting *sighting) {
     const Instruction *lowered = sighting->lowered;
     if (lowered->op == IR_GLOBAL && is_unstable(sighting->value->type) &&
         binding_peek(lowered->binding))
-        return (Instability){
-            global_cause(lowered->binding), span_of(lowered),
-            format("declare `%s` const, or pass it as an argument", lowered->binding->name)};
+        return unstable_global(lowered);
     if (!reads_box(sighting)) return (Instability){0};
     return reassigned_capture(brief(span_of(lowered)), span_of(lowered));
 }
 
-Instability variable_instability(const Survey *survey) {
+static Instability variable_instability(const Survey *survey) {
     EACH (sighting, survey->sightings) {
         Instability found = variable_read(sighting);
         if (found.cause) return found;
@@ -93,6 +97,41 @@ Instability term_instability(const Stage *stage, const Term *term) {
     return (Instability){.cause = "its type depends on values"};
 }
 
+static Span users_span_of(const Instruction *typed) {
+    const Origin *origin = typed->origin;
+    while (origin && !is_users_span(origin->span)) origin = origin->caller;
+    return origin ? origin->span : (Span){0};
+}
+
+static Instability unstable_field(const Instruction *read, Span span) {
+    Type *owner = read->operands.items[0]->type;
+    if (owner == types.box) return reassigned_capture(brief(span), span);
+    Name field = type_field_name(owner, read->index);
+    if (!field) return (Instability){format("a %s holds it", type_text(owner)), span, NULL};
+    return (Instability){format("the field `%s` of %s has the abstract type %s", field,
+                                type_text(owner), type_text(read->type)),
+                         span,
+                         owner->family->module == base_module
+                             ? NULL
+                             : format("give `%s` a concrete type, or a type parameter", field)};
+}
+
+Instability value_instability(const Instruction *typed) {
+    while (typed->op == IR_CONVERT) typed = typed->operands.items[0];
+    Span span = users_span_of(typed);
+    if (typed->op == IR_GLOBAL) return unstable_global(typed);
+    if (typed->op == IR_FIELD) return unstable_field(typed, span);
+    if (typed->op == IR_INVOKE && method_instability(typed->instance).cause)
+        return method_instability(typed->instance);
+    const char *subject = typed->name ? format("`%s`", typed->name) : "a value";
+    if (typed->op == IR_ELEMENT)
+        return (Instability){format("the elements of a %s have no concrete type",
+                                    type_text(typed->operands.items[0]->type)),
+                             span, NULL};
+    if (!typed->name && span.source) subject = format("`%s`", brief(span));
+    return (Instability){format("%s has type %s", subject, type_text(typed->type)), span, NULL};
+}
+
 const char *lowered_cause(const Survey *survey, const Instruction *lowered) {
     EACH (sighting, survey->sightings) {
         if (sighting->lowered != lowered) continue;
@@ -115,6 +154,7 @@ const char *lowered_cause(const Survey *survey, const Instruction *lowered) {
 const char *typed_cause(const Instruction *typed) {
     switch (typed->op) {
     case IR_GLOBAL: return global_cause(typed->binding);
+    case IR_ARRAY:
     case IR_CALL: return "the method is chosen as the code runs";
     case IR_INVOKE: return result_cause(typed->instance, typed->type);
     case IR_RESULT: return "the branches give different types";

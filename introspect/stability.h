@@ -16,8 +16,8 @@ bool is_unstable(const Type *type);
 Instability method_instability(Instance *instance);
 // What goes wrong in the term itself, or else in its operands.
 Instability term_instability(const Stage *stage, const Term *term);
-// The first read of a variable of unknown type in the surveyed code alone.
-Instability variable_instability(const Survey *survey);
+// Why the type of a value of typed IR is not known.
+Instability value_instability(const Instruction *typed);
 Instability reassigned_capture(const char *name, Span span);
 // For one unstable instruction. NULL for a value that is harmless, such as that of `iterate`.
 const char *lowered_cause(const Survey *survey, const Instruction *lowered);

@@ -6,58 +6,83 @@
 
 enum { MOST_COMBINATIONS = 16 };
 
-static void collect(Expression *expression, const Term *term, const Datum *datum) {
+static void collect(Expression *expression, const Term *term, const Datum *datum,
+                    DatumList *indices) {
     if (term->kind != TERM_CALL) {
-        expression->values[term->position] = datum->value;
+        expression->values[term->position] = operand_value(datum, indices);
         return;
     }
     expression->values[term->position] = datum_part(datum, BROADCASTED_FUNCTION)->value;
-    Value *site = datum_part(datum, BROADCASTED_SITE)->value;
-    expression->sites[term->position] =
-        site && site != nothing_value ? handle_pointer(site, "site") : NULL;
+    expression->sites[term->position] = site_of_value(datum_part(datum, BROADCASTED_SITE)->value);
     const Datum *operands = datum_part(datum, BROADCASTED_OPERANDS);
     EACH (operand, term->operands)
-        collect(expression, operand, datum_part(operands, operand_index));
+        collect(expression, operand, datum_part(operands, operand_index), indices);
 }
 
-// On its way to the driver the Broadcasted is rebuilt, so the outermost form tells the most.
-static const Datum *fullest_form(const Operation *operation, Type *lazy) {
-    Tree *tree = tree_of(lazy);
-    const Datum *best = datum_of_type(lazy);
-    for (; operation; operation = operation->caller)
-        EACH (datum, operation->call)
-            if (type_is_broadcasted(datum->type) && datum->type->is_concrete &&
-                tree_of(datum->type) == tree)
-                best = datum;
-    return best;
-}
-
-static Expression expression_for(const Datum *lazy) {
+static Expression expression_for(const Datum *lazy, DatumList *indices) {
     Tree *tree = tree_of(lazy->type);
-    Expression expression = {.tree = tree,
-                             .values = NEW_ARRAY(Value *, tree->terms.count),
-                             .sites = NEW_ARRAY(const Site *, tree->terms.count)};
-    collect(&expression, tree->terms.items[0], lazy);
+    Expression expression = expression_without_values(tree);
+    collect(&expression, tree->terms.items[0], lazy, indices);
     tree_element_type(tree);
     return expression;
 }
 
-static Stage *stage_new(Inspection *inspection, StageKind kind, Operation *operation,
+static Stage *stage_new(const Inspection *inspection, StageKind kind, Operation *operation,
                         Instance *instance) {
     Operation *user = operation_of_user(operation);
     return NEW(Stage, inspection, .kind = kind,
                .span = is_users_span(user->span) ? user->span : (Span){0}, .operation = user,
-               .instance = instance, .first_node = inspection->node_count + 1);
+               .instance = instance);
 }
 
 // Only a whole stage is added, since the user's code may catch an error in describing one.
-static void add_stage(Inspection *inspection, Stage *stage) {
+void add_stage(Inspection *inspection, Stage *stage) {
+    stage->first_node = inspection->node_count + 1;
     if (stage->kind == STAGE_LOOP) stage->number = ++inspection->loop_count;
     inspection->node_count += stage->kind == STAGE_OVERLOAD;
     if (stage->expression.tree)
         EACH (term, stage->expression.tree->terms)
             inspection->node_count += term->kind == TERM_CALL;
     PUSH(inspection->stages, stage);
+}
+
+StageList take_stages(Inspection *inspection) {
+    StageList stages = inspection->stages;
+    inspection->stages = (StageList){0};
+    inspection->loop_count = inspection->node_count = 0;
+    return stages;
+}
+
+static const Instruction *call_around(const Stage *stage) {
+    return stage->operation->caller ? stage->operation->caller->lowered : NULL;
+}
+
+static bool have_same_shape(const Stage *left, const Stage *right) {
+    const Shape *first = stage_shape(left), *second = stage_shape(right);
+    if (!first || !second) return first == second;
+    return first->rank == second->rank &&
+           (!first->rank || memcmp(first->size, second->size, first->rank * sizeof(int64_t)) == 0);
+}
+
+// The same code, reached again through the same call of its method.
+static bool repeats(const Stage *stage, const Stage *earlier) {
+    if (stage->operation == earlier->operation || !stage->operation->caller ||
+        stage->kind != earlier->kind || stage->instance != earlier->instance ||
+        stage->operation->lowered != earlier->operation->lowered ||
+        call_around(stage) != call_around(earlier) ||
+        stage->expression.tree != earlier->expression.tree)
+        return false;
+    return stage->kind != STAGE_LOOP || !stage->job || !earlier->job ||
+           (plans_are_equal(stage->plan, earlier->plan) && have_same_shape(stage, earlier));
+}
+
+static void add_new_stage(Inspection *inspection, Stage *stage) {
+    EACH (earlier, inspection->stages) {
+        if (inspection->has_run || !repeats(stage, earlier)) continue;
+        earlier->may_vary |= !stage->job;
+        return;
+    }
+    add_stage(inspection, stage);
 }
 
 static void describe_broadcast(Inspection *inspection, Stage *stage, Expression expression,
@@ -73,54 +98,114 @@ static void check_wishes(const Inspection *inspection, const Stage *stage) {
         require_wishes(kernel, stage_source(inspection, stage));
 }
 
-// The call that stands for the whole loop, and whether it makes a new array.
-static const Operation *entrance_of(const Operation *run, bool *allocates) {
+// The call that stands for the whole loop.
+static const Operation *entrance_of(const Operation *run) {
     for (const Operation *outer = run;; outer = outer->caller) {
-        *allocates |= operation_calls(outer, "copy") || operation_calls(outer, "kernel_along");
         if (!outer->caller || is_users_span(outer->span) || operation_calls(outer, "materialize"))
             return outer;
         if (operation_calls(outer, "materialize!") && outer->call.count == 3) return outer;
     }
 }
 
-// broadcast_into!(destination, lazy), or broadcast_reduce!(destination, operation, lazy, partials)
-const Datum *add_loop(Inspection *inspection, Operation *run) {
-    bool reduces = run->call.count == 5;
-    if (run->call.count != 3 && !(reduces && run->call.items[2]->value)) return NULL;
+// The dense array in which the elements of the prelude's kinds of array lie.
+static const Datum *storage_of(const Datum *array) {
+    while (array->type->is_concrete && !type_is_array(array->type) &&
+           type_fields(array->type)->count)
+        array = datum_part(array, 0);
+    return array;
+}
+
+// array_new(type, size) makes an array, and a third argument says that it is scratch.
+static bool has_made(const Operation *operation, const Datum *storage) {
+    const ArrayOperation *kind = operation->record ? operation->record->array_operation : NULL;
+    const Datum *made = operation->result;
+    if (!kind || kind->kind != ARRAY_ALLOCATE || operation->call.count != 3) return false;
+    if (!made->value || !storage->value || !type_is_array(storage->type))
+        return made->type == storage->type;
+    return ((Array *)made->value)->storage == ((Array *)storage->value)->storage;
+}
+
+bool claim_destination(const Inspection *inspection, const Operation *run) {
+    const Operation *user = operation_of_user((Operation *)run);
     const Datum *destination = run->call.items[1];
-    Type *lazy = run->call.items[2 + reduces]->type;
-    if (!destination->type->is_concrete || !lazy->is_concrete || !type_is_broadcasted(lazy))
-        return NULL;
-    const Datum *form = fullest_form(run, lazy);
-    if (fusion_is_off() && !reduces) form = follow_unfused(inspection, run, form);
-    bool allocates = false;
-    Stage *stage = stage_new(inspection, STAGE_LOOP, run, entrance_of(run, &allocates)->instance);
-    stage->type = reduces ? stage->operation->result->type : destination->type;
+    // By the protocol, a `copy` of a broadcast is new, whatever the user's `similar` gives.
+    bool is_new = false;
+    for (const Operation *outer = run; outer != user->caller; outer = outer->caller)
+        is_new |= operation_calls(outer, "copy") && type_is_broadcasted(LAST(outer->call)->type);
+    if (type_family(destination->type) && type_family(destination->type)->module == base_module)
+        destination = storage_of(destination);
+    for (size_t i = inspection->operations.count; inspection->operations.items[--i] != user;) {
+        Operation *earlier = inspection->operations.items[i];
+        if (!has_made(earlier, destination) || operation_of_user(earlier) != user) continue;
+        is_new |= !earlier->is_claimed;
+        earlier->is_claimed = true;
+        break;
+    }
+    return is_new;
+}
+
+// That of the user's call, unless the reduction is only a step towards it.
+static Type *reduction_type(const Stage *loop, const Datum *destination) {
+    Type *result = loop->operation->result->type;
+    bool is_array = is_array_type(result);
+    if (loop->allocates ? is_array : is_subtype(result, (Type *)base_value("Number")))
+        return result;
+    return loop->allocates ? destination->type : destination->type->parameters.items[0];
+}
+
+// broadcast_into!(destination, lazy), or broadcast_reduce!(destination, operation, lazy, partials)
+Stage *loop_new(Inspection *inspection, Operation *run, bool allocates) {
+    bool reduces = run->call.count == 5;
+    const Datum *destination = run->call.items[1], *lazy = run->call.items[2 + reduces];
+    if (fusion_is_off() && !reduces) lazy = follow_unfused(inspection, run, lazy);
+    Stage *stage = stage_new(inspection, STAGE_LOOP, run, entrance_of(run)->instance);
     stage->allocates = allocates;
+    stage->type = reduces ? reduction_type(stage, destination) : destination->type;
     stage->run = run;
-    describe_broadcast(inspection, stage, expression_for(form), reduces ? NULL : destination);
-    find_plan(stage, destination, reduces);
-    add_stage(inspection, stage);
-    if (current_wishes) check_wishes(inspection, stage);
-    return stage->job && stage->type == destination->type
-               ? datum_of_value(job_destination(stage->job)->value)
-               : NULL;
+    DatumList indices = {0};
+    describe_broadcast(inspection, stage, expression_for(lazy, &indices),
+                       reduces ? NULL : destination);
+    find_plan(stage,
+              NEW(Datum, .type = destination->type, .value = operand_value(destination, &indices)),
+              reduces);
+    run->stage = stage;
+    return stage;
+}
+
+void add_loop(Inspection *inspection, Operation *run, bool allocates) {
+    Stage *loop = loop_new(inspection, run, allocates);
+    add_new_stage(inspection, loop);
+    if (current_wishes) check_wishes(inspection, loop);
 }
 
 void add_loopless(Inspection *inspection, Operation *materialize, Instance *instance) {
     Stage *stage = stage_new(inspection, STAGE_LOOPLESS, materialize, instance);
     stage->type = infer_instance(materialize->instance)->result;
-    describe_broadcast(inspection, stage,
-                       expression_for(fullest_form(materialize, LAST(materialize->call)->type)),
+    describe_broadcast(inspection, stage, expression_for(LAST(materialize->call), &(DatumList){0}),
                        NULL);
-    add_stage(inspection, stage);
+    materialize->stage = stage;
+    add_new_stage(inspection, stage);
 }
 
 void add_method_stage(Inspection *inspection, StageKind kind, Operation *operation,
                       Instance *instance) {
     Stage *stage = stage_new(inspection, kind, operation, instance);
     stage->type = instance ? infer_instance(instance)->result : operation->result->type;
-    add_stage(inspection, stage);
+    add_new_stage(inspection, stage);
+}
+
+bool loop_is_assumed(const Stage *loop) {
+    if (loop->runs) return false;
+    if (!loop->job || loop->may_vary) return true;
+    const Nest *nest = kernel_for_plan(loop->expression.tree, loop->plan)->nest;
+    // Whether its elements can read the destination depends on all that the operands hold.
+    EACH (term, loop->expression.tree->terms) {
+        const Value *value = loop->expression.values[term_index];
+        Type *held = term->kind == TERM_STRIDED ? term->element : term->type;
+        if (nest && nest->reads_arrays && may_hold_arrays(held) && (!value || holds_hollow(value)))
+            return true;
+    }
+    return false;
 }
 
 int stage_node(const Stage *stage, const Term *term) {

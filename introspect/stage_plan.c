@@ -19,6 +19,42 @@ static void attempt(Stage *stage, void (*work)(Stage *stage, const Datum *destin
     stage->shapes = NULL;
 }
 
+// Each unknown index gets a number of its own, away from the ends, which code tends to name.
+static Value *typical_index(const Datum *index, int64_t extent, DatumList *indices) {
+    size_t place = 0;
+    while (place < indices->count && indices->items[place] != index) place++;
+    if (place == indices->count) PUSH(*indices, index);
+    return box_int(extent ? (extent / 2 + (int64_t)place) % extent + 1 : 1);
+}
+
+// `view(A, :, j)` has one size and one plan, whatever `j` is.
+static Value *typical_view(const Datum *view, DatumList *indices) {
+    const Datum *parent = datum_part(view, 0), *given = datum_part(view, 1);
+    if (!parent->value || !type_is_array(parent->type) ||
+        given->parts.count != array_rank((Array *)parent->value))
+        return NULL;
+    ValueList chosen = {0};
+    EACH (index, given->parts) {
+        if (!index->value && index->type != types.int64) return NULL;
+        PUSH(chosen,
+             index->value
+                 ? index->value
+                 : typical_index(index, ((Array *)parent->value)->size[index_index], indices));
+    }
+    return struct_new(view->type, (Value *[]){parent->value, tuple_new(chosen.items, chosen.count)},
+                      2);
+}
+
+Value *operand_value(const Datum *datum, DatumList *indices) {
+    if (!datum->value)
+        return datum->parts.count && is_subtype(datum->type, (Type *)base_value("SubArray"))
+                   ? typical_view(datum, indices)
+                   : NULL;
+    // The user's `size` might read the elements of an array that has not been made.
+    bool is_users = type_mentions_user(datum->type) && !type_is_array(datum->type);
+    return is_users && holds_hollow(datum->value) ? NULL : datum->value;
+}
+
 static void combine_shapes(Stage *stage, const Datum *destination) {
     (void)destination;
     EACH (term, stage->expression.tree->terms)
@@ -28,37 +64,13 @@ static void combine_shapes(Stage *stage, const Datum *destination) {
 
 void find_shapes(Stage *stage) { attempt(stage, combine_shapes, NULL); }
 
-// An array of that size with no room for its elements.
-static Value *hollow_array(Type *type, Shape shape) {
-    Array *array = allocate(sizeof(Array) + shape.rank * sizeof(int64_t));
-    *array = (Array){.header = {type},
-                     .data = (char *)array,
-                     .storage = (char *)array,
-                     .length = shape_length(shape)};
-    for (size_t d = 0; d < shape.rank; d++) array->size[d] = shape.size[d];
-    return &array->header;
-}
-
-bool is_hollow(const Array *array) { return array->data == (const char *)array; }
-
-static Value *stand_in(const Term *destination, Shape shape) {
-    if (type_is_array(destination->type)) return hollow_array(destination->type, shape);
-    if (destination->kind != TERM_BITS) return NULL;
-    Value *fields[] = {hollow_array(type_array(types.uint64, 1), (Shape){1, &(int64_t){0}}),
-                       box_int(shape_length(shape)), int_tuple_new(shape.size, shape.rank),
-                       box_bits(types.uint64, 0)};
-    return struct_new(destination->type, fields, COUNT(fields));
-}
-
 // The user's `similar` would make the destination, so the plan is that of an array in its place.
 static const Plan *plan_for_unmade(Expression expression, Shape shape, const Term *destination) {
-    Job job = job_new(hollow_array(type_array(types.any, shape.rank), shape), expression);
-    Plan *plan = plan_for_job(&job, false);
-    plan->destination = destination;
-    plan->operands[plan->count].kind = (uint8_t)destination->kind;
-    for (size_t d = 0; d < plan->rank; d++)
-        if (plan->dimensions >> d & 1) plan->operands[plan->count].steps[d] = STEP_ANY;
-    return plan;
+    Job job =
+        job_new(&hollow_array(type_array(types.any, shape.rank), shape.size)->header, expression);
+    job_destination(&job)->term = destination;
+    job_destination(&job)->data = NULL;
+    return kernel_for_job(&job)->plan;
 }
 
 // The plan depends on a scalar only if it is a literal, and those are always known.
@@ -76,36 +88,34 @@ static void set_job(Stage *stage, Job job) {
 }
 
 static void find_job(Stage *stage, const Datum *destination) {
+    if (!stage->shapes) return;
     const Term *term = destination_term(destination->type);
-    if (!stage->shapes || (stage->allocates && term->rank != stage->shapes[0].rank)) return;
-    Value *array = stage->allocates ? stand_in(term, stage->shapes[0]) : destination->value;
     Expression expression = with_all_values(stage->expression);
-    if (array) set_job(stage, job_new(array, expression));
-    else if (stage->allocates) stage->plan = plan_for_unmade(expression, stage->shapes[0], term);
+    if (destination->value) set_job(stage, job_new(destination->value, expression));
+    else if (stage->allocates && term->kind == TERM_INDEXED && term->rank == stage->shapes[0].rank)
+        stage->plan = plan_for_unmade(expression, stage->shapes[0], term);
+}
+
+// Without sizes, a reduction of all the elements is taken to be a long one.
+static bool has_accumulators(const Stage *loop) {
+    const Type *partials = LAST(loop->run->call)->type;
+    return partials != types.nothing && (type_is_exact(partials) || !loop->allocates);
 }
 
 static void find_reduction(Stage *stage, const Datum *destination) {
-    Value *operation = stage->run->call.items[2]->value;
-    const Term *root = stage->expression.tree->terms.items[0];
-    Shape shape = stage->shapes ? stage->shapes[0] : (Shape){root->rank, NULL};
-    Reduced reduced = reduced_layout(stage->run, shape);
-    Plan *plan =
-        plan_for_types(stage->expression.tree, destination_term(destination->type), operation);
-    plan->wishes = current_wishes;
-    plan->has_accumulators = reduced.by_lines;
-    if (reduced.by_lines) memset(plan->operands[plan->count].steps, STEP_NONE, MAXIMUM_RANK);
-    stage->plan = plan;
-    if (!reduced.is_known || !shape.size || !shape_length(shape)) return;
-    Array *result = (Array *)hollow_array(destination->type, reduced.shape);
-    set_job(stage,
-            reduction_job(result, operation, with_all_values(stage->expression), reduced.by_lines));
+    if (!stage->shapes || !shape_length(stage->shapes[0]) || !destination->value) return;
+    set_job(stage, reduction_job((Array *)destination->value, stage->run->call.items[2]->value,
+                                 with_all_values(stage->expression), has_accumulators(stage)));
 }
 
 void find_plan(Stage *loop, const Datum *destination, bool reduces) {
     attempt(loop, reduces ? find_reduction : find_job, destination);
     if (loop->plan) return;
-    Plan *assumed =
-        plan_for_types(loop->expression.tree, destination_term(destination->type), NULL);
-    assumed->wishes = current_wishes;
-    loop->plan = assumed;
+    loop->plan =
+        plan_new(&(PlanRequest){.expression = &loop->expression,
+                                .destination = destination_term(destination->type),
+                                .reduction = reduces ? loop->run->call.items[2]->value : NULL,
+                                .has_accumulators = reduces && has_accumulators(loop),
+                                .reduces_all = reduces && !loop->allocates,
+                                .wishes = current_wishes});
 }

@@ -19,15 +19,21 @@ static Span matching_argument(const Operation *user, Type *type, const Value *va
 // The one of the two-operand calls in `a + b + c` that runs the loop, or NULL.
 static const Operation *chain_step(const Stage *stage) {
     const Operation *user = stage->operation, *step = stage->run;
-    while (step && step->caller != user) step = step->caller;
-    return step && !step->lowered && step->call.items[0] == user->call.items[0] ? step : NULL;
+    while (step && step != user && step->call.items[0]->type != user->call.items[0]->type)
+        step = step->caller;
+    return step && step != user && user->call.count > 3 && step->call.count == 3 &&
+                   step->call.items[0]->type == user->call.items[0]->type
+               ? step
+               : NULL;
 }
 
 // Types cannot tell the total so far, which is written nowhere, from the arguments.
-static Span step_operand(const Operation *step, const Term *term) {
-    EACH (argument, step->caller->call)
-        if (term->place < 2 && argument == step->call.items[term->place + 1])
-            return argument_span(step->caller, argument_index);
+static Span step_operand(const Operation *user, const Operation *step, const Term *term) {
+    const Datum *operand = term->place < 2 ? step->call.items[term->place + 1] : NULL;
+    EACH (argument, user->call)
+        if (operand &&
+            (argument == operand || (argument->value && argument->value == operand->value)))
+            return argument_span(user, argument_index);
     return (Span){0};
 }
 
@@ -62,7 +68,7 @@ void find_spans(const Inspection *inspection, Stage *stage, const Datum *destina
         const Site *outer = term->parent ? expression->sites[term->parent->position] : NULL;
         if (!span.source && outer && outer->operands.count != term->parent->operands.count)
             span = overloaded_operand(inspection, outer, term->type);
-        if (step && term->kind != TERM_CALL) span = step_operand(step, term);
+        if (step && term->kind != TERM_CALL) span = step_operand(stage->operation, step, term);
         else if (!is_users_span(span))
             span = term->kind == TERM_CALL
                        ? (Span){0}

@@ -5,8 +5,6 @@
 #include "backends/portable/sample.h"
 #include "introspect/command.h"
 
-typedef LIST(const Stage *) StageList;
-
 // The platform that `target=` names, or NULL for the host.
 const Platform *chosen_device(const Choices *choices);
 // Whether the stage's own code is exported. Of a function that holds loops, only those are.

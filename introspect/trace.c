@@ -49,7 +49,7 @@ static void obey_environment(void) {
 }
 
 void trace_install(void) {
-    static const BuiltinSpec spec = {"run_traced", builtin_run_traced, 2, 2, BUILTIN_EFFECTFUL};
+    static const BuiltinSpec spec = {"run_traced", builtin_run_traced, 2, 2, BUILTIN_CALLS};
     builtins_define(&spec, 1);
     define_command_macro("trace", expand_trace,
                          "runs an expression, and prints what its loops compute",

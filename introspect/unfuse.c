@@ -6,8 +6,7 @@
 static const Datum *follow_materialize(Inspection *inspection, Operation *user, const Datum *lazy) {
     DatumList call = base_call("materialize", lazy);
     Operation *step = operation_new(inspection, user->caller, NULL, call, NULL);
-    Value *handle = datum_part(lazy, BROADCASTED_SITE)->value;
-    const Site *site = handle && handle != nothing_value ? handle_pointer(handle, "site") : NULL;
+    const Site *site = site_of_value(datum_part(lazy, BROADCASTED_SITE)->value);
     step->span = site && is_users_span(site->span) ? site->span : user->span;
     step->user = user;
     step->result = datum_predict(call);

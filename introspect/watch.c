@@ -75,6 +75,7 @@ static void require_method(const Operation *operation) {
 
 static void conclude(Inspection *inspection, Operation *outermost) {
     inspection->outermost = outermost;
+    set_library_loops_aside(inspection);
     bool is_dot =
         operation_calls(outermost, "materialize") || operation_calls(outermost, "materialize!");
     if (!is_dot || !inspection->stages.count)
@@ -86,7 +87,7 @@ static void describe(Inspection *inspection, Operation *operation) {
     if (!lowered || !lowered->through)
         operation->result =
             datum_at_site(datum_predict(operation->call), lowered ? lowered->site : NULL);
-    operation_enter(inspection, operation);
+    operation_follow(inspection, operation);
     require_method(operation);
 }
 
@@ -112,7 +113,7 @@ static Value *intercept(Interceptor *self, const Instruction *lowered, Value **a
         describe(watch->inspection, operation);
         return handle_new(unevaluated, operation->result);
     }
-    operation_enter(watch->inspection, operation);
+    operation_follow(watch->inspection, operation);
     Value *result = call(arguments, count);
     if (lowered->site) result = site_attach(result, lowered->site);
     operation->result = datum_of_value(result);

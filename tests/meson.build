@@ -116,7 +116,7 @@ test(
 # The sanitizers would make the run over all conformance cases take many minutes, and have nothing
 # to say about a browser.
 foreach script : ['explain', 'files', 'listings', 'names', 'schedules', 'transcripts', 'watching'] + (
-  sanitized ? [] : ['cases', 'report']
+  sanitized ? [] : ['account', 'cases', 'report']
 )
   test(
     'commands-' + script,

@@ -59,7 +59,7 @@ BUILTIN(builtin_quoted_expression) {
 
 void expand_initialize(void) {
     static const BuiltinSpec specs[] = {
-        {"expand_value", builtin_expand_value, 3, 3, BUILTIN_EFFECTFUL},
+        {"expand_value", builtin_expand_value, 3, 3, BUILTIN_EVALUATES},
         {"quoted_expression", builtin_quoted_expression, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

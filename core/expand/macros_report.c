@@ -41,7 +41,13 @@ static Ast *expand_printf(Ast *call, Module *module) {
     return base_call(is_macro(call, "printf") ? "print_formatted" : "formatted", call->children);
 }
 
-static Ast *read_clock(void) { return BASE_CALL("clock_nanoseconds", ast_value(box_bool(true))); }
+static Ast *as_count(Ast *call) {
+    return BASE_CALL("typeassert", call, ast_value(&types.int64->header));
+}
+
+static Ast *read_clock(void) {
+    return as_count(BASE_CALL("clock_nanoseconds", ast_value(box_bool(true))));
+}
 
 // The code is an argument, so it runs in the caller's scope. Only builtins run between the two
 // readings, so that loading the prelude's part is not measured.
@@ -49,7 +55,7 @@ static Ast *expand_measure(Ast *call, Module *module) {
     (void)module;
     bool is_time = is_macro(call, "time");
     expect_macro_arguments(call, 1, is_time ? 2 : 1);
-    Ast *bytes = NODE(AST_CALL, ast_base("allocated_bytes"));
+    Ast *bytes = as_count(NODE(AST_CALL, ast_base("allocated_bytes")));
     Ast *code = NODE(AST_BLOCK, LAST(call->children));
     if (is_macro(call, "allocated")) return BASE_CALL("bytes_between", bytes, code, bytes);
     if (!is_time) return BASE_CALL("seconds_between", read_clock(), code, read_clock());

@@ -1,4 +1,5 @@
 // Calls: folding them, splitting unions, dispatching, and deciding what to inline.
+#include "core/infer/foresight.h"
 #include "core/infer/internal.h"
 #include "core/ir/site.h"
 #include "core/runtime/builtin.h"
@@ -14,7 +15,14 @@ enum {
 Instruction *dynamic_call(Inference *inference, Type *type, Instruction *const *operands,
                           size_t count) {
     if (is_dead(inference)) return never();
-    return settle(inference, ir_emit(&inference->builder, IR_CALL, type, operands, count));
+    const ArrayOperation *operation =
+        operands[0]->op == IR_CONSTANT ? array_operation_of(operands[0]->constant) : NULL;
+    if (operation && !builtin_accepts((const Builtin *)operands[0]->constant, count - 1))
+        operation = NULL;
+    Instruction *call =
+        ir_emit(&inference->builder, operation ? IR_ARRAY : IR_CALL, type, operands, count);
+    call->array_operation = operation;
+    return settle(inference, is_recording(inference) ? account_unresolved(inference, call) : call);
 }
 
 // NULL if the call raises.
@@ -34,7 +42,7 @@ static Instruction *fold(Inference *inference, Instruction *const *operands, siz
     if (((const Builtin *)operands[0]->constant)->spec.purity != BUILTIN_PURE) return NULL;
     ValueList values = {0};
     for (size_t i = 1; i < count; i++) {
-        if (operands[i]->op != IR_CONSTANT) return NULL;
+        if (operands[i]->op != IR_CONSTANT || is_stand_in(inference, operands[i])) return NULL;
         PUSH(values, operands[i]->constant);
     }
     Value *result = try_builtin(operands[0]->constant, values.items, values.count);
@@ -98,6 +106,7 @@ static bool should_inline(const Inference *inference, const Instance *instance,
 
 static Instruction *call_of_instance(Inference *inference, Instance *instance,
                                      Instruction *const *operands, size_t count) {
+    if (is_recording(inference)) return account_follow(inference, instance, operands, count);
     const Inferred *inferred = infer_callee(instance);
     if (!inferred) return dynamic_call(inference, types.any, operands, count);
     if (inferred->result == types.bottom)
@@ -128,16 +137,20 @@ static Instruction *call_of_generic(Inference *inference, Instruction *const *op
     return call_of_instance(inference, instance, operands, count);
 }
 
+Instruction *resolve_call(Inference *inference, Instruction *const *operands, size_t count) {
+    if (operands[0]->op == IR_CONSTANT && is_builtin(operands[0]->constant))
+        return call_of_builtin(inference, operands, count);
+    bool is_resolved = !inference->is_cold && count <= MOST_ARGUMENTS;
+    Instruction *value = is_resolved ? call_of_generic(inference, operands, count) : NULL;
+    return value ? value : dynamic_call(inference, types.any, operands, count);
+}
+
 Instruction *infer_call(Inference *inference, Instruction *const *operands, size_t count) {
     if (is_dead(inference)) return never();
     check_stack();
     Instruction **current = NEW_ARRAY(Instruction *, count);
     for (size_t i = 0; i < count; i++) current[i] = narrowed(inference->facts, operands[i]);
-    if (current[0]->op == IR_CONSTANT && is_builtin(current[0]->constant))
-        return call_of_builtin(inference, current, count);
-    bool is_resolved = !inference->is_cold && count <= MOST_ARGUMENTS;
-    Instruction *value = is_resolved ? call_of_generic(inference, current, count) : NULL;
-    return value ? value : dynamic_call(inference, types.any, current, count);
+    return (is_recording(inference) ? record_call : resolve_call)(inference, current, count);
 }
 
 Instruction *attach_site(Inference *inference, Instruction *value, Value *site) {

@@ -84,6 +84,7 @@ static bool keeps_operand(const Flow *flow, const Instruction *instruction, size
     case IR_SET_FIELD:
     case IR_SET_ELEMENT: return position > 0;
     case IR_INVOKE: return keeps_argument(flow, instruction->instance, position);
+    case IR_ARRAY:
     case IR_CALL: return !is_borrowing(instruction);
     default: return true;
     }

@@ -29,6 +29,9 @@ const Inferred *infer_instance(Instance *instance);
 // With a NULL `callee`, the first of `arguments` is the callee's type.
 Type *infer_return_type(Value *callee, TypeList arguments);
 
+typedef struct Account Account;
+typedef struct Foresight Foresight;
+
 // The state of one function under construction.
 typedef struct {
     Builder builder;
@@ -36,6 +39,9 @@ typedef struct {
     bool is_cold;       // what follows leads only to a throw
     struct Activation *activation;
     const struct Fact *facts;
+    Account *account;     // or NULL; see account.h
+    Map *open_branches;   // or NULL: gets each IF of the outermost method that can go either way
+    Foresight *foresight; // with an account
     // Told the operands and the value of each instruction of the outermost method, on every pass
     // over it, unless it leads only to a throw.
     void (*observe)(void *observer, const Instruction *lowered, InstructionList operands,

@@ -42,6 +42,7 @@ static IrFunction *build(Name name, Instruction *(*body)(Inference *, void *), v
     bool returns = !is_dead(&inference);
     if (returns) EMIT(&inference.builder, IR_RETURN, NULL, result);
     PUSH(function->result_types, returns ? result->type : types.bottom);
+    if (inference.account) return function; // its code is only a by-product
     remove_dead_code(function);
     forward_fields(function);
     remove_dead_code(function);
@@ -67,6 +68,7 @@ static size_t cost_of(const Instruction *instruction) {
     case IR_FIELD:
     case IR_CONVERT:
     case IR_BLOCK: return 0;
+    case IR_ARRAY:
     case IR_CALL:
     case IR_INVOKE: return CALL_COST;
     case IR_LOOP: return LOOP_COST;
@@ -143,7 +145,7 @@ static void generate_code(void *instance) { instance_code(instance); }
 
 // A generator that fails will do so again if the call is reached, and an interrupt will be raised
 // once inference is over.
-static bool has_code(Instance *instance) {
+bool has_code(Instance *instance) {
     if (!instance->method->lambda->generate) return true;
     Handler handler;
     if (TRY(&handler)) {

@@ -37,6 +37,7 @@ typedef struct Activation {
     Map carried;          // for each loop, the types that it carried when it was last walked
     // For variable k, its value (NULL if it has none) at 2k, and whether it is set at 2k + 1.
     Instruction **state;
+    Type **assigned; // inside a `try`: for each variable, all that it has been given, or NULL
     Join *exit, *innermost;
     struct HotRun *hot; // while a hot loop is compiled on its own
     struct Activation *caller;
@@ -57,6 +58,9 @@ Instruction *stop(Inference *inference);
 Instruction *settle(Inference *inference, Instruction *value);
 Instruction *narrowed(const Fact *facts, Instruction *value);
 Instruction *narrow(Inference *inference, Instruction *value, Type *type);
+// An account also walks the branches that today's values rule out, but takes no value from them.
+void rule_out(Inference *inference);
+bool is_ruled_out(const Fact *facts);
 // Records what follows from `condition` being `truth`.
 void assume(Inference *inference, Instruction *condition, bool truth);
 Type *join_types(Type *left, Type *right);
@@ -89,8 +93,28 @@ Value *constant_binding(Binding *binding);
 // Whether the block holds a `try`, or changes the world that it runs in.
 bool needs_interpreter(const Block *block);
 
-// calls.c
+// Whether the instruction is a call of `throw` or `error`.
+bool is_throw(const Instruction *lowered);
 
+// account.c
+// Whether calls go into an account at this point.
+bool is_recording(const Inference *inference);
+// Says which lowered call comes next.
+void account_expect(Inference *inference, const Instruction *lowered);
+// `resolve_call`, with a record of it.
+Instruction *record_call(Inference *inference, Instruction *const *operands, size_t count);
+// The call that is being recorded has come down to this instance, or to this instruction.
+Instruction *account_follow(Inference *inference, Instance *instance, Instruction *const *operands,
+                            size_t count);
+Instruction *account_unresolved(Inference *inference, Instruction *call);
+// Whether the running method is the user's, and its types alone leave the branch open.
+bool account_takes_both(Inference *inference, const Instruction *branch);
+// A loop that is walked again drops the records of its last pass.
+size_t account_position(const Inference *inference);
+void account_rewind(Inference *inference, size_t position);
+
+// calls.c
+Instruction *resolve_call(Inference *inference, Instruction *const *operands, size_t count);
 // The call for each member of the unions among its operands; NULL if there are none, or too many.
 Instruction *split_unions(Inference *inference, Instruction *const *operands, size_t count);
 Instruction *attach_site(Inference *inference, Instruction *value, Value *site);
@@ -115,6 +139,8 @@ void define_bits_rules(void);
 Instruction *infer_bits(Inference *inference, Instruction *value);
 
 // instance.c
+// False if it is generated, and its generator fails.
+bool has_code(Instance *instance);
 // NULL when the instance must not be looked into from here.
 const Inferred *infer_callee(Instance *instance);
 // Takes one unit of the work that a root may do. False once it is spent.

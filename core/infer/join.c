@@ -2,6 +2,7 @@
 //
 // Where only one edge goes on, its code is moved out of the label. That keeps typed IR shallow,
 // and keeps visible what is known about the values on that edge.
+#include "core/infer/foresight.h"
 #include "core/infer/internal.h"
 
 Join *join_open(Inference *inference, IrOp op, Instruction *condition, Activation *activation) {
@@ -34,8 +35,17 @@ static bool is_shared(const Join *join, size_t slot) {
     return !first || first->op == IR_CONSTANT || first->id < join->label->id;
 }
 
+static bool has_one_size(const Inference *inference, const Join *join, size_t slot) {
+    EACH (edge, join->edges)
+        if (!are_foreseen_alike(inference, edge.slots[slot], join->edges.items[0].slots[slot]))
+            return false;
+    return true;
+}
+
 static Instruction *merge_slot(Inference *inference, const Join *join, size_t slot) {
     if (is_shared(join, slot)) return join->edges.items[0].slots[slot];
+    if (has_one_size(inference, join, slot))
+        return foresee_alike(inference, join->edges.items[0].slots[slot]);
     Type *type = types.bottom;
     Name name = NULL;
     EACH (edge, join->edges) {
@@ -76,11 +86,20 @@ static Block *surviving_block(const Instruction *label) {
     return NULL;
 }
 
+static void drop_ruled_out(Inference *inference, Join *join) {
+    size_t kept = 0;
+    EACH (edge, join->edges)
+        if (!is_ruled_out(edge.facts)) join->edges.items[kept++] = edge;
+    if (kept) join->edges.count = kept;
+    else if (join->edges.count) rule_out(inference);
+}
+
 Instruction *join_close(Inference *inference, Join *join) {
     Activation *activation = join->activation;
     if (activation) activation->innermost = join->outer;
     inference->builder.block = join->outside;
     inference->facts = join->facts;
+    if (inference->account) drop_ruled_out(inference, join);
     if (!join->edges.count) {
         if (surviving_block(join->label)) move_out(inference, join, surviving_block(join->label));
         return stop(inference);

@@ -6,9 +6,8 @@
 #include "core/runtime/layout.h"
 
 static bool calls(const Instruction *instruction, const char *builtin) {
-    if (instruction->op != IR_CALL) return false;
-    const Instruction *callee = instruction->operands.items[0];
-    return callee->op == IR_CONSTANT && callee->constant == base_value(builtin);
+    return instruction->op == IR_ARRAY &&
+           strcmp(instruction->array_operation->builtin, builtin) == 0;
 }
 
 bool reuses_array(const Instruction *instruction) { return calls(instruction, "array_reuse"); }
@@ -42,6 +41,7 @@ typedef struct {
 
 static InstructionList use_spare(Builder *builder, Instruction *source, InstructionList spares) {
     source->operands.items[0] = base_constant("array_reuse");
+    source->array_operation = array_operation_of(source->operands.items[0]->constant);
     PUSH(source->operands, LAST(spares));
     InstructionList next = {0};
     PUSH(next, emit_if_small(builder, source));

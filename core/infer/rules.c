@@ -1,4 +1,5 @@
 // What inference knows about the builtins that make and take apart values.
+#include "core/infer/foresight.h"
 #include "core/infer/internal.h"
 #include "core/runtime/builtins.h"
 #include "core/runtime/interpreter.h"
@@ -172,7 +173,9 @@ RULE(rule_setfield) {
     Instruction *value = checked_argument(inference, arguments, count, 2,
                                           type_fields(arguments[0]->type)->items[index]);
     if (is_dead(inference)) return never();
-    EMIT(&inference->builder, IR_SET_FIELD, NULL, arguments[0], value)->index = (size_t)index;
+    Instruction *write = EMIT(&inference->builder, IR_SET_FIELD, NULL, arguments[0], value);
+    write->index = (size_t)index;
+    foresee_write(inference, write);
     return value;
 }
 

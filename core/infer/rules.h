@@ -19,6 +19,8 @@ typedef struct {
 
 void knowledge_define(const Knowledge *rows, size_t count);
 
+// A value of which only the type is known.
+Instruction *infer_unknown(Inference *inference, Type *type);
 Instruction *infer_field(Inference *inference, Instruction *object, size_t index);
 Instruction *infer_tuple(Inference *inference, Instruction *const *items, size_t count);
 // Appends the numbers that a plain-bits value is made of.

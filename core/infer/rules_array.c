@@ -1,4 +1,5 @@
 // What inference knows about the builtins on arrays and strings.
+#include "core/infer/foresight.h"
 #include "core/infer/holders.h"
 #include "core/infer/internal.h"
 
@@ -7,6 +8,8 @@ static bool is_array(const Instruction *value) {
 }
 
 static Instruction *extent(Inference *inference, Instruction *array, size_t dimension) {
+    const Array *known = foreseen_array(inference, array);
+    if (known) return ir_int(dimension ? known->size[dimension - 1] : known->length);
     Instruction *value = EMIT(&inference->builder, IR_EXTENT, types.int64, array);
     value->index = dimension;
     return value;
@@ -18,6 +21,9 @@ RULE(rule_array_length) {
 
 static Instruction *address(Inference *inference, Instruction *array, size_t field) {
     if (!is_array(array)) return NULL;
+    const char *known = (const char *)foreseen_array(inference, array);
+    if (known && !is_stand_in(inference, array))
+        return ir_constant(box_bits(types.uint64, *(const uint64_t *)(known + field)));
     Instruction *instruction = EMIT(&inference->builder, IR_ADDRESS, types.uint64, array);
     instruction->index = field;
     return instruction;
@@ -43,7 +49,8 @@ RULE(rule_array_load) {
     if (element == types.bottom) return NULL;
     Instruction *index =
         infer_binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], ir_int(1));
-    return settle(inference, EMIT(&inference->builder, IR_ELEMENT, element, arguments[0], index));
+    Instruction *read = EMIT(&inference->builder, IR_ELEMENT, element, arguments[0], index);
+    return settle(inference, foresee_element(inference, read));
 }
 
 RULE(rule_array_store) {
@@ -53,7 +60,8 @@ RULE(rule_array_store) {
     Instruction *index =
         infer_binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[2], ir_int(1));
     if (is_dead(inference)) return never();
-    EMIT(&inference->builder, IR_SET_ELEMENT, NULL, arguments[0], index, value);
+    foresee_write(inference,
+                  EMIT(&inference->builder, IR_SET_ELEMENT, NULL, arguments[0], index, value));
     return arguments[0];
 }
 

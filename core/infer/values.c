@@ -1,4 +1,5 @@
 // What inference knows about values, and the operations that need no dispatch.
+#include "core/infer/foresight.h"
 #include "core/infer/internal.h"
 #include "core/runtime/layout.h"
 
@@ -20,6 +21,10 @@ Instruction *base_constant(const char *name) { return ir_constant(base_value(nam
 Instruction *infer_parameter(Inference *inference, Type *type, Name name) {
     Builder *builder = &inference->builder;
     return settle(inference, ir_add_parameter(builder, builder->function->body, type, name));
+}
+
+Instruction *infer_unknown(Inference *inference, Type *type) {
+    return infer_parameter(inference, type, NULL);
 }
 
 bool is_split_union(Type *type) {
@@ -79,6 +84,17 @@ void assume(Inference *inference, Instruction *condition, bool truth) {
     narrow(inference, value, remainder_of(value->type, condition->tested, truth));
 }
 
+static const Instruction ruled_out;
+
+void rule_out(Inference *inference) {
+    inference->facts = NEW(Fact, .value = &ruled_out, .earlier = inference->facts);
+}
+
+bool is_ruled_out(const Fact *facts) {
+    while (facts && facts->value != &ruled_out) facts = facts->earlier;
+    return facts;
+}
+
 Instruction *infer_isa(Inference *inference, Instruction *value, Type *tested) {
     if (is_subtype(value->type, tested)) return ir_constant(box_bool(true));
     if (remainder_of(value->type, tested, true) == types.bottom)
@@ -93,12 +109,13 @@ Instruction *infer_field(Inference *inference, Instruction *object, size_t index
     bool is_fixed = !object->type->family->is_mutable;
     if (is_fixed && object->op == IR_NEW && index < object->operands.count)
         return narrowed(inference->facts, object->operands.items[index]);
-    if (is_fixed && object->op == IR_CONSTANT && field_peek(object->constant, index))
+    if (is_fixed && object->op == IR_CONSTANT && field_peek(object->constant, index) &&
+        !is_read_when_run(inference, object, index))
         return ir_constant(field_peek(object->constant, index));
     Instruction *field =
         EMIT(&inference->builder, IR_FIELD, type_fields(object->type)->items[index], object);
     field->index = index;
-    return settle(inference, field);
+    return settle(inference, foresee_read(inference, field));
 }
 
 // NULL unless all are constants.
@@ -113,8 +130,8 @@ static Value **constants_of(Instruction *const *operands, size_t count) {
 Instruction *infer_new(Inference *inference, Type *type, Instruction *const *fields, size_t count) {
     if (is_dead(inference)) return never();
     Value **values = type->family->is_mutable ? NULL : constants_of(fields, count);
-    if (values) return ir_constant(struct_new(type, values, count));
-    return ir_emit(&inference->builder, IR_NEW, type, fields, count);
+    if (values) return foresee_constant(inference, ir_constant(struct_new(type, values, count)));
+    return foresee_new(inference, ir_emit(&inference->builder, IR_NEW, type, fields, count));
 }
 
 // The tuple's type is abstract if an item's is, and then the runtime makes it.

@@ -1,4 +1,5 @@
 // Runs lowered IR abstractly: its variables become SSA values, and its loops run to a fixed point.
+#include "core/infer/foresight.h"
 #include "core/infer/internal.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"
@@ -66,6 +67,8 @@ static Instruction *walk_set(Inference *inference, const Instruction *instructio
     if (!value->name && value->op != IR_CONSTANT && is_users(activation))
         value->name = activation->code->variables.items[instruction->index];
     set_variable(activation, instruction->index, value);
+    Type **assigned = activation->assigned ? &activation->assigned[instruction->index] : NULL;
+    if (assigned) *assigned = *assigned ? join_types(*assigned, value->type) : value->type;
     if (activation->hot) hot_loop_note_set(inference, instruction->index, value);
     return value;
 }
@@ -104,13 +107,13 @@ Value *constant_binding(Binding *binding) {
 
 static Instruction *walk_global(Inference *inference, Binding *binding) {
     Value *value = constant_binding(binding);
-    if (value) return ir_constant(value);
+    if (value) return foresee_constant(inference, ir_constant(value));
     Type *declared = binding_resolve(binding)->declared_type;
     Instruction *global =
         ir_emit(&inference->builder, IR_GLOBAL, declared ? declared : types.any, NULL, 0);
     global->binding = binding;
     global->name = binding->name;
-    return settle(inference, global);
+    return settle(inference, foresee_read(inference, global));
 }
 
 static void settle_deferred(Inference *inference, const Instruction *call) {
@@ -119,6 +122,7 @@ static void settle_deferred(Inference *inference, const Instruction *call) {
     PUSH(operands, base_constant("before_keyword"));
     PUSH(operands, *deferred);
     for (size_t i = 0; i < call->operands.count; i++) PUSH(operands, operand(inference, call, i));
+    account_expect(inference, call->deferred);
     *deferred = infer_call(inference, operands.items, operands.count);
 }
 
@@ -127,8 +131,18 @@ static Instruction *walk_call(Inference *inference, const Instruction *call) {
     InstructionList operands = {0};
     if (call->through) PUSH(operands, ir_constant(binding_get(call->through)));
     for (size_t i = 0; i < call->operands.count; i++) PUSH(operands, operand(inference, call, i));
+    account_expect(inference, call);
     Instruction *value = infer_call(inference, operands.items, operands.count);
-    return call->site ? attach_site(inference, value, call->site) : value;
+    return call->site && !is_recording(inference) ? attach_site(inference, value, call->site)
+                                                  : value;
+}
+
+static Instruction *walk_set_global(Inference *inference, const Instruction *lowered) {
+    Instruction *value = operand(inference, lowered, 0);
+    Instruction *write = EMIT(&inference->builder, IR_SET_GLOBAL, NULL, value);
+    write->binding = lowered->binding;
+    foresee_write(inference, write);
+    return value;
 }
 
 static Instruction *walk_plain(Inference *inference, const Instruction *instruction) {
@@ -141,10 +155,7 @@ static Instruction *walk_plain(Inference *inference, const Instruction *instruct
     case IR_UNSET: set_variable(activation, instruction->index, NULL); return NULL;
     case IR_IS_SET: return activation->state[2 * instruction->index + 1];
     case IR_STATIC: return walk_static(inference, instruction->index);
-    case IR_SET_GLOBAL:
-        EMIT(&inference->builder, IR_SET_GLOBAL, NULL, operand(inference, instruction, 0))
-            ->binding = instruction->binding;
-        return operand(inference, instruction, 0);
+    case IR_SET_GLOBAL: return walk_set_global(inference, instruction);
     default: fatal("inference met `%s`", ir_op_name(instruction->op));
     }
 }
@@ -180,18 +191,54 @@ static Instruction **copy_state(const Activation *activation, Instruction *const
 static Instruction *walk_if(Inference *inference, const Instruction *branch) {
     Instruction *condition = as_condition(inference, operand(inference, branch, 0));
     if (is_dead(inference)) return never();
-    if (condition->op == IR_CONSTANT)
+    bool is_decided = condition->op == IR_CONSTANT;
+    if (is_decided && !account_takes_both(inference, branch))
         return walk_labelled(inference, branch, branch->blocks[!unbox_bool(condition->constant)]);
     Activation *activation = inference->activation;
+    if (inference->open_branches && !activation->caller)
+        map_put(inference->open_branches, branch, branch);
     Instruction **entry = activation->state;
     Join *join = open_label(inference, branch, IR_IF, condition);
     for (size_t i = 0; i < 2; i++) {
         inference->builder.block = join->label->blocks[i];
         inference->facts = join->facts;
         activation->state = copy_state(activation, entry);
+        if (is_decided && !ir_is_bool(condition, i == 0)) rule_out(inference);
         assume(inference, condition, i == 0);
         walk_block(inference, branch->blocks[i]);
     }
+    return join_close(inference, join);
+}
+
+// A handler can start at any point of the body, so a variable holds anything that it was given.
+static void enter_handler(Inference *inference, Type *const *assigned) {
+    Activation *activation = inference->activation;
+    for (size_t i = 0; i < activation->code->variables.count; i++) {
+        if (!assigned[i]) continue;
+        const Instruction *before = activation->state[2 * i];
+        activation->state[2 * i] =
+            infer_unknown(inference, before ? join_types(before->type, assigned[i]) : assigned[i]);
+        if (!ir_is_bool(activation->state[2 * i + 1], true))
+            activation->state[2 * i + 1] = infer_unknown(inference, types.boolean);
+    }
+}
+
+// Only an account gets here, since a `try` is never compiled. It takes either way.
+static Instruction *walk_try(Inference *inference, const Instruction *label) {
+    Activation *activation = inference->activation;
+    Instruction **entry = activation->state;
+    if (!activation->assigned)
+        activation->assigned = NEW_ARRAY(Type *, activation->code->variables.count);
+    Join *join = open_label(inference, label, IR_IF, infer_unknown(inference, types.boolean));
+    activation->state = copy_state(activation, entry);
+    walk_block(inference, label->blocks[0]);
+    inference->builder.block = join->label->blocks[1];
+    inference->facts = join->facts;
+    activation->state = entry;
+    enter_handler(inference, activation->assigned);
+    activation->values[label->blocks[1]->parameters.items[0]->id] =
+        infer_unknown(inference, types.any);
+    walk_block(inference, label->blocks[1]);
     return join_close(inference, join);
 }
 
@@ -230,6 +277,29 @@ static void add_carried(Inference *inference, const Join *join, Type *const *car
     }
 }
 
+// For an account: each array that has had one size on every pass so far keeps that size.
+static void assume_sizes(Inference *inference, Instruction *const *entry, const bool *keeps_size) {
+    Activation *activation = inference->activation;
+    for (size_t i = 0; i < state_size(activation); i++) {
+        Instruction *alike = keeps_size[i] ? foresee_alike(inference, entry[i]) : NULL;
+        if (alike) activation->state[i] = alike;
+    }
+}
+
+// Returns whether a REPEAT has belied one of those sizes.
+static bool drop_sizes(const Inference *inference, const Join *join, Instruction *const *entry,
+                       bool *keeps_size) {
+    bool has_dropped = false;
+    for (size_t i = 0; i < state_size(join->activation); i++)
+        EACH (edge, join->repeats) {
+            if (!keeps_size[i] || are_foreseen_alike(inference, entry[i], edge.slots[i + 1]))
+                continue;
+            keeps_size[i] = false;
+            has_dropped = true;
+        }
+    return has_dropped;
+}
+
 // Gives each REPEAT its operands. Returns whether one of them made a type wider.
 static bool widen_carried(const Join *join, Type **carried) {
     bool has_grown = false;
@@ -262,18 +332,60 @@ static void discard_attempt(Inference *inference, const Join *join) {
     inference->facts = join->facts;
 }
 
+// The prelude works sizes out in short loops over dimensions, so an account runs those pass by
+// pass. NULL, with nothing done, unless each pass only computes, and is sure to go on or to end.
+static Instruction *unroll_loop(Inference *inference, const Instruction *loop) {
+    enum { MOST_PASSES = 8 };
+    Activation *activation = inference->activation;
+    Instruction **entry = activation->state;
+    size_t records = account_position(inference);
+    activation->state = copy_state(activation, entry);
+    Join *join = open_label(inference, loop, IR_BLOCK, NULL);
+    Block *body = inference->builder.block;
+    for (size_t pass = 0; pass < MOST_PASSES; pass++) {
+        walk_block(inference, loop->blocks[0]);
+        if (!join->repeats.count) return join_close(inference, join);
+        Edge again = join->repeats.items[0];
+        if (join->repeats.count > 1 || join->edges.count ||
+            LAST(body->instructions) != again.jump || account_position(inference) != records ||
+            ir_block_effects(body) & ~EFFECT_THROWS)
+            break;
+        body->instructions.count--;
+        join->repeats.count = 0;
+        inference->builder.block = body;
+        inference->facts = again.facts;
+        activation->state = again.slots + 1;
+    }
+    discard_attempt(inference, join);
+    account_rewind(inference, records);
+    activation->state = entry;
+    return NULL;
+}
+
 Instruction *walk_loop(Inference *inference, const Instruction *loop) {
     Activation *activation = inference->activation;
+    Instruction *unrolled =
+        inference->account && !is_users(activation) ? unroll_loop(inference, loop) : NULL;
+    if (unrolled) return unrolled;
     Type **carried = carried_types(inference, loop);
     Instruction **entry = activation->state;
-    for (;;) {
+    bool *keeps_size = NEW_ARRAY(bool, state_size(activation));
+    for (size_t i = 0; i < state_size(activation); i++)
+        keeps_size[i] = carried[i] && foreseen_array(inference, entry[i]);
+    size_t records = account_position(inference);
+    for (Moment start = foresight_now(inference);;) {
+        Moment pass = foresight_now(inference);
         activation->state = copy_state(activation, entry);
         Join *join = open_label(inference, loop, IR_LOOP, NULL);
         add_carried(inference, join, carried);
+        assume_sizes(inference, entry, keeps_size);
         ir_emit(&inference->builder, IR_POLL, NULL, NULL, 0);
         walk_block(inference, loop->blocks[0]);
-        if (!widen_carried(join, carried)) return join_close(inference, join);
+        bool is_stale = join->repeats.count && foresight_has_shrunk(inference, start, pass);
+        is_stale |= drop_sizes(inference, join, entry, keeps_size);
+        if (!widen_carried(join, carried) && !is_stale) return join_close(inference, join);
         discard_attempt(inference, join);
+        account_rewind(inference, records);
     }
 }
 
@@ -289,7 +401,7 @@ static void walk_terminator(Inference *inference, const Instruction *terminator)
     else join_leave(inference, join, value);
 }
 
-static bool is_throw(const Instruction *instruction) {
+bool is_throw(const Instruction *instruction) {
     if (instruction->op != IR_CALL) return false;
     const Instruction *callee = instruction->operands.items[0];
     Value *value = callee->op == IR_CONSTANT ? callee->constant : NULL;
@@ -312,6 +424,7 @@ static size_t cold_from(const Block *block, size_t *throw_position) {
 
 static Instruction *walk_label(Inference *inference, const Instruction *label) {
     if (label->op == IR_IF) return walk_if(inference, label);
+    if (label->op == IR_TRY) return walk_try(inference, label);
     return label->op == IR_LOOP ? walk_loop(inference, label)
                                 : walk_labelled(inference, label, label->blocks[0]);
 }
@@ -337,6 +450,8 @@ static void walk_instruction(Inference *inference, const Instruction *instructio
 void walk_block(Inference *inference, const Block *block) {
     check_stack();
     size_t throw_position, cold = cold_from(block, &throw_position);
+    // An account leaves out nothing that the user wrote.
+    if (inference->account && is_users(inference->activation)) cold = throw_position;
     EACH (instruction, block->instructions) {
         if (is_dead(inference)) break;
         inference->is_cold = instruction_index >= cold;

@@ -230,6 +230,7 @@ static InstructionList flatten_global(Flattener *flattener, const Instruction *g
 
 static InstructionList flatten_plain(Flattener *flattener, const Instruction *instruction) {
     switch (instruction->op) {
+    case IR_ARRAY:
     case IR_CALL: return flatten_call(flattener, instruction);
     case IR_INVOKE: return flatten_invoke(flattener, instruction);
     case IR_NEW: return flatten_new(flattener, instruction);

@@ -11,6 +11,7 @@
 // (but for the handler of a TRY), and LEAVE and RETURN have one operand.
 #pragma once
 
+#include "core/ir/array_operation.h"
 #include "core/ir/primitives.h"
 #include "core/runtime/method.h"
 
@@ -54,6 +55,7 @@
     X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
     X(ADDRESS, "address", READS)      /* array: the pointer at offset `index`, as a UInt64 */      \
+    X(ARRAY, "array", ANYTHING)       /* as a call of its builtin; array_operation */              \
     /* Typed and flat. */                                                                          \
     X(PRIMITIVE, "primitive", PURE) /* operands...; primitive */                                   \
     X(SELECT, "select", PURE)       /* condition, then, else */                                    \
@@ -145,6 +147,7 @@ struct Instruction {
         Primitive primitive;
         Type *tested;
         Instance *instance;
+        const ArrayOperation *array_operation;
         const Access *access;
         const Foreign *foreign;
         int64_t step;

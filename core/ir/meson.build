@@ -1,5 +1,6 @@
 core_dependencies += [dependency('sleef'), compiler.find_library('m')]
 core_sources += files(
+  'array_operation.c',
   'checks.c',
   'copy.c',
   'dead_code.c',

@@ -120,7 +120,8 @@ static void print_plain(Printer *printer, const Instruction *instruction, int de
     Spelling spelling = spell_operation(printer, instruction);
     bool is_lowered = printer->function->level == IR_LOWERED;
     if (can_nest(printer, instruction) && (is_lowered || strlen(spelling.text) <= LONGEST_NESTED)) {
-        if (instruction->op == IR_CALL) spelling.text = annotated(printer, instruction, spelling);
+        if (instruction->op == IR_CALL || instruction->op == IR_ARRAY)
+            spelling.text = annotated(printer, instruction, spelling);
         printed(printer, instruction)->spelling = spelling;
         printed(printer, instruction)->is_nested = true;
         return;

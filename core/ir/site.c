@@ -17,3 +17,7 @@ Value *site_attach(Value *value, Value *site) {
     field_set(copy, BROADCASTED_SITE, site);
     return copy;
 }
+
+const Site *site_of_value(Value *field) {
+    return field && field != nothing_value ? handle_pointer(field, "site") : NULL;
+}

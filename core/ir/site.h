@@ -12,6 +12,7 @@ typedef struct {
     LIST(Span) operands; // one for each argument after the function; nowhere for an implied one
     // On the outermost call of `destination .= ...`: the left side, and the whole assignment.
     Span destination, assignment;
+    const struct Instruction *call; // lowered
 } Site;
 
 // The fields of the prelude's `Broadcasted`.
@@ -28,4 +29,6 @@ bool type_is_broadcasted(const Type *type);
 // `value` with the site, if it is a `Broadcasted` that has none; otherwise `value` itself.
 Value *site_attach(Value *value, Value *site);
 
+// The field of a `Broadcasted` as a site. NULL if it holds none, or is NULL itself.
+const Site *site_of_value(Value *field);
 static inline Value *site_as_value(const Site *site) { return handle_new("site", site); }

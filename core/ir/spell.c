@@ -252,6 +252,7 @@ Spelling spell_operation(Printer *printer, const Instruction *instruction) {
     case IR_GLOBAL: return atom(global_text(instruction));
     case IR_SET_GLOBAL:
         return assignment(printer, format("global %s", global_text(instruction)), instruction, 0);
+    case IR_ARRAY:
     case IR_CALL:
     case IR_INVOKE: return spell_call(printer, instruction);
     case IR_FIELD: return atom(field_place(printer, instruction));

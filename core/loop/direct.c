@@ -5,6 +5,7 @@
 #include "core/loop/direct.h"
 
 #include "core/loop/contiguous.h"
+#include "core/loop/foresee.h"
 #include "core/loop/launch.h"
 #include "core/loop/reduce.h"
 #include "core/loop/typed_tree.h"
@@ -221,22 +222,22 @@ static bool is_plain_operand(const Term *term, size_t rank) {
 }
 
 static Plan *expected_plan(const DirectCall *call, const Term *destination) {
-    const TypedTree *operands = &call->operands;
-    Value *reduction = call->reduction;
-    const Plan *latest = operands->tree->latest_plan;
+    const Plan *latest = call->operands.tree->latest_plan;
     bool is_usable =
-        !reduction && latest && latest->destination == destination && !latest->is_in_order;
-    Plan *plan = is_usable ? duplicate(latest, plan_size(latest))
-                           : plan_for_types(operands->tree, destination, reduction);
-    if (reduction) plan_accumulate(plan, call->partials);
-    EACH (term, operands->tree->terms) {
-        const Instruction *value = operands->values[term_index];
-        OperandPlan *own = &plan->operands[term_index];
-        own->source = (uint32_t)term_index;
-        own->is_literal = value->op == IR_CONSTANT && term_is_divisor(term);
-        own->literal = own->is_literal ? unbox_bits(value->constant) : 0;
-    }
-    return plan;
+        !call->reduction && latest && latest->destination == destination && !latest->is_in_order;
+    return plan_new(&(PlanRequest){.expression = &call->operands.known,
+                                   .destination = destination,
+                                   .reduction = call->reduction,
+                                   .has_accumulators = call->partials,
+                                   .reduces_all = call->reduction,
+                                   .earlier = is_usable ? latest : NULL});
+}
+
+// Whether the driver might find a literal divisor where this code cannot see one.
+static bool may_hide_literal(const TypedTree *operands, const Term *term) {
+    return term_is_divisor(term) &&
+           (!operands->knows_sites || (expression_is_constant(&operands->known, term) &&
+                                       !operands->known.values[term->position]));
 }
 
 void allow_direct_calls(bool allowed) {
@@ -251,7 +252,8 @@ static Kernel *direct_kernel(const DirectCall *call, Type *type) {
     const Term *destination = type->is_concrete ? destination_term(type) : NULL;
     if (!destination || destination->kind == TERM_INDEXED) return NULL;
     EACH (term, operands->tree->terms)
-        if (!is_plain_operand(term, destination->rank)) return NULL;
+        if (!is_plain_operand(term, destination->rank) || may_hide_literal(operands, term))
+            return NULL;
     Kernel *kernel = kernel_for_plan(operands->tree, expected_plan(call, destination));
     if (!kernel->nest || kernel->nest->raises || kernel->nest->reads_arrays) return NULL;
     if (nest_takes_bytes(kernel->nest)) return NULL;
@@ -293,6 +295,7 @@ static bool prepare_call(DirectCall *call, Instruction *destination, Instruction
 }
 
 RULE(rule_into) {
+    if (inference->account) return foresee_broadcast(inference, arguments - 1);
     DirectCall call = {.call = arguments - 1};
     if (!typed_tree_find(&call.operands, inference, arguments[1])) return NULL;
     call.kernel = direct_kernel(&call, arguments[0]->type);
@@ -317,6 +320,7 @@ static Instruction *fits_result(DirectCall *call, Instruction *result) {
 }
 
 RULE(rule_reduce) {
+    if (inference->account) return foresee_reduction(inference, arguments - 1);
     DirectCall call = {.call = arguments - 1,
                        .partials = type_singleton_parameter(arguments[3]->type)};
     if ((!call.partials && arguments[3]->type != types.nothing) ||

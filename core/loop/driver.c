@@ -29,10 +29,36 @@ JobRunner *driver_redirect(JobRunner *runner) {
     return before;
 }
 
+const LoopObserver *loop_observer;
+
+void observe_loops(const LoopObserver *observer, bool starts) {
+    loop_observer = observer;
+    allow_direct_calls(!starts);
+}
+
+static void report_loop(const char *builtin, Value *const *arguments, size_t count,
+                        const Job *job) {
+    if (!loop_observer) return;
+    ValueList call = {0};
+    PUSH(call, base_value(builtin));
+    for (size_t i = 0; i < count; i++) PUSH(call, arguments[i]);
+    loop_observer->observe(loop_observer->context, call.items, call.count, job->expression.tree,
+                           kernel_for_job(job)->plan);
+}
+
+// These copies belong to the job, even where the prelude makes one with a dot.
+static void copy_overlaps_unobserved(Job *job) {
+    const LoopObserver *observer = loop_observer;
+    loop_observer = NULL;
+    job_copy_overlaps(job);
+    loop_observer = observer;
+}
+
 static bool is_worth_compiling(const Job *job) {
     if (!compiler_is_enabled() || call_watcher) return false;
     if (tracing.level || current_wishes) return true;
     Tree *tree = job->expression.tree;
+    if (loop_observer) return tree_element_type(tree) && tree->is_pure;
     if (tree->heat < HOT)
         tree->heat +=
             (uint64_t)(job->length < HOT ? job->length : HOT) * job->count + HEAT_OF_A_RUN;
@@ -51,14 +77,7 @@ static Kernel *kernel_to_run(Job *job) {
     return kernel_for_job(job);
 }
 
-static bool holds_a_dot(const Job *job) {
-    for (size_t i = 0; i < job->count; i++)
-        if (job->expression.sites[i]) return true;
-    return false;
-}
-
 static void run_job(Job *job) {
-    job_copy_overlaps(job);
     if (redirection && redirection(job)) return;
     Kernel *kernel = kernel_to_run(job);
     if (!kernel || !kernel->nest) {
@@ -74,9 +93,15 @@ static void run_job(Job *job) {
 BUILTIN(builtin_broadcast_into) {
     Value *lazy = arguments[1];
     Job job = job_new(arguments[0], expression_of(lazy));
-    if (fusion_is_off() && job.length) job = job_new(arguments[0], expression_of(unfused(lazy)));
+    if (fusion_is_off() && job.length) {
+        lazy = unfused(lazy);
+        job = job_new(arguments[0], expression_of(lazy));
+    }
     trace_realize(&job);
-    if (job.length) run_job(&job);
+    if (!job.length) return nothing_value;
+    copy_overlaps_unobserved(&job);
+    report_loop("broadcast_into!", (Value *[]){arguments[0], lazy}, 2, &job);
+    run_job(&job);
     return nothing_value;
 }
 
@@ -92,15 +117,17 @@ BUILTIN(builtin_broadcast_resume) {
 // broadcast_reduce!(result, operation, broadcasted, type of the partial results or nothing)
 BUILTIN(builtin_broadcast_reduce) {
     Tree *partials = arguments[3] == nothing_value ? NULL : tree_of(expect_type(arguments[3]));
-    Job job = reduction_job(expect_array(arguments[0]), arguments[1], expression_of(arguments[2]),
-                            partials != NULL);
-    if (fusion_is_off() && holds_a_dot(&job)) return box_bool(false);
+    Expression expression = expression_of(arguments[2]);
+    if (!shape_length(expression_shapes(&expression)[0])) return box_bool(false);
+    Job job = reduction_job(expect_array(arguments[0]), arguments[1], expression, partials != NULL);
+    if (fusion_is_off() && expression_has_dot(&job.expression)) return box_bool(false);
     if (redirection) return box_bool(redirection(&job));
     Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
     if (!kernel || !can_reduce(kernel)) return box_bool(false);
     if (current_wishes) require_wishes(kernel, source_of(&job));
     driver_counts.compiled++;
     trace_realize(&job);
+    report_loop("broadcast_reduce!", arguments, count, &job);
     return box_bool(run_reduction(kernel, &job, partials));
 }
 

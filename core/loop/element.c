@@ -126,7 +126,9 @@ static Type *widen_singletons(Type *type) {
 
 Type *tree_element_type(Tree *tree) {
     if (tree->element) return tree->element;
-    const IrFunction *function = element_function(tree, plan_for_types(tree, NULL, NULL), NULL);
+    Expression expression = expression_without_values(tree);
+    const IrFunction *function =
+        element_function(tree, plan_new(&(PlanRequest){.expression = &expression}), NULL);
     tree->is_pure = function && typed_is_pure(function);
     return tree->element = function ? widen_singletons(function->result_types.items[0]) : types.any;
 }

@@ -1,21 +1,10 @@
 #include "core/loop/job.h"
 
+#include "core/infer/datum.h"
 #include "core/runtime/builtin.h"
-
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
 #include "core/runtime/runtime.h"
-
-static const int64_t *dense_strides(Shape shape) {
-    static const int64_t unit = 1;
-    if (shape.rank <= 1) return &unit;
-    int64_t *strides = allocate_bytes(shape.rank * sizeof(int64_t)), stride = 1;
-    for (size_t d = 0; d < shape.rank; d++) {
-        strides[d] = stride;
-        stride *= shape.size[d];
-    }
-    return strides;
-}
 
 // The lowest and highest index in `data` of an operand that is not empty.
 static void reach(const Operand *operand, int64_t *lowest, int64_t *highest) {
@@ -152,6 +141,7 @@ static bool search(Search *state, Value *value) {
         EACH (target, state->targets)
             if (!state->is_collecting && target == array->storage) return true;
         Type *element = array_element_type(array);
+        if (is_hollow(array)) return may_hold_arrays(element);
         for (int64_t i = 0; may_hold_arrays(element) && i < array->length; i++)
             if (search(state, layout_load(element, array_address(array, i)))) return true;
     } else if (layout_of(value->type)->data_has_pointers) {

@@ -3,7 +3,7 @@
 #include "core/runtime/compiler.h"
 
 static bool has_plan(const void *kernel, const void *plan) {
-    return memcmp(((const Kernel *)kernel)->plan, plan, plan_size(plan)) == 0;
+    return plans_are_equal(((const Kernel *)kernel)->plan, plan);
 }
 
 static uint64_t plan_hash(const Plan *plan) {

@@ -11,6 +11,7 @@ core_sources += files(
   'driver.c',
   'element.c',
   'evaluate.c',
+  'foresee.c',
   'hoist.c',
   'job.c',
   'kernel.c',

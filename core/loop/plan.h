@@ -41,18 +41,32 @@ typedef enum {
     CAUTION_BY_INDEX, // and each is found through its array at the moment when it is needed
 } Caution;
 
+// What a plan is made from. Its layout comes from the first of these that is given:
+//
+//   job      the arrays of one run
+//   earlier  the plan of an earlier run of the tree
+//   neither  the types: only missing dimensions stretch, and no two operands coincide
+typedef struct {
+    const Expression *expression; // a value may be NULL
+    const Term *destination;
+    Value *reduction;
+    bool has_accumulators;
+    bool reduces_all; // to one element, for want of a job that says so
+    const Wishes *wishes;
+    const Job *job;
+    Caution caution;
+    const Plan *earlier;
+} PlanRequest;
+
+// The driver, compiled methods and the commands all get their plans here.
+Plan *plan_new(const PlanRequest *request);
 Plan *plan_for_job(const Job *job, Caution caution);
-// The plan that types alone imply: only missing dimensions stretch, and no two operands coincide.
-// A `reduction`, which may be NULL, is of each element with the destination's.
-// `plan_accumulate` turns that into a reduction of them all, in a ring of accumulators or else in
-// order.
-Plan *plan_for_types(const Tree *tree, const Term *destination, Value *reduction);
-void plan_accumulate(Plan *plan, bool has_accumulators);
 // Whether its wishes choose the order or the tiles of its loops.
 bool plan_is_arranged(const Plan *plan);
 // Whether they make it visit the elements in an order that is not column-major.
 bool plan_is_rearranged(const Plan *plan);
 bool plan_has_bits(const Plan *plan);
+bool plans_are_equal(const Plan *left, const Plan *right);
 size_t plan_size(const Plan *plan);
 // The term at a position, which may be the destination's.
 const Term *plan_term(const Plan *plan, const Tree *tree, size_t position);

@@ -180,8 +180,10 @@ static const char *neutral_accumulators(const Plan *plan) {
 
 bool find_combiner(Kernel *kernel, Tree *partials) {
     if (kernel->combiner) return true;
-    Kernel *combiner = kernel_for_plan(
-        partials, plan_for_types(partials, kernel->plan->destination, kernel->plan->reduction));
+    Expression expression = expression_without_values(partials);
+    PlanRequest request = {&expression, kernel->plan->destination,
+                           .reduction = kernel->plan->reduction};
+    Kernel *combiner = kernel_for_plan(partials, plan_new(&request));
     kernel->neutral = neutral_accumulators(kernel->plan);
     if (kernel->neutral && can_reduce(combiner) && !combiner->nest->can_fail &&
         combiner->nest->arguments.count == 3)

@@ -14,6 +14,17 @@ int64_t shape_length(Shape shape) {
     return length;
 }
 
+const int64_t *dense_strides(Shape shape) {
+    static const int64_t unit = 1;
+    if (shape.rank <= 1) return &unit;
+    int64_t *strides = allocate_bytes(shape.rank * sizeof(int64_t)), stride = 1;
+    for (size_t d = 0; d < shape.rank; d++) {
+        strides[d] = stride;
+        stride *= shape.size[d];
+    }
+    return strides;
+}
+
 const char *shape_text(Shape shape) {
     Text text = {0};
     for (size_t d = 0; d < shape.rank; d++)

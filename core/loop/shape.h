@@ -14,6 +14,7 @@ static inline int64_t shape_extent(Shape shape, size_t dimension) {
 }
 
 int64_t shape_length(Shape shape);
+const int64_t *dense_strides(Shape shape);
 const char *shape_text(Shape shape); // "(3, 4)"
 Shape shape_of_operand(const Term *term, Value *operand);
 Shape shape_from_tuple(Value *size);

@@ -119,8 +119,7 @@ static Value *load_field(const char *data, const Part *field) {
 static void collect(Expression *expression, const Term *call, Type *type, const char *data) {
     const Part *fields = layout_of(type)->parts.items;
     expression->values[call->position] = load_field(data, &fields[BROADCASTED_FUNCTION]);
-    Value *site = load_field(data, &fields[BROADCASTED_SITE]);
-    if (site != nothing_value) expression->sites[call->position] = handle_pointer(site, "site");
+    expression->sites[call->position] = site_of_value(load_field(data, &fields[BROADCASTED_SITE]));
     const char *operands = struct_field(data, &fields[BROADCASTED_OPERANDS]);
     const Part *parts = layout_of(fields[BROADCASTED_OPERANDS].type)->parts.items;
     EACH (term, call->operands) {
@@ -131,21 +130,47 @@ static void collect(Expression *expression, const Term *call, Type *type, const 
     }
 }
 
+Expression expression_without_values(Tree *tree) {
+    return (Expression){tree, NEW_ARRAY(Value *, tree->terms.count),
+                        NEW_ARRAY(const Site *, tree->terms.count)};
+}
+
 Expression expression_of(Value *broadcasted) {
-    Tree *tree = tree_of(broadcasted->type);
-    Expression expression = {tree, NEW_ARRAY(Value *, tree->terms.count),
-                             NEW_ARRAY(const Site *, tree->terms.count)};
-    collect(&expression, tree->terms.items[0], broadcasted->type, value_data(broadcasted));
+    Expression expression = expression_without_values(tree_of(broadcasted->type));
+    collect(&expression, expression.tree->terms.items[0], broadcasted->type,
+            value_data(broadcasted));
     return expression;
+}
+
+bool expression_has_dot(const Expression *expression) {
+    for (size_t i = 0; i < expression->tree->terms.count; i++)
+        if (expression->sites[i]) return true;
+    return false;
+}
+
+// An overload may have passed on other operands than were written.
+static const Site *site_around(const Expression *expression, const Term *term) {
+    const Site *site = term->parent ? expression->sites[term->parent->position] : NULL;
+    return site && site->operands.count == term->parent->operands.count ? site : NULL;
+}
+
+bool expression_is_constant(const Expression *expression, const Term *term) {
+    const Site *site = site_around(expression, term);
+    if (!site) return false;
+    // The operands come last, after the function and any keywords.
+    const InstructionList *written = &site->call->operands;
+    if (written->count <= site->operands.count) return false;
+    const Instruction *operand =
+        written->items[written->count - site->operands.count + term->place];
+    return operand->op == IR_CONSTANT ||
+           (operand->op == IR_GLOBAL && binding_resolve(operand->binding)->is_constant);
 }
 
 Span expression_span(const Expression *expression, const Term *term) {
     const Site *own = expression->sites[term->position];
     if (own) return own->span;
-    // An overload may have passed on other operands than were written.
-    const Site *outer = term->parent ? expression->sites[term->parent->position] : NULL;
-    if (!outer || outer->operands.count != term->parent->operands.count) return (Span){0};
-    return outer->operands.items[term->place];
+    const Site *outer = site_around(expression, term);
+    return outer ? outer->operands.items[term->place] : (Span){0};
 }
 
 const char *expression_text(const Expression *expression, const Term *term) {

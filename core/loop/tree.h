@@ -55,6 +55,11 @@ typedef struct {
 } Expression;
 
 Expression expression_of(Value *broadcasted);
+Expression expression_without_values(Tree *tree);
+// Whether any of its calls was written with a dot.
+bool expression_has_dot(const Expression *expression);
+// Whether the term is written as a literal, or as the name of a constant.
+bool expression_is_constant(const Expression *expression, const Term *term);
 // Where the term was written, or nowhere.
 Span expression_span(const Expression *expression, const Term *term);
 // The term's text, or a description when it has none.

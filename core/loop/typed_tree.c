@@ -4,22 +4,38 @@
 
 enum { MOST_TERMS = 48 }; // a longer tree pays little for the driver
 
+static void collect_site(TypedTree *operands, const Term *call, Instruction *value) {
+    const Instruction *site = infer_field(operands->inference, value, BROADCASTED_SITE);
+    if (site->op != IR_CONSTANT) operands->knows_sites = false;
+    else operands->known.sites[call->position] = site_of_value(site->constant);
+}
+
 static void collect(TypedTree *operands, const Term *term, Instruction *value) {
     Inference *inference = operands->inference;
-    operands->values[term->position] =
+    Instruction *own =
         term->kind == TERM_CALL ? infer_field(inference, value, BROADCASTED_FUNCTION) : value;
+    operands->values[term->position] = own;
+    if (own->op == IR_CONSTANT) operands->known.values[term->position] = own->constant;
+    if (term->kind == TERM_CALL) collect_site(operands, term, value);
     EACH (operand, term->operands)
         collect(operands, operand,
                 infer_field(inference, infer_field(inference, value, BROADCASTED_OPERANDS),
                             operand_index));
 }
 
+TypedTree typed_tree_of(Inference *inference, Instruction *broadcasted) {
+    Tree *tree = tree_of(broadcasted->type);
+    TypedTree operands = {inference, tree, NEW_ARRAY(Instruction *, tree->terms.count + 1),
+                          expression_without_values(tree), true};
+    collect(&operands, tree->terms.items[0], broadcasted);
+    return operands;
+}
+
 bool typed_tree_find(TypedTree *operands, Inference *inference, Instruction *broadcasted) {
     if (!type_is_broadcasted(broadcasted->type) || !broadcasted->type->is_concrete) return false;
-    Tree *tree = tree_of(broadcasted->type);
-    if (tree->terms.count > MOST_TERMS) return false;
-    *operands = (TypedTree){inference, tree, NEW_ARRAY(Instruction *, tree->terms.count + 1)};
-    collect(operands, tree->terms.items[0], broadcasted);
+    // An account needs the sizes of any tree.
+    if (tree_of(broadcasted->type)->terms.count > MOST_TERMS && !inference->account) return false;
+    *operands = typed_tree_of(inference, broadcasted);
     return true;
 }
 

@@ -162,7 +162,10 @@ static Instruction *emit_call(Emitter *emitter, const Term *term) {
     InstructionList operands = {0};
     EACH (operand, term->parts) PUSH(operands, emit(emitter, operand));
     Instruction *call = emit_call_of(emitter, operands);
-    if (term->site) call->site = site_as_value(term->site);
+    if (term->site) {
+        term->site->call = call;
+        call->site = site_as_value(term->site);
+    }
     return call;
 }
 

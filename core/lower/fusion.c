@@ -9,19 +9,31 @@ static bool is_global(const Instruction *value, const char *name) {
     return value->op == IR_GLOBAL && strcmp(value->binding->name, name) == 0;
 }
 
-static bool is_among(const Instruction *value, const char *const *names) {
-    while (*names && !is_global(value, *names)) names++;
-    return *names;
-}
-
-static bool names_reduction(const Instruction *callee) {
-    return is_among(callee, (const char *[]){"sum", "prod", "maximum", "minimum", "count", "any",
-                                             "all", "mean", NULL});
-}
-
 static bool calls_base(const Instruction *call, const char *name) {
     return call->op == IR_CALL && is_global(call->operands.items[0], name) &&
            call->operands.items[0]->binding->module == base_module;
+}
+
+static Value *constant_of(Binding *binding) {
+    return binding_resolve(binding)->is_constant ? binding_peek(binding) : NULL;
+}
+
+// What `sum` or `Base.sum` means now, or NULL. The prelude looks at the callee again as it runs.
+static Value *named_value(const Instruction *name) {
+    if (name->op == IR_CONSTANT) return name->constant;
+    if (name->op == IR_GLOBAL) return constant_of(name->binding);
+    if (!calls_base(name, "getproperty") || name->operands.count != 3) return NULL;
+    Value *module = named_value(name->operands.items[1]),
+          *field = named_value(LAST(name->operands));
+    if (!module || module->type != types.module || !field || field->type != types.symbol)
+        return NULL;
+    return constant_of(module_binding((Module *)module, ((Symbol *)field)->name));
+}
+
+static bool names_reduction(const Instruction *callee) {
+    Value *function = named_value(callee);
+    return function && function->type->family->module == base_module &&
+           value_isa(function, (Type *)base_value("Absorbing"));
 }
 
 static bool gathers_keywords(const Instruction *call) {

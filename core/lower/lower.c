@@ -180,9 +180,9 @@ static Value *attach_documentation(Value **arguments, size_t count) {
 
 void lower_initialize(void) {
     static const BuiltinSpec builtins[] = {
-        {"evaluate_file", evaluate_file, 2, 3, BUILTIN_EFFECTFUL},
-        {"evaluate_text", evaluate_text, 3, 4, BUILTIN_EFFECTFUL},
-        {"evaluate_value", evaluate_value, 2, 2, BUILTIN_EFFECTFUL},
+        {"evaluate_file", evaluate_file, 2, 3, BUILTIN_EVALUATES},
+        {"evaluate_text", evaluate_text, 3, 4, BUILTIN_EVALUATES},
+        {"evaluate_value", evaluate_value, 2, 2, BUILTIN_EVALUATES},
         {"module_create", module_create, 1, 1, BUILTIN_EFFECTFUL},
         {"perform_definition", perform_definition, 1, ANY_COUNT, BUILTIN_CHANGES_WORLD},
         {"define_constant", define_constant, 3, 3, BUILTIN_CHANGES_WORLD},

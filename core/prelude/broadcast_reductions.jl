@@ -87,7 +87,7 @@ function kernel_total(f, op, A::AbstractArray, init)
     unit = neutral_total(op, broadcast_eltype(typeof(bc)), init)
     count = length(A)
     is_long = count >= SHORTEST_SPLIT_SUM
-    (unit === nothing || count == 0 || unit isa Complex && is_product(op) && !is_long) && return nothing
+    (unit === nothing || unit isa Complex && is_product(op) && !is_long) && return nothing
     start = first_total(op, unit, init)
     result = kernel_reduction(op, bc, scratch_array(typeof(start), ntuple(d -> 1, ndims(A))), start, is_long)
     result === nothing ? nothing : result[1]
@@ -99,7 +99,7 @@ function kernel_along(f, op, A::AbstractArray, dims, init)
     bc = mapped(f, A)
     T = broadcast_eltype(typeof(bc))
     start = start_along(op, T, init)
-    start isa MachineNumber && keeps_type(op, T, start) && !isempty(A) || return nothing
+    start isa MachineNumber && keeps_type(op, T, start) || return nothing
     # A line's own total may not fit a narrower integer, which is an error.
     start isa Integer && sizeof(start) < sizeof(neutral(op, T)) && return nothing
     shape = reduced_size(A, dims)

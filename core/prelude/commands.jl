@@ -13,12 +13,6 @@ function command_on(name::Symbol, options, arguments::Tuple, io = stdout)
     run_command_on(name, values(options), io, arguments[1], types...)
 end
 
-# The size of a reduction along `dims`, and whether its lines are long enough to split.
-function reduced_layout(size::Tuple, dims)
-    reduced = reduced_size(CartesianIndices(size), dims)
-    reduced, line_length(size, reduced) >= SHORTEST_SPLIT_SUM
-end
-
 # Whether a destination names one element twice.
 repeats_elements(A) = false
 repeats_elements(V::SubArray) =

@@ -37,8 +37,8 @@ function show_named(text, value)
     value
 end
 
-seconds_between(start, value, stop) = (stop::Int - start::Int) / 1e9
-bytes_between(before, value, after) = after::Int - before::Int
+seconds_between(start, value, stop) = (stop - start) / 1e9
+bytes_between(before, value, after) = after - before
 
 function bytes_text(bytes)
     bytes < 1024 && return string(bytes, " bytes")
@@ -51,7 +51,7 @@ function bytes_text(bytes)
 end
 
 function report_time(label, start, before, value, after, stop)
-    call_opaquely(print_time, label, seconds_between(start, value, stop), after - before)
+    call_opaquely(print_time, label, seconds_between(start, value, stop), bytes_between(before, value, after))
     value
 end
 

@@ -63,9 +63,11 @@ keywords_type(T::Type) = Pairs{Symbol,typejoin(Union{}, fieldtypes(T)...),Nothin
 
 "`@timed code` gives `(; value, time, bytes, gctime, gcstats)`, where the times are in seconds."
 macro timed(code)
-    :(timed_result(collection_milliseconds(), clock_nanoseconds(true), allocated_bytes(),
+    :(timed_result(collection_milliseconds()::Int, clock_nanoseconds(true)::Int,
+                   allocated_bytes()::Int,
                    $(esc(code)),
-                   allocated_bytes(), clock_nanoseconds(true), collection_milliseconds()))
+                   allocated_bytes()::Int, clock_nanoseconds(true)::Int,
+                   collection_milliseconds()::Int))
 end
 function timed_result(collected::Int, start::Int, before::Int, value, after::Int, stop::Int,
                       later::Int)

@@ -73,7 +73,7 @@ function schedule(t::Task)
     t.is_started = true
     parent, SCHEDULER.running = SCHEDULER.running, t
     try
-        t.result, t.state = invokelatest(t.code), :done
+        t.result, t.state = call_opaquely(t.code), :done
     catch e
         t.result, t.state, t.calls = e, :failed, handled_calls_text()
         # These are not the task's own failure, and a program that never waits must not miss them.

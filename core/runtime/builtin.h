@@ -19,7 +19,9 @@ enum { ANY_COUNT = -1 };
 
 typedef enum {
     BUILTIN_EFFECTFUL,
-    BUILTIN_PURE, // depends only on immutable arguments, so inference may call it on constants
+    BUILTIN_PURE,      // depends only on immutable arguments, so inference may call it on constants
+    BUILTIN_CALLS,     // calls a function that it is given
+    BUILTIN_EVALUATES, // runs text or an expression
     BUILTIN_CHANGES_WORLD, // its caller goes on in the latest world, so is never compiled
 } Purity;
 
@@ -37,6 +39,10 @@ typedef struct {
 } Builtin;
 
 static inline bool is_builtin(const Value *value) { return value->type->family->builtin; }
+
+static inline bool builtin_runs_code(const Builtin *builtin) {
+    return builtin->spec.purity != BUILTIN_EFFECTFUL && builtin->spec.purity != BUILTIN_PURE;
+}
 
 void builtins_define(const BuiltinSpec *specs, size_t count);
 bool builtin_accepts(const Builtin *builtin, size_t count);

@@ -142,12 +142,12 @@ BUILTIN(builtin_return_type) {
 
 void define_call_builtins(void) {
     static const BuiltinSpec specs[] = {
-        {"apply", builtin_apply, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
-        {"call_in_latest_world", builtin_call_in_latest_world, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"apply", builtin_apply, 1, ANY_COUNT, BUILTIN_CALLS},
+        {"call_in_latest_world", builtin_call_in_latest_world, 1, ANY_COUNT, BUILTIN_CALLS},
         {"enter_latest_world", builtin_enter_latest_world, 1, 1, BUILTIN_CHANGES_WORLD},
-        {"call_opaquely", builtin_call_opaquely, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
-        {"tuple_map", builtin_tuple_map, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
-        {"tuple_fold", builtin_tuple_fold, 3, 3, BUILTIN_EFFECTFUL},
+        {"call_opaquely", builtin_call_opaquely, 1, ANY_COUNT, BUILTIN_CALLS},
+        {"tuple_map", builtin_tuple_map, 2, ANY_COUNT, BUILTIN_CALLS},
+        {"tuple_fold", builtin_tuple_fold, 3, 3, BUILTIN_CALLS},
         {"throw", builtin_throw, 1, 1, BUILTIN_EFFECTFUL},
         {"handled_calls_text", builtin_handled_calls_text, 0, 0, BUILTIN_EFFECTFUL},
         {"rethrow", builtin_rethrow, 0, 1, BUILTIN_EFFECTFUL},

@@ -81,7 +81,7 @@ void define_reflection_builtins(void) {
         {"package_module", builtin_package_module, 1, 1, BUILTIN_EFFECTFUL},
         {"home_name", builtin_home_name, 1, 1, BUILTIN_PURE},
         {"has_method", builtin_has_method, 1, 1, BUILTIN_EFFECTFUL},
-        {"invoke_method", builtin_invoke_method, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"invoke_method", builtin_invoke_method, 2, ANY_COUNT, BUILTIN_CALLS},
     };
     builtins_define(specs, COUNT(specs));
 }

@@ -13,6 +13,7 @@ enum { HOT = 60000, HEAT_OF_AN_INSTRUCTION = 8, FEW_ARGUMENTS = 8 };
 
 Frame *current_frame;
 CallWatcher *call_watcher;
+const CallObserver *call_observer;
 
 static uint64_t steps;
 
@@ -96,6 +97,13 @@ Value *call_in_world(World world, Value **arguments, size_t count) {
     return pending.result;
 }
 
+static Value *make_call(const Instruction *lowered, Instance **cache, Value **arguments,
+                        size_t count) {
+    if (call_observer && origin_is_users(lowered->origin))
+        return call_observer->call(call_observer->context, lowered, arguments, count);
+    return call_cached(cache, arguments, count);
+}
+
 static void settle_deferred(Frame *frame, const Instruction *instruction) {
     Value **deferred = &frame->values[instruction->deferred->id];
     ValueList arguments = {0};
@@ -103,7 +111,8 @@ static void settle_deferred(Frame *frame, const Instruction *instruction) {
     PUSH(arguments, *deferred);
     for (size_t i = 0; i < instruction->operands.count; i++)
         PUSH(arguments, operand(frame, instruction, i));
-    *deferred = call(arguments.items, arguments.count);
+    *deferred =
+        make_call(instruction->deferred, &(Instance *){NULL}, arguments.items, arguments.count);
 }
 
 static Value *run_call(Frame *frame, Instruction *instruction) {
@@ -115,22 +124,18 @@ static Value *run_call(Frame *frame, Instruction *instruction) {
     for (size_t i = 1; i < count; i++) arguments[i] = operand(frame, instruction, i - extra);
     Value *result = frame->interceptor
                         ? frame->interceptor->call(frame->interceptor, instruction, arguments)
-                        : call_cached(&instruction->cached, arguments, count);
+                        : make_call(instruction, &instruction->cached, arguments, count);
     if (call_watcher && origin_is_users(instruction->origin))
         call_watcher(arguments + extra, count - extra, result);
     return instruction->site ? site_attach(result, instruction->site) : result;
 }
 
-static bool mentions_user(const Type *type) {
-    if (type->kind == TYPE_DATA && type->family->module != base_module) return true;
-    EACH (parameter, type->parameters)
-        if (mentions_user(parameter)) return true;
-    return false;
-}
-
 static bool may_run_compiled(const Instance *instance) {
+    if (call_observer && (!instance || call_observer->needs_interpreter(call_observer->context,
+                                                                        (Instance *)instance)))
+        return false;
     return !call_watcher || (instance && instance->method->lambda->module == base_module &&
-                             !mentions_user(instance->arguments));
+                             !type_mentions_user(instance->arguments));
 }
 
 // Each of these returns the terminator that is unwinding.

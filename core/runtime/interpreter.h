@@ -20,6 +20,7 @@ typedef struct Frame {
     const Error *handled; // what the innermost running handler caught
     unsigned open_tries;
     Interceptor *interceptor; // or NULL
+    void *observed_call;      // the observer's own
 } Frame;
 
 extern Frame *current_frame;
@@ -28,6 +29,14 @@ extern Frame *current_frame;
 // could hide one is interpreted meanwhile.
 typedef void CallWatcher(Value **arguments, size_t count, Value *result);
 extern CallWatcher *call_watcher;
+
+// While this is set, it makes each call that the user wrote.
+typedef struct {
+    Value *(*call)(void *context, const Instruction *lowered, Value **arguments, size_t count);
+    bool (*needs_interpreter)(void *context, Instance *instance);
+    void *context;
+} CallObserver;
+extern const CallObserver *call_observer;
 
 Value *call_builtin(Value *callee, Value **arguments, size_t count);
 // As `call`. `cache` keeps the last choice of a call site that always passes `count` arguments.

@@ -307,3 +307,17 @@ TypeList type_members(Type *type) {
     PUSH(one, type);
     return one;
 }
+
+bool type_mentions_user(const Type *type) {
+    if (type->kind == TYPE_DATA && type->family->module != base_module) return true;
+    EACH (parameter, type->parameters)
+        if (type_mentions_user(parameter)) return true;
+    return false;
+}
+
+bool type_mentions(Type *type, Type *outer) {
+    if (type->kind == TYPE_DATA && is_subtype(type, outer)) return true;
+    EACH (parameter, type->parameters)
+        if (type_mentions(parameter, outer)) return true;
+    return false;
+}

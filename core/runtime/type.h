@@ -138,6 +138,9 @@ Name type_field_name(Type *type, size_t index); // NULL in a tuple
 
 bool type_is_tuple(const Type *type);
 bool type_is_array(const Type *type);
+// Whether it or one of its parameters, however deep, is the user's, or lies below `outer`.
+bool type_mentions_user(const Type *type);
+bool type_mentions(Type *type, Type *outer);
 // The members of a union. Any other type but Union{} is its own one member.
 TypeList type_members(Type *type);
 // The X of `Type{X}` when X has no free variables, else NULL.

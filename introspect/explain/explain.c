@@ -76,16 +76,23 @@ static const char *verdict(const Explanation *explanation) {
     EACH (stage, inspection->stages)
         if (stage->kind == STAGE_LOOP && stage->allocates && is_temporary(inspection, stage))
             count_array(&temporaries, explanation->costs[stage->number].allocated);
-    const char *loops = problems ? "No loop is known" : "No fused loop runs";
+    size_t unchecked = inspection->unchecked.count;
+    const char *loops = inspection->has_run ? "No fused loop ran" : "No fused loop runs";
+    if (unchecked) loops = "No loop is known";
+    if (inspection->library_loops.count) loops = "Only the library has loops";
     if (inspection->loop_count) loops = counted(inspection->loop_count, "loop");
     const char *arrays = temporaries.count
                              ? format(" and %s%s", counted(temporaries.count, "temporary array"),
                                       amount_text(temporaries))
                              : "";
     const char *fused = fused_text(explanation);
-    const char *count =
-        problems ? format(" %s.", counted((int)problems, "problem")) : " No problems.";
-    return format("%s%s.%s", loops, arrays, *fused ? fused : count);
+    const char *count = unchecked ? "" : " No problems.";
+    if (problems) count = format(" %s.", counted((int)problems, "problem"));
+    const char *rest =
+        unchecked ? format(" %s not checked.",
+                           unchecked == 1 ? "1 call was" : format("%zu calls were", unchecked))
+                  : "";
+    return format("%s%s.%s%s", loops, arrays, *fused ? fused : count, rest);
 }
 
 // The part of the span's line that is shown: the inspected expression, or else all of it.
@@ -152,7 +159,8 @@ static void add_note(Listing *listing, const Inspection *inspection, const Findi
 
 static void add_cost(Listing *listing, const Explanation *explanation, const Stage *loop) {
     const Cost *cost = &explanation->costs[loop->number];
-    listing_add(listing, LINE_PROSE, loop->span, "%s", stage_title(explanation->inspection, loop));
+    listing_add(listing, LINE_PROSE, loop->span, "%s%s", stage_title(explanation->inspection, loop),
+                loop->runs > 1 ? format(", %lld times", (long long)loop->runs) : "");
     const char *width = cost->nest ? "one element at a time" : "interpreted";
     if (cost->lanes > 1) width = format("%d lanes", cost->lanes);
     if (cost->nest && cost->nest->unroll > 1)
@@ -208,6 +216,7 @@ void list_explanation(Listing *listing, const Request *request) {
         if (finding->severity == PROBLEM) add_problem(listing, inspection, finding);
     listing_break(listing);
     size_t first = listing->lines.count;
+    listing_add_omissions(listing, inspection, LINE_PROSE);
     EACH (stage, inspection->stages) {
         if (stage->kind == STAGE_LOOP) add_cost(listing, &explanation, stage);
         if (stage->kind == STAGE_LOOPLESS)

@@ -158,6 +158,7 @@ static void find_outer_product(const Examined *loop) {
 static void find_order_dependence(const Examined *loop) {
     const Stage *stage = loop->stage;
     if (stage->job && !stage->allocates && !stage->plan->reduction &&
+        !holds_hollow(job_destination(stage->job)->value) &&
         unbox_bool(CALL_BASE("repeats_elements", job_destination(stage->job)->value))) {
         Span span = stage->spans[stage->job->count];
         report(loop->explanation, NOTE, "order-dependent", span.source ? span : stage->span,
@@ -211,7 +212,8 @@ static void note_fused_reduction(const Examined *loop) {
 
 static void find_differences(const Examined *loop) {
     const Stage *stage = loop->stage;
-    if (stage->plan->reduction) note_fused_reduction(loop);
+    if (stage->plan->reduction && expression_has_dot(&stage->expression))
+        note_fused_reduction(loop);
     const char *passes = passes_unlike_julia(loop->cost->nest);
     if (passes)
         report(loop->explanation, NOTE, "julia-differs", stage->span,

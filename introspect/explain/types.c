@@ -70,16 +70,18 @@ static bool find_unstable(Explanation *explanation, const Stage *stage, const Te
     return true;
 }
 
-// Inside a function, a dot whose operand has no known type has no loop to look at.
+// A dot whose operand has a type that compiled code would not know.
 static void find_unknown_operand(Explanation *explanation, const Operation *dot) {
     if (!dot->caller || !operation_is_dot(dot) || !is_users_span(dot->span)) return;
+    const Instruction *culprit = dot->culprit;
+    if (culprit && culprit->op == IR_GLOBAL && !binding_peek(culprit->binding)) return;
     for (size_t i = 1; i < dot->call.count; i++) {
-        Type *type = dot->call.items[i]->type;
-        if (!is_unstable(type) || (dot->inputs[i] && operation_is_dot(dot->inputs[i]))) continue;
-        Instability found = variable_instability(dot->caller->survey);
-        if (!found.cause) found.cause = format("an operand has type %s", type_text(type));
-        report_instability(explanation, dot->span, "this loop is chosen as the code runs", found);
+        const Operation *input = dot->inputs[i];
+        if (input && operation_is_dot(input) && input->culprit == culprit) return;
     }
+    if (culprit)
+        report_instability(explanation, dot->span, "this loop is chosen as the code runs",
+                           value_instability(culprit));
 }
 
 static bool has_precision(const Type *type, const Type *real) {

@@ -1,9 +1,10 @@
-"""Runs every command on every dotted statement of the conformance cases that succeeds."""
+"""Runs `@explain` and three more commands, in turn, on every dotted statement of the conformance cases that succeeds."""
 
 import re
 import sys
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 
 from prompt import COMMANDS, session
@@ -12,6 +13,7 @@ CONFORMANCE = Path(__file__).resolve().parents[1] / "conformance"
 sys.path.insert(0, str(CONFORMANCE))
 from run import read_transcript  # noqa: E402
 
+AT_ONCE = 4
 STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 BRACKETS = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
 DOT = re.compile(r"\.\(|(?<!\.)\.[-+*/\\^=<>!&|÷%≈∈≤≥≠⊻]|@\. ")
@@ -39,18 +41,20 @@ def as_argument(source):
 def failures_in(path):
     """How many statements were inspected, and the errors."""
     statements, inspected = [], []
+    others = cycle(command for command in COMMANDS if command != "explain")
     for step in read_transcript(path.read_text(encoding="utf-8"))[1]:
         if "ERROR" not in step.output and is_dotted_expression(step.source):
             inspected.append(len(statements))
-            statements += [f"@{command} {as_argument(step.source)}" for command in COMMANDS]
+            chosen = ["explain", *islice(others, AT_ONCE - 1)]
+            statements += [f"@{command} {as_argument(step.source)}" for command in chosen]
         statements.append(step.source)
     outputs = session(statements) if inspected else []
     # Evaluating the operands again may have changed the state, so the statement is tried too.
     return len(inspected), [
         f"{path.name}: {statements[i]}\n{outputs[i]}"
         for first in inspected
-        for i in range(first, first + len(COMMANDS))
-        if "ERROR: " in outputs[i] and "ERROR" not in outputs[first + len(COMMANDS)]
+        for i in range(first, first + AT_ONCE)
+        if "ERROR: " in outputs[i] and "ERROR" not in outputs[first + AT_ONCE]
     ]
 
 

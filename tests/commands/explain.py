@@ -150,6 +150,71 @@ class Findings(unittest.TestCase):
                     self.assertEqual(of_kind(after[fix], kind), [])
 
 
+HIDDEN = """
+x = rand(10); xs = [rand(3) for _ in 1:2]; A = rand(4, 5); const K = 7; k = collect(1:10)
+comprehension(x) = [sum(x .* i + x) for i in 1:3]
+mapped(xs) = map(v -> v .* 2 + v, xs)
+each(xs) = foreach(v -> v .* 2 + v, xs)
+guarded(x) = try x .* 2 + x catch; x end
+late(x, flag) = (flag || return x; x .* 2 + x)
+struct S; T::AbstractVector{Float64}; end; field(s) = abs.(s.T)
+using Plots
+lacking(x) = @gif for i in 1:2; plot(x .* i) end
+evaluated(x) = include_string(Main, "x .+ 1")
+looked_up(d) = d[:x] .* 2
+unequal(x) = x[1:3] .+ x[1:4]
+steps(u) = (for t in 1:3; u = u .+ circshift(u, 1); end; u)
+columns(A) = for j in axes(A, 2); A[:, j] .*= 2; end
+grown(x) = (y = copy(x); push!(y, 1); y .+ 1)
+"""
+
+
+class Following(unittest.TestCase):
+    def test_a_missing_dot_is_found_wherever_it_hides(self):
+        calls = ["comprehension(x)", "mapped(xs)", "each(xs)", "guarded(x)", "late(x, false)"]
+        for call, answer in objects(HIDDEN, "explain", calls).items():
+            self.assertEqual([found["kind"] for found in answer["findings"]], ["fusion-break"], call)
+            self.assertEqual((len(answer["loops"]), answer["unchecked"]), (2, []), call)
+
+    def test_what_was_not_followed_is_not_called_clean(self):
+        reasons = {
+            "lacking(x)": "`@gif` has no value",
+            "evaluated(x)": "runs code",
+            "looked_up(Dict{Symbol,Any}(:x => x))": "chosen as the code runs",
+            "unequal(x)": "sizes of its operands do not fit",
+        }
+        for call, answer in objects(HIDDEN, "explain", reasons).items():
+            self.assertIn(reasons[call], answer["unchecked"][0]["reason"])
+            self.assertNotRegex(answer["text"], "No problems|No fused loop")
+
+    def test_an_abstract_field_is_blamed_and_followed(self):
+        [answer] = objects(HIDDEN, "explain", ["field(S(x))"]).values()
+        self.assertIn("the field `T`", answer["findings"][0]["message"])
+        self.assertEqual([loop["size"] for loop in answer["loops"]], [[10]])
+
+    def test_sizes_follow_from_the_operands(self):
+        sizes = {
+            "diff(x) .* 2": [[9], [9]],
+            "steps(x)": [[10]],
+            "columns(A)": [[4]],
+            "mapped(xs)": [[3], [3]],
+            "grown(x)": [None],
+            "Base.sum(x .* x)": [[10]],
+        }
+        for call, answer in objects(HIDDEN, "explain", sizes).items():
+            self.assertEqual([loop["size"] for loop in answer["loops"]], sizes[call], call)
+
+    def test_a_constant_divisor_is_listed_as_one(self):
+        [text] = ask(HIDDEN, ["@code_loop k .÷ K"]).values()
+        self.assertIn("÷ 7", text)
+
+    def test_a_run_counts_the_loops_that_ran(self):
+        runs = {"comprehension(x)": [3, 3], "late(x, false)": [], "looked_up(Dict{Symbol,Any}(:x => x))": [1]}
+        for call, answer in objects(HIDDEN, "explain run=true", runs).items():
+            self.assertEqual([loop["runs"] for loop in answer["loops"]], runs[call], call)
+            self.assertEqual(answer["unchecked"], [])
+
+
 class Measurements(unittest.TestCase):
     def test_bytes_are_what_is_allocated(self):
         setup = "a = rand(10^6); b = rand(10^6); s = rand(Float32, 10^6); M = rand(1000, 1000);"

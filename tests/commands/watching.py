@@ -33,7 +33,8 @@ class Traces(unittest.TestCase):
         self.assertEqual(run(code), (["realize [1] .+ 1  [1:1]  Int64", "2", "5"], ""))
 
     def test_a_command_says_that_it_cannot_follow_a_schedule_in_a_function(self):
-        self.assertIn("UnsupportedError", run("g(x) = @schedule unroll=2 x .+ 1;\n@explain g([1])")[1])
+        lines = run("g(x) = @schedule unroll=2 x .+ 1;\n@explain g([1])")[0]
+        self.assertEqual(lines[0], "No loop is known. 1 call was not checked.")
 
     def test_an_error_ends_the_trace(self):
         self.assertEqual(run("@trace sqrt.([-1.0])\n[1] .+ 1;")[0], ["realize sqrt.([-1.0])  [1:1]  Float64"])

@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from compare import difference, returns_value, run
-from generator import Case, generate
+from generator import ENTANGLED_EVERY, Case, generate
 
 LEAST_SHARE_OF_VALUES = 0.6
 
@@ -33,6 +33,8 @@ def random_schedule(random: Random) -> str:
 
 def scheduled(case: Case) -> Case:
     schedule = random_schedule(Random(case.seed))
+    if case.seed % ENTANGLED_EVERY == 0:  # its elements see its stores, unless an array comes between
+        schedule = schedule.replace("fuse=false", "fuse=true")
     source, count = re.subn(
         r'^(    report\("[^"]*", )(.*?)\)\ncatch e$',
         rf"\1@schedule {schedule} (\2))\ncatch e",

@@ -1,70 +1,11 @@
-#include "introspect/datum.h"
+#include "introspect/survey.h"
 
-#include "core/runtime/builtin.h"
 #include "core/runtime/layout.h"
 
-const Datum *datum_of_value(Value *value) {
-    return NEW(Datum, .type = dispatch_type(value), .value = value);
-}
-
-const Datum *datum_of_type(Type *type) {
-    Type *named = type_singleton_parameter(type);
-    return NEW(Datum, .type = type,
-               .value = named               ? &named->header
-                        : type->is_concrete ? layout_of(type)->instance
-                                            : NULL);
-}
-
-const Datum *datum_part(const Datum *whole, size_t index) {
-    if (index < whole->parts.count) return whole->parts.items[index];
-    Value *field = whole->value ? field_peek(whole->value, index) : NULL;
-    return field ? datum_of_value(field) : datum_of_type(type_fields(whole->type)->items[index]);
-}
-
-const Datum *datum_at_site(const Datum *datum, Value *site) {
-    if (!site || !type_is_broadcasted(datum->type) || !datum->type->is_concrete) return datum;
-    if (datum->value) return datum_of_value(site_attach(datum->value, site));
-    if (datum_part(datum, BROADCASTED_SITE)->type == types.handle) return datum;
-    Datum *placed = NEW(Datum, .type = datum->type);
-    for (size_t i = 0; i < BROADCASTED_SITE; i++) PUSH(placed->parts, datum_part(datum, i));
-    PUSH(placed->parts, datum_of_value(site));
-    return placed;
-}
-
-DatumList base_call(const char *function, const Datum *first) {
-    DatumList call = {0};
-    PUSH(call, datum_of_value(base_value(function)));
-    if (first) PUSH(call, first);
-    return call;
-}
-
-Instance *datum_dispatch(DatumList call) {
-    if (!call.count) return NULL;
-    TypeList given = {0};
-    EACH (datum, call) {
-        if (!type_is_exact(datum->type)) return NULL;
-        PUSH(given, datum->type);
-    }
-    Value *callee = call.items[0]->value;
-    return callee && is_builtin(callee) ? NULL : dispatch(given.items, given.count);
-}
-
-DatumList call_of_types(const Instance *instance) {
-    DatumList call = {0};
-    EACH (type, instance->arguments->parameters) PUSH(call, datum_of_type(type));
-    return call;
-}
-
 static const Datum *assembled(Survey *survey, const Instruction *made) {
-    Datum *datum = NEW(Datum, .type = made->type);
-    ValueList fields = {0};
-    EACH (operand, made->operands) {
-        PUSH(datum->parts, survey_datum(survey, operand));
-        if (LAST(datum->parts)->value) PUSH(fields, LAST(datum->parts)->value);
-    }
-    if (made->type->is_concrete && fields.count == made->operands.count)
-        datum->value = struct_new(made->type, fields.items, fields.count);
-    return datum;
+    DatumList parts = {0};
+    EACH (operand, made->operands) PUSH(parts, survey_datum(survey, operand));
+    return datum_of_parts(made->type, parts);
 }
 
 static const Datum *derived(Survey *survey, const Instruction *typed) {

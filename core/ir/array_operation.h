@@ -1,0 +1,32 @@
+// What typed IR does to whole arrays. The prelude comes down to these, so `a + b`, `x[2:end]` and
+// `diff(x)` need no knowledge of their own: a slice is an allocation and a copy.
+//
+// An IR_ARRAY has the operands of a call of its builtin, the builtin first, and runs as that call.
+// Its shape is symbolic: that of one of its operands, which is a size or has one.
+#pragma once
+
+#include "core/runtime/value.h"
+
+typedef enum {
+    ARRAY_ALLOCATE,
+    ARRAY_RESHAPE,
+    ARRAY_RESIZE,
+    ARRAY_COPY,
+    ARRAY_BROADCAST,
+    ARRAY_REDUCE,
+} ArrayOperationKind;
+
+typedef struct {
+    const char *builtin;
+    ArrayOperationKind kind;
+    size_t target; // the operand that it changes or looks at anew; 0 if its result is the array
+    size_t shape;  // the operand that gives its extent
+} ArrayOperation;
+
+// Whether the driver runs it.
+static inline bool array_operation_is_loop(const ArrayOperation *operation) {
+    return operation->kind == ARRAY_BROADCAST || operation->kind == ARRAY_REDUCE;
+}
+
+// NULL unless the value is the builtin of one.
+const ArrayOperation *array_operation_of(const Value *callee);
