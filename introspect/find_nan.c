@@ -2,12 +2,12 @@
 //
 // It looks at the calls that the user wrote and at each dot, so it runs those in the interpreter.
 // The prelude's own steps may pass through a NaN on the way to a good result, and are left alone.
-#include "core/loop/direct.h"
+#include "core/loop/driver.h"
 #include "core/lower/lower.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/interpreter.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 #include "introspect/running.h"
 
 #include <math.h>

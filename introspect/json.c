@@ -1,5 +1,5 @@
 // A listing and its inspection as JSON. Keys may be added, but never changed or removed.
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 #include "introspect/command.h"
 
 // A negative number stands for what is unknown.

@@ -4,8 +4,8 @@
 // followed as usual when it is first met, to learn the prelude's way to its loops.
 #include "core/infer/reach.h"
 #include "core/loop/driver.h"
+#include "core/runtime/call.h"
 #include "core/runtime/interpreter.h"
-#include "core/runtime/runtime.h"
 #include "introspect/inspection.h"
 #include "introspect/running.h"
 

@@ -1,8 +1,8 @@
 #include "introspect/options.h"
 
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 
 #define AS_OPTION_ROW(id, name, takes, meaning) {name, takes, meaning},
 static const struct {

@@ -1,8 +1,8 @@
 #include "introspect/output.h"
 
 #include "core/library/library.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 #include "core/support/loaded.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 
 #include "core/expand/expand.h"
 #include "core/lower/tree.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 
 static void refuse_return(const Ast *node) {
     if (node->kind == AST_RETURN)

@@ -1,6 +1,6 @@
 // The values that a stage would run on, for `main=true` and `arguments=true`.
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 #include "introspect/targets.h"
 
 static noreturn void refuse(const Stage *stage, const char *reason) {

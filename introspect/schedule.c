@@ -5,13 +5,12 @@
 
 #include "backends/opencl/run.h"
 #include "core/expand/expand.h"
-#include "core/loop/direct.h"
 #include "core/loop/driver.h"
 #include "core/loop/wishes.h"
 #include "core/lower/tree.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 #include "introspect/running.h"
 
 #define SCHEDULE_OPTIONS                                                                           \

@@ -2,6 +2,7 @@
 #include "introspect/stage.h"
 
 #include "core/loop/reduce.h"
+#include "core/loop/refusals.h"
 #include "core/runtime/builtin.h"
 
 enum { MOST_COMBINATIONS = 16 };

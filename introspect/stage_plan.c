@@ -1,5 +1,6 @@
 // The job and the plan that a loop would run with. A result that is not made yet has a stand-in.
 #include "core/loop/reduce.h"
+#include "core/loop/refusals.h"
 #include "core/runtime/error.h"
 #include "introspect/stage.h"
 

@@ -1,7 +1,7 @@
 // `@trace ex` and DOTLENS_TRACE turn on the driver's tracing.
 #include "core/loop/trace.h"
 
-#include "core/loop/direct.h"
+#include "core/loop/driver.h"
 #include "core/lower/lower.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/error.h"

@@ -1,7 +1,7 @@
 // The calls that an inspection could not follow, and why.
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 #include "introspect/stability.h"
 #include "introspect/stage.h"
 

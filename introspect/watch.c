@@ -3,8 +3,8 @@
 // The interpreter runs the expression, and asks here before each call. A call that has a `::T`
 // among its operands is inferred instead, and gives such an operand in turn.
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/interpreter.h"
-#include "core/runtime/runtime.h"
 #include "introspect/inspection.h"
 
 typedef struct {

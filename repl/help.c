@@ -3,7 +3,7 @@
 #include "core/library/io.h"
 #include "core/lower/lower.h"
 #include "core/lower/tree.h"
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 #include "core/syntax/spelling.h"
 #include "introspect/wrap.h"
 

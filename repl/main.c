@@ -3,6 +3,7 @@
 #include "backends/support.h"
 #include "core/loop/team.h"
 #include "core/lower/lower.h"
+#include "core/runtime/call.h"
 #include "core/runtime/options.h"
 #include "core/runtime/runtime.h"
 #include "core/support/cores.h"

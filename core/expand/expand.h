@@ -25,4 +25,7 @@ Ast *expand_macros(Ast *node, Module *module);
 // The tree of an expression that a program has made. What has no place of its own lies at `place`.
 Ast *syntax_of_value(Value *expression, Span place);
 
+// `abspath(folder, name)`, which follows no link.
+const char *absolute_path(const char *folder, const char *name);
+
 void expand_initialize(void);

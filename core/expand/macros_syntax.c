@@ -1,7 +1,6 @@
 // Macros that only rewrite syntax.
 #include "core/expand/internal.h"
-#include "core/lower/lower.h"
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 
 static Ast *add_dots(Ast *node, void *unused);
 

@@ -3,8 +3,8 @@
 #include "core/expand/expression.h"
 #include "core/lower/tree.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 #include "core/syntax/parse.h"
 #include "core/syntax/spelling.h"
 

@@ -3,6 +3,8 @@
 // The code is printed into a source of its own, whose provenance leads back to the user's text. A
 // part that came through unchanged from that text keeps its spans.
 #include "core/expand/internal.h"
+#include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 
 static Ast *without_spans(Ast *node, void *unused) {
@@ -53,4 +55,8 @@ Ast *placed_at_call(Ast *tree, Span call) { return call.source ? placed(tree, ca
 
 Ast *syntax_of_value(Value *expression, Span place) {
     return placed(ast_from_expression(expression), place, (Span){0});
+}
+
+const char *absolute_path(const char *folder, const char *name) {
+    return expect_string(CALL_BASE("abspath", string_from(folder), string_from(name)))->bytes;
 }

@@ -1,7 +1,7 @@
 // From a tree to the values that stand for it. core/syntax/to_form.c gives them their shape.
 #include "core/expand/expression.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 #include "core/syntax/form.h"
 
 Type *literal_type(LiteralKind literal) {

@@ -61,6 +61,7 @@ void enter_interpreter(uint64_t *words, Instance *instance) {
     layout_spill(instance->inferred->result, result, words);
 }
 
+// What the interpreter does in place, compiled code does by calling these four.
 BUILTIN(builtin_not_boolean) { raise_not_boolean(arguments[0]); }
 
 BUILTIN(builtin_unset_variable) { raise_unset_variable(expect_symbol(arguments[0])); }
@@ -69,12 +70,18 @@ BUILTIN(builtin_unset_static) { raise_unset_static(expect_symbol(arguments[0]));
 
 BUILTIN(builtin_with_site) { return site_attach(arguments[0], arguments[1]); }
 
-// What the interpreter does in place, compiled code does by calling these.
+BUILTIN(builtin_return_type) {
+    TypeList given = {0};
+    for (size_t i = 1; i < count; i++) PUSH(given, expect_type(arguments[i]));
+    return &infer_return_type(arguments[0], given)->header;
+}
+
 void define_inference_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"not_boolean", builtin_not_boolean, 1, 1, BUILTIN_EFFECTFUL},
         {"unset_variable", builtin_unset_variable, 1, 1, BUILTIN_EFFECTFUL},
         {"unset_static", builtin_unset_static, 1, 1, BUILTIN_EFFECTFUL},
+        {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"with_site", builtin_with_site, 2, 2, BUILTIN_PURE},
     };
     builtins_define(specs, COUNT(specs));

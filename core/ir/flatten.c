@@ -3,7 +3,8 @@
 // nothing about structs, unions or objects.
 #include "core/ir/leaves.h"
 #include "core/ir/passes.h"
-#include "core/runtime/interpreter.h"
+#include "core/runtime/call.h"
+#include "core/runtime/error.h"
 
 enum { ANY_EFFECT = EFFECT_THROWS | EFFECT_READS | EFFECT_WRITES | EFFECT_ALLOCATES };
 

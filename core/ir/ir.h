@@ -13,7 +13,7 @@
 
 #include "core/ir/array_operation.h"
 #include "core/ir/primitives.h"
-#include "core/runtime/method.h"
+#include "core/runtime/trail.h"
 
 // clang-format off
 #define IR_OPS(X) /* id, name, effects */                                                          \
@@ -87,15 +87,6 @@ typedef enum {
     EFFECT_WRITES = 1 << 2,
     EFFECT_ALLOCATES = 1 << 3,
 } Effect;
-
-// Where an instruction came from: a span in a method, inlined at `caller`.
-typedef struct Origin {
-    Span span;
-    const Method *method;
-    const struct Origin *caller;
-    int node;         // in a kernel, the outermost origin has no span, but the tree position from 1
-    bool is_hot_loop; // compiled code runs it, and has links of its own for the calls inside
-} Origin;
 
 // Memory in different regions never overlaps, except that an operand is some array's elements.
 typedef enum {

@@ -2,7 +2,7 @@
 #include "core/ir/primitives.h"
 
 #include "core/runtime/builtin.h"
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 
 #include <sleef.h>
 #include <tgmath.h>

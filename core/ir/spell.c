@@ -1,7 +1,7 @@
 // The text of one value or operation.
 #include "core/ir/printer.h"
+#include "core/runtime/call.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 
 #include <inttypes.h>
 

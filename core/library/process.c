@@ -2,8 +2,8 @@
 #include "core/library/io.h"
 #include "core/library/library.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 
 #include <errno.h>
 #include <gc.h>

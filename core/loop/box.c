@@ -123,7 +123,7 @@ static void unpack_box(const Launch *launch, const Box *box, int thread) {
 int64_t run_box(const Launch *launch, const Box *box, int thread) {
     const Nest *nest = launch->nest;
     uint64_t words[nest->arguments.count + 1];
-    Probe probe = {launch, box};
+    Probe probe = {{report_box_access}, launch, box};
     EACH (argument, nest->arguments) {
         uint64_t *word = &words[argument_index];
         if (argument.kind == ARGUMENT_POINTER)

@@ -22,9 +22,13 @@ typedef struct {
 } Box;
 
 typedef struct {
+    AccessReporter reporter;
     const Launch *launch;
     const Box *box;
 } Probe;
+
+void report_box_access(const AccessReporter *reporter, size_t position, int64_t lanes,
+                       int64_t *counters);
 
 // Where an operand in memory has the element that the first thread reaches at these counters.
 const void *address_in_box(const Launch *launch, const Box *box, size_t position,

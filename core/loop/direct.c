@@ -240,12 +240,6 @@ static bool may_hide_literal(const TypedTree *operands, const Term *term) {
                                        !operands->known.values[term->position]));
 }
 
-void allow_direct_calls(bool allowed) {
-    static int watchers;
-    watchers += allowed ? -1 : 1;
-    field_set(base_value("driver_is_watched"), 0, box_bool(watchers > 0));
-}
-
 // NULL unless the kernel is pure, and takes nothing but numbers and addresses.
 static Kernel *direct_kernel(const DirectCall *call, Type *type) {
     const TypedTree *operands = &call->operands;

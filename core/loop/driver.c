@@ -1,9 +1,9 @@
 #include "core/loop/driver.h"
 
-#include "core/loop/direct.h"
 #include "core/loop/evaluate.h"
 #include "core/loop/launch.h"
 #include "core/loop/reduce.h"
+#include "core/loop/refusals.h"
 #include "core/loop/trace.h"
 #include "core/runtime/builtin.h"
 #include "core/runtime/compiler.h"
@@ -19,6 +19,12 @@ enum { HOT = 50000, HEAT_OF_A_RUN = 20 };
 static struct {
     int64_t interpreted, compiled;
 } driver_counts;
+
+void allow_direct_calls(bool allowed) {
+    static int watchers;
+    watchers += allowed ? -1 : 1;
+    field_set(base_value("driver_is_watched"), 0, box_bool(watchers > 0));
+}
 
 static JobRunner *redirection;
 

@@ -3,6 +3,10 @@
 
 #include "core/loop/plan.h"
 
+// While a compiled method may not call a kernel directly, every broadcast goes through the driver.
+// Calls nest in pairs.
+void allow_direct_calls(bool allowed);
+
 // Runs a job elsewhere. It returns false, with nothing changed, to leave the job undone: a
 // broadcast then runs here, and so raises its error, and a reduction makes its operand first.
 typedef bool JobRunner(const Job *job);

@@ -2,8 +2,8 @@
 
 #include "core/loop/trace.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/interpreter.h"
-#include "core/runtime/runtime.h"
 
 typedef struct {
     const Job *job;

@@ -2,9 +2,9 @@
 
 #include "core/infer/datum.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 
 // The lowest and highest index in `data` of an operand that is not empty.
 static void reach(const Operand *operand, int64_t *lowest, int64_t *highest) {

@@ -1,5 +1,6 @@
 core_dependencies += dependency('threads')
 core_sources += files(
+  'accesses.c',
   'arrange.c',
   'bits.c',
   'borrow.c',
@@ -21,6 +22,7 @@ core_sources += files(
   'plan.c',
   'probes.c',
   'reduce.c',
+  'refusals.c',
   'schedule.c',
   'shape.c',
   'status.c',

@@ -103,4 +103,9 @@ bool hoist_invariants(Nest *nest, const Schedule *schedule);
 bool number_checks(Nest *nest, const Schedule *schedule);
 bool vectorize_inner(Nest *nest, const Schedule *schedule);
 bool pack_bit_arrays(Nest *nest, const Schedule *schedule);
+// What a traced kernel takes as its ARGUMENT_PROBE.
+typedef struct AccessReporter {
+    void (*report)(const struct AccessReporter *self, size_t position, int64_t lanes,
+                   int64_t *counters);
+} AccessReporter;
 bool add_probes(Nest *nest, const Schedule *schedule);

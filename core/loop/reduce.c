@@ -7,9 +7,9 @@
 #include "core/loop/contiguous.h"
 #include "core/loop/launch.h"
 #include "core/loop/team.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 
 #include <assert.h>
 

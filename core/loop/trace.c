@@ -1,8 +1,8 @@
 #include "core/loop/trace.h"
 
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 
 #include <inttypes.h>
 

@@ -2,9 +2,9 @@
 
 #include "core/infer/infer.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 
 enum { PARAMETER_FUNCTION = 2, PARAMETER_OPERANDS = 3 }; // of Broadcasted{S, Axes, F, Args}
 

@@ -27,9 +27,3 @@ static inline bool fusion_is_off(void) { return current_wishes && current_wishes
 bool term_is_split_off(const Term *operand);
 // The Broadcasted, with each such operand materialised.
 Value *unfused(Value *broadcasted);
-
-// Raises an ArgumentError with the reason if the kernel cannot do as its plan wishes.
-struct Kernel;
-void require_wishes(const struct Kernel *kernel, const char *source);
-// The kernel for a job under a schedule. It may mark more operands to be copied first.
-struct Kernel *scheduled_kernel(Job *job);

@@ -5,8 +5,8 @@
 #include "core/expand/expand.h"
 #include "core/lower/define.h"
 #include "core/lower/desugar.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
 
 typedef struct {
     const Ast *definition;

@@ -4,9 +4,10 @@
 #include "core/expand/parsing.h"
 #include "core/lower/define.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/compiler.h"
 #include "core/runtime/error.h"
-#include "core/runtime/runtime.h"
+#include "core/runtime/interpreter.h"
 #include "core/support/loaded.h"
 #include "core/syntax/parse.h"
 #include "core/syntax/token.h"
@@ -86,10 +87,6 @@ Source *read_source(const char *path) {
     char folder[PATH_MAX];
     source->folder = format("%s", getcwd(folder, sizeof folder) ? folder : "");
     return source;
-}
-
-const char *absolute_path(const char *folder, const char *name) {
-    return expect_string(CALL_BASE("abspath", string_from(folder), string_from(name)))->bytes;
 }
 
 static Module *expect_module(Value *argument) {

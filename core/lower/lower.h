@@ -27,5 +27,3 @@ Value *evaluate_each(AstList statements, Module *module, ScopeRule rule);
 Value *evaluate_source(Source *source, Module *module);
 // Reads a file, or raises an error that says why it cannot.
 Source *read_source(const char *path);
-// `abspath(folder, name)`, which follows no link.
-const char *absolute_path(const char *folder, const char *name);

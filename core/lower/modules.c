@@ -1,8 +1,8 @@
 // `module`, `using`, `import` and `export`.
 #include "core/lower/define.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 #include "core/runtime/lacking.h"
-#include "core/runtime/runtime.h"
 
 #include <stdio.h>
 

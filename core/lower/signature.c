@@ -1,9 +1,10 @@
 // Evaluates the types that a definition mentions.
 #include "core/lower/define.h"
 #include "core/lower/desugar.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
+#include "core/runtime/interpreter.h"
 #include "core/runtime/lacking.h"
-#include "core/runtime/runtime.h"
 
 Environment module_environment(Module *module) {
     return (Environment){.context = NEW(Context, .module = module)};

@@ -44,6 +44,7 @@ static inline bool builtin_runs_code(const Builtin *builtin) {
     return builtin->spec.purity != BUILTIN_EFFECTFUL && builtin->spec.purity != BUILTIN_PURE;
 }
 
+void builtin_define(BuiltinSpec spec, int primitive);
 void builtins_define(const BuiltinSpec *specs, size_t count);
 bool builtin_accepts(const Builtin *builtin, size_t count);
 

@@ -1,8 +1,7 @@
 // Builtins that call, raise, and ask about methods.
-#include "core/infer/infer.h"
 #include "core/runtime/builtins.h"
+#include "core/runtime/call.h"
 #include "core/runtime/interpreter.h"
-#include "core/runtime/runtime.h"
 
 static void append_items(ValueList *items, Value *collection) {
     if (!type_is_tuple(collection->type) && !type_is_array(collection->type))
@@ -134,12 +133,6 @@ BUILTIN(builtin_closest_method_texts) {
     return texts_of(closest_methods(dispatch_types(arguments, count), count));
 }
 
-BUILTIN(builtin_return_type) {
-    TypeList given = {0};
-    for (size_t i = 1; i < count; i++) PUSH(given, expect_type(arguments[i]));
-    return &infer_return_type(arguments[0], given)->header;
-}
-
 void define_call_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"apply", builtin_apply, 1, ANY_COUNT, BUILTIN_CALLS},
@@ -156,7 +149,6 @@ void define_call_builtins(void) {
         {"is_default", builtin_is_default, 1, ANY_COUNT, BUILTIN_PURE},
         {"method_texts", builtin_method_texts, 1, 2, BUILTIN_EFFECTFUL},
         {"closest_method_texts", builtin_closest_method_texts, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
-        {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));
 }

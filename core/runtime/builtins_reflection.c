@@ -1,9 +1,9 @@
 // Builtins that ask about modules, layouts and methods, for prelude/reflection.jl.
 #include "core/runtime/builtins.h"
+#include "core/runtime/call.h"
 #include "core/runtime/homes.h"
 #include "core/runtime/interpreter.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 
 static Module *expect_module(Value *argument) {
     return (Module *)expect_type_of(argument, types.module);

@@ -1,9 +1,9 @@
 // Sizes and offsets as Julia reports them. Ours differ: the members of a union lie side by side, a
 // 128-bit integer is two words, and a large struct lies behind a pointer.
 #include "core/runtime/builtins.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 
 typedef struct {
     size_t size, alignment;

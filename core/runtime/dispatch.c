@@ -1,5 +1,6 @@
 // Choosing the method for a call, and remembering the choice.
-#include "core/runtime/interpreter.h"
+#include "core/runtime/call.h"
+#include "core/runtime/error.h"
 
 typedef struct {
     Type *arguments;

@@ -1,8 +1,7 @@
 #include "core/runtime/error.h"
 
-#include "core/runtime/interpreter.h"
+#include "core/runtime/call.h"
 #include "core/runtime/lacking.h"
-#include "core/runtime/runtime.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -159,6 +158,18 @@ void raise_type_error(const char *context, Type *expected, Value *got) {
     Value *fields[] = {symbol_new(intern(context)), string_from(""), &expected->header, got};
     raise_new("TypeError", fields, COUNT(fields));
 }
+
+void raise_unset_variable(Name name) {
+    Value *fields[] = {symbol_new(name ? name : intern("#")), symbol_new(intern("local"))};
+    raise_new("UndefVarError", fields, COUNT(fields));
+}
+
+void raise_unset_static(Name name) {
+    Value *fields[] = {symbol_new(name), symbol_new(intern("static_parameter"))};
+    raise_new("UndefVarError", fields, COUNT(fields));
+}
+
+void raise_not_boolean(Value *condition) { raise_type_error("if", types.boolean, condition); }
 
 void raise_method_error(Value **arguments, size_t count) {
     raise_new("MethodError", (Value *[]){arguments[0], tuple_new(arguments + 1, count - 1)}, 2);

@@ -51,6 +51,9 @@ noreturn void raise_message(const char *name, const char *pattern, ...) PRINTF_L
 // The same, pointing at `span`.
 noreturn void raise_at(Span span, const char *name, const char *pattern, ...) PRINTF_LIKE(3);
 noreturn void raise_type_error(const char *context, Type *expected, Value *got);
+noreturn void raise_unset_variable(Name name);
+noreturn void raise_unset_static(Name name);
+noreturn void raise_not_boolean(Value *condition);
 noreturn void raise_method_error(Value **arguments, size_t count);
 
 // Code stops when its stack pointer is below this. An interrupt sets it to the highest address.

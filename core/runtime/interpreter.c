@@ -1,33 +1,21 @@
 #include "core/runtime/interpreter.h"
 
-#include "core/infer/tier.h"
 #include "core/ir/site.h"
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/compiler.h"
 #include "core/runtime/options.h"
-#include "core/runtime/runtime.h"
 
 // Heat is counted in interpreted calls. Code is compiled once interpreting it has taken about as
 // long as compiling it will, which grows with its length.
 enum { HOT = 60000, HEAT_OF_AN_INSTRUCTION = 8, FEW_ARGUMENTS = 8 };
 
 Frame *current_frame;
+CompiledTier compiled_tier;
 CallWatcher *call_watcher;
 const CallObserver *call_observer;
 
 static uint64_t steps;
-
-void raise_unset_variable(Name name) {
-    Value *fields[] = {symbol_new(name ? name : intern("#")), symbol_new(intern("local"))};
-    raise_new("UndefVarError", fields, COUNT(fields));
-}
-
-void raise_unset_static(Name name) {
-    Value *fields[] = {symbol_new(name), symbol_new(intern("static_parameter"))};
-    raise_new("UndefVarError", fields, COUNT(fields));
-}
-
-void raise_not_boolean(Value *condition) { raise_type_error("if", types.boolean, condition); }
 
 static inline Value *operand(const Frame *frame, const Instruction *instruction, size_t index) {
     const Instruction *source = instruction->operands.items[index];
@@ -153,7 +141,7 @@ static const Instruction *run_loop(Frame *frame, Instruction *loop) {
     for (;;) {
         if (steps++ - start >= patience) {
             const Instruction *exit = compiler_is_enabled() && may_run_compiled(frame->instance)
-                                          ? run_hot_loop(frame, loop, !patience)
+                                          ? compiled_tier.run_loop(frame, loop, !patience)
                                           : NULL;
             if (exit) return exit;
             start = steps;
@@ -299,9 +287,9 @@ static Value *wrapped_builtin(const Lambda *lambda) {
 
 Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     if (instance->shortcut) return call_builtin(instance->shortcut, arguments + 1, count - 1);
-    if (!instance->is_compiled && is_due(instance)) compile_instance(instance);
+    if (!instance->is_compiled && is_due(instance)) compiled_tier.compile(instance);
     if (instance->is_compiled && may_run_compiled(instance))
-        return call_compiled(instance, arguments);
+        return compiled_tier.call(instance, arguments);
     Lambda *lambda = instance->method->lambda;
     const IrFunction *code =
         lambda->code && !lambda->generate ? lambda->code : instance_code(instance);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ir/ir.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 
 // Stands in for each call that one frame makes, so that a command can look at it.
@@ -23,8 +24,6 @@ typedef struct Frame {
     void *observed_call;      // the observer's own
 } Frame;
 
-extern Frame *current_frame;
-
 // While this is set, it sees each call that the user wrote, and each dot, as it returns. Code that
 // could hide one is interpreted meanwhile.
 typedef void CallWatcher(Value **arguments, size_t count, Value *result);
@@ -39,15 +38,16 @@ typedef struct {
 extern const CallObserver *call_observer;
 
 Value *call_builtin(Value *callee, Value **arguments, size_t count);
-// As `call`. `cache` keeps the last choice of a call site that always passes `count` arguments.
-Value *call_cached(Instance **cache, Value **arguments, size_t count);
 Value *call_instance(Instance *instance, Value **arguments, size_t count);
 // Interprets a method that takes only its callee.
 Value *call_intercepted(const Instance *instance, Value *callee, Interceptor *interceptor);
-// The entry of an instance that is not compiled.
-void enter_interpreter(uint64_t *words, Instance *instance);
+// Runs a top-level statement, which is lowered code with no parameters, in the latest world.
+Value *run_statement(IrFunction *code);
 
-// What interpreted and compiled code both do.
-noreturn void raise_unset_variable(Name name);
-noreturn void raise_unset_static(Name name);
-noreturn void raise_not_boolean(Value *condition);
+// The ways into compiled code, as tier.h describes them.
+typedef struct {
+    void (*compile)(Instance *instance);
+    Value *(*call)(Instance *instance, Value **arguments);
+    const Instruction *(*run_loop)(Frame *frame, Instruction *label, bool only_if_compiled);
+} CompiledTier;
+extern CompiledTier compiled_tier;

@@ -1,8 +1,8 @@
 #include "core/runtime/lacking.h"
 
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 #include "core/runtime/options.h"
-#include "core/runtime/runtime.h"
 
 #include <stdio.h>
 #include <stdlib.h>

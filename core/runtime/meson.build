@@ -5,6 +5,7 @@ core_sources += files(
   'builtin.c',
   'builtins_array.c',
   'builtins_call.c',
+  'builtins_primitive.c',
   'builtins_reflection.c',
   'builtins_sizes.c',
   'builtins_string.c',

@@ -1,10 +1,10 @@
 #include "core/runtime/module.h"
 
 #include "core/runtime/builtin.h"
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 #include "core/runtime/homes.h"
 #include "core/runtime/lacking.h"
-#include "core/runtime/runtime.h"
 
 Module *base_module, *main_module;
 

@@ -2,6 +2,7 @@
 
 #include "core/expand/parsing.h"
 #include "core/infer/infer.h"
+#include "core/infer/tier.h"
 #include "core/library/library.h"
 #include "core/loop/borrow.h"
 #include "core/loop/direct.h"
@@ -63,6 +64,7 @@ static void run_program(void) {
     define_value_rules();
     define_direct_rules();
     define_driver_borrowers();
+    compiled_tier = (CompiledTier){compile_instance, call_compiled, run_hot_loop};
     library_initialize();
     expand_initialize();
     lower_initialize();

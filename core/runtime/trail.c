@@ -1,7 +1,5 @@
 #include "core/runtime/trail.h"
 
-#include "core/ir/ir.h"
-
 enum { MOST_STOPS = 20, MOST_REPEATS = 1000 };
 
 const Trail *current_trail;

@@ -7,9 +7,18 @@
 
 #include "core/runtime/method.h"
 
+// Where an instruction came from: a span in a method, inlined at `caller`.
+typedef struct Origin {
+    Span span;
+    const Method *method;
+    const struct Origin *caller;
+    int node;         // in a kernel, the outermost origin has no span, but the tree position from 1
+    bool is_hot_loop; // compiled code runs it, and has links of its own for the calls inside
+} Origin;
+
 typedef struct Trail {
     const struct Trail *caller;
-    const struct Origin *origin;
+    const Origin *origin;
     const Method *method; // of the origin, when it names none
 } Trail;
 

@@ -1,8 +1,8 @@
 // Types as Julia shows them.
+#include "core/runtime/call.h"
 #include "core/runtime/error.h"
 #include "core/runtime/homes.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // slice-copy, temporary and alias-copy: arrays that are made only to be read once.
 #include "core/lower/tree.h"
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 #include "introspect/explain/findings.h"
 
 static bool is_a(const Datum *datum, const char *type) {

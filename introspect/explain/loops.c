@@ -1,8 +1,8 @@
 // What a loop's schedule shows: not-vectorized, repeated-work, outer-product, order-dependent, and
 // where Julia 1.12 would do more work.
 #include "core/lower/tree.h"
+#include "core/runtime/call.h"
 #include "core/runtime/layout.h"
-#include "core/runtime/runtime.h"
 #include "introspect/explain/findings.h"
 
 enum { COSTLY = 8 }; // additions
