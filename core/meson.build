@@ -6,9 +6,11 @@ core_dependencies = [support]
 
 subdir('syntax')
 
+subdir('object')
+
 subdir('ir')
 
-subdir('runtime')
+subdir('interpret')
 
 subdir('expand')
 
@@ -16,11 +18,13 @@ subdir('lower')
 
 subdir('infer')
 
-subdir('loop')
+subdir('broadcast')
 
 subdir('library')
 
 subdir('prelude')
+
+subdir('session')
 
 core = declare_dependency(
   link_with: static_library('core', core_sources, dependencies: core_dependencies),

@@ -3,16 +3,16 @@
 //     @code_llvm cpu=c f.(::T)  =>  run_command(<command>, (cpu = c,), () -> f.(type_operand(T)))
 #include "backends/llvm/device.h"
 #include "core/expand/expand.h"
+#include "core/expand/nodes.h"
+#include "core/interpret/interpreter.h"
 #include "core/library/io.h"
-#include "core/lower/tree.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/call.h"
-#include "core/runtime/error.h"
-#include "core/runtime/interpreter.h"
-#include "introspect/output.h"
-#include "introspect/running.h"
-#include "introspect/schedule.h"
-#include "introspect/targets.h"
+#include "core/object/builtin.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
+#include "introspect/commands/targets.h"
+#include "introspect/render/output.h"
+#include "introspect/running/running.h"
+#include "introspect/running/schedule.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "repl/complete.h"
 
 #include "core/lower/lower.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 #include "core/syntax/spelling.h"
 #include "repl/help.h"
 

@@ -1,7 +1,7 @@
 // What Tab offers.
 #pragma once
 
-#include "core/runtime/type.h"
+#include "core/object/types/type.h"
 
 typedef struct {
     size_t replaced;     // bytes before the cursor

@@ -1,11 +1,11 @@
 #include "repl/help.h"
 
+#include "core/expand/nodes.h"
 #include "core/library/io.h"
 #include "core/lower/lower.h"
-#include "core/lower/tree.h"
-#include "core/runtime/call.h"
+#include "core/object/call.h"
 #include "core/syntax/spelling.h"
-#include "introspect/wrap.h"
+#include "introspect/render/wrap.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 // and its example, and each `word=` in it is an option, which Tab completes.
 #pragma once
 
-#include "core/runtime/module.h"
+#include "core/object/module.h"
 
 void show_help(const char *topic);
 // What a name such as `x` or `Base.sum` means in Main, or NULL.

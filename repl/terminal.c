@@ -1,6 +1,6 @@
 // The prompt on a terminal.
 #include "core/library/io.h"
-#include "introspect/wrap.h"
+#include "introspect/render/wrap.h"
 #include "repl/editor.h"
 #include "repl/history.h"
 #include "repl/screen.h"

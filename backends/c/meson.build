@@ -1,9 +1,9 @@
 backend_sources += files(
   'c.c',
   'expressions.c',
-  'main.c',
   'nesting.c',
   'operations.c',
+  'standalone.c',
   'statements.c',
   'types.c',
 )

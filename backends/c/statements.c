@@ -2,7 +2,7 @@
 //
 // A label's results and a loop's parameters are variables, which each jump assigns.
 #include "backends/c/writer.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #define INDENT "    "
 

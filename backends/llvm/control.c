@@ -1,6 +1,6 @@
 // Labels become basic blocks and phis; and the calls, checks and polls between them.
 #include "backends/llvm/emitter.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <llvm-c/DebugInfo.h>
 

@@ -2,7 +2,7 @@
 // work item, and a library for math. `llvm.sin` would be a fatal error on NVPTX.
 #include "backends/llvm/device.h"
 
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 enum { GLOBAL_MEMORY = 1 };
 

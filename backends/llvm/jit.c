@@ -3,7 +3,7 @@
 #include "backends/llvm/jit.h"
 
 #include "backends/llvm/unit.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/LLJIT.h>

@@ -2,7 +2,7 @@
 // instructions in order and then stripped, and the printed lines are matched to them by counting.
 #include "backends/llvm/listing.h"
 
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>

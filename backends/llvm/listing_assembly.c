@@ -1,7 +1,7 @@
 // Lists assembly. A `.loc` directive gives the origin of the instructions after it, and LLVM's
 // comments tell which blocks make up each loop.
 #include "backends/llvm/listing.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <stdlib.h>
 

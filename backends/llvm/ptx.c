@@ -1,6 +1,6 @@
 // Lists PTX that a driver can load as it is: the math that it needs of libdevice is linked in.
 #include "backends/llvm/device.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <limits.h>
 #include <llvm-c/BitReader.h>

@@ -1,6 +1,6 @@
 #include "backends/llvm/target.h"
 
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Error.h>

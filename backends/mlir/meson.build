@@ -1,9 +1,9 @@
 backend_sources += files(
   'branches.c',
-  'main.c',
   'memory.c',
   'mlir.c',
   'operations.c',
   'scf.c',
+  'standalone.c',
   'values.c',
 )

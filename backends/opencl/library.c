@@ -1,6 +1,6 @@
 #include "backends/opencl/library.h"
 
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

@@ -4,8 +4,8 @@
 
 #include "backends/c/c.h"
 #include "backends/opencl/library.h"
-#include "core/loop/bits.h"
-#include "core/loop/kernel.h"
+#include "core/broadcast/nest/bits.h"
+#include "core/broadcast/nest/kernel.h"
 
 typedef struct {
     const Device *device;

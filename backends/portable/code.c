@@ -2,7 +2,7 @@
 
 #include "backends/portable/fields.h"
 #include "core/library/shortest.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // An inline value as other languages declare it: a struct of those fields that take any room.
 #pragma once
 
-#include "core/runtime/layout.h"
+#include "core/object/types/layout.h"
 
 typedef struct {
     const char *name;

@@ -2,8 +2,8 @@
 #include "backends/portable/internal.h"
 #include "core/infer/infer.h"
 #include "core/ir/passes.h"
-#include "core/runtime/error.h"
-#include "core/runtime/layout.h"
+#include "core/object/error.h"
+#include "core/object/types/layout.h"
 
 // The method of the library that the user's code called on the way here, or NULL.
 static const Method *library_entry(const Origin *origin) {

@@ -5,7 +5,7 @@
 // pointers are parameters, each an array of plain bits, and it returns at most one value.
 #pragma once
 
-#include "core/loop/nest.h"
+#include "core/broadcast/nest/nest.h"
 
 #include <stdnoreturn.h>
 

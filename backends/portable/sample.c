@@ -1,7 +1,7 @@
 #include "backends/portable/sample.h"
 
-#include "core/loop/bits.h"
-#include "core/runtime/error.h"
+#include "core/broadcast/nest/bits.h"
+#include "core/object/error.h"
 
 typedef struct {
     const Portable *portable;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backends/portable/portable.h"
-#include "core/runtime/layout.h"
+#include "core/object/types/layout.h"
 
 typedef struct {
     uint64_t bits; // of a number

@@ -1,7 +1,7 @@
 // Expands a syntax tree. Only the calls that need it, and quotes, go through `Expr`.
 #include "core/expand/internal.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
 
 static Ast *expand(Ast *node, void *module);
 

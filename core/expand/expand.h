@@ -5,11 +5,11 @@
 // its result means what it would if the caller had written it.
 #pragma once
 
-#include "core/runtime/module.h"
+#include "core/object/module.h"
 #include "core/syntax/ast.h"
 
 // Takes a MACRO node, whose arguments are not expanded yet, and leaves it unchanged. What it
-// returns is expanded in turn. core/lower/tree.h builds nodes.
+// returns is expanded in turn. core/expand/nodes.h builds nodes.
 typedef Ast *Expander(Ast *call, Module *module);
 
 // These define and export a macro of Base. `name` has no `@`. A late one takes its arguments as

@@ -1,12 +1,12 @@
-// Code as values: Julia's `Expr` and its kin, which core/prelude/expressions.jl declares.
+// Code as values: Julia's `Expr` and its kin, which core/prelude/macros/expressions.jl declares.
 //
 // The compiler reads `Ast`s and macros read expressions, so a tree is converted on its way into a
 // macro and back. Each `Expr` remembers the node that it was made from, and so an argument keeps
 // its spans on the way through.
 #pragma once
 
-#include "core/runtime/module.h"
-#include "core/syntax/form.h"
+#include "core/object/module.h"
+#include "core/syntax/forms/form.h"
 
 // expression.c. Positions count from 0. `origin` may be NULL.
 Value *expression_new(Name head, ValueList arguments, const Ast *origin);

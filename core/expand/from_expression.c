@@ -1,7 +1,7 @@
-// From values to the tree that they stand for. core/syntax/from_form.c reads their shape.
+// From values to the tree that they stand for. core/syntax/forms/from_form.c reads their shape.
 #include "core/expand/expression.h"
-#include "core/runtime/call.h"
-#include "core/runtime/error.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
 
 static Ast *constant_node(Value *value) {
     if (value->type == types.string) {

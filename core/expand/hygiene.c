@@ -5,7 +5,7 @@
 // A variable that the macro's code binds gets a new name, any other name becomes a global of the
 // macro's module, and `esc` hands code back as it is. The names of fields and keywords stay.
 #include "core/expand/internal.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 // A part of the macro's code that binds names.
 typedef struct Scope {

@@ -3,7 +3,7 @@
 
 #include "core/expand/expand.h"
 #include "core/expand/expression.h"
-#include "core/lower/tree.h"
+#include "core/expand/nodes.h"
 
 #define VALUES(...)                                                                                \
     value_list((Value *[]){__VA_ARGS__}, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *))
@@ -52,7 +52,7 @@ Value *unquoted(Value *quoted);
 // hints.c: the node, with the hint that its FORM or its body holds turned into a flag.
 Ast *settle_form(Ast *node);
 
-// The macros that are written in C. core/prelude/macros.jl holds what their expansions call.
+// The macros that are written in C. core/prelude/macros/macros.jl holds what their expansions call.
 // macros_syntax.c: `@.`, `@view`, `@kwdef`, hints and the like.
 void define_syntax_macros(void);
 // macros_report.c: `@show`, `@time`, `@test`, `@info` and the like.

@@ -4,8 +4,8 @@
 // an outer one, and each resolution takes one layer of them off.
 #include "core/expand/internal.h"
 #include "core/ir/ir.h"
-#include "core/runtime/call.h"
-#include "core/runtime/error.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
 
 enum { DEEPEST_EXPANSION = 2000, LARGEST_ARGUMENT = 1000000 };
 enum { CALLEE, SOURCE_LINE };

@@ -1,6 +1,6 @@
 // Finding a macro by its name, and what stands for a call when there is none.
 #include "core/expand/internal.h"
-#include "core/runtime/lacking.h"
+#include "core/object/lacking.h"
 
 static void define(const char *name, BuiltinMacro macro) {
     Binding *binding = module_binding(base_module, intern(format("@%s", name)));

@@ -1,6 +1,6 @@
 // Macros that print, measure and test. Each hands its values and its text to macros.jl.
 #include "core/expand/internal.h"
-#include "core/runtime/builtin.h"
+#include "core/object/builtin.h"
 
 static Ast *text_of(const Ast *node) { return ast_string(ast_unparse(node)); }
 

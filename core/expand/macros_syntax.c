@@ -1,6 +1,6 @@
 // Macros that only rewrite syntax.
 #include "core/expand/internal.h"
-#include "core/runtime/call.h"
+#include "core/object/call.h"
 
 static Ast *add_dots(Ast *node, void *unused);
 

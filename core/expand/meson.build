@@ -8,6 +8,7 @@ core_sources += files(
   'macro_table.c',
   'macros_report.c',
   'macros_syntax.c',
+  'nodes.c',
   'parsing.c',
   'places.c',
   'quote.c',

@@ -1,10 +1,10 @@
 #include "core/expand/parsing.h"
 
 #include "core/expand/expression.h"
-#include "core/lower/tree.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/call.h"
-#include "core/runtime/error.h"
+#include "core/expand/nodes.h"
+#include "core/object/builtin.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
 #include "core/syntax/parse.h"
 #include "core/syntax/spelling.h"
 

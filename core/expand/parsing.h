@@ -1,7 +1,7 @@
 // The builtins that turn text into code and back, for meta.jl and show_code.jl in the prelude.
 #pragma once
 
-#include "core/runtime/module.h"
+#include "core/object/module.h"
 #include "core/syntax/ast.h"
 
 void define_parsing_builtins(void);

@@ -3,9 +3,9 @@
 // The code is printed into a source of its own, whose provenance leads back to the user's text. A
 // part that came through unchanged from that text keeps its spans.
 #include "core/expand/internal.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/call.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
 
 static Ast *without_spans(Ast *node, void *unused) {
     check_stack();

@@ -2,7 +2,7 @@
 //
 //     :(f($x, $(ys...)))  =>  quoted_expression(origin, :call, :f, x, ys...)
 #include "core/expand/internal.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 // `depth` counts the quotes around `value`, less the `$`s. Only a `$` at depth 1 is filled in.
 static Value *builder_of(Value *value, size_t depth);

@@ -1,6 +1,6 @@
 // Taking expressions apart and rewriting them. A program may have built one of any shape.
 #include "core/expand/internal.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 ValueList value_list(Value *const *items, size_t count) {
     return (ValueList){duplicate(items, count * sizeof(Value *)), count, count};

@@ -1,8 +1,8 @@
-// From a tree to the values that stand for it. core/syntax/to_form.c gives them their shape.
+// From a tree to the values that stand for it. core/syntax/forms/to_form.c gives them their shape.
 #include "core/expand/expression.h"
-#include "core/runtime/call.h"
-#include "core/runtime/error.h"
-#include "core/syntax/form.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
+#include "core/syntax/forms/form.h"
 
 Type *literal_type(LiteralKind literal) {
     Type *const literal_types[] = {

@@ -1,9 +1,9 @@
 // Calls: folding them, splitting unions, dispatching, and deciding what to inline.
-#include "core/infer/foresight.h"
+#include "core/infer/account/foresight.h"
 #include "core/infer/internal.h"
+#include "core/interpret/interpreter.h"
 #include "core/ir/site.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/interpreter.h"
+#include "core/object/builtin.h"
 
 enum {
     INLINE_COST = 60,

@@ -5,7 +5,7 @@
 #include "core/infer/internal.h"
 #include "core/infer/reuse.h"
 #include "core/infer/tier.h"
-#include "core/runtime/compiler.h"
+#include "core/interpret/compiler.h"
 
 enum { MOST_VERSIONS = 8 };
 

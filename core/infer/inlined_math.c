@@ -2,7 +2,7 @@
 
 #include "core/infer/infer.h"
 #include "core/ir/passes.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 typedef struct {
     Primitive primitive;

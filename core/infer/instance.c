@@ -6,7 +6,7 @@
 #include "core/infer/internal.h"
 #include "core/infer/reuse.h"
 #include "core/ir/passes.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 enum {
     FUEL = 100000,        // inlined calls and inferred instances for one root

@@ -1,7 +1,7 @@
 // What the parts of inference share.
 #pragma once
 
-#include "core/infer/rules.h"
+#include "core/infer/rules/rules.h"
 
 // Within a branch, `value` is known to be `narrowed`.
 typedef struct Fact {

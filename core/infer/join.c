@@ -2,7 +2,7 @@
 //
 // Where only one edge goes on, its code is moved out of the label. That keeps typed IR shallow,
 // and keeps visible what is known about the values on that edge.
-#include "core/infer/foresight.h"
+#include "core/infer/account/foresight.h"
 #include "core/infer/internal.h"
 
 Join *join_open(Inference *inference, IrOp op, Instruction *condition, Activation *activation) {

@@ -1,9 +1,9 @@
 #include "core/infer/reuse.h"
 
-#include "core/infer/holders.h"
 #include "core/infer/infer.h"
+#include "core/infer/liveness.h"
 #include "core/infer/tier.h"
-#include "core/runtime/layout.h"
+#include "core/object/types/layout.h"
 
 static bool calls(const Instruction *instruction, const char *builtin) {
     return instruction->op == IR_ARRAY &&

@@ -2,11 +2,11 @@
 #include "core/infer/tier.h"
 
 #include "core/infer/infer.h"
+#include "core/interpret/compiler.h"
 #include "core/ir/passes.h"
 #include "core/ir/site.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/compiler.h"
-#include "core/runtime/layout.h"
+#include "core/object/builtin.h"
+#include "core/object/types/layout.h"
 
 // Past this, compiling takes longer than it can save.
 enum { MOST_ARGUMENTS = 64 };

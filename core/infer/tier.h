@@ -1,7 +1,7 @@
 // The ways from the interpreter into compiled code.
 #pragma once
 
-#include "core/runtime/interpreter.h"
+#include "core/interpret/interpreter.h"
 
 // LLVM takes longer over a method or a loop that costs more than this than compiling it can save.
 enum { LARGEST_COMPILED = 20000 };

@@ -1,7 +1,7 @@
 // What inference knows about values, and the operations that need no dispatch.
-#include "core/infer/foresight.h"
+#include "core/infer/account/foresight.h"
 #include "core/infer/internal.h"
-#include "core/runtime/layout.h"
+#include "core/object/types/layout.h"
 
 Instruction *never(void) { return ir_undefined(types.bottom); }
 

@@ -1,8 +1,8 @@
 // Runs lowered IR abstractly: its variables become SSA values, and its loops run to a fixed point.
-#include "core/infer/foresight.h"
+#include "core/infer/account/foresight.h"
 #include "core/infer/internal.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
 
 Activation *activation_new(Inference *inference, const IrFunction *code, const Instance *instance) {
     Activation *activation = NEW(Activation, .code = code, .instance = instance,

@@ -1,6 +1,6 @@
 #include "core/ir/array_operation.h"
 
-#include "core/runtime/module.h"
+#include "core/object/module.h"
 
 static const ArrayOperation operations[] = {
     {"array_new", ARRAY_ALLOCATE, 0, 2},        {"array_reuse", ARRAY_ALLOCATE, 0, 2},

@@ -5,7 +5,7 @@
 // Its shape is symbolic: that of one of its operands, which is a size or has one.
 #pragma once
 
-#include "core/runtime/value.h"
+#include "core/object/value.h"
 
 typedef enum {
     ARRAY_ALLOCATE,

@@ -1,7 +1,7 @@
 // Building and walking IR.
 #include "core/ir/ir.h"
 
-#include "core/runtime/layout.h"
+#include "core/object/types/layout.h"
 
 enum {
     PURE = 0,

@@ -13,7 +13,7 @@
 
 #include "core/ir/array_operation.h"
 #include "core/ir/primitives.h"
-#include "core/runtime/trail.h"
+#include "core/object/call_chain.h"
 
 // clang-format off
 #define IR_OPS(X) /* id, name, effects */                                                          \

@@ -1,7 +1,7 @@
 // Moving values between registers, tagged unions and the heap.
 #include "core/ir/leaves.h"
 
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 Instruction *emit_foreign(Builder *builder, const Foreign *foreign, Type *result,
                           Instruction *const *arguments, size_t count) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ir/ir.h"
-#include "core/runtime/layout.h"
+#include "core/object/types/layout.h"
 
 typedef struct {
     Type *type;

@@ -1,8 +1,8 @@
 // What each primitive operation means, for the interpreter and for constant folding.
 #include "core/ir/primitives.h"
 
-#include "core/runtime/builtin.h"
-#include "core/runtime/call.h"
+#include "core/object/builtin.h"
+#include "core/object/call.h"
 
 #include <sleef.h>
 #include <tgmath.h>

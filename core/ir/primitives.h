@@ -5,7 +5,7 @@
 // it is signed. No operation raises: the prelude checks divisors, domains and ranges first.
 #pragma once
 
-#include "core/runtime/value.h"
+#include "core/object/value.h"
 
 // `a` and `b` are uint64_t, extended by the type's sign; `width` is in bits. The meaning is cut to
 // the type. div_int and rem_int are undefined for a zero divisor and for overflow, and shifts take

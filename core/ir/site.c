@@ -1,7 +1,7 @@
 #include "core/ir/site.h"
 
-#include "core/runtime/layout.h"
-#include "core/runtime/module.h"
+#include "core/object/module.h"
+#include "core/object/types/layout.h"
 
 bool type_is_broadcasted(const Type *type) {
     static Name name;

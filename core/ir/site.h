@@ -3,7 +3,7 @@
 // use it to speak in the user's words.
 #pragma once
 
-#include "core/runtime/value.h"
+#include "core/object/value.h"
 #include "core/support/source.h"
 
 typedef struct {

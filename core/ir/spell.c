@@ -1,7 +1,7 @@
 // The text of one value or operation.
 #include "core/ir/printer.h"
-#include "core/runtime/call.h"
-#include "core/runtime/layout.h"
+#include "core/object/call.h"
+#include "core/object/types/layout.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // Checks the invariants of ir.h: terminators, visibility, and the types that jumps carry.
 #include "core/ir/passes.h"
 #include "core/ir/print.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 typedef struct {
     const IrFunction *function;

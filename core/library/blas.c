@@ -3,12 +3,12 @@
 //
 // OpenBLAS rounds differently for each number of its own threads. So it gets none, and ours share
 // blocks of the result that depend only on the sizes.
+#include "core/broadcast/run/box.h"
+#include "core/broadcast/run/thread_pool.h"
 #include "core/library/library.h"
-#include "core/loop/box.h"
-#include "core/loop/team.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
-#include "core/runtime/options.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
+#include "core/object/options.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // Copies a block of elements between two strided layouts. Slices, fills, transposes and
 // concatenations all come down to this, and so need no compiling to be fast.
 #include "core/library/library.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
-#include "core/runtime/layout.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
+#include "core/object/types/layout.h"
 
 enum { LONGEST_RUN = 1 << 14 }; // each element of it may touch a new page
 enum { SHORTEST_FILL = 64 };

@@ -1,8 +1,8 @@
 // Open files and standard input, as C's streams. Bytes come and go as strings.
 #include "core/library/io.h"
 #include "core/library/library.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 // The calls of the system on names of files and folders. A refusal raises Julia's IOError.
 #include "core/library/library.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,8 +3,8 @@
 #include "core/library/io.h"
 
 #include "core/library/library.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // Defines the library's builtins, and holds what several of them need.
 #include "core/library/library.h"
 
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
 
 #include <errno.h>
 

@@ -2,7 +2,7 @@
 // before anything is compiled. docs/library.md lists them.
 #pragma once
 
-#include "core/runtime/value.h"
+#include "core/object/value.h"
 
 void library_initialize(void);
 

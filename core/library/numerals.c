@@ -1,8 +1,8 @@
 // Numbers as text, and text as numbers.
 #include "core/library/library.h"
 #include "core/library/shortest.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 // The process and its machine: settings, clocks, memory, and the end of the program.
 #include "core/library/io.h"
 #include "core/library/library.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/call.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
 
 #include <errno.h>
 #include <gc.h>

@@ -1,8 +1,8 @@
 // Regular expressions, by PCRE2. It is loaded on first use, so that a program without one does not
 // pay for it at start-up. Offsets count bytes from 0, as PCRE2's do.
 #include "core/library/library.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
 
 #include <dlfcn.h>
 #include <gc.h>

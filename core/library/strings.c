@@ -1,8 +1,8 @@
 // Loops over the bytes of a string, and Unicode's tables. Characters come and go as code points.
 #include "core/library/library.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/error.h"
-#include "core/runtime/layout.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
+#include "core/object/types/layout.h"
 #include "core/syntax/spelling.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 // From resolved terms to lowered IR. What follows a jump goes to a block that is thrown away.
-#include "core/lower/define.h"
+#include "core/lower/define/define.h"
 #include "core/lower/fusion.h"
 #include "core/lower/resolve.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 typedef struct {
     Builder builder;

@@ -1,7 +1,7 @@
 #include "core/lower/evaluators.h"
 
-#include "core/lower/desugar.h"
-#include "core/runtime/error.h"
+#include "core/lower/desugar/desugar.h"
+#include "core/object/error.h"
 #include "core/support/table.h"
 
 // The program's own, by name. A mistake on this side costs only speed.

@@ -5,7 +5,7 @@
 // something does it here: one that names `eval` or its kin, or a function that names one.
 #pragma once
 
-#include "core/lower/term.h"
+#include "core/lower/construct.h"
 
 bool names_an_evaluator(const Ast *code);
 // Notes a method of a program's function.

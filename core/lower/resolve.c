@@ -1,9 +1,9 @@
 #include "core/lower/resolve.h"
 
-#include "core/lower/define.h"
-#include "core/lower/desugar.h"
+#include "core/lower/define/define.h"
+#include "core/lower/desugar/desugar.h"
 #include "core/lower/evaluators.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <stdio.h>
 

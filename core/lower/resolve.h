@@ -4,8 +4,8 @@
 // captured variable lives in a Box, which all its users share.
 #pragma once
 
-#include "core/lower/shape.h"
-#include "core/lower/term.h"
+#include "core/lower/construct.h"
+#include "core/lower/define/outline.h"
 
 // A method, or a top-level statement.
 struct Function {

@@ -3,9 +3,9 @@
 //     embed OUTPUT.c FILE.jl...
 //
 // A method is filed under the name whose method table it joins, after following aliases.
-#include "core/lower/subject.h"
 #include "core/prelude/index.h"
 #include "core/support/table.h"
+#include "core/syntax/definitions.h"
 #include "core/syntax/parse.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Loads the prelude in steps: a name when it is looked up, and its methods before their first
 // dispatch. A method that needs a type of the prelude also waits until that type is declared.
 // Lowering puts off each method's body until it is called.
-#include "core/lower/define.h"
+#include "core/lower/define/define.h"
 #include "core/prelude/index.h"
 #include "core/prelude/prelude.h"
 

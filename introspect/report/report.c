@@ -1,7 +1,7 @@
 // @report: the other commands' listings and the expression's trees, as JSON inside one page. The
 // page's script draws them, so the user's text is never markup.
-#include "core/runtime/error.h"
-#include "introspect/command.h"
+#include "core/object/error.h"
+#include "introspect/commands/command.h"
 
 // embed.py makes these from page.html, page.css and page.js.
 extern const unsigned char page_before_data[], page_after_data[];

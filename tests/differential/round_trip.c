@@ -1,8 +1,8 @@
 // Checks that each statement of the files named comes back from its `Expr`.
 #include "tests/unit/round_trip.h"
 #include "core/lower/lower.h"
-#include "core/runtime/call.h"
-#include "core/runtime/runtime.h"
+#include "core/object/call.h"
+#include "core/session/start.h"
 #include "core/syntax/parse.h"
 
 #include "core/expand/expression.h"

@@ -1,9 +1,9 @@
 // Starts the runtime, and then libFuzzer inside it, where the stack is deep and the collector
 // scans.
 #include "backends/llvm/jit.h"
-#include "core/runtime/call.h"
-#include "core/runtime/runtime.h"
-#include "introspect/command.h"
+#include "core/object/call.h"
+#include "core/session/start.h"
+#include "introspect/commands/command.h"
 #include "tests/fuzz/target.h"
 
 #include <gc.h>

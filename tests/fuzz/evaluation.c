@@ -2,7 +2,7 @@
 //
 // Each input runs in a child process, so it starts from the same state, and its `exit` or its crash
 // ends nothing else. An input that fails is saved with its log, and the run goes on.
-#include "core/runtime/options.h"
+#include "core/object/options.h"
 #include "repl/entry.h"
 #include "repl/session.h"
 #include "tests/fuzz/heap.h"

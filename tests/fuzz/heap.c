@@ -1,7 +1,7 @@
 #include "tests/fuzz/heap.h"
 
 #include "core/ir/ir.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <gc.h>
 #include <sanitizer/asan_interface.h>

@@ -1,8 +1,8 @@
 // Fuzzes `readdlm`, with the checks of readdlm.jl. An input's first byte chooses the options.
+#include "core/interpret/compiler.h"
 #include "core/lower/lower.h"
-#include "core/runtime/builtin.h"
-#include "core/runtime/call.h"
-#include "core/runtime/compiler.h"
+#include "core/object/builtin.h"
+#include "core/object/call.h"
 #include "tests/fuzz/heap.h"
 #include "tests/fuzz/target.h"
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/reshape.h"
 
 #include "core/expand/expression.h"
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // What each fuzz target gives to driver.c, which runs libFuzzer on the runtime's own thread.
 #pragma once
 
-#include "core/runtime/error.h"
+#include "core/object/error.h"
 
 // Runs once, when the runtime is ready.
 void target_start(void);

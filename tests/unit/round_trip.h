@@ -2,7 +2,7 @@
 // check it too.
 #pragma once
 
-#include "core/syntax/form.h"
+#include "core/syntax/forms/form.h"
 
 // NULL, or what has gone wrong. `to_form` makes the form, perhaps by way of an `Expr`.
 const char *round_trip_fault(const Ast *tree, Form *(*to_form)(const Ast *tree));

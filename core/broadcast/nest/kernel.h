@@ -1,0 +1,19 @@
+// The cache of kernels: one for each tree and plan.
+#pragma once
+
+#include "core/broadcast/nest/nest.h"
+
+typedef struct Kernel {
+    const Plan *plan;
+    Nest *nest;              // scheduled; NULL when only the interpreter can run the broadcast
+    ValueList constants;     // the objects whose addresses the code holds
+    Entry *entry;            // NULL until it first runs
+    struct Kernel *combiner; // of a reduction: folds one partial result into another
+    const char *neutral;     // of a reduction: what its accumulators start as
+} Kernel;
+
+// The kernel that runs the job. It is not compiled yet if it is new.
+Kernel *kernel_for_job(const Job *job);
+Kernel *kernel_for_plan(Tree *tree, const Plan *plan);
+void kernel_compile(Kernel *kernel);
+extern int64_t kernels_compiled;

@@ -1,0 +1,10 @@
+// Emits the body of the innermost loop for a vector of consecutive elements.
+#pragma once
+
+#include "core/broadcast/nest/divergence.h"
+
+// The lanes start at counter value `first`. `mask` says which are active, or is NULL for all; at
+// least one must be.
+void widen_body(Builder *builder, const Divergence *divergence, const Block *body, unsigned lanes,
+                Instruction *first, Instruction *mask);
+Instruction *emit_splat(Builder *builder, Instruction *value, unsigned lanes);

@@ -1,0 +1,33 @@
+#include "core/broadcast/plan/schedule.h"
+
+#include "core/object/call.h"
+#include "core/object/error.h"
+
+const Wishes *current_wishes;
+
+const Wishes *wishes_intern(const Wishes *wishes) {
+    static LIST(const Wishes *) known;
+    EACH (earlier, known)
+        if (memcmp(earlier, wishes, sizeof *wishes) == 0) return earlier;
+    PUSH(known, duplicate(wishes, sizeof *wishes));
+    return LAST(known);
+}
+
+// A dot over scalars makes no array, and the right side of `.&&` must not run for every element.
+bool term_is_split_off(const Term *operand) {
+    bool decisive;
+    return operand->kind == TERM_CALL && operand->rank &&
+           !(operand->place && term_short_circuits(operand->parent, &decisive));
+}
+
+Value *unfused(Value *broadcasted) {
+    ValueList operands = {0};
+    bool has_changed = false;
+    EACH (term, tree_of(broadcasted->type)->terms.items[0]->operands) {
+        Value *operand = field_get(field_get(broadcasted, BROADCASTED_OPERANDS), term_index);
+        PUSH(operands, term_is_split_off(term) ? CALL_BASE("materialize", operand) : operand);
+        has_changed |= term_is_split_off(term);
+    }
+    if (!has_changed) return broadcasted;
+    return CALL_BASE("with_operands", broadcasted, tuple_new(operands.items, operands.count));
+}

@@ -1,0 +1,340 @@
+// Rules of inference for the builtins that run a broadcast. With them the `Broadcasted` is never
+// built on the heap. The method expects the plan that the driver has last seen for the tree, or
+// else the one that types imply. It tests that its arrays fit that plan and are too small for
+// threads, and otherwise calls the driver.
+#include "core/broadcast/rules/direct.h"
+
+#include "core/broadcast/rules/foresee.h"
+#include "core/broadcast/rules/typed_tree.h"
+#include "core/broadcast/run/contiguous.h"
+#include "core/broadcast/run/launch.h"
+#include "core/broadcast/run/reduce.h"
+#include "core/interpret/compiler.h"
+#include "core/object/types/layout.h"
+
+// The typed values that say where a strided operand lies.
+typedef struct {
+    Instruction *data, *offset, *strides;
+} Location;
+
+typedef struct {
+    TypedTree operands;
+    Instruction *const *call; // the builtin, the destination and the `Broadcasted`
+    Instruction **sizes;      // by position, and then the destination's
+    Location *locations;      // the same
+    Kernel *kernel;
+    Instruction *status;
+    Value *reduction;   // or NULL
+    Type *partials;     // as `broadcast_reduce!` takes it, or NULL to reduce in order
+    Instruction *lines; // with partials: passed after the kernel's arguments
+} DirectCall;
+
+static Instruction *extent_of(const DirectCall *call, size_t position, size_t dimension) {
+    return infer_field(call->operands.inference, call->sizes[position], dimension);
+}
+
+static Instruction *stride_of(const DirectCall *call, size_t position, size_t dimension) {
+    return infer_field(call->operands.inference, call->locations[position].strides, dimension);
+}
+
+static Instruction *length_of(const DirectCall *call, uint32_t dimensions) {
+    const Plan *plan = call->kernel->plan;
+    Instruction *length = ir_int(1);
+    for (size_t d = 0; d < plan->rank; d++)
+        if (dimensions >> d & 1)
+            length = typed_operation(&call->operands, "mul_int", length,
+                                     extent_of(call, plan->count, d));
+    return length;
+}
+
+static Instruction *data_of(const DirectCall *call, size_t position) {
+    return INFER_CALL(call->operands.inference, base_constant("array_start"),
+                      call->locations[position].data);
+}
+
+static Instruction *address_of(const DirectCall *call, size_t position) {
+    const TypedTree *operands = &call->operands;
+    size_t size = layout_of(plan_term(call->kernel->plan, operands->tree, position)->element)->size;
+    Instruction *bytes = typed_operation(operands, "mul_int", call->locations[position].offset,
+                                         ir_int((int64_t)size));
+    return typed_operation(
+        operands, "add_int", data_of(call, position),
+        typed_operation(operands, "cast_number", ir_constant(&types.uint64->header), bytes));
+}
+
+static bool is_reference(const Type *type) {
+    return type->is_concrete && type->family && type->family->is_mutable;
+}
+
+static Instruction *argument_value(const DirectCall *call, Argument argument) {
+    const Nest *nest = call->kernel->nest;
+    Instruction *operand = call->operands.values[argument.position];
+    InstructionList scalars = {0};
+    switch (argument.kind) {
+    case ARGUMENT_POINTER: return address_of(call, argument.position);
+    case ARGUMENT_COUNT: return length_of(call, nest->loops.items[argument.index].dimensions);
+    case ARGUMENT_STRIDE:
+        return stride_of(call, argument.position, nest->loops.items[argument.index].first);
+    case ARGUMENT_LEAF:
+        if (is_reference(operand->type)) return operand;
+        infer_scalars(call->operands.inference, operand, &scalars);
+        return scalars.items[argument.index];
+    default: return ir_int(0);
+    }
+}
+
+// A kernel as something that typed IR can invoke.
+typedef struct {
+    Instance instance;
+    Kernel *kernel;
+} KernelInstance;
+
+static void compile_and_run(uint64_t *words, Instance *instance) {
+    Kernel *kernel = ((KernelInstance *)instance)->kernel;
+    kernel_compile(kernel);
+    instance->entry = kernel->entry;
+    instance->entry(words, instance);
+}
+
+static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, void *context) {
+    const DirectCall *call = context;
+    if (has_succeeded) return ir_constant(nothing_value);
+    return dynamic_call(inference, types.nothing,
+                        (Instruction *[]){base_constant("broadcast_resume!"), call->call[1],
+                                          call->call[2], call->status},
+                        4);
+}
+
+static void reduce_directly(uint64_t *words, Instance *instance) {
+    Kernel *kernel = ((KernelInstance *)instance)->kernel;
+    kernel_compile(kernel);
+    words[0] = reduce_contiguous(kernel, words, (int64_t)words[kernel->nest->arguments.count]);
+}
+
+static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *result) {
+    InstructionList values = {0};
+    TypeList parameters = {0};
+    EACH (argument, call->kernel->nest->arguments) PUSH(values, argument_value(call, argument));
+    if (call->lines) PUSH(values, call->lines);
+    EACH (value, values) PUSH(parameters, value->type);
+    KernelInstance *callee = NEW(KernelInstance, .kernel = call->kernel);
+    callee->instance = (Instance){
+        .entry = entry,
+        .method =
+            NEW(Method, .lambda = NEW(Lambda, .name = intern("kernel"), .module = base_module)),
+        .arguments = type_tuple(parameters.items, parameters.count),
+        .inferred = NEW(Inferred, .result = result)};
+    Instruction *invoke =
+        ir_emit(&call->operands.inference->builder, IR_INVOKE, result, values.items, values.count);
+    invoke->instance = &callee->instance;
+    return invoke;
+}
+
+// Gives whether every element was computed.
+static Instruction *run_whole(DirectCall *call) {
+    bool has_status = call->kernel->nest->function->result_types.count;
+    call->status = invoke_kernel(call, compile_and_run, has_status ? types.int64 : types.nothing);
+    return has_status ? typed_operation(&call->operands, "eq_int", call->status, ir_int(0))
+                      : ir_bool(true);
+}
+
+static Instruction *store_if_fit(Inference *inference, bool fits, void *context) {
+    DirectCall *call = context;
+    if (!fits) return dynamic_call(inference, types.nothing, call->call, 3);
+    return infer_if(inference, run_whole(call), resume_if_failed, call);
+}
+
+static Instruction *reduce_if_fit(Inference *inference, bool fits, void *context) {
+    DirectCall *call = context;
+    if (!fits) return dynamic_call(inference, types.boolean, call->call, 5);
+    return call->partials ? invoke_kernel(call, reduce_directly, types.boolean) : run_whole(call);
+}
+
+static void demand(const DirectCall *call, Instruction **fits, const char *test, Instruction *left,
+                   Instruction *right) {
+    *fits = typed_operation(&call->operands, "and_int", *fits,
+                            typed_operation(&call->operands, test, left, right));
+}
+
+static void demand_steps(const DirectCall *call, Instruction **fits, size_t position) {
+    const Plan *plan = call->kernel->plan;
+    const OperandPlan *own = &plan->operands[position];
+    Instruction *end_of_previous = NULL;
+    for (size_t d = 0; d < plan_term(plan, call->operands.tree, position)->rank; d++) {
+        Instruction *extent = extent_of(call, position, d);
+        demand(call, fits, "eq_int", extent,
+               own->steps[d] == STEP_NONE ? ir_int(1) : extent_of(call, plan->count, d));
+        if (own->steps[d] == STEP_NONE || !is_in_memory(own)) continue;
+        Instruction *stride = stride_of(call, position, d);
+        if (own->steps[d] != STEP_ANY)
+            demand(call, fits, "eq_int", stride,
+                   own->steps[d] == STEP_UNIT ? ir_int(1) : end_of_previous);
+        end_of_previous = typed_operation(&call->operands, "mul_int", stride, extent);
+    }
+}
+
+// Two arrays of one size that start at one address have the same elements, which need no copy.
+static void demand_no_overlap(const DirectCall *call, Instruction **fits, const Term *term) {
+    const Plan *plan = call->kernel->plan;
+    if (term->kind != TERM_STRIDED || plan->reduction) return;
+    bool is_alike = type_is_array(term->type) && type_is_array(plan->destination->type) &&
+                    memcmp(plan->operands[term->position].steps, plan->operands[plan->count].steps,
+                           MAXIMUM_RANK) == 0;
+    demand(call, fits, is_alike ? "are_apart_or_aligned" : "are_apart",
+           call->locations[term->position].data, call->locations[plan->count].data);
+}
+
+// Only a vector can have shrunk under a view of it.
+static void demand_data(const DirectCall *call, Instruction **fits, size_t position) {
+    const Term *term = plan_term(call->kernel->plan, call->operands.tree, position);
+    if (term->kind != TERM_STRIDED || type_is_array(term->type)) return;
+    Location location = call->locations[position];
+    if (destination_term(location.data->type)->rank != 1) return;
+    *fits = typed_operation(&call->operands, "and_int", *fits,
+                            INFER_CALL(call->operands.inference, base_constant("lies_in_data"),
+                                       location.data, location.offset, location.strides,
+                                       call->sizes[position]));
+}
+
+static Instruction *fits_plan(const DirectCall *call) {
+    const Plan *plan = call->kernel->plan;
+    Instruction *fits = ir_bool(true);
+    demand(call, &fits, "in_bounds", length_of(call, UINT32_MAX),
+           ir_int(longest_direct_run(call->kernel->nest)));
+    demand(call, &fits, "eq_int",
+           infer_field(call->operands.inference, base_constant("driver_is_watched"), 0),
+           ir_bool(false));
+    if (!plan->reduction) demand_steps(call, &fits, plan->count);
+    for (size_t i = 0; i <= plan->count; i++)
+        if (call->sizes[i]) demand_data(call, &fits, i);
+    EACH (term, call->operands.tree->terms) {
+        if (term->kind != TERM_CALL) demand_steps(call, &fits, term_index);
+        demand_no_overlap(call, &fits, term);
+    }
+    return fits;
+}
+
+// Whether a kernel can take the operand as numbers, or as its one address.
+static bool is_plain_operand(const Term *term, size_t rank) {
+    if (term->kind == TERM_CALL) return true;
+    return term->rank <= rank && (term->kind == TERM_STRIDED || term->kind == TERM_BITS ||
+                                  is_reference(term->type) || layout_of(term->type)->is_bits);
+}
+
+static Plan *expected_plan(const DirectCall *call, const Term *destination) {
+    const Plan *latest = call->operands.tree->latest_plan;
+    bool is_usable =
+        !call->reduction && latest && latest->destination == destination && !latest->is_in_order;
+    return plan_new(&(PlanRequest){.expression = &call->operands.known,
+                                   .destination = destination,
+                                   .reduction = call->reduction,
+                                   .has_accumulators = call->partials,
+                                   .reduces_all = call->reduction,
+                                   .earlier = is_usable ? latest : NULL});
+}
+
+// Whether the driver might find a literal divisor where this code cannot see one.
+static bool may_hide_literal(const TypedTree *operands, const Term *term) {
+    return term_is_divisor(term) &&
+           (!operands->knows_sites || (expression_is_constant(&operands->known, term) &&
+                                       !operands->known.values[term->position]));
+}
+
+// NULL unless the kernel is pure, and takes nothing but numbers and addresses.
+static Kernel *direct_kernel(const DirectCall *call, Type *type) {
+    const TypedTree *operands = &call->operands;
+    const Term *destination = type->is_concrete ? destination_term(type) : NULL;
+    if (!destination || destination->kind == TERM_INDEXED) return NULL;
+    EACH (term, operands->tree->terms)
+        if (!is_plain_operand(term, destination->rank) || may_hide_literal(operands, term))
+            return NULL;
+    Kernel *kernel = kernel_for_plan(operands->tree, expected_plan(call, destination));
+    if (!kernel->nest || kernel->nest->raises || kernel->nest->reads_arrays) return NULL;
+    if (nest_takes_bytes(kernel->nest)) return NULL;
+    EACH (argument, kernel->nest->arguments) {
+        if (argument.kind != ARGUMENT_LEAF) continue;
+        Type *taken = operands->values[argument.position]->type;
+        if (!layout_of(taken)->is_bits && !is_reference(taken)) return NULL;
+    }
+    return kernel;
+}
+
+static bool locate_operands(DirectCall *call) {
+    const Plan *plan = call->kernel->plan;
+    Inference *inference = call->operands.inference;
+    call->locations = NEW_ARRAY(Location, plan->count + 1);
+    for (size_t i = 0; i <= plan->count; i++) {
+        if (!is_in_memory(&plan->operands[i])) continue;
+        const char *locate =
+            plan->operands[i].kind == TERM_BITS ? "packed_layout" : "strided_layout";
+        Instruction *layout =
+            INFER_CALL(inference, base_constant(locate), call->operands.values[i]);
+        if (!layout->type->is_concrete) return false;
+        call->locations[i] =
+            (Location){infer_field(inference, layout, 0), infer_field(inference, layout, 1),
+                       infer_field(inference, layout, 2)};
+    }
+    return true;
+}
+
+// `shaped` is what gives the loop its size.
+static bool prepare_call(DirectCall *call, Instruction *destination, Instruction *shaped) {
+    const Plan *plan = call->kernel->plan;
+    call->sizes = typed_tree_sizes(&call->operands);
+    if (!call->sizes) return false;
+    call->operands.values[plan->count] = destination;
+    call->sizes[plan->count] =
+        INFER_CALL(call->operands.inference, base_constant("operand_size"), shaped);
+    return call->sizes[plan->count]->type == type_int_tuple(plan->rank) && locate_operands(call);
+}
+
+RULE(rule_into) {
+    if (inference->account) return foresee_broadcast(inference, arguments - 1);
+    DirectCall call = {.call = arguments - 1};
+    if (!typed_tree_find(&call.operands, inference, arguments[1])) return NULL;
+    call.kernel = direct_kernel(&call, arguments[0]->type);
+    if (!call.kernel || !prepare_call(&call, arguments[0], arguments[0])) return NULL;
+    return infer_if(inference, fits_plan(&call), store_if_fit, &call);
+}
+
+static bool can_reduce_directly(const DirectCall *call) {
+    if (!call->kernel || !can_reduce(call->kernel)) return false;
+    return !call->partials || (is_contiguous(call->kernel->nest) &&
+                               find_combiner(call->kernel, tree_of(call->partials)));
+}
+
+// By lines, each must have its own element of the result. In order, they all go to one.
+static Instruction *fits_result(DirectCall *call, Instruction *result) {
+    const TypedTree *operands = &call->operands;
+    Instruction *length = INFER_CALL(operands->inference, base_constant("array_length"), result);
+    if (!call->partials) return typed_operation(operands, "eq_int", length, ir_int(1));
+    call->lines = length;
+    return typed_operation(operands, "has_one_line_each", result,
+                           call->sizes[call->kernel->plan->count]);
+}
+
+RULE(rule_reduce) {
+    if (inference->account) return foresee_reduction(inference, arguments - 1);
+    DirectCall call = {.call = arguments - 1,
+                       .partials = type_singleton_parameter(arguments[3]->type)};
+    if ((!call.partials && arguments[3]->type != types.nothing) ||
+        arguments[1]->op != IR_CONSTANT || !type_is_array(arguments[0]->type) ||
+        !typed_tree_find(&call.operands, inference, arguments[2]))
+        return NULL;
+    call.reduction = arguments[1]->constant;
+    call.kernel = direct_kernel(&call, arguments[0]->type);
+    if (!can_reduce_directly(&call) || !prepare_call(&call, arguments[0], arguments[2]))
+        return NULL;
+    Instruction *fits = fits_plan(&call);
+    fits = typed_operation(&call.operands, "and_int", fits, fits_result(&call, arguments[0]));
+    return infer_if(inference, fits, reduce_if_fit, &call);
+}
+
+void define_direct_rules(void) {
+    static const Knowledge rules[] = {
+        {"broadcast_into!", rule_into, &types.nothing},
+        {"broadcast_reduce!", rule_reduce, &types.boolean},
+    };
+    knowledge_define(rules, COUNT(rules));
+    define_shape_rules();
+}

@@ -1,0 +1,205 @@
+#include "core/broadcast/run/driver.h"
+
+#include "core/broadcast/nest/refusals.h"
+#include "core/broadcast/plan/trace.h"
+#include "core/broadcast/run/evaluate.h"
+#include "core/broadcast/run/launch.h"
+#include "core/broadcast/run/reduce.h"
+#include "core/interpret/compiler.h"
+#include "core/interpret/interpreter.h"
+#include "core/object/builtin.h"
+#include "core/object/options.h"
+#include "core/object/types/layout.h"
+
+// Heat is counted in interpreted terms. A tree is compiled once interpreting it would have taken
+// about as long as compiling it will.
+enum { HOT = 50000, HEAT_OF_A_RUN = 20 };
+
+// Runs of each tier. Tests read them to see which tier ran.
+static struct {
+    int64_t interpreted, compiled;
+} driver_counts;
+
+void allow_direct_calls(bool allowed) {
+    static int watchers;
+    watchers += allowed ? -1 : 1;
+    field_set(base_value("driver_is_watched"), 0, box_bool(watchers > 0));
+}
+
+static JobRunner *redirection;
+
+JobRunner *driver_redirect(JobRunner *runner) {
+    JobRunner *before = redirection;
+    redirection = runner;
+    if (!runner != !before) allow_direct_calls(!runner);
+    return before;
+}
+
+const LoopObserver *loop_observer;
+
+void observe_loops(const LoopObserver *observer, bool starts) {
+    loop_observer = observer;
+    allow_direct_calls(!starts);
+}
+
+static void report_loop(const char *builtin, Value *const *arguments, size_t count,
+                        const Job *job) {
+    if (!loop_observer) return;
+    ValueList call = {0};
+    PUSH(call, base_value(builtin));
+    for (size_t i = 0; i < count; i++) PUSH(call, arguments[i]);
+    loop_observer->observe(loop_observer->context, call.items, call.count, job->expression.tree,
+                           kernel_for_job(job)->plan);
+}
+
+// These copies belong to the job, even where the prelude makes one with a dot.
+static void copy_overlaps_unobserved(Job *job) {
+    const LoopObserver *observer = loop_observer;
+    loop_observer = NULL;
+    job_copy_overlaps(job);
+    loop_observer = observer;
+}
+
+static bool is_worth_compiling(const Job *job) {
+    if (!compiler_is_enabled() || call_watcher) return false;
+    if (tracing.level || current_wishes) return true;
+    Tree *tree = job->expression.tree;
+    if (loop_observer) return tree_element_type(tree) && tree->is_pure;
+    if (tree->heat < HOT)
+        tree->heat +=
+            (uint64_t)(job->length < HOT ? job->length : HOT) * job->count + HEAT_OF_A_RUN;
+    return tree->heat >= HOT || options.compile == COMPILE_ALL;
+}
+
+static const char *source_of(const Job *job) {
+    return expression_text(&job->expression, job->expression.tree->terms.items[0]);
+}
+
+static Kernel *kernel_to_run(Job *job) {
+    if (!is_worth_compiling(job)) return NULL;
+    if (!current_wishes) return kernel_for_job(job);
+    require_wishes(scheduled_kernel(job), source_of(job));
+    job_copy_overlaps(job);
+    return kernel_for_job(job);
+}
+
+static void run_job(Job *job) {
+    if (redirection && redirection(job)) return;
+    Kernel *kernel = kernel_to_run(job);
+    if (!kernel || !kernel->nest) {
+        driver_counts.interpreted++;
+        evaluate_job(job);
+        return;
+    }
+    driver_counts.compiled++;
+    if (!tracing.level && !current_wishes) job->expression.tree->latest_plan = kernel->plan;
+    launch(kernel, job);
+}
+
+BUILTIN(builtin_broadcast_into) {
+    Value *lazy = arguments[1];
+    Job job = job_new(arguments[0], expression_of(lazy));
+    if (fusion_is_off() && job.length) {
+        lazy = unfused(lazy);
+        job = job_new(arguments[0], expression_of(lazy));
+    }
+    trace_realize(&job);
+    if (!job.length) return nothing_value;
+    copy_overlaps_unobserved(&job);
+    report_loop("broadcast_into!", (Value *[]){arguments[0], lazy}, 2, &job);
+    run_job(&job);
+    return nothing_value;
+}
+
+// Goes on from where a kernel that a method called directly has failed.
+BUILTIN(builtin_broadcast_resume) {
+    Job job = job_new(arguments[0], expression_of(arguments[1]));
+    int64_t done = expect_int(arguments[2]) - 1;
+    check_stack();
+    if (done >= 0 && done < job.length) evaluate_elements(&job, done, job.length - done);
+    return nothing_value;
+}
+
+// broadcast_reduce!(result, operation, broadcasted, type of the partial results or nothing)
+BUILTIN(builtin_broadcast_reduce) {
+    Tree *partials = arguments[3] == nothing_value ? NULL : tree_of(expect_type(arguments[3]));
+    Expression expression = expression_of(arguments[2]);
+    if (!shape_length(expression_shapes(&expression)[0])) return box_bool(false);
+    Job job = reduction_job(expect_array(arguments[0]), arguments[1], expression, partials != NULL);
+    if (fusion_is_off() && expression_has_dot(&job.expression)) return box_bool(false);
+    if (redirection) return box_bool(redirection(&job));
+    Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
+    if (!kernel || !can_reduce(kernel)) return box_bool(false);
+    if (current_wishes) require_wishes(kernel, source_of(&job));
+    driver_counts.compiled++;
+    trace_realize(&job);
+    report_loop("broadcast_reduce!", arguments, count, &job);
+    return box_bool(run_reduction(kernel, &job, partials));
+}
+
+BUILTIN(builtin_broadcast_counts) {
+    return int_tuple_new(
+        (int64_t[]){driver_counts.interpreted, driver_counts.compiled, kernels_compiled}, 3);
+}
+
+BUILTIN(builtin_broadcast_size) {
+    Expression expression = expression_of(arguments[0]);
+    Shape shape = expression_shapes(&expression)[0];
+    return int_tuple_new(shape.size, shape.rank);
+}
+
+BUILTIN(builtin_broadcast_check) {
+    Expression expression = expression_of(arguments[0]);
+    check_fits(&expression, expression_shapes(&expression), shape_from_tuple(arguments[1]));
+    return nothing_value;
+}
+
+BUILTIN(builtin_broadcast_rank) {
+    return box_int((int64_t)tree_of(expect_type(arguments[0]))->terms.items[0]->rank);
+}
+
+BUILTIN(builtin_broadcast_eltype) {
+    return &tree_element_type(tree_of(expect_type(arguments[0])))->header;
+}
+
+// Whether its elements only read and compute.
+BUILTIN(builtin_broadcast_is_pure) {
+    Tree *tree = tree_of(expect_type(arguments[0]));
+    tree_element_type(tree);
+    return box_bool(tree->is_pure);
+}
+
+BUILTIN(builtin_distinct_types) {
+    const Array *array = expect_array(arguments[0]);
+    const Layout *layout = layout_of(array_element_type(array));
+    bool is_tagged = layout->storage == STORED_AS_UNION;
+    ValueList distinct = {0};
+    Map seen = {0};
+    const Type *latest = NULL;
+    for (int64_t i = 0; i < array->length && !(is_tagged && distinct.count == layout->parts.count);
+         i++) {
+        Type *type = is_tagged ? layout_member_at(layout, array->data + i * layout->size)->type
+                               : array_get(array, i)->type;
+        if (type == latest || map_get(&seen, type)) continue;
+        map_put(&seen, type, latest = type);
+        PUSH(distinct, &type->header);
+    }
+    return tuple_new(distinct.items, distinct.count);
+}
+
+void define_broadcast_builtins(void) {
+    static const BuiltinSpec specs[] = {
+        {"broadcast_into!", builtin_broadcast_into, 2, 2, BUILTIN_EFFECTFUL},
+        {"broadcast_resume!", builtin_broadcast_resume, 3, 3, BUILTIN_EFFECTFUL},
+        {"broadcast_reduce!", builtin_broadcast_reduce, 4, 4, BUILTIN_EFFECTFUL},
+        {"broadcast_counts", builtin_broadcast_counts, 0, 0, BUILTIN_EFFECTFUL},
+        {"broadcast_size", builtin_broadcast_size, 1, 1, BUILTIN_EFFECTFUL},
+        {"broadcast_check", builtin_broadcast_check, 2, 2, BUILTIN_EFFECTFUL},
+        {"broadcast_rank", builtin_broadcast_rank, 1, 1, BUILTIN_PURE},
+        {"broadcast_eltype", builtin_broadcast_eltype, 1, 1, BUILTIN_PURE},
+        {"broadcast_is_pure", builtin_broadcast_is_pure, 1, 1, BUILTIN_PURE},
+        {"distinct_types", builtin_distinct_types, 1, 1, BUILTIN_EFFECTFUL},
+    };
+    builtins_define(specs, COUNT(specs));
+    define_trace_builtins();
+}

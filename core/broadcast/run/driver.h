@@ -1,0 +1,27 @@
+// Runs a broadcast: checks shapes and overlaps, then interprets it or runs its kernel.
+#pragma once
+
+#include "core/broadcast/plan/plan.h"
+
+// While a compiled method may not call a kernel directly, every broadcast goes through the driver.
+// Calls nest in pairs.
+void allow_direct_calls(bool allowed);
+
+// Runs a job elsewhere. It returns false, with nothing changed, to leave the job undone: a
+// broadcast then runs here, and so raises its error, and a reduction makes its operand first.
+typedef bool JobRunner(const Job *job);
+// Sends every job to `runner`, or to none if that is NULL. Returns the one before.
+JobRunner *driver_redirect(JobRunner *runner);
+
+// Is told of each loop as it starts. `call` is the driver's builtin and its arguments.
+typedef struct {
+    void (*observe)(void *context, Value *const *call, size_t count, const Tree *tree,
+                    const Plan *plan);
+    void *context;
+} LoopObserver;
+// Meanwhile every loop counts as hot, but one whose elements may run loops is interpreted.
+extern const LoopObserver *loop_observer;
+// Sets it, at the start or the end of an observation.
+void observe_loops(const LoopObserver *observer, bool starts);
+
+void define_broadcast_builtins(void);

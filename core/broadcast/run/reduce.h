@@ -1,0 +1,20 @@
+// Runs a kernel that reduces its elements instead of storing them.
+#pragma once
+
+#include "core/broadcast/nest/kernel.h"
+
+// The job that folds the expression into `result` with `operation`. The result has the expression's
+// rank, and length 1 in the dimensions that are reduced. With `by_lines`, each line of
+// consecutive elements that go to one place is reduced on its own first.
+Job reduction_job(Array *result, Value *operation, Expression expression, bool by_lines);
+// Whether the kernel has no side effect, so that a failed run can be forgotten.
+bool can_reduce(const Kernel *kernel);
+// Folds into what the result holds. `partials` is the tree of `identity.(vector)` for
+// its element type, when the job is by lines. Returns false if an element fails.
+bool run_reduction(Kernel *kernel, const Job *job, Tree *partials);
+
+// Gives a kernel with accumulators its combiner and neutral value, if there can be one.
+bool find_combiner(Kernel *kernel, Tree *partials);
+// Reduces equal lines that are not empty, each to its own element, with `run_contiguous_part`.
+// The first argument is the result's address.
+bool reduce_contiguous(const Kernel *kernel, uint64_t *arguments, int64_t lines);

@@ -1,0 +1,325 @@
+#include "core/infer/account/account.h"
+
+#include "core/infer/account/foresight.h"
+#include "core/infer/account/reach.h"
+#include "core/infer/internal.h"
+#include "core/ir/site.h"
+#include "core/object/builtin.h"
+#include "core/object/types/layout.h"
+
+enum { MOST_FOLLOWED = 50000, DEEPEST = 150 };
+
+struct Account {
+    CallRecord *top, *current;
+    const Instruction *lowered; // of the call that comes next
+    unsigned quiet;             // inside a callee that leads to nothing
+    size_t followed, depth;
+    Map culprits; // for the result of each gap, the value to blame for its unknown type
+    Map reaches, has_loops, open_branches; // by instance
+    Map entered; // the user's methods that lead to nothing, and have been followed once
+};
+
+bool is_recording(const Inference *inference) {
+    return inference->account && !inference->account->quiet && !inference->is_cold;
+}
+
+void account_expect(Inference *inference, const Instruction *lowered) {
+    if (is_recording(inference)) inference->account->lowered = lowered;
+}
+
+size_t account_position(const Inference *inference) {
+    return inference->account ? inference->account->current->inner.count : 0;
+}
+
+void account_rewind(Inference *inference, size_t position) {
+    if (!is_recording(inference) || inference->account->current->inner.count == position) return;
+    inference->account->current->inner.count = position;
+    inference->account->entered = (Map){0};
+}
+
+static Value *builtin_of(const Instruction *callee) {
+    return callee->op == IR_CONSTANT && is_builtin(callee->constant) ? callee->constant : NULL;
+}
+
+static const Instruction *culprit_among(const Account *account, Instruction *const *operands,
+                                        size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (type_is_exact(operands[i]->type)) continue;
+        const Instruction *earlier = map_get(&account->culprits, operands[i]);
+        return earlier ? earlier : operands[i];
+    }
+    return NULL;
+}
+
+static void leave_gap(Inference *inference, Gap gap) {
+    inference->account->current->gap = gap;
+    foresight_lose_all(inference);
+}
+
+// Sizes fold only where code is inlined, which is wasted on numbers that are not known.
+static bool may_fold(Instruction *const *operands, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (operands[i]->op != IR_CONSTANT && operands[i]->op != IR_NEW &&
+            scalar_kind(operands[i]->type) != SCALAR_SIGNED)
+            return false;
+    return true;
+}
+
+static Instruction *resolve_quietly(Inference *inference, Instruction *const *operands,
+                                    size_t count) {
+    bool inlines_all = inference->is_for_kernel;
+    inference->is_for_kernel = may_fold(operands, count);
+    inference->account->quiet++;
+    Instruction *value = resolve_call(inference, operands, count);
+    inference->account->quiet--;
+    inference->is_for_kernel = inlines_all;
+    return value;
+}
+
+// The last operand of a reduction only chooses how it adds.
+static bool hides_its_loop(const Account *account, const Instruction *operation) {
+    return array_operation_is_loop(operation->array_operation) &&
+           culprit_among(account, operation->operands.items,
+                         operation->operands.count -
+                             (operation->array_operation->kind == ARRAY_REDUCE));
+}
+
+Instruction *account_unresolved(Inference *inference, Instruction *call) {
+    Account *account = inference->account;
+    if (call->type == types.bottom) return call;
+    if (call->op == IR_ARRAY && !hides_its_loop(account, call)) {
+        account->current->array_operation = call->array_operation;
+        return foresee_array_operation(inference, call);
+    }
+    const Builtin *builtin = (Builtin *)builtin_of(call->operands.items[0]);
+    if (builtin && !builtin_runs_code(builtin) && call->op != IR_ARRAY) return call;
+    const Instruction *culprit = culprit_among(account, call->operands.items, call->operands.count);
+    leave_gap(inference, culprit ? GAP_UNKNOWN_TYPE : builtin ? GAP_RUNS_CODE : GAP_TOO_LONG);
+    account->current->culprit = culprit;
+    if (culprit) map_put(&account->culprits, call, culprit);
+    return call;
+}
+
+static bool is_users(const Instance *instance) {
+    return instance->method->lambda->module != base_module;
+}
+
+// A method that fills an array and returns it has no array operation, but the size must get
+// through.
+static bool may_give_size(Instance *instance) {
+    const Inferred *inferred = infer_instance(instance);
+    return !inferred->is_pure &&
+           (type_is_tuple(inferred->result) ||
+            type_mentions(inferred->result, (Type *)base_value("AbstractArray")));
+}
+
+// The prelude's methods on a lazy broadcast lead to the user's overloads, if to nothing else.
+static bool is_worth_following(Account *account, Instance *instance) {
+    if (reaches_arrays(instance, &account->reaches) || may_give_size(instance)) return true;
+    if (!is_users(instance)) {
+        EACH (type, instance->arguments->parameters)
+            if (type_is_broadcasted(type)) return true;
+        return false;
+    }
+    bool is_first = !map_get(&account->entered, instance);
+    map_put(&account->entered, instance, instance);
+    return is_first;
+}
+
+typedef struct {
+    const Instance *instance;
+    Map *open_branches;
+} BranchSearch;
+
+static Instruction *find_open_branches(Inference *inference, void *context) {
+    const BranchSearch *search = context;
+    InstructionList operands = {0};
+    EACH (type, search->instance->arguments->parameters)
+        PUSH(operands, infer_unknown(inference, type));
+    inference->open_branches = search->open_branches;
+    return infer_inline(inference, search->instance, operands.items, operands.count);
+}
+
+bool account_takes_both(Inference *inference, const Instruction *branch) {
+    const Instance *instance = inference->activation->instance;
+    if (!is_recording(inference) || !is_users(instance)) return false;
+    Map *open = map_get(&inference->account->open_branches, instance);
+    if (!open) {
+        map_put(&inference->account->open_branches, instance, open = NEW_ARRAY(Map, 1));
+        infer_function(instance->method->lambda->name, find_open_branches,
+                       &(BranchSearch){instance, open});
+    }
+    return map_get(open, branch);
+}
+
+static bool is_active(const Inference *inference, const Instance *instance) {
+    for (const Activation *outer = inference->activation; outer; outer = outer->caller)
+        if (outer->instance == instance) return true;
+    return false;
+}
+
+// What a recursive method does for these very values, it may not do further down.
+static Instruction *enter(Inference *inference, Instance *instance, Instruction *const *operands,
+                          size_t count) {
+    const Inferred *inferred = infer_callee(instance);
+    InstructionList given = {0};
+    for (size_t i = 0; i < count; i++)
+        PUSH(given, !inferred || inferred->is_recursive
+                        ? infer_unknown(inference, operands[i]->type)
+                        : operands[i]);
+    return infer_inline(inference, instance, given.items, count);
+}
+
+Instruction *account_follow(Inference *inference, Instance *instance, Instruction *const *operands,
+                            size_t count) {
+    Account *account = inference->account;
+    if (!has_code(instance)) {
+        account->current->gap = GAP_RAISES;
+    } else if (is_active(inference, instance)) {
+        if (reaches_arrays(instance, &account->reaches)) foresight_lose_all(inference);
+    } else if (!is_worth_following(account, instance)) {
+    } else if (account->followed++ > MOST_FOLLOWED || account->depth > DEEPEST) {
+        leave_gap(inference, GAP_TOO_LONG);
+    } else {
+        account->current->is_followed = true;
+        account->depth++;
+        Instruction *value = enter(inference, instance, operands, count);
+        account->depth--;
+        return value;
+    }
+    return resolve_quietly(inference, operands, count);
+}
+
+typedef struct {
+    bool has_text, has_stream, has_others, has_users;
+} Arguments;
+
+static Arguments classify(Instruction *const *operands, size_t count) {
+    Arguments found = {0};
+    for (size_t i = 1; i < count; i++) {
+        Type *type = operands[i]->type;
+        if (is_subtype(type, (Type *)base_value("IO"))) found.has_stream = true;
+        else if (is_subtype(type, (Type *)base_value("AbstractString"))) found.has_text = true;
+        else if (!type_is_exact(type) || type_mentions_user(type)) found.has_users = true;
+        else found.has_others |= !layout_of(type)->is_bits && type != types.symbol;
+    }
+    return found;
+}
+
+// The library's work on text and streams is large and dynamic, and changes nothing that an account
+// knows. So it is entered only for a loop of its own.
+static Instruction *pass_text(Inference *inference, Instruction *const *operands, size_t count) {
+    const Family *callee = type_family(operands[0]->type);
+    if (!callee || !callee->is_function || callee->module != base_module) return NULL;
+    InstructionList present = {0};
+    for (size_t i = 0; i < count; i++) PUSH(present, foreseen_value(inference, operands[i]));
+    Arguments found = classify(present.items, count);
+    if (!found.has_stream && (!found.has_text || found.has_others || found.has_users)) return NULL;
+    Instance *instance = datum_dispatch(inference->account->current->call);
+    if (found.has_users) leave_gap(inference, GAP_STREAM);
+    else if (!instance || is_users(instance) ||
+             reaches_loops(instance, &inference->account->has_loops))
+        return NULL;
+    return resolve_quietly(inference, present.items, count);
+}
+
+// The call on the values that its vague operands have now. NULL unless all of those are known.
+static Instruction *follow_present_values(Inference *inference, Instruction *const *operands,
+                                          size_t count) {
+    Account *account = inference->account;
+    const Instruction *culprit = culprit_among(account, operands, count);
+    InstructionList present = {0};
+    bool is_vague = false;
+    for (size_t i = 0; culprit && i < count; i++) {
+        PUSH(present, foreseen_value(inference, operands[i]));
+        is_vague |= LAST(present) != operands[i];
+        if (!type_is_exact(LAST(present)->type) && !is_split_union(LAST(present)->type))
+            return NULL;
+    }
+    if (!is_vague) return NULL;
+    CallRecord *record = account->current;
+    Instruction *value = resolve_call(inference, present.items, count);
+    if (!record->gap) record->gap = GAP_PRESENT_TYPE;
+    record->culprit = culprit;
+    if (is_dead(inference)) return value;
+    value = foresee_vaguely(inference, infer_unknown(inference, types.any), value);
+    map_put(&account->culprits, value, culprit);
+    return value;
+}
+
+static Instruction *infer_recorded(Inference *inference, Instruction *const *operands,
+                                   size_t count) {
+    Value *builtin = builtin_of(operands[0]);
+    if (builtin == base_value("call_opaquely") && count > 1)
+        return infer_call(inference, operands + 1, count - 1);
+    Instruction *value = builtin ? NULL : pass_text(inference, operands, count);
+    if (!value && !builtin) value = follow_present_values(inference, operands, count);
+    return value ? value : resolve_call(inference, operands, count);
+}
+
+static Instruction *attach_known_site(Inference *inference, Instruction *value, Value *site) {
+    Instruction *present = foreseen_value(inference, value);
+    if (!type_is_exact(present->type)) return value;
+    Instruction *placed = attach_site(inference, present, site);
+    return present == value ? placed : foresee_vaguely(inference, value, placed);
+}
+
+// A method of the user's has the record of what raises inside it.
+static bool raises_unasked(const Inference *inference, const CallRecord *record) {
+    if (!is_dead(inference) || (record->lowered && is_throw(record->lowered))) return false;
+    const Instance *instance = datum_dispatch(record->call);
+    return !(record->is_followed && instance && is_users(instance));
+}
+
+static bool takes_broadcast(const CallRecord *record) {
+    EACH (datum, record->call)
+        if (type_is_broadcasted(datum->type)) return true;
+    return false;
+}
+
+Instruction *record_call(Inference *inference, Instruction *const *operands, size_t count) {
+    Account *account = inference->account;
+    CallRecord *caller = account->current, *record = NEW(CallRecord, .lowered = account->lowered);
+    account->lowered = NULL;
+    for (size_t i = 0; i < count; i++) PUSH(record->call, foreseen_datum(inference, operands[i]));
+    bool is_reached = !is_ruled_out(inference->facts);
+    account->current = record;
+    Instruction *value = infer_recorded(inference, operands, count);
+    account->current = caller;
+    if (record->lowered && record->lowered->site)
+        value = attach_known_site(inference, value, record->lowered->site);
+    record->result = foreseen_datum(inference, is_dead(inference) ? never() : value);
+    bool is_written =
+        record->lowered ? is_users_span(record->lowered->origin->span) : caller == account->top;
+    if (is_written && is_reached && raises_unasked(inference, record)) record->gap = GAP_RAISES;
+    if (is_written || record->inner.count || record->gap || record->array_operation ||
+        (takes_broadcast(record) && (!builtin_of(operands[0]) || is_dead(inference))))
+        PUSH(caller->inner, record);
+    return value;
+}
+
+static Instruction *operand_for(Inference *inference, const Datum *datum) {
+    if (datum->value) return ir_constant(datum->value);
+    if (!datum->parts.count) return foresee_unknown(inference, datum);
+    InstructionList fields = {0};
+    EACH (part, datum->parts) PUSH(fields, operand_for(inference, part));
+    return infer_new(inference, datum->type, fields.items, fields.count);
+}
+
+static Instruction *account_body(Inference *inference, void *context) {
+    CallRecord *top = context;
+    inference->account = NEW(Account, .top = top, .current = top);
+    inference->foresight = foresight_new();
+    InstructionList operands = {0};
+    EACH (datum, top->call) PUSH(operands, operand_for(inference, datum));
+    return infer_call(inference, operands.items, operands.count);
+}
+
+const CallRecord *account_of(DatumList call) {
+    CallRecord *top = NEW(CallRecord, .call = call, .result = datum_of_type(types.any));
+    bool has_ended = infer_function(intern("account"), account_body, top);
+    if (has_ended && top->inner.count) return top->inner.items[0];
+    top->inner.count = 0;
+    top->gap = has_ended ? GAP_NONE : GAP_TOO_LONG;
+    return top;
+}

@@ -1,0 +1,37 @@
+// The account of a call: all that inference meets on its way through it.
+//
+//     f(x) = diff(x) .* 2      f ─┬─ diff ─ … ─ broadcast, of 9 elements
+//                                 └─ materialize ─ … ─ broadcast, of 9 elements
+//
+// Inference runs on what is known of the arguments, sizes included, and enters every callee that
+// can lead to an array operation or to a call that it cannot resolve: the user's methods, closures
+// and the prelude alike. Each such call is a gap, with its reason. So whatever loop runs is in the
+// account, or lies under a gap.
+#pragma once
+
+#include "core/infer/account/abstract_value.h"
+#include "core/ir/array_operation.h"
+#include "core/ir/ir.h"
+
+typedef enum {
+    GAP_NONE,
+    GAP_UNKNOWN_TYPE, // of an operand, so the method is chosen as the code runs
+    GAP_PRESENT_TYPE, // the same, but it was followed for the value that the operand has now
+    GAP_RAISES,       // no run gets past it
+    GAP_STREAM,       // it reads or writes values that may have code of their own
+    GAP_RUNS_CODE,    // a builtin calls what inference cannot see, as `eval` does
+    GAP_TOO_LONG,     // the account has reached its limit
+} Gap;
+
+typedef struct CallRecord {
+    const Instruction *lowered; // NULL where a builtin makes the call, and at the root
+    DatumList call;             // the callee and the arguments, as they were at that moment
+    const Datum *result;
+    const ArrayOperation *array_operation; // or NULL
+    Gap gap;
+    const Instruction *culprit; // of an unknown type: the typed value from which that comes
+    bool is_followed;
+    LIST(struct CallRecord *) inner; // in the order of the code
+} CallRecord;
+
+const CallRecord *account_of(DatumList call);

@@ -1,0 +1,47 @@
+#include "core/interpret/compiler.h"
+
+#include "core/interpret/interpreter.h"
+#include "core/object/options.h"
+
+// Past either of these all code is retired, which bounds the memory of a long run.
+enum { MAXIMUM_UNITS = 200, MAXIMUM_INSTANCES = 10000 };
+enum { DEFAULT_VECTOR_BITS = 256 };
+
+struct Options options = {.compile = COMPILE_YES, .threads = 1};
+
+static const Compiler *installed;
+// The IR of each unit roots the objects whose addresses its machine code holds.
+static LIST(const IrFunction *) units;
+static uint64_t oldest_epoch;
+
+void compiler_install(const Compiler *compiler) { installed = compiler; }
+
+bool compiler_is_enabled(void) { return installed && options.compile != COMPILE_NO; }
+
+unsigned compiler_vector_bits(void) {
+    return installed ? installed->vector_bits() : DEFAULT_VECTOR_BITS;
+}
+
+Entry *compile_function(const IrFunction *function) {
+    if (!units.count) oldest_epoch = world_caches.epoch;
+    PUSH(units, function);
+    return installed->compile(function);
+}
+
+// Those that `include` a file count too.
+static bool only_statements_run(void) {
+    const Trail *trail = current_trail;
+    for (const Frame *frame = current_frame; frame; frame = frame->caller, trail = trail->caller)
+        if (frame->instance || trail != &frame->trail) return false;
+    return !trail;
+}
+
+void compiler_collect(void) {
+    bool has_retired = units.count && oldest_epoch != world_caches.epoch;
+    bool is_full = units.count > MAXIMUM_UNITS || world_caches.choices.count > MAXIMUM_INSTANCES;
+    if (!(has_retired || is_full) || !only_statements_run()) return;
+    invalidate_compiled_code();
+    if (units.count) installed->release();
+    units.items = NULL;
+    units.count = units.capacity = 0;
+}

@@ -1,0 +1,363 @@
+// Typed IR to flat IR: each value becomes its leaves, fields and elements become loads and stores,
+// and all that needs the runtime becomes a call of a C function. After this, a back end knows
+// nothing about structs, unions or objects.
+#include "core/ir/leaves.h"
+#include "core/ir/passes.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
+
+enum { ANY_EFFECT = EFFECT_THROWS | EFFECT_READS | EFFECT_WRITES | EFFECT_ALLOCATES };
+
+typedef struct {
+    Builder builder;
+    const IrFunction *typed;
+    InstructionList *leaves; // by typed id
+    Instruction **labels;    // by typed id
+} Flattener;
+
+static Held held(const Flattener *flattener, const Instruction *value) {
+    if (value->op == IR_CONSTANT) return held_constant(value->constant);
+    if (value->op == IR_UNDEFINED) return held_undefined(value->type);
+    return (Held){value->type, flattener->leaves[value->id]};
+}
+
+static Held operand_as(Flattener *flattener, const Instruction *instruction, size_t index,
+                       Type *type) {
+    const Instruction *operand = instruction->operands.items[index];
+    // A constant is boxed already.
+    if (operand->op == IR_CONSTANT && layout_of(type)->storage == STORED_AS_POINTER) {
+        Held boxed = {.type = type};
+        PUSH(boxed.leaves, ir_pointer(operand->constant, NULL));
+        return boxed;
+    }
+    return held_convert(&flattener->builder, held(flattener, operand), type);
+}
+
+// An operand that is one leaf.
+static Instruction *leaf(const Flattener *flattener, const Instruction *instruction, size_t index) {
+    return held(flattener, instruction->operands.items[index]).leaves.items[0];
+}
+
+static Instruction *boxed(Flattener *flattener, const Instruction *instruction, size_t index) {
+    return operand_as(flattener, instruction, index, types.any).leaves.items[0];
+}
+
+static InstructionList one(Instruction *value) {
+    InstructionList list = {0};
+    PUSH(list, value);
+    return list;
+}
+
+static void append(InstructionList *list, Held value) {
+    EACH (item, value.leaves) PUSH(*list, item);
+}
+
+static InstructionList unboxed(Flattener *flattener, Instruction *object, Type *type) {
+    return held_convert(&flattener->builder, (Held){types.any, one(object)}, type).leaves;
+}
+
+// The operands, as the types of `receivers`.
+static InstructionList operands_for(Flattener *flattener, const Instruction *instruction,
+                                    const InstructionList *receivers) {
+    InstructionList operands = {0};
+    EACH (receiver, *receivers)
+        append(&operands, operand_as(flattener, instruction, receiver_index, receiver->type));
+    return operands;
+}
+
+static Instruction *boxed_operands(Flattener *flattener, const Instruction *instruction) {
+    Builder *builder = &flattener->builder;
+    InstructionList objects = {0};
+    for (size_t i = 0; i < instruction->operands.count; i++)
+        PUSH(objects, boxed(flattener, instruction, i));
+    Instruction *words = ir_emit(builder, IR_STACK, types.any, NULL, 0);
+    words->index = objects.count;
+    EACH (object, objects)
+        held_store(
+            builder, (Held){types.any, one(object)},
+            place_of_element(words, ir_int((int64_t)object_index), types.any, REGION_PRIVATE));
+    return words;
+}
+
+typedef struct {
+    const Origin *origin;
+    size_t count;
+    Instance *cached;
+} CallSite;
+
+static Value *call_dynamic(CallSite *site, Value **arguments) {
+    Trail trail = {current_trail, site->origin, NULL};
+    current_trail = &trail;
+    Value *result = call_cached(&site->cached, arguments, site->count);
+    current_trail = trail.caller;
+    return result;
+}
+
+static InstructionList flatten_call(Flattener *flattener, const Instruction *call) {
+    static const Foreign dynamic = {"call_dynamic", (void (*)(void))call_dynamic, ANY_EFFECT, true};
+    Instruction *site = ir_pointer(NEW(CallSite, call->origin, call->operands.count, NULL), "site");
+    Instruction *result = emit_foreign(&flattener->builder, &dynamic, types.any,
+                                       (Instruction *[]){site, boxed_operands(flattener, call)}, 2);
+    return unboxed(flattener, result, call->type);
+}
+
+static InstructionList flatten_invoke(Flattener *flattener, const Instruction *invoke) {
+    InstructionList operands = {0};
+    EACH (type, invoke->instance->arguments->parameters)
+        append(&operands, operand_as(flattener, invoke, type_index, type));
+    Instruction *flat =
+        ir_emit(&flattener->builder, IR_INVOKE, NULL, operands.items, operands.count);
+    flat->instance = invoke->instance;
+    EACH (part, layout_of(invoke->type)->leaves)
+        ir_add_result(&flattener->builder, flat, part.type);
+    return flat->results;
+}
+
+static Place field_place(Instruction *object, Type *type, size_t index) {
+    MemoryRegion region = type->family->is_mutable ? REGION_FIELD : REGION_IMMUTABLE;
+    return place_in_object(object, layout_of(type)->parts.items[index].offset, region);
+}
+
+static InstructionList flatten_new(Flattener *flattener, const Instruction *new) {
+    Builder *builder = &flattener->builder;
+    if (!new->type->is_concrete)
+        return one(EMIT_FOREIGN(builder, tuple_new, EFFECT_ALLOCATES | EFFECT_READS, types.any,
+                                boxed_operands(flattener, new),
+                                ir_int((int64_t)new->operands.count)));
+    bool is_inline = layout_of(new->type)->storage != STORED_AS_POINTER;
+    InstructionList leaves = {0};
+    if (!is_inline)
+        PUSH(leaves, EMIT_FOREIGN(builder, value_allocate, EFFECT_ALLOCATES, types.any,
+                                  ir_pointer(new->type, NULL)));
+    for (size_t i = 0; i < new->operands.count; i++) {
+        Held field = operand_as(flattener, new, i, type_fields(new->type)->items[i]);
+        if (is_inline) append(&leaves, field);
+        else held_store(builder, field, field_place(leaves.items[0], new->type, i));
+    }
+    return leaves;
+}
+
+static InstructionList checked_load(Flattener *flattener, const Instruction *instruction,
+                                    Place place) {
+    Held value = held_load(&flattener->builder, instruction->type, place);
+    if (ir_effects(instruction) & EFFECT_THROWS) held_require_defined(&flattener->builder, value);
+    return value.leaves;
+}
+
+static InstructionList flatten_field(Flattener *flattener, const Instruction *field) {
+    Held object = held(flattener, field->operands.items[0]);
+    const Layout *layout = layout_of(object.type);
+    if (layout->storage != STORED_AS_POINTER)
+        return held_part(object, &layout->parts.items[field->index]).leaves;
+    return checked_load(flattener, field,
+                        field_place(object.leaves.items[0], object.type, field->index));
+}
+
+static Instruction *load_header(Flattener *flattener, const Instruction *instruction, Type *type,
+                                size_t offset) {
+    Place place = {
+        leaf(flattener, instruction, 0), ir_int(0), {.offset = offset, .region = REGION_HEADER}};
+    // Only a vector can change its size or move its data.
+    if (unbox_int(instruction->operands.items[0]->type->parameters.items[1]->value) != 1)
+        place.access.region = REGION_IMMUTABLE;
+    return held_load(&flattener->builder, type, place).leaves.items[0];
+}
+
+static bool is_on_string(const Instruction *instruction) {
+    return instruction->operands.items[0]->type == types.string;
+}
+
+static Place element_place(Flattener *flattener, const Instruction *instruction) {
+    if (is_on_string(instruction))
+        return (Place){
+            leaf(flattener, instruction, 0),
+            leaf(flattener, instruction, 1),
+            {.stride = 1, .offset = offsetof(String, bytes), .region = REGION_IMMUTABLE}};
+    Instruction *data = load_header(flattener, instruction, types.any, offsetof(Array, data));
+    Type *element = instruction->operands.items[0]->type->parameters.items[0];
+    return place_of_element(data, leaf(flattener, instruction, 1), element, REGION_ELEMENT);
+}
+
+static InstructionList flatten_extent(Flattener *flattener, const Instruction *extent) {
+    if (is_on_string(extent))
+        return held_load(&flattener->builder, types.int64,
+                         place_in_object(leaf(flattener, extent, 0), 0, REGION_IMMUTABLE))
+            .leaves;
+    size_t offset = extent->index ? offsetof(Array, size) + (extent->index - 1) * sizeof(int64_t)
+                                  : offsetof(Array, length);
+    return one(load_header(flattener, extent, types.int64, offset));
+}
+
+static void flatten_store(Flattener *flattener, const Instruction *store) {
+    Type *object = store->operands.items[0]->type;
+    if (store->op == IR_SET_ELEMENT) {
+        Held value = operand_as(flattener, store, 2, object->parameters.items[0]);
+        held_store(&flattener->builder, value, element_place(flattener, store));
+    } else {
+        Held value = operand_as(flattener, store, 1, type_fields(object)->items[store->index]);
+        held_store(&flattener->builder, value,
+                   field_place(leaf(flattener, store, 0), object, store->index));
+    }
+}
+
+static InstructionList flatten_select(Flattener *flattener, const Instruction *select) {
+    Held then = operand_as(flattener, select, 1, select->type),
+         otherwise = operand_as(flattener, select, 2, select->type);
+    InstructionList leaves = {0};
+    EACH (part, then.leaves)
+        PUSH(leaves, ir_emit_select(&flattener->builder, leaf(flattener, select, 0), part,
+                                    otherwise.leaves.items[part_index]));
+    return leaves;
+}
+
+static InstructionList flatten_scalar(Flattener *flattener, const Instruction *instruction) {
+    InstructionList operands = {0};
+    for (size_t i = 0; i < instruction->operands.count; i++)
+        PUSH(operands, leaf(flattener, instruction, i));
+    return one(ir_emit_copy(&flattener->builder, instruction, operands));
+}
+
+static InstructionList flatten_global(Flattener *flattener, const Instruction *global) {
+    Builder *builder = &flattener->builder;
+    Instruction *binding = ir_pointer(global->binding, global->binding->name);
+    if (global->op == IR_GLOBAL)
+        return unboxed(
+            flattener,
+            EMIT_FOREIGN(builder, binding_get, EFFECT_READS | EFFECT_THROWS, types.any, binding),
+            global->type);
+    EMIT_FOREIGN(builder, binding_assign, ANY_EFFECT, NULL, binding, boxed(flattener, global, 0));
+    return (InstructionList){0};
+}
+
+static InstructionList flatten_plain(Flattener *flattener, const Instruction *instruction) {
+    switch (instruction->op) {
+    case IR_ARRAY:
+    case IR_CALL: return flatten_call(flattener, instruction);
+    case IR_INVOKE: return flatten_invoke(flattener, instruction);
+    case IR_NEW: return flatten_new(flattener, instruction);
+    case IR_FIELD: return flatten_field(flattener, instruction);
+    case IR_ADDRESS:
+        return one(load_header(flattener, instruction, types.uint64, instruction->index));
+    case IR_EXTENT: return flatten_extent(flattener, instruction);
+    case IR_ELEMENT:
+        return checked_load(flattener, instruction, element_place(flattener, instruction));
+    case IR_SET_ELEMENT:
+    case IR_SET_FIELD: flatten_store(flattener, instruction); return (InstructionList){0};
+    case IR_SELECT: return flatten_select(flattener, instruction);
+    case IR_CONVERT: return operand_as(flattener, instruction, 0, instruction->type).leaves;
+    case IR_ISA:
+        return one(held_isa(&flattener->builder, held(flattener, instruction->operands.items[0]),
+                            instruction->tested));
+    case IR_GLOBAL:
+    case IR_SET_GLOBAL: return flatten_global(flattener, instruction);
+    case IR_RETURN: {
+        Held result =
+            operand_as(flattener, instruction, 0, flattener->typed->result_types.items[0]);
+        return one(ir_emit(&flattener->builder, IR_RETURN, NULL, result.leaves.items,
+                           result.leaves.count));
+    }
+    default: return flatten_scalar(flattener, instruction);
+    }
+}
+
+// A leaf is named after its field: `z.re`.
+static void name_leaves(Held value, Name name) {
+    const Layout *layout = layout_of(value.type);
+    if (!name || !value.leaves.count) return;
+    if (layout->storage == STORED_AS_UNION) {
+        name_leaves((Held){types.uint8, value.leaves}, intern(format("%s.tag", name)));
+        EACH (member, layout->parts) name_leaves(held_part(value, &member), name);
+    } else if (layout->storage == STORED_AS_FIELDS) {
+        EACH (field, layout->parts) {
+            Name own = type_field_name(value.type, field_index);
+            name_leaves(
+                held_part(value, &field),
+                intern(own ? format("%s.%s", name, own) : format("%s.%zu", name, field_index + 1)));
+        }
+    } else if (!ir_is_literal(value.leaves.items[0]) && !value.leaves.items[0]->name) {
+        value.leaves.items[0]->name = name;
+    }
+}
+
+static void define(Flattener *flattener, const Instruction *value, InstructionList leaves) {
+    flattener->leaves[value->id] = leaves;
+    if (value->type) name_leaves((Held){value->type, leaves}, value->name);
+}
+
+// Knowing that an argument's header can be read lets a loop read it once, ahead of its checks.
+static void note_readable_bytes(Held value) {
+    const Layout *layout = layout_of(value.type);
+    if (layout->storage == STORED_AS_FIELDS)
+        EACH (field, layout->parts) note_readable_bytes(held_part(value, &field));
+    if (layout->storage != STORED_AS_POINTER || !value.type->is_concrete) return;
+    assert(value.leaves.count == 1);
+    size_t rank =
+        type_is_array(value.type) ? (size_t)unbox_int(value.type->parameters.items[1]->value) : 0;
+    value.leaves.items[0]->index = type_is_array(value.type)
+                                       ? sizeof(Array) + rank * sizeof(int64_t)
+                                       : sizeof(Value) + layout->data_size;
+}
+
+static void flatten_block(Flattener *flattener, const Block *from, Block *to);
+
+static void flatten_label(Flattener *flattener, const Instruction *label) {
+    Builder *builder = &flattener->builder;
+    InstructionList operands = label->op == IR_IF
+                                   ? one(leaf(flattener, label, 0))
+                                   : operands_for(flattener, label, &label->blocks[0]->parameters);
+    Instruction *flat = flattener->labels[label->id] =
+        ir_emit_label(builder, label->op, operands.items, operands.count);
+    for (size_t i = 0; i < 2 && label->blocks[i]; i++)
+        flatten_block(flattener, label->blocks[i], flat->blocks[i]);
+    EACH (result, label->results) {
+        InstructionList leaves = {0};
+        EACH (part, layout_of(result->type)->leaves)
+            PUSH(leaves, ir_add_result(builder, flat, part.type));
+        define(flattener, result, leaves);
+    }
+}
+
+static void flatten_jump(Flattener *flattener, const Instruction *jump) {
+    const Instruction *target = jump->target;
+    InstructionList operands = operands_for(
+        flattener, jump, jump->op == IR_LEAVE ? &target->results : &target->blocks[0]->parameters);
+    ir_emit_jump(&flattener->builder, jump->op, flattener->labels[target->id], operands.items,
+                 operands.count);
+}
+
+static void flatten_block(Flattener *flattener, const Block *from, Block *to) {
+    Builder *builder = &flattener->builder;
+    Block *outside = builder->block;
+    builder->block = to;
+    EACH (parameter, from->parameters) {
+        InstructionList leaves = {0};
+        EACH (part, layout_of(parameter->type)->leaves)
+            PUSH(leaves, ir_add_parameter(builder, to, part.type, NULL));
+        define(flattener, parameter, leaves);
+        if (!outside) note_readable_bytes((Held){parameter->type, leaves});
+    }
+    EACH (instruction, from->instructions) {
+        builder->origin = instruction->origin;
+        if (instruction->blocks[0]) flatten_label(flattener, instruction);
+        else if (instruction->op == IR_LEAVE || instruction->op == IR_REPEAT)
+            flatten_jump(flattener, instruction);
+        else define(flattener, instruction, flatten_plain(flattener, instruction));
+    }
+    builder->block = outside;
+}
+
+IrFunction *flatten(const IrFunction *typed) {
+    verify_after(typed, "inference");
+    IrFunction *flat = ir_function_new(typed->name, IR_FLAT);
+    flat->instance = typed->instance;
+    EACH (part, layout_of(typed->result_types.items[0])->leaves)
+        PUSH(flat->result_types, part.type);
+    Flattener flattener = {{flat, NULL, NULL},
+                           typed,
+                           NEW_ARRAY(InstructionList, typed->id_count),
+                           NEW_ARRAY(Instruction *, typed->id_count)};
+    flatten_block(&flattener, typed->body, flat->body);
+    poll_before_calls(flat);
+    verify_after(flat, "flatten");
+    return flat;
+}

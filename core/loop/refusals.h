@@ -1,9 +1,0 @@
-// Whether a kernel can do what `@schedule` asks of it.
-#pragma once
-
-#include "core/loop/kernel.h"
-
-// Raises an ArgumentError with the reason if the kernel cannot do as its plan asks.
-void require_wishes(const Kernel *kernel, const char *source);
-// The kernel for a job under a schedule. It may mark more operands to be copied first.
-Kernel *scheduled_kernel(Job *job);

@@ -1,0 +1,98 @@
+// From syntax to terms. Names stay names, and function definitions stay syntax, until `resolve`.
+#pragma once
+
+#include "core/lower/construct.h"
+
+// What `begin` and `end` refer to.
+typedef struct {
+    Variable *array;
+    TermList earlier; // the held indices before this one
+    bool is_only;
+} IndexPlace;
+
+typedef struct Labels Labels;
+
+// What the syntax around an expression means for it.
+struct Context {
+    Module *module;
+    Family *constructing; // what `new` makes
+    const IndexPlace *index;
+    bool is_in_function;
+    bool is_generated; // lowered while a program runs, which must see its closures
+    bool may_define;   // a top-level statement that names `eval` or its kin: see evaluators.h
+    Variable *return_type;
+    const struct LoopLabels *loop;
+    struct Cleanup *cleanup; // the innermost `finally` of this function
+    const Labels *labels;    // that `@goto` can reach
+};
+
+// desugar.c
+Term *desugar(const Context *context, Ast *node);
+// An item may be a splat.
+Term *desugar_item(const Context *context, Ast *item);
+TermList desugar_items(const Context *context, AstList items);
+// The `:b` of `a.b`.
+Term *field_key(const Context *context, const Ast *field);
+Term *desugar_body(const Context *context, Ast *body, Ast *return_type);
+
+// calls.c
+typedef struct {
+    AstList positional, keywords;
+} Arguments;
+Arguments split_arguments(AstList items);
+// Whether a call of `callee` on these arguments is a power with a literal integer exponent.
+bool is_literal_power(const Ast *callee, AstList arguments);
+// At the top level, what follows `value` runs in the latest world.
+Term *then_latest_world(const Context *context, Term *value);
+Term *desugar_call(const Context *context, Ast *node);
+// The keywords are evaluated before the arguments.
+Term *call_with_keywords(const Context *context, Term *callee, TermList arguments, AstList keywords,
+                         Site *site);
+Term *desugar_tuple(const Context *context, Ast *node);
+Value *empty_named_tuple(void);
+// Comparisons `first` to `last` of a chain, joined by `&&`. `operands` are those held already.
+Term *desugar_comparisons(const Context *context, Ast *chain, size_t first, size_t last,
+                          Variable **operands);
+
+// dots.c
+bool is_dotted(const Ast *node);
+Term *desugar_dots(const Context *context, Ast *node);
+Term *desugar_dotted_assignment(const Context *context, Ast *node);
+
+// assign.c
+// A variable, field or element whose parts have been evaluated, so it can be read and written.
+typedef struct {
+    Ast *node;
+    Variable *object;
+    TermList indices;
+} Place;
+Place hold_place(const Context *context, TermList *steps, Ast *node);
+// Calls a function of Base, such as `dotview`, on an indexed place.
+Term *index_place(const Place *place, const char *function);
+Term *read_place(const Context *context, const Place *place);
+Term *desugar_assignment(const Context *context, Ast *node, bool is_constant);
+// Declares the variables of `target` in the current scope, and assigns to it.
+void bind_locals(const Context *context, TermList *steps, Ast *target, Variable *value);
+// Assigns as `=` does, declaring nothing.
+void assign_target(const Context *context, TermList *steps, Ast *target, Variable *value);
+Term *desugar_declaration(const Context *context, Ast *node);
+
+// control.c
+Term *desugar_for(const Context *context, Ast *node);
+Term *desugar_while(const Context *context, Ast *node);
+Term *desugar_let(const Context *context, Ast *node);
+Term *desugar_try(const Context *context, Ast *node);
+Term *desugar_jump(const Context *context, Ast *node);
+
+// goto.c
+// Whether it is a label, or a BLOCK or IF that holds one.
+bool holds_label(const Ast *node);
+Term *desugar_labelled(const Context *context, Ast *node);
+Term *desugar_goto(const Context *context, Ast *node);
+
+// forms.c
+Term *desugar_form(const Context *context, Ast *node);
+
+// arrays.c
+Term *desugar_concatenation(const Context *context, Ast *node);
+Ast *generator_call(Ast *generator);

@@ -1,0 +1,59 @@
+// Functions written in C. Each is a constant of Base that takes no further methods.
+//
+// A builtin checks its arguments, since a program can name it. Inference knows the few that make
+// and take apart values. For the rest it assumes any result and any effect, so the prelude
+// asserts the type: `float_digits(x)::String`.
+#pragma once
+
+#include "core/object/value.h"
+
+// `arguments` leaves out the callee.
+typedef Value *BuiltinFunction(Value **arguments, size_t count);
+
+// Opens the definition of one.
+#define BUILTIN(name)                                                                              \
+    static Value *name(__attribute__((unused)) Value **arguments,                                  \
+                       __attribute__((unused)) size_t count)
+
+enum { ANY_COUNT = -1 };
+
+typedef enum {
+    BUILTIN_EFFECTFUL,
+    BUILTIN_PURE,      // depends only on immutable arguments, so inference may call it on constants
+    BUILTIN_CALLS,     // calls a function that it is given
+    BUILTIN_EVALUATES, // runs text or an expression
+    BUILTIN_CHANGES_WORLD, // its caller goes on in the latest world, so is never compiled
+} Purity;
+
+typedef struct {
+    const char *name;
+    BuiltinFunction *function;
+    int minimum, maximum; // arguments
+    Purity purity;
+} BuiltinSpec;
+
+typedef struct {
+    Value header;
+    BuiltinSpec spec;
+    int primitive; // a row of primitives.h, or -1
+} Builtin;
+
+static inline bool is_builtin(const Value *value) { return value->type->family->builtin; }
+
+static inline bool builtin_runs_code(const Builtin *builtin) {
+    return builtin->spec.purity != BUILTIN_EFFECTFUL && builtin->spec.purity != BUILTIN_PURE;
+}
+
+void builtin_define(BuiltinSpec spec, int primitive);
+void builtins_define(const BuiltinSpec *specs, size_t count);
+bool builtin_accepts(const Builtin *builtin, size_t count);
+
+// These raise a TypeError unless the argument is of the kind that they name.
+Value *expect_type_of(Value *argument, Type *type);
+int64_t expect_int(Value *argument);
+bool expect_bool(Value *argument);
+String *expect_string(Value *argument);
+Name expect_symbol(Value *argument);
+Array *expect_array(Value *argument);
+Type *expect_type(Value *argument);
+Value *expect_tuple(Value *argument);

@@ -1,0 +1,22 @@
+core_dependencies += dependency('threads')
+core_sources += files(
+  'array.c',
+  'builtin.c',
+  'call_chain.c',
+  'closest.c',
+  'dispatch.c',
+  'error.c',
+  'homes.c',
+  'lacking.c',
+  'method.c',
+  'module.c',
+  'value.c',
+  'world.c',
+  'types/apply.c',
+  'types/bootstrap.c',
+  'types/layout.c',
+  'types/specificity.c',
+  'types/subtype.c',
+  'types/text.c',
+  'types/type.c',
+)

@@ -1,0 +1,71 @@
+#include "core/object/world.h"
+
+#include "core/object/error.h"
+
+World current_world = 1, latest_world = 1;
+WorldCaches world_caches = {.stamp = 1, .epoch = 1};
+
+typedef struct {
+    World world; // 0 in a free place
+    WorldCaches caches;
+} Shelved;
+
+// What is known of the worlds that were left most recently, the last first.
+enum { SHELF_LENGTH = 8 };
+static Shelved shelf[SHELF_LENGTH];
+static uint64_t last_number = 1;
+
+static WorldCaches empty_caches(void) {
+    last_number++;
+    return (WorldCaches){.stamp = last_number, .epoch = last_number};
+}
+
+// Swaps what is known for what is known of `world`, which may be nothing.
+static void exchange_caches(World world) {
+    size_t place = 0;
+    while (place + 1 < SHELF_LENGTH && shelf[place].world != world) place++;
+    WorldCaches found = shelf[place].world == world ? shelf[place].caches : empty_caches();
+    if (world_caches.choices.count) {
+        memmove(shelf + 1, shelf, place * sizeof *shelf);
+        shelf[0] = (Shelved){current_world, world_caches};
+    } else if (shelf[place].world == world) {
+        shelf[place] = (Shelved){0};
+    }
+    world_caches = found;
+}
+
+void world_enter(World world) {
+    if (world == current_world) return;
+    exchange_caches(world);
+    current_world = world;
+}
+
+World world_advance(void) {
+    world_enter(latest_world);
+    return current_world = ++latest_world;
+}
+
+void run_in_world(World world, void (*work)(void *context), void *context) {
+    const World outer = current_world;
+    Handler handler;
+    volatile bool has_raised = true;
+    if (TRY(&handler)) {
+        world_enter(world);
+        work(context);
+        handler_pop(&handler);
+        has_raised = false;
+    }
+    // With no code running, nothing holds an older world.
+    world_enter(current_trail ? outer : latest_world);
+    if (has_raised) raise_again();
+}
+
+void doubt_dispatch(void) {
+    world_caches.stamp = ++last_number;
+    for (size_t i = 0; i < SHELF_LENGTH; i++) shelf[i].caches.stamp = ++last_number;
+}
+
+void invalidate_compiled_code(void) {
+    world_caches = empty_caches();
+    memset(shelf, 0, sizeof shelf);
+}

@@ -1,0 +1,165 @@
+#include "introspect/account/stability.h"
+
+enum { DEEPEST = 8 };
+
+bool is_unstable(const Type *type) {
+    return type && type != types.bottom && !type->is_concrete && !type_is_exact(type);
+}
+
+static const char *global_cause(const Binding *binding) {
+    return format("`%s` is a global that is not const", binding->name);
+}
+
+static Span span_of(const Instruction *lowered) {
+    return lowered->origin ? lowered->origin->span : (Span){0};
+}
+
+static Instability unstable_global(const Instruction *read) {
+    return (Instability){
+        global_cause(read->binding), span_of(read),
+        format("declare `%s` const, or pass it as an argument", read->binding->name)};
+}
+
+static bool reads_box(const Sighting *sighting) {
+    return sighting->lowered->op == IR_CALL && sighting->operands.count == 3 &&
+           sighting->operands.items[1]->type == types.box && is_unstable(sighting->value->type) &&
+           sighting->operands.items[0]->op == IR_CONSTANT &&
+           sighting->operands.items[0]->constant == base_value("getfield");
+}
+
+Instability reassigned_capture(const char *name, Span span) {
+    return (Instability){format("`%s` is captured by a closure and assigned again", name), span,
+                         format("put `let %s = %s … end` around the closure", name, name)};
+}
+
+static Instability variable_read(const Sighting *sighting) {
+    const Instruction *lowered = sighting->lowered;
+    if (lowered->op == IR_GLOBAL && is_unstable(sighting->value->type) &&
+        binding_peek(lowered->binding))
+        return unstable_global(lowered);
+    if (!reads_box(sighting)) return (Instability){0};
+    return reassigned_capture(brief(span_of(lowered)), span_of(lowered));
+}
+
+static Instability variable_instability(const Survey *survey) {
+    EACH (sighting, survey->sightings) {
+        Instability found = variable_read(sighting);
+        if (found.cause) return found;
+    }
+    return (Instability){0};
+}
+
+static Instability find_variable(Instance *instance, Map *seen, int depth) {
+    if (!is_users_method(instance->method) || depth > DEEPEST || map_get(seen, instance))
+        return (Instability){0};
+    map_put(seen, instance, instance);
+    const Survey *survey = survey_method(instance, call_of_types(instance));
+    Instability found = variable_instability(survey);
+    EACH (sighting, survey->sightings) {
+        Instance *callee = found.cause ? NULL : sighting_callee(sighting);
+        if (callee) found = find_variable(callee, seen, depth + 1);
+    }
+    return found;
+}
+
+static const char *result_cause(const Instance *instance, Type *result) {
+    Name name = instance->method->lambda->name;
+    const char *callee = name[0] == '#' ? "the function" : format("`%s`", name);
+    if (result->kind != TYPE_UNION)
+        return format("the type that %s returns is not known before it runs", callee);
+    Text members = {0};
+    EACH (member, result->parameters)
+        text_format(&members, "%s%s", member_index ? " or " : "", type_text(member));
+    return format("%s returns %s, depending on values", callee, text_string(&members));
+}
+
+Instability method_instability(Instance *instance) {
+    Instability found = find_variable(instance, &(Map){0}, 0);
+    Type *result = infer_instance(instance)->result;
+    if (!found.cause && is_unstable(result)) found.cause = result_cause(instance, result);
+    return found;
+}
+
+Instability term_instability(const Stage *stage, const Term *term) {
+    InstanceList instances = term_instances(term);
+    EACH (instance, instances) {
+        Instability found = is_unstable(term->element) ? method_instability(instance)
+                                                       : find_variable(instance, &(Map){0}, 0);
+        if (found.cause) return found;
+    }
+    if (!is_unstable(term->element)) return (Instability){0};
+    EACH (operand, term->operands)
+        if (is_unstable(operand->element))
+            return (Instability){format("the elements of `%s` are %s",
+                                        term_source(stage, operand->position),
+                                        type_text(operand->element)),
+                                 stage->spans[operand->position], NULL};
+    return (Instability){.cause = "its type depends on values"};
+}
+
+static Span users_span_of(const Instruction *typed) {
+    const Origin *origin = typed->origin;
+    while (origin && !is_users_span(origin->span)) origin = origin->caller;
+    return origin ? origin->span : (Span){0};
+}
+
+static Instability unstable_field(const Instruction *read, Span span) {
+    Type *owner = read->operands.items[0]->type;
+    if (owner == types.box) return reassigned_capture(brief(span), span);
+    Name field = type_field_name(owner, read->index);
+    if (!field) return (Instability){format("a %s holds it", type_text(owner)), span, NULL};
+    return (Instability){format("the field `%s` of %s has the abstract type %s", field,
+                                type_text(owner), type_text(read->type)),
+                         span,
+                         owner->family->module == base_module
+                             ? NULL
+                             : format("give `%s` a concrete type, or a type parameter", field)};
+}
+
+Instability value_instability(const Instruction *typed) {
+    while (typed->op == IR_CONVERT) typed = typed->operands.items[0];
+    Span span = users_span_of(typed);
+    if (typed->op == IR_GLOBAL) return unstable_global(typed);
+    if (typed->op == IR_FIELD) return unstable_field(typed, span);
+    if (typed->op == IR_INVOKE && method_instability(typed->instance).cause)
+        return method_instability(typed->instance);
+    const char *subject = typed->name ? format("`%s`", typed->name) : "a value";
+    if (typed->op == IR_ELEMENT)
+        return (Instability){format("the elements of a %s have no concrete type",
+                                    type_text(typed->operands.items[0]->type)),
+                             span, NULL};
+    if (!typed->name && span.source) subject = format("`%s`", brief(span));
+    return (Instability){format("%s has type %s", subject, type_text(typed->type)), span, NULL};
+}
+
+const char *lowered_cause(const Survey *survey, const Instruction *lowered) {
+    EACH (sighting, survey->sightings) {
+        if (sighting->lowered != lowered) continue;
+        if (variable_read(sighting).cause) return variable_read(sighting).cause;
+        if (lowered->op == IR_GLOBAL) return format("`%s` is not defined", lowered->binding->name);
+        Type *type = sighting->value->type;
+        // Iteration ends with `nothing`, and the test for that costs nothing.
+        if (type->kind == TYPE_UNION && type->parameters.count == 2 &&
+            is_subtype(types.nothing, type))
+            return NULL;
+        EACH (operand, sighting->operands)
+            if (is_unstable(operand->type))
+                return format("it is computed from a value of type %s", type_text(operand->type));
+        Instance *callee = sighting_callee(sighting);
+        if (callee && method_instability(callee).cause) return method_instability(callee).cause;
+    }
+    return "its type depends on values";
+}
+
+const char *typed_cause(const Instruction *typed) {
+    switch (typed->op) {
+    case IR_GLOBAL: return global_cause(typed->binding);
+    case IR_ARRAY:
+    case IR_CALL: return "the method is chosen as the code runs";
+    case IR_INVOKE: return result_cause(typed->instance, typed->type);
+    case IR_RESULT: return "the branches give different types";
+    case IR_FIELD:
+    case IR_ELEMENT: return "it is stored under an abstract type";
+    default: return "its type depends on values";
+    }
+}

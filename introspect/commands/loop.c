@@ -1,0 +1,165 @@
+// @code_loop: the nest as it stands before it is vectorised, with the schedule as annotations.
+#include "core/broadcast/run/launch.h"
+#include "core/infer/tier.h"
+#include "introspect/commands/command.h"
+
+typedef struct {
+    const Pass *pass; // NULL for the nest before any
+    IrLines lines;
+} Snapshot;
+
+typedef struct {
+    LIST(Snapshot) snapshots; // after each pass that changed the nest
+    IrLines scalar;
+    Map left_loop; // from an instruction to the counter of the loop that it was moved out of
+    Map counters;  // from an instruction to the counter of its loop, until it is moved
+} History;
+
+static IrLines nest_lines(Nest *nest) { return ir_lines(nest_function(nest), (IrStyle){0}); }
+
+static void note_moves(History *history, const Block *block, const Instruction *counter) {
+    EACH (instruction, block->instructions) {
+        const Instruction *before = map_get(&history->counters, instruction);
+        if (before && before != counter) map_put(&history->left_loop, instruction, before);
+        map_put(&history->counters, instruction, counter);
+        if (instruction->op == IR_FOR)
+            note_moves(history, instruction->blocks[0],
+                       instruction->blocks[0]->parameters.items[0]);
+    }
+}
+
+// The `number` pass adds only the kernel's bookkeeping, which comes after all that is shown.
+static void after_pass(void *context, const Pass *pass, Nest *nest, bool changed) {
+    History *history = context;
+    if (strcmp(pass->name, "number") == 0) history->scalar = LAST(history->snapshots).lines;
+    if (!history->scalar.count) note_moves(history, nest_function(nest)->body, NULL);
+    if (changed || !history->scalar.count)
+        PUSH(history->snapshots, ((Snapshot){changed ? pass : NULL, nest_lines(nest)}));
+}
+
+static const char *annotations(const Stage *stage, const Nest *nest, const Instruction *label) {
+    const Wishes *wishes = nest->plan->wishes;
+    bool is_parallel =
+        stage_threads(stage, nest) > 1 || (wishes && wishes->threading == THREADS_ALL);
+    size_t shared =
+        stage_shape(stage) ? launch_shared_loop(nest, *stage_shape(stage)) : nest->loops.count - 1;
+    Text text = {0};
+    EACH (loop, nest->loops) {
+        if (loop.label != label) continue;
+        if (!loop_index && nest->lanes > 1) text_format(&text, " vectorize(%u)", nest->lanes);
+        if (!loop_index && nest->unroll > 1) text_format(&text, " unroll(%u)", nest->unroll);
+        if (loop.tile) text_format(&text, " tile(%d)", (int)loop.tile);
+        if (loop_index == shared && is_parallel) text_append(&text, " parallel");
+    }
+    return text_string(&text);
+}
+
+static void add_remarks(Listing *listing, const Stage *stage, const Nest *nest) {
+    for (size_t i = 0; i <= nest->plan->count; i++) {
+        bool is_destination = i == nest->plan->count;
+        const OperandPlan *operand = &nest->plan->operands[i];
+        bool is_bits = operand->kind == TERM_BITS && operand->source == i;
+        if (is_bits && nest->takes_words)
+            listing_add(listing, LINE_HEADING, stage->spans[i],
+                        "The loop %s the bits of %s where they lie, %u at a time.",
+                        is_destination ? "writes" : "reads", nest->names[i],
+                        nest->lanes * nest->unroll);
+        else if (is_bits)
+            listing_add(listing, LINE_HEADING, stage->spans[i],
+                        "The loop sees a byte for each bit of %s, which the driver %s.",
+                        nest->names[i], is_destination ? "packs" : "unpacks");
+        if (stage->job && stage->job->operands[i].overlaps)
+            listing_add(listing, LINE_HEADING, stage->spans[i],
+                        "%s overlaps the destination, so it is copied first.", nest->names[i]);
+    }
+    if (nest->plan->has_accumulators && stage->job && job_destination(stage->job)->data->length > 1)
+        listing_add(listing, LINE_HEADING, stage->span,
+                    "The driver folds the totals into the result at the end of each reduced line.");
+    Span reason = stage_span(stage, nest->obstacle_origin);
+    if (nest->obstacle && nest->loops.count)
+        listing_add(listing, LINE_HEADING, reason, "Not vectorised: %s %s.",
+                    reason.source ? brief(reason) : "the loop", nest->obstacle);
+}
+
+static void add_concrete_remark(Listing *listing, const Stage *stage, const Nest *nest) {
+    long long width = (long long)nest->lanes * nest->unroll;
+    if (!stage->job)
+        listing_add(listing, LINE_HEADING, stage->span,
+                    "The sizes are not known, so nothing is folded in.");
+    if (!stage->job || width == 1) return;
+    long long count = loop_extent(nest->loops.items, stage->job->shape);
+    listing_add(listing, LINE_HEADING, stage->span,
+                "The inner loop takes %lld × %lld elements, and %s.", count / width, width,
+                count % width ? format("a tail of %lld", count % width) : "no tail");
+}
+
+static void add_annotated(Listing *listing, const Stage *stage, const Nest *nest,
+                          const History *history) {
+    EACH (line, history->scalar) {
+        listing_add_ir(listing, stage, (IrLines){&line, 1, 1});
+        Line *added = &LAST(listing->lines);
+        const Instruction *counter =
+            line.instruction ? map_get(&history->left_loop, line.instruction) : NULL;
+        if (line.instruction && line.instruction->op == IR_FOR)
+            added->text = format("%s%s", line.text, annotations(stage, nest, line.instruction));
+        if (counter && added->comment && line.instruction->op != IR_LOAD)
+            added->comment = format("%s, moved out of the %s loop", added->comment, counter->name);
+    }
+}
+
+static void add_passes(Listing *listing, const Stage *stage, const History *history) {
+    Nest *fresh =
+        nest_new(stage->expression.tree, stage->plan, stage_names(stage, NAMES_AS_WRITTEN));
+    listing_add(listing, LINE_HEADING, (Span){0}, "Before any pass:");
+    listing_add_ir(listing, stage, nest_lines(fresh));
+    EACH (snapshot, history->snapshots) {
+        if (!snapshot.pass) continue;
+        listing_break(listing);
+        listing_add(listing, LINE_HEADING, (Span){0}, "After %s (%s):", snapshot.pass->name,
+                    snapshot.pass->description);
+        listing_add_ir(listing, stage, snapshot.lines);
+    }
+}
+
+IrFunction *stage_code(const Stage *stage, unsigned vector_bits) {
+    if (stage->kind == STAGE_LOOP) {
+        const Nest *nest =
+            stage_nest(stage, NAMES_AS_IDENTIFIERS, (Schedule){.vector_bits = vector_bits}, NULL);
+        return nest ? nest->function : NULL;
+    }
+    const IrFunction *typed = stage->instance ? infer_instance(stage->instance)->code : NULL;
+    return typed ? lower_to_flat(typed) : NULL;
+}
+
+static void add_loop_stage(Listing *listing, const Request *request, const Stage *stage) {
+    History history = {0};
+    bool is_concrete = chosen_flag(&request->choices, OPTION_CONCRETE, false);
+    Schedule schedule = {request_vector_bits(request), is_concrete ? stage->job : NULL};
+    const Nest *nest =
+        stage_nest(stage, NAMES_AS_WRITTEN, schedule, &(Observer){after_pass, &history});
+    if (!nest) {
+        listing_add_excuse(listing, stage);
+        return;
+    }
+    add_remarks(listing, stage, nest);
+    if (is_concrete) add_concrete_remark(listing, stage, nest);
+    if (chosen_flag(&request->choices, OPTION_PASSES, false)) add_passes(listing, stage, &history);
+    else add_annotated(listing, stage, nest, &history);
+}
+
+void list_loop(Listing *listing, const Request *request) {
+    const Inspection *inspection = request->inspection;
+    listing_add_omissions(listing, inspection, LINE_HEADING);
+    EACH (stage, inspection->stages) {
+        bool is_around_loops = stage->kind != STAGE_LOOP && stage_holds_loops(inspection, stage);
+        if (!stage_has_code(inspection, stage) || (is_around_loops && stage->kind == STAGE_CALL))
+            continue;
+        listing_add_title(listing, inspection, stage);
+        if (is_around_loops) continue;
+        const IrFunction *code = stage->kind == STAGE_LOOP ? NULL : stage_code(stage, 0);
+        if (stage->kind == STAGE_LOOP) add_loop_stage(listing, request, stage);
+        else if (code)
+            listing_add_ir(listing, stage, ir_lines(code, (IrStyle){.has_header = true}));
+        else listing_add_excuse(listing, stage);
+    }
+}

@@ -1,0 +1,209 @@
+// @which: each broadcast as a tree of dots and their methods, and then what runs it.
+#include "core/object/builtin.h"
+#include "introspect/commands/command.h"
+
+enum { COLUMNS = 4 };
+
+// id, subexpression, element type, and method. An operand has its summary in the third place.
+typedef struct {
+    const char *cells[COLUMNS];
+    Span span;
+} Row;
+
+typedef LIST(Row) Rows;
+
+static const char *missing_method(const Term *term) {
+    const Family *family = type_family(term->type);
+    if (family && family->builtin) return "a builtin function";
+    EACH (operand, term->operands) {
+        if (!operand->element || operand->element == types.bottom) return "never called";
+        if (!type_is_exact(operand->element)) return "chosen for each element as the loop runs";
+    }
+    return "no single method matches";
+}
+
+static void add_methods(Rows *rows, Row row, const Term *term, const char *stem) {
+    InstanceList instances = term_instances(term);
+    row.cells[3] = instances.count ? method_text(instances.items[0]->method) : missing_method(term);
+    PUSH(*rows, row);
+    for (size_t i = 1; i < instances.count; i++)
+        PUSH(*rows, ((Row){{"", stem, "", format("or %s", method_text(instances.items[i]->method))},
+                           row.span}));
+}
+
+static void add_rows(Rows *rows, const Stage *stage, const Term *term, const char *branch,
+                     const char *stem) {
+    size_t position = term->position;
+    Row row = {{"", format("%s%s", branch, term_source(stage, position))}, stage->spans[position]};
+    if (term->kind != TERM_CALL) {
+        // The prelude wraps what acts as a scalar.
+        bool is_wrapped = term->element && term->type->family->name == intern("RefValue");
+        row.cells[2] = summary_of(is_wrapped ? term->element : term->type,
+                                  stage->shapes ? &stage->shapes[position] : NULL);
+        if (!term_is_implied(stage, term)) PUSH(*rows, row);
+        return;
+    }
+    row.cells[0] = format("%d", stage_node(stage, term));
+    row.cells[2] = format("::%s", type_text(term->element ? term->element : types.bottom));
+    add_methods(rows, row, term, stem);
+    EACH (operand, term->operands) {
+        bool is_last = operand_index + 1 == term->operands.count;
+        add_rows(rows, stage, operand, format("%s%s", stem, is_last ? "└─ " : "├─ "),
+                 format("%s%s", stem, is_last ? "   " : "│  "));
+    }
+}
+
+static size_t width_of(const char *text) { return display_width(text, strlen(text)); }
+
+static void add_table(Listing *listing, Rows rows) {
+    size_t widths[COLUMNS] = {0};
+    EACH (row, rows)
+        for (size_t k = 0; k + 1 < COLUMNS && row.cells[k + 1]; k++)
+            if (width_of(row.cells[k]) > widths[k]) widths[k] = width_of(row.cells[k]);
+    EACH (row, rows) {
+        Text line = {0};
+        for (size_t k = 0; k < COLUMNS && row.cells[k]; k++) {
+            text_append(&line, row.cells[k]);
+            if (k + 1 < COLUMNS && row.cells[k + 1])
+                text_repeat(&line, " ", widths[k] - width_of(row.cells[k]) + 2);
+        }
+        listing_add(listing, LINE_CODE, row.span, "%s", text_string(&line));
+    }
+}
+
+static DatumList call_with(const char *function, Type *first, Type *second) {
+    DatumList call = base_call(function, datum_of_type(first));
+    if (second) PUSH(call, datum_of_type(second));
+    return call;
+}
+
+static const Method *users_rule(Type *left, Type *right) {
+    const Instance *instance = datum_dispatch(call_with("BroadcastStyle", left, right));
+    return instance && is_users_method(instance->method) ? instance->method : NULL;
+}
+
+// Styles combine from the right, as `combine_styles` takes them. Returns the term's style.
+static Type *add_styles(Listing *listing, const Stage *stage, const Term *term, bool *has_users) {
+    Span span = stage->spans[term->position];
+    if (term->kind != TERM_CALL) {
+        Type *style = datum_predict(call_with("combine_styles", term->type, NULL))->type;
+        const Method *rule = users_rule(type_singleton(term->type), NULL);
+        *has_users |= rule || (type_family(term->type)->module != base_module && term->rank);
+        if (!term_is_implied(stage, term))
+            listing_add(listing, LINE_PROSE, span, "  %s has %s%s%s",
+                        term_source(stage, term->position), type_text(style), rule ? ": " : "",
+                        rule ? method_text(rule) : "");
+        return style;
+    }
+    TypeList styles = {0};
+    EACH (operand, term->operands) PUSH(styles, add_styles(listing, stage, operand, has_users));
+    if (!styles.count) return types.any;
+    Type *right = LAST(styles);
+    for (size_t i = styles.count - 1; i-- > 0;) {
+        Type *left = styles.items[i],
+             *winner = datum_predict(call_with("result_style", left, right))->type;
+        const Method *rule =
+            users_rule(left, right) ? users_rule(left, right) : users_rule(right, left);
+        if (left != right)
+            listing_add(listing, LINE_PROSE, span, "  %s with %s gives %s%s%s", type_text(left),
+                        type_text(right), type_text(winner), rule ? ": " : ", by the default rule",
+                        rule ? method_text(rule) : "");
+        right = winner;
+    }
+    return right;
+}
+
+const Method *chosen_method(const Inspection *inspection, const Stage *stage,
+                            const char *function) {
+    const Method *chosen = NULL;
+    EACH (operation, inspection->operations) {
+        if (!operation->instance || !operation_calls(operation, function) ||
+            !operation_is_within(operation, stage->operation))
+            continue;
+        bool is_on_the_way = false;
+        EACH (datum, operation->call) is_on_the_way |= type_is_broadcasted(datum->type);
+        if (is_on_the_way && !(chosen && is_users_method(chosen)))
+            chosen = operation->instance->method;
+    }
+    return chosen;
+}
+
+static void add_overloading(Listing *listing, const Inspection *inspection, const Stage *stage) {
+    static const char *const functions[] = {"instantiate", "copy", "similar", "copyto!"};
+    size_t before = listing->lines.count;
+    bool has_users = false;
+    listing_add(listing, LINE_PROSE, (Span){0}, "Styles:");
+    add_styles(listing, stage, stage->expression.tree->terms.items[0], &has_users);
+    listing_add(listing, LINE_PROSE, (Span){0}, "Methods on the way:");
+    for (size_t i = 0; i < COUNT(functions); i++) {
+        const Method *method = chosen_method(inspection, stage, functions[i]);
+        has_users |= method && is_users_method(method);
+        if (method) listing_add(listing, LINE_CODE, stage->span, "  %s", method_text(method));
+    }
+    if (!has_users) listing->lines.count = before;
+}
+
+static void add_broadcast(Listing *listing, const Inspection *inspection, const Stage *stage) {
+    Rows rows = {0};
+    add_rows(&rows, stage, stage->expression.tree->terms.items[0], "", "");
+    add_table(listing, rows);
+    const char *summary = stage_summary(stage);
+    const char *subject =
+        inspection->loop_count > 1 ? format("Loop %d", stage->number) : "One fused loop";
+    const char *method = stage->instance ? method_text(stage->instance->method) : "the driver";
+    if (stage->kind == STAGE_LOOPLESS)
+        listing_add(listing, LINE_PROSE, stage->span,
+                    "No fused loop runs. A method gives the %s: %s", summary, method);
+    else if (stage->plan->reduction)
+        listing_add(listing, LINE_PROSE, stage->span, "%s reduces the elements to %s: %s", subject,
+                    summary, method);
+    else if (stage->allocates)
+        listing_add(listing, LINE_PROSE, stage->span, "%s makes a %s: %s", subject, summary,
+                    method);
+    else
+        listing_add(listing, LINE_PROSE, stage->span, "%s fills %s, a %s: %s", subject,
+                    term_source(stage, stage->plan->count), summary, method);
+    add_overloading(listing, inspection, stage);
+}
+
+static void add_overload(Listing *listing, const Inspection *inspection, const Stage *stage) {
+    listing_add(listing, LINE_CODE, stage->span, "%d  %s  %s", stage->first_node,
+                stage_source(inspection, stage), method_text(stage->instance->method));
+    if (type_is_broadcasted(stage->type))
+        listing_add(listing, LINE_PROSE, stage->span,
+                    "This method takes over the dot, and what it returns still fuses.");
+    else
+        listing_add(listing, LINE_PROSE, stage->span,
+                    "This method takes over the dot, and returns %s %s.",
+                    stage->type == types.any ? "a value of type" : "a", type_text(stage->type));
+}
+
+// Of a bare name, the module that it comes from.
+static void add_owner(Listing *listing, const Inspection *inspection) {
+    Binding *binding = module_binding(inspection->module, inspection->syntax->text);
+    binding_get(binding);
+    listing_add(listing, LINE_CODE, inspection->span, "%s", binding_resolve(binding)->module->name);
+}
+
+void list_which(Listing *listing, const Request *request) {
+    const Inspection *inspection = request->inspection;
+    if (!inspection->stages.count) {
+        add_owner(listing, inspection);
+        return;
+    }
+    const Stage *last = LAST(inspection->stages);
+    if (last->kind == STAGE_CALL)
+        listing_add(listing, LINE_CODE, last->span, "%s",
+                    last->instance ? method_text(last->instance->method)
+                                   : "a builtin function, which has no methods");
+    EACH (stage, inspection->stages) {
+        // The inside of a plain call of the user's is not what was asked.
+        const Operation *root = stage->operation;
+        while (root->caller) root = root->caller;
+        bool is_inside = root != stage->operation && !operation_is_dot(root) && root->instance &&
+                         is_users_method(root->instance->method);
+        if (stage->kind == STAGE_CALL || is_inside) continue;
+        listing_break(listing);
+        (stage->kind == STAGE_OVERLOAD ? add_overload : add_broadcast)(listing, inspection, stage);
+    }
+}

@@ -1,0 +1,229 @@
+// @explain: a verdict, the problems, what each loop costs, and the notes.
+#include "introspect/findings/findings.h"
+
+Finding *report(Explanation *explanation, Severity severity, const char *kind, Span span,
+                const char *pattern, ...) {
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, pattern);
+    text_format_list(&message, pattern, arguments);
+    va_end(arguments);
+    Finding *finding = NEW(Finding, .kind = kind, .severity = severity, .span = span,
+                           .message = text_string(&message));
+    EACH (earlier, explanation->findings)
+        if (strcmp(earlier->kind, kind) == 0 && span_contains(earlier->span, span) &&
+            span_contains(span, earlier->span) &&
+            (severity == PROBLEM || strcmp(earlier->message, finding->message) == 0))
+            return finding;
+    PUSH(explanation->findings, finding);
+    return finding;
+}
+
+const char *bytes_text(int64_t bytes) {
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
+    if (bytes < 1024) return format("%d byte%s", (int)bytes, bytes == 1 ? "" : "s");
+    double amount = (double)bytes / 1024;
+    size_t unit = 0;
+    for (; amount >= 1024 && unit + 1 < COUNT(units); unit++) amount /= 1024;
+    return format("%.1f %s", amount, units[unit]);
+}
+
+static const char *counted(int count, const char *noun) {
+    return format("%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+void count_array(Tally *tally, int64_t bytes) {
+    tally->count++;
+    tally->bytes = tally->bytes < 0 || bytes < 0 ? -1 : tally->bytes + bytes;
+}
+
+static const char *amount_text(Tally tally) {
+    return tally.bytes < 0 ? "" : format(" (%s)", bytes_text(tally.bytes));
+}
+
+// An array is temporary if all that the code does with it is to pass it to another call. A later
+// loop that only finishes a reduction in place, as that of `mean` does, keeps it.
+static bool is_temporary(const Inspection *inspection, const Stage *loop) {
+    if (loop->operation->user) return true;
+    for (size_t i = inspection->stages.count; inspection->stages.items[--i] != loop;) {
+        const Stage *later = inspection->stages.items[i];
+        if (later->kind == STAGE_LOOP && later->operation == loop->operation &&
+            (later->allocates || !loop->plan->reduction))
+            return true;
+    }
+    return false;
+}
+
+static const char *fused_text(const Explanation *explanation) {
+    int loops = 0;
+    Tally left = explanation->copies;
+    EACH (stage, explanation->inspection->stages) {
+        if (stage->kind != STAGE_LOOP || explanation->is_spare[stage->number]) continue;
+        loops++;
+        if (stage->allocates) count_array(&left, explanation->costs[stage->number].allocated);
+    }
+    if (loops == explanation->inspection->loop_count) return "";
+    return format(" Fused, it would be %s and allocate %s.", counted(loops, "loop"),
+                  left.count ? format("%s%s", counted(left.count, "array"), amount_text(left))
+                             : "nothing");
+}
+
+static const char *verdict(const Explanation *explanation) {
+    const Inspection *inspection = explanation->inspection;
+    Tally temporaries = explanation->copies;
+    size_t problems = 0;
+    EACH (finding, explanation->findings) problems += finding->severity == PROBLEM;
+    EACH (stage, inspection->stages)
+        if (stage->kind == STAGE_LOOP && stage->allocates && is_temporary(inspection, stage))
+            count_array(&temporaries, explanation->costs[stage->number].allocated);
+    size_t unchecked = inspection->unchecked.count;
+    const char *loops = inspection->has_run ? "No fused loop ran" : "No fused loop runs";
+    if (unchecked) loops = "No loop is known";
+    if (inspection->library_loops.count) loops = "Only the library has loops";
+    if (inspection->loop_count) loops = counted(inspection->loop_count, "loop");
+    const char *arrays = temporaries.count
+                             ? format(" and %s%s", counted(temporaries.count, "temporary array"),
+                                      amount_text(temporaries))
+                             : "";
+    const char *fused = fused_text(explanation);
+    const char *count = unchecked ? "" : " No problems.";
+    if (problems) count = format(" %s.", counted((int)problems, "problem"));
+    const char *rest =
+        unchecked ? format(" %s not checked.",
+                           unchecked == 1 ? "1 call was" : format("%zu calls were", unchecked))
+                  : "";
+    return format("%s%s.%s%s", loops, arrays, *fused ? fused : count, rest);
+}
+
+// The part of the span's line that is shown: the inspected expression, or else all of it.
+static Span excerpt_of(const Inspection *inspection, Span span) {
+    Span line = span_whole_line(span);
+    if (span_contains(inspection->span, span)) {
+        if (line.start < inspection->span.start) line.start = inspection->span.start;
+        if (line.end > inspection->span.end) line.end = inspection->span.end;
+    }
+    while (line.start < span.start && strchr(" \t", line.source->text[line.start])) line.start++;
+    return line;
+}
+
+static void add_advice(Listing *listing, const Finding *finding) {
+    const char *verb = strcmp(finding->kind, "julia-differs") == 0 ? "in Julia" : "try";
+    if (is_made_up(finding->span)) verb = format("%s, where that code is made", verb);
+    if (!finding->fix && !finding->caveat) return;
+    char *advice = (char *)(finding->fix && finding->caveat
+                                ? format("%s (%s)", finding->fix, finding->caveat)
+                                : format("%s", finding->fix ? finding->fix : finding->caveat));
+    listing_add(listing, LINE_ADVICE, finding->span, "  %s: %s", verb, strsep(&advice, "\n"));
+    while (advice) listing_add(listing, LINE_ADVICE, finding->span, "  %s", strsep(&advice, "\n"));
+}
+
+static void add_excerpt(Listing *listing, const Inspection *inspection, Span span,
+                        const char *message) {
+    Span line = excerpt_of(inspection, span);
+    char *text = (char *)span_text(line);
+    for (char *tab = NULL; (tab = strchr(text, '\t'));) *tab = ' ';
+    size_t before = span.start - line.start,
+           width = display_width(text + before,
+                                 (span.end < line.end ? span.end : line.end) - span.start);
+    Text carets = {0};
+    text_repeat(&carets, " ", display_width(text, before));
+    text_repeat(&carets, "^", width ? width : 1);
+    listing_add(listing, LINE_CODE, span, "  %s", text);
+    listing_add(listing, LINE_PROBLEM, span, "  %s %s", text_string(&carets), message);
+}
+
+static void add_problem(Listing *listing, const Inspection *inspection, const Finding *finding) {
+    Span span = span_written(finding->span);
+    listing_break(listing);
+    if (!span.source) {
+        listing_add(listing, LINE_PROBLEM, span, "  In %s, %s", inspection->source,
+                    finding->message);
+        return;
+    }
+    if (!span_contains(inspection->span, span))
+        listing_add(listing, LINE_PROSE, span, "  %s:%d", span_file(span), span_line(span));
+    if (is_made_up(finding->span)) add_excerpt(listing, inspection, span, "gives");
+    add_excerpt(listing, inspection, finding->span, finding->message);
+    add_advice(listing, finding);
+}
+
+static void add_note(Listing *listing, const Inspection *inspection, const Finding *finding) {
+    Span span = finding->span;
+    bool is_elsewhere = span.source && !span_contains(inspection->span, span_written(span));
+    listing_add(listing, LINE_PROSE, span, "Note on `%s`%s: %s.",
+                span.source ? brief(span) : inspection->source,
+                is_elsewhere ? format(" (%s:%d)", span_file(span), span_line(span)) : "",
+                finding->message);
+    add_advice(listing, finding);
+}
+
+static void add_cost(Listing *listing, const Explanation *explanation, const Stage *loop) {
+    const Cost *cost = &explanation->costs[loop->number];
+    listing_add(listing, LINE_PROSE, loop->span, "%s%s", stage_title(explanation->inspection, loop),
+                loop->runs > 1 ? format(", %lld times", (long long)loop->runs) : "");
+    const char *width = cost->nest ? "one element at a time" : "interpreted";
+    if (cost->lanes > 1) width = format("%d lanes", cost->lanes);
+    if (cost->nest && cost->nest->unroll > 1)
+        width = format("%s unrolled %u×", width, cost->nest->unroll);
+    bool copies = false;
+    for (size_t i = 0; loop->job && i < loop->job->count; i++)
+        copies |= loop->job->operands[i].overlaps;
+    const char *no_result = copies ? "a copy of what overlaps" : "nothing";
+    const char *threads =
+        cost->threads < 0 ? "threads if it is large" : counted(cost->threads, "thread");
+    if (cost->read < 0 || cost->written < 0)
+        listing_add(listing, LINE_PROSE, loop->span, "  %s, %s; sizes are unknown; allocates %s",
+                    width, threads, loop->allocates ? "its result" : "nothing");
+    else
+        listing_add(listing, LINE_PROSE, loop->span, "  %s, %s; reads %s, writes %s, allocates %s",
+                    width, threads, bytes_text(cost->read), bytes_text(cost->written),
+                    cost->allocated ? bytes_text(cost->allocated) : no_result);
+    const char *passes = cost->nest ? passes_text(loop, cost->nest) : NULL;
+    if (passes) listing_add(listing, LINE_PROSE, loop->span, "  %s", passes);
+}
+
+static json_t *findings_json(const Explanation *explanation) {
+    json_t *array = json_array();
+    EACH (finding, explanation->findings) {
+        json_t *object = json_make("{s:s, s:s}", "kind", finding->kind, "severity",
+                                   finding->severity == PROBLEM ? "problem" : "note");
+        json_set_place(object, explanation->inspection, finding->span);
+        json_put(object, "message", json_text(finding->message));
+        json_put(object, "fix", json_text(finding->fix));
+        json_put(object, "remark", json_text(finding->caveat));
+        json_push(array, object);
+    }
+    return json_make("{s:o}", "findings", array);
+}
+
+void list_explanation(Listing *listing, const Request *request) {
+    static Finder *const finders[] = {find_fusion_breaks, find_copies,    find_type_problems,
+                                      find_loop_findings, find_overloads, find_device_problems,
+                                      find_reuse};
+    const Inspection *inspection = request->inspection;
+    Explanation explanation = {.request = request,
+                               .inspection = inspection,
+                               .costs = NEW_ARRAY(Cost, inspection->loop_count + 1),
+                               .is_spare = NEW_ARRAY(bool, inspection->loop_count + 1)};
+    EACH (stage, inspection->stages)
+        if (stage->kind == STAGE_LOOP)
+            explanation.costs[stage->number] = loop_cost(stage, request_vector_bits(request));
+    for (size_t i = 0; i < COUNT(finders); i++) finders[i](&explanation);
+    listing->details = findings_json(&explanation);
+
+    listing_add(listing, LINE_PROSE, (Span){0}, "%s", verdict(&explanation));
+    EACH (finding, explanation.findings)
+        if (finding->severity == PROBLEM) add_problem(listing, inspection, finding);
+    listing_break(listing);
+    size_t first = listing->lines.count;
+    listing_add_omissions(listing, inspection, LINE_PROSE);
+    EACH (stage, inspection->stages) {
+        if (stage->kind == STAGE_LOOP) add_cost(listing, &explanation, stage);
+        if (stage->kind == STAGE_LOOPLESS)
+            listing_add(listing, LINE_PROSE, stage->span, "%s, with no loop",
+                        stage_title(inspection, stage));
+    }
+    EACH (finding, explanation.findings)
+        if (finding->severity == NOTE) add_note(listing, inspection, finding);
+    if (listing->lines.count == first) listing->lines.count--;
+}

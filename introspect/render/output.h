@@ -1,0 +1,9 @@
+// The file that `file=` names.
+#pragma once
+
+#include "core/object/value.h"
+
+// Raises if writing there would destroy the user's code.
+void output_check(Value *path);
+// An earlier file is replaced only once the new one is whole.
+void output_write(Value *path, const char *text);

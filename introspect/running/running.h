@@ -1,0 +1,17 @@
+// What the commands that run their expression share.
+#pragma once
+
+#include "introspect/commands/expand.h"
+#include "introspect/commands/options.h"
+
+// `@name options ex` becomes `builtin(options, () -> ex)`. An assigned variable and a `return`
+// stay outside, so a block is wrapped one statement at a time.
+Ast *expand_running(Ast *call, Module *module, const char *builtin);
+// Calls the thunk, and then `restore`, also when it raises.
+Value *run_then(Value *thunk, void (*restore)(void *context), void *context);
+
+// `@trace`, and DOTLENS_TRACE.
+void trace_install(void);
+void find_nan_install(void);
+// `@btime`, `@belapsed` and `@compare`.
+void timing_install(void);
