@@ -153,8 +153,8 @@ BUILTIN(builtin_run_command_on) {
     if (chosen_flag(&request.choices, OPTION_RUN, false))
         raise_message("ArgumentError",
                       "run=true needs values, so write it as `@explain run=true f(x)`");
-    DatumList given = {0};
-    PUSH(given, datum_of_value(arguments[3]));
+    AbstractValues given = {0};
+    PUSH(given, abstract_of_value(arguments[3]));
     Text source = {0};
     text_format(&source, "%s(", expect_string(CALL_BASE("brief_text", arguments[3]))->bytes);
     for (size_t i = 4; i < count; i++) {

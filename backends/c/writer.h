@@ -65,5 +65,5 @@ void nest_jumps(IrFunction *function);
 // statements.c
 Code c_statements(Writer *writer, const IrFunction *function);
 
-// main.c
+// standalone.c
 Code c_main(Writer *writer, const Sample *sample);

@@ -253,24 +253,24 @@ static void emit_instruction(Emitter *emitter, const Instruction *instruction) {
     }
 }
 
-static bool needs_trail(const Instruction *call) {
+static bool needs_call_link(const Instruction *call) {
     bool may_raise = call->op == IR_INVOKE
                          ? call->instance->method->signature != NULL
                          : call->op == IR_FOREIGN && (call->foreign->effects & EFFECT_THROWS) &&
-                               !call->foreign->keeps_trail;
+                               !call->foreign->keeps_call_link;
     return may_raise && origin_is_users(call->origin);
 }
 
-// Keeps a `Trail` on the stack while the call runs.
-static void emit_with_trail(Emitter *emitter, const Instruction *call) {
+// Keeps a `CallLink` on the stack while the call runs.
+static void emit_with_call_link(Emitter *emitter, const Instruction *call) {
     LLVMTypeRef pointer = llvm_type(emitter, types.any, 0);
-    LLVMValueRef global = runtime_global(emitter, TRAIL_SYMBOL, pointer),
-                 trail = build_words(emitter, 3);
-    LLVMValueRef caller = LLVMBuildLoad2(emitter->builder, pointer, global, "trail");
-    store_word(emitter, trail, 0, caller);
-    store_word(emitter, trail, 1, llvm_value(emitter, ir_pointer(call->origin, "origin")));
-    store_word(emitter, trail, 2, LLVMConstNull(pointer));
-    LLVMBuildStore(emitter->builder, trail, global);
+    LLVMValueRef global = runtime_global(emitter, CALL_LINK_SYMBOL, pointer),
+                 call_link = build_words(emitter, 3);
+    LLVMValueRef caller = LLVMBuildLoad2(emitter->builder, pointer, global, "caller");
+    store_word(emitter, call_link, 0, caller);
+    store_word(emitter, call_link, 1, llvm_value(emitter, ir_pointer(call->origin, "origin")));
+    store_word(emitter, call_link, 2, LLVMConstNull(pointer));
+    LLVMBuildStore(emitter->builder, call_link, global);
     emit_instruction(emitter, call);
     LLVMBuildStore(emitter->builder, caller, global);
 }
@@ -278,7 +278,7 @@ static void emit_with_trail(Emitter *emitter, const Instruction *call) {
 static void emit_block(Emitter *emitter, const Block *block) {
     EACH (instruction, block->instructions) {
         emitter->block = block;
-        if (needs_trail(instruction)) emit_with_trail(emitter, instruction);
+        if (needs_call_link(instruction)) emit_with_call_link(emitter, instruction);
         else emit_instruction(emitter, instruction);
     }
 }

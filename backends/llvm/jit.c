@@ -27,7 +27,7 @@ static void start(void) {
     host_target();
     expect_success(LLVMOrcCreateLLJIT(&jit, NULL), "start");
     define_symbol(STACK_LIMIT_SYMBOL, (uintptr_t)&stack_limit);
-    define_symbol(TRAIL_SYMBOL, (uintptr_t)&current_trail);
+    define_symbol(CALL_LINK_SYMBOL, (uintptr_t)&current_call_link);
 }
 
 static LLVMMemoryBufferRef object_for(const IrFunction *function, const char *entry) {

@@ -7,7 +7,7 @@
 #include <llvm-c/Core.h>
 
 #define STACK_LIMIT_SYMBOL "dotlens.stack_limit"
-#define TRAIL_SYMBOL "dotlens.trail"
+#define CALL_LINK_SYMBOL "dotlens.call_link"
 
 typedef struct Unit {
     const Target *target;

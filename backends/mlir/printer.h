@@ -67,5 +67,5 @@ void print_regions(Printer *printer, const IrFunction *function);
 // branches.c
 void print_branches(Printer *printer, const IrFunction *function);
 
-// main.c
+// standalone.c
 void print_main(Printer *printer, const Sample *sample);

@@ -131,7 +131,7 @@ Portable *portable_kernel(const Platform *platform, Name name, Tree *tree, const
     own->is_in_order |= own->reduction || (effects & EFFECT_WRITES);
     nest->can_fail = effects & EFFECT_THROWS;
     nest->raises = false;
-    nest_schedule(nest, &(Schedule){.vector_bits = 0}, NULL);
+    nest_run_passes(nest, &(PassOptions){.vector_bits = 0}, NULL);
     portable->function = nest->function;
     portable->can_fail = nest->function->result_types.count;
     adopt_arguments(portable);

@@ -35,15 +35,15 @@ static Value *copied(Value *value, const void *room) {
 // @m(line, arguments...) => var"@m"(line, module, arguments...)
 static Value *call_macro(Value *macro, Value *use, const Expansion *expansion) {
     // An error in the macro then points at its call.
-    Trail trail = {current_trail, NEW(Origin, .span = expansion->place), NULL};
-    current_trail = &trail;
+    CallLink call_link = {current_call_link, NEW(Origin, .span = expansion->place), NULL};
+    current_call_link = &call_link;
     ValueList given = expression_arguments(copied(use, &(size_t){LARGEST_ARGUMENT}));
     Value *line = argument_at(use, SOURCE_LINE);
     ValueList arguments = VALUES(macro, is_line_node(line) ? line : line_node_new(expansion->place),
                                  &expansion->module->header);
     for (size_t i = SOURCE_LINE + 1; i < given.count; i++) PUSH(arguments, given.items[i]);
     Value *result = call_in_world(latest_world, arguments.items, arguments.count);
-    current_trail = trail.caller;
+    current_call_link = call_link.caller;
     return result;
 }
 

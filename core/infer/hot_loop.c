@@ -162,7 +162,7 @@ const Instruction *run_hot_loop(Frame *frame, Instruction *label, bool only_if_c
         run = compile_version(loop, frame, inputs);
     }
     if (!run || !run->entry) return NULL;
-    frame->trail.origin = &loop->origin;
+    frame->call_link.origin = &loop->origin;
     return run->exits
         .items[unbox_int(call_entry(run->entry, NULL, inputs, types.int64, values.items))];
 }

@@ -119,7 +119,7 @@ Instruction *resolve_call(Inference *inference, Instruction *const *operands, si
 Instruction *split_unions(Inference *inference, Instruction *const *operands, size_t count);
 Instruction *attach_site(Inference *inference, Instruction *value, Value *site);
 
-// rules.c: the value of a call of a builtin, or NULL when its rule does not apply.
+// rules/values.c: the value of a call of a builtin, or NULL when its rule does not apply.
 Instruction *apply_rule(Inference *inference, Instruction *const *operands, size_t count);
 Type *builtin_result_type(const Value *builtin);
 // The type that the value is known to be, or NULL.
@@ -130,10 +130,10 @@ Instruction *infer_binary(Inference *inference, Primitive primitive, Type *resul
 Instruction *checked_argument(Inference *inference, Instruction *const *arguments, size_t count,
                               size_t position, Type *type);
 
-// rules_array.c
+// rules/arrays.c
 void define_array_rules(void);
 
-// rules_bits.c
+// rules/bits.c
 void define_bits_rules(void);
 // A number's bits, as an unsigned integer of its size.
 Instruction *infer_bits(Inference *inference, Instruction *value);

@@ -20,15 +20,15 @@ typedef struct {
     bool is_past_source, has_grown, escapes;
 } Flow;
 
-static Map borrowers;
+static Map non_escaping;
 
-void define_borrower(const char *builtin, BorrowTest *test) {
-    map_put(&borrowers, base_value(builtin), duplicate(&test, sizeof test));
+void define_non_escaping(const char *builtin, EscapeTest *test) {
+    map_put(&non_escaping, base_value(builtin), duplicate(&test, sizeof test));
 }
 
-static bool is_borrowing(const Instruction *call) {
+static bool keeps_nothing(const Instruction *call) {
     const Instruction *callee = call->operands.items[0];
-    BorrowTest **test = callee->op == IR_CONSTANT ? map_get(&borrowers, callee->constant) : NULL;
+    EscapeTest **test = callee->op == IR_CONSTANT ? map_get(&non_escaping, callee->constant) : NULL;
     return test && (!*test || (*test)(call));
 }
 
@@ -85,7 +85,7 @@ static bool keeps_operand(const Flow *flow, const Instruction *instruction, size
     case IR_SET_ELEMENT: return position > 0;
     case IR_INVOKE: return keeps_argument(flow, instruction->instance, position);
     case IR_ARRAY:
-    case IR_CALL: return !is_borrowing(instruction);
+    case IR_CALL: return !keeps_nothing(instruction);
     default: return true;
     }
 }

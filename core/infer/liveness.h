@@ -11,6 +11,6 @@
 unsigned arrays_in_use(const IrFunction *typed, const Instruction *loop, const Instruction *source);
 
 // Whether this call of a builtin keeps none of its arguments, other than in its result.
-typedef bool BorrowTest(const Instruction *call);
+typedef bool EscapeTest(const Instruction *call);
 // A NULL test holds for every call. The arguments of all other builtins escape.
-void define_borrower(const char *builtin, BorrowTest *test);
+void define_non_escaping(const char *builtin, EscapeTest *test);

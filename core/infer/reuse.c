@@ -37,7 +37,7 @@ typedef struct {
     IrFunction *typed;
     Instruction *loop, *source;
     InstructionList labels;
-} Site;
+} Allocation;
 
 static InstructionList use_spare(Builder *builder, Instruction *source, InstructionList spares) {
     source->operands.items[0] = base_constant("array_reuse");
@@ -49,61 +49,65 @@ static InstructionList use_spare(Builder *builder, Instruction *source, Instruct
     return next;
 }
 
-static bool lies_between(const Site *site, const Instruction *label) {
-    EACH (between, site->labels)
+static bool lies_between(const Allocation *allocation, const Instruction *label) {
+    EACH (between, allocation->labels)
         if (between == label) return true;
     return false;
 }
 
-static void carry_spares(const Site *site, Block *block, InstructionList spares) {
-    Builder builder = {site->typed, block, site->source->origin};
+static void carry_spares(const Allocation *allocation, Block *block, InstructionList spares) {
+    Builder builder = {allocation->typed, block, allocation->source->origin};
     InstructionList old = block->instructions;
     block->instructions = (InstructionList){0};
     EACH (instruction, old) {
         PUSH(block->instructions, instruction);
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
-            carry_spares(site, instruction->blocks[k], spares);
-        if (instruction == site->source) {
+            carry_spares(allocation, instruction->blocks[k], spares);
+        if (instruction == allocation->source) {
             spares = use_spare(&builder, instruction, spares);
-        } else if (lies_between(site, instruction)) {
+        } else if (lies_between(allocation, instruction)) {
             InstructionList results = {0};
             while (results.count < spares.count)
                 PUSH(results, ir_add_result(&builder, instruction, types.any));
             spares = results;
         } else if (instruction->op == IR_REPEAT
-                       ? instruction->target == site->loop
-                       : instruction->op == IR_LEAVE && lies_between(site, instruction->target)) {
+                       ? instruction->target == allocation->loop
+                       : instruction->op == IR_LEAVE &&
+                             lies_between(allocation, instruction->target)) {
             EACH (spare, spares) PUSH(instruction->operands, spare);
         }
     }
 }
 
-static void reuse_at(const Site *site) {
-    Block *body = site->loop->blocks[0];
-    Builder builder = {site->typed, body, NULL};
+static void reuse_at(const Allocation *allocation) {
+    Block *body = allocation->loop->blocks[0];
+    Builder builder = {allocation->typed, body, NULL};
     InstructionList spares = {0};
-    for (unsigned count = arrays_in_use(site->typed, site->loop, site->source); count; count--) {
-        PUSH(site->loop->operands, ir_constant(nothing_value));
+    for (unsigned count = arrays_in_use(allocation->typed, allocation->loop, allocation->source);
+         count; count--) {
+        PUSH(allocation->loop->operands, ir_constant(nothing_value));
         PUSH(spares, ir_add_parameter(&builder, body, types.any, intern("spare")));
     }
-    if (spares.count) carry_spares(site, body, spares);
+    if (spares.count) carry_spares(allocation, body, spares);
 }
 
-static void find_sites(Site around, const Block *block) {
+static void find_allocations(Allocation around, const Block *block) {
     InstructionList instructions = block->instructions; // a rewrite replaces the list
     EACH (instruction, instructions) {
         around.source = instruction;
         if (around.loop && makes_plain_array(instruction)) reuse_at(&around);
         if (!instruction->blocks[0]) continue;
-        Site inside = around;
-        if (instruction->op == IR_LOOP) inside = (Site){.typed = around.typed, .loop = instruction};
+        Allocation inside = around;
+        if (instruction->op == IR_LOOP)
+            inside = (Allocation){.typed = around.typed, .loop = instruction};
         else PUSH(inside.labels, instruction);
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
-            find_sites(inside, instruction->blocks[k]);
+            find_allocations(inside, instruction->blocks[k]);
     }
 }
 
 void reuse_arrays(IrFunction *typed) {
     // Each array costs a walk of its loop, which is wasted on code that is never compiled.
-    if (typed_cost(typed) <= LARGEST_COMPILED) find_sites((Site){.typed = typed}, typed->body);
+    if (typed_cost(typed) <= LARGEST_COMPILED)
+        find_allocations((Allocation){.typed = typed}, typed->body);
 }

@@ -36,10 +36,10 @@ Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type
     EACH (type, parameters->parameters) next = layout_spill(type, arguments[type_index], next);
     check_stack();
     // This link names no call, and tells `compiler_collect` that compiled code is running.
-    Trail trail = {.caller = current_trail};
-    current_trail = &trail;
+    CallLink call_link = {.caller = current_call_link};
+    current_call_link = &call_link;
     entry(words, instance);
-    current_trail = trail.caller;
+    current_call_link = call_link.caller;
     Value *value;
     layout_gather(result, words, &value);
     return value;

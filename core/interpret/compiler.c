@@ -30,10 +30,11 @@ Entry *compile_function(const IrFunction *function) {
 
 // Those that `include` a file count too.
 static bool only_statements_run(void) {
-    const Trail *trail = current_trail;
-    for (const Frame *frame = current_frame; frame; frame = frame->caller, trail = trail->caller)
-        if (frame->instance || trail != &frame->trail) return false;
-    return !trail;
+    const CallLink *call_link = current_call_link;
+    for (const Frame *frame = current_frame; frame;
+         frame = frame->caller, call_link = call_link->caller)
+        if (frame->instance || call_link != &frame->call_link) return false;
+    return !call_link;
 }
 
 void compiler_collect(void) {

@@ -213,7 +213,7 @@ static inline Value *run_plain(Frame *frame, Instruction *instruction) {
 static const Instruction *run_block(Frame *frame, const Block *block) {
     for (Instruction **next = block->instructions.items;; next++) {
         Instruction *instruction = *next;
-        frame->trail.origin = instruction->origin;
+        frame->call_link.origin = instruction->origin;
         if (instruction->blocks[0]) {
             const Instruction *exit = run_label(frame, instruction);
             if (exit->op != IR_LEAVE || exit->target != instruction) return exit;
@@ -235,7 +235,7 @@ static Value *run_function(const IrFunction *code, const Instance *instance, Val
     Value *registers[size];
     memset((void *)registers, 0, sizeof registers);
     Frame frame = {.caller = current_frame,
-                   .trail = {current_trail, NULL, instance ? instance->method : NULL},
+                   .call_link = {current_call_link, NULL, instance ? instance->method : NULL},
                    .code = code,
                    .instance = instance,
                    .values = registers,
@@ -247,10 +247,10 @@ static Value *run_function(const IrFunction *code, const Instance *instance, Val
     if (fixed < parameters->count)
         registers[LAST(*parameters)->id] = tuple_new(arguments + fixed, count - fixed);
     current_frame = &frame;
-    current_trail = &frame.trail;
+    current_call_link = &frame.call_link;
     run_block(&frame, code->body);
     current_frame = frame.caller;
-    current_trail = frame.trail.caller;
+    current_call_link = frame.call_link.caller;
     return frame.carried;
 }
 

@@ -14,7 +14,7 @@ typedef struct Frame {
     struct Frame *caller;
     const IrFunction *code;
     const Instance *instance; // NULL at the top level
-    Trail trail;
+    CallLink call_link;
     Value **values;       // by instruction id
     Value **variables;    // NULL while unset
     Value *carried;       // the operand of the terminator that is unwinding

@@ -111,7 +111,7 @@ typedef struct {
     const char *name; // a C identifier
     void (*address)(void);
     unsigned effects;
-    bool keeps_trail; // it adds its own link to the chain of calls
+    bool keeps_call_link; // it adds its own link to the chain of calls
 } Foreign;
 
 typedef struct Instruction Instruction;

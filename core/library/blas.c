@@ -159,8 +159,9 @@ static int most_threads(void) { return (int)smaller(chosen_threads, options.thre
 static void multiply(Product *product) {
     load_library();
     cut_into_blocks(product);
-    int threads = reserve_buffers(team_size((int)smaller(block_count(product), most_threads())));
-    if (threads > 1) team_run(threads, take_blocks, product);
+    int threads =
+        reserve_buffers(pool_threads_for((int)smaller(block_count(product), most_threads())));
+    if (threads > 1) pool_run(threads, take_blocks, product);
     else take_blocks(product, 0);
     check_stack();
     // An interrupt that may not raise here has still stopped the threads.

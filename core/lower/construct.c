@@ -1,133 +1,147 @@
 #include "core/lower/construct.h"
 
-TermList term_list(Term *const *items, size_t count) {
-    return (TermList){duplicate(items, count * sizeof(Term *)), count, count};
+ConstructList construct_list(Construct *const *items, size_t count) {
+    return (ConstructList){duplicate(items, count * sizeof(Construct *)), count, count};
 }
 
-TermList term_join(TermList first, TermList second) {
-    TermList joined = term_list(first.items, first.count);
+ConstructList construct_join(ConstructList first, ConstructList second) {
+    ConstructList joined = construct_list(first.items, first.count);
     EACH (item, second) PUSH(joined, item);
     return joined;
 }
 
-Term *term_new(TermKind kind, TermList parts) { return NEW(Term, .kind = kind, .parts = parts); }
-
-Term *term_constant(Value *value) { return NEW(Term, .kind = TERM_CONSTANT, .constant = value); }
-
-Term *term_nothing(void) { return term_constant(nothing_value); }
-
-Term *term_int(size_t number) { return term_constant(box_int((int64_t)number)); }
-
-Term *term_symbol(Name name) { return term_constant(symbol_new(name)); }
-
-Term *term_global(Module *module, Name name) {
-    return NEW(Term, .kind = TERM_GLOBAL, .binding = module_binding(module, name));
+Construct *construct_new(ConstructKind kind, ConstructList parts) {
+    return NEW(Construct, .kind = kind, .parts = parts);
 }
 
-Term *term_base(const char *name) { return term_global(base_module, intern(name)); }
+Construct *construct_constant(Value *value) {
+    return NEW(Construct, .kind = CONSTRUCT_CONSTANT, .constant = value);
+}
 
-Term *term_builtin(const char *name) { return term_constant(base_value(name)); }
+Construct *construct_nothing(void) { return construct_constant(nothing_value); }
 
-Term *term_named(TermKind kind, Name name) { return NEW(Term, .kind = kind, .name = name); }
+Construct *construct_int(size_t number) { return construct_constant(box_int((int64_t)number)); }
 
-Term *term_for_name(const Ast *name) {
+Construct *construct_symbol(Name name) { return construct_constant(symbol_new(name)); }
+
+Construct *construct_global(Module *module, Name name) {
+    return NEW(Construct, .kind = CONSTRUCT_GLOBAL, .binding = module_binding(module, name));
+}
+
+Construct *construct_base(const char *name) { return construct_global(base_module, intern(name)); }
+
+Construct *construct_builtin(const char *name) { return construct_constant(base_value(name)); }
+
+Construct *construct_named(ConstructKind kind, Name name) {
+    return NEW(Construct, .kind = kind, .name = name);
+}
+
+Construct *construct_for_name(const Ast *name) {
     Module *module = module_of_name(name, NULL);
-    return module ? term_global(module, name->text) : term_named(TERM_NAME, name->text);
+    return module ? construct_global(module, name->text)
+                  : construct_named(CONSTRUCT_NAME, name->text);
 }
 
-Term *term_use(Variable *variable) {
-    return NEW(Term, .kind = TERM_VARIABLE, .variable = variable);
+Construct *construct_use(Variable *variable) {
+    return NEW(Construct, .kind = CONSTRUCT_VARIABLE, .variable = variable);
 }
 
 // f(a, b, xs..., c) => apply(f, (a, b), xs, (c,))
-Term *term_call(Term *callee, TermList arguments) {
-    TermList collections = {0};
-    TermList plain = {0};
+Construct *construct_call(Construct *callee, ConstructList arguments) {
+    ConstructList collections = {0};
+    ConstructList plain = {0};
     EACH (argument, arguments) {
-        if (argument->kind != TERM_SPLAT) {
+        if (argument->kind != CONSTRUCT_SPLAT) {
             PUSH(plain, argument);
             continue;
         }
-        if (plain.count) PUSH(collections, term_tuple(plain));
-        plain = (TermList){0};
+        if (plain.count) PUSH(collections, construct_tuple(plain));
+        plain = (ConstructList){0};
         PUSH(collections, part(argument, 0));
     }
-    if (!collections.count) return term_new(TERM_CALL, term_join(TERMS(callee), plain));
-    if (plain.count) PUSH(collections, term_tuple(plain));
-    return term_new(TERM_CALL, term_join(TERMS(term_builtin("apply"), callee), collections));
+    if (!collections.count)
+        return construct_new(CONSTRUCT_CALL, construct_join(CONSTRUCTS(callee), plain));
+    if (plain.count) PUSH(collections, construct_tuple(plain));
+    return construct_new(
+        CONSTRUCT_CALL,
+        construct_join(CONSTRUCTS(construct_builtin("apply"), callee), collections));
 }
 
-Term *term_tuple(TermList items) { return term_call(term_builtin("tuple"), items); }
+Construct *construct_tuple(ConstructList items) {
+    return construct_call(construct_builtin("tuple"), items);
+}
 
-Term *term_scope(Term *body, bool is_soft) {
-    Term *scope = TERM(TERM_SCOPE, body);
+Construct *construct_scope(Construct *body, bool is_soft) {
+    Construct *scope = CONSTRUCT(CONSTRUCT_SCOPE, body);
     scope->is_soft = is_soft;
     return scope;
 }
 
-Term *term_val(Value *parameter) {
-    return term_constant(struct_new(type_apply(base_value("Val"), &parameter, 1), NULL, 0));
+Construct *construct_val(Value *parameter) {
+    return construct_constant(struct_new(type_apply(base_value("Val"), &parameter, 1), NULL, 0));
 }
 
-Term *term_convert(Term *type, Term *value) {
-    TermList steps = {0};
+Construct *construct_convert(Construct *type, Construct *value) {
+    ConstructList steps = {0};
     Variable *given = hold(&steps, value);
     Variable *wanted = hold(&steps, type);
-    Term *converted = BASE_TERM("convert", term_use(wanted), term_use(given));
+    Construct *converted = BASE_CONSTRUCT("convert", construct_use(wanted), construct_use(given));
     return finish(&steps,
-                  TERM(TERM_IF, BUILTIN_TERM("isa", term_use(given), term_use(wanted)),
-                       term_use(given), BUILTIN_TERM("typeassert", converted, term_use(wanted))));
+                  CONSTRUCT(CONSTRUCT_IF,
+                            BUILTIN_CONSTRUCT("isa", construct_use(given), construct_use(wanted)),
+                            construct_use(given),
+                            BUILTIN_CONSTRUCT("typeassert", converted, construct_use(wanted))));
 }
 
-Term *new_label(TermKind kind) { return term_new(kind, (TermList){0}); }
+Construct *new_label(ConstructKind kind) { return construct_new(kind, (ConstructList){0}); }
 
-Term *leave(Term *label, Term *value) {
-    Term *jump = TERM(TERM_LEAVE, value);
+Construct *leave(Construct *label, Construct *value) {
+    Construct *jump = CONSTRUCT(CONSTRUCT_LEAVE, value);
     jump->target = label;
     label->is_left = true;
     return jump;
 }
 
-Term *close_label(Term *label, Term *body) {
-    if (label->kind == TERM_BLOCK && !label->is_left) return body;
+Construct *close_label(Construct *label, Construct *body) {
+    if (label->kind == CONSTRUCT_BLOCK && !label->is_left) return body;
     PUSH(label->parts, body);
     return label;
 }
 
-Variable *hold(TermList *steps, Term *value) {
-    Term *step = TERM(TERM_HOLD, value);
+Variable *hold(ConstructList *steps, Construct *value) {
+    Construct *step = CONSTRUCT(CONSTRUCT_HOLD, value);
     step->variable = NEW(Variable, .kind = VARIABLE_HELD);
     PUSH(*steps, step);
     return step->variable;
 }
 
-Variable *declare_temporary(TermList *steps) {
+Variable *declare_temporary(ConstructList *steps) {
     Variable *variable = NEW(Variable, .kind = VARIABLE_LOCAL);
-    PUSH(*steps, NEW(Term, .kind = TERM_TEMPORARY, .variable = variable));
+    PUSH(*steps, NEW(Construct, .kind = CONSTRUCT_TEMPORARY, .variable = variable));
     return variable;
 }
 
-TermList hold_arguments(TermList *steps, TermList arguments) {
-    TermList held = {0};
+ConstructList hold_arguments(ConstructList *steps, ConstructList arguments) {
+    ConstructList held = {0};
     EACH (argument, arguments) {
-        bool is_splat = argument->kind == TERM_SPLAT;
-        Term *use = term_use(hold(steps, is_splat ? part(argument, 0) : argument));
-        PUSH(held, is_splat ? TERM(TERM_SPLAT, use) : use);
+        bool is_splat = argument->kind == CONSTRUCT_SPLAT;
+        Construct *use = construct_use(hold(steps, is_splat ? part(argument, 0) : argument));
+        PUSH(held, is_splat ? CONSTRUCT(CONSTRUCT_SPLAT, use) : use);
     }
     return held;
 }
 
-TermList use_arguments(TermList held) {
-    TermList uses = {0};
+ConstructList use_arguments(ConstructList held) {
+    ConstructList uses = {0};
     EACH (argument, held)
-        PUSH(uses, argument->kind == TERM_SPLAT
-                       ? TERM(TERM_SPLAT, term_use(part(argument, 0)->variable))
-                       : term_use(argument->variable));
+        PUSH(uses, argument->kind == CONSTRUCT_SPLAT
+                       ? CONSTRUCT(CONSTRUCT_SPLAT, construct_use(part(argument, 0)->variable))
+                       : construct_use(argument->variable));
     return uses;
 }
 
-Term *finish(TermList *steps, Term *value) {
+Construct *finish(ConstructList *steps, Construct *value) {
     if (!steps->count) return value;
     PUSH(*steps, value);
-    return term_new(TERM_SEQUENCE, *steps);
+    return construct_new(CONSTRUCT_SEQUENCE, *steps);
 }

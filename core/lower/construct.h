@@ -1,7 +1,7 @@
 // The small language that all syntax comes down to: calls, assignments, scopes and jumps.
 //
-// Every term has a value. A term belongs to one parent, since `resolve` rewrites it in place.
-// A term with no span takes that of the nearest term above it.
+// Every construct has a value. A construct belongs to one parent, since `resolve` rewrites it in
+// place. A construct with no span takes that of the nearest construct above it.
 #pragma once
 
 #include "core/expand/nodes.h"
@@ -12,8 +12,8 @@ typedef struct Closure Closure;
 typedef struct Context Context;
 typedef struct Function Function;
 typedef struct Region Region;
-typedef struct Term Term;
-typedef LIST(Term *) TermList;
+typedef struct Construct Construct;
+typedef LIST(Construct *) ConstructList;
 
 typedef enum {
     VARIABLE_LOCAL,
@@ -44,46 +44,46 @@ typedef struct {
 typedef LIST(Variable *) VariableList;
 
 typedef enum {
-    TERM_CONSTANT,   // constant
-    TERM_GLOBAL,     // binding
-    TERM_VARIABLE,   // variable
-    TERM_CELL,       // variable: its box
-    TERM_TEMPORARY,  // variable: declares it
-    TERM_HOLD,       // value; variable
-    TERM_ASSIGN,     // target, value
-    TERM_IS_DEFINED, // target
-    TERM_CALL,       // callee, arguments...; site
-    TERM_SEQUENCE,   // steps...: the value of the last
-    TERM_IF,         // condition, then, else
-    TERM_BLOCK,      // body
-    TERM_LOOP,       // body, which repeats until it leaves
-    TERM_LEAVE,      // value; target, a BLOCK or a LOOP
-    TERM_RETURN,     // value
-    TERM_TRY,        // body, handler; variable, which holds the exception
-    TERM_SCOPE,      // body; is_soft, variables
-    TERM_CLOSURE,    // closure
+    CONSTRUCT_CONSTANT,   // constant
+    CONSTRUCT_GLOBAL,     // binding
+    CONSTRUCT_VARIABLE,   // variable
+    CONSTRUCT_CELL,       // variable: its box
+    CONSTRUCT_TEMPORARY,  // variable: declares it
+    CONSTRUCT_HOLD,       // value; variable
+    CONSTRUCT_ASSIGN,     // target, value
+    CONSTRUCT_IS_DEFINED, // target
+    CONSTRUCT_CALL,       // callee, arguments...; site
+    CONSTRUCT_SEQUENCE,   // steps...: the value of the last
+    CONSTRUCT_IF,         // condition, then, else
+    CONSTRUCT_BLOCK,      // body
+    CONSTRUCT_LOOP,       // body, which repeats until it leaves
+    CONSTRUCT_LEAVE,      // value; target, a BLOCK or a LOOP
+    CONSTRUCT_RETURN,     // value
+    CONSTRUCT_TRY,        // body, handler; variable, which holds the exception
+    CONSTRUCT_SCOPE,      // body; is_soft, variables
+    CONSTRUCT_CLOSURE,    // closure
     // These are gone after `resolve`.
-    TERM_NAME,           // name
-    TERM_SPLAT,          // value, in a list of arguments
-    TERM_DECLARE_LOCAL,  // name
-    TERM_DECLARE_GLOBAL, // name
-    TERM_DECLARE_TYPE,   // name, ast
-    TERM_DEFINE_CONST,   // value; name
-    TERM_IF_GLOBAL,      // a resolved step, which runs only if the name is global; name
-    TERM_DEFINITION,     // ast, context; name, if it adds a method to a plain name
-} TermKind;
+    CONSTRUCT_NAME,           // name
+    CONSTRUCT_SPLAT,          // value, in a list of arguments
+    CONSTRUCT_DECLARE_LOCAL,  // name
+    CONSTRUCT_DECLARE_GLOBAL, // name
+    CONSTRUCT_DECLARE_TYPE,   // name, ast
+    CONSTRUCT_DEFINE_CONST,   // value; name
+    CONSTRUCT_IF_GLOBAL,      // a resolved step, which runs only if the name is global; name
+    CONSTRUCT_DEFINITION,     // ast, context; name, if it adds a method to a plain name
+} ConstructKind;
 
-struct Term {
-    TermKind kind;
+struct Construct {
+    ConstructKind kind;
     Span span;
-    TermList parts;
+    ConstructList parts;
     Name name;
     union {
         Value *constant;
         Binding *binding;
         Variable *variable;
         Site *site;
-        Term *target;
+        Construct *target;
         Closure *closure;
         struct {
             Ast *ast;
@@ -100,47 +100,51 @@ struct Term {
     };
 };
 
-static inline Term *part(const Term *term, size_t index) { return term->parts.items[index]; }
+static inline Construct *part(const Construct *construct, size_t index) {
+    return construct->parts.items[index];
+}
 
-#define TERMS(...)                                                                                 \
-    term_list((Term *[]){__VA_ARGS__}, sizeof((Term *[]){__VA_ARGS__}) / sizeof(Term *))
-#define TERM(kind, ...) term_new(kind, TERMS(__VA_ARGS__))
-#define BASE_TERM(name, ...) term_call(term_base(name), TERMS(__VA_ARGS__))
-#define BUILTIN_TERM(name, ...) term_call(term_builtin(name), TERMS(__VA_ARGS__))
+#define CONSTRUCTS(...)                                                                            \
+    construct_list((Construct *[]){__VA_ARGS__},                                                   \
+                   sizeof((Construct *[]){__VA_ARGS__}) / sizeof(Construct *))
+#define CONSTRUCT(kind, ...) construct_new(kind, CONSTRUCTS(__VA_ARGS__))
+#define BASE_CONSTRUCT(name, ...) construct_call(construct_base(name), CONSTRUCTS(__VA_ARGS__))
+#define BUILTIN_CONSTRUCT(name, ...)                                                               \
+    construct_call(construct_builtin(name), CONSTRUCTS(__VA_ARGS__))
 
-TermList term_list(Term *const *items, size_t count);
-TermList term_join(TermList first, TermList second);
-Term *term_new(TermKind kind, TermList parts);
-Term *term_constant(Value *value);
-Term *term_nothing(void);
-Term *term_int(size_t number);
-Term *term_symbol(Name name);
-Term *term_global(Module *module, Name name);
-Term *term_base(const char *name);
-Term *term_builtin(const char *name);
-Term *term_named(TermKind kind, Name name);
+ConstructList construct_list(Construct *const *items, size_t count);
+ConstructList construct_join(ConstructList first, ConstructList second);
+Construct *construct_new(ConstructKind kind, ConstructList parts);
+Construct *construct_constant(Value *value);
+Construct *construct_nothing(void);
+Construct *construct_int(size_t number);
+Construct *construct_symbol(Name name);
+Construct *construct_global(Module *module, Name name);
+Construct *construct_base(const char *name);
+Construct *construct_builtin(const char *name);
+Construct *construct_named(ConstructKind kind, Name name);
 // A NAME that `resolve` looks up, or the global that a `GlobalRef` names.
-Term *term_for_name(const Ast *name);
-Term *term_use(Variable *variable);
+Construct *construct_for_name(const Ast *name);
+Construct *construct_use(Variable *variable);
 // A call through `apply` if an argument is a SPLAT.
-Term *term_call(Term *callee, TermList arguments);
-Term *term_tuple(TermList items);
-Term *term_scope(Term *body, bool is_soft);
+Construct *construct_call(Construct *callee, ConstructList arguments);
+Construct *construct_tuple(ConstructList items);
+Construct *construct_scope(Construct *body, bool is_soft);
 // `Val{parameter}()`.
-Term *term_val(Value *parameter);
+Construct *construct_val(Value *parameter);
 // `value` as an assignment to a variable of that type converts it.
-Term *term_convert(Term *type, Term *value);
+Construct *construct_convert(Construct *type, Construct *value);
 
 // A BLOCK or a LOOP, which gets its body from `close_label`. A BLOCK that nothing leaves is
 // dropped.
-Term *new_label(TermKind kind);
-Term *leave(Term *label, Term *value);
-Term *close_label(Term *label, Term *body);
+Construct *new_label(ConstructKind kind);
+Construct *leave(Construct *label, Construct *value);
+Construct *close_label(Construct *label, Construct *body);
 
 // These append to the steps of a sequence.
-Variable *hold(TermList *steps, Term *value);
-Variable *declare_temporary(TermList *steps);
+Variable *hold(ConstructList *steps, Construct *value);
+Variable *declare_temporary(ConstructList *steps);
 // Holds each argument. The result can be used any number of times, through `use_arguments`.
-TermList hold_arguments(TermList *steps, TermList arguments);
-TermList use_arguments(TermList held);
-Term *finish(TermList *steps, Term *value);
+ConstructList hold_arguments(ConstructList *steps, ConstructList arguments);
+ConstructList use_arguments(ConstructList held);
+Construct *finish(ConstructList *steps, Construct *value);

@@ -1,4 +1,4 @@
-// From resolved terms to lowered IR. What follows a jump goes to a block that is thrown away.
+// From resolved constructs to lowered IR. What follows a jump goes to a block that is thrown away.
 #include "core/lower/define/define.h"
 #include "core/lower/fusion.h"
 #include "core/lower/resolve.h"
@@ -11,7 +11,7 @@ typedef struct {
     unsigned loop_depth;
 } Emitter;
 
-static Instruction *emit(Emitter *emitter, Term *term);
+static Instruction *emit(Emitter *emitter, Construct *construct);
 
 #define EMIT_CALL(emitter, ...) EMIT(&(emitter)->builder, IR_CALL, NULL, __VA_ARGS__)
 
@@ -78,7 +78,7 @@ static Instruction *emit_label(Emitter *emitter, IrOp op, Instruction *condition
     return label;
 }
 
-static void emit_arm(Emitter *emitter, Instruction *label, size_t arm, Term *body) {
+static void emit_arm(Emitter *emitter, Instruction *label, size_t arm, Construct *body) {
     Block *outer = emitter->builder.block;
     emitter->builder.block = label->blocks[arm];
     Instruction *value = emit(emitter, body);
@@ -87,7 +87,8 @@ static void emit_arm(Emitter *emitter, Instruction *label, size_t arm, Term *bod
     emitter->builder.block = outer;
 }
 
-static Instruction *emit_if(Emitter *emitter, Instruction *condition, Term *then, Term *otherwise) {
+static Instruction *emit_if(Emitter *emitter, Instruction *condition, Construct *then,
+                            Construct *otherwise) {
     Instruction *label = emit_label(emitter, IR_IF, condition);
     emit_arm(emitter, label, 0, then);
     emit_arm(emitter, label, 1, otherwise);
@@ -101,9 +102,10 @@ static Instruction *is_filled(Emitter *emitter, Instruction *box) {
 static Instruction *emit_read(Emitter *emitter, const Variable *variable) {
     Instruction *cell = emit_cell(emitter, variable);
     if (!variable_is_boxed(variable)) return cell;
-    Term *error =
-        BASE_TERM("UndefVarError", term_symbol(variable->name), term_symbol(intern("local")));
-    emit_if(emitter, is_filled(emitter, cell), term_nothing(), BUILTIN_TERM("throw", error));
+    Construct *error = BASE_CONSTRUCT("UndefVarError", construct_symbol(variable->name),
+                                      construct_symbol(intern("local")));
+    emit_if(emitter, is_filled(emitter, cell), construct_nothing(),
+            BUILTIN_CONSTRUCT("throw", error));
     return EMIT_CALL(emitter, builtin("getfield"), cell, symbol("contents"));
 }
 
@@ -114,8 +116,8 @@ static void emit_write(Emitter *emitter, const Variable *variable, Instruction *
                   value);
 }
 
-static Instruction *emit_is_defined(Emitter *emitter, const Term *target) {
-    if (target->kind == TERM_GLOBAL)
+static Instruction *emit_is_defined(Emitter *emitter, const Construct *target) {
+    if (target->kind == CONSTRUCT_GLOBAL)
         return EMIT_CALL(emitter, builtin("isdefined"),
                          ir_constant(&target->binding->module->header),
                          symbol(target->binding->name));
@@ -128,8 +130,9 @@ static Instruction *emit_is_defined(Emitter *emitter, const Term *target) {
     Instruction *label = emit_label(emitter, IR_TRY, NULL);
     ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
     emit_arm(emitter, label, 0,
-             TERM(TERM_SEQUENCE, term_use(target->variable), term_constant(box_bool(true))));
-    emit_arm(emitter, label, 1, term_constant(box_bool(false)));
+             CONSTRUCT(CONSTRUCT_SEQUENCE, construct_use(target->variable),
+                       construct_constant(box_bool(true))));
+    emit_arm(emitter, label, 1, construct_constant(box_bool(false)));
     return label->results.items[0];
 }
 
@@ -158,85 +161,86 @@ static Instruction *emit_closure(Emitter *emitter, Closure *closure) {
     return emit_call_of(emitter, instance);
 }
 
-static Instruction *emit_call(Emitter *emitter, const Term *term) {
+static Instruction *emit_call(Emitter *emitter, const Construct *construct) {
     InstructionList operands = {0};
-    EACH (operand, term->parts) PUSH(operands, emit(emitter, operand));
+    EACH (operand, construct->parts) PUSH(operands, emit(emitter, operand));
     Instruction *call = emit_call_of(emitter, operands);
-    if (term->site) {
-        term->site->call = call;
-        call->site = site_as_value(term->site);
+    if (construct->site) {
+        construct->site->call = call;
+        call->site = site_as_value(construct->site);
     }
     return call;
 }
 
-static Instruction *emit_labelled(Emitter *emitter, Term *term) {
-    bool is_loop = term->kind == TERM_LOOP;
-    term->label = emit_label(emitter, is_loop ? IR_LOOP : IR_BLOCK, NULL);
+static Instruction *emit_labelled(Emitter *emitter, Construct *construct) {
+    bool is_loop = construct->kind == CONSTRUCT_LOOP;
+    construct->label = emit_label(emitter, is_loop ? IR_LOOP : IR_BLOCK, NULL);
     emitter->loop_depth += is_loop;
-    emit_arm(emitter, term->label, 0, part(term, 0));
+    emit_arm(emitter, construct->label, 0, part(construct, 0));
     emitter->loop_depth -= is_loop;
-    return term->label->results.items[0];
+    return construct->label->results.items[0];
 }
 
-static Instruction *emit_try(Emitter *emitter, const Term *term) {
+static Instruction *emit_try(Emitter *emitter, const Construct *construct) {
     Instruction *label = emit_label(emitter, IR_TRY, NULL);
-    term->variable->value = ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
-    emit_arm(emitter, label, 0, part(term, 0));
-    emit_arm(emitter, label, 1, part(term, 1));
+    construct->variable->value = ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
+    emit_arm(emitter, label, 0, part(construct, 0));
+    emit_arm(emitter, label, 1, part(construct, 1));
     return label->results.items[0];
 }
 
-static Instruction *emit_jump(Emitter *emitter, const Term *term) {
-    Instruction *value = emit(emitter, part(term, 0));
-    if (term->kind == TERM_RETURN) EMIT(&emitter->builder, IR_RETURN, NULL, value);
-    else ir_emit_jump(&emitter->builder, IR_LEAVE, term->target->label, &value, 1);
+static Instruction *emit_jump(Emitter *emitter, const Construct *construct) {
+    Instruction *value = emit(emitter, part(construct, 0));
+    if (construct->kind == CONSTRUCT_RETURN) EMIT(&emitter->builder, IR_RETURN, NULL, value);
+    else ir_emit_jump(&emitter->builder, IR_LEAVE, construct->target->label, &value, 1);
     emitter->builder.block = NEW_ARRAY(Block, 1);
     return nothing();
 }
 
-static Instruction *emit_term(Emitter *emitter, Term *term) {
-    switch (term->kind) {
-    case TERM_CONSTANT: return ir_constant(term->constant);
-    case TERM_GLOBAL: return emit_global(emitter, IR_GLOBAL, term->binding, NULL);
-    case TERM_VARIABLE: return emit_read(emitter, term->variable);
-    case TERM_CELL: return emit_cell(emitter, term->variable);
-    case TERM_TEMPORARY: introduce(emitter, term->variable); return nothing();
-    case TERM_HOLD: return term->variable->value = emit(emitter, part(term, 0));
-    case TERM_ASSIGN: {
-        const Term *target = part(term, 0);
-        Instruction *value = emit(emitter, part(term, 1));
-        if (target->kind == TERM_GLOBAL)
+static Instruction *emit_construct(Emitter *emitter, Construct *construct) {
+    switch (construct->kind) {
+    case CONSTRUCT_CONSTANT: return ir_constant(construct->constant);
+    case CONSTRUCT_GLOBAL: return emit_global(emitter, IR_GLOBAL, construct->binding, NULL);
+    case CONSTRUCT_VARIABLE: return emit_read(emitter, construct->variable);
+    case CONSTRUCT_CELL: return emit_cell(emitter, construct->variable);
+    case CONSTRUCT_TEMPORARY: introduce(emitter, construct->variable); return nothing();
+    case CONSTRUCT_HOLD: return construct->variable->value = emit(emitter, part(construct, 0));
+    case CONSTRUCT_ASSIGN: {
+        const Construct *target = part(construct, 0);
+        Instruction *value = emit(emitter, part(construct, 1));
+        if (target->kind == CONSTRUCT_GLOBAL)
             emit_global(emitter, IR_SET_GLOBAL, target->binding, value);
         else emit_write(emitter, target->variable, value);
         return value;
     }
-    case TERM_IS_DEFINED: return emit_is_defined(emitter, part(term, 0));
-    case TERM_CALL: return emit_call(emitter, term);
-    case TERM_SEQUENCE: {
+    case CONSTRUCT_IS_DEFINED: return emit_is_defined(emitter, part(construct, 0));
+    case CONSTRUCT_CALL: return emit_call(emitter, construct);
+    case CONSTRUCT_SEQUENCE: {
         Instruction *value = NULL;
-        EACH (step, term->parts) value = emit(emitter, step);
+        EACH (step, construct->parts) value = emit(emitter, step);
         return value ? value : nothing();
     }
-    case TERM_IF:
-        return emit_if(emitter, emit(emitter, part(term, 0)), part(term, 1), part(term, 2));
-    case TERM_BLOCK:
-    case TERM_LOOP: return emit_labelled(emitter, term);
-    case TERM_LEAVE:
-    case TERM_RETURN: return emit_jump(emitter, term);
-    case TERM_TRY: return emit_try(emitter, term);
-    case TERM_SCOPE:
-        EACH (variable, term->variables) introduce(emitter, variable);
-        return emit(emitter, part(term, 0));
-    case TERM_CLOSURE: return emit_closure(emitter, term->closure);
+    case CONSTRUCT_IF:
+        return emit_if(emitter, emit(emitter, part(construct, 0)), part(construct, 1),
+                       part(construct, 2));
+    case CONSTRUCT_BLOCK:
+    case CONSTRUCT_LOOP: return emit_labelled(emitter, construct);
+    case CONSTRUCT_LEAVE:
+    case CONSTRUCT_RETURN: return emit_jump(emitter, construct);
+    case CONSTRUCT_TRY: return emit_try(emitter, construct);
+    case CONSTRUCT_SCOPE:
+        EACH (variable, construct->variables) introduce(emitter, variable);
+        return emit(emitter, part(construct, 0));
+    case CONSTRUCT_CLOSURE: return emit_closure(emitter, construct->closure);
     default: __builtin_trap(); // `resolve` has replaced the other kinds
     }
 }
 
-static Instruction *emit(Emitter *emitter, Term *term) {
+static Instruction *emit(Emitter *emitter, Construct *construct) {
     check_stack();
     const Origin *outer = emitter->builder.origin;
-    if (term->span.source) emitter->builder.origin = NEW(Origin, .span = term->span);
-    Instruction *value = emit_term(emitter, term);
+    if (construct->span.source) emitter->builder.origin = NEW(Origin, .span = construct->span);
+    Instruction *value = emit_construct(emitter, construct);
     emitter->builder.origin = outer;
     return value;
 }
@@ -258,7 +262,7 @@ IrFunction *emit_function(const Function *function, Name name) {
     Emitter emitter = {{code, code->body, NEW(Origin, .span = function->span)}, function, NULL, 0};
     EACH (variable, function->parameters) {
         Instruction *parameter = emit_parameter(&emitter, variable);
-        if (variable->name == function->shape->parameters.items[0].name) emitter.self = parameter;
+        if (variable->name == function->outline->parameters.items[0].name) emitter.self = parameter;
     }
     Instruction *value = emit(&emitter, function->body);
     EMIT(&emitter.builder, IR_RETURN, NULL, value);

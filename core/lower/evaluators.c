@@ -24,18 +24,19 @@ void note_possible_evaluator(Name function, const Ast *definition) {
     if (names_an_evaluator(definition)) map_put(&evaluators, function, function);
 }
 
-Term *in_world_of_step(const Context *context, const Ast *node, Term *term) {
-    TermList steps = {0};
+Construct *in_world_of_step(const Context *context, const Ast *node, Construct *construct) {
+    ConstructList steps = {0};
     NameList assigned = {0};
     if (node->kind == AST_GLOBAL || node->kind == AST_LAMBDA || node->kind == AST_FUNCTION)
-        PUSH(steps, then_latest_world(context, term_nothing()));
+        PUSH(steps, then_latest_world(context, construct_nothing()));
     else if (node->kind == AST_ASSIGN && !(node->flags & AST_DOTTED))
         ast_collect_targets(child(node, 0), &assigned);
     EACH (name, assigned) {
-        PUSH(steps, TERM(TERM_IF_GLOBAL, then_latest_world(context, term_nothing())));
+        PUSH(steps,
+             CONSTRUCT(CONSTRUCT_IF_GLOBAL, then_latest_world(context, construct_nothing())));
         LAST(steps)->name = name;
     }
-    if (!steps.count) return term;
-    if (!term->span.source) term->span = node->span;
-    return finish(&steps, term);
+    if (!steps.count) return construct;
+    if (!construct->span.source) construct->span = node->span;
+    return finish(&steps, construct);
 }

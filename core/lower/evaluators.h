@@ -10,5 +10,6 @@
 bool names_an_evaluator(const Ast *code);
 // Notes a method of a program's function.
 void note_possible_evaluator(Name function, const Ast *definition);
-// The term for a node of such a statement, after the move to the latest world that it asks for.
-Term *in_world_of_step(const Context *context, const Ast *node, Term *term);
+// The construct for a node of such a statement, after the move to the latest world that it asks
+// for.
+Construct *in_world_of_step(const Context *context, const Ast *node, Construct *construct);

@@ -1,6 +1,6 @@
 // From a syntax tree to lowered IR, and from there to a value.
 //
-//     Ast ─ expand ─► Ast ─ desugar ─► Term ─ resolve ─► Term ─ emit ─► IR
+//     Ast ─ expand ─► Ast ─ desugar ─► Construct ─ resolve ─► Construct ─ emit ─► IR
 //            macros        all syntax as calls      scopes and closures
 //
 // A global definition stays an Ast until it is reached. Then a builtin performs it (define.h).

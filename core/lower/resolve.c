@@ -32,7 +32,7 @@ typedef struct {
     size_t clock; // counts assignments and closures
 } Resolver;
 
-static void resolve(Resolver *resolver, Term *term);
+static void resolve(Resolver *resolver, Construct *construct);
 
 static Variable *own_variable(const Scope *scope, Name name) {
     return map_get(&scope->variables_by_name, name);
@@ -75,30 +75,34 @@ static Variable *declare(Resolver *resolver, Name name, VariableKind kind) {
     return LAST(resolver->scope->variables);
 }
 
-// Calls `visit` on the terms that belong to the current scope.
-static void walk_scope(Resolver *resolver, Term *term, void (*visit)(Resolver *, Term *)) {
-    if (term->kind == TERM_SCOPE) return;
-    visit(resolver, term);
-    EACH (inner, term->parts) walk_scope(resolver, inner, visit);
+// Calls `visit` on the constructs that belong to the current scope.
+static void walk_scope(Resolver *resolver, Construct *construct,
+                       void (*visit)(Resolver *, Construct *)) {
+    if (construct->kind == CONSTRUCT_SCOPE) return;
+    visit(resolver, construct);
+    EACH (inner, construct->parts) walk_scope(resolver, inner, visit);
 }
 
-static void note_declaration(Resolver *resolver, Term *term) {
+static void note_declaration(Resolver *resolver, Construct *construct) {
     Scope *scope = resolver->scope;
-    if (term->kind == TERM_DECLARE_GLOBAL) map_put(&scope->globals, term->name, term);
-    else if (term->kind != TERM_DECLARE_LOCAL) return;
-    else if (!own_variable(scope, term->name)) declare(resolver, term->name, VARIABLE_LOCAL);
-    if (own_variable(scope, term->name) && map_get(&scope->globals, term->name))
-        raise_at(term->span, "ParseError", "`%s` is both local and global here", term->name);
+    if (construct->kind == CONSTRUCT_DECLARE_GLOBAL)
+        map_put(&scope->globals, construct->name, construct);
+    else if (construct->kind != CONSTRUCT_DECLARE_LOCAL) return;
+    else if (!own_variable(scope, construct->name))
+        declare(resolver, construct->name, VARIABLE_LOCAL);
+    if (own_variable(scope, construct->name) && map_get(&scope->globals, construct->name))
+        raise_at(construct->span, "ParseError", "`%s` is both local and global here",
+                 construct->name);
 }
 
-static void warn_of_ambiguity(const Term *term) {
+static void warn_of_ambiguity(const Construct *construct) {
     fflush(stdout);
     fprintf(stderr,
             "┌ Warning: `%s` is a new local here, though a global has that name. "
             "Write `global %s` or `local %s`.\n",
-            term->name, term->name, term->name);
-    if (term->span.source)
-        fprintf(stderr, "└ @ %s:%d\n", span_file(term->span), span_line(term->span));
+            construct->name, construct->name, construct->name);
+    if (construct->span.source)
+        fprintf(stderr, "└ @ %s:%d\n", span_file(construct->span), span_line(construct->span));
 }
 
 static bool owns_global(Module *module, Name name) {
@@ -107,47 +111,48 @@ static bool owns_global(Module *module, Name name) {
 }
 
 // An assignment makes a local, unless an enclosing scope has one or says that it is global.
-static void note_assignment(Resolver *resolver, Term *term) {
-    bool assigns = term->kind == TERM_ASSIGN || term->kind == TERM_DEFINE_CONST ||
-                   term->kind == TERM_DEFINITION;
-    if (!assigns || !term->name) return;
+static void note_assignment(Resolver *resolver, Construct *construct) {
+    bool assigns = construct->kind == CONSTRUCT_ASSIGN ||
+                   construct->kind == CONSTRUCT_DEFINE_CONST ||
+                   construct->kind == CONSTRUCT_DEFINITION;
+    if (!assigns || !construct->name) return;
     Scope *scope = resolver->scope;
-    const Scope *outer = declaring_scope(scope, term->name);
-    const Variable *known = outer ? own_variable(outer, term->name) : NULL;
+    const Scope *outer = declaring_scope(scope, construct->name);
+    const Variable *known = outer ? own_variable(outer, construct->name) : NULL;
     if (known && known->kind == VARIABLE_STATIC && outer == scope)
-        raise_at(term->span, "ParseError",
-                 "`%s` is a static parameter, so it cannot be assigned to", term->name);
+        raise_at(construct->span, "ParseError",
+                 "`%s` is a static parameter, so it cannot be assigned to", construct->name);
     if (known ? known->kind != VARIABLE_STATIC : outer && !outer->is_top) return;
-    bool meets_global = scope->is_soft && (outer || owns_global(resolver->module, term->name));
+    bool meets_global = scope->is_soft && (outer || owns_global(resolver->module, construct->name));
     if (scope->is_top || (meets_global && resolver->rule == SCOPE_PROMPT)) {
-        if (scope->is_top) map_put(&scope->globals, term->name, term);
+        if (scope->is_top) map_put(&scope->globals, construct->name, construct);
         return;
     }
-    if (meets_global) warn_of_ambiguity(term);
-    declare(resolver, term->name, VARIABLE_LOCAL);
+    if (meets_global) warn_of_ambiguity(construct);
+    declare(resolver, construct->name, VARIABLE_LOCAL);
 }
 
-static void note_type(Resolver *resolver, Term *term) {
+static void note_type(Resolver *resolver, Construct *construct) {
     Variable *variable =
-        term->kind == TERM_DECLARE_TYPE ? find_variable(resolver, term->name) : NULL;
-    if (variable) variable->declared_type = term->ast;
+        construct->kind == CONSTRUCT_DECLARE_TYPE ? find_variable(resolver, construct->name) : NULL;
+    if (variable) variable->declared_type = construct->ast;
 }
 
-// Makes `term`, a SCOPE, hold the locals of the scope that has just been entered.
-static void resolve_entered(Resolver *resolver, Term *term) {
-    walk_scope(resolver, part(term, 0), note_declaration);
-    walk_scope(resolver, part(term, 0), note_assignment);
-    walk_scope(resolver, part(term, 0), note_type);
-    resolve(resolver, part(term, 0));
+// Makes `construct`, a SCOPE, hold the locals of the scope that has just been entered.
+static void resolve_entered(Resolver *resolver, Construct *construct) {
+    walk_scope(resolver, part(construct, 0), note_declaration);
+    walk_scope(resolver, part(construct, 0), note_assignment);
+    walk_scope(resolver, part(construct, 0), note_type);
+    resolve(resolver, part(construct, 0));
     EACH (variable, resolver->scope->variables)
-        if (variable->kind == VARIABLE_LOCAL) PUSH(term->variables, variable);
+        if (variable->kind == VARIABLE_LOCAL) PUSH(construct->variables, variable);
     resolver->scope = resolver->scope->parent;
 }
 
-static void resolve_scope(Resolver *resolver, Term *term) {
-    resolver->scope =
-        NEW(Scope, .parent = resolver->scope, .is_soft = term->is_soft && resolver->scope->is_soft);
-    resolve_entered(resolver, term);
+static void resolve_scope(Resolver *resolver, Construct *construct) {
+    resolver->scope = NEW(Scope, .parent = resolver->scope,
+                          .is_soft = construct->is_soft && resolver->scope->is_soft);
+    resolve_entered(resolver, construct);
 }
 
 static void open_region(Resolver *resolver, bool is_loop) {
@@ -159,9 +164,9 @@ static void close_region(Resolver *resolver) {
     resolver->region = resolver->region->parent;
 }
 
-static void resolve_region(Resolver *resolver, Term *term, bool is_loop) {
+static void resolve_region(Resolver *resolver, Construct *construct, bool is_loop) {
     open_region(resolver, is_loop);
-    resolve(resolver, term);
+    resolve(resolver, construct);
     close_region(resolver);
 }
 
@@ -208,55 +213,59 @@ VariableList closure_fields(const Closure *closure) {
     return fields;
 }
 
-static void replace(Term *term, const Term *replacement) {
-    Span span = term->span;
-    *term = *replacement;
-    term->span = span;
+static void replace(Construct *construct, const Construct *replacement) {
+    Span span = construct->span;
+    *construct = *replacement;
+    construct->span = span;
 }
 
-static void bind_name(Resolver *resolver, Term *term) {
-    if (term->kind != TERM_NAME) return;
-    Variable *variable = find_variable(resolver, term->name);
-    replace(term, variable ? term_use(variable) : term_global(resolver->module, term->name));
+static void bind_name(Resolver *resolver, Construct *construct) {
+    if (construct->kind != CONSTRUCT_NAME) return;
+    Variable *variable = find_variable(resolver, construct->name);
+    replace(construct, variable ? construct_use(variable)
+                                : construct_global(resolver->module, construct->name));
 }
 
-static void resolve_assignment(Resolver *resolver, Term *term) {
-    bind_name(resolver, part(term, 0));
-    Variable *variable = part(term, 0)->kind == TERM_VARIABLE ? part(term, 0)->variable : NULL;
+static void resolve_assignment(Resolver *resolver, Construct *construct) {
+    bind_name(resolver, part(construct, 0));
+    Variable *variable =
+        part(construct, 0)->kind == CONSTRUCT_VARIABLE ? part(construct, 0)->variable : NULL;
     if (variable && variable->declared_type) {
-        Term *type = desugar(&(Context){.module = resolver->module}, variable->declared_type);
-        term->parts.items[1] = term_convert(type, part(term, 1));
+        Construct *type = desugar(&(Context){.module = resolver->module}, variable->declared_type);
+        construct->parts.items[1] = construct_convert(type, part(construct, 1));
     }
-    resolve(resolver, part(term, 1));
+    resolve(resolver, part(construct, 1));
     if (!variable) return;
     variable->is_assigned = true;
     note_store(resolver, variable);
 }
 
-// Replaces the term by a call of a builtin on the module, the term's name and `values`.
-static void resolve_as_global(Resolver *resolver, Term *term, const char *builtin,
-                              TermList values) {
-    TermList subject = TERMS(term_constant(&resolver->module->header), term_symbol(term->name));
-    replace(term, term_call(term_builtin(builtin), term_join(subject, values)));
-    resolve(resolver, term);
+// Replaces the construct by a call of a builtin on the module, the construct's name and `values`.
+static void resolve_as_global(Resolver *resolver, Construct *construct, const char *builtin,
+                              ConstructList values) {
+    ConstructList subject = CONSTRUCTS(construct_constant(&resolver->module->header),
+                                       construct_symbol(construct->name));
+    replace(construct, construct_call(construct_builtin(builtin), construct_join(subject, values)));
+    resolve(resolver, construct);
 }
 
-static Function *resolve_function(Resolver *resolver, const Shape *shape, const Context *context,
-                                  Closure *closure) {
-    Function *function = NEW(Function, .shape = shape, .span = shape->definition->span,
+static Function *resolve_function(Resolver *resolver, const Outline *outline,
+                                  const Context *context, Closure *closure) {
+    Function *function = NEW(Function, .outline = outline, .span = outline->definition->span,
                              .parent = resolver->function, .closure = closure);
     resolver->function = function;
     resolver->scope = NEW(Scope, .parent = resolver->scope);
     open_region(resolver, false);
-    if (shape->keywords) {
+    if (outline->keywords) {
         PUSH(function->parameters, declare(resolver, intern("#kwcall#"), VARIABLE_PARAMETER));
-        PUSH(function->parameters, declare(resolver, shape->keywords, VARIABLE_PARAMETER));
+        PUSH(function->parameters, declare(resolver, outline->keywords, VARIABLE_PARAMETER));
     }
-    EACH (parameter, shape->parameters)
+    EACH (parameter, outline->parameters)
         PUSH(function->parameters, declare(resolver, parameter.name, VARIABLE_PARAMETER));
-    EACH (bounds, shape->variables)
+    EACH (bounds, outline->variables)
         declare(resolver, bounds.name, VARIABLE_STATIC)->position = bounds_index;
-    function->body = term_scope(desugar_body(context, shape->body, shape->return_type), false);
+    function->body =
+        construct_scope(desugar_body(context, outline->body, outline->return_type), false);
     resolve_entered(resolver, function->body);
     close_region(resolver);
     resolver->function = function->parent;
@@ -273,97 +282,103 @@ static NameList locals_mentioned(const Resolver *resolver, const Ast *node) {
 }
 
 // Every definition of a local function adds to one closure, and makes an instance of it.
-static void resolve_closure(Resolver *resolver, Term *term, Variable *variable) {
+static void resolve_closure(Resolver *resolver, Construct *construct, Variable *variable) {
     bool is_first = !variable || !variable->closure;
-    Closure *closure = is_first ? NEW(Closure, .name = term->name, .module = resolver->module,
+    Closure *closure = is_first ? NEW(Closure, .name = construct->name, .module = resolver->module,
                                       .created_at = ++resolver->clock)
                                 : variable->closure;
     if (variable) variable->closure = closure;
-    if (is_first && !term->context->is_generated)
+    if (is_first && !construct->context->is_generated)
         closure->world = world_of_definition(resolver->module);
-    ShapeList shapes = method_shapes(term->ast, locals_mentioned(resolver, child(term->ast, 0)));
-    EACH (shape, shapes) {
-        Function *method = resolve_function(resolver, shape, term->context, closure);
+    OutlineList outlines =
+        method_outlines(construct->ast, locals_mentioned(resolver, child(construct->ast, 0)));
+    EACH (outline, outlines) {
+        Function *method = resolve_function(resolver, outline, construct->context, closure);
         PUSH(closure->methods, method);
     }
-    Term *instance = NEW(Term, .kind = TERM_CLOSURE, .closure = closure);
-    replace(term, variable ? TERM(TERM_ASSIGN, term_use(variable), instance) : instance);
+    Construct *instance = NEW(Construct, .kind = CONSTRUCT_CLOSURE, .closure = closure);
+    replace(construct,
+            variable ? CONSTRUCT(CONSTRUCT_ASSIGN, construct_use(variable), instance) : instance);
     if (variable) note_store(resolver, variable);
 }
 
 // A global definition gets the boxes of the locals that it mentions, as in `let n = 0; global
 // f...`.
-static void resolve_global_definition(Resolver *resolver, Term *term) {
-    Ast *node = term->ast;
-    if (resolver->function->shape)
+static void resolve_global_definition(Resolver *resolver, Construct *construct) {
+    Ast *node = construct->ast;
+    if (resolver->function->outline)
         raise_syntax(node, "this definition is global, so it cannot stand inside a function");
     Definition *definition = NEW(Definition, .node = node, .module = resolver->module);
     if (node->kind == AST_FUNCTION || node->kind == AST_STRUCT || node->kind == AST_ABSTRACT)
         definition->locals = locals_mentioned(resolver, node);
-    TermList arguments = TERMS(term_constant(handle_new("definition", definition)));
+    ConstructList arguments = CONSTRUCTS(construct_constant(handle_new("definition", definition)));
     EACH (name, definition->locals) {
         Variable *variable = find_variable(resolver, name);
         variable->needs_box = true;
-        PUSH(arguments, NEW(Term, .kind = TERM_CELL, .variable = variable));
+        PUSH(arguments, NEW(Construct, .kind = CONSTRUCT_CELL, .variable = variable));
     }
-    replace(term, term_call(term_builtin("perform_definition"), arguments));
+    replace(construct, construct_call(construct_builtin("perform_definition"), arguments));
 }
 
-static void resolve_declaration(Resolver *resolver, Term *term) {
-    bool is_global = !find_variable(resolver, term->name);
-    if (term->kind == TERM_DEFINE_CONST) {
+static void resolve_declaration(Resolver *resolver, Construct *construct) {
+    bool is_global = !find_variable(resolver, construct->name);
+    if (construct->kind == CONSTRUCT_DEFINE_CONST) {
         if (!is_global)
-            raise_at(term->span, "ParseError", "`%s` is local, so it cannot be `const`",
-                     term->name);
-        resolve_as_global(resolver, term, "define_constant", term->parts);
-    } else if (term->kind == TERM_DECLARE_TYPE && is_global) {
-        if (resolver->function->shape)
-            raise_at(term->span, "ParseError",
+            raise_at(construct->span, "ParseError", "`%s` is local, so it cannot be `const`",
+                     construct->name);
+        resolve_as_global(resolver, construct, "define_constant", construct->parts);
+    } else if (construct->kind == CONSTRUCT_DECLARE_TYPE && is_global) {
+        if (resolver->function->outline)
+            raise_at(construct->span, "ParseError",
                      "a global's type cannot be declared inside a function");
-        resolve_as_global(resolver, term, "declare_global",
-                          TERMS(desugar(term->context, term->ast)));
+        resolve_as_global(resolver, construct, "declare_global",
+                          CONSTRUCTS(desugar(construct->context, construct->ast)));
     } else {
-        replace(term, term_nothing());
+        replace(construct, construct_nothing());
     }
 }
 
-static void resolve(Resolver *resolver, Term *term) {
+static void resolve(Resolver *resolver, Construct *construct) {
     check_stack();
-    bind_name(resolver, term);
-    switch (term->kind) {
-    case TERM_VARIABLE: note_use(resolver, term->variable); break;
-    case TERM_TEMPORARY: adopt(resolver, term->variable); break;
-    case TERM_HOLD:
-        resolve(resolver, part(term, 0));
-        adopt(resolver, term->variable);
+    bind_name(resolver, construct);
+    switch (construct->kind) {
+    case CONSTRUCT_VARIABLE: note_use(resolver, construct->variable); break;
+    case CONSTRUCT_TEMPORARY: adopt(resolver, construct->variable); break;
+    case CONSTRUCT_HOLD:
+        resolve(resolver, part(construct, 0));
+        adopt(resolver, construct->variable);
         break;
-    case TERM_ASSIGN: resolve_assignment(resolver, term); break;
-    case TERM_IF:
-        resolve(resolver, part(term, 0));
-        resolve_region(resolver, part(term, 1), false);
-        resolve_region(resolver, part(term, 2), false);
+    case CONSTRUCT_ASSIGN: resolve_assignment(resolver, construct); break;
+    case CONSTRUCT_IF:
+        resolve(resolver, part(construct, 0));
+        resolve_region(resolver, part(construct, 1), false);
+        resolve_region(resolver, part(construct, 2), false);
         break;
-    case TERM_BLOCK:
-    case TERM_LOOP: resolve_region(resolver, part(term, 0), term->kind == TERM_LOOP); break;
-    case TERM_TRY:
-        adopt(resolver, term->variable);
-        EACH (inner, term->parts) resolve_region(resolver, inner, false);
+    case CONSTRUCT_BLOCK:
+    case CONSTRUCT_LOOP:
+        resolve_region(resolver, part(construct, 0), construct->kind == CONSTRUCT_LOOP);
         break;
-    case TERM_SCOPE: resolve_scope(resolver, term); break;
-    case TERM_DECLARE_LOCAL:
-    case TERM_DECLARE_GLOBAL:
-    case TERM_DECLARE_TYPE:
-    case TERM_DEFINE_CONST: resolve_declaration(resolver, term); break;
-    case TERM_IF_GLOBAL:
-        replace(term, find_variable(resolver, term->name) ? term_nothing() : part(term, 0));
+    case CONSTRUCT_TRY:
+        adopt(resolver, construct->variable);
+        EACH (inner, construct->parts) resolve_region(resolver, inner, false);
         break;
-    case TERM_DEFINITION: {
-        Variable *variable = term->name ? find_variable(resolver, term->name) : NULL;
-        if (variable || term->ast->kind == AST_LAMBDA) resolve_closure(resolver, term, variable);
-        else resolve_global_definition(resolver, term);
+    case CONSTRUCT_SCOPE: resolve_scope(resolver, construct); break;
+    case CONSTRUCT_DECLARE_LOCAL:
+    case CONSTRUCT_DECLARE_GLOBAL:
+    case CONSTRUCT_DECLARE_TYPE:
+    case CONSTRUCT_DEFINE_CONST: resolve_declaration(resolver, construct); break;
+    case CONSTRUCT_IF_GLOBAL:
+        replace(construct, find_variable(resolver, construct->name) ? construct_nothing()
+                                                                    : part(construct, 0));
+        break;
+    case CONSTRUCT_DEFINITION: {
+        Variable *variable = construct->name ? find_variable(resolver, construct->name) : NULL;
+        if (variable || construct->ast->kind == AST_LAMBDA)
+            resolve_closure(resolver, construct, variable);
+        else resolve_global_definition(resolver, construct);
         break;
     }
-    default: EACH (inner, term->parts) resolve(resolver, inner);
+    default: EACH (inner, construct->parts) resolve(resolver, inner);
     }
 }
 
@@ -378,12 +393,12 @@ Function *resolve_statement(Ast *statement, Module *module, ScopeRule rule,
     open_region(&resolver, false);
     Context context = {.module = module,
                        .may_define = module != base_module && names_an_evaluator(statement)};
-    function->body = term_scope(desugar(&context, statement), true);
+    function->body = construct_scope(desugar(&context, statement), true);
     resolve_entered(&resolver, function->body);
     return function;
 }
 
-Function *resolve_method(const Shape *shape, const Context *context, VariableList environment) {
+Function *resolve_method(const Outline *outline, const Context *context, VariableList environment) {
     Resolver resolver = {.module = context->module, .scope = scope_of(environment)};
-    return resolve_function(&resolver, shape, context, NULL);
+    return resolve_function(&resolver, outline, context, NULL);
 }

@@ -9,12 +9,12 @@
 
 // A method, or a top-level statement.
 struct Function {
-    const Shape *shape; // NULL in a statement
+    const Outline *outline; // NULL in a statement
     Span span;
     Function *parent;
     Closure *closure; // of which this is a method
     VariableList parameters;
-    Term *body;
+    Construct *body;
 };
 
 struct Closure {
@@ -30,7 +30,7 @@ struct Closure {
 // `environment` holds the fixed variables that are in scope.
 Function *resolve_statement(Ast *statement, Module *module, ScopeRule rule,
                             VariableList environment);
-Function *resolve_method(const Shape *shape, const Context *context, VariableList environment);
+Function *resolve_method(const Outline *outline, const Context *context, VariableList environment);
 
 // These hold once the outermost function is resolved.
 bool variable_is_boxed(const Variable *variable);

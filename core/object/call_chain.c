@@ -2,7 +2,7 @@
 
 enum { MOST_STOPS = 20, MOST_REPEATS = 1000 };
 
-const Trail *current_trail;
+const CallLink *current_call_link;
 
 bool origin_is_users(const Origin *origin) {
     while (origin && !is_users_span(origin->span)) origin = origin->caller;
@@ -21,10 +21,12 @@ static void add_stop(CallChain *chain, Span span, const Method *method) {
 
 CallChain current_call_chain(void) {
     CallChain chain = {0};
-    for (const Trail *trail = current_trail; trail && !chain.is_cut; trail = trail->caller)
-        for (const Origin *origin = trail->origin; origin && !chain.is_cut; origin = origin->caller)
+    for (const CallLink *call_link = current_call_link; call_link && !chain.is_cut;
+         call_link = call_link->caller)
+        for (const Origin *origin = call_link->origin; origin && !chain.is_cut;
+             origin = origin->caller)
             if (!origin->is_hot_loop || !chain.stops.count)
-                add_stop(&chain, origin->span, origin->method ? origin->method : trail->method);
+                add_stop(&chain, origin->span, origin->method ? origin->method : call_link->method);
     return chain;
 }
 

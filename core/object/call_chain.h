@@ -16,13 +16,13 @@ typedef struct Origin {
     bool is_hot_loop; // compiled code runs it, and has links of its own for the calls inside
 } Origin;
 
-typedef struct Trail {
-    const struct Trail *caller;
+typedef struct CallLink {
+    const struct CallLink *caller;
     const Origin *origin;
     const Method *method; // of the origin, when it names none
-} Trail;
+} CallLink;
 
-extern const Trail *current_trail;
+extern const CallLink *current_call_link;
 
 // A place in the user's code.
 typedef struct {

@@ -75,7 +75,7 @@ void run_uninterrupted(void (*work)(void *context), void *context) {
 Handler *handler_push(Handler *handler) {
     handler->previous = innermost_handler;
     handler->frame = current_frame;
-    handler->trail = current_trail;
+    handler->call_link = current_call_link;
     handler->shelter_depth = shelter_depth;
     return innermost_handler = handler;
 }
@@ -99,7 +99,7 @@ void raise_again(void) {
         fatal("%s was raised outside any handler", type_text(current_error.exception->type));
     innermost_handler = handler->previous;
     current_frame = handler->frame;
-    current_trail = handler->trail;
+    current_call_link = handler->call_link;
     shelter_depth = handler->shelter_depth;
     is_raising = false;
     update_limit();
@@ -179,4 +179,16 @@ void raise_stack_or_interrupt(void) {
     bool is_interrupt = is_interrupted && !shelter_depth;
     if (is_interrupt) is_interrupted = false;
     raise_new(is_interrupt ? "InterruptException" : "StackOverflowError", NULL, 0);
+}
+
+Value *run_then(Value *thunk, void (*restore)(void *context), void *context) {
+    Handler handler;
+    if (!TRY(&handler)) {
+        restore(context);
+        raise_again();
+    }
+    Value *result = CALL(thunk);
+    handler_pop(&handler);
+    restore(context);
+    return result;
 }

@@ -14,7 +14,7 @@ typedef struct Handler {
     jmp_buf jump;
     struct Handler *previous;
     struct Frame *frame;
-    const Trail *trail;
+    const CallLink *call_link;
     int shelter_depth;
 } Handler;
 
@@ -34,6 +34,9 @@ extern Error current_error;
 Handler *handler_push(Handler *handler);
 void handler_pop(Handler *handler);
 #define TRY(handler) (_setjmp(handler_push(handler)->jump) == 0)
+
+// Calls the thunk, and then `restore`, also when it raises.
+Value *run_then(Value *thunk, void (*restore)(void *context), void *context);
 
 // Ends the process on a fault of ours. A mistake of the user's never comes here.
 noreturn void fatal(const char *pattern, ...) PRINTF_LIKE(1);

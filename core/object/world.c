@@ -56,7 +56,7 @@ void run_in_world(World world, void (*work)(void *context), void *context) {
         has_raised = false;
     }
     // With no code running, nothing holds an older world.
-    world_enter(current_trail ? outer : latest_world);
+    world_enter(current_call_link ? outer : latest_world);
     if (has_raised) raise_again();
 }
 

@@ -63,7 +63,7 @@ static void run_program(void) {
     define_inference_builtins();
     define_value_rules();
     define_direct_rules();
-    define_driver_borrowers();
+    define_driver_escapes();
     compiled_tier = (CompiledTier){compile_instance, call_compiled, run_hot_loop};
     library_initialize();
     expand_initialize();

@@ -15,7 +15,7 @@ static const CallRecord *passed_on(const CallRecord *record, const Operation *op
                : record;
 }
 
-static Tree *tree_among(DatumList call) {
+static Tree *tree_among(AbstractValues call) {
     Type *last = LAST(call)->type;
     return type_is_broadcasted(last) && last->is_concrete ? tree_of(last) : NULL;
 }
@@ -43,9 +43,10 @@ static void read_inner(Inspection *inspection, Operation *caller, const CallReco
     // Only an empty array, whose loop does nothing, is made beside the loop that reduces it.
     if (dot && reduction_is_fused(inspection, dot->user)) return;
     if (dot) dot->result = record->result;
-    DatumList call = lowered && lowered->through ? call_without_callee(record->call) : record->call;
+    AbstractValues call =
+        lowered && lowered->through ? call_without_callee(record->call) : record->call;
     Operation *operation = operation_new(inspection, dot ? dot : caller, lowered, call, made);
-    operation->result = operation_is_deferred(operation) ? datum_predict(call) : record->result;
+    operation->result = operation_is_deferred(operation) ? abstract_predict(call) : record->result;
     read_record(inspection, operation, passed_on(record, operation));
 }
 
@@ -93,7 +94,7 @@ static bool has_no_loop(const Inspection *inspection, const Operation *operation
 
 static void follow_loopless(Inspection *inspection, Operation *materialize) {
     Instance *method = loopless_method(inspection, materialize);
-    const Datum *site = datum_part(LAST(materialize->call), BROADCASTED_SITE);
+    const AbstractValue *site = abstract_part(LAST(materialize->call), BROADCASTED_SITE);
     if (is_asked_about(materialize, site_of_value(site->value), method))
         add_loopless(inspection, materialize, method);
 }
@@ -114,7 +115,7 @@ static void read_record(Inspection *inspection, Operation *operation, const Call
     if (has_no_loop(inspection, operation)) follow_loopless(inspection, operation);
 }
 
-void follow_call(Inspection *inspection, Operation *operation, DatumList call) {
+void follow_call(Inspection *inspection, Operation *operation, AbstractValues call) {
     const CallRecord *record = account_of(call);
     // The account knows the size of a new array, but also types that compiled code would not.
     if (record->result->type == operation->result->type && !operation->result->value &&

@@ -17,12 +17,12 @@
 typedef struct Operation {
     const Instruction *lowered; // NULL for the call of a command's function form
     Span span;
-    DatumList call;            // the callee and the arguments, with splats spread out
+    AbstractValues call;       // the callee and the arguments, with splats spread out
     struct Operation **inputs; // for each of those, the call that is written in its place, or NULL
     struct Operation *user;    // of which it is an input, or NULL
     struct Operation *caller;  // in whose method it stands, or NULL
     Instance *instance;        // NULL for a builtin, and when it is chosen as the code runs
-    const Datum *result;
+    const AbstractValue *result;
     const CallRecord *record;   // or NULL
     const Instruction *culprit; // as in a `CallRecord`
     const struct Stage *stage;  // of a call of the driver, or of a `materialize` with no loop
@@ -96,7 +96,7 @@ typedef struct Inspection {
 // watch.c
 // `thunk` is the expression as a closure, in which `type_operand` makes each `::T`.
 void inspect_thunk(Inspection *inspection, Value *thunk);
-void inspect_call(Inspection *inspection, DatumList call);
+void inspect_call(Inspection *inspection, AbstractValues call);
 Value *type_operand(Type *type);
 
 // observe.c
@@ -106,7 +106,7 @@ void inspect_run(Inspection *inspection, Value *thunk);
 // Adds what the call would run, and may learn more of its result.
 void operation_follow(Inspection *inspection, Operation *operation);
 // The same, where `call` is what the interpreter makes of it.
-void follow_call(Inspection *inspection, Operation *operation, DatumList call);
+void follow_call(Inspection *inspection, Operation *operation, AbstractValues call);
 // Once all has been followed, moves stages to `library_loops`.
 void set_library_loops_aside(Inspection *inspection);
 
@@ -116,7 +116,7 @@ void add_gap(Inspection *inspection, Operation *operation);
 // operation.c
 // Records a call, whose `inputs` are those of `made` under each operand of `lowered`.
 Operation *operation_new(Inspection *inspection, Operation *caller, const Instruction *lowered,
-                         DatumList call, Map *made);
+                         AbstractValues call, Map *made);
 // Whether it is a `materialize` that is left to the reduction that takes it.
 bool operation_is_deferred(const Operation *operation);
 // Whether it calls the function of that name in Base.
@@ -140,7 +140,8 @@ void settle_reduction(const Inspection *inspection, Operation *reduction);
 
 // unfuse.c
 // Adds the loops of the Broadcasted's inner dots, and gives what is left of it for `run`.
-const Datum *follow_unfused(Inspection *inspection, Operation *run, const Datum *lazy);
+const AbstractValue *follow_unfused(Inspection *inspection, Operation *run,
+                                    const AbstractValue *lazy);
 
 // stage.c
 // `run` is the call of the driver.
@@ -164,13 +165,14 @@ typedef LIST(Instance *) InstanceList;
 InstanceList term_instances(const Term *term);
 // A loop's kernel, built as the driver builds it but in the user's names. NULL if only the
 // interpreter can run it. `observer` may be NULL.
-Nest *stage_nest(const Stage *stage, Naming naming, Schedule schedule, const Observer *observer);
+Nest *stage_nest(const Stage *stage, Naming naming, PassOptions pass_options,
+                 const Observer *observer);
 
 // stage_spans.c
 // The subexpression that code of the stage's kernel comes from, or nowhere.
 Span stage_span(const Stage *stage, const Origin *origin);
 
-// words.c
+// user_text.c
 // Where the term is written, or else the nearest one around it.
 Span term_span(const Stage *stage, const Term *term);
 // The `^` of `x .^ 2` is an operand of `literal_pow`, but the user wrote none.

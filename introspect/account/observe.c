@@ -7,7 +7,6 @@
 #include "core/interpret/interpreter.h"
 #include "core/object/call.h"
 #include "introspect/account/inspection.h"
-#include "introspect/running/running.h"
 
 typedef LIST(Operation *) OperationList;
 
@@ -58,14 +57,14 @@ static void note_followed(Run *run, const Operation *operation) {
 
 static Operation *first_sight(Run *run, Operation *caller, const Instruction *lowered,
                               Value **arguments, size_t count) {
-    DatumList call = {0};
-    for (size_t i = 0; i < count; i++) PUSH(call, datum_of_value(arguments[i]));
+    AbstractValues call = {0};
+    for (size_t i = 0; i < count; i++) PUSH(call, abstract_of_value(arguments[i]));
     Operation *operation =
         operation_new(run->inspection, caller, lowered,
                       lowered->through ? call_without_callee(call) : call, &run->made);
-    EACH (datum, call) PUSH(operation->observed_types, datum->type);
+    EACH (abstract, call) PUSH(operation->observed_types, abstract->type);
     if (is_followed_already(run, operation) && !operation_is_dot(operation)) return operation;
-    operation->result = datum_predict(operation_is_deferred(operation) ? operation->call : call);
+    operation->result = abstract_predict(operation_is_deferred(operation) ? operation->call : call);
     size_t first = run->inspection->operations.count - 1;
     follow_call(run->inspection, operation, lowered->through ? call : operation->call);
     for (size_t i = first; i < run->inspection->operations.count; i++)
@@ -108,7 +107,7 @@ static Value *observe_call(void *context, const Instruction *lowered, Value **ar
     current_frame->observed_call = NULL;
     if (lowered->site) result = site_attach(result, lowered->site);
     if (!operation->runs++ && !operation_is_deferred(operation))
-        operation->result = datum_of_value(result);
+        operation->result = abstract_of_value(result);
     if (!operation->caller) run->inspection->outermost = operation;
     return result;
 }
@@ -136,8 +135,8 @@ static void observe_loop(void *context, Value *const *driver_call, size_t count,
         return;
     }
     pause_observing(run, true);
-    DatumList call = {0};
-    for (size_t i = 0; i < count; i++) PUSH(call, datum_of_value(driver_call[i]));
+    AbstractValues call = {0};
+    for (size_t i = 0; i < count; i++) PUSH(call, abstract_of_value(driver_call[i]));
     Operation *driver = operation_new(run->inspection, expected ? expected->run->caller : operation,
                                       NULL, call, NULL);
     Stage *loop = loop_new(run->inspection, driver, expected && expected->allocates);

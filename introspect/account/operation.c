@@ -35,11 +35,11 @@ Operation *operation_of_user(Operation *operation) {
 }
 
 // The second call that a dot makes: broadcasted(style, f, broadcastable(x), ...).
-static DatumList styled_call(const Operation *dot) {
-    DatumList operands = base_call("combine_styles", NULL);
+static AbstractValues styled_call(const Operation *dot) {
+    AbstractValues operands = base_call("combine_styles", NULL);
     for (size_t i = 2; i < dot->call.count; i++)
-        PUSH(operands, datum_predict(base_call("broadcastable", dot->call.items[i])));
-    DatumList call = base_call("broadcasted", datum_predict(operands));
+        PUSH(operands, abstract_predict(base_call("broadcastable", dot->call.items[i])));
+    AbstractValues call = base_call("broadcasted", abstract_predict(operands));
     EACH (operand, operands) PUSH(call, operand_index ? operand : dot->call.items[1]);
     return call;
 }
@@ -47,10 +47,11 @@ static DatumList styled_call(const Operation *dot) {
 // The default methods are those for a function of which nothing is known, with and without a style.
 static bool is_overload(const Instance *instance) {
     if (!instance || is_users_method(instance->method)) return instance;
-    DatumList plain = base_call("broadcasted", datum_of_type(types.nothing));
-    DatumList styled = base_call("broadcasted", datum_of_type((Type *)base_value("Unknown")));
+    AbstractValues plain = base_call("broadcasted", abstract_of_type(types.nothing));
+    AbstractValues styled =
+        base_call("broadcasted", abstract_of_type((Type *)base_value("Unknown")));
     PUSH(styled, LAST(plain));
-    const Instance *defaults[] = {datum_dispatch(plain), datum_dispatch(styled)};
+    const Instance *defaults[] = {abstract_dispatch(plain), abstract_dispatch(styled)};
     for (size_t i = 0; i < COUNT(defaults); i++)
         if (defaults[i] && defaults[i]->method == instance->method) return false;
     return true;
@@ -60,30 +61,30 @@ Instance *operation_overload(const Operation *dot) {
     if (!operation_calls(dot, "broadcasted") || !dot->instance) return NULL;
     if (is_overload(dot->instance)) return dot->instance;
     if (is_subtype(dot->call.items[1]->type, (Type *)base_value("BroadcastStyle"))) return NULL;
-    Instance *styled = datum_dispatch(styled_call(dot));
+    Instance *styled = abstract_dispatch(styled_call(dot));
     return is_overload(styled) ? styled : NULL;
 }
 
-static bool append_items(DatumList *call, const Datum *items) {
+static bool append_items(AbstractValues *call, const AbstractValue *items) {
     const Array *array = type_is_array(items->type) ? (const Array *)items->value : NULL;
     if (array && !is_hollow(array)) {
         for (int64_t k = 0; k < array->length; k++)
-            PUSH(*call, datum_of_value(array_get(array, k)));
+            PUSH(*call, abstract_of_value(array_get(array, k)));
         return true;
     }
     if (!type_is_tuple(items->type) || !items->type->is_concrete) return false;
-    for (size_t k = 0; k < items->type->parameters.count; k++) PUSH(*call, datum_part(items, k));
+    for (size_t k = 0; k < items->type->parameters.count; k++) PUSH(*call, abstract_part(items, k));
     return true;
 }
 
 // apply(f, (a, b), (c,)) => f(a, b, c), and invokelatest(f, a) => f(a)
-static DatumList spread(DatumList call) {
+static AbstractValues spread(AbstractValues call) {
     if (call.count < 2) return call;
     if (call.items[0]->value == base_value("invokelatest") ||
         call.items[0]->value == base_value("call_opaquely"))
         return call_without_callee(call);
     if (call.items[0]->value != base_value("apply")) return call;
-    DatumList flat = {0};
+    AbstractValues flat = {0};
     PUSH(flat, call.items[1]);
     for (size_t i = 2; i < call.count; i++)
         if (!append_items(&flat, call.items[i])) return call;
@@ -91,10 +92,10 @@ static DatumList spread(DatumList call) {
 }
 
 Operation *operation_new(Inspection *inspection, Operation *caller, const Instruction *lowered,
-                         DatumList call, Map *made) {
+                         AbstractValues call, Map *made) {
     Operation *operation = NEW(Operation, .lowered = lowered, .call = spread(call),
-                               .caller = caller, .result = datum_of_type(types.any));
-    operation->instance = datum_dispatch(operation->call);
+                               .caller = caller, .result = abstract_of_type(types.any));
+    operation->instance = abstract_dispatch(operation->call);
     operation->inputs = NEW_ARRAY(Operation *, operation->call.count);
     PUSH(inspection->operations, operation);
     if (!lowered) return operation;

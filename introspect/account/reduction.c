@@ -2,10 +2,10 @@
 // prelude then either folds the elements in one loop or makes the array after all.
 #include "introspect/account/inspection.h"
 
-static bool stays_lazy(const char *function, const Datum *first, DatumList rest) {
-    DatumList call = base_call(function, first);
-    EACH (datum, rest) PUSH(call, datum);
-    return type_is_broadcasted(datum_predict(call)->type);
+static bool stays_lazy(const char *function, const AbstractValue *first, AbstractValues rest) {
+    AbstractValues call = base_call(function, first);
+    EACH (abstract, rest) PUSH(call, abstract);
+    return type_is_broadcasted(abstract_predict(call)->type);
 }
 
 // Whether the dot is still put off once the reduction's keywords have been computed.
@@ -31,29 +31,29 @@ bool reduction_is_fused(const Inspection *inspection, const Operation *reduction
 
 void settle_reduction(const Inspection *inspection, Operation *reduction) {
     const Operation *materialize = reduction->inputs[reduction->call.count - 1];
-    const Datum *lazy = LAST(reduction->call);
+    const AbstractValue *lazy = LAST(reduction->call);
     if (!materialize || !type_is_broadcasted(lazy->type)) return;
     reduction->call.items = duplicate((const void *)reduction->call.items,
-                                      reduction->call.count * sizeof(const Datum *));
+                                      reduction->call.count * sizeof(const AbstractValue *));
     LAST(reduction->call) = reduction_is_fused(inspection, reduction)
-                                ? datum_predict(base_call("unevaluated", lazy))
+                                ? abstract_predict(base_call("unevaluated", lazy))
                                 : materialize->result;
-    reduction->instance = datum_dispatch(reduction->call);
+    reduction->instance = abstract_dispatch(reduction->call);
 }
 
 void follow_reduction(Inspection *inspection, Operation *reduction) {
     Operation *materialize = reduction->inputs[reduction->call.count - 1];
     if (!materialize) return;
-    materialize->result = datum_predict(materialize->call);
+    materialize->result = abstract_predict(materialize->call);
     if (!waits_for_keywords(inspection, materialize)) {
         Operation *early = operation_new(inspection, materialize, NULL, materialize->call, NULL);
         early->result = materialize->result;
         operation_follow(inspection, early);
         LAST(reduction->call) = materialize->result = early->result;
-        reduction->instance = datum_dispatch(reduction->call);
+        reduction->instance = abstract_dispatch(reduction->call);
     }
-    DatumList call = base_call(reduction->lowered->through->name, NULL);
-    EACH (datum, reduction->call) PUSH(call, datum);
-    reduction->result = datum_predict(call);
+    AbstractValues call = base_call(reduction->lowered->through->name, NULL);
+    EACH (abstract, reduction->call) PUSH(call, abstract);
+    reduction->result = abstract_predict(call);
     follow_call(inspection, reduction, call);
 }

@@ -20,11 +20,12 @@ static Instability unstable_global(const Instruction *read) {
         format("declare `%s` const, or pass it as an argument", read->binding->name)};
 }
 
-static bool reads_box(const Sighting *sighting) {
-    return sighting->lowered->op == IR_CALL && sighting->operands.count == 3 &&
-           sighting->operands.items[1]->type == types.box && is_unstable(sighting->value->type) &&
-           sighting->operands.items[0]->op == IR_CONSTANT &&
-           sighting->operands.items[0]->constant == base_value("getfield");
+static bool reads_box(const Annotation *annotation) {
+    return annotation->lowered->op == IR_CALL && annotation->operands.count == 3 &&
+           annotation->operands.items[1]->type == types.box &&
+           is_unstable(annotation->value->type) &&
+           annotation->operands.items[0]->op == IR_CONSTANT &&
+           annotation->operands.items[0]->constant == base_value("getfield");
 }
 
 Instability reassigned_capture(const char *name, Span span) {
@@ -32,18 +33,18 @@ Instability reassigned_capture(const char *name, Span span) {
                          format("put `let %s = %s … end` around the closure", name, name)};
 }
 
-static Instability variable_read(const Sighting *sighting) {
-    const Instruction *lowered = sighting->lowered;
-    if (lowered->op == IR_GLOBAL && is_unstable(sighting->value->type) &&
+static Instability variable_read(const Annotation *annotation) {
+    const Instruction *lowered = annotation->lowered;
+    if (lowered->op == IR_GLOBAL && is_unstable(annotation->value->type) &&
         binding_peek(lowered->binding))
         return unstable_global(lowered);
-    if (!reads_box(sighting)) return (Instability){0};
+    if (!reads_box(annotation)) return (Instability){0};
     return reassigned_capture(brief(span_of(lowered)), span_of(lowered));
 }
 
 static Instability variable_instability(const Survey *survey) {
-    EACH (sighting, survey->sightings) {
-        Instability found = variable_read(sighting);
+    EACH (annotation, survey->annotations) {
+        Instability found = variable_read(annotation);
         if (found.cause) return found;
     }
     return (Instability){0};
@@ -55,8 +56,8 @@ static Instability find_variable(Instance *instance, Map *seen, int depth) {
     map_put(seen, instance, instance);
     const Survey *survey = survey_method(instance, call_of_types(instance));
     Instability found = variable_instability(survey);
-    EACH (sighting, survey->sightings) {
-        Instance *callee = found.cause ? NULL : sighting_callee(sighting);
+    EACH (annotation, survey->annotations) {
+        Instance *callee = found.cause ? NULL : annotation_callee(annotation);
         if (callee) found = find_variable(callee, seen, depth + 1);
     }
     return found;
@@ -133,19 +134,19 @@ Instability value_instability(const Instruction *typed) {
 }
 
 const char *lowered_cause(const Survey *survey, const Instruction *lowered) {
-    EACH (sighting, survey->sightings) {
-        if (sighting->lowered != lowered) continue;
-        if (variable_read(sighting).cause) return variable_read(sighting).cause;
+    EACH (annotation, survey->annotations) {
+        if (annotation->lowered != lowered) continue;
+        if (variable_read(annotation).cause) return variable_read(annotation).cause;
         if (lowered->op == IR_GLOBAL) return format("`%s` is not defined", lowered->binding->name);
-        Type *type = sighting->value->type;
+        Type *type = annotation->value->type;
         // Iteration ends with `nothing`, and the test for that costs nothing.
         if (type->kind == TYPE_UNION && type->parameters.count == 2 &&
             is_subtype(types.nothing, type))
             return NULL;
-        EACH (operand, sighting->operands)
+        EACH (operand, annotation->operands)
             if (is_unstable(operand->type))
                 return format("it is computed from a value of type %s", type_text(operand->type));
-        Instance *callee = sighting_callee(sighting);
+        Instance *callee = annotation_callee(annotation);
         if (callee && method_instability(callee).cause) return method_instability(callee).cause;
     }
     return "its type depends on values";

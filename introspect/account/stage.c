@@ -7,20 +7,21 @@
 
 enum { MOST_COMBINATIONS = 16 };
 
-static void collect(Expression *expression, const Term *term, const Datum *datum,
-                    DatumList *indices) {
+static void collect(Expression *expression, const Term *term, const AbstractValue *abstract,
+                    AbstractValues *indices) {
     if (term->kind != TERM_CALL) {
-        expression->values[term->position] = operand_value(datum, indices);
+        expression->values[term->position] = operand_value(abstract, indices);
         return;
     }
-    expression->values[term->position] = datum_part(datum, BROADCASTED_FUNCTION)->value;
-    expression->sites[term->position] = site_of_value(datum_part(datum, BROADCASTED_SITE)->value);
-    const Datum *operands = datum_part(datum, BROADCASTED_OPERANDS);
+    expression->values[term->position] = abstract_part(abstract, BROADCASTED_FUNCTION)->value;
+    expression->sites[term->position] =
+        site_of_value(abstract_part(abstract, BROADCASTED_SITE)->value);
+    const AbstractValue *operands = abstract_part(abstract, BROADCASTED_OPERANDS);
     EACH (operand, term->operands)
-        collect(expression, operand, datum_part(operands, operand_index), indices);
+        collect(expression, operand, abstract_part(operands, operand_index), indices);
 }
 
-static Expression expression_for(const Datum *lazy, DatumList *indices) {
+static Expression expression_for(const AbstractValue *lazy, AbstractValues *indices) {
     Tree *tree = tree_of(lazy->type);
     Expression expression = expression_without_values(tree);
     collect(&expression, tree->terms.items[0], lazy, indices);
@@ -87,16 +88,16 @@ static void add_new_stage(Inspection *inspection, Stage *stage) {
 }
 
 static void describe_broadcast(Inspection *inspection, Stage *stage, Expression expression,
-                               const Datum *destination) {
+                               const AbstractValue *destination) {
     stage->expression = expression;
     find_spans(inspection, stage, destination);
     find_shapes(stage);
 }
 
-static void check_wishes(const Inspection *inspection, const Stage *stage) {
+static void check_schedule(const Inspection *inspection, const Stage *stage) {
     const Kernel *kernel = kernel_for_plan(stage->expression.tree, stage->plan);
     if (!stage->plan->reduction || can_reduce(kernel))
-        require_wishes(kernel, stage_source(inspection, stage));
+        require_schedule_holds(kernel, stage_source(inspection, stage));
 }
 
 // The call that stands for the whole loop.
@@ -109,17 +110,17 @@ static const Operation *entrance_of(const Operation *run) {
 }
 
 // The dense array in which the elements of the prelude's kinds of array lie.
-static const Datum *storage_of(const Datum *array) {
+static const AbstractValue *storage_of(const AbstractValue *array) {
     while (array->type->is_concrete && !type_is_array(array->type) &&
            type_fields(array->type)->count)
-        array = datum_part(array, 0);
+        array = abstract_part(array, 0);
     return array;
 }
 
 // array_new(type, size) makes an array, and a third argument says that it is scratch.
-static bool has_made(const Operation *operation, const Datum *storage) {
+static bool has_made(const Operation *operation, const AbstractValue *storage) {
     const ArrayOperation *kind = operation->record ? operation->record->array_operation : NULL;
-    const Datum *made = operation->result;
+    const AbstractValue *made = operation->result;
     if (!kind || kind->kind != ARRAY_ALLOCATE || operation->call.count != 3) return false;
     if (!made->value || !storage->value || !type_is_array(storage->type))
         return made->type == storage->type;
@@ -128,7 +129,7 @@ static bool has_made(const Operation *operation, const Datum *storage) {
 
 bool claim_destination(const Inspection *inspection, const Operation *run) {
     const Operation *user = operation_of_user((Operation *)run);
-    const Datum *destination = run->call.items[1];
+    const AbstractValue *destination = run->call.items[1];
     // By the protocol, a `copy` of a broadcast is new, whatever the user's `similar` gives.
     bool is_new = false;
     for (const Operation *outer = run; outer != user->caller; outer = outer->caller)
@@ -146,7 +147,7 @@ bool claim_destination(const Inspection *inspection, const Operation *run) {
 }
 
 // That of the user's call, unless the reduction is only a step towards it.
-static Type *reduction_type(const Stage *loop, const Datum *destination) {
+static Type *reduction_type(const Stage *loop, const AbstractValue *destination) {
     Type *result = loop->operation->result->type;
     bool is_array = is_array_type(result);
     if (loop->allocates ? is_array : is_subtype(result, (Type *)base_value("Number")))
@@ -157,17 +158,18 @@ static Type *reduction_type(const Stage *loop, const Datum *destination) {
 // broadcast_into!(destination, lazy), or broadcast_reduce!(destination, operation, lazy, partials)
 Stage *loop_new(Inspection *inspection, Operation *run, bool allocates) {
     bool reduces = run->call.count == 5;
-    const Datum *destination = run->call.items[1], *lazy = run->call.items[2 + reduces];
+    const AbstractValue *destination = run->call.items[1], *lazy = run->call.items[2 + reduces];
     if (fusion_is_off() && !reduces) lazy = follow_unfused(inspection, run, lazy);
     Stage *stage = stage_new(inspection, STAGE_LOOP, run, entrance_of(run)->instance);
     stage->allocates = allocates;
     stage->type = reduces ? reduction_type(stage, destination) : destination->type;
     stage->run = run;
-    DatumList indices = {0};
+    AbstractValues indices = {0};
     describe_broadcast(inspection, stage, expression_for(lazy, &indices),
                        reduces ? NULL : destination);
     find_plan(stage,
-              NEW(Datum, .type = destination->type, .value = operand_value(destination, &indices)),
+              NEW(AbstractValue, .type = destination->type,
+                  .value = operand_value(destination, &indices)),
               reduces);
     run->stage = stage;
     return stage;
@@ -176,14 +178,14 @@ Stage *loop_new(Inspection *inspection, Operation *run, bool allocates) {
 void add_loop(Inspection *inspection, Operation *run, bool allocates) {
     Stage *loop = loop_new(inspection, run, allocates);
     add_new_stage(inspection, loop);
-    if (current_wishes) check_wishes(inspection, loop);
+    if (current_schedule) check_schedule(inspection, loop);
 }
 
 void add_loopless(Inspection *inspection, Operation *materialize, Instance *instance) {
     Stage *stage = stage_new(inspection, STAGE_LOOPLESS, materialize, instance);
     stage->type = infer_instance(materialize->instance)->result;
-    describe_broadcast(inspection, stage, expression_for(LAST(materialize->call), &(DatumList){0}),
-                       NULL);
+    describe_broadcast(inspection, stage,
+                       expression_for(LAST(materialize->call), &(AbstractValues){0}), NULL);
     materialize->stage = stage;
     add_new_stage(inspection, stage);
 }
@@ -219,9 +221,9 @@ int stage_node(const Stage *stage, const Term *term) {
 // Appends the instance for each choice among the members of `given`, from `next` on.
 static void dispatch_members(InstanceList *found, TypeList given, size_t next) {
     if (next == given.count) {
-        DatumList call = {0};
-        EACH (type, given) PUSH(call, datum_of_type(type));
-        Instance *instance = datum_dispatch(call);
+        AbstractValues call = {0};
+        EACH (type, given) PUSH(call, abstract_of_type(type));
+        Instance *instance = abstract_dispatch(call);
         EACH (earlier, *found)
             if (instance && earlier->method == instance->method) return;
         if (instance) PUSH(*found, instance);
@@ -256,10 +258,11 @@ InstanceList term_instances(const Term *term) {
     return found;
 }
 
-Nest *stage_nest(const Stage *stage, Naming naming, Schedule schedule, const Observer *observer) {
+Nest *stage_nest(const Stage *stage, Naming naming, PassOptions pass_options,
+                 const Observer *observer) {
     Nest *nest = nest_new(stage->expression.tree, stage->plan, stage_names(stage, naming));
     if (!nest) return NULL;
-    nest_schedule(nest, &schedule, observer);
+    nest_run_passes(nest, &pass_options, observer);
     nest->function->name = intern(kernel_name(stage));
     return nest;
 }

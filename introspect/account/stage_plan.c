@@ -6,8 +6,8 @@
 
 // Sizes that do not fit are an error where the user wrote them. Inside a function, that line may
 // never be reached with them.
-static void attempt(Stage *stage, void (*work)(Stage *stage, const Datum *destination),
-                    const Datum *destination) {
+static void attempt(Stage *stage, void (*work)(Stage *stage, const AbstractValue *destination),
+                    const AbstractValue *destination) {
     Error earlier = current_error;
     Handler handler;
     if (TRY(&handler)) {
@@ -21,7 +21,7 @@ static void attempt(Stage *stage, void (*work)(Stage *stage, const Datum *destin
 }
 
 // Each unknown index gets a number of its own, away from the ends, which code tends to name.
-static Value *typical_index(const Datum *index, int64_t extent, DatumList *indices) {
+static Value *typical_index(const AbstractValue *index, int64_t extent, AbstractValues *indices) {
     size_t place = 0;
     while (place < indices->count && indices->items[place] != index) place++;
     if (place == indices->count) PUSH(*indices, index);
@@ -29,8 +29,8 @@ static Value *typical_index(const Datum *index, int64_t extent, DatumList *indic
 }
 
 // `view(A, :, j)` has one size and one plan, whatever `j` is.
-static Value *typical_view(const Datum *view, DatumList *indices) {
-    const Datum *parent = datum_part(view, 0), *given = datum_part(view, 1);
+static Value *typical_view(const AbstractValue *view, AbstractValues *indices) {
+    const AbstractValue *parent = abstract_part(view, 0), *given = abstract_part(view, 1);
     if (!parent->value || !type_is_array(parent->type) ||
         given->parts.count != array_rank((Array *)parent->value))
         return NULL;
@@ -46,17 +46,17 @@ static Value *typical_view(const Datum *view, DatumList *indices) {
                       2);
 }
 
-Value *operand_value(const Datum *datum, DatumList *indices) {
-    if (!datum->value)
-        return datum->parts.count && is_subtype(datum->type, (Type *)base_value("SubArray"))
-                   ? typical_view(datum, indices)
+Value *operand_value(const AbstractValue *abstract, AbstractValues *indices) {
+    if (!abstract->value)
+        return abstract->parts.count && is_subtype(abstract->type, (Type *)base_value("SubArray"))
+                   ? typical_view(abstract, indices)
                    : NULL;
     // The user's `size` might read the elements of an array that has not been made.
-    bool is_users = type_mentions_user(datum->type) && !type_is_array(datum->type);
-    return is_users && holds_hollow(datum->value) ? NULL : datum->value;
+    bool is_users = type_mentions_user(abstract->type) && !type_is_array(abstract->type);
+    return is_users && holds_hollow(abstract->value) ? NULL : abstract->value;
 }
 
-static void combine_shapes(Stage *stage, const Datum *destination) {
+static void combine_shapes(Stage *stage, const AbstractValue *destination) {
     (void)destination;
     EACH (term, stage->expression.tree->terms)
         if (term->rank && term->kind != TERM_CALL && !stage->expression.values[term_index]) return;
@@ -88,7 +88,7 @@ static void set_job(Stage *stage, Job job) {
     stage->job = duplicate(&job, sizeof job);
 }
 
-static void find_job(Stage *stage, const Datum *destination) {
+static void find_job(Stage *stage, const AbstractValue *destination) {
     if (!stage->shapes) return;
     const Term *term = destination_term(destination->type);
     Expression expression = with_all_values(stage->expression);
@@ -103,13 +103,13 @@ static bool has_accumulators(const Stage *loop) {
     return partials != types.nothing && (type_is_exact(partials) || !loop->allocates);
 }
 
-static void find_reduction(Stage *stage, const Datum *destination) {
+static void find_reduction(Stage *stage, const AbstractValue *destination) {
     if (!stage->shapes || !shape_length(stage->shapes[0]) || !destination->value) return;
     set_job(stage, reduction_job((Array *)destination->value, stage->run->call.items[2]->value,
                                  with_all_values(stage->expression), has_accumulators(stage)));
 }
 
-void find_plan(Stage *loop, const Datum *destination, bool reduces) {
+void find_plan(Stage *loop, const AbstractValue *destination, bool reduces) {
     attempt(loop, reduces ? find_reduction : find_job, destination);
     if (loop->plan) return;
     loop->plan =
@@ -118,5 +118,5 @@ void find_plan(Stage *loop, const Datum *destination, bool reduces) {
                                 .reduction = reduces ? loop->run->call.items[2]->value : NULL,
                                 .has_accumulators = reduces && has_accumulators(loop),
                                 .reduces_all = reduces && !loop->allocates,
-                                .wishes = current_wishes});
+                                .schedule = current_schedule});
 }

@@ -6,9 +6,9 @@
 static Span matching_argument(const Operation *user, Type *type, const Value *value,
                               bool *is_taken) {
     for (size_t i = 1; i < user->call.count; i++) {
-        const Datum *datum = user->call.items[i];
-        if (is_taken[i] || datum->type != type ||
-            (value && datum->value && !values_identical(value, datum->value)))
+        const AbstractValue *abstract = user->call.items[i];
+        if (is_taken[i] || abstract->type != type ||
+            (value && abstract->value && !values_identical(value, abstract->value)))
             continue;
         is_taken[i] = true;
         return argument_span(user, i);
@@ -29,7 +29,7 @@ static const Operation *chain_step(const Stage *stage) {
 
 // Types cannot tell the total so far, which is written nowhere, from the arguments.
 static Span step_operand(const Operation *user, const Operation *step, const Term *term) {
-    const Datum *operand = term->place < 2 ? step->call.items[term->place + 1] : NULL;
+    const AbstractValue *operand = term->place < 2 ? step->call.items[term->place + 1] : NULL;
     EACH (argument, user->call)
         if (operand &&
             (argument == operand || (argument->value && argument->value == operand->value)))
@@ -52,7 +52,7 @@ static Span overloaded_operand(const Inspection *inspection, const Site *site, c
     return found;
 }
 
-void find_spans(const Inspection *inspection, Stage *stage, const Datum *destination) {
+void find_spans(const Inspection *inspection, Stage *stage, const AbstractValue *destination) {
     const Expression *expression = &stage->expression;
     size_t count = expression->tree->terms.count;
     const Site *root = expression->sites[0];

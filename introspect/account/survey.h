@@ -6,24 +6,24 @@
 #include "core/ir/site.h"
 
 // What inference finds for the call.
-const Datum *datum_predict(DatumList call);
+const AbstractValue *abstract_predict(AbstractValues call);
 
 // One instruction of a method, as inference saw it.
 typedef struct {
     const Instruction *lowered;
     InstructionList operands;
     Instruction *value;
-} Sighting;
+} Annotation;
 
 // A method's lowered code, with all that inference found for it.
 typedef struct {
-    LIST(Sighting *) sightings; // in the order of the code
-    Type **types;               // by lowered id, or NULL where nothing runs
-    Instruction *result;        // NULL if inference failed
-    Map data;                   // from typed instructions
+    LIST(Annotation *) annotations; // in the order of the code
+    Type **types;                   // by lowered id, or NULL where nothing runs
+    Instruction *result;            // NULL if inference failed
+    Map data;                       // from typed instructions
 } Survey;
 
-Survey *survey_method(const Instance *instance, DatumList call);
-const Datum *survey_datum(Survey *survey, const Instruction *typed);
+Survey *survey_method(const Instance *instance, AbstractValues call);
+const AbstractValue *survey_abstract(Survey *survey, const Instruction *typed);
 // NULL unless it is a call that the types decide.
-Instance *sighting_callee(const Sighting *sighting);
+Instance *annotation_callee(const Annotation *annotation);

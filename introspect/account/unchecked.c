@@ -29,7 +29,7 @@ static const CallRecord *failing_check(const CallRecord *record) {
 // Raises the error of that check, if its operands are known.
 static void make_check(const CallRecord *check) {
     ValueList values = {0};
-    EACH (datum, check->call) PUSH(values, operand_value(datum, &(DatumList){0}));
+    EACH (abstract, check->call) PUSH(values, operand_value(abstract, &(AbstractValues){0}));
     EACH (value, values)
         if (!value) return;
     call(values.items, values.count);

@@ -20,7 +20,7 @@ Value *type_operand(Type *type) {
     if (!type_is_exact(type))
         raise_message("ArgumentError", "%s is not a concrete type, so no code is compiled for it",
                       type_text(type));
-    return handle_new(unevaluated, datum_of_type(type));
+    return handle_new(unevaluated, abstract_of_type(type));
 }
 
 static bool is_unevaluated(const Value *value) {
@@ -52,21 +52,22 @@ static bool is_eager_and_outermost(const Watch *watch, const Operation *operatio
     if (!overload || !is_users_method(overload->method)) return false;
     const Instruction *use[] = {operation->lowered, NULL};
     ir_walk(current_frame->code->body, note_use, (void *)use);
-    Type *result = datum_predict(operation->call)->type;
+    Type *result = abstract_predict(operation->call)->type;
     return use[1] && map_get(&watch->is_outermost, use[1]) && use[1]->operands.count == 2 &&
            !type_is_broadcasted(result) && result != types.bottom;
 }
 
 static void require_method(const Operation *operation) {
-    const Datum *callee = operation->call.items[0];
+    const AbstractValue *callee = operation->call.items[0];
     if (operation->instance || (callee->value && is_builtin(callee->value))) return;
     ValueList values = {0};
     Text given = {0};
-    EACH (datum, operation->call) {
-        if (!type_is_exact(datum->type)) return;
-        if (datum->value) PUSH(values, datum->value);
-        if (datum_index)
-            text_format(&given, "%s::%s", datum_index > 1 ? ", " : "", type_text(datum->type));
+    EACH (abstract, operation->call) {
+        if (!type_is_exact(abstract->type)) return;
+        if (abstract->value) PUSH(values, abstract->value);
+        if (abstract_index)
+            text_format(&given, "%s::%s", abstract_index > 1 ? ", " : "",
+                        type_text(abstract->type));
     }
     if (values.count == operation->call.count) raise_method_error(values.items, values.count);
     raise_message("ArgumentError", "no single method of %s matches (%s)", type_text(callee->type),
@@ -86,7 +87,7 @@ static void describe(Inspection *inspection, Operation *operation) {
     const Instruction *lowered = operation->lowered;
     if (!lowered || !lowered->through)
         operation->result =
-            datum_at_site(datum_predict(operation->call), lowered ? lowered->site : NULL);
+            abstract_at_site(abstract_predict(operation->call), lowered ? lowered->site : NULL);
     operation_follow(inspection, operation);
     require_method(operation);
 }
@@ -95,12 +96,12 @@ static Value *intercept(Interceptor *self, const Instruction *lowered, Value **a
     Watch *watch = (Watch *)self;
     size_t first = lowered->through != NULL, count = first + lowered->operands.count;
     if (arguments[0] == base_value("type_operand")) return call(arguments, count);
-    DatumList given = {0};
+    AbstractValues given = {0};
     bool can_run = true;
     for (size_t i = first; i < count; i++) {
         can_run &= !is_unevaluated(arguments[i]);
         PUSH(given, is_unevaluated(arguments[i]) ? handle_pointer(arguments[i], unevaluated)
-                                                 : datum_of_value(arguments[i]));
+                                                 : abstract_of_value(arguments[i]));
     }
     Operation *operation = operation_new(watch->inspection, NULL, lowered, given, &watch->made);
     if (operation_is_deferred(operation)) return arguments[count - 1];
@@ -116,7 +117,7 @@ static Value *intercept(Interceptor *self, const Instruction *lowered, Value **a
     operation_follow(watch->inspection, operation);
     Value *result = call(arguments, count);
     if (lowered->site) result = site_attach(result, lowered->site);
-    operation->result = datum_of_value(result);
+    operation->result = abstract_of_value(result);
     return result;
 }
 
@@ -137,7 +138,7 @@ void inspect_thunk(Inspection *inspection, Value *thunk) {
     current_error = earlier;
 }
 
-void inspect_call(Inspection *inspection, DatumList call) {
+void inspect_call(Inspection *inspection, AbstractValues call) {
     Operation *operation = operation_new(inspection, NULL, NULL, call, NULL);
     describe(inspection, operation);
     conclude(inspection, operation);

@@ -33,7 +33,7 @@ int stage_threads(const Stage *loop, const Nest *nest) {
 
 Cost loop_cost(const Stage *loop, unsigned vector_bits) {
     const Nest *nest =
-        stage_nest(loop, NAMES_AS_IDENTIFIERS, (Schedule){.vector_bits = vector_bits}, NULL);
+        stage_nest(loop, NAMES_AS_IDENTIFIERS, (PassOptions){.vector_bits = vector_bits}, NULL);
     Cost cost = {nest,
                  -1,
                  -1,

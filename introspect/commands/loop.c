@@ -38,9 +38,9 @@ static void after_pass(void *context, const Pass *pass, Nest *nest, bool changed
 }
 
 static const char *annotations(const Stage *stage, const Nest *nest, const Instruction *label) {
-    const Wishes *wishes = nest->plan->wishes;
+    const Schedule *schedule = nest->plan->schedule;
     bool is_parallel =
-        stage_threads(stage, nest) > 1 || (wishes && wishes->threading == THREADS_ALL);
+        stage_threads(stage, nest) > 1 || (schedule && schedule->threading == THREADS_ALL);
     size_t shared =
         stage_shape(stage) ? launch_shared_loop(nest, *stage_shape(stage)) : nest->loops.count - 1;
     Text text = {0};
@@ -123,8 +123,8 @@ static void add_passes(Listing *listing, const Stage *stage, const History *hist
 
 IrFunction *stage_code(const Stage *stage, unsigned vector_bits) {
     if (stage->kind == STAGE_LOOP) {
-        const Nest *nest =
-            stage_nest(stage, NAMES_AS_IDENTIFIERS, (Schedule){.vector_bits = vector_bits}, NULL);
+        const Nest *nest = stage_nest(stage, NAMES_AS_IDENTIFIERS,
+                                      (PassOptions){.vector_bits = vector_bits}, NULL);
         return nest ? nest->function : NULL;
     }
     const IrFunction *typed = stage->instance ? infer_instance(stage->instance)->code : NULL;
@@ -134,9 +134,9 @@ IrFunction *stage_code(const Stage *stage, unsigned vector_bits) {
 static void add_loop_stage(Listing *listing, const Request *request, const Stage *stage) {
     History history = {0};
     bool is_concrete = chosen_flag(&request->choices, OPTION_CONCRETE, false);
-    Schedule schedule = {request_vector_bits(request), is_concrete ? stage->job : NULL};
+    PassOptions pass_options = {request_vector_bits(request), is_concrete ? stage->job : NULL};
     const Nest *nest =
-        stage_nest(stage, NAMES_AS_WRITTEN, schedule, &(Observer){after_pass, &history});
+        stage_nest(stage, NAMES_AS_WRITTEN, pass_options, &(Observer){after_pass, &history});
     if (!nest) {
         listing_add_excuse(listing, stage);
         return;

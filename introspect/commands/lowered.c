@@ -48,8 +48,8 @@ InstanceList users_element_methods(const Inspection *inspection) {
 Instance *instance_with_body(Instance *instance) {
     const Lambda *lambda = instance->method->lambda;
     if (!lambda->is_forwarder) return instance;
-    EACH (sighting, survey_method(instance, call_of_types(instance))->sightings) {
-        Instance *callee = sighting_callee(sighting);
+    EACH (annotation, survey_method(instance, call_of_types(instance))->annotations) {
+        Instance *callee = annotation_callee(annotation);
         const Lambda *next = callee ? callee->method->lambda : NULL;
         if (next && next != lambda && next->span.source == lambda->span.source &&
             next->span.start == lambda->span.start)

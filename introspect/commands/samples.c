@@ -39,11 +39,11 @@ static const Sample *loop_sample(const Stage *stage, const Portable *portable) {
 const Sample *stage_sample(const Stage *stage, const Portable *portable) {
     if (stage->kind == STAGE_LOOP) return loop_sample(stage, portable);
     ValueList values = {0};
-    EACH (datum, stage->operation->call) {
-        if (datum->value && holds_hollow(datum->value))
+    EACH (abstract, stage->operation->call) {
+        if (abstract->value && holds_hollow(abstract->value))
             refuse(stage, "the result of a loop that has not run; assign that to a variable first");
-        if (!datum->value) refuse(stage, "the value of every argument, and not just its type");
-        PUSH(values, datum->value);
+        if (!abstract->value) refuse(stage, "the value of every argument, and not just its type");
+        PUSH(values, abstract->value);
     }
     return sample_of_call(portable, values.items);
 }

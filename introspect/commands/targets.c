@@ -36,7 +36,7 @@ Portable *stage_portable(const Stage *stage, const Platform *platform, Name name
         return portable_kernel(platform, name, stage->expression.tree, stage->plan,
                                stage_names(stage, NAMES_AS_IDENTIFIERS));
     TypeList arguments = {0};
-    EACH (datum, stage->operation->call) PUSH(arguments, datum->type);
+    EACH (abstract, stage->operation->call) PUSH(arguments, abstract->type);
     return portable_function(platform, name, arguments, parameter_names(stage->operation));
 }
 

@@ -71,14 +71,14 @@ static void add_table(Listing *listing, Rows rows) {
     }
 }
 
-static DatumList call_with(const char *function, Type *first, Type *second) {
-    DatumList call = base_call(function, datum_of_type(first));
-    if (second) PUSH(call, datum_of_type(second));
+static AbstractValues call_with(const char *function, Type *first, Type *second) {
+    AbstractValues call = base_call(function, abstract_of_type(first));
+    if (second) PUSH(call, abstract_of_type(second));
     return call;
 }
 
 static const Method *users_rule(Type *left, Type *right) {
-    const Instance *instance = datum_dispatch(call_with("BroadcastStyle", left, right));
+    const Instance *instance = abstract_dispatch(call_with("BroadcastStyle", left, right));
     return instance && is_users_method(instance->method) ? instance->method : NULL;
 }
 
@@ -86,7 +86,7 @@ static const Method *users_rule(Type *left, Type *right) {
 static Type *add_styles(Listing *listing, const Stage *stage, const Term *term, bool *has_users) {
     Span span = stage->spans[term->position];
     if (term->kind != TERM_CALL) {
-        Type *style = datum_predict(call_with("combine_styles", term->type, NULL))->type;
+        Type *style = abstract_predict(call_with("combine_styles", term->type, NULL))->type;
         const Method *rule = users_rule(type_singleton(term->type), NULL);
         *has_users |= rule || (type_family(term->type)->module != base_module && term->rank);
         if (!term_is_implied(stage, term))
@@ -101,7 +101,7 @@ static Type *add_styles(Listing *listing, const Stage *stage, const Term *term, 
     Type *right = LAST(styles);
     for (size_t i = styles.count - 1; i-- > 0;) {
         Type *left = styles.items[i],
-             *winner = datum_predict(call_with("result_style", left, right))->type;
+             *winner = abstract_predict(call_with("result_style", left, right))->type;
         const Method *rule =
             users_rule(left, right) ? users_rule(left, right) : users_rule(right, left);
         if (left != right)
@@ -121,7 +121,7 @@ const Method *chosen_method(const Inspection *inspection, const Stage *stage,
             !operation_is_within(operation, stage->operation))
             continue;
         bool is_on_the_way = false;
-        EACH (datum, operation->call) is_on_the_way |= type_is_broadcasted(datum->type);
+        EACH (abstract, operation->call) is_on_the_way |= type_is_broadcasted(abstract->type);
         if (is_on_the_way && !(chosen && is_users_method(chosen)))
             chosen = operation->instance->method;
     }

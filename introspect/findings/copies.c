@@ -3,15 +3,15 @@
 #include "core/object/call.h"
 #include "introspect/findings/findings.h"
 
-static bool is_a(const Datum *datum, const char *type) {
-    return is_subtype(datum->type, (Type *)base_value(type));
+static bool is_a(const AbstractValue *abstract, const char *type) {
+    return is_subtype(abstract->type, (Type *)base_value(type));
 }
 
 // Indices that a view could hold without copying or gathering.
 static bool has_range_indices(const Operation *operation, size_t first) {
     bool has_range = false;
     for (size_t i = first; i < operation->call.count; i++) {
-        const Datum *index = operation->call.items[i];
+        const AbstractValue *index = operation->call.items[i];
         bool is_range = is_a(index, "AbstractRange") || is_a(index, "Colon");
         if (!is_range && !is_a(index, "Integer")) return false;
         has_range |= is_range;
@@ -74,12 +74,12 @@ static bool view_would_do(const Inspection *inspection, const Operation *slice) 
 }
 
 // -1 if they are unknown.
-static int64_t bytes_of(const Datum *array) {
+static int64_t bytes_of(const AbstractValue *array) {
     if (!array->value || !type_is_array(array->type)) return -1;
     return array_bytes(destination_term(array->type), ((Array *)array->value)->length);
 }
 
-static const char *size_of_array(const Datum *array) {
+static const char *size_of_array(const AbstractValue *array) {
     return bytes_of(array) < 0 ? "" : format(" (%s)", bytes_text(bytes_of(array)));
 }
 

@@ -26,16 +26,16 @@ static const char *effect_of_method(Instance *instance, Map *seen) {
         return NULL;
     map_put(seen, instance->method, instance);
     const Survey *survey = survey_method(instance, call_of_types(instance));
-    EACH (sighting, survey->sightings) {
-        if (sighting->lowered->op == IR_SET_GLOBAL)
-            return format("assigns to `%s`", sighting->lowered->binding->name);
-        if (sighting->lowered->op != IR_CALL) continue;
-        const char *effect = effect_of_library(sighting->operands.items[0]->type);
-        const Instruction *target = sighting->operands.items[sighting->operands.count > 1];
+    EACH (annotation, survey->annotations) {
+        if (annotation->lowered->op == IR_SET_GLOBAL)
+            return format("assigns to `%s`", annotation->lowered->binding->name);
+        if (annotation->lowered->op != IR_CALL) continue;
+        const char *effect = effect_of_library(annotation->operands.items[0]->type);
+        const Instruction *target = annotation->operands.items[annotation->operands.count > 1];
         bool is_write = effect == changes ||
                         (effect == prints && is_subtype(target->type, (Type *)base_value("IO")));
         bool is_local = is_write && !comes_from_outside(target);
-        if (!effect) effect = effect_of_method(sighting_callee(sighting), seen);
+        if (!effect) effect = effect_of_method(annotation_callee(annotation), seen);
         if (effect && !is_local) return effect;
     }
     return NULL;

@@ -13,7 +13,7 @@ static size_t loops_of(const Inspection *inspection, const Operation *operation)
 // With two arrays, `*` is a product of matrices, which a dot would change.
 bool is_undotted_loop(const Inspection *inspection, const Operation *operation) {
     size_t arrays = 0;
-    EACH (datum, operation->call) arrays += is_array_type(datum->type);
+    EACH (abstract, operation->call) arrays += is_array_type(abstract->type);
     bool is_sum = operation_calls(operation, "+") || operation_calls(operation, "-");
     bool is_scaling = operation_calls(operation, "*") || operation_calls(operation, "/") ||
                       operation_calls(operation, "\\");

@@ -131,7 +131,8 @@ static void find_unused_style(Explanation *explanation, const Stage *stage, cons
         if (destination && !is_subtype(stage->type, destination)) continue;
         EACH (term, stage->expression.tree->terms) {
             if (term->kind == TERM_CALL) continue;
-            Type *own = datum_predict(base_call("combine_styles", datum_of_type(term->type)))->type;
+            Type *own =
+                abstract_predict(base_call("combine_styles", abstract_of_type(term->type)))->type;
             if (is_meant_for(method, term->type) || is_meant_for(method, own))
                 report_unused(explanation, term_span(stage, term), method,
                               format("the broadcast has the style %s", type_text(style)));

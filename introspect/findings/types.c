@@ -116,14 +116,15 @@ static void report_widening(Explanation *explanation, Span span, const Type *typ
 // `f(x) = 0.5x`, given a Float32.
 static void find_widening_inside(Explanation *explanation, const Instance *instance) {
     const Survey *survey = survey_method(instance, call_of_types(instance));
-    EACH (sighting, survey->sightings) {
-        if (sighting->lowered->op != IR_CALL || sighting->value->type != types.float64) continue;
-        const Ast *node = syntax_at(sighting->lowered->origin->span);
-        if (!node || node->kind != AST_CALL || node->children.count != sighting->operands.count)
+    EACH (annotation, survey->annotations) {
+        if (annotation->lowered->op != IR_CALL || annotation->value->type != types.float64)
+            continue;
+        const Ast *node = syntax_at(annotation->lowered->origin->span);
+        if (!node || node->kind != AST_CALL || node->children.count != annotation->operands.count)
             continue;
         bool has_narrow = false;
-        EACH (operand, sighting->operands) has_narrow |= operand->type == types.float32;
-        EACH (operand, sighting->operands) {
+        EACH (operand, annotation->operands) has_narrow |= operand->type == types.float32;
+        EACH (operand, annotation->operands) {
             if (!has_narrow || operand->type != types.float64 || operand->op != IR_CONSTANT)
                 continue;
             report_widening(explanation, child(node, operand_index)->span, types.float64, false);

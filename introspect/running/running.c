@@ -39,15 +39,3 @@ Ast *expand_running(Ast *call, Module *module, const char *builtin) {
     expect_macro_arguments(call, 1, SIZE_MAX);
     return wrapped(builtin, options_of(call), expand_macros(LAST(call->children), module));
 }
-
-Value *run_then(Value *thunk, void (*restore)(void *context), void *context) {
-    Handler handler;
-    if (!TRY(&handler)) {
-        restore(context);
-        raise_again();
-    }
-    Value *result = CALL(thunk);
-    handler_pop(&handler);
-    restore(context);
-    return result;
-}

@@ -7,8 +7,6 @@
 // `@name options ex` becomes `builtin(options, () -> ex)`. An assigned variable and a `return`
 // stay outside, so a block is wrapped one statement at a time.
 Ast *expand_running(Ast *call, Module *module, const char *builtin);
-// Calls the thunk, and then `restore`, also when it raises.
-Value *run_then(Value *thunk, void (*restore)(void *context), void *context);
 
 // `@trace`, and DOTLENS_TRACE.
 void trace_install(void);

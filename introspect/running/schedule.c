@@ -18,7 +18,7 @@
      TAKES(FUSE) | TAKES(DEVICE))
 
 typedef struct {
-    const Wishes *wishes;
+    const Schedule *schedule;
     bool is_on_device;
 } Scope;
 
@@ -66,7 +66,7 @@ static uint32_t read_unroll(Value *value) {
     return (uint32_t)unbox_int(value);
 }
 
-static void read_order(Wishes *wishes, Value *order) {
+static void read_order(Schedule *schedule, Value *order) {
     size_t count = field_count(order);
     const char *expected = "a permutation such as (2, 1) for order=";
     if (!count || count > MAXIMUM_RANK) reject(expected, order);
@@ -75,39 +75,39 @@ static void read_order(Wishes *wishes, Value *order) {
         Value *item = field_get(order, k);
         if (!is_from_one_to(item, (int64_t)count) || is_taken[unbox_int(item) - 1])
             reject(expected, order);
-        wishes->order[k] = (uint32_t)unbox_int(item) - 1;
-        is_taken[wishes->order[k]] = true;
+        schedule->order[k] = (uint32_t)unbox_int(item) - 1;
+        is_taken[schedule->order[k]] = true;
     }
-    wishes->order_count = (uint32_t)count;
+    schedule->order_count = (uint32_t)count;
 }
 
-static void read_tiles(Wishes *wishes, Value *tiles) {
+static void read_tiles(Schedule *schedule, Value *tiles) {
     size_t count = field_count(tiles);
     const char *expected = "a positive size for each dimension, such as (64, 64), for tile=";
     if (!count || count > MAXIMUM_RANK) reject(expected, tiles);
-    memset(wishes->tiles, 0, sizeof wishes->tiles);
+    memset(schedule->tiles, 0, sizeof schedule->tiles);
     for (size_t d = 0; d < count; d++) {
         if (!is_from_one_to(field_get(tiles, d), INT32_MAX)) reject(expected, tiles);
-        wishes->tiles[d] = (uint32_t)unbox_int(field_get(tiles, d));
+        schedule->tiles[d] = (uint32_t)unbox_int(field_get(tiles, d));
     }
-    wishes->tile_count = (uint32_t)count;
+    schedule->tile_count = (uint32_t)count;
 }
 
-static const Wishes *read_wishes(const Choices *choices) {
+static const Schedule *read_schedule(const Choices *choices) {
     Value *const *given = choices->values;
-    Wishes wishes = current_wishes ? *current_wishes : (Wishes){0};
-    if (given[OPTION_VECTORIZE]) wishes.lanes = read_lanes(given[OPTION_VECTORIZE]);
-    if (given[OPTION_UNROLL]) wishes.unroll = read_unroll(given[OPTION_UNROLL]);
+    Schedule schedule = current_schedule ? *current_schedule : (Schedule){0};
+    if (given[OPTION_VECTORIZE]) schedule.lanes = read_lanes(given[OPTION_VECTORIZE]);
+    if (given[OPTION_UNROLL]) schedule.unroll = read_unroll(given[OPTION_UNROLL]);
     if (given[OPTION_PARALLEL])
-        wishes.threading = unbox_bool(given[OPTION_PARALLEL]) ? THREADS_ALL : THREADS_ONE;
-    if (given[OPTION_ORDER]) read_order(&wishes, given[OPTION_ORDER]);
-    if (given[OPTION_TILE]) read_tiles(&wishes, given[OPTION_TILE]);
-    if (given[OPTION_FUSE]) wishes.is_unfused = !unbox_bool(given[OPTION_FUSE]);
-    return wishes_intern(&wishes);
+        schedule.threading = unbox_bool(given[OPTION_PARALLEL]) ? THREADS_ALL : THREADS_ONE;
+    if (given[OPTION_ORDER]) read_order(&schedule, given[OPTION_ORDER]);
+    if (given[OPTION_TILE]) read_tiles(&schedule, given[OPTION_TILE]);
+    if (given[OPTION_FUSE]) schedule.is_unfused = !unbox_bool(given[OPTION_FUSE]);
+    return schedule_intern(&schedule);
 }
 
 static void enter(Scope scope) {
-    current_wishes = scope.wishes;
+    current_schedule = scope.schedule;
     is_on_device = scope.is_on_device;
     driver_redirect(is_on_device ? opencl_run_job : NULL);
 }
@@ -119,12 +119,12 @@ static void leave(void *outer) {
 
 BUILTIN(builtin_run_scheduled) {
     Choices choices = choices_read("schedule", SCHEDULE_OPTIONS, arguments[0]);
-    Scope outer = {current_wishes, is_on_device}, own = {read_wishes(&choices), is_on_device};
+    Scope outer = {current_schedule, is_on_device}, own = {read_schedule(&choices), is_on_device};
     if (choices.values[OPTION_DEVICE])
         own.is_on_device = is_chosen(&choices, OPTION_DEVICE, "opencl");
-    const Wishes *wishes = own.wishes;
-    if (own.is_on_device && (wishes->lanes || wishes->unroll || wishes->threading ||
-                             wishes->order_count || wishes->tile_count))
+    const Schedule *schedule = own.schedule;
+    if (own.is_on_device && (schedule->lanes || schedule->unroll || schedule->threading ||
+                             schedule->order_count || schedule->tile_count))
         raise_message("ArgumentError", "a device arranges its own work items, so @schedule takes "
                                        "only fuse= with device=:opencl");
     enter(own);

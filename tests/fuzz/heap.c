@@ -20,7 +20,7 @@ static size_t allocated, zone_count;
 static char **zones;
 
 static void mark_prelude_coverage(void) {
-    const Origin *origin = current_trail ? current_trail->origin : NULL;
+    const Origin *origin = current_call_link ? current_call_link->origin : NULL;
     if (!origin || !origin->span.source || !origin->span.source->is_prelude) return;
     size_t place = origin->span.source->length * 7919 + origin->span.start;
     prelude_coverage[place % COUNT(prelude_coverage)] = 1;

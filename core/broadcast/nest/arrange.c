@@ -13,8 +13,8 @@ static bool can_merge(const Nest *nest, const Loop *inner, const Loop *outer) {
 }
 
 //     for j, i: out[i, j] = A[i, j] + 1   =>   for i: out[i] = A[i] + 1
-bool collapse_dimensions(Nest *nest, const Schedule *schedule) {
-    (void)schedule;
+bool collapse_dimensions(Nest *nest, const PassOptions *pass_options) {
+    (void)pass_options;
     if (plan_is_arranged(nest->plan)) return false;
     size_t kept = 0, before = nest->loops.count;
     EACH (loop, nest->loops) {
@@ -47,14 +47,14 @@ static void move_inwards(Nest *nest, size_t from, size_t to) {
 }
 
 // Dimensions that the order does not name stay outermost.
-static bool order_as_wished(Nest *nest) {
-    const Wishes *wishes = nest->plan->wishes;
+static bool order_as_scheduled(Nest *nest) {
+    const Schedule *schedule = nest->plan->schedule;
     Loop *loops = nest->loops.items;
     size_t placed = 0;
     bool has_changed = false;
-    for (size_t i = 0; nest->is_rearranged && i < wishes->order_count; i++) {
+    for (size_t i = 0; nest->is_rearranged && i < schedule->order_count; i++) {
         size_t k = placed;
-        while (k < nest->loops.count && loops[k].first != wishes->order[i]) k++;
+        while (k < nest->loops.count && loops[k].first != schedule->order[i]) k++;
         if (k == nest->loops.count) continue;
         has_changed |= k != placed;
         move_inwards(nest, k, placed++);
@@ -62,9 +62,9 @@ static bool order_as_wished(Nest *nest) {
     return has_changed;
 }
 
-bool order_loops(Nest *nest, const Schedule *schedule) {
-    (void)schedule;
-    if (plan_is_arranged(nest->plan)) return order_as_wished(nest);
+bool order_loops(Nest *nest, const PassOptions *pass_options) {
+    (void)pass_options;
+    if (plan_is_arranged(nest->plan)) return order_as_scheduled(nest);
     Loop *loops = nest->loops.items;
     size_t best = 0;
     for (size_t k = 1; nest_can_reorder(nest) && k < nest->loops.count; k++)
@@ -74,18 +74,18 @@ bool order_loops(Nest *nest, const Schedule *schedule) {
     return true;
 }
 
-static bool tile_as_wished(Nest *nest) {
+static bool tile_as_scheduled(Nest *nest) {
     const Plan *plan = nest->plan;
     if (plan->reduction || plan_is_rearranged(plan) != nest->is_rearranged) return false;
-    EACH (loop, nest->loops) nest->loops.items[loop_index].tile = plan->wishes->tiles[loop.first];
-    return plan->wishes->tile_count;
+    EACH (loop, nest->loops) nest->loops.items[loop_index].tile = plan->schedule->tiles[loop.first];
+    return plan->schedule->tile_count;
 }
 
 // An operand that is contiguous in an outer loop uses each cache line again there, if the inner
 // loop is short enough to have left it in the cache.
-bool tile_loops(Nest *nest, const Schedule *schedule) {
-    (void)schedule;
-    if (plan_is_arranged(nest->plan)) return tile_as_wished(nest);
+bool tile_loops(Nest *nest, const PassOptions *pass_options) {
+    (void)pass_options;
+    if (plan_is_arranged(nest->plan)) return tile_as_scheduled(nest);
     Loop *loops = nest->loops.items;
     for (size_t k = 1; nest_can_tile(nest) && k < nest->loops.count; k++) {
         for (size_t i = 0; i <= nest->plan->count; i++) {

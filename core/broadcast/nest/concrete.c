@@ -98,17 +98,17 @@ static void fold_instruction(Instruction *instruction, void *context) {
     if (answer) map_put(&folding->constants, instruction, answer);
 }
 
-bool make_concrete(Nest *nest, const Schedule *schedule) {
-    if (!schedule->concrete) return false;
+bool make_concrete(Nest *nest, const PassOptions *pass_options) {
+    if (!pass_options->concrete) return false;
     IrFunction *function = nest_function(nest);
     Folding folding = {0};
     EACH (parameter, function->body->parameters) {
         Instruction *constant = constant_for(
-            nest, schedule->concrete, nest->arguments.items[parameter_index], parameter->type);
+            nest, pass_options->concrete, nest->arguments.items[parameter_index], parameter->type);
         if (constant) map_put(&folding.constants, parameter, constant);
     }
     EACH (loop, nest->loops) {
-        int64_t extent = loop_extent(&loop, schedule->concrete->shape);
+        int64_t extent = loop_extent(&loop, pass_options->concrete->shape);
         nest->loops.items[loop_index].count = ir_int(extent);
         if (extent)
             map_put(&folding.bounds, loop.label->blocks[0]->parameters.items[0],

@@ -68,8 +68,8 @@ static bool hoist_from(Nest *nest, Instruction *loop, Block *outside) {
     return moved.count > 0;
 }
 
-bool hoist_invariants(Nest *nest, const Schedule *schedule) {
-    (void)schedule;
+bool hoist_invariants(Nest *nest, const PassOptions *pass_options) {
+    (void)pass_options;
     IrFunction *function = nest_function(nest);
     bool has_moved = false;
     for (size_t k = 0; k < nest->loops.count; k++) {

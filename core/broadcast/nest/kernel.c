@@ -28,7 +28,7 @@ Kernel *kernel_for_plan(Tree *tree, const Plan *plan) {
     if (kernel) return kernel;
     kernel = NEW(Kernel, .plan = plan, .nest = nest_new(tree, plan, NULL));
     if (kernel->nest) {
-        nest_schedule(kernel->nest, &(Schedule){.vector_bits = compiler_vector_bits()}, NULL);
+        nest_run_passes(kernel->nest, &(PassOptions){.vector_bits = compiler_vector_bits()}, NULL);
         ir_walk(kernel->nest->element->body, note_constants, kernel);
     }
     table_insert(&tree->kernels, hash, kernel);

@@ -41,7 +41,7 @@ typedef struct {
     bool can_fail;       // it has a check
     bool reads_arrays;   // other than its operands in memory
     bool changes_arrays; // it may store into an operand, or resize one
-    bool is_rearranged;  // by its wishes, so a status says only that some element has failed
+    bool is_rearranged;  // by its schedule, so a status says only that some element has failed
     LIST(Loop) loops;    // innermost first
 
     IrFunction *function; // read it with `nest_function`
@@ -80,11 +80,11 @@ static inline Step nest_step(const Nest *nest, size_t position, const Loop *loop
 typedef struct {
     unsigned vector_bits; // 0 leaves the loops scalar, for a target that vectorises by itself
     const Job *concrete;  // for a listing: its sizes and scalars are folded in. Or NULL
-} Schedule;
+} PassOptions;
 
 typedef struct {
     const char *name, *description;
-    bool (*run)(Nest *nest, const Schedule *schedule); // returns whether it changed the nest
+    bool (*run)(Nest *nest, const PassOptions *pass_options); // returns whether it changed the nest
 } Pass;
 
 typedef struct {
@@ -93,19 +93,19 @@ typedef struct {
 } Observer;
 
 // Runs every pass. The compiler and the commands both call this. `observer` may be NULL.
-void nest_schedule(Nest *nest, const Schedule *schedule, const Observer *observer);
+void nest_run_passes(Nest *nest, const PassOptions *pass_options, const Observer *observer);
 
-bool collapse_dimensions(Nest *nest, const Schedule *schedule);
-bool order_loops(Nest *nest, const Schedule *schedule);
-bool tile_loops(Nest *nest, const Schedule *schedule);
-bool make_concrete(Nest *nest, const Schedule *schedule);
-bool hoist_invariants(Nest *nest, const Schedule *schedule);
-bool number_checks(Nest *nest, const Schedule *schedule);
-bool vectorize_inner(Nest *nest, const Schedule *schedule);
-bool pack_bit_arrays(Nest *nest, const Schedule *schedule);
+bool collapse_dimensions(Nest *nest, const PassOptions *pass_options);
+bool order_loops(Nest *nest, const PassOptions *pass_options);
+bool tile_loops(Nest *nest, const PassOptions *pass_options);
+bool make_concrete(Nest *nest, const PassOptions *pass_options);
+bool hoist_invariants(Nest *nest, const PassOptions *pass_options);
+bool number_checks(Nest *nest, const PassOptions *pass_options);
+bool vectorize_inner(Nest *nest, const PassOptions *pass_options);
+bool pack_bit_arrays(Nest *nest, const PassOptions *pass_options);
 // What a traced kernel takes as its ARGUMENT_PROBE.
 typedef struct AccessReporter {
     void (*report)(const struct AccessReporter *self, size_t position, int64_t lanes,
                    int64_t *counters);
 } AccessReporter;
-bool add_probes(Nest *nest, const Schedule *schedule);
+bool add_probes(Nest *nest, const PassOptions *pass_options);

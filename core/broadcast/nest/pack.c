@@ -207,8 +207,8 @@ static bool can_pack(const Nest *nest) {
     return true;
 }
 
-bool pack_bit_arrays(Nest *nest, const Schedule *schedule) {
-    if (!schedule->vector_bits || !can_pack(nest)) return false;
+bool pack_bit_arrays(Nest *nest, const PassOptions *pass_options) {
+    if (!pass_options->vector_bits || !can_pack(nest)) return false;
     IrFunction *function = nest_function(nest);
     Packer packer = {.builder.function = function};
     EACH (argument, nest->arguments) {

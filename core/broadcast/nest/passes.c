@@ -3,8 +3,8 @@
 #include "core/ir/passes.h"
 #include "core/broadcast/nest/nest.h"
 
-static bool simplify_nest(Nest *nest, const Schedule *schedule) {
-    (void)schedule;
+static bool simplify_nest(Nest *nest, const PassOptions *pass_options) {
+    (void)pass_options;
     return simplify(nest_function(nest));
 }
 
@@ -13,8 +13,8 @@ static void note_operands(Instruction *instruction, void *is_used) {
         if (!ir_is_literal(operand)) ((bool *)is_used)[operand->id] = true;
 }
 
-static bool prune_arguments(Nest *nest, const Schedule *schedule) {
-    (void)schedule;
+static bool prune_arguments(Nest *nest, const PassOptions *pass_options) {
+    (void)pass_options;
     IrFunction *function = nest_function(nest);
     bool *is_used = NEW_ARRAY(bool, function->id_count);
     ir_walk(function->body, note_operands, is_used);
@@ -44,9 +44,9 @@ static const Pass passes[] = {
     {"prune", "drop the arguments that nothing reads", prune_arguments},
 };
 
-void nest_schedule(Nest *nest, const Schedule *schedule, const Observer *observer) {
+void nest_run_passes(Nest *nest, const PassOptions *pass_options, const Observer *observer) {
     for (size_t i = 0; i < COUNT(passes); i++) {
-        bool changed = passes[i].run(nest, schedule);
+        bool changed = passes[i].run(nest, pass_options);
         if (nest->function) verify_after(nest->function, passes[i].name);
         if (observer) observer->after_pass(observer->context, &passes[i], nest, changed);
     }

@@ -55,8 +55,8 @@ static void probe_block(Prober *prober, Block *block, size_t inner, int64_t step
     }
 }
 
-bool add_probes(Nest *nest, const Schedule *schedule) {
-    (void)schedule;
+bool add_probes(Nest *nest, const PassOptions *pass_options) {
+    (void)pass_options;
     if (nest->plan->trace_level < TRACE_STORES) return false;
     IrFunction *function = nest_function(nest);
     PUSH(nest->arguments, ((Argument){ARGUMENT_PROBE, 0, 0}));

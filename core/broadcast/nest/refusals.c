@@ -29,13 +29,13 @@ static void refuse(const char *action, const char *source, const char *reason) {
         raise_message("ArgumentError", "@schedule cannot %s `%s`: %s", action, source, reason);
 }
 
-void require_wishes(const Kernel *kernel, const char *source) {
-    const Wishes *wishes = kernel->plan->wishes;
+void require_schedule_holds(const Kernel *kernel, const char *source) {
+    const Schedule *schedule = kernel->plan->schedule;
     const Nest *nest = kernel->nest;
-    if (!wishes || !nest || !nest->loops.count) return;
-    if (wishes->lanes > 1) refuse("vectorise", source, vector_refusal(nest));
-    if (wishes->unroll > 1) refuse("unroll", source, vector_refusal(nest));
-    if (wishes->threading == THREADS_ALL) refuse("use threads for", source, thread_refusal(nest));
+    if (!schedule || !nest || !nest->loops.count) return;
+    if (schedule->lanes > 1) refuse("vectorise", source, vector_refusal(nest));
+    if (schedule->unroll > 1) refuse("unroll", source, vector_refusal(nest));
+    if (schedule->threading == THREADS_ALL) refuse("use threads for", source, thread_refusal(nest));
     if (plan_is_rearranged(kernel->plan)) refuse("reorder or tile", source, order_refusal(nest));
 }
 

@@ -47,8 +47,8 @@ static void number_block(Nest *nest, Block *block, size_t inner, Numbering *numb
     }
 }
 
-bool number_checks(Nest *nest, const Schedule *schedule) {
-    (void)schedule;
+bool number_checks(Nest *nest, const PassOptions *pass_options) {
+    (void)pass_options;
     IrFunction *function = nest_function(nest);
     Numbering numbering = {ir_int(1), false};
     number_block(nest, function->body, nest->loops.count, &numbering);

@@ -110,11 +110,11 @@ static unsigned choose_unroll(const Nest *nest, unsigned ring) {
 
 // Returns whether the loop takes more than one element at a time.
 static bool choose_width(Nest *nest, unsigned natural_lanes, unsigned ring) {
-    const Wishes *wishes = nest->plan->wishes;
-    unsigned unroll = wishes ? wishes->unroll : 0;
+    const Schedule *schedule = nest->plan->schedule;
+    unsigned unroll = schedule ? schedule->unroll : 0;
     nest->lanes = natural_lanes;
     while (ring && nest->lanes * (unroll ? unroll : 1) > ring) nest->lanes /= 2;
-    if (wishes && wishes->lanes) nest->lanes = wishes->lanes;
+    if (schedule && schedule->lanes) nest->lanes = schedule->lanes;
     nest->unroll = unroll ? unroll : choose_unroll(nest, ring);
     if (ring % (nest->lanes * nest->unroll)) {
         nest->obstacle = format("folds into %u accumulators, which is no multiple of %u × %u", ring,
@@ -124,8 +124,8 @@ static bool choose_width(Nest *nest, unsigned natural_lanes, unsigned ring) {
     return nest->lanes * nest->unroll > 1;
 }
 
-bool vectorize_inner(Nest *nest, const Schedule *schedule) {
-    if (!schedule->vector_bits) return false;
+bool vectorize_inner(Nest *nest, const PassOptions *pass_options) {
+    if (!pass_options->vector_bits) return false;
     IrFunction *function = nest_function(nest);
     if (nest->raises) explain_effects(nest);
     else if (nest->plan->is_in_order) nest->obstacle = "may read what an earlier element stored";
@@ -137,13 +137,13 @@ bool vectorize_inner(Nest *nest, const Schedule *schedule) {
     nest->obstacle_origin = divergence.obstacle_origin;
     if (nest->obstacle) return false;
     nest->cost = block_cost(scalar->blocks[0]);
-    if (!choose_width(nest, schedule->vector_bits / divergence.widest, ring)) return false;
+    if (!choose_width(nest, pass_options->vector_bits / divergence.widest, ring)) return false;
     function->register_lanes = nest->lanes;
     Block *outside = nest->loops.count > 1 ? nest->loops.items[1].label->blocks[0] : function->body;
     InstructionList old = outside->instructions;
     outside->instructions = (InstructionList){0};
     bool can_mask =
-        divergence.narrowest_access >= 32 || schedule->vector_bits >= MASKS_ANY_WIDTH_FROM;
+        divergence.narrowest_access >= 32 || pass_options->vector_bits >= MASKS_ANY_WIDTH_FROM;
     EACH (instruction, old) {
         if (instruction == scalar)
             split_loop(&(Builder){function, outside, NULL}, nest, &divergence, can_mask);

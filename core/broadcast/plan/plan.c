@@ -21,16 +21,16 @@ bool plan_has_bits(const Plan *plan) {
 }
 
 bool plan_is_arranged(const Plan *plan) {
-    return plan->wishes && (plan->wishes->order_count || plan->wishes->tile_count);
+    return plan->schedule && (plan->schedule->order_count || plan->schedule->tile_count);
 }
 
 bool plan_is_rearranged(const Plan *plan) {
     if (!plan_is_arranged(plan)) return false;
     uint32_t left = plan->dimensions;
-    for (size_t d = 0; d < plan->wishes->tile_count; d++)
+    for (size_t d = 0; d < plan->schedule->tile_count; d++)
         if (left >> d & 1 && left >> d > 1) return true;
-    for (size_t k = 0; k < plan->wishes->order_count; k++) {
-        uint32_t own = UINT32_C(1) << plan->wishes->order[k];
+    for (size_t k = 0; k < plan->schedule->order_count; k++) {
+        uint32_t own = UINT32_C(1) << plan->schedule->order[k];
         if (left & own && left & (own - 1)) return true;
         left &= ~own;
     }
@@ -137,7 +137,7 @@ Plan *plan_new(const PlanRequest *request) {
     plan->destination = destination;
     plan->reduction = request->reduction;
     plan->has_accumulators = request->has_accumulators;
-    plan->wishes = request->wishes;
+    plan->schedule = request->schedule;
     plan->count = (uint32_t)tree->terms.count;
     plan->rank =
         (uint32_t)(destination && !plan->reduction ? destination : tree->terms.items[0])->rank;
@@ -158,7 +158,7 @@ Plan *plan_for_job(const Job *job, Caution caution) {
                                    .destination = job_destination(job)->term,
                                    .reduction = job->reduction,
                                    .has_accumulators = job->has_accumulators,
-                                   .wishes = current_wishes,
+                                   .schedule = current_schedule,
                                    .job = job,
                                    .caution = caution});
 }

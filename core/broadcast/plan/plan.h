@@ -23,9 +23,9 @@ typedef struct {
 } OperandPlan;
 
 typedef struct Plan {
-    const Term *destination; // NULL when only the element is wanted
-    Value *reduction;        // as in the job
-    const Wishes *wishes;    // or NULL
+    const Term *destination;  // NULL when only the element is wanted
+    Value *reduction;         // as in the job
+    const Schedule *schedule; // or NULL
     bool has_accumulators;
     uint8_t trace_level; // 0 unless loads or stores are traced
     uint32_t count;      // of terms
@@ -52,7 +52,7 @@ typedef struct {
     Value *reduction;
     bool has_accumulators;
     bool reduces_all; // to one element, for want of a job that says so
-    const Wishes *wishes;
+    const Schedule *schedule;
     const Job *job;
     Caution caution;
     const Plan *earlier;
@@ -61,9 +61,9 @@ typedef struct {
 // The driver, compiled methods and the commands all get their plans here.
 Plan *plan_new(const PlanRequest *request);
 Plan *plan_for_job(const Job *job, Caution caution);
-// Whether its wishes choose the order or the tiles of its loops.
+// Whether its schedule chooses the order or the tiles of its loops.
 bool plan_is_arranged(const Plan *plan);
-// Whether they make it visit the elements in an order that is not column-major.
+// Whether that makes it visit the elements in an order that is not column-major.
 bool plan_is_rearranged(const Plan *plan);
 bool plan_has_bits(const Plan *plan);
 bool plans_are_equal(const Plan *left, const Plan *right);

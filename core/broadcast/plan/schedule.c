@@ -3,13 +3,13 @@
 #include "core/object/call.h"
 #include "core/object/error.h"
 
-const Wishes *current_wishes;
+const Schedule *current_schedule;
 
-const Wishes *wishes_intern(const Wishes *wishes) {
-    static LIST(const Wishes *) known;
+const Schedule *schedule_intern(const Schedule *schedule) {
+    static LIST(const Schedule *) known;
     EACH (earlier, known)
-        if (memcmp(earlier, wishes, sizeof *wishes) == 0) return earlier;
-    PUSH(known, duplicate(wishes, sizeof *wishes));
+        if (memcmp(earlier, schedule, sizeof *schedule) == 0) return earlier;
+    PUSH(known, duplicate(schedule, sizeof *schedule));
     return LAST(known);
 }
 

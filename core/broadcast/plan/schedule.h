@@ -1,5 +1,5 @@
-// What `@schedule` asks of the loops that run while it is in force. A plan holds the wishes, so
-// they key the cache of kernels, and the passes read them there. No wish changes an element's bits.
+// What `@schedule` asks of the loops that run while it is in force. A plan holds the schedule, so
+// that keys the cache of kernels, and the passes read it there. No schedule changes an element's bits.
 #pragma once
 
 #include "core/broadcast/plan/job.h"
@@ -8,7 +8,7 @@ enum { MOST_LANES = 64, MOST_UNROLL = 16 };
 
 typedef enum { THREADS_AS_NEEDED, THREADS_ONE, THREADS_ALL } Threading;
 
-// Zero leaves a choice to the passes. It has no padding, since wishes are compared as bytes.
+// Zero leaves a choice to the passes. It has no padding, since schedules are compared as bytes.
 typedef struct {
     uint32_t lanes, unroll;
     uint32_t threading; // a Threading
@@ -16,13 +16,13 @@ typedef struct {
     uint32_t order_count, tile_count;
     uint32_t order[MAXIMUM_RANK]; // a permutation of the first dimensions, innermost first
     uint32_t tiles[MAXIMUM_RANK]; // by dimension
-} Wishes;
+} Schedule;
 
-// Interned, so equal wishes are one pointer. NULL outside `@schedule`.
-extern const Wishes *current_wishes;
-const Wishes *wishes_intern(const Wishes *wishes);
+// Interned, so equal schedules are one pointer. NULL outside `@schedule`.
+extern const Schedule *current_schedule;
+const Schedule *schedule_intern(const Schedule *schedule);
 
-static inline bool fusion_is_off(void) { return current_wishes && current_wishes->is_unfused; }
+static inline bool fusion_is_off(void) { return current_schedule && current_schedule->is_unfused; }
 // Whether `fuse=false` gives this operand of the outermost call a loop and an array of its own.
 bool term_is_split_off(const Term *operand);
 // The Broadcasted, with each such operand materialised.

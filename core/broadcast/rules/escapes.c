@@ -21,15 +21,16 @@ static bool is_only_read(const Instruction *argument) {
     return true;
 }
 
-static bool driver_borrows(const Instruction *call) {
+static bool driver_keeps_nothing(const Instruction *call) {
     EACH (argument, call->operands)
         if (!is_only_read(argument)) return false;
     return true;
 }
 
-void define_driver_borrowers(void) {
+void define_driver_escapes(void) {
     static const char *const builtins[] = {"broadcast_into!", "broadcast_resume!",
                                            "broadcast_reduce!", "broadcast_size",
                                            "broadcast_check"};
-    for (size_t i = 0; i < COUNT(builtins); i++) define_borrower(builtins[i], driver_borrows);
+    for (size_t i = 0; i < COUNT(builtins); i++)
+        define_non_escaping(builtins[i], driver_keeps_nothing);
 }

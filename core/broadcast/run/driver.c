@@ -62,7 +62,7 @@ static void copy_overlaps_unobserved(Job *job) {
 
 static bool is_worth_compiling(const Job *job) {
     if (!compiler_is_enabled() || call_watcher) return false;
-    if (tracing.level || current_wishes) return true;
+    if (tracing.level || current_schedule) return true;
     Tree *tree = job->expression.tree;
     if (loop_observer) return tree_element_type(tree) && tree->is_pure;
     if (tree->heat < HOT)
@@ -77,8 +77,8 @@ static const char *source_of(const Job *job) {
 
 static Kernel *kernel_to_run(Job *job) {
     if (!is_worth_compiling(job)) return NULL;
-    if (!current_wishes) return kernel_for_job(job);
-    require_wishes(scheduled_kernel(job), source_of(job));
+    if (!current_schedule) return kernel_for_job(job);
+    require_schedule_holds(scheduled_kernel(job), source_of(job));
     job_copy_overlaps(job);
     return kernel_for_job(job);
 }
@@ -92,7 +92,7 @@ static void run_job(Job *job) {
         return;
     }
     driver_counts.compiled++;
-    if (!tracing.level && !current_wishes) job->expression.tree->latest_plan = kernel->plan;
+    if (!tracing.level && !current_schedule) job->expression.tree->latest_plan = kernel->plan;
     launch(kernel, job);
 }
 
@@ -130,7 +130,7 @@ BUILTIN(builtin_broadcast_reduce) {
     if (redirection) return box_bool(redirection(&job));
     Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
     if (!kernel || !can_reduce(kernel)) return box_bool(false);
-    if (current_wishes) require_wishes(kernel, source_of(&job));
+    if (current_schedule) require_schedule_holds(kernel, source_of(&job));
     driver_counts.compiled++;
     trace_realize(&job);
     report_loop("broadcast_reduce!", arguments, count, &job);

@@ -31,11 +31,11 @@ static int64_t work_to_length(const Nest *nest, int64_t work) {
 }
 
 static Threading threading_of(const Nest *nest) {
-    return nest->plan->wishes ? (Threading)nest->plan->wishes->threading : THREADS_AS_NEEDED;
+    return nest->plan->schedule ? (Threading)nest->plan->schedule->threading : THREADS_AS_NEEDED;
 }
 
-int launch_team(const Nest *nest, int threads) {
-    return threading_of(nest) == THREADS_ALL ? threads : team_size(threads);
+int launch_on_threads(const Nest *nest, int threads) {
+    return threading_of(nest) == THREADS_ALL ? threads : pool_threads_for(threads);
 }
 
 // Whether each step folds into the result itself, which fixes the order for each of its elements.
@@ -152,7 +152,7 @@ static void take_boxes(void *context, int thread) {
 static int64_t *run_on_threads(const Boxes *boxes, int threads) {
     Queue queue = {boxes, allocate_bytes((size_t)boxes->boxes * sizeof(int64_t)), threads, false};
     for (int64_t i = 0; i < boxes->boxes; i++) queue.statuses[i] = NOT_RUN;
-    team_run(threads, take_boxes, &queue);
+    pool_run(threads, take_boxes, &queue);
     return queue.statuses;
 }
 
@@ -190,7 +190,7 @@ static bool fold_on_threads(const Boxes *boxes, int threads) {
     size_t loop = launch_shared_loop(boxes->launch.nest, boxes->launch.job->shape);
     Slices slices = {
         .boxes = boxes, .loop = loop, .width = pieces(boxes->launch.extents[loop], threads)};
-    team_run(threads, take_slices, &slices);
+    pool_run(threads, take_slices, &slices);
     check_stack();
     return !slices.has_failed;
 }
@@ -243,7 +243,7 @@ static bool run_raising(Boxes *boxes) {
 bool launch(Kernel *kernel, const Job *job) {
     Boxes boxes;
     boxes.first_of_box = 0;
-    int threads = launch_team(kernel->nest, launch_threads(kernel->nest, job->shape));
+    int threads = launch_on_threads(kernel->nest, launch_threads(kernel->nest, job->shape));
     launch_begin(&boxes.launch, kernel, job);
     cut_into_boxes(&boxes, threads, true);
     if (kernel->nest->raises) return run_raising(&boxes);

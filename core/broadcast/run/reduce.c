@@ -163,7 +163,7 @@ static void take_blocks(void *context, int thread) {
 static bool reduce_all_blocks(Queue *queue, int threads) {
     queue->share = pieces(queue->count, threads == 1 ? 1 : (int64_t)threads * SHARES_FOR_A_THREAD);
     if (threads == 1) take_blocks(queue, 0);
-    else team_run(threads, take_blocks, queue);
+    else pool_run(threads, take_blocks, queue);
     return !queue->has_failed;
 }
 
@@ -298,8 +298,8 @@ bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     Reduction reduction;
     begin_reduction(&reduction, kernel, line_length(job->shape, job_destination(job)->data));
     int64_t lines = job->length / reduction.line, count = reduction.blocks * lines;
-    int threads =
-        launch_team(kernel->nest, (int)smaller(launch_threads(kernel->nest, job->shape), count));
+    int threads = launch_on_threads(kernel->nest,
+                                    (int)smaller(launch_threads(kernel->nest, job->shape), count));
     launch_begin(&reduction.launch, kernel, job);
     launch_reserve(&reduction.launch, threads, smaller(BLOCK, reduction.line));
     char *totals = reduce_lines(&reduction, lines, threads);

@@ -37,7 +37,7 @@ static double now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-int team_size(int wanted) { return wanted > 1 && now() >= paused_until ? wanted : 1; }
+int pool_threads_for(int wanted) { return wanted > 1 && now() >= paused_until ? wanted : 1; }
 
 static bool spin_for(sem_t *event) {
     for (int i = 0; i < TRIES_BETWEEN_YIELDS; i++) {
@@ -98,7 +98,7 @@ static void pause_if_busy(double start, double worked, double waited, bool was_h
     if (loss > tolerated_loss) paused_until = start + worked + waited + pause_for_each_loss * loss;
 }
 
-void team_run(int threads, void (*work)(void *context, int thread), void *context) {
+void pool_run(int threads, void (*work)(void *context, int thread), void *context) {
     start_helpers(threads);
     int present = threads < started ? threads : started;
     double start = now();

@@ -4,7 +4,7 @@
 enum { MOST_THREADS = 1024 };
 
 // As many of `wanted` as will pay. While other programs keep the cores busy, that is one.
-int team_size(int wanted);
+int pool_threads_for(int wanted);
 // Runs `work` once for each number below `threads`, on other threads where those are ready for it.
 // It must not allocate, raise or wait for another of the calls.
-void team_run(int threads, void (*work)(void *context, int thread), void *context);
+void pool_run(int threads, void (*work)(void *context, int thread), void *context);

@@ -4,67 +4,70 @@
 #include "core/object/builtin.h"
 #include "core/object/types/layout.h"
 
-const Datum *datum_of_value(Value *value) {
-    return NEW(Datum, .type = dispatch_type(value), .value = value);
+const AbstractValue *abstract_of_value(Value *value) {
+    return NEW(AbstractValue, .type = dispatch_type(value), .value = value);
 }
 
-const Datum *datum_of_type(Type *type) {
+const AbstractValue *abstract_of_type(Type *type) {
     Type *named = type_singleton_parameter(type);
-    return NEW(Datum, .type = type,
+    return NEW(AbstractValue, .type = type,
                .value = named               ? &named->header
                         : type->is_concrete ? layout_of(type)->instance
                                             : NULL);
 }
 
-const Datum *datum_of_parts(Type *type, DatumList parts) {
+const AbstractValue *abstract_of_parts(Type *type, AbstractValues parts) {
     ValueList fields = {0};
     EACH (part, parts)
         if (part->value) PUSH(fields, part->value);
     bool is_whole = type->is_concrete && fields.count == parts.count;
-    return NEW(Datum, type, is_whole ? struct_new(type, fields.items, fields.count) : NULL, parts);
+    return NEW(AbstractValue, type, is_whole ? struct_new(type, fields.items, fields.count) : NULL,
+               parts);
 }
 
-const Datum *datum_part(const Datum *whole, size_t index) {
+const AbstractValue *abstract_part(const AbstractValue *whole, size_t index) {
     if (index < whole->parts.count) return whole->parts.items[index];
     Value *field = whole->value ? field_peek(whole->value, index) : NULL;
-    return field ? datum_of_value(field) : datum_of_type(type_fields(whole->type)->items[index]);
+    return field ? abstract_of_value(field)
+                 : abstract_of_type(type_fields(whole->type)->items[index]);
 }
 
-const Datum *datum_at_site(const Datum *datum, Value *site) {
-    if (!site || !type_is_broadcasted(datum->type) || !datum->type->is_concrete) return datum;
-    if (datum->value) return datum_of_value(site_attach(datum->value, site));
-    if (datum_part(datum, BROADCASTED_SITE)->type == types.handle) return datum;
-    Datum *placed = NEW(Datum, .type = datum->type);
-    for (size_t i = 0; i < BROADCASTED_SITE; i++) PUSH(placed->parts, datum_part(datum, i));
-    PUSH(placed->parts, datum_of_value(site));
+const AbstractValue *abstract_at_site(const AbstractValue *abstract, Value *site) {
+    if (!site || !type_is_broadcasted(abstract->type) || !abstract->type->is_concrete)
+        return abstract;
+    if (abstract->value) return abstract_of_value(site_attach(abstract->value, site));
+    if (abstract_part(abstract, BROADCASTED_SITE)->type == types.handle) return abstract;
+    AbstractValue *placed = NEW(AbstractValue, .type = abstract->type);
+    for (size_t i = 0; i < BROADCASTED_SITE; i++) PUSH(placed->parts, abstract_part(abstract, i));
+    PUSH(placed->parts, abstract_of_value(site));
     return placed;
 }
 
-DatumList base_call(const char *function, const Datum *first) {
-    DatumList call = {0};
-    PUSH(call, datum_of_value(base_value(function)));
+AbstractValues base_call(const char *function, const AbstractValue *first) {
+    AbstractValues call = {0};
+    PUSH(call, abstract_of_value(base_value(function)));
     if (first) PUSH(call, first);
     return call;
 }
 
-DatumList call_without_callee(DatumList call) {
-    return (DatumList){call.items + 1, call.count - 1, call.count - 1};
+AbstractValues call_without_callee(AbstractValues call) {
+    return (AbstractValues){call.items + 1, call.count - 1, call.count - 1};
 }
 
-Instance *datum_dispatch(DatumList call) {
+Instance *abstract_dispatch(AbstractValues call) {
     if (!call.count) return NULL;
     TypeList given = {0};
-    EACH (datum, call) {
-        if (!type_is_exact(datum->type)) return NULL;
-        PUSH(given, datum->type);
+    EACH (abstract, call) {
+        if (!type_is_exact(abstract->type)) return NULL;
+        PUSH(given, abstract->type);
     }
     Value *callee = call.items[0]->value;
     return callee && is_builtin(callee) ? NULL : dispatch(given.items, given.count);
 }
 
-DatumList call_of_types(const Instance *instance) {
-    DatumList call = {0};
-    EACH (type, instance->arguments->parameters) PUSH(call, datum_of_type(type));
+AbstractValues call_of_types(const Instance *instance) {
+    AbstractValues call = {0};
+    EACH (type, instance->arguments->parameters) PUSH(call, abstract_of_type(type));
     return call;
 }
 

@@ -1,36 +1,36 @@
 // What is known of a value without running the code that makes it.
 //
-// A datum's value may be, or hold, a hollow array: a stand-in for one that has not been made. That
-// has a type and a size but no elements, so never pass it to code that could read them.
+// An abstract value's value may be, or hold, a hollow array: a stand-in for one that has not been
+// made. That has a type and a size but no elements, so never pass it to code that could read them.
 #pragma once
 
 #include "core/object/method.h"
 
-typedef struct Datum Datum;
-typedef LIST(const Datum *) DatumList;
+typedef struct AbstractValue AbstractValue;
+typedef LIST(const AbstractValue *) AbstractValues;
 
-struct Datum {
+struct AbstractValue {
     Type *type;
-    Value *value;    // or NULL
-    DatumList parts; // its fields, where inference saw it being made
+    Value *value;         // or NULL
+    AbstractValues parts; // its fields, where inference saw it being made
 };
 
-const Datum *datum_of_value(Value *value);
-const Datum *datum_of_type(Type *type);
+const AbstractValue *abstract_of_value(Value *value);
+const AbstractValue *abstract_of_type(Type *type);
 // It has a value if all the parts do.
-const Datum *datum_of_parts(Type *type, DatumList parts);
+const AbstractValue *abstract_of_parts(Type *type, AbstractValues parts);
 // The type must be concrete.
-const Datum *datum_part(const Datum *whole, size_t index);
-const Datum *datum_at_site(const Datum *datum, Value *site);
+const AbstractValue *abstract_part(const AbstractValue *whole, size_t index);
+const AbstractValue *abstract_at_site(const AbstractValue *abstract, Value *site);
 
 // The start of a call of a function of Base. `first` may be NULL.
-DatumList base_call(const char *function, const Datum *first);
+AbstractValues base_call(const char *function, const AbstractValue *first);
 // The arguments, as a call of the first of them.
-DatumList call_without_callee(DatumList call);
+AbstractValues call_without_callee(AbstractValues call);
 // The method that a call reaches, with the callee first. NULL unless the types decide on one.
-Instance *datum_dispatch(DatumList call);
+Instance *abstract_dispatch(AbstractValues call);
 // The instance's argument types, as a call.
-DatumList call_of_types(const Instance *instance);
+AbstractValues call_of_types(const Instance *instance);
 
 Array *hollow_array(Type *type, const int64_t *size);
 bool is_hollow(const Array *array);

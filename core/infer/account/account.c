@@ -215,7 +215,7 @@ static Instruction *pass_text(Inference *inference, Instruction *const *operands
     for (size_t i = 0; i < count; i++) PUSH(present, foreseen_value(inference, operands[i]));
     Arguments found = classify(present.items, count);
     if (!found.has_stream && (!found.has_text || found.has_others || found.has_users)) return NULL;
-    Instance *instance = datum_dispatch(inference->account->current->call);
+    Instance *instance = abstract_dispatch(inference->account->current->call);
     if (found.has_users) leave_gap(inference, GAP_STREAM);
     else if (!instance || is_users(instance) ||
              reaches_loops(instance, &inference->account->has_loops))
@@ -267,13 +267,13 @@ static Instruction *attach_known_site(Inference *inference, Instruction *value, 
 // A method of the user's has the record of what raises inside it.
 static bool raises_unasked(const Inference *inference, const CallRecord *record) {
     if (!is_dead(inference) || (record->lowered && is_throw(record->lowered))) return false;
-    const Instance *instance = datum_dispatch(record->call);
+    const Instance *instance = abstract_dispatch(record->call);
     return !(record->is_followed && instance && is_users(instance));
 }
 
 static bool takes_broadcast(const CallRecord *record) {
-    EACH (datum, record->call)
-        if (type_is_broadcasted(datum->type)) return true;
+    EACH (abstract, record->call)
+        if (type_is_broadcasted(abstract->type)) return true;
     return false;
 }
 
@@ -281,14 +281,15 @@ Instruction *record_call(Inference *inference, Instruction *const *operands, siz
     Account *account = inference->account;
     CallRecord *caller = account->current, *record = NEW(CallRecord, .lowered = account->lowered);
     account->lowered = NULL;
-    for (size_t i = 0; i < count; i++) PUSH(record->call, foreseen_datum(inference, operands[i]));
+    for (size_t i = 0; i < count; i++)
+        PUSH(record->call, foreseen_abstract(inference, operands[i]));
     bool is_reached = !is_ruled_out(inference->facts);
     account->current = record;
     Instruction *value = infer_recorded(inference, operands, count);
     account->current = caller;
     if (record->lowered && record->lowered->site)
         value = attach_known_site(inference, value, record->lowered->site);
-    record->result = foreseen_datum(inference, is_dead(inference) ? never() : value);
+    record->result = foreseen_abstract(inference, is_dead(inference) ? never() : value);
     bool is_written =
         record->lowered ? is_users_span(record->lowered->origin->span) : caller == account->top;
     if (is_written && is_reached && raises_unasked(inference, record)) record->gap = GAP_RAISES;
@@ -298,12 +299,12 @@ Instruction *record_call(Inference *inference, Instruction *const *operands, siz
     return value;
 }
 
-static Instruction *operand_for(Inference *inference, const Datum *datum) {
-    if (datum->value) return ir_constant(datum->value);
-    if (!datum->parts.count) return foresee_unknown(inference, datum);
+static Instruction *operand_for(Inference *inference, const AbstractValue *abstract) {
+    if (abstract->value) return ir_constant(abstract->value);
+    if (!abstract->parts.count) return foresee_unknown(inference, abstract);
     InstructionList fields = {0};
-    EACH (part, datum->parts) PUSH(fields, operand_for(inference, part));
-    return infer_new(inference, datum->type, fields.items, fields.count);
+    EACH (part, abstract->parts) PUSH(fields, operand_for(inference, part));
+    return infer_new(inference, abstract->type, fields.items, fields.count);
 }
 
 static Instruction *account_body(Inference *inference, void *context) {
@@ -311,12 +312,12 @@ static Instruction *account_body(Inference *inference, void *context) {
     inference->account = NEW(Account, .top = top, .current = top);
     inference->foresight = foresight_new();
     InstructionList operands = {0};
-    EACH (datum, top->call) PUSH(operands, operand_for(inference, datum));
+    EACH (abstract, top->call) PUSH(operands, operand_for(inference, abstract));
     return infer_call(inference, operands.items, operands.count);
 }
 
-const CallRecord *account_of(DatumList call) {
-    CallRecord *top = NEW(CallRecord, .call = call, .result = datum_of_type(types.any));
+const CallRecord *account_of(AbstractValues call) {
+    CallRecord *top = NEW(CallRecord, .call = call, .result = abstract_of_type(types.any));
     bool has_ended = infer_function(intern("account"), account_body, top);
     if (has_ended && top->inner.count) return top->inner.items[0];
     top->inner.count = 0;

@@ -25,8 +25,8 @@ typedef enum {
 
 typedef struct CallRecord {
     const Instruction *lowered; // NULL where a builtin makes the call, and at the root
-    DatumList call;             // the callee and the arguments, as they were at that moment
-    const Datum *result;
+    AbstractValues call;        // the callee and the arguments, as they were at that moment
+    const AbstractValue *result;
     const ArrayOperation *array_operation; // or NULL
     Gap gap;
     const Instruction *culprit; // of an unknown type: the typed value from which that comes
@@ -34,4 +34,4 @@ typedef struct CallRecord {
     LIST(struct CallRecord *) inner; // in the order of the code
 } CallRecord;
 
-const CallRecord *account_of(DatumList call);
+const CallRecord *account_of(AbstractValues call);

@@ -276,50 +276,51 @@ bool are_foreseen_alike(const Inference *inference, const Instruction *left,
 }
 
 // Mutable objects can form a circle, so only a few are looked into.
-static const Datum *datum_now(const Foresight *foresight, Value *value, int depth) {
+static const AbstractValue *abstract_now(const Foresight *foresight, Value *value, int depth) {
     check_stack();
     Type *type = value->type;
     if (type_is_array(type))
-        return keeps_size(foresight, value) ? datum_of_value(value) : datum_of_type(type);
+        return keeps_size(foresight, value) ? abstract_of_value(value) : abstract_of_type(type);
     if (!foresight->changed_at.pairs.count || type->family->is_opaque ||
         !(type->family->is_mutable || layout_of(type)->data_has_pointers))
-        return datum_of_value(value);
-    if (!depth) return datum_of_type(type);
-    DatumList parts = {0};
+        return abstract_of_value(value);
+    if (!depth) return abstract_of_type(type);
+    AbstractValues parts = {0};
     bool is_whole = true;
     for (size_t i = 0; i < field_count(value); i++) {
         Value *field = field_peek(value, i);
         PUSH(parts, field && keeps_field(foresight, value, i)
-                        ? datum_now(foresight, field, depth - type->family->is_mutable)
-                        : datum_of_type(type_fields(type)->items[i]));
+                        ? abstract_now(foresight, field, depth - type->family->is_mutable)
+                        : abstract_of_type(type_fields(type)->items[i]));
         is_whole &= LAST(parts)->value != NULL;
     }
-    if (is_whole) return datum_of_value(value);
-    return NEW(Datum, .type = type, .parts = type->family->is_mutable ? (DatumList){0} : parts);
+    if (is_whole) return abstract_of_value(value);
+    return NEW(AbstractValue, .type = type,
+               .parts = type->family->is_mutable ? (AbstractValues){0} : parts);
 }
 
-// One value has one datum, so two views at the same unknown index can be seen to coincide.
-static const Datum *datum_of_unknown(Foresight *foresight, const Instruction *value) {
-    const Datum *datum = map_get(&foresight->unknowns, value);
-    if (!datum) map_put(&foresight->unknowns, value, datum = datum_of_type(value->type));
-    return datum;
+// One value has one abstract value, so two views at the same unknown index can be seen to coincide.
+static const AbstractValue *abstract_of_unknown(Foresight *foresight, const Instruction *value) {
+    const AbstractValue *abstract = map_get(&foresight->unknowns, value);
+    if (!abstract) map_put(&foresight->unknowns, value, abstract = abstract_of_type(value->type));
+    return abstract;
 }
 
-Instruction *foresee_unknown(Inference *inference, const Datum *datum) {
-    Instruction *value = infer_unknown(inference, datum->type);
-    map_put(&inference->foresight->unknowns, value, datum);
+Instruction *foresee_unknown(Inference *inference, const AbstractValue *abstract) {
+    Instruction *value = infer_unknown(inference, abstract->type);
+    map_put(&inference->foresight->unknowns, value, abstract);
     return value;
 }
 
-const Datum *foreseen_datum(const Inference *inference, Instruction *value) {
+const AbstractValue *foreseen_abstract(const Inference *inference, Instruction *value) {
     enum { MOST_MUTABLE = 2 };
     check_stack();
     value = foreseen_value(inference, value);
     if (value->op == IR_CONSTANT)
-        return datum_now(inference->foresight, value->constant, MOST_MUTABLE);
+        return abstract_now(inference->foresight, value->constant, MOST_MUTABLE);
     if (value->op != IR_NEW || value->type->family->is_mutable)
-        return datum_of_unknown(inference->foresight, value);
-    DatumList parts = {0};
-    EACH (operand, value->operands) PUSH(parts, foreseen_datum(inference, operand));
-    return NEW(Datum, .type = value->type, .parts = parts);
+        return abstract_of_unknown(inference->foresight, value);
+    AbstractValues parts = {0};
+    EACH (operand, value->operands) PUSH(parts, foreseen_abstract(inference, operand));
+    return NEW(AbstractValue, .type = value->type, .parts = parts);
 }

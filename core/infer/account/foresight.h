@@ -30,9 +30,9 @@ bool is_read_when_run(const Inference *inference, const Instruction *object, siz
 Instruction *foresee_vaguely(Inference *inference, Instruction *vague, Instruction *present);
 // What is known of a vague value, or else the value itself.
 Instruction *foreseen_value(const Inference *inference, Instruction *value);
-// A value for the datum, which `foreseen_datum` gives back.
-Instruction *foresee_unknown(Inference *inference, const Datum *datum);
-const Datum *foreseen_datum(const Inference *inference, Instruction *value);
+// A value for the abstract value, which `foreseen_abstract` gives back.
+Instruction *foresee_unknown(Inference *inference, const AbstractValue *abstract);
+const AbstractValue *foreseen_abstract(const Inference *inference, Instruction *value);
 
 // Where paths meet: a stand-in for an array of the same type and size, or NULL if that is unknown.
 Instruction *foresee_alike(Inference *inference, const Instruction *array);

@@ -122,7 +122,7 @@ void define_array_rules(void) {
         {"string_from_bytes", NULL, &types.string},
     };
     knowledge_define(rules, COUNT(rules));
-    define_borrower("array_reshape", NULL);
-    define_borrower("array_copy!", NULL);
-    define_borrower("with_site", NULL);
+    define_non_escaping("array_reshape", NULL);
+    define_non_escaping("array_copy!", NULL);
+    define_non_escaping("with_site", NULL);
 }

@@ -86,10 +86,10 @@ typedef struct {
 } CallSite;
 
 static Value *call_dynamic(CallSite *site, Value **arguments) {
-    Trail trail = {current_trail, site->origin, NULL};
-    current_trail = &trail;
+    CallLink call_link = {current_call_link, site->origin, NULL};
+    current_call_link = &call_link;
     Value *result = call_cached(&site->cached, arguments, site->count);
-    current_trail = trail.caller;
+    current_call_link = call_link.caller;
     return result;
 }
 

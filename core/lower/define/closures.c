@@ -7,14 +7,14 @@ static IrFunction *lower_closure_method(Lambda *lambda) {
 
 static bool is_in_local_types(const Closure *closure, Name name) {
     EACH (method, closure->methods)
-        if (local_types_mention(method->shape, name)) return true;
+        if (local_types_mention(method->outline, name)) return true;
     return false;
 }
 
 VariableList closure_parameters(const Closure *closure) {
     VariableList parameters = {0}, none = {0};
-    if (!closure->methods.count ||
-        closure->methods.items[0]->shape->definition == LAST(closure->methods)->shape->definition)
+    if (!closure->methods.count || closure->methods.items[0]->outline->definition ==
+                                       LAST(closure->methods)->outline->definition)
         return none;
     VariableList fields = closure_fields(closure);
     EACH (field, fields) {
@@ -26,35 +26,35 @@ VariableList closure_parameters(const Closure *closure) {
 }
 
 // g(x::T) => (::G{Fields..., T})(x::T) where {Fields..., T}
-static Type *signature_with_parameters(const Closure *closure, const Shape *written) {
-    Shape shape = *written;
-    shape.variables = (Shape){0}.variables;
-    EACH (bounds, written->variables) PUSH(shape.variables, bounds);
-    EACH (bounds, written->unused_variables) PUSH(shape.variables, bounds);
+static Type *signature_with_parameters(const Closure *closure, const Outline *written) {
+    Outline outline = *written;
+    outline.variables = (Outline){0}.variables;
+    EACH (bounds, written->variables) PUSH(outline.variables, bounds);
+    EACH (bounds, written->unused_variables) PUSH(outline.variables, bounds);
     NameList names = {0};
     for (size_t i = 0; i < closure->family->field_names.count; i++) PUSH(names, hidden_name());
     VariableList parameters = closure_parameters(closure);
     EACH (parameter, parameters) {
         bool is_shadowed = false;
-        EACH (bounds, shape.variables) is_shadowed |= bounds.name == parameter->name;
+        EACH (bounds, outline.variables) is_shadowed |= bounds.name == parameter->name;
         PUSH(names, is_shadowed ? hidden_name() : parameter->name);
     }
     Ast *callee = NODE(AST_CURLY, ast_value(&closure->family->wrapper->header));
     EACH (name, names) {
-        PUSH(shape.variables, ((Bounds){.name = name}));
+        PUSH(outline.variables, ((Bounds){.name = name}));
         PUSH(callee->children, ast_name(name));
     }
-    shape.callee = NULL;
-    shape.parameters = (Shape){0}.parameters;
+    outline.callee = NULL;
+    outline.parameters = (Outline){0}.parameters;
     EACH (parameter, written->parameters) {
         Ast *type = parameter.local_type ? parameter.local_type : parameter.type;
-        PUSH(shape.parameters, ((Parameter){.type = parameter_index ? type : callee}));
+        PUSH(outline.parameters, ((Parameter){.type = parameter_index ? type : callee}));
     }
-    return evaluate_signature(module_environment(closure->module), &shape, NULL);
+    return evaluate_signature(module_environment(closure->module), &outline, NULL);
 }
 
-static bool has_local_types(const Shape *shape) {
-    EACH (parameter, shape->parameters)
+static bool has_local_types(const Outline *outline) {
+    EACH (parameter, outline->parameters)
         if (parameter.local_type) return true;
     return false;
 }
@@ -64,12 +64,12 @@ static void load_closure_methods(MethodTable *table) {
     Environment environment = module_environment(closure->module);
     bool has_parameters = closure_parameters(closure).count;
     EACH (method, closure->methods) {
-        Lambda *lambda = new_lambda(method->shape, closure->family->name, closure->module);
+        Lambda *lambda = new_lambda(method->outline, closure->family->name, closure->module);
         lambda->lower = lower_closure_method;
         lambda->lower_context = method;
-        method_add(has_parameters && has_local_types(method->shape)
-                       ? signature_with_parameters(closure, method->shape)
-                       : evaluate_signature(environment, method->shape, closure->family->wrapper),
+        method_add(has_parameters && has_local_types(method->outline)
+                       ? signature_with_parameters(closure, method->outline)
+                       : evaluate_signature(environment, method->outline, closure->family->wrapper),
                    lambda, closure->world);
     }
 }

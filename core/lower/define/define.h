@@ -25,19 +25,19 @@ Type *evaluate_type(const Environment *environment, Ast *node);
 // Makes a type variable, and brings it into scope.
 Type *bind_type_variable(Environment *environment, Bounds bounds);
 void bind_fixed(Environment *environment, Name name, Value *value, bool is_box);
-// `callee` is the callee's type, or NULL to take it from the shape.
-Type *evaluate_signature(Environment environment, const Shape *shape, Type *callee);
+// `callee` is the callee's type, or NULL to take it from the outline.
+Type *evaluate_signature(Environment environment, const Outline *outline, Type *callee);
 
 // methods.c
 // Makes the world in which a new method of the module first exists.
 World world_of_definition(const Module *module);
 // Returns the function, if the definition names it plainly, and else `nothing`.
 Value *define_function(const Environment *environment, Ast *definition);
-Lambda *new_lambda(const Shape *shape, Name name, Module *module);
+Lambda *new_lambda(const Outline *outline, Name name, Module *module);
 
 // generated.c
 bool has_generator(const Ast *definition);
-void add_generators(Lambda *lambda, const Shape *shape, const Environment *environment);
+void add_generators(Lambda *lambda, const Outline *outline, const Environment *environment);
 
 // closures.c
 Family *closure_family(Closure *closure);

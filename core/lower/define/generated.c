@@ -73,26 +73,26 @@ static IrFunction *generate(const Instance *instance) {
     Ast *definition = ast_copy(generated->definition);
     definition->children.items[1] =
         run_generators(child(definition, 1), &(Generation){generated, instance});
-    const Shape *shape = method_shapes(definition, (NameList){0}).items[0];
+    const Outline *outline = method_outlines(definition, (NameList){0}).items[0];
     Context context = *generated->environment.context;
     context.is_generated = true;
-    code = emit_function(resolve_method(shape, &context, generated->environment.variables),
+    code = emit_function(resolve_method(outline, &context, generated->environment.variables),
                          lambda->name);
     map_put(&generated->code, instance->arguments, code);
     return code;
 }
 
-void add_generators(Lambda *lambda, const Shape *shape, const Environment *environment) {
-    Generated *generated = NEW(Generated, .definition = shape->definition, *environment);
+void add_generators(Lambda *lambda, const Outline *outline, const Environment *environment) {
+    Generated *generated = NEW(Generated, .definition = outline->definition, *environment);
     AstList parameters = {0}, sites = {0};
-    EACH (bounds, shape->variables) PUSH(parameters, ast_name(bounds.name));
-    EACH (parameter, shape->parameters)
+    EACH (bounds, outline->variables) PUSH(parameters, ast_name(bounds.name));
+    EACH (parameter, outline->parameters)
         PUSH(parameters,
-             ast_name(parameter_index || !shape->callee ? parameter.name : hidden_name()));
-    collect_sites(child(shape->definition, 1), &sites);
+             ast_name(parameter_index || !outline->callee ? parameter.name : hidden_name()));
+    collect_sites(child(outline->definition, 1), &sites);
     EACH (site, sites) {
         Ast *generator = NODE(AST_LAMBDA, ast_node(AST_TUPLE, parameters), child(site, 1));
-        generator->span = shape->definition->span;
+        generator->span = outline->definition->span;
         map_put(&generated->generators, site, evaluate_in(environment, generator));
     }
     lambda->generate = generate;

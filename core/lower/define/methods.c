@@ -6,7 +6,7 @@
 #include "core/object/lacking.h"
 
 typedef struct {
-    const Shape *shape;
+    const Outline *outline;
     Environment environment;
 } GlobalMethod;
 
@@ -14,15 +14,15 @@ World world_of_definition(const Module *module) {
     return module == base_module ? 0 : world_advance();
 }
 
-Lambda *new_lambda(const Shape *shape, Name name, Module *module) {
-    unsigned flags = shape->definition->flags;
-    Lambda *lambda = NEW(Lambda, .name = name, .module = module, .span = shape->definition->span,
-                         .signature_span = shape->signature_span,
-                         .parameter_count = shape->parameters.count + (shape->keywords ? 2 : 0),
-                         .is_variadic = shape->is_variadic, .is_inline = flags & AST_INLINE,
-                         .is_noinline = flags & AST_NOINLINE && !shape->is_forwarder,
-                         .is_forwarder = shape->is_forwarder);
-    EACH (bounds, shape->variables) PUSH(lambda->static_parameters, bounds.name);
+Lambda *new_lambda(const Outline *outline, Name name, Module *module) {
+    unsigned flags = outline->definition->flags;
+    Lambda *lambda = NEW(Lambda, .name = name, .module = module, .span = outline->definition->span,
+                         .signature_span = outline->signature_span,
+                         .parameter_count = outline->parameters.count + (outline->keywords ? 2 : 0),
+                         .is_variadic = outline->is_variadic, .is_inline = flags & AST_INLINE,
+                         .is_noinline = flags & AST_NOINLINE && !outline->is_forwarder,
+                         .is_forwarder = outline->is_forwarder);
+    EACH (bounds, outline->variables) PUSH(lambda->static_parameters, bounds.name);
     return lambda;
 }
 
@@ -30,7 +30,8 @@ static IrFunction *lower_global_method(Lambda *lambda) {
     const GlobalMethod *method = lambda->lower_context;
     const Environment *environment = &method->environment;
     return emit_function(
-        resolve_method(method->shape, environment->context, environment->variables), lambda->name);
+        resolve_method(method->outline, environment->context, environment->variables),
+        lambda->name);
 }
 
 // The `f` of `M.f`, and the `A` of `A{T}` and of `(a::A)`.
@@ -74,24 +75,24 @@ Value *define_function(const Environment *environment, Ast *definition) {
     Ast *target = definition_target(definition);
     if (extends_skipped_package(environment, target)) return nothing_value;
     Module *home = module_of_name(target, module);
-    ShapeList shapes = method_shapes(definition, (NameList){0});
+    OutlineList outlines = method_outlines(definition, (NameList){0});
     bool is_named = target->kind == AST_NAME;
-    EACH (shape, shapes)
-        EACH (bounds, shape->variables) is_named &= bounds.name != target->text;
+    EACH (outline, outlines)
+        EACH (bounds, outline->variables) is_named &= bounds.name != target->text;
     Value *existing = is_named ? function_named(home, target) : NULL;
     Value *function = is_named && !existing ? function_new(target->text, home) : existing;
     // Nothing is defined until every part of the definition has proved valid.
     LIST(Method) methods = {0};
-    EACH (shape, shapes) {
-        Lambda *lambda = new_lambda(shape, callee_name(target), module);
+    EACH (outline, outlines) {
+        Lambda *lambda = new_lambda(outline, callee_name(target), module);
         lambda->lower = lower_global_method;
-        lambda->lower_context = NEW(GlobalMethod, shape, *environment);
+        lambda->lower_context = NEW(GlobalMethod, outline, *environment);
         if (module != base_module) lambda_code(lambda);
         // With keywords, an optional generator gives way to the plain code.
-        if (!shape_index && !shape->keywords && has_generator(definition))
-            add_generators(lambda, shape, environment);
+        if (!outline_index && !outline->keywords && has_generator(definition))
+            add_generators(lambda, outline, environment);
         Type *callee = function ? dispatch_type(function) : NULL;
-        PUSH(methods, ((Method){.signature = evaluate_signature(*environment, shape, callee),
+        PUSH(methods, ((Method){.signature = evaluate_signature(*environment, outline, callee),
                                 .lambda = lambda}));
     }
     if (function != existing) binding_define(module_binding(home, target->text), function);

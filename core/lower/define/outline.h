@@ -29,11 +29,11 @@ typedef struct {
     Name keywords;       // the named tuple's parameter, in a method of `kwcall`
     bool is_forwarder;
     Ast *return_type, *body;
-} Shape;
+} Outline;
 
-typedef LIST(Shape *) ShapeList;
+typedef LIST(Outline *) OutlineList;
 
 // `definition` is a FUNCTION or a LAMBDA. A signature is evaluated at the top level, so a
 // parameter's type that mentions one of `locals` is also checked by the body.
-ShapeList method_shapes(const Ast *definition, NameList locals);
-bool local_types_mention(const Shape *shape, Name name);
+OutlineList method_outlines(const Ast *definition, NameList locals);
+bool local_types_mention(const Outline *outline, Name name);

@@ -80,32 +80,32 @@ Type *bind_type_variable(Environment *environment, Bounds bounds) {
     return variable;
 }
 
-static Type *callee_type(const Environment *environment, const Shape *shape) {
-    if (!shape->callee) return evaluate_type(environment, shape->parameters.items[0].type);
-    Value *callee = evaluate_in(environment, shape->callee);
+static Type *callee_type(const Environment *environment, const Outline *outline) {
+    if (!outline->callee) return evaluate_type(environment, outline->parameters.items[0].type);
+    Value *callee = evaluate_in(environment, outline->callee);
     if (is_type_or_variable(callee)) return type_singleton((Type *)callee);
     if (!value_isa(callee, types.function))
-        raise_at(shape->callee->span, "ErrorException",
+        raise_at(outline->callee->span, "ErrorException",
                  "cannot add a method to this, which is a value of type %s",
                  type_text(callee->type));
     return callee->type;
 }
 
-Type *evaluate_signature(Environment environment, const Shape *shape, Type *callee) {
+Type *evaluate_signature(Environment environment, const Outline *outline, Type *callee) {
     TypeList variables = {0};
-    EACH (bounds, shape->variables) PUSH(variables, bind_type_variable(&environment, bounds));
+    EACH (bounds, outline->variables) PUSH(variables, bind_type_variable(&environment, bounds));
     TypeList elements = {0};
-    if (shape->keywords) {
+    if (outline->keywords) {
         PUSH(elements, base_value("kwcall")->type);
         PUSH(elements, types.named_tuple);
     }
-    PUSH(elements, callee ? callee : callee_type(&environment, shape));
-    for (size_t i = 1; i < shape->parameters.count; i++) {
-        Ast *type = shape->parameters.items[i].type;
+    PUSH(elements, callee ? callee : callee_type(&environment, outline));
+    for (size_t i = 1; i < outline->parameters.count; i++) {
+        Ast *type = outline->parameters.items[i].type;
         PUSH(elements, type ? evaluate_type(&environment, type) : types.any);
     }
-    if (shape->is_variadic) {
-        Ast *count = shape->variadic_count;
+    if (outline->is_variadic) {
+        Ast *count = outline->variadic_count;
         LAST(elements) = type_vararg(
             LAST(elements), count ? type_from_value(evaluate_in(&environment, count)) : NULL);
     }

@@ -14,40 +14,40 @@ static bool has_double_semicolon(const Ast *node) {
 }
 
 // [a; b;; c; d] => concatenate(nothing, 2, concatenate(nothing, 1, a, b), ...)
-static Term *concatenate(const Context *context, Ast *node, Variable *type) {
-    TermList arguments =
-        TERMS(term_use(type), term_int(node->bits == JOIN_SPACES ? 2 : node->bits));
+static Construct *concatenate(const Context *context, Ast *node, Variable *type) {
+    ConstructList arguments =
+        CONSTRUCTS(construct_use(type), construct_int(node->bits == JOIN_SPACES ? 2 : node->bits));
     AstList items = children_from(node, 1);
     EACH (item, items)
         PUSH(arguments,
              is_row(item) ? concatenate(context, item, type) : desugar_item(context, item));
-    return term_call(term_base("concatenate"), arguments);
+    return construct_call(construct_base("concatenate"), arguments);
 }
 
 // [a b; c d] => the arguments (2, 2), a, b, c, d
-static TermList row_arguments(const Context *context, TermList *steps, AstList rows) {
-    TermList lengths = {0};
-    TermList items = {0};
+static ConstructList row_arguments(const Context *context, ConstructList *steps, AstList rows) {
+    ConstructList lengths = {0};
+    ConstructList items = {0};
     EACH (row, rows) {
-        TermList own = desugar_items(context, is_row(row) ? children_from(row, 1) : ASTS(row));
-        Term *length = term_int(own.count);
+        ConstructList own = desugar_items(context, is_row(row) ? children_from(row, 1) : ASTS(row));
+        Construct *length = construct_int(own.count);
         bool has_splat = false;
-        EACH (item, own) has_splat |= item->kind == TERM_SPLAT;
+        EACH (item, own) has_splat |= item->kind == CONSTRUCT_SPLAT;
         if (has_splat) {
-            Variable *tuple = hold(steps, term_tuple(own));
-            length = BUILTIN_TERM("nfields", term_use(tuple));
-            PUSH(items, TERM(TERM_SPLAT, term_use(tuple)));
+            Variable *tuple = hold(steps, construct_tuple(own));
+            length = BUILTIN_CONSTRUCT("nfields", construct_use(tuple));
+            PUSH(items, CONSTRUCT(CONSTRUCT_SPLAT, construct_use(tuple)));
         } else {
-            TermList held = hold_arguments(steps, own);
+            ConstructList held = hold_arguments(steps, own);
             EACH (item, held) PUSH(items, item);
         }
         PUSH(lengths, length);
     }
-    return term_join(TERMS(term_tuple(lengths)), items);
+    return construct_join(CONSTRUCTS(construct_tuple(lengths)), items);
 }
 
-Term *desugar_concatenation(const Context *context, Ast *node) {
-    TermList steps = {0};
+Construct *desugar_concatenation(const Context *context, Ast *node) {
+    ConstructList steps = {0};
     Variable *type = hold(&steps, desugar(context, child(node, 0)));
     if (has_double_semicolon(node)) return finish(&steps, concatenate(context, node, type));
     AstList items = children_from(node, 1);
@@ -55,13 +55,13 @@ Term *desugar_concatenation(const Context *context, Ast *node) {
     EACH (item, items) has_rows |= is_row(item);
     const char *function = node->bits == JOIN_SPACES ? "hcat" : "vcat";
     if (has_rows) function = "hvcat";
-    TermList arguments =
+    ConstructList arguments =
         has_rows ? row_arguments(context, &steps, items) : desugar_items(context, items);
     if (optional_child(node, 0)) {
         function = format("typed_%s", function);
-        arguments = term_join(TERMS(term_use(type)), arguments);
+        arguments = construct_join(CONSTRUCTS(construct_use(type)), arguments);
     }
-    return finish(&steps, term_call(term_base(function), arguments));
+    return finish(&steps, construct_call(construct_base(function), arguments));
 }
 
 // A type on the variable of a generator converts, as it does in a loop.

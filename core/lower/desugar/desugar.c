@@ -5,66 +5,69 @@
 #include "core/object/error.h"
 
 // a[end] => lastindex(a), and a[i, end] => lastindex(a, 2)
-static Term *desugar_index_bound(const IndexPlace *place, const char *function) {
-    if (place->is_only) return BASE_TERM(function, term_use(place->array));
-    Term *dimension = term_int(place->earlier.count + 1);
+static Construct *desugar_index_bound(const IndexPlace *place, const char *function) {
+    if (place->is_only) return BASE_CONSTRUCT(function, construct_use(place->array));
+    Construct *dimension = construct_int(place->earlier.count + 1);
     EACH (index, place->earlier) {
-        if (index->kind != TERM_SPLAT) continue;
-        TermList so_far = term_join(use_arguments(place->earlier), TERMS(term_nothing()));
-        dimension = BUILTIN_TERM("nfields", term_tuple(so_far));
+        if (index->kind != CONSTRUCT_SPLAT) continue;
+        ConstructList so_far =
+            construct_join(use_arguments(place->earlier), CONSTRUCTS(construct_nothing()));
+        dimension = BUILTIN_CONSTRUCT("nfields", construct_tuple(so_far));
         break;
     }
-    return BASE_TERM(function, term_use(place->array), dimension);
+    return BASE_CONSTRUCT(function, construct_use(place->array), dimension);
 }
 
-static Term *desugar_name(const Context *context, Ast *node) {
+static Construct *desugar_name(const Context *context, Ast *node) {
     bool is_end = ast_is_name(node, "end");
     if (context->index && (is_end || ast_is_name(node, "begin")))
         return desugar_index_bound(context->index, is_end ? "lastindex" : "firstindex");
     if (ast_is_name(node, "_")) raise_syntax(node, "`_` can be assigned to, but has no value");
-    if (ast_is_name(node, "'")) return term_base("adjoint");
-    Term *name = term_for_name(node);
-    return node->flags & AST_DOTTED ? BASE_TERM("BroadcastFunction", name) : name;
+    if (ast_is_name(node, "'")) return construct_base("adjoint");
+    Construct *name = construct_for_name(node);
+    return node->flags & AST_DOTTED ? BASE_CONSTRUCT("BroadcastFunction", name) : name;
 }
 
-Term *field_key(const Context *context, const Ast *field) {
+Construct *field_key(const Context *context, const Ast *field) {
     Ast *key = child(field, 1);
-    return key->kind == AST_NAME ? term_symbol(key->text) : desugar(context, key);
+    return key->kind == AST_NAME ? construct_symbol(key->text) : desugar(context, key);
 }
 
-static Term *desugar_field(const Context *context, Ast *node) {
-    return BASE_TERM("getproperty", desugar(context, child(node, 0)), field_key(context, node));
+static Construct *desugar_field(const Context *context, Ast *node) {
+    return BASE_CONSTRUCT("getproperty", desugar(context, child(node, 0)),
+                          field_key(context, node));
 }
 
-static Term *desugar_index(const Context *context, Ast *node) {
-    TermList steps = {0};
+static Construct *desugar_index(const Context *context, Ast *node) {
+    ConstructList steps = {0};
     Place place = hold_place(context, &steps, node);
     return finish(&steps, read_place(context, &place));
 }
 
-static Term *new_type_variable(const Context *context, Bounds bounds) {
-    return BUILTIN_TERM(
-        "type_var", term_symbol(bounds.name),
-        bounds.lower ? desugar(context, bounds.lower) : term_constant(&types.bottom->header),
-        bounds.upper ? desugar(context, bounds.upper) : term_constant(&types.any->header));
+static Construct *new_type_variable(const Context *context, Bounds bounds) {
+    return BUILTIN_CONSTRUCT(
+        "type_var", construct_symbol(bounds.name),
+        bounds.lower ? desugar(context, bounds.lower) : construct_constant(&types.bottom->header),
+        bounds.upper ? desugar(context, bounds.upper) : construct_constant(&types.any->header));
 }
 
 // A where T => let T = type_var(:T, Union{}, Any); type_where(T, A) end
-static Term *desugar_where(const Context *context, Ast *node, size_t position) {
+static Construct *desugar_where(const Context *context, Ast *node, size_t position) {
     if (position == node->children.count) return desugar(context, child(node, 0));
     Bounds bounds = ast_bounds(child(node, position));
-    TermList steps = {0};
-    TermList inner = {0};
+    ConstructList steps = {0};
+    ConstructList inner = {0};
     Variable *variable = hold(&steps, new_type_variable(context, bounds));
     bind_locals(context, &inner, ast_name(bounds.name), variable);
-    Term *body = term_scope(finish(&inner, desugar_where(context, node, position + 1)), false);
-    return finish(&steps, BUILTIN_TERM("type_where", term_use(variable), body));
+    Construct *body =
+        construct_scope(finish(&inner, desugar_where(context, node, position + 1)), false);
+    return finish(&steps, BUILTIN_CONSTRUCT("type_where", construct_use(variable), body));
 }
 
 // A{<:B} => A{T} where T<:B
-static Term *desugar_curly(const Context *context, Ast *node) {
-    TermList steps = {0};
-    TermList arguments = {0};
+static Construct *desugar_curly(const Context *context, Ast *node) {
+    ConstructList steps = {0};
+    ConstructList arguments = {0};
     VariableList implied = {0};
     EACH (item, node->children) {
         bool is_upper = ast_is_call_of(item, "<:", 1);
@@ -75,36 +78,37 @@ static Term *desugar_curly(const Context *context, Ast *node) {
         Bounds bounds = {intern("#s"), is_upper ? NULL : child(item, 1),
                          is_upper ? child(item, 1) : NULL};
         PUSH(implied, hold(&steps, new_type_variable(context, bounds)));
-        PUSH(arguments, term_use(LAST(implied)));
+        PUSH(arguments, construct_use(LAST(implied)));
     }
-    Term *type = term_call(term_builtin("apply_type"), arguments);
+    Construct *type = construct_call(construct_builtin("apply_type"), arguments);
     for (size_t i = implied.count; i-- > 0;)
-        type = BUILTIN_TERM("type_where", term_use(implied.items[i]), type);
+        type = BUILTIN_CONSTRUCT("type_where", construct_use(implied.items[i]), type);
     return finish(&steps, type);
 }
 
-static Term *desugar_block(const Context *context, Ast *node) {
-    if (!node->children.count) return term_nothing();
-    TermList steps = {0};
+static Construct *desugar_block(const Context *context, Ast *node) {
+    if (!node->children.count) return construct_nothing();
+    ConstructList steps = {0};
     EACH (statement, node->children) PUSH(steps, desugar(context, statement));
-    return term_new(TERM_SEQUENCE, steps);
+    return construct_new(CONSTRUCT_SEQUENCE, steps);
 }
 
-static Term *desugar_short_circuit(const Context *context, Ast *node) {
-    Term *left = desugar(context, child(node, 0));
-    Term *right = desugar(context, child(node, 1));
-    if (node->kind == AST_AND) return TERM(TERM_IF, left, right, term_constant(box_bool(false)));
-    return TERM(TERM_IF, left, term_constant(box_bool(true)), right);
+static Construct *desugar_short_circuit(const Context *context, Ast *node) {
+    Construct *left = desugar(context, child(node, 0));
+    Construct *right = desugar(context, child(node, 1));
+    if (node->kind == AST_AND)
+        return CONSTRUCT(CONSTRUCT_IF, left, right, construct_constant(box_bool(false)));
+    return CONSTRUCT(CONSTRUCT_IF, left, construct_constant(box_bool(true)), right);
 }
 
-static Term *desugar_definition(const Context *context, Ast *node) {
+static Construct *desugar_definition(const Context *context, Ast *node) {
     Ast *callee = node->kind == AST_FUNCTION ? definition_target(node) : NULL;
-    return NEW(Term, .kind = TERM_DEFINITION, .ast = node,
+    return NEW(Construct, .kind = CONSTRUCT_DEFINITION, .ast = node,
                .context = duplicate(context, sizeof *context),
                .name = callee && callee->kind == AST_NAME && !callee->value ? callee->text : NULL);
 }
 
-static Term *desugar_documented(const Context *context, Ast *node) {
+static Construct *desugar_documented(const Context *context, Ast *node) {
     Ast *subject = child(node, 1);
     Ast *target = definition_target(subject);
     if (context->is_in_function || !target) return desugar(context, subject);
@@ -114,34 +118,36 @@ static Term *desugar_documented(const Context *context, Ast *node) {
     // A docstring may stand before a bare name or signature, which is not evaluated.
     bool is_mention = subject->kind == AST_NAME || subject->kind == AST_FIELD ||
                       subject->kind == AST_CALL || subject->kind == AST_WHERE;
-    Term *module = is_qualified ? desugar(context, child(target, 0))
-                                : term_constant(&module_of_name(target, context->module)->header);
-    Term *name = term_symbol((is_qualified ? child(target, 1) : target)->text);
-    return TERM(
-        TERM_SEQUENCE, is_mention ? term_nothing() : desugar(context, subject),
-        BUILTIN_TERM("attach_documentation", module, name, desugar(context, child(node, 0))));
+    Construct *module = is_qualified
+                            ? desugar(context, child(target, 0))
+                            : construct_constant(&module_of_name(target, context->module)->header);
+    Construct *name = construct_symbol((is_qualified ? child(target, 1) : target)->text);
+    return CONSTRUCT(
+        CONSTRUCT_SEQUENCE, is_mention ? construct_nothing() : desugar(context, subject),
+        BUILTIN_CONSTRUCT("attach_documentation", module, name, desugar(context, child(node, 0))));
 }
 
-static Term *desugar_unsupported(const Ast *node) {
+static Construct *desugar_unsupported(const Ast *node) {
     Value *message = string_from(format("%s are outside dotlens's subset of Julia", node->text));
-    return BUILTIN_TERM("throw", BASE_TERM("UnsupportedError", term_constant(message)));
+    return BUILTIN_CONSTRUCT("throw",
+                             BASE_CONSTRUCT("UnsupportedError", construct_constant(message)));
 }
 
-static Term *desugar_node(const Context *context, Ast *node) {
+static Construct *desugar_node(const Context *context, Ast *node) {
     if (is_dotted(node)) return desugar_dots(context, node);
     if (holds_label(node)) return desugar_labelled(context, node);
     switch (node->kind) {
-    case AST_EMPTY: return term_nothing();
+    case AST_EMPTY: return construct_nothing();
     case AST_NAME: return desugar_name(context, node);
-    case AST_LITERAL: return term_constant(box_bits(literal_type(node->literal), node->bits));
-    case AST_STRING: return term_constant(string_new(node->text, node->length));
-    case AST_SYMBOL: return term_symbol(node->text);
+    case AST_LITERAL: return construct_constant(box_bits(literal_type(node->literal), node->bits));
+    case AST_STRING: return construct_constant(string_new(node->text, node->length));
+    case AST_SYMBOL: return construct_symbol(node->text);
     case AST_VALUE:
-        if (!(node->flags & AST_ENCODED)) return term_constant(node->value);
+        if (!(node->flags & AST_ENCODED)) return construct_constant(node->value);
         return desugar(context,
                        expand_macros(ast_decode(node->value, node->span.source), context->module));
     case AST_INTERPOLATION:
-        return term_call(term_base("string"), desugar_items(context, node->children));
+        return construct_call(construct_base("string"), desugar_items(context, node->children));
     case AST_CALL: return desugar_call(context, node);
     case AST_COMPARISON:
         return desugar_comparisons(context, node, 0, node->children.count / 2 - 1,
@@ -153,23 +159,25 @@ static Term *desugar_node(const Context *context, Ast *node) {
         if (!optional_child(node, 0))
             raise_syntax(node,
                          "`::` needs a value on its left here; a range with a step is `1:2:end`");
-        return term_call(term_builtin("typeassert"), desugar_items(context, node->children));
+        return construct_call(construct_builtin("typeassert"),
+                              desugar_items(context, node->children));
     case AST_WHERE: return desugar_where(context, node, 1);
     case AST_CURLY: return desugar_curly(context, node);
     case AST_FIELD: return desugar_field(context, node);
     case AST_INDEX: return desugar_index(context, node);
     case AST_TUPLE: return desugar_tuple(context, node);
-    case AST_VECTOR: return term_call(term_base("vect"), desugar_items(context, node->children));
+    case AST_VECTOR:
+        return construct_call(construct_base("vect"), desugar_items(context, node->children));
     case AST_CONCATENATION: return desugar_concatenation(context, node);
     case AST_COMPREHENSION: {
         AstList arguments = children_from(node, optional_child(node, 0) ? 0 : 1);
-        return term_call(term_base("collect"), desugar_items(context, arguments));
+        return construct_call(construct_base("collect"), desugar_items(context, arguments));
     }
     case AST_GENERATOR: return desugar(context, generator_call(node));
     case AST_BLOCK: return desugar_block(context, node);
     case AST_IF:
-        return TERM(TERM_IF, desugar(context, child(node, 0)), desugar(context, child(node, 1)),
-                    desugar(context, child(node, 2)));
+        return CONSTRUCT(CONSTRUCT_IF, desugar(context, child(node, 0)),
+                         desugar(context, child(node, 1)), desugar(context, child(node, 2)));
     case AST_FOR: return desugar_for(context, node);
     case AST_WHILE: return desugar_while(context, node);
     case AST_LET: return desugar_let(context, node);
@@ -200,35 +208,36 @@ static Term *desugar_node(const Context *context, Ast *node) {
     }
 }
 
-Term *desugar(const Context *context, Ast *node) {
+Construct *desugar(const Context *context, Ast *node) {
     check_stack();
-    Term *term = desugar_node(context, node);
-    if (context->may_define) term = in_world_of_step(context, node, term);
-    if (!term->span.source) term->span = node->span;
-    return term;
+    Construct *construct = desugar_node(context, node);
+    if (context->may_define) construct = in_world_of_step(context, node, construct);
+    if (!construct->span.source) construct->span = node->span;
+    return construct;
 }
 
-Term *desugar_item(const Context *context, Ast *item) {
+Construct *desugar_item(const Context *context, Ast *item) {
     if (item->kind != AST_SPLAT) return desugar(context, item);
     Ast *items = child(item, 0);
     // (xs...)... splats each of xs
     if (items->kind == AST_SPLAT) items = BASE_CALL("Flatten", NODE(AST_TUPLE, items));
-    return TERM(TERM_SPLAT, desugar(context, items));
+    return CONSTRUCT(CONSTRUCT_SPLAT, desugar(context, items));
 }
 
-TermList desugar_items(const Context *context, AstList items) {
-    TermList terms = {0};
-    EACH (item, items) PUSH(terms, desugar_item(context, item));
-    return terms;
+ConstructList desugar_items(const Context *context, AstList items) {
+    ConstructList constructs = {0};
+    EACH (item, items) PUSH(constructs, desugar_item(context, item));
+    return constructs;
 }
 
-Term *desugar_body(const Context *context, Ast *body, Ast *return_type) {
+Construct *desugar_body(const Context *context, Ast *body, Ast *return_type) {
     Context inner = {.module = context->module,
                      .constructing = context->constructing,
                      .index = context->index,
                      .is_in_function = true};
     if (!return_type) return desugar(&inner, body);
-    TermList steps = {0};
+    ConstructList steps = {0};
     inner.return_type = hold(&steps, desugar(&inner, return_type));
-    return finish(&steps, term_convert(term_use(inner.return_type), desugar(&inner, body)));
+    return finish(&steps,
+                  construct_convert(construct_use(inner.return_type), desugar(&inner, body)));
 }

@@ -1,4 +1,5 @@
-// From syntax to terms. Names stay names, and function definitions stay syntax, until `resolve`.
+// From syntax to constructs. Names stay names, and function definitions stay syntax, until
+// `resolve`.
 #pragma once
 
 #include "core/lower/construct.h"
@@ -6,7 +7,7 @@
 // What `begin` and `end` refer to.
 typedef struct {
     Variable *array;
-    TermList earlier; // the held indices before this one
+    ConstructList earlier; // the held indices before this one
     bool is_only;
 } IndexPlace;
 
@@ -27,13 +28,13 @@ struct Context {
 };
 
 // desugar.c
-Term *desugar(const Context *context, Ast *node);
+Construct *desugar(const Context *context, Ast *node);
 // An item may be a splat.
-Term *desugar_item(const Context *context, Ast *item);
-TermList desugar_items(const Context *context, AstList items);
+Construct *desugar_item(const Context *context, Ast *item);
+ConstructList desugar_items(const Context *context, AstList items);
 // The `:b` of `a.b`.
-Term *field_key(const Context *context, const Ast *field);
-Term *desugar_body(const Context *context, Ast *body, Ast *return_type);
+Construct *field_key(const Context *context, const Ast *field);
+Construct *desugar_body(const Context *context, Ast *body, Ast *return_type);
 
 // calls.c
 typedef struct {
@@ -43,56 +44,56 @@ Arguments split_arguments(AstList items);
 // Whether a call of `callee` on these arguments is a power with a literal integer exponent.
 bool is_literal_power(const Ast *callee, AstList arguments);
 // At the top level, what follows `value` runs in the latest world.
-Term *then_latest_world(const Context *context, Term *value);
-Term *desugar_call(const Context *context, Ast *node);
+Construct *then_latest_world(const Context *context, Construct *value);
+Construct *desugar_call(const Context *context, Ast *node);
 // The keywords are evaluated before the arguments.
-Term *call_with_keywords(const Context *context, Term *callee, TermList arguments, AstList keywords,
-                         Site *site);
-Term *desugar_tuple(const Context *context, Ast *node);
+Construct *call_with_keywords(const Context *context, Construct *callee, ConstructList arguments,
+                              AstList keywords, Site *site);
+Construct *desugar_tuple(const Context *context, Ast *node);
 Value *empty_named_tuple(void);
 // Comparisons `first` to `last` of a chain, joined by `&&`. `operands` are those held already.
-Term *desugar_comparisons(const Context *context, Ast *chain, size_t first, size_t last,
-                          Variable **operands);
+Construct *desugar_comparisons(const Context *context, Ast *chain, size_t first, size_t last,
+                               Variable **operands);
 
 // dots.c
 bool is_dotted(const Ast *node);
-Term *desugar_dots(const Context *context, Ast *node);
-Term *desugar_dotted_assignment(const Context *context, Ast *node);
+Construct *desugar_dots(const Context *context, Ast *node);
+Construct *desugar_dotted_assignment(const Context *context, Ast *node);
 
 // assign.c
 // A variable, field or element whose parts have been evaluated, so it can be read and written.
 typedef struct {
     Ast *node;
     Variable *object;
-    TermList indices;
+    ConstructList indices;
 } Place;
-Place hold_place(const Context *context, TermList *steps, Ast *node);
+Place hold_place(const Context *context, ConstructList *steps, Ast *node);
 // Calls a function of Base, such as `dotview`, on an indexed place.
-Term *index_place(const Place *place, const char *function);
-Term *read_place(const Context *context, const Place *place);
-Term *desugar_assignment(const Context *context, Ast *node, bool is_constant);
+Construct *index_place(const Place *place, const char *function);
+Construct *read_place(const Context *context, const Place *place);
+Construct *desugar_assignment(const Context *context, Ast *node, bool is_constant);
 // Declares the variables of `target` in the current scope, and assigns to it.
-void bind_locals(const Context *context, TermList *steps, Ast *target, Variable *value);
+void bind_locals(const Context *context, ConstructList *steps, Ast *target, Variable *value);
 // Assigns as `=` does, declaring nothing.
-void assign_target(const Context *context, TermList *steps, Ast *target, Variable *value);
-Term *desugar_declaration(const Context *context, Ast *node);
+void assign_target(const Context *context, ConstructList *steps, Ast *target, Variable *value);
+Construct *desugar_declaration(const Context *context, Ast *node);
 
 // control.c
-Term *desugar_for(const Context *context, Ast *node);
-Term *desugar_while(const Context *context, Ast *node);
-Term *desugar_let(const Context *context, Ast *node);
-Term *desugar_try(const Context *context, Ast *node);
-Term *desugar_jump(const Context *context, Ast *node);
+Construct *desugar_for(const Context *context, Ast *node);
+Construct *desugar_while(const Context *context, Ast *node);
+Construct *desugar_let(const Context *context, Ast *node);
+Construct *desugar_try(const Context *context, Ast *node);
+Construct *desugar_jump(const Context *context, Ast *node);
 
 // goto.c
 // Whether it is a label, or a BLOCK or IF that holds one.
 bool holds_label(const Ast *node);
-Term *desugar_labelled(const Context *context, Ast *node);
-Term *desugar_goto(const Context *context, Ast *node);
+Construct *desugar_labelled(const Context *context, Ast *node);
+Construct *desugar_goto(const Context *context, Ast *node);
 
 // forms.c
-Term *desugar_form(const Context *context, Ast *node);
+Construct *desugar_form(const Context *context, Ast *node);
 
 // arrays.c
-Term *desugar_concatenation(const Context *context, Ast *node);
+Construct *desugar_concatenation(const Context *context, Ast *node);
 Ast *generator_call(Ast *generator);

@@ -5,7 +5,7 @@
 // Each `broadcasted` carries a Site, which says where its parts were written.
 #include "core/lower/desugar/desugar.h"
 
-static Term *lazy_operand(const Context *context, Ast *node, Site *site);
+static Construct *lazy_operand(const Context *context, Ast *node, Site *site);
 
 static bool is_dotted_name(const Ast *node) {
     return node->kind == AST_NAME && node->flags & AST_DOTTED;
@@ -24,7 +24,7 @@ bool is_dotted(const Ast *node) {
     }
 }
 
-static Term *undotted(const Context *context, const Ast *name) {
+static Construct *undotted(const Context *context, const Ast *name) {
     Ast *plain = ast_copy(name);
     plain->flags &= ~(unsigned)AST_DOTTED;
     return desugar(context, plain);
@@ -47,53 +47,54 @@ static Span span_between(Span left, Span right) {
     return span;
 }
 
-static Term *broadcasted(Site *site, Term *function, TermList operands) {
-    Term *call = term_call(term_base("broadcasted"), term_join(TERMS(function), operands));
+static Construct *broadcasted(Site *site, Construct *function, ConstructList operands) {
+    Construct *call = construct_call(construct_base("broadcasted"),
+                                     construct_join(CONSTRUCTS(function), operands));
     call->site = site;
     call->span = site->span;
     return call;
 }
 
 // The site names the operands up to the first splat.
-static TermList lazy_operands(const Context *context, AstList nodes, Site *site) {
-    TermList operands = {0};
+static ConstructList lazy_operands(const Context *context, AstList nodes, Site *site) {
+    ConstructList operands = {0};
     bool has_splat = false;
     EACH (node, nodes) {
         has_splat |= node->kind == AST_SPLAT;
         if (!has_splat) PUSH(site->operands, node->span);
         PUSH(operands, node->kind == AST_SPLAT
-                           ? TERM(TERM_SPLAT, desugar(context, child(node, 0)))
+                           ? CONSTRUCT(CONSTRUCT_SPLAT, desugar(context, child(node, 0)))
                            : lazy_operand(context, node, NEW(Site, .span = {0})));
     }
     return operands;
 }
 
 // x .^ 2 => broadcasted(literal_pow, ^, x, Val{2}()). `node` ends in the base and the exponent.
-static Term *lazy_power(Site *site, Term *power, Term *base, const Ast *node) {
+static Construct *lazy_power(Site *site, Construct *power, Construct *base, const Ast *node) {
     const Ast *exponent = LAST(node->children);
     PUSH(site->operands, (Span){0});
     PUSH(site->operands, child(node, node->children.count - 2)->span);
     PUSH(site->operands, exponent->span);
-    return broadcasted(site, term_base("literal_pow"),
-                       TERMS(power, base, term_val(box_int((int64_t)exponent->bits))));
+    return broadcasted(site, construct_base("literal_pow"),
+                       CONSTRUCTS(power, base, construct_val(box_int((int64_t)exponent->bits))));
 }
 
-static Term *lazy_call(const Context *context, Ast *node, Site *site) {
+static Construct *lazy_call(const Context *context, Ast *node, Site *site) {
     Ast *callee = child(node, 0);
     site->callee = callee->span;
-    Term *function =
+    Construct *function =
         node->flags & AST_DOTTED ? desugar(context, callee) : undotted(context, callee);
     Arguments arguments = split_arguments(children_from(node, 1));
     if (is_literal_power(callee, children_from(node, 1))) {
-        Term *base = lazy_operand(context, child(node, 1), NEW(Site, .span = {0}));
+        Construct *base = lazy_operand(context, child(node, 1), NEW(Site, .span = {0}));
         return lazy_power(site, function, base, node);
     }
-    TermList operands = lazy_operands(context, arguments.positional, site);
+    ConstructList operands = lazy_operands(context, arguments.positional, site);
     if (!arguments.keywords.count) return broadcasted(site, function, operands);
-    TermList steps = {0};
-    TermList held = hold_arguments(&steps, term_join(TERMS(function), operands));
-    Term *call = call_with_keywords(context, term_base("broadcasted_kwsyntax"), held,
-                                    arguments.keywords, site);
+    ConstructList steps = {0};
+    ConstructList held = hold_arguments(&steps, construct_join(CONSTRUCTS(function), operands));
+    Construct *call = call_with_keywords(context, construct_base("broadcasted_kwsyntax"), held,
+                                         arguments.keywords, site);
     call->span = node->span;
     return finish(&steps, call);
 }
@@ -106,7 +107,7 @@ static Site *binary_site(Span left, Span operation, Span right) {
 }
 
 // An operand between two comparisons is used twice, so only those at the ends fuse.
-static Variable **hold_compared(const Context *context, TermList *steps, Ast *chain) {
+static Variable **hold_compared(const Context *context, ConstructList *steps, Ast *chain) {
     size_t last = chain->children.count / 2;
     Variable **operands = NEW_ARRAY(Variable *, last + 1);
     for (size_t i = 0; i <= last; i++) {
@@ -120,19 +121,20 @@ static Variable **hold_compared(const Context *context, TermList *steps, Ast *ch
 }
 
 // a .< b .< c => (a .< b) .& (b .< c). A run without dots keeps its `&&`.
-static Term *lazy_chain(const Context *context, Ast *chain, Site *site) {
-    TermList steps = {0};
+static Construct *lazy_chain(const Context *context, Ast *chain, Site *site) {
+    ConstructList steps = {0};
     Variable **operands = hold_compared(context, &steps, chain);
     size_t count = chain->children.count / 2;
-    Term *result = NULL;
+    Construct *result = NULL;
     for (size_t first = 0, last = 0; first < count; first = ++last) {
         Ast *operation = child(chain, 2 * first + 1);
         Span left = child(chain, 2 * first)->span;
-        Term *test;
+        Construct *test;
         if (is_dotted_name(operation)) {
             Site *own = binary_site(left, operation->span, child(chain, 2 * first + 2)->span);
-            test = broadcasted(own, undotted(context, operation),
-                               TERMS(term_use(operands[first]), term_use(operands[first + 1])));
+            test = broadcasted(
+                own, undotted(context, operation),
+                CONSTRUCTS(construct_use(operands[first]), construct_use(operands[first + 1])));
         } else {
             while (last + 1 < count && !is_dotted_name(child(chain, 2 * last + 3))) last++;
             test = desugar_comparisons(context, chain, first, last, operands);
@@ -143,28 +145,28 @@ static Term *lazy_chain(const Context *context, Ast *chain, Site *site) {
             site->operands = joint->operands;
             joint = site;
         }
-        result = result ? broadcasted(joint, term_base("&"), TERMS(result, test)) : test;
+        result = result ? broadcasted(joint, construct_base("&"), CONSTRUCTS(result, test)) : test;
     }
     return finish(&steps, result);
 }
 
 // Fills in `site` if the node is dotted.
-static Term *lazy_operand(const Context *context, Ast *node, Site *site) {
+static Construct *lazy_operand(const Context *context, Ast *node, Site *site) {
     if (!is_dotted(node)) return desugar(context, node);
     site->span = node->span;
     if (node->kind == AST_CALL) return lazy_call(context, node, site);
     if (node->kind == AST_COMPARISON) return lazy_chain(context, node, site);
     site->callee = span_between(child(node, 0)->span, child(node, 1)->span);
-    TermList operands = lazy_operands(context, node->children, site);
-    return broadcasted(site, term_base(node->kind == AST_AND ? "andand" : "oror"), operands);
+    ConstructList operands = lazy_operands(context, node->children, site);
+    return broadcasted(site, construct_base(node->kind == AST_AND ? "andand" : "oror"), operands);
 }
 
-Term *desugar_dots(const Context *context, Ast *node) {
-    return BASE_TERM("materialize", lazy_operand(context, node, NEW(Site, .span = {0})));
+Construct *desugar_dots(const Context *context, Ast *node) {
+    return BASE_CONSTRUCT("materialize", lazy_operand(context, node, NEW(Site, .span = {0})));
 }
 
 // x .+= y => broadcasted(+, x, y)
-static Term *lazy_update(const Context *context, Ast *node, Term *old, Site *site) {
+static Construct *lazy_update(const Context *context, Ast *node, Construct *old, Site *site) {
     Ast *value = child(node, 1);
     Ast *operation = ast_name(node->text);
     site->span = node->span;
@@ -173,34 +175,34 @@ static Term *lazy_update(const Context *context, Ast *node, Term *old, Site *sit
         return lazy_power(site, desugar(context, operation), old, node);
     PUSH(site->operands, child(node, 0)->span);
     return broadcasted(site, desugar(context, operation),
-                       term_join(TERMS(old), lazy_operands(context, ASTS(value), site)));
+                       construct_join(CONSTRUCTS(old), lazy_operands(context, ASTS(value), site)));
 }
 
-Term *desugar_dotted_assignment(const Context *context, Ast *node) {
+Construct *desugar_dotted_assignment(const Context *context, Ast *node) {
     Ast *target = child(node, 0);
     Ast *value = child(node, 1);
     Site *site = NEW(Site, .destination = target->span, .assignment = node->span);
-    TermList steps = {0};
-    Term *destination;
-    Term *old;
+    ConstructList steps = {0};
+    Construct *destination;
+    Construct *old;
     if (target->kind == AST_INDEX) {
         Place place = hold_place(context, &steps, target);
         destination = index_place(&place, target->flags & AST_VIEW ? "view" : "dotview");
         old = read_place(context, &place);
     } else {
         Variable *held = hold(&steps, desugar(context, target));
-        destination = term_use(held);
-        old = term_use(held);
+        destination = construct_use(held);
+        old = construct_use(held);
     }
-    Term *source;
+    Construct *source;
     if (node->text) {
         source = lazy_update(context, node, old, site);
     } else if (is_dotted(value)) {
         source = lazy_operand(context, value, site);
     } else {
         site->span = value->span;
-        source =
-            broadcasted(site, term_base("identity"), lazy_operands(context, ASTS(value), site));
+        source = broadcasted(site, construct_base("identity"),
+                             lazy_operands(context, ASTS(value), site));
     }
-    return finish(&steps, BASE_TERM("materialize!", destination, source));
+    return finish(&steps, BASE_CONSTRUCT("materialize!", destination, source));
 }

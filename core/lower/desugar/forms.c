@@ -5,10 +5,10 @@ static bool is_among(const Ast *node, const char *heads) {
     return strstr(heads, format(" %s ", node->text));
 }
 
-static Term *desugar_is_defined(Ast *node) {
+static Construct *desugar_is_defined(Ast *node) {
     if (node->children.count != 1 || child(node, 0)->kind != AST_NAME)
         raise_syntax(node, "`@isdefined` needs a name");
-    return TERM(TERM_IS_DEFINED, term_for_name(child(node, 0)));
+    return CONSTRUCT(CONSTRUCT_IS_DEFINED, construct_for_name(child(node, 0)));
 }
 
 // What the syntax is called, for those who wrote it.
@@ -31,29 +31,30 @@ static bool is_field_by_constant(const Ast *node) {
 }
 
 // Expr(:new, T, a, b) and Expr(:splatnew, T, (a, b)) make a struct, and convert no field.
-static Term *desugar_construction(const Context *context, const Ast *node) {
+static Construct *desugar_construction(const Context *context, const Ast *node) {
     bool is_splatted = ast_is_form(node, "splatnew");
     if (is_splatted ? node->children.count != 2 : !node->children.count)
         raise_syntax(node, "malformed `%s` expression", node->text);
     AstList items =
         is_splatted ? ASTS(child(node, 0), NODE(AST_SPLAT, child(node, 1))) : node->children;
-    return term_call(term_builtin("new_struct"), desugar_items(context, items));
+    return construct_call(construct_builtin("new_struct"), desugar_items(context, items));
 }
 
-Term *desugar_form(const Context *context, Ast *node) {
-    if (is_hint(node)) return term_nothing();
-    if (ast_is_form(node, "boundscheck")) return term_constant(box_bool(true));
+Construct *desugar_form(const Context *context, Ast *node) {
+    if (is_hint(node)) return construct_nothing();
+    if (ast_is_form(node, "boundscheck")) return construct_constant(box_bool(true));
     // Where a generator runs, its code has taken the place of the whole `if`.
-    if (ast_is_form(node, "generated")) return term_constant(box_bool(false));
+    if (ast_is_form(node, "generated")) return construct_constant(box_bool(false));
     if (ast_is_form(node, "isdefined")) return desugar_is_defined(node);
     if (is_among(node, " new splatnew ")) return desugar_construction(context, node);
     if (ast_is_form(node, "symbolicgoto")) return desugar_goto(context, node);
     if (is_among(node, " latestworld latestworld-if-toplevel "))
-        return then_latest_world(context, term_nothing());
+        return then_latest_world(context, construct_nothing());
     if (ast_is_form(node, "escape"))
         raise_syntax(node, "`esc` has a meaning only in a macro's result");
     if (is_field_by_constant(node))
-        return term_call(term_base("getproperty"), desugar_items(context, node->children));
+        return construct_call(construct_base("getproperty"),
+                              desugar_items(context, node->children));
     if (ast_is_malformed(node)) raise_syntax(node, "malformed `%s` expression", node->text);
     return desugar(context, ast_unsupported(description_of(node)));
 }

@@ -8,15 +8,15 @@
 
 typedef struct {
     Name name;
-    Term *block;    // which ends at the label
-    bool is_passed; // by the desugaring, so a jump to it goes back
+    Construct *block; // which ends at the label
+    bool is_passed;   // by the desugaring, so a jump to it goes back
     bool is_resumed;
 } Label;
 
 struct Labels {
     LIST(Label *) all;
     Variable *resume; // the position of the label to start from, or 0
-    Term *again;
+    Construct *again;
     const struct Cleanup *cleanup;
     const struct Labels *outer;
 };
@@ -88,29 +88,31 @@ static Label *find_label(const Labels *labels, Name name, size_t *position) {
 }
 
 static Labels *labels_of(const Context *context, AstList statements, Variable *resume) {
-    Labels *labels = NEW(Labels, .resume = resume, .again = new_label(TERM_BLOCK),
+    Labels *labels = NEW(Labels, .resume = resume, .again = new_label(CONSTRUCT_BLOCK),
                          .cleanup = context->cleanup, .outer = context->labels);
     EACH (statement, statements) {
         if (!is_label(statement)) continue;
         if (find_label(labels, label_name(statement), &(size_t){0}))
             raise_syntax(statement, "the label `%s` is repeated", label_name(statement));
         PUSH(labels->all,
-             NEW(Label, .name = label_name(statement), .block = new_label(TERM_BLOCK)));
+             NEW(Label, .name = label_name(statement), .block = new_label(CONSTRUCT_BLOCK)));
     }
     return labels;
 }
 
-Term *desugar_goto(const Context *context, Ast *node) {
+Construct *desugar_goto(const Context *context, Ast *node) {
     size_t position = 0;
     for (const Labels *labels = context->labels; labels; labels = labels->outer) {
         Label *label = find_label(labels, label_name(node), &position);
         if (!label) continue;
         if (labels->cleanup != context->cleanup)
             raise_syntax(node, "`@goto` cannot leave a `try` that has a `finally`");
-        if (!label->is_passed) return leave(label->block, term_nothing());
+        if (!label->is_passed) return leave(label->block, construct_nothing());
         label->is_resumed = true;
-        return TERM(TERM_SEQUENCE, TERM(TERM_ASSIGN, term_use(labels->resume), term_int(position)),
-                    leave(labels->again, term_nothing()));
+        return CONSTRUCT(
+            CONSTRUCT_SEQUENCE,
+            CONSTRUCT(CONSTRUCT_ASSIGN, construct_use(labels->resume), construct_int(position)),
+            leave(labels->again, construct_nothing()));
     }
     return desugar(
         context,
@@ -119,20 +121,20 @@ Term *desugar_goto(const Context *context, Ast *node) {
                                label_name(node))));
 }
 
-static Term *resumption(const Labels *labels) {
-    TermList steps = {0};
+static Construct *resumption(const Labels *labels) {
+    ConstructList steps = {0};
     EACH (label, labels->all)
         if (label->is_resumed)
-            PUSH(steps,
-                 TERM(TERM_IF,
-                      BUILTIN_TERM("===", term_use(labels->resume), term_int(label_index + 1)),
-                      leave(label->block, term_nothing()), term_nothing()));
-    return term_new(TERM_SEQUENCE, steps);
+            PUSH(steps, CONSTRUCT(CONSTRUCT_IF,
+                                  BUILTIN_CONSTRUCT("===", construct_use(labels->resume),
+                                                    construct_int(label_index + 1)),
+                                  leave(label->block, construct_nothing()), construct_nothing()));
+    return construct_new(CONSTRUCT_SEQUENCE, steps);
 }
 
 // `start` stands first, in the innermost block.
-static Term *nested_blocks(const Context *context, AstList statements, Term *start) {
-    TermList run = TERMS(start);
+static Construct *nested_blocks(const Context *context, AstList statements, Construct *start) {
+    ConstructList run = CONSTRUCTS(start);
     size_t passed = 0;
     EACH (statement, statements) {
         if (!is_label(statement)) {
@@ -141,26 +143,27 @@ static Term *nested_blocks(const Context *context, AstList statements, Term *sta
         }
         Label *label = context->labels->all.items[passed++];
         label->is_passed = true;
-        PUSH(label->block->parts, term_new(TERM_SEQUENCE, run));
-        run = TERMS(label->block);
+        PUSH(label->block->parts, construct_new(CONSTRUCT_SEQUENCE, run));
+        run = CONSTRUCTS(label->block);
     }
-    return term_new(TERM_SEQUENCE, run);
+    return construct_new(CONSTRUCT_SEQUENCE, run);
 }
 
-Term *desugar_labelled(const Context *context, Ast *node) {
+Construct *desugar_labelled(const Context *context, Ast *node) {
     Ast *result = ast_name(hidden_name());
     AstList statements = {0};
     flatten(&statements, node, result);
-    TermList steps = TERMS(term_named(TERM_DECLARE_LOCAL, result->text));
+    ConstructList steps = CONSTRUCTS(construct_named(CONSTRUCT_DECLARE_LOCAL, result->text));
     Context inner = *context;
     const Labels *labels = inner.labels = labels_of(context, statements, declare_temporary(&steps));
-    Term *start = term_nothing(), *body = nested_blocks(&inner, statements, start);
+    Construct *start = construct_nothing(), *body = nested_blocks(&inner, statements, start);
     if (labels->again->is_left) {
         *start = *resumption(labels);
-        Term *loop = new_label(TERM_LOOP);
-        body = close_label(labels->again, TERM(TERM_SEQUENCE, body, leave(loop, term_nothing())));
+        Construct *loop = new_label(CONSTRUCT_LOOP);
+        body = close_label(labels->again,
+                           CONSTRUCT(CONSTRUCT_SEQUENCE, body, leave(loop, construct_nothing())));
         body = close_label(loop, body);
-        PUSH(steps, TERM(TERM_ASSIGN, term_use(labels->resume), term_int(0)));
+        PUSH(steps, CONSTRUCT(CONSTRUCT_ASSIGN, construct_use(labels->resume), construct_int(0)));
     }
     PUSH(steps, body);
     return finish(&steps, desugar(context, result));

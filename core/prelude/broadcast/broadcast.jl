@@ -1,7 +1,7 @@
 # Dots are ordinary calls: `f.(x, 0)` is `materialize(broadcasted(f, x, 0))`.
 #
 # `broadcasted` builds a lazy tree. The default `copyto!` hands the whole tree to the driver in
-# core/loop, which runs it as one loop. The driver reads the fields of `Broadcasted` by position.
+# core/broadcast, which runs it as one loop. The driver reads the fields of `Broadcasted` by position.
 
 export broadcast, broadcast!
 

@@ -41,12 +41,13 @@ void lex_open_string(Lexer *lexer, size_t prefix_length) {
     static const char *const quotes[] = {"\"\"\"", "\"", "```", "`"};
     const char *const *quote = quotes;
     while (!starts_with(lexer_here(lexer) + prefix_length, *quote)) quote++;
-    bool documents = lexer_frame(lexer)->kind <= FRAME_BLOCK && lexer->expects == EXPECT_STATEMENT;
+    bool documents =
+        lexer_enclosure(lexer)->kind <= ENCLOSURE_BLOCK && lexer->expects == EXPECT_STATEMENT;
     lexer_begin_value(lexer, false);
     lexer_emit(lexer, TOKEN_OPEN_STRING, prefix_length + strlen(*quote), EXPECT_VALUE);
-    Frame *frame = lexer_open(lexer, FRAME_STRING, *quote);
-    frame->raw = prefix_length || **quote == '`';
-    frame->documents = documents && !frame->raw;
+    Enclosure *enclosure = lexer_open(lexer, ENCLOSURE_STRING, *quote);
+    enclosure->raw = prefix_length || **quote == '`';
+    enclosure->documents = documents && !enclosure->raw;
 }
 
 static void lex_interpolation(Lexer *lexer) {
@@ -62,11 +63,11 @@ static void lex_interpolation(Lexer *lexer) {
 }
 
 void lex_in_string(Lexer *lexer) {
-    Frame frame = *lexer_frame(lexer);
+    Enclosure enclosure = *lexer_enclosure(lexer);
     const char *here = lexer_here(lexer);
     size_t length = 0, available = lexer->length - lexer->position;
-    while (length < available && !starts_with(here + length, frame.closer) &&
-           (frame.raw || here[length] != '$')) {
+    while (length < available && !starts_with(here + length, enclosure.closer) &&
+           (enclosure.raw || here[length] != '$')) {
         if (here[length] == '\\' && length + 1 < available) length++;
         length += measure_character(lexer, length);
     }
@@ -75,12 +76,12 @@ void lex_in_string(Lexer *lexer) {
     } else if (*here == '$') {
         lex_interpolation(lexer);
     } else {
-        length = strlen(frame.closer);
-        bool is_prefixed = frame.end - frame.start > length;
+        length = strlen(enclosure.closer);
+        bool is_prefixed = enclosure.end - enclosure.start > length;
         if (is_prefixed) length += measure_name(here + length) + measure_number(here + length);
-        lexer->frames.count--;
+        lexer->enclosures.count--;
         lexer_emit(lexer, TOKEN_CLOSE_STRING, length, EXPECT_OPERATOR);
-        lexer->after_docstring = frame.documents;
+        lexer->after_docstring = enclosure.documents;
     }
 }
 
@@ -109,15 +110,15 @@ void lex_comment(Lexer *lexer) {
     lexer->spaced = true;
     if (starts_with(here, "#=")) {
         lexer->position += 2;
-        PUSH(lexer->frames, ((Frame){FRAME_COMMENT, start, start + 2, .closer = "=#"}));
-    } else if (lexer_frame(lexer)->kind != FRAME_COMMENT) {
+        PUSH(lexer->enclosures, ((Enclosure){ENCLOSURE_COMMENT, start, start + 2, .closer = "=#"}));
+    } else if (lexer_enclosure(lexer)->kind != ENCLOSURE_COMMENT) {
         while (lexer->position < lexer->length && *lexer_here(lexer) != '\n') {
             reject_lone_return(lexer);
             lexer->position += measure_character(lexer, 0);
         }
     } else if (starts_with(here, "=#")) {
         lexer->position += 2;
-        lexer->frames.count--;
+        lexer->enclosures.count--;
     } else {
         lexer->position += measure_character(lexer, 0);
     }

@@ -65,13 +65,13 @@ static const Keyword *find_keyword(Name word, const char *text, size_t *length) 
 
 // `in`, `isa` and `where`, and the `for` and `if` of a generator.
 static bool lex_word_after_value(Lexer *lexer, Name word, size_t length) {
-    bool is_for = is(word, "for") && lexer_frame(lexer)->in_brackets;
+    bool is_for = is(word, "for") && lexer_enclosure(lexer)->in_brackets;
     if (is_for) lexer_close_implied(lexer);
-    Frame *frame = lexer_frame(lexer);
-    if (is_for || (is(word, "if") && frame->in_generator)) {
-        frame->in_generator = frame->ignores_newlines = true;
-        frame->spaces_separate = false;
-        frame->commas_separate = !is_for;
+    Enclosure *enclosure = lexer_enclosure(lexer);
+    if (is_for || (is(word, "if") && enclosure->in_generator)) {
+        enclosure->in_generator = enclosure->ignores_newlines = true;
+        enclosure->spaces_separate = false;
+        enclosure->commas_separate = !is_for;
         lexer_emit(lexer, is_for ? TOKEN_GENERATOR_FOR : TOKEN_GENERATOR_IF, length, EXPECT_VALUE);
         return true;
     }
@@ -83,23 +83,24 @@ static bool lex_word_after_value(Lexer *lexer, Name word, size_t length) {
 }
 
 static void close_block(Lexer *lexer, size_t length) {
-    for (; lexer_frame(lexer)->kind > FRAME_BLOCK; lexer->frames.count--)
+    for (; lexer_enclosure(lexer)->kind > ENCLOSURE_BLOCK; lexer->enclosures.count--)
         if (!lexer->error.message)
-            lexer_fail(lexer, length,
-                       format("expected `%s`, found `end`%s", lexer_frame(lexer)->closer,
-                              lexer_here(lexer)[length] == ')' && *lexer_frame(lexer)->closer == ')'
-                                  ? ": index with square brackets, as in `x[end]`"
-                                  : ""));
-    if (lexer_frame(lexer)->kind == FRAME_BLOCK) lexer->frames.count--;
+            lexer_fail(
+                lexer, length,
+                format("expected `%s`, found `end`%s", lexer_enclosure(lexer)->closer,
+                       lexer_here(lexer)[length] == ')' && *lexer_enclosure(lexer)->closer == ')'
+                           ? ": index with square brackets, as in `x[end]`"
+                           : ""));
+    if (lexer_enclosure(lexer)->kind == ENCLOSURE_BLOCK) lexer->enclosures.count--;
     else lexer_fail(lexer, length, "this `end` closes nothing");
 }
 
 // In `(return a, b)` the comma belongs to the keyword.
 static void claim_commas(Lexer *lexer) {
-    Frame *holder = lexer_frame(lexer);
-    while (holder->kind == FRAME_TERNARY) holder--;
-    if (holder->kind != FRAME_BRACKET || !is(holder->closer, ")")) return;
-    for (; holder <= lexer_frame(lexer); holder++) holder->commas_separate = false;
+    Enclosure *holder = lexer_enclosure(lexer);
+    while (holder->kind == ENCLOSURE_TERNARY) holder--;
+    if (holder->kind != ENCLOSURE_BRACKET || !is(holder->closer, ")")) return;
+    for (; holder <= lexer_enclosure(lexer); holder++) holder->commas_separate = false;
 }
 
 static void lex_keyword(Lexer *lexer, const Keyword *keyword, size_t length) {
@@ -116,26 +117,26 @@ static void lex_keyword(Lexer *lexer, const Keyword *keyword, size_t length) {
     Expectation next = kind == TOKEN_WORD ? EXPECT_OPERATOR : keyword->next;
     lexer_emit(lexer, kind, length, next)->name = intern(keyword->word);
     if (kind == TOKEN_PREFIX) claim_commas(lexer);
-    if (kind == TOKEN_IMPORT) lexer_open(lexer, FRAME_IMPORT, "")->commas_separate = true;
+    if (kind == TOKEN_IMPORT) lexer_open(lexer, ENCLOSURE_IMPORT, "")->commas_separate = true;
     else if (!continues && kind != TOKEN_WORD && kind != TOKEN_PREFIX)
-        lexer_open(lexer, FRAME_BLOCK, "end");
+        lexer_open(lexer, ENCLOSURE_BLOCK, "end");
     if (kind == TOKEN_END || kind == TOKEN_WORD || kind == TOKEN_PREFIX) return;
-    Frame *frame = lexer_frame(lexer);
-    frame->in_signature = is(keyword->word, "function") || is(keyword->word, "macro") ||
-                          is(keyword->word, "primitive");
-    frame->is_module = strstr(keyword->word, "module");
-    frame->in_header = frame->in_signature || kind == TOKEN_DO || kind == TOKEN_CATCH;
+    Enclosure *enclosure = lexer_enclosure(lexer);
+    enclosure->in_signature = is(keyword->word, "function") || is(keyword->word, "macro") ||
+                              is(keyword->word, "primitive");
+    enclosure->is_module = strstr(keyword->word, "module");
+    enclosure->in_header = enclosure->in_signature || kind == TOKEN_DO || kind == TOKEN_CATCH;
 }
 
 // `outer` is a keyword only before a variable in the header of a `for`.
 static bool is_outer_keyword(const Lexer *lexer, Name word, size_t length) {
-    const Frame *frame = lexer_frame(lexer);
-    const char *header = lexer->text + frame->start, *next = lexer_here(lexer) + length;
-    if (!is(word, "outer") || frame->kind != FRAME_BLOCK || strncmp(header, "for", 3) != 0 ||
-        header + strcspn(header, ";\n") < next)
+    const Enclosure *enclosure = lexer_enclosure(lexer);
+    const char *header = lexer->text + enclosure->start, *next = lexer_here(lexer) + length;
+    if (!is(word, "outer") || enclosure->kind != ENCLOSURE_BLOCK ||
+        strncmp(header, "for", 3) != 0 || header + strcspn(header, ";\n") < next)
         return false;
     const Token *last = &LAST(lexer->tokens);
-    if (last->start != frame->start && lexer->text[last->start] != ',') return false;
+    if (last->start != enclosure->start && lexer->text[last->start] != ',') return false;
     while (measure_blank(next)) next += measure_blank(next);
     if ((*next == '$' && !measure_blank(next + 1)) || *next == '(')
         return next > lexer_here(lexer) + length;
@@ -145,11 +146,11 @@ static bool is_outer_keyword(const Lexer *lexer, Name word, size_t length) {
 // `public` is a keyword only where it starts a statement of a file or a module.
 static bool is_public_variable(const Lexer *lexer, Name word, size_t length) {
     if (!is(word, "public")) return false;
-    const Frame *frame = lexer_frame(lexer);
+    const Enclosure *enclosure = lexer_enclosure(lexer);
     const char *next = lexer_here(lexer) + length;
     while (measure_blank(next)) next += measure_blank(next);
-    return lexer->expects != EXPECT_STATEMENT || !(frame->kind == FRAME_TOP || frame->is_module) ||
-           strchr("(=[.", *next);
+    return lexer->expects != EXPECT_STATEMENT ||
+           !(enclosure->kind == ENCLOSURE_TOP || enclosure->is_module) || strchr("(=[.", *next);
 }
 
 void lex_word(Lexer *lexer, size_t length) {
@@ -160,7 +161,7 @@ void lex_word(Lexer *lexer, size_t length) {
     if (!is_spelled && lexer->expects == EXPECT_OPERATOR &&
         lex_word_after_value(lexer, word, length))
         return;
-    bool is_bound = lexer_frame(lexer)->in_index && (is(word, "begin") || is(word, "end"));
+    bool is_bound = lexer_enclosure(lexer)->in_index && (is(word, "begin") || is(word, "end"));
     bool is_plain = is_spelled || lexer_previous(lexer) == TOKEN_DOT || is_bound ||
                     is_public_variable(lexer, word, length);
     const Keyword *keyword = is_plain ? NULL : find_keyword(word, here, &length);
@@ -229,10 +230,10 @@ void lex_macro(Lexer *lexer) {
     } else {
         lexer_emit(lexer, TOKEN_MACRO, length, EXPECT_STATEMENT)->name = name;
         // What `@doc` describes may be on the next line. Among statements, statements.c joins it.
-        bool may_break = name == intern("@doc") && lexer_frame(lexer)->ignores_newlines;
-        Frame *frame = lexer_open(lexer, FRAME_MACRO, "");
-        frame->spaces_separate = true;
-        frame->ignores_newlines = may_break;
+        bool may_break = name == intern("@doc") && lexer_enclosure(lexer)->ignores_newlines;
+        Enclosure *enclosure = lexer_open(lexer, ENCLOSURE_MACRO, "");
+        enclosure->spaces_separate = true;
+        enclosure->ignores_newlines = may_break;
     }
 }
 

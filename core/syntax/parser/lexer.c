@@ -7,7 +7,7 @@
 
 Lexer *lexer_new(void) {
     Lexer *lexer = NEW(Lexer, .text = "");
-    PUSH(lexer->frames, ((Frame){FRAME_TOP, .closer = ""}));
+    PUSH(lexer->enclosures, ((Enclosure){ENCLOSURE_TOP, .closer = ""}));
     return lexer;
 }
 
@@ -32,39 +32,39 @@ Syntax lexer_previous(const Lexer *lexer) {
     return lexer->tokens.count ? LAST(lexer->tokens).kind : TOKEN_NEWLINE;
 }
 
-Frame *lexer_open(Lexer *lexer, FrameKind kind, const char *closer) {
-    Frame frame = kind == FRAME_TERNARY ? *lexer_frame(lexer) : (Frame){0};
-    frame.kind = kind;
-    frame.in_header = frame.in_signature = false;
-    frame.closer = closer;
-    frame.start = LAST(lexer->tokens).start;
-    frame.end = LAST(lexer->tokens).end;
-    if (kind != FRAME_BLOCK) {
-        frame.in_index = lexer_frame(lexer)->in_index;
-        frame.in_brackets = kind == FRAME_BRACKET || lexer_frame(lexer)->in_brackets;
+Enclosure *lexer_open(Lexer *lexer, EnclosureKind kind, const char *closer) {
+    Enclosure enclosure = kind == ENCLOSURE_TERNARY ? *lexer_enclosure(lexer) : (Enclosure){0};
+    enclosure.kind = kind;
+    enclosure.in_header = enclosure.in_signature = false;
+    enclosure.closer = closer;
+    enclosure.start = LAST(lexer->tokens).start;
+    enclosure.end = LAST(lexer->tokens).end;
+    if (kind != ENCLOSURE_BLOCK) {
+        enclosure.in_index = lexer_enclosure(lexer)->in_index;
+        enclosure.in_brackets = kind == ENCLOSURE_BRACKET || lexer_enclosure(lexer)->in_brackets;
     }
-    if (lexer->frames.count > NESTING_LIMIT)
-        fail_at(lexer, frame.start, frame.end, NESTING_MESSAGE);
-    PUSH(lexer->frames, frame);
-    return lexer_frame(lexer);
+    if (lexer->enclosures.count > NESTING_LIMIT)
+        fail_at(lexer, enclosure.start, enclosure.end, NESTING_MESSAGE);
+    PUSH(lexer->enclosures, enclosure);
+    return lexer_enclosure(lexer);
 }
 
 static void fail_unclosed(Lexer *lexer) {
-    const Frame *frame = lexer_frame(lexer);
+    const Enclosure *enclosure = lexer_enclosure(lexer);
     if (lexer->error.message) return;
-    fail_at(lexer, frame->start, frame->end,
-            format("this `%.*s` has no matching `%s`", (int)(frame->end - frame->start),
-                   lexer->text + frame->start, frame->closer));
+    fail_at(lexer, enclosure->start, enclosure->end,
+            format("this `%.*s` has no matching `%s`", (int)(enclosure->end - enclosure->start),
+                   lexer->text + enclosure->start, enclosure->closer));
 }
 
-static void close_implied_frame(Lexer *lexer) {
-    if (lexer_frame(lexer)->kind == FRAME_TERNARY) fail_unclosed(lexer);
-    lexer->frames.count--;
+static void close_implied_enclosure(Lexer *lexer) {
+    if (lexer_enclosure(lexer)->kind == ENCLOSURE_TERNARY) fail_unclosed(lexer);
+    lexer->enclosures.count--;
     lexer_emit(lexer, TOKEN_CLOSE, 0, EXPECT_OPERATOR);
 }
 
 void lexer_close_implied(Lexer *lexer) {
-    while (lexer_frame(lexer)->kind >= FRAME_TERNARY) close_implied_frame(lexer);
+    while (lexer_enclosure(lexer)->kind >= ENCLOSURE_TERNARY) close_implied_enclosure(lexer);
 }
 
 static void emit_infix(Lexer *lexer, size_t length, const char *name, Precedence precedence) {
@@ -73,24 +73,26 @@ static void emit_infix(Lexer *lexer, size_t length, const char *name, Precedence
     token->precedence = precedence;
 }
 
-static void leave_header(Frame *frame) { frame->in_header = frame->in_signature = false; }
+static void leave_header(Enclosure *enclosure) {
+    enclosure->in_header = enclosure->in_signature = false;
+}
 
 static void end_header(Lexer *lexer) {
-    leave_header(lexer_frame(lexer));
+    leave_header(lexer_enclosure(lexer));
     lexer_emit(lexer, TOKEN_NEWLINE, 0, EXPECT_STATEMENT);
 }
 
 static void separate_by_space(Lexer *lexer) {
-    Frame *frame = lexer_frame(lexer);
-    if (frame->kind == FRAME_MACRO) frame->ignores_newlines = false;
+    Enclosure *enclosure = lexer_enclosure(lexer);
+    if (enclosure->kind == ENCLOSURE_MACRO) enclosure->ignores_newlines = false;
     lexer_emit(lexer, TOKEN_SPACE, 0, EXPECT_VALUE);
 }
 
 void lexer_begin_value(Lexer *lexer, bool can_multiply) {
     if (lexer->expects != EXPECT_OPERATOR) return;
-    if (lexer_frame(lexer)->in_header) end_header(lexer);
+    if (lexer_enclosure(lexer)->in_header) end_header(lexer);
     else if (lexer->row_ended) lexer_emit(lexer, TOKEN_NEWLINE, 0, EXPECT_VALUE);
-    else if (lexer->spaced && lexer_frame(lexer)->spaces_separate) separate_by_space(lexer);
+    else if (lexer->spaced && lexer_enclosure(lexer)->spaces_separate) separate_by_space(lexer);
     else if (lexer->spaced && lexer->after_docstring) emit_infix(lexer, 0, "", PRECEDENCE_DOCUMENT);
     else if (!lexer->spaced && can_multiply && lexer_previous(lexer) != TOKEN_CLOSE_STRING)
         emit_infix(lexer, 0, "*", PRECEDENCE_JUXTAPOSITION);
@@ -113,7 +115,7 @@ bool lexer_ends_expression(const Lexer *lexer, const char *text) {
     if (!*text || strchr("\n#,;)]}", *text)) return true;
     if (*text == ':') return blank_at(text + 1);
     Name word = intern_bytes(text, measure_name(text));
-    if (word == intern("end")) return !lexer_frame(lexer)->in_index;
+    if (word == intern("end")) return !lexer_enclosure(lexer)->in_index;
     return word == intern("else") || word == intern("elseif") || word == intern("catch") ||
            word == intern("finally");
 }
@@ -125,18 +127,21 @@ static bool touches_value(const Lexer *lexer) {
 
 static bool lex_newline(Lexer *lexer) {
     if (lexer->expects != EXPECT_VALUE)
-        while (lexer_frame(lexer)->kind >= FRAME_TERNARY && !lexer_frame(lexer)->ignores_newlines)
-            close_implied_frame(lexer);
-    const Frame *frame = lexer_frame(lexer);
-    if (lexer->expects == EXPECT_VALUE || frame->ignores_newlines || frame->kind == FRAME_BRACKET) {
-        lexer->row_ended = lexer->expects == EXPECT_OPERATOR && !frame->ignores_newlines;
+        while (lexer_enclosure(lexer)->kind >= ENCLOSURE_TERNARY &&
+               !lexer_enclosure(lexer)->ignores_newlines)
+            close_implied_enclosure(lexer);
+    const Enclosure *enclosure = lexer_enclosure(lexer);
+    if (lexer->expects == EXPECT_VALUE || enclosure->ignores_newlines ||
+        enclosure->kind == ENCLOSURE_BRACKET) {
+        lexer->row_ended = lexer->expects == EXPECT_OPERATOR && !enclosure->ignores_newlines;
         lexer->spaced = true;
         lexer->position++;
         return false;
     }
-    leave_header(lexer_frame(lexer));
-    lexer_emit(lexer, frame->kind == FRAME_TOP ? TOKEN_FINISH : TOKEN_NEWLINE, 1, EXPECT_STATEMENT);
-    return frame->kind == FRAME_TOP;
+    leave_header(lexer_enclosure(lexer));
+    lexer_emit(lexer, enclosure->kind == ENCLOSURE_TOP ? TOKEN_FINISH : TOKEN_NEWLINE, 1,
+               EXPECT_STATEMENT);
+    return enclosure->kind == ENCLOSURE_TOP;
 }
 
 void lexer_open_bracket(Lexer *lexer, Syntax kind, size_t length) {
@@ -147,12 +152,12 @@ void lexer_open_bracket(Lexer *lexer, Syntax kind, size_t length) {
     token->name = intern_bytes(bracket, 1);
     token->dotted = length > 1;
     const char *closer = *bracket == '(' ? ")" : "}";
-    Frame *frame = lexer_open(lexer, FRAME_BRACKET, *bracket == '[' ? "]" : closer);
-    frame->commas_separate = true;
-    frame->spaces_separate = *bracket == '[' || kind == TOKEN_OPEN_CURLY;
-    frame->ignores_newlines = !frame->spaces_separate;
-    frame->in_index =
-        (frame->in_index && !is_quoted) || (*bracket == '[' && kind == TOKEN_OPEN_SUFFIX);
+    Enclosure *enclosure = lexer_open(lexer, ENCLOSURE_BRACKET, *bracket == '[' ? "]" : closer);
+    enclosure->commas_separate = true;
+    enclosure->spaces_separate = *bracket == '[' || kind == TOKEN_OPEN_CURLY;
+    enclosure->ignores_newlines = !enclosure->spaces_separate;
+    enclosure->in_index =
+        (enclosure->in_index && !is_quoted) || (*bracket == '[' && kind == TOKEN_OPEN_SUFFIX);
 }
 
 // Whether the last value is `2`, `(2)` or `(-2)`, which a bracket multiplies and does not call.
@@ -174,23 +179,24 @@ static void lex_open(Lexer *lexer, Syntax kind) {
 
 static void lex_close(Lexer *lexer) {
     lexer_close_implied(lexer);
-    const Frame *frame = lexer_frame(lexer);
+    const Enclosure *enclosure = lexer_enclosure(lexer);
     char bracket = *lexer_here(lexer);
-    if (frame->kind != FRAME_BRACKET && !lexer->error.message)
+    if (enclosure->kind != ENCLOSURE_BRACKET && !lexer->error.message)
         lexer_fail(lexer, 1, format("this `%c` closes nothing", bracket));
-    else if (bracket != *frame->closer && !lexer->error.message)
-        lexer_fail(lexer, 1, format("expected `%s`, found `%c`", frame->closer, bracket));
-    if (frame->kind == FRAME_BRACKET) lexer->frames.count--;
+    else if (bracket != *enclosure->closer && !lexer->error.message)
+        lexer_fail(lexer, 1, format("expected `%s`, found `%c`", enclosure->closer, bracket));
+    if (enclosure->kind == ENCLOSURE_BRACKET) lexer->enclosures.count--;
     lexer_emit(lexer, TOKEN_CLOSE, 1, EXPECT_OPERATOR);
 }
 
 static void lex_comma(Lexer *lexer) {
-    if (lexer_frame(lexer)->kind == FRAME_MACRO && lexer->expects == EXPECT_STATEMENT)
-        close_implied_frame(lexer);
+    if (lexer_enclosure(lexer)->kind == ENCLOSURE_MACRO && lexer->expects == EXPECT_STATEMENT)
+        close_implied_enclosure(lexer);
     const char *next = skip_blanks(lexer_here(lexer) + 1);
-    Frame *frame = lexer_frame(lexer);
-    if (frame->kind == FRAME_BRACKET) frame->has_commas = frame->ignores_newlines = true;
-    if (frame->commas_separate) lexer_emit(lexer, TOKEN_COMMA, 1, EXPECT_VALUE);
+    Enclosure *enclosure = lexer_enclosure(lexer);
+    if (enclosure->kind == ENCLOSURE_BRACKET)
+        enclosure->has_commas = enclosure->ignores_newlines = true;
+    if (enclosure->commas_separate) lexer_emit(lexer, TOKEN_COMMA, 1, EXPECT_VALUE);
     else if (read_operator(next).name == intern("="))
         lexer_emit(lexer, TOKEN_POSTFIX, 1, EXPECT_OPERATOR)->name = intern(",");
     else emit_infix(lexer, 1, ",", PRECEDENCE_COMMA);
@@ -198,12 +204,13 @@ static void lex_comma(Lexer *lexer) {
 
 static void lex_semicolon(Lexer *lexer) {
     lexer_close_implied(lexer);
-    Frame *frame = lexer_frame(lexer);
-    bool bracketed = frame->kind == FRAME_BRACKET;
-    frame->commas_separate = bracketed;
-    frame->in_generator = false;
-    leave_header(frame);
-    lexer_emit(lexer, TOKEN_SEMICOLON, frame->spaces_separate ? strspn(lexer_here(lexer), ";") : 1,
+    Enclosure *enclosure = lexer_enclosure(lexer);
+    bool bracketed = enclosure->kind == ENCLOSURE_BRACKET;
+    enclosure->commas_separate = bracketed;
+    enclosure->in_generator = false;
+    leave_header(enclosure);
+    lexer_emit(lexer, TOKEN_SEMICOLON,
+               enclosure->spaces_separate ? strspn(lexer_here(lexer), ";") : 1,
                bracketed ? EXPECT_VALUE : EXPECT_STATEMENT);
 }
 
@@ -215,19 +222,19 @@ static void require_spaces(Lexer *lexer) {
 static void lex_question(Lexer *lexer) {
     require_spaces(lexer);
     lexer_emit(lexer, TOKEN_QUESTION, 1, EXPECT_VALUE);
-    lexer_open(lexer, FRAME_TERNARY, ":");
+    lexer_open(lexer, ENCLOSURE_TERNARY, ":");
 }
 
 // The `:` of `a ? b : c`, which also ends a macro call in `b`.
 static bool lex_alternative(Lexer *lexer) {
-    const Frame *frame = lexer_frame(lexer);
+    const Enclosure *enclosure = lexer_enclosure(lexer);
     if (lexer->expects != EXPECT_OPERATOR) return false;
     if (lexer->spaced && blank_at(lexer_here(lexer) + 1) && !lexer->error.message)
-        while (frame->kind == FRAME_MACRO) frame--;
-    if (frame->kind != FRAME_TERNARY) return false;
-    while (lexer_frame(lexer) != frame) close_implied_frame(lexer);
+        while (enclosure->kind == ENCLOSURE_MACRO) enclosure--;
+    if (enclosure->kind != ENCLOSURE_TERNARY) return false;
+    while (lexer_enclosure(lexer) != enclosure) close_implied_enclosure(lexer);
     require_spaces(lexer);
-    lexer->frames.count--;
+    lexer->enclosures.count--;
     lexer_emit(lexer, TOKEN_COLON, 1, EXPECT_VALUE);
     return true;
 }
@@ -263,28 +270,29 @@ static void reject_foreign_operator(Lexer *lexer, Operator found) {
 static void reject_block_colon(Lexer *lexer) {
     const char *next = skip_blanks(lexer_here(lexer) + 1);
     bool ends_line = *next == '\n' || (next[0] == '#' && next[1] != '=');
-    if (ends_line && lexer_frame(lexer)->kind == FRAME_BLOCK)
+    if (ends_line && lexer_enclosure(lexer)->kind == ENCLOSURE_BLOCK)
         lexer_fail(lexer, 1,
                    "a line cannot end in `:`: a block needs no colon, and ends with `end`");
 }
 
 // `[a -b]` has two items, and `[a - b]` and `[a-b]` have one.
 static bool starts_item(const Lexer *lexer, Operator found) {
-    const Frame *frame = lexer_frame(lexer);
+    const Enclosure *enclosure = lexer_enclosure(lexer);
     bool is_sign = (found.unary && !strchr(found.name, ':')) || found.name == intern(":");
     if (found.dotted && strchr("&~", *found.name)) is_sign = *found.name == '~';
-    return is_sign && lexer->spaced && frame->spaces_separate && !frame->has_commas &&
+    return is_sign && lexer->spaced && enclosure->spaces_separate && !enclosure->has_commas &&
            !blank_at(lexer_here(lexer) + found.length);
 }
 
 static bool is_infix(const Lexer *lexer, Operator found) {
     if (lexer->expects != EXPECT_OPERATOR || !found.precedence || lexer->row_ended) return false;
     bool relates_types = found.unary && strchr(found.name, ':');
-    return lexer_frame(lexer)->in_signature ? relates_types : !starts_item(lexer, found);
+    return lexer_enclosure(lexer)->in_signature ? relates_types : !starts_item(lexer, found);
 }
 
 static bool is_prefix(const Lexer *lexer, Operator found) {
-    bool names_function = lexer_previous(lexer) == TOKEN_HEADED && lexer_frame(lexer)->in_signature;
+    bool names_function =
+        lexer_previous(lexer) == TOKEN_HEADED && lexer_enclosure(lexer)->in_signature;
     if (names_function && lexer_here(lexer)[found.length] == '(' && found.name != intern("$"))
         return false;
     if (found.dotted && strpbrk(found.name, "&:")) return false;
@@ -373,12 +381,13 @@ static void lex_token(Lexer *lexer) {
 bool lexer_scan_line(Lexer *lexer) {
     while (lexer->position < lexer->length) {
         const char *here = lexer_here(lexer);
-        FrameKind inside = lexer_frame(lexer)->kind;
-        if (lexer->stops_after_value && inside == FRAME_TOP && lexer->expects == EXPECT_OPERATOR)
+        EnclosureKind inside = lexer_enclosure(lexer)->kind;
+        if (lexer->stops_after_value && inside == ENCLOSURE_TOP &&
+            lexer->expects == EXPECT_OPERATOR)
             return false;
-        if (inside == FRAME_STRING) {
+        if (inside == ENCLOSURE_STRING) {
             lex_in_string(lexer);
-        } else if (inside == FRAME_COMMENT || *here == '#') {
+        } else if (inside == ENCLOSURE_COMMENT || *here == '#') {
             lex_comment(lexer);
         } else if (*here == '\n') {
             if (lex_newline(lexer)) return true;
@@ -386,7 +395,7 @@ bool lexer_scan_line(Lexer *lexer) {
             reject_lone_return(lexer);
             lexer->position += measure_blank(here);
             lexer->spaced = true;
-        } else if (inside != FRAME_IMPORT || !lex_import(lexer)) {
+        } else if (inside != ENCLOSURE_IMPORT || !lex_import(lexer)) {
             lex_token(lexer);
         }
     }
@@ -396,8 +405,8 @@ bool lexer_scan_line(Lexer *lexer) {
 void lexer_finish(Lexer *lexer) {
     bool was_valid = !lexer->error.message;
     if (lexer->expects != EXPECT_VALUE) lexer_close_implied(lexer);
-    while (lexer_frame(lexer)->kind >= FRAME_TERNARY) lexer->frames.count--;
-    if (lexer->frames.count > 1) fail_unclosed(lexer);
+    while (lexer_enclosure(lexer)->kind >= ENCLOSURE_TERNARY) lexer->enclosures.count--;
+    if (lexer->enclosures.count > 1) fail_unclosed(lexer);
     else if (lexer->expects == EXPECT_VALUE)
         fail_at(lexer, LAST(lexer->tokens).start, LAST(lexer->tokens).end,
                 "the input ends where a value must follow");
@@ -416,5 +425,5 @@ bool input_is_complete(Lexer *lexer, const Text *input) {
     lexer->text = text_string(input);
     lexer->length = (uint32_t)input->length;
     while (lexer_scan_line(lexer)) lexer->tokens.count = 0;
-    return lexer->frames.count == 1 && lexer->expects != EXPECT_VALUE;
+    return lexer->enclosures.count == 1 && lexer->expects != EXPECT_VALUE;
 }

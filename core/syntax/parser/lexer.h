@@ -9,19 +9,19 @@
 #include "core/syntax/token.h"
 
 typedef enum {
-    FRAME_TOP,
-    FRAME_BLOCK,
-    FRAME_BRACKET,
-    FRAME_STRING,
-    FRAME_COMMENT,
+    ENCLOSURE_TOP,
+    ENCLOSURE_BLOCK,
+    ENCLOSURE_BRACKET,
+    ENCLOSURE_STRING,
+    ENCLOSURE_COMMENT,
     // These three end with whatever holds them.
-    FRAME_TERNARY,
-    FRAME_MACRO,
-    FRAME_IMPORT,
-} FrameKind;
+    ENCLOSURE_TERNARY,
+    ENCLOSURE_MACRO,
+    ENCLOSURE_IMPORT,
+} EnclosureKind;
 
 typedef struct {
-    FrameKind kind;
+    EnclosureKind kind;
     uint32_t start, end; // of the opening token
     const char *closer;
     bool spaces_separate, commas_separate, ignores_newlines;
@@ -34,7 +34,7 @@ typedef struct {
     bool is_module;
     bool raw;       // a string without interpolation
     bool documents; // a string that starts a statement
-} Frame;
+} Enclosure;
 
 typedef enum {
     EXPECT_STATEMENT, // a value or nothing
@@ -45,7 +45,7 @@ typedef enum {
 struct Lexer {
     const char *text; // ends with a zero byte
     uint32_t length, position;
-    LIST(Frame) frames;
+    LIST(Enclosure) enclosures;
     TokenList tokens;
     Expectation expects;
     bool spaced;          // blanks precede the position
@@ -63,16 +63,16 @@ void lexer_finish(Lexer *lexer);
 // The rest is shared by lexer.c (layout and brackets), lex_words.c and lex_text.c.
 
 static inline const char *lexer_here(const Lexer *lexer) { return lexer->text + lexer->position; }
-static inline Frame *lexer_frame(const Lexer *lexer) { return &LAST(lexer->frames); }
+static inline Enclosure *lexer_enclosure(const Lexer *lexer) { return &LAST(lexer->enclosures); }
 
 // Adds a token of the next `length` bytes, and moves past them.
 Token *lexer_emit(Lexer *lexer, Syntax kind, size_t length, Expectation next);
 // Reports the next `length` bytes.
 void lexer_fail(Lexer *lexer, size_t length, const char *message);
-// Opens a frame at the last token.
-Frame *lexer_open(Lexer *lexer, FrameKind kind, const char *closer);
+// Opens an enclosure at the last token.
+Enclosure *lexer_open(Lexer *lexer, EnclosureKind kind, const char *closer);
 void lexer_open_bracket(Lexer *lexer, Syntax kind, size_t length);
-// Closes the frames that end with whatever holds them.
+// Closes the enclosures that end with whatever holds them.
 void lexer_close_implied(Lexer *lexer);
 // Adds the token that is implied between a value and the one that starts here.
 void lexer_begin_value(Lexer *lexer, bool can_multiply);

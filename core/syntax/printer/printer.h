@@ -1,5 +1,5 @@
-// The one printer of code, which lays a form out as Julia does: what print_operators.c,
-// print_brackets.c, print_statements.c and print_leaves.c share.
+// The one printer of code, which lays a form out as Julia does: what operators.c,
+// brackets.c, statements.c and leaves.c share.
 #pragma once
 
 #include "core/support/table.h"
@@ -55,7 +55,7 @@ void print_constructor(Printer out, const Form *form);
 // Notes that the text from `start` on stands for the form.
 void note_extent(Printer out, const Form *form, size_t start);
 
-// print_leaves.c
+// leaves.c
 void print_leaf(Printer out, const Form *form);
 void print_name(Printer out, Name name);
 // The same, where `@m` needs no `var"…"`.
@@ -71,20 +71,20 @@ bool is_valid_name(Name name);
 // Whether `:` alone does not quote the name.
 bool needs_quoting_brackets(Name name);
 
-// print_operators.c
+// operators.c
 // Whether the form is an operation that binds no tighter than its context.
 bool needs_parentheses(Printer out, const Form *form);
 Layout print_call, print_infix, print_comparison, print_adjoint, print_prefixed, print_splat,
     print_where, print_dot;
 
-// print_brackets.c
+// brackets.c
 // `f(a; k)`, where `brackets` is "()", "[]" or "{}".
 void print_application(Printer out, const Form *callee, FormList arguments, const char *brackets);
 void print_arguments(Printer out, FormList arguments, const char *brackets, bool has_keywords);
 Layout print_suffixed, print_tuple, print_array, print_generator, print_comprehension, print_filter,
     print_string, print_macro_call;
 
-// print_statements.c
+// statements.c
 // The keyword and the indented statements, up to where `end` goes.
 void print_body(Printer out, const char *keyword, const Form *header, const Form *body);
 Layout print_block, print_headed, print_if, print_try, print_do, print_container, print_type,
