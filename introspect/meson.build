@@ -30,6 +30,7 @@ introspect_sources = files(
   'findings/device.c',
   'findings/effects.c',
   'findings/explain.c',
+  'findings/finding.c',
   'findings/fusion.c',
   'findings/loops.c',
   'findings/overloads.c',

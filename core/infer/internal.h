@@ -20,6 +20,7 @@ typedef struct {
 // A label whose edges are being collected.
 typedef struct Join {
     Instruction *label;
+    const Instruction *lowered; // with an activation
     Block *outside;
     const Fact *facts;             // on entry
     struct Activation *activation; // whose variables the edges carry, or NULL

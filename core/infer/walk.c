@@ -174,7 +174,9 @@ static Instruction *walk_observed(Inference *inference, const Instruction *instr
 static Join *open_label(Inference *inference, const Instruction *lowered, IrOp op,
                         Instruction *condition) {
     Activation *activation = inference->activation;
-    return activation->joins[lowered->id] = join_open(inference, op, condition, activation);
+    Join *join = join_open(inference, op, condition, activation);
+    join->lowered = lowered;
+    return activation->joins[lowered->id] = join;
 }
 
 static Instruction *walk_labelled(Inference *inference, const Instruction *label,

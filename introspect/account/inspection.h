@@ -90,6 +90,13 @@ typedef struct Inspection {
     int loop_count, node_count;
     StageList library_loops; // the many of one call, such as `A \ b`, which are only counted
     LIST(Unchecked) unchecked;
+    // How far its calls stand for all that the program can make. A fix is safe only for those.
+    enum {
+        CALLS_ARE_SAMPLES,  // of a command
+        CALLS_ARE_ALL,      // of a script: each statement, and each method that needs no argument
+        CALLS_ARE_DECLARED, // of one method of a library, on the concrete types that it declares
+        CALLS_ARE_GUESSED,  // the same, with usual types for abstract ones, or with none
+    } calls;
     bool has_run; // it tells what ran, and not what would
 } Inspection;
 
@@ -121,6 +128,10 @@ Operation *operation_new(Inspection *inspection, Operation *caller, const Instru
 bool operation_is_deferred(const Operation *operation);
 // Whether it calls the function of that name in Base.
 bool operation_calls(const Operation *operation, const char *name);
+// Whether a loop of the user's, a comprehension or a dot may run it many times.
+bool operation_is_repeated(const Operation *operation);
+// Whether it is written outside any function.
+bool operation_is_top_level(const Operation *operation);
 bool operation_is_dot(const Operation *operation);
 // The `broadcasted` method that takes over the dot, or NULL.
 Instance *operation_overload(const Operation *dot);

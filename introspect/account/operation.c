@@ -24,6 +24,18 @@ bool operation_is_deferred(const Operation *operation) {
            operation_calls(operation, "materialize");
 }
 
+bool operation_is_repeated(const Operation *operation) {
+    for (const Operation *outer = operation; outer; outer = outer->caller)
+        if (outer->runs > 1 || (outer->record && outer->record->loop) ||
+            (outer != operation && outer->stage && outer->stage->run == outer))
+            return true;
+    return false;
+}
+
+bool operation_is_top_level(const Operation *operation) {
+    return !operation->caller || (!operation->caller->caller && !operation->caller->instance);
+}
+
 bool operation_is_within(const Operation *operation, const Operation *outer) {
     while (operation && operation != outer) operation = operation->caller;
     return operation;

@@ -1,24 +1,6 @@
 // @explain: a verdict, the problems, what each loop costs, and the notes.
 #include "introspect/findings/findings.h"
 
-Finding *report(Explanation *explanation, Severity severity, const char *kind, Span span,
-                const char *pattern, ...) {
-    Text message = {0};
-    va_list arguments;
-    va_start(arguments, pattern);
-    text_format_list(&message, pattern, arguments);
-    va_end(arguments);
-    Finding *finding = NEW(Finding, .kind = kind, .severity = severity, .span = span,
-                           .message = text_string(&message));
-    EACH (earlier, explanation->findings)
-        if (strcmp(earlier->kind, kind) == 0 && span_contains(earlier->span, span) &&
-            span_contains(span, earlier->span) &&
-            (severity == PROBLEM || strcmp(earlier->message, finding->message) == 0))
-            return finding;
-    PUSH(explanation->findings, finding);
-    return finding;
-}
-
 const char *bytes_text(int64_t bytes) {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
     if (bytes < 1024) return format("%d byte%s", (int)bytes, bytes == 1 ? "" : "s");
@@ -184,31 +166,14 @@ static void add_cost(Listing *listing, const Explanation *explanation, const Sta
 
 static json_t *findings_json(const Explanation *explanation) {
     json_t *array = json_array();
-    EACH (finding, explanation->findings) {
-        json_t *object = json_make("{s:s, s:s}", "kind", finding->kind, "severity",
-                                   finding->severity == PROBLEM ? "problem" : "note");
-        json_set_place(object, explanation->inspection, finding->span);
-        json_put(object, "message", json_text(finding->message));
-        json_put(object, "fix", json_text(finding->fix));
-        json_put(object, "remark", json_text(finding->caveat));
-        json_push(array, object);
-    }
+    EACH (finding, explanation->findings)
+        json_push(array, finding_json(explanation->inspection, finding));
     return json_make("{s:o}", "findings", array);
 }
 
 void list_explanation(Listing *listing, const Request *request) {
-    static Finder *const finders[] = {find_fusion_breaks, find_copies,    find_type_problems,
-                                      find_loop_findings, find_overloads, find_device_problems,
-                                      find_reuse};
     const Inspection *inspection = request->inspection;
-    Explanation explanation = {.request = request,
-                               .inspection = inspection,
-                               .costs = NEW_ARRAY(Cost, inspection->loop_count + 1),
-                               .is_spare = NEW_ARRAY(bool, inspection->loop_count + 1)};
-    EACH (stage, inspection->stages)
-        if (stage->kind == STAGE_LOOP)
-            explanation.costs[stage->number] = loop_cost(stage, request_vector_bits(request));
-    for (size_t i = 0; i < COUNT(finders); i++) finders[i](&explanation);
+    Explanation explanation = explanation_of(request);
     listing->details = findings_json(&explanation);
 
     listing_add(listing, LINE_PROSE, (Span){0}, "%s", verdict(&explanation));

@@ -2,17 +2,7 @@
 // reports only what it can show: a problem is something to change, and a note something to know.
 #pragma once
 
-#include "introspect/commands/command.h"
-
-typedef enum { PROBLEM, NOTE } Severity;
-
-typedef struct {
-    const char *kind;
-    Severity severity;
-    Span span;
-    const char *message;
-    const char *fix, *caveat; // code to try instead, and what else it changes; or NULL
-} Finding;
+#include "introspect/findings/finding.h"
 
 // Arrays, and their bytes, which are -1 once any are unknown.
 typedef struct {
@@ -26,9 +16,10 @@ typedef struct {
     Cost *costs;    // by loop number
     bool *is_spare; // by loop number: whether a dot would merge it into the next
     Tally copies;   // the temporary arrays that no loop makes
-    LIST(Finding *) findings;
+    FindingList findings;
 } Explanation;
 
+Explanation explanation_of(const Request *request);
 // A second finding of one kind at one place is dropped, though the caller can still fill it in.
 Finding *report(Explanation *explanation, Severity severity, const char *kind, Span span,
                 const char *pattern, ...) PRINTF_LIKE(5);
@@ -37,11 +28,6 @@ void count_array(Tally *tally, int64_t bytes);
 const char *bytes_text(int64_t bytes);
 
 // rewrite.c
-typedef struct {
-    Span span; // to replace; an empty one inserts
-    const char *text;
-} Edit;
-typedef LIST(Edit) Edits;
 void add_insertion(Edits *edits, Source *source, uint32_t position, const char *text);
 // Whether its text is new to `edited`, which it joins. A macro may use its argument many times, and
 // a method may be reached with many types.

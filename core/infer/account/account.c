@@ -277,10 +277,17 @@ static bool takes_broadcast(const CallRecord *record) {
     return false;
 }
 
+static const Instruction *loop_around(const Inference *inference) {
+    const Join *join = inference->activation ? inference->activation->innermost : NULL;
+    while (join && join->lowered->op != IR_LOOP) join = join->outer;
+    return join ? join->lowered : NULL;
+}
+
 Instruction *record_call(Inference *inference, Instruction *const *operands, size_t count) {
     Account *account = inference->account;
     CallRecord *caller = account->current, *record = NEW(CallRecord, .lowered = account->lowered);
     account->lowered = NULL;
+    record->loop = loop_around(inference);
     for (size_t i = 0; i < count; i++)
         PUSH(record->call, foreseen_abstract(inference, operands[i]));
     bool is_reached = !is_ruled_out(inference->facts);

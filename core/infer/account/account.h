@@ -30,6 +30,7 @@ typedef struct CallRecord {
     const ArrayOperation *array_operation; // or NULL
     Gap gap;
     const Instruction *culprit; // of an unknown type: the typed value from which that comes
+    const Instruction *loop;    // lowered: the innermost around it in its own method, or NULL
     bool is_followed;
     LIST(struct CallRecord *) inner; // in the order of the code
 } CallRecord;

@@ -1,0 +1,75 @@
+// Running the finders, and what they report through.
+#include "introspect/findings/findings.h"
+
+Finding *report(Explanation *explanation, Severity severity, const char *kind, Span span,
+                const char *pattern, ...) {
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, pattern);
+    text_format_list(&message, pattern, arguments);
+    va_end(arguments);
+    Finding *finding = NEW(Finding, .kind = kind, .severity = severity, .span = span,
+                           .message = text_string(&message), .elements = -1);
+    EACH (earlier, explanation->findings)
+        if (strcmp(earlier->kind, kind) == 0 && span_contains(earlier->span, span) &&
+            span_contains(span, earlier->span) &&
+            (severity == PROBLEM || strcmp(earlier->message, finding->message) == 0)) {
+            earlier->is_repeated = true;
+            return finding;
+        }
+    PUSH(explanation->findings, finding);
+    return finding;
+}
+
+Explanation explanation_of(const Request *request) {
+    static Finder *const finders[] = {
+        find_fusion_breaks, find_copies,          find_type_problems, find_loop_findings,
+        find_overloads,     find_device_problems, find_reuse,
+    };
+    const Inspection *inspection = request->inspection;
+    Explanation explanation = {.request = request,
+                               .inspection = inspection,
+                               .costs = NEW_ARRAY(Cost, inspection->loop_count + 1),
+                               .is_spare = NEW_ARRAY(bool, inspection->loop_count + 1)};
+    EACH (stage, inspection->stages)
+        if (stage->kind == STAGE_LOOP)
+            explanation.costs[stage->number] = loop_cost(stage, request_vector_bits(request));
+    for (size_t i = 0; i < COUNT(finders); i++) finders[i](&explanation);
+    return explanation;
+}
+
+FindingList findings_of(const Request *request) { return explanation_of(request).findings; }
+
+static json_t *place_json(const Inspection *inspection, Span span) {
+    json_t *object = json_object();
+    json_set_place(object, inspection, span);
+    span = span_written(span);
+    json_put(object, "column", span.source ? json_integer(span_column(span)) : json_null());
+    return object;
+}
+
+static json_t *edit_json(const Inspection *inspection, Edit edit) {
+    json_t *object = place_json(inspection, edit.span);
+    json_put_all(object, json_make("{s:I, s:I, s:o}", "start", (json_int_t)edit.span.start, "end",
+                                   (json_int_t)edit.span.end, "text", json_text(edit.text)));
+    return object;
+}
+
+json_t *finding_json(const Inspection *inspection, const Finding *finding) {
+    json_t *object = json_make("{s:s, s:s}", "kind", finding->kind, "severity",
+                               finding->severity == PROBLEM ? "problem" : "note");
+    json_t *related = json_array(), *edits = json_array();
+    EACH (place, finding->related) {
+        json_t *item = place_json(inspection, place.span);
+        json_put(item, "message", json_text(place.message));
+        json_push(related, item);
+    }
+    EACH (edit, finding->edits) json_push(edits, edit_json(inspection, edit));
+    json_put_all(object, place_json(inspection, finding->span));
+    json_put_all(object,
+                 json_make("{s:o, s:o, s:o, s:o, s:o, s:b}", "message", json_text(finding->message),
+                           "fix", json_text(finding->fix), "remark", json_text(finding->caveat),
+                           "related", related, "edits", edits, "safe",
+                           finding->is_safe && finding->edits.count));
+    return object;
+}
