@@ -38,4 +38,6 @@ typedef LIST(Finding *) FindingList;
 
 // All that the finders see in the request's inspection.
 FindingList findings_of(const Request *request);
+// Those that hold by syntax alone, in a top-level statement as it is written.
+FindingList findings_of_syntax(Ast *statement);
 json_t *finding_json(const Inspection *inspection, const Finding *finding);
