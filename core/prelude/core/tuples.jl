@@ -115,7 +115,16 @@ function split_rest(items, count::Int, state...)
     (leading, items isa AbstractString ? join(final) : final)
 end
 
-splat_items(items) = items isa NamedTuple ? values(items) : collect(Any, items)
+splat_items(items::NamedTuple) = values(items)
+function splat_items(items)
+    IteratorSize(items) isa HasLength || return collect(Any, items)
+    # That is the default, which a type that has only `iterate` does not live up to.
+    passed = Any[]
+    for item in items
+        push!(passed, item)
+    end
+    return passed
+end
 
 "`Pair(a, b)`, or `a => b`, holds the fields `first` and `second`."
 struct Pair{A,B}
