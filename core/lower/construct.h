@@ -1,7 +1,7 @@
 // The small language that all syntax comes down to: calls, assignments, scopes and jumps.
 //
-// Every construct has a value. A construct belongs to one parent, since `resolve` rewrites it in
-// place. A construct with no span takes that of the nearest construct above it.
+// Every construct has a value, and only one parent, since `resolve` rewrites it in place. One that
+// has no span takes the nearest above it.
 #pragma once
 
 #include "core/expand/nodes.h"

@@ -240,7 +240,7 @@ static void resolve_assignment(Resolver *resolver, Construct *construct) {
     note_store(resolver, variable);
 }
 
-// Replaces the construct by a call of a builtin on the module, the construct's name and `values`.
+// Turns it into a call of a builtin, with the module, its own name and `values` as arguments.
 static void resolve_as_global(Resolver *resolver, Construct *construct, const char *builtin,
                               ConstructList values) {
     ConstructList subject = CONSTRUCTS(construct_constant(&resolver->module->header),
