@@ -197,9 +197,21 @@ void add_method_stage(Inspection *inspection, StageKind kind, Operation *operati
     add_new_stage(inspection, stage);
 }
 
+// Whether an operand is the destination may depend on the path by which the loop is reached.
+static bool may_coincide(const Stage *loop) {
+    const Value *destination = loop->run->call.items[1]->value;
+    EACH (term, loop->expression.tree->terms) {
+        const Value *operand = loop->expression.values[term_index];
+        if (term->rank && term->kind != TERM_CALL && operand != destination &&
+            (holds_stand_in(operand) || holds_stand_in(destination)))
+            return true;
+    }
+    return false;
+}
+
 bool loop_is_assumed(const Stage *loop) {
     if (loop->runs) return false;
-    if (!loop->job || loop->may_vary) return true;
+    if (!loop->job || loop->may_vary || (!loop->allocates && may_coincide(loop))) return true;
     const Nest *nest = kernel_for_plan(loop->expression.tree, loop->plan)->nest;
     // Whether its elements can read the destination depends on all that the operands hold.
     EACH (term, loop->expression.tree->terms) {

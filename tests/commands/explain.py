@@ -163,6 +163,13 @@ lacking(x) = @gif for i in 1:2; plot(x .* i) end
 evaluated(x) = include_string(Main, "x .+ 1")
 looked_up(d) = d[:x] .* 2
 unequal(x) = x[1:3] .+ x[1:4]
+struct Shown end; Base.show(io::IO, ::Shown) = print(io, x .+ 1); Base.show(io::IO, ::Val{3}) = print(io, x .+ 1)
+struct Sink <: IO end; Base.write(::Sink, ::UInt8) = (push!(x, 1); 1)
+printed(io, value) = println(io, value)
+n::Int = 2; reassigned() = (Main.n = 5; ones(n) .+ 1)
+taken(io) = (println(io, 1.5); take!(io) .+ 1)
+refilled(io, bytes) = (readbytes!(io, bytes, 6); bytes .+ 1)
+merged(x, y) = for _ in 1:2; x .= y .+ 1; y = x; end
 steps(u) = (for t in 1:3; u = u .+ circshift(u, 1); end; u)
 columns(A) = for j in axes(A, 2); A[:, j] .*= 2; end
 grown(x) = (y = copy(x); push!(y, 1); y .+ 1)
@@ -182,10 +189,24 @@ class Following(unittest.TestCase):
             "evaluated(x)": "runs code",
             "looked_up(Dict{Symbol,Any}(:x => x))": "chosen as the code runs",
             "unequal(x)": "sizes of its operands do not fit",
+            "printed(stdout, Any[Shown()])": "may run any code",
+            "printed(stdout, Dict{Int,Any}(1 => Shown()))": "may run any code",
+            "printed(stdout, [Val(3)])": "may run any code",
+            "join(stdout, Iterators.map(pop!, xs))": "may run any code",
+            'printed(Sink(), "a")': "may run any code",
         }
         for call, answer in objects(HIDDEN, "explain", reasons).items():
             self.assertIn(reasons[call], answer["unchecked"][0]["reason"])
             self.assertNotRegex(answer["text"], "No problems|No fused loop")
+
+    def test_printing_plain_data_hides_nothing(self):
+        calls = ["printed(stdout, x)", "printed(stdout, (a = [1, missing], b = Dict(:c => 1:2)))"]
+        for call, answer in objects(HIDDEN, "explain", calls).items():
+            self.assertEqual(answer["unchecked"], [], call)
+
+    def test_arrays_that_may_coincide_make_a_plan_assumed(self):
+        [answer] = objects(HIDDEN, "explain", ["merged(x, rand(10))"]).values()
+        self.assertEqual([loop["assumed"] for loop in answer["loops"]], [True])
 
     def test_an_abstract_field_is_blamed_and_followed(self):
         [answer] = objects(HIDDEN, "explain", ["field(S(x))"]).values()
@@ -199,6 +220,9 @@ class Following(unittest.TestCase):
             "columns(A)": [[4]],
             "mapped(xs)": [[3], [3]],
             "grown(x)": [None],
+            "reassigned()": [None],
+            "taken(IOBuffer())": [None],
+            'refilled(IOBuffer("abcdef"), [0x1, 0x2])': [None],
             "Base.sum(x .* x)": [[10]],
         }
         for call, answer in objects(HIDDEN, "explain", sizes).items():

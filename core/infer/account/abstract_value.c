@@ -82,15 +82,27 @@ Array *hollow_array(Type *type, const int64_t *size) {
 
 bool is_hollow(const Array *array) { return array->storage && !array->end; }
 
-static bool holds_hollow_within(const Value *value, int depth) {
+Array *stand_in_for(const Array *array) {
+    Array *stand_in = hollow_array(array->header.type, array->size);
+    stand_in->is_shared = true;
+    return stand_in;
+}
+
+bool array_is_stand_in(const Array *array) { return is_hollow(array) && array->is_shared; }
+
+// Mutable objects can form a circle.
+enum { MOST_MUTABLE = 3 };
+
+static bool holds(const Value *value, bool (*is_sought)(const Array *array), int depth) {
     if (!value || value_is_type(value)) return false;
-    if (type_is_array(value->type)) return is_hollow((const Array *)value);
+    if (type_is_array(value->type)) return is_sought((const Array *)value);
     if (!depth || !layout_of(value->type)->data_has_pointers) return false;
     for (size_t i = 0; i < field_count(value); i++)
-        if (holds_hollow_within(field_peek(value, i), depth - !!value->type->family->is_mutable))
+        if (holds(field_peek(value, i), is_sought, depth - !!value->type->family->is_mutable))
             return true;
     return false;
 }
 
-// Mutable objects can form a circle.
-bool holds_hollow(const Value *value) { return holds_hollow_within(value, 3); }
+bool holds_hollow(const Value *value) { return holds(value, is_hollow, MOST_MUTABLE); }
+
+bool holds_stand_in(const Value *value) { return holds(value, array_is_stand_in, MOST_MUTABLE); }

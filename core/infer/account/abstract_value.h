@@ -1,6 +1,6 @@
 // What is known of a value without running the code that makes it.
 //
-// An abstract value's value may be, or hold, a hollow array: a stand-in for one that has not been
+// An abstract value's value may be, or hold, a hollow array, in the place of one that has not been
 // made. That has a type and a size but no elements, so never pass it to code that could read them.
 #pragma once
 
@@ -36,3 +36,8 @@ Array *hollow_array(Type *type, const int64_t *size);
 bool is_hollow(const Array *array);
 // Whether the value is a hollow array, or has one among its fields.
 bool holds_hollow(const Value *value);
+
+// A hollow array that stands for any of several of this type and size, so may be any other array.
+Array *stand_in_for(const Array *array);
+bool array_is_stand_in(const Array *array);
+bool holds_stand_in(const Value *value);

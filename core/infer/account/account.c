@@ -92,6 +92,7 @@ Instruction *account_unresolved(Inference *inference, Instruction *call) {
         return foresee_array_operation(inference, call);
     }
     const Builtin *builtin = (Builtin *)builtin_of(call->operands.items[0]);
+    if ((Value *)builtin == base_value("setfield!")) foresee_unresolved_write(inference, call);
     if (builtin && !builtin_runs_code(builtin) && call->op != IR_ARRAY) return call;
     const Instruction *culprit = culprit_among(account, call->operands.items, call->operands.count);
     leave_gap(inference, culprit ? GAP_UNKNOWN_TYPE : builtin ? GAP_RUNS_CODE : GAP_TOO_LONG);
@@ -198,16 +199,18 @@ static Arguments classify(Instruction *const *operands, size_t count) {
     Arguments found = {0};
     for (size_t i = 1; i < count; i++) {
         Type *type = operands[i]->type;
+        found.has_users |= type_mentions_user(type);
         if (is_subtype(type, (Type *)base_value("IO"))) found.has_stream = true;
         else if (is_subtype(type, (Type *)base_value("AbstractString"))) found.has_text = true;
-        else if (!type_is_exact(type) || type_mentions_user(type)) found.has_users = true;
+        else if (printing_reaches_user(type)) found.has_users = true;
+        else if (!type_is_exact(type)) found.has_others = true;
         else found.has_others |= !layout_of(type)->is_bits && type != types.symbol;
     }
     return found;
 }
 
-// The library's work on text and streams is large and dynamic, and changes nothing that an account
-// knows. So it is entered only for a loop of its own.
+// The library's work on text and streams is large and dynamic, and changes only streams and their
+// bytes. So it is entered only for a loop of its own.
 static Instruction *pass_text(Inference *inference, Instruction *const *operands, size_t count) {
     const Family *callee = type_family(operands[0]->type);
     if (!callee || !callee->is_function || callee->module != base_module) return NULL;
@@ -220,6 +223,7 @@ static Instruction *pass_text(Inference *inference, Instruction *const *operands
     else if (!instance || is_users(instance) ||
              reaches_loops(instance, &inference->account->has_loops))
         return NULL;
+    if (found.has_stream) foresight_lose_streams(inference);
     return resolve_quietly(inference, present.items, count);
 }
 

@@ -15,11 +15,10 @@ typedef struct {
 struct Foresight {
     LIST(Change) events; // a Moment counts them. That an object is made is one, with no key
     Map changed_at, made_at;
-    Map stand_ins; // for several arrays, so for any of their type
     Map constants, present, unknowns;
 };
 
-static const char everything;
+static const char everything, every_global, every_stream;
 
 Foresight *foresight_new(void) { return NEW_ARRAY(Foresight, 1); }
 
@@ -62,11 +61,16 @@ bool foresight_has_shrunk(const Inference *inference, Moment entry, Moment pass)
 
 void foresight_lose_all(Inference *inference) { note_change(inference, &everything, NULL); }
 
+void foresight_lose_streams(Inference *inference) {
+    note_change(inference, &every_stream, NULL);
+    note_change(inference, type_array(types.uint8, 1), NULL);
+}
+
 static bool keeps_size(const Foresight *foresight, const Value *array) {
     if (array_rank((const Array *)array) != 1) return true;
     return !is_changed(foresight, array, array) && !is_changed(foresight, array, array->type) &&
            !is_changed(foresight, array, &everything) &&
-           !(map_get(&foresight->stand_ins, array) &&
+           !(array_is_stand_in((const Array *)array) &&
              is_changed(foresight, array, array->type->parameters.items));
 }
 
@@ -79,10 +83,13 @@ static const void *key_of_family(const Type *type, size_t index) {
 }
 
 static bool keeps_field(const Foresight *foresight, const Value *object, size_t index) {
-    return !object->type->family->is_mutable ||
-           !(is_changed(foresight, object, key_of_field(object, index)) ||
-             is_changed(foresight, object, key_of_family(object->type, index)) ||
-             is_changed(foresight, object, &everything));
+    if (!object->type->family->is_mutable) return true;
+    if (is_changed(foresight, object, &every_stream) &&
+        is_subtype(object->type, (Type *)base_value("IO")))
+        return false;
+    return !is_changed(foresight, object, key_of_field(object, index)) &&
+           !is_changed(foresight, object, key_of_family(object->type, index)) &&
+           !is_changed(foresight, object, &everything);
 }
 
 static Value *constant_of(const Inference *inference, const Instruction *value) {
@@ -122,7 +129,9 @@ bool is_read_when_run(const Inference *inference, const Instruction *object, siz
 static Value *value_read_by(const Inference *inference, const Instruction *read) {
     const Foresight *foresight = inference->foresight;
     if (read->op == IR_GLOBAL) {
-        if (is_changed(foresight, NULL, binding_resolve(read->binding))) return NULL;
+        if (is_changed(foresight, NULL, binding_resolve(read->binding)) ||
+            is_changed(foresight, NULL, &every_global))
+            return NULL;
         // After a gap this is a guess, and the account says what it has missed in any case.
         bool is_kept = !is_changed(foresight, NULL, &everything);
         return is_kept || !type_is_exact(read->type) ? binding_peek(read->binding) : NULL;
@@ -198,6 +207,13 @@ void foresee_write(Inference *inference, const Instruction *write) {
                 known);
 }
 
+void foresee_unresolved_write(Inference *inference, const Instruction *call) {
+    if (call->operands.count < 2) return;
+    if (is_subtype(types.module, call->operands.items[1]->type))
+        note_change(inference, &every_global, NULL);
+    if (call->operands.items[1]->type != types.module) foresight_lose_all(inference);
+}
+
 Instruction *foresee_new(Inference *inference, Instruction *object) {
     if (!inference->foresight) return object;
     ValueList fields = {0};
@@ -257,14 +273,12 @@ Instruction *foresee_array_operation(Inference *inference, Instruction *operatio
 Instruction *foresee_alike(Inference *inference, const Instruction *array) {
     const Array *known = foreseen_array(inference, array);
     if (!known) return NULL;
-    Value *stand_in = &hollow_array(array->type, known->size)->header;
-    map_put(&inference->foresight->stand_ins, stand_in, stand_in);
-    return note_made(inference, stand_in);
+    return note_made(inference, &stand_in_for(known)->header);
 }
 
 bool is_stand_in(const Inference *inference, const Instruction *value) {
-    return constant_of(inference, value) &&
-           map_get(&inference->foresight->stand_ins, value->constant);
+    return constant_of(inference, value) && type_is_array(value->type) &&
+           array_is_stand_in((const Array *)value->constant);
 }
 
 bool are_foreseen_alike(const Inference *inference, const Instruction *left,

@@ -19,8 +19,12 @@ Instruction *foresee_element(Inference *inference, Instruction *read);
 Instruction *foresee_new(Inference *inference, Instruction *object);
 Instruction *foresee_array_operation(Inference *inference, Instruction *operation);
 void foresee_write(Inference *inference, const Instruction *write); // of a field, element or global
+// A call of `setfield!` that did not become a write of one field.
+void foresee_unresolved_write(Inference *inference, const Instruction *call);
 // Code has been met that may change anything.
 void foresight_lose_all(Inference *inference);
+// The same, of code that changes only streams and vectors of bytes.
+void foresight_lose_streams(Inference *inference);
 
 // Compiled code reads a field of a constant when it is compiled, and of an argument when it runs.
 Instruction *foresee_constant(Inference *inference, Instruction *constant);

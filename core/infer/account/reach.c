@@ -16,7 +16,8 @@ static bool search_instance(Search *search, Instance *instance);
 static bool is_unresolved(const Instruction *call) {
     const Instruction *callee = call->operands.items[0];
     return callee->op != IR_CONSTANT || !is_builtin(callee->constant) ||
-           builtin_runs_code((const Builtin *)callee->constant);
+           builtin_runs_code((const Builtin *)callee->constant) ||
+           callee->constant == base_value("setfield!");
 }
 
 static bool matters(const Instruction *instruction) {
@@ -75,3 +76,33 @@ bool reaches_arrays(Instance *instance, Map *known) {
 bool reaches_loops(Instance *instance, Map *known) {
     return search_from(instance, (Search){.is_sought = may_loop, .known = known});
 }
+
+static bool user_has_method(const char *function, Type *printed) {
+    MethodList methods = methods_of(base_value(function)->type);
+    EACH (method, methods) {
+        Type *taken = method->lambda->module == base_module ? NULL : method_parameter(method, 2);
+        if (taken && is_subtype(printed, taken)) return true;
+    }
+    return false;
+}
+
+static bool search_printed(Type *type, Map *seen) {
+    if (map_get(seen, type)) return false;
+    map_put(seen, type, type);
+    if (type_mentions_user(type)) return true;
+    if (type_singleton_parameter(type)) return false;
+    TypeList held = type_members(type);
+    if (held.count == 1) {
+        if (!type->is_concrete || user_has_method("show", type) || user_has_method("print", type))
+            return true;
+        if (type_is_array(type)) return search_printed(type->parameters.items[0], seen);
+        if (type->family->is_opaque) return false;
+        held = *type_fields(type);
+    }
+    // A lazy iterator calls the function that it holds, with whatever effect that has.
+    EACH (part, held)
+        if (is_subtype(part, types.function) || search_printed(part, seen)) return true;
+    return false;
+}
+
+bool printing_reaches_user(Type *type) { return search_printed(type, &(Map){0}); }
