@@ -66,7 +66,8 @@ class EveryForm(unittest.TestCase):
             methods |= set(re.findall(r"(\S.*) @ (prelude/\w+\.jl):(\d+)", answer["text"]))
         self.assertGreater(len(methods), 30)
         for text, file, line in methods:
-            lines = (ROOT / "core" / file).read_text().splitlines()[int(line) - 1 :]
+            [path] = (ROOT / "core/prelude").rglob(Path(file).name)
+            lines = path.read_text().splitlines()[int(line) - 1 :]
             start = re.sub(r"^(@\w+ )*(function )?", "", " ".join(" ".join(lines[:3]).split()))
             self.assertIn(start[: start.index(")", 2) + 1], text, f"{file}:{line}")
 
