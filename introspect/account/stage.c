@@ -21,10 +21,19 @@ static void collect(Expression *expression, const Term *term, const AbstractValu
         collect(expression, operand, abstract_part(operands, operand_index), indices);
 }
 
+// The user's `size` may read what the code has changed by then, unless the account worked it out.
+static void doubt_users_sizes(Expression *expression, const AbstractValue *lazy) {
+    if (abstract_part(lazy, BROADCASTED_AXES)->value) return;
+    EACH (term, expression->tree->terms)
+        if (term->kind == TERM_INDEXED && type_mentions_user(term->type))
+            expression->values[term_index] = NULL;
+}
+
 static Expression expression_for(const AbstractValue *lazy, AbstractValues *indices) {
     Tree *tree = tree_of(lazy->type);
     Expression expression = expression_without_values(tree);
     collect(&expression, tree->terms.items[0], lazy, indices);
+    doubt_users_sizes(&expression, lazy);
     tree_element_type(tree);
     return expression;
 }

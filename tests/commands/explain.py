@@ -169,6 +169,9 @@ printed(io, value) = println(io, value)
 n::Int = 2; reassigned() = (Main.n = 5; ones(n) .+ 1)
 taken(io) = (println(io, 1.5); take!(io) .+ 1)
 refilled(io, bytes) = (readbytes!(io, bytes, 6); bytes .+ 1)
+struct Sized <: AbstractVector{Int}; extent::Vector{Int}; end; Base.size(s::Sized) = (s.extent[1],)
+struct Wrapped <: AbstractVector{Float64}; data::Vector{Float64}; end; Base.size(w::Wrapped) = size(w.data)
+Base.getindex(::Union{Sized,Wrapped}, ::Int) = 1; lengthened(s) = (s.extent[1] = 5; s .+ 1)
 merged(x, y) = for _ in 1:2; x .= y .+ 1; y = x; end
 steps(u) = (for t in 1:3; u = u .+ circshift(u, 1); end; u)
 columns(A) = for j in axes(A, 2); A[:, j] .*= 2; end
@@ -221,6 +224,8 @@ class Following(unittest.TestCase):
             "mapped(xs)": [[3], [3]],
             "grown(x)": [None],
             "reassigned()": [None],
+            "lengthened(Sized([3]))": [None],
+            "Wrapped(x) .+ 1": [[10]],
             "taken(IOBuffer())": [None],
             'refilled(IOBuffer("abcdef"), [0x1, 0x2])': [None],
             "Base.sum(x .* x)": [[10]],

@@ -95,7 +95,8 @@ Instruction *account_unresolved(Inference *inference, Instruction *call) {
     if ((Value *)builtin == base_value("setfield!")) foresee_unresolved_write(inference, call);
     if (builtin && !builtin_runs_code(builtin) && call->op != IR_ARRAY) return call;
     const Instruction *culprit = culprit_among(account, call->operands.items, call->operands.count);
-    leave_gap(inference, culprit ? GAP_UNKNOWN_TYPE : builtin ? GAP_RUNS_CODE : GAP_TOO_LONG);
+    if (culprit) leave_gap(inference, GAP_UNKNOWN_TYPE);
+    else leave_gap(inference, builtin ? GAP_RUNS_CODE : GAP_TOO_LONG);
     account->current->culprit = culprit;
     if (culprit) map_put(&account->culprits, call, culprit);
     return call;
