@@ -9,6 +9,7 @@
 #include "core/support/cores.h"
 #include "core/syntax/spelling.h"
 #include "introspect/commands/command.h"
+#include "repl/check.h"
 #include "repl/screen.h"
 #include "repl/session.h"
 
@@ -21,6 +22,7 @@ enum { EXIT_USAGE = 2 };
 
 static const char usage[] =
     "Usage: dotlens [OPTIONS] [FILE [ARGS...]]\n"
+    "       dotlens check [OPTIONS] [PATH...]   (see dotlens check --help)\n"
     "Runs Julia's dotted broadcasting as fused, vectorised loops, and shows every stage.\n"
     "With no FILE and no -e, it reads statements from standard input and shows their values.\n"
     "\n"
@@ -42,6 +44,7 @@ typedef struct {
     const char **codes; // of each -e, then NULL
     const char *file;
     char **arguments; // ends with NULL
+    int argument_count;
     bool stays, is_interactive;
 } Invocation;
 
@@ -133,6 +136,7 @@ static void read_flags(Invocation *invocation, int count, char **words) {
     bool has_code = code > invocation->codes;
     if (!has_code && optind < count) invocation->file = words[optind++];
     invocation->arguments = words + optind;
+    invocation->argument_count = count - optind;
     invocation->is_interactive = invocation->stays;
     invocation->stays |= !has_code && !invocation->file;
     invocation->is_interactive |= invocation->stays && isatty(STDIN_FILENO);
@@ -174,6 +178,10 @@ static void finish_process(const void *status) {
 static int run(void *context) {
     const Invocation *invocation = context;
     commands_install();
+    if (invocation->file && strcmp(invocation->file, "check") == 0) {
+        describe_invocation(&(Invocation){.arguments = (char *[]){NULL}});
+        return run_check(invocation->argument_count + 1, invocation->arguments - 1);
+    }
     measure_window();
     int status = session_attempt(run_program, invocation) ? EXIT_SUCCESS : EXIT_FAILURE;
     if (invocation->stays)

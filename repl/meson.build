@@ -1,4 +1,5 @@
 repl_sources = files(
+  'check.c',
   'complete.c',
   'editor.c',
   'entry.c',

@@ -84,6 +84,9 @@ Instruction *join_close(Inference *inference, Join *join);
 
 // walk.c
 Activation *activation_new(Inference *inference, const IrFunction *code, const Instance *instance);
+// `instance` is NULL for a top-level statement.
+Instruction *infer_code(Inference *inference, const IrFunction *code, const Instance *instance,
+                        Instruction *const *operands, size_t count);
 void walk_block(Inference *inference, const Block *block);
 Instruction *walk_loop(Inference *inference, const Instruction *loop);
 // For each variable, whether the block sets it, and whether it is local to the block.

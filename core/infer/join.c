@@ -3,6 +3,7 @@
 // Where only one edge goes on, its code is moved out of the label. That keeps typed IR shallow,
 // and keeps visible what is known about the values on that edge.
 #include "core/infer/account/foresight.h"
+#include "core/infer/account/vague.h"
 #include "core/infer/internal.h"
 
 Join *join_open(Inference *inference, IrOp op, Instruction *condition, Activation *activation) {
@@ -42,7 +43,7 @@ static bool has_one_size(const Inference *inference, const Join *join, size_t sl
     return true;
 }
 
-static Instruction *merge_slot(Inference *inference, const Join *join, size_t slot) {
+static Instruction *merge_values(Inference *inference, const Join *join, size_t slot) {
     if (is_shared(join, slot)) return join->edges.items[0].slots[slot];
     if (has_one_size(inference, join, slot))
         return foresee_alike(inference, join->edges.items[0].slots[slot]);
@@ -57,6 +58,13 @@ static Instruction *merge_slot(Inference *inference, const Join *join, size_t sl
     Instruction *result = ir_add_result(&inference->builder, join->label, type);
     result->name = name;
     return type == types.bottom ? NULL : settle(inference, result);
+}
+
+static Instruction *merge_slot(Inference *inference, const Join *join, size_t slot) {
+    const Instruction *culprit = NULL;
+    EACH (edge, join->edges)
+        if (!culprit) culprit = vague_culprit(inference, edge.slots[slot]);
+    return as_vague(inference, merge_values(inference, join, slot), culprit);
 }
 
 // The block of the label that ends in `jump`, or NULL.

@@ -13,6 +13,8 @@ core_sources += files(
   'account/account.c',
   'account/foresight.c',
   'account/reach.c',
+  'account/stores.c',
+  'account/vague.c',
   'rules/arrays.c',
   'rules/bits.c',
   'rules/values.c',

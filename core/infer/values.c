@@ -1,5 +1,6 @@
 // What inference knows about values, and the operations that need no dispatch.
 #include "core/infer/account/foresight.h"
+#include "core/infer/account/vague.h"
 #include "core/infer/internal.h"
 #include "core/object/types/layout.h"
 
@@ -50,7 +51,9 @@ Instruction *narrow(Inference *inference, Instruction *value, Type *type) {
     result->name = value->name;
     result = settle(inference, result);
     for (;; value = value->operands.items[0]) {
-        inference->facts = NEW(Fact, value, result, inference->facts);
+        inference->facts =
+            NEW(Fact, value, as_vague(inference, result, vague_culprit(inference, value)),
+                inference->facts);
         if (value->op != IR_CONVERT) return result;
     }
 }

@@ -1,5 +1,6 @@
 // Runs lowered IR abstractly: its variables become SSA values, and its loops run to a fixed point.
 #include "core/infer/account/foresight.h"
+#include "core/infer/account/vague.h"
 #include "core/infer/internal.h"
 #include "core/object/builtin.h"
 #include "core/object/error.h"
@@ -275,7 +276,10 @@ static void add_carried(Inference *inference, const Join *join, Type *const *car
         Name name = i % 2 ? NULL : activation->code->variables.items[i / 2];
         Instruction *parameter =
             ir_add_parameter(&inference->builder, join->label->blocks[0], carried[i], name);
-        activation->state[i] = carried[i] == types.bottom ? NULL : settle(inference, parameter);
+        activation->state[i] = carried[i] == types.bottom
+                                   ? NULL
+                                   : as_vague(inference, settle(inference, parameter),
+                                              vague_culprit(inference, first));
     }
 }
 
@@ -284,7 +288,8 @@ static void assume_sizes(Inference *inference, Instruction *const *entry, const 
     Activation *activation = inference->activation;
     for (size_t i = 0; i < state_size(activation); i++) {
         Instruction *alike = keeps_size[i] ? foresee_alike(inference, entry[i]) : NULL;
-        if (alike) activation->state[i] = alike;
+        if (alike)
+            activation->state[i] = as_vague(inference, alike, vague_culprit(inference, entry[i]));
     }
 }
 
@@ -463,14 +468,15 @@ void walk_block(Inference *inference, const Block *block) {
     inference->is_cold = false;
 }
 
-Instruction *infer_inline(Inference *inference, const Instance *instance,
-                          Instruction *const *operands, size_t count) {
-    Lambda *lambda = instance->method->lambda;
-    Activation *activation = activation_new(inference, instance_code(instance), instance);
+Instruction *infer_code(Inference *inference, const IrFunction *code, const Instance *instance,
+                        Instruction *const *operands, size_t count) {
+    bool is_variadic = instance && instance->method->lambda->is_variadic;
+    if (instance) instance->method->lambda->is_inferred = true;
+    Activation *activation = activation_new(inference, code, instance);
     const InstructionList *parameters = &activation->code->body->parameters;
-    size_t fixed = parameters->count - lambda->is_variadic;
+    size_t fixed = parameters->count - is_variadic;
     for (size_t i = 0; i < fixed; i++) activation->values[parameters->items[i]->id] = operands[i];
-    if (lambda->is_variadic)
+    if (is_variadic)
         activation->values[LAST(*parameters)->id] =
             infer_tuple(inference, operands + fixed, count - fixed);
     activation->exit = join_open(inference, IR_BLOCK, NULL, NULL);
@@ -479,4 +485,9 @@ Instruction *infer_inline(Inference *inference, const Instance *instance,
     inference->activation = activation->caller;
     inference->builder.origin = activation->call_origin;
     return join_close(inference, activation->exit);
+}
+
+Instruction *infer_inline(Inference *inference, const Instance *instance,
+                          Instruction *const *operands, size_t count) {
+    return infer_code(inference, instance_code(instance), instance, operands, count);
 }

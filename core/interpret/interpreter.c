@@ -15,7 +15,17 @@ CompiledTier compiled_tier;
 CallWatcher *call_watcher;
 const CallObserver *call_observer;
 
-static uint64_t steps;
+static uint64_t steps, last_step = UINT64_MAX;
+
+uint64_t limit_steps(uint64_t count) {
+    uint64_t left = last_step > steps ? last_step - steps : 0;
+    last_step = count > UINT64_MAX - steps ? UINT64_MAX : steps + count;
+    return left;
+}
+
+static inline void take_step(void) {
+    if (++steps > last_step) request_interrupt();
+}
 
 static inline Value *operand(const Frame *frame, const Instruction *instruction, size_t index) {
     const Instruction *source = instruction->operands.items[index];
@@ -58,7 +68,7 @@ static inline bool still_applies(const Instance *instance, Value **arguments, si
 }
 
 Value *call_cached(Instance **cache, Value **arguments, size_t count) {
-    steps++;
+    take_step();
     if (is_builtin(arguments[0])) return call_builtin(arguments[0], arguments + 1, count - 1);
     if (!still_applies(*cache, arguments, count)) *cache = dispatch_values(arguments, count);
     return call_instance(*cache, arguments, count);
@@ -139,7 +149,8 @@ static const Instruction *run_loop(Frame *frame, Instruction *loop) {
     uint64_t cost = HOT + (uint64_t)HEAT_OF_AN_INSTRUCTION * frame->code->id_count;
     uint64_t patience = loop->hot ? 0 : cost, start = steps;
     for (;;) {
-        if (steps++ - start >= patience) {
+        take_step();
+        if (steps - start > patience) {
             const Instruction *exit = compiler_is_enabled() && may_run_compiled(frame->instance)
                                           ? compiled_tier.run_loop(frame, loop, !patience)
                                           : NULL;
@@ -269,8 +280,7 @@ static Value *known_callee(const Instruction *callee) {
 }
 
 // The builtin to which the method only passes on its arguments, or NULL.
-static Value *wrapped_builtin(const Lambda *lambda) {
-    const Block *body = lambda->code->body;
+static Value *wrapped_builtin(const Lambda *lambda, const Block *body) {
     size_t length = body->instructions.count;
     const Instruction *call =
         length == 2 || length == 3 ? body->instructions.items[length - 2] : NULL;
@@ -294,7 +304,7 @@ Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     const IrFunction *code =
         lambda->code && !lambda->generate ? lambda->code : instance_code(instance);
     if (!instance->heat && lambda->module == base_module && !lambda->generate)
-        instance->shortcut = wrapped_builtin(lambda);
+        instance->shortcut = wrapped_builtin(lambda, code->body);
     uint64_t start = steps;
     Value *result = run_function(code, instance, arguments, count, NULL);
     uint64_t heat = instance->heat + (steps - start);

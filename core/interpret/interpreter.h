@@ -37,6 +37,9 @@ typedef struct {
 } CallObserver;
 extern const CallObserver *call_observer;
 
+// After that many more calls and passes of loops, each is an interrupt. Returns how many were left.
+uint64_t limit_steps(uint64_t count);
+
 Value *call_builtin(Value *callee, Value **arguments, size_t count);
 Value *call_instance(Instance *instance, Value **arguments, size_t count);
 // Interprets a method that takes only its callee.

@@ -245,18 +245,18 @@ BUILTIN(file_descriptor) { return box_int(expect_open(arguments[0])->descriptor)
 
 void files_define_builtins(void) {
     static const BuiltinSpec specs[] = {
-        {"file_open", file_open, 5, 5, BUILTIN_EFFECTFUL},
+        {"file_open", file_open, 5, 5, BUILTIN_ACTS_OUTSIDE},
         {"file_for_input", file_for_input, 0, 0, BUILTIN_EFFECTFUL},
         {"file_take", file_take, 2, 2, BUILTIN_EFFECTFUL},
         {"file_peek", file_peek, 2, 2, BUILTIN_EFFECTFUL},
         {"file_take_through", file_take_through, 2, 2, BUILTIN_EFFECTFUL},
         {"file_read", file_read, 1, 2, BUILTIN_EFFECTFUL},
-        {"file_write", file_write, 2, 2, BUILTIN_EFFECTFUL},
+        {"file_write", file_write, 2, 2, BUILTIN_ACTS_OUTSIDE},
         {"file_flush", file_flush, 1, 1, BUILTIN_EFFECTFUL},
         {"file_close", file_close, 1, 1, BUILTIN_EFFECTFUL},
         {"file_seek", file_seek, 3, 3, BUILTIN_EFFECTFUL},
         {"file_position", file_position, 1, 1, BUILTIN_EFFECTFUL},
-        {"file_truncate", file_truncate, 2, 2, BUILTIN_EFFECTFUL},
+        {"file_truncate", file_truncate, 2, 2, BUILTIN_ACTS_OUTSIDE},
         {"file_descriptor", file_descriptor, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));

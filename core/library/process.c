@@ -144,14 +144,14 @@ void process_define_builtins(void) {
         {"peak_memory", peak_memory, 0, 0, BUILTIN_EFFECTFUL},
         {"system_error_text", system_error_text, 1, 1, BUILTIN_EFFECTFUL},
         {"clock_nanoseconds", clock_nanoseconds, 1, 1, BUILTIN_EFFECTFUL},
-        {"sleep_nanoseconds", sleep_nanoseconds, 1, 1, BUILTIN_EFFECTFUL},
+        {"sleep_nanoseconds", sleep_nanoseconds, 1, 1, BUILTIN_ACTS_OUTSIDE},
         {"entropy", entropy, 0, 0, BUILTIN_EFFECTFUL},
         {"collect_garbage", collect_garbage, 0, 0, BUILTIN_EFFECTFUL},
         {"collection_milliseconds", collection_milliseconds, 0, 0, BUILTIN_EFFECTFUL},
         {"allow_collection", allow_collection, 1, 1, BUILTIN_EFFECTFUL},
         {"set_exit_handler", set_exit_handler, 1, 1, BUILTIN_EFFECTFUL},
-        {"process_finish", process_finish, 1, 1, BUILTIN_EFFECTFUL},
-        {"process_exit", process_exit, 1, 1, BUILTIN_EFFECTFUL},
+        {"process_finish", process_finish, 1, 1, BUILTIN_ACTS_OUTSIDE},
+        {"process_exit", process_exit, 1, 1, BUILTIN_ACTS_OUTSIDE},
     };
     builtins_define(specs, COUNT(specs));
 }

@@ -18,6 +18,9 @@
 // The file that is running, for `include`.
 static const Source *running_source;
 
+Value *(*statement_handler)(Ast *statement, Module *module, ScopeRule rule);
+const Text *(*unsaved_text)(const char *path);
+
 IrFunction *lower_statement(Ast *statement, Module *module, ScopeRule rule) {
     return emit_function(resolve_statement(statement, module, rule, (VariableList){0}),
                          intern("top-level scope"));
@@ -50,7 +53,7 @@ Value *evaluate_each(AstList statements, Module *module, ScopeRule rule) {
     EACH (statement, statements) {
         world_enter(latest_world);
         compiler_collect();
-        value = evaluate(statement, module, rule);
+        value = (statement_handler ? statement_handler : evaluate)(statement, module, rule);
     }
     world_enter(latest_world);
     return value;
@@ -80,8 +83,10 @@ Value *evaluate_source(Source *source, Module *module) {
 }
 
 Source *read_source(const char *path) {
+    const Text *unsaved = unsaved_text ? unsaved_text(path) : NULL;
     const String *text =
-        expect_string(CALL_BASE("file_read", string_from(path), box_int(SOURCE_LIMIT)));
+        expect_string(unsaved ? string_new(text_string(unsaved), unsaved->length)
+                              : CALL_BASE("file_read", string_from(path), box_int(SOURCE_LIMIT)));
     Source *source = source_new(format("%s", path), text->bytes, (size_t)text->length);
     note_loaded_file(path);
     char folder[PATH_MAX];

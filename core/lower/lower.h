@@ -25,5 +25,10 @@ Value *evaluate(Ast *statement, Module *module, ScopeRule rule);
 // caller in the latest world.
 Value *evaluate_each(AstList statements, Module *module, ScopeRule rule);
 Value *evaluate_source(Source *source, Module *module);
+// While this is set, it takes each statement of a file or a module in place of `evaluate`.
+extern Value *(*statement_handler)(Ast *statement, Module *module, ScopeRule rule);
+
+// While this is set, it may give the text of a file, or NULL to read it.
+extern const Text *(*unsaved_text)(const char *path);
 // Reads a file, or raises an error that says why it cannot.
 Source *read_source(const char *path);

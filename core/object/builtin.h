@@ -19,9 +19,10 @@ enum { ANY_COUNT = -1 };
 
 typedef enum {
     BUILTIN_EFFECTFUL,
-    BUILTIN_PURE,      // depends only on immutable arguments, so inference may call it on constants
-    BUILTIN_CALLS,     // calls a function that it is given
-    BUILTIN_EVALUATES, // runs text or an expression
+    BUILTIN_PURE, // depends only on immutable arguments, so inference may call it on constants
+    BUILTIN_ACTS_OUTSIDE,  // on files or the process, which `check` must not let it
+    BUILTIN_CALLS,         // calls a function that it is given
+    BUILTIN_EVALUATES,     // runs text or an expression
     BUILTIN_CHANGES_WORLD, // its caller goes on in the latest world, so is never compiled
 } Purity;
 
@@ -41,7 +42,7 @@ typedef struct {
 static inline bool is_builtin(const Value *value) { return value->type->family->builtin; }
 
 static inline bool builtin_runs_code(const Builtin *builtin) {
-    return builtin->spec.purity != BUILTIN_EFFECTFUL && builtin->spec.purity != BUILTIN_PURE;
+    return builtin->spec.purity >= BUILTIN_CALLS;
 }
 
 void builtin_define(BuiltinSpec spec, int primitive);

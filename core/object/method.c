@@ -88,6 +88,8 @@ static void file_method(MethodTable *table, Method *method) {
     PUSH(table->methods, method);
 }
 
+void (*on_method_added)(Method *method);
+
 void method_add(Type *signature, Lambda *lambda, World world) {
     if (!type_is_tuple(type_unwrap(signature)))
         raise_message("ArgumentError", "no argument of `%s` may have the type Union{}",
@@ -98,7 +100,9 @@ void method_add(Type *signature, Lambda *lambda, World world) {
     if (table->is_compiled_in) invalidate_compiled_code();
     if (table->is_consulted) doubt_dispatch();
     table->is_consulted = table->is_compiled_in = false;
-    file_method(table, NEW(Method, signature, lambda, world, NULL));
+    Method *method = NEW(Method, signature, lambda, world, NULL);
+    file_method(table, method);
+    if (on_method_added && lambda->module != base_module) on_method_added(method);
 }
 
 MethodTableList method_tables(Type *callee) {

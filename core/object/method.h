@@ -19,6 +19,7 @@ typedef struct Lambda {
     size_t parameter_count;    // the callee's included
     bool is_variadic;          // the last parameter is a tuple of the remaining arguments
     bool is_inline, is_noinline;
+    bool is_inferred;           // at least once
     bool is_forwarder;          // only supplies default or keyword arguments to another method
     NameList static_parameters; // outermost `where` first
     IrFunction *code;           // read it with `lambda_code`
@@ -76,6 +77,8 @@ IrFunction *instance_code(const Instance *instance);
 
 // Adds a method, or replaces the one with the same signature, from that world on.
 void method_add(Type *signature, Lambda *lambda, World world);
+// Is told of each method of the user's, unless it is NULL.
+extern void (*on_method_added)(Method *method);
 // Every method that a callee of this dispatch type may reach, without those for keywords.
 MethodList methods_of(Type *callee);
 typedef LIST(MethodTable *) MethodTableList;
@@ -88,7 +91,7 @@ Type *filing_callee(Type *const *parameters, size_t count);
 Type *method_parameter(const Method *method, size_t position);
 
 const char *method_signature_text(const Method *method); // "sin(x::Float64)"
-const char *method_text(const Method *method);           // "sin(x::Float64) @ prelude/math.jl:12"
+const char *method_text(const Method *method); // "sin(x::Float64) @ prelude/numbers/math.jl:12"
 
 // NULL when no method matches or the best is ambiguous.
 Instance *dispatch(Type *const *argument_types, size_t count);

@@ -216,6 +216,14 @@ static size_t embed_string(const char *string) {
     return *string ? embed_bytes(string, strlen(string)) : 0;
 }
 
+// "prelude/numbers/math.jl", wherever the sources lie.
+static const char *name_in_core(const char *path) {
+    const char *name = path;
+    for (const char *next = path; (next = strstr(next, "core/prelude/")); next++)
+        name = next + strlen("core/");
+    return name;
+}
+
 static void add_file(Text *table, const char *path, size_t index) {
     FILE *file = fopen(path, "rb");
     if (!file) fail_on_file(path);
@@ -228,7 +236,7 @@ static void add_file(Text *table, const char *path, size_t index) {
     Ast *statements = parse(source_new(path, text_string(&text), text.length), &error);
     if (error.message) fail(error.span, error.message);
     EACH (statement, statements->children) add_statement(statement, index);
-    size_t name = embed_string(format("prelude/%s", basename(path)));
+    size_t name = embed_string(name_in_core(path));
     text_format(table, "{%zu, %zu, %zu},\n", name, embed_string(text_string(&text)), text.length);
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 } Provenance;
 
 struct Source {
-    const char *name;   // a path, "prelude/math.jl" or "REPL[3]"
+    const char *name;   // a path, "prelude/numbers/math.jl" or "REPL[3]"
     const char *folder; // of a file: the current one when it was read, at which `name` starts
     const char *text;   // UTF-8
     size_t length;

@@ -31,7 +31,7 @@ static Ast *macro_signature(const Ast *signature) {
         PUSH(parts, NEW(Ast, .kind = AST_NAME, .text = intern("__source__")));
         PUSH(parts, NEW(Ast, .kind = AST_NAME, .text = intern("__module__")));
     }
-    if (signature->kind == AST_FIELD) {
+    if (signature->kind == AST_FIELD && parts.count == 2) {
         parts.items[0] = signature->children.items[0];
         parts.items[1] = macro_signature(parts.items[1]);
     }

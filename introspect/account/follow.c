@@ -124,6 +124,16 @@ void follow_call(Inspection *inspection, Operation *operation, AbstractValues ca
     read_record(inspection, operation, record);
 }
 
+void follow_root(Inspection *inspection, const CallRecord *record, Instance *instance) {
+    Operation *root =
+        NEW(Operation, .call = record->call, .instance = instance, .result = record->result,
+            .inputs = NEW_ARRAY(Operation *, record->call.count), .record = record);
+    PUSH(inspection->operations, root);
+    if (record->gap) add_gap(inspection, root);
+    Map made = {0};
+    EACH (inner, record->inner) read_inner(inspection, root, inner, &made);
+}
+
 void operation_follow(Inspection *inspection, Operation *operation) {
     if (!operation->lowered || !operation->lowered->through)
         follow_call(inspection, operation, operation->call);

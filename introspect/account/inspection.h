@@ -10,6 +10,7 @@
 
 #include "core/broadcast/nest/nest.h"
 #include "core/infer/account/account.h"
+#include "core/object/error.h"
 #include "core/syntax/ast.h"
 #include "introspect/account/survey.h"
 
@@ -108,12 +109,16 @@ Value *type_operand(Type *type);
 
 // observe.c
 void inspect_run(Inspection *inspection, Value *thunk);
+// The same for any work, as far as it gets. The error's exception is NULL if it has ended well.
+Error inspect_work(Inspection *inspection, void (*work)(void *context), void *context);
 
 // follow.c
 // Adds what the call would run, and may learn more of its result.
 void operation_follow(Inspection *inspection, Operation *operation);
 // The same, where `call` is what the interpreter makes of it.
 void follow_call(Inspection *inspection, Operation *operation, AbstractValues call);
+// Adds a root, which is a top-level statement if `instance` is NULL.
+void follow_root(Inspection *inspection, const CallRecord *record, Instance *instance);
 // Once all has been followed, moves stages to `library_loops`.
 void set_library_loops_aside(Inspection *inspection);
 

@@ -103,10 +103,11 @@ static Value *observe_call(void *context, const Instruction *lowered, Value **ar
     Operation *operation = operation_for(run, lowered, arguments, count);
     pause_observing(run, false);
     current_frame->observed_call = operation;
+    bool is_first = !operation->runs++;
     Value *result = call(arguments, count);
     current_frame->observed_call = NULL;
     if (lowered->site) result = site_attach(result, lowered->site);
-    if (!operation->runs++ && !operation_is_deferred(operation))
+    if (is_first && !operation_is_deferred(operation))
         operation->result = abstract_of_value(result);
     if (!operation->caller) run->inspection->outermost = operation;
     return result;
@@ -171,7 +172,13 @@ static void keep_stages_that_ran(Inspection *inspection) {
             add_stage(inspection, stage);
 }
 
-void inspect_run(Inspection *inspection, Value *thunk) {
+static void keep_what_ran(void *context) {
+    const Run *run = context;
+    keep_calls_that_ran(run);
+    keep_stages_that_ran(run->inspection);
+}
+
+Error inspect_work(Inspection *inspection, void (*work)(void *context), void *context) {
     Run *run = NEW(Run, .inspection = inspection, .outer_calls = call_observer,
                    .outer_loops = loop_observer);
     run->calls = (CallObserver){observe_call, hides_loops, run};
@@ -179,8 +186,24 @@ void inspect_run(Inspection *inspection, Value *thunk) {
     inspection->has_run = true;
     call_observer = &run->calls;
     observe_loops(&run->loops, true);
-    run_then(thunk, stop_observing, run);
-    keep_calls_that_ran(run);
-    keep_stages_that_ran(inspection);
+    Handler handler;
+    if (TRY(&handler)) {
+        work(context);
+        handler_pop(&handler);
+        current_error = (Error){0};
+    }
+    Error error = current_error;
+    stop_observing(run);
+    run_uninterrupted(keep_what_ran, run);
+    return error;
+}
+
+static void call_thunk(void *thunk) { CALL(thunk); }
+
+void inspect_run(Inspection *inspection, Value *thunk) {
+    Error earlier = current_error;
+    current_error = inspect_work(inspection, call_thunk, thunk);
+    if (current_error.exception) raise_again();
+    current_error = earlier;
     set_library_loops_aside(inspection);
 }

@@ -7,7 +7,7 @@
 
 // The error that a name without a value raises, or NULL if the culprit is no such name.
 static const char *missing_name(const Instruction *culprit) {
-    if (!culprit || culprit->op != IR_GLOBAL || binding_peek(culprit->binding)) return NULL;
+    if (!is_missing_name(culprit)) return NULL;
     return format("`%s` has no value in dotlens", culprit->binding->name);
 }
 
@@ -59,7 +59,6 @@ static const char *reason_for(const Operation *operation) {
 }
 
 void add_gap(Inspection *inspection, Operation *operation) {
-    if (operation->record->gap == GAP_PRESENT_TYPE) return;
     Operation *user = operation_of_user(operation);
     EACH (earlier, inspection->unchecked)
         if (earlier.operation->lowered == user->lowered) return;

@@ -40,7 +40,7 @@ Explanation explanation_of(const Request *request) {
 
 FindingList findings_of(const Request *request) { return explanation_of(request).findings; }
 
-static json_t *place_json(const Inspection *inspection, Span span) {
+json_t *place_json(const Inspection *inspection, Span span) {
     json_t *object = json_object();
     json_set_place(object, inspection, span);
     span = span_written(span);

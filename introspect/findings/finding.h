@@ -40,4 +40,6 @@ typedef LIST(Finding *) FindingList;
 FindingList findings_of(const Request *request);
 // Those that hold by syntax alone, in a top-level statement as it is written.
 FindingList findings_of_syntax(Ast *statement);
+// With the keys of a place, and `column`.
+json_t *place_json(const Inspection *inspection, Span span);
 json_t *finding_json(const Inspection *inspection, const Finding *finding);

@@ -51,20 +51,23 @@ void output_check(Value *path) {
 }
 
 // Closes the descriptor.
-static bool fill(int descriptor, const char *text, const struct stat *original) {
+static bool fill(int descriptor, const char *text, size_t length, const struct stat *original) {
     FILE *stream = fdopen(descriptor, "w");
     if (!stream) return false;
-    bool is_written =
-        fchmod(descriptor, original->st_mode & ACCESSPERMS) == 0 && fputs(text, stream) != EOF;
+    bool is_written = fchmod(descriptor, original->st_mode & ACCESSPERMS) == 0 &&
+                      fwrite(text, 1, length, stream) == length;
     return fclose(stream) == 0 && is_written;
 }
 
-static bool replace(const char *target, const char *text, const struct stat *original) {
+bool replace_file(const char *path, const char *text, size_t length) {
+    struct stat original;
+    const char *target = existing_file(path, &original);
+    if (!target) return false;
     char *draft =
         (char *)format("%.*s/.dotlens-XXXXXX", (int)(strrchr(target, '/') - target), target);
     int descriptor = access(target, W_OK) == 0 ? mkstemp(draft) : -1;
     if (descriptor < 0) return false;
-    if (fill(descriptor, text, original) && rename(draft, target) == 0) return true;
+    if (fill(descriptor, text, length, &original) && rename(draft, target) == 0) return true;
     int cause = errno;
     unlink(draft);
     errno = cause;
@@ -77,5 +80,6 @@ void output_write(Value *path, const char *text) {
     const char *name = expect_c_string(path), *target = existing_file(name, &file);
     if (!target || is_open_as(STDOUT_FILENO, &file) || is_open_as(STDERR_FILENO, &file))
         CALL_BASE("write", path, string_from(text));
-    else if (!replace(target, text, &file)) raise_system_error("writing file \"%s\"", name);
+    else if (!replace_file(target, text, strlen(text)))
+        raise_system_error("writing file \"%s\"", name);
 }

@@ -7,3 +7,5 @@
 void output_check(Value *path);
 // An earlier file is replaced only once the new one is whole.
 void output_write(Value *path, const char *text);
+// The same for a file that exists, which keeps its mode. On failure it sets `errno`.
+bool replace_file(const char *path, const char *text, size_t length);

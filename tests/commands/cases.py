@@ -1,4 +1,4 @@
-"""Runs `@explain` and three more commands, in turn, on every dotted statement of the conformance cases that succeeds."""
+"""Runs `@explain` and, in turn, three more commands on each dotted statement of the conformance cases."""
 
 import re
 import sys

@@ -63,7 +63,7 @@ class EveryForm(unittest.TestCase):
     def test_each_named_line_holds_its_method(self):
         methods = set()
         for answer in objects(SETUP, "which", FORMS).values():
-            methods |= set(re.findall(r"(\S.*) @ (prelude/\w+\.jl):(\d+)", answer["text"]))
+            methods |= set(re.findall(r"(\S.*) @ (prelude/[\w/]+\.jl):(\d+)", answer["text"]))
         self.assertGreater(len(methods), 30)
         for text, file, line in methods:
             [path] = (ROOT / "core/prelude").rglob(Path(file).name)
@@ -232,7 +232,7 @@ class Listings(unittest.TestCase):
     def test_source_is_printed_without_a_terminal(self):
         own, inner = printed("@less leaky.(x .+ 1)", "@edit node=2 leaky.(x .+ y)")
         self.assertIn("leaky(v) = v > 0 ? v : v / 10", own)
-        self.assertRegex(inner, r"# prelude/floats.jl:\d+\n\+\(")
+        self.assertRegex(inner, r"# prelude/numbers/floats.jl:\d+\n\+\(")
 
 
 def on_terminal(code, **variables):

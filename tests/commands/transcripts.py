@@ -21,7 +21,7 @@ VARYING = [
     (r"\b[yz]mm", "vmm"),
     (r"\d+ (lanes|threads?)\b", "N"),
     (r"[\d.]+ (seconds|[nμm]?s)\b( \(.*\))?", "TIME"),
-    (r"(prelude/\w+\.jl):\d+", r"\1"),
+    (r"(prelude/[\w/]+\.jl):\d+", r"\1"),
     (r"REPL\[\d+\]", "REPL"),
     (r"[ \t]+", " "),
 ]

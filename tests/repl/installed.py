@@ -33,7 +33,7 @@ class Installed(unittest.TestCase):
 
     def test_what_is_embedded_or_loaded_late(self):
         for code, expected in {
-            "@which sin.([1.0])": "prelude/math.jl",
+            "@which sin.([1.0])": "prelude/numbers/math.jl",
             "@less abs2(1.0)": "abs2(x",
             "@report sin.([1.0])": "</html>",
             "?sum": "sum(",

@@ -1,5 +1,6 @@
 // What `@schedule` asks of the loops that run while it is in force. A plan holds the schedule, so
-// that keys the cache of kernels, and the passes read it there. No schedule changes an element's bits.
+// that keys the cache of kernels, and the passes read it there. No schedule changes an element's
+// bits.
 #pragma once
 
 #include "core/broadcast/plan/job.h"

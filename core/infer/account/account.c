@@ -2,6 +2,7 @@
 
 #include "core/infer/account/foresight.h"
 #include "core/infer/account/reach.h"
+#include "core/infer/account/vague.h"
 #include "core/infer/internal.h"
 #include "core/ir/site.h"
 #include "core/object/builtin.h"
@@ -84,6 +85,11 @@ static bool hides_its_loop(const Account *account, const Instruction *operation)
                              (operation->array_operation->kind == ARRAY_REDUCE));
 }
 
+bool is_missing_name(const Instruction *culprit) {
+    return culprit && culprit->op == IR_GLOBAL && !binding_peek(culprit->binding) &&
+           !binding_resolve(culprit->binding)->is_declared;
+}
+
 Instruction *account_unresolved(Inference *inference, Instruction *call) {
     Account *account = inference->account;
     if (call->type == types.bottom) return call;
@@ -95,8 +101,10 @@ Instruction *account_unresolved(Inference *inference, Instruction *call) {
     if ((Value *)builtin == base_value("setfield!")) foresee_unresolved_write(inference, call);
     if (builtin && !builtin_runs_code(builtin) && call->op != IR_ARRAY) return call;
     const Instruction *culprit = culprit_among(account, call->operands.items, call->operands.count);
-    if (culprit) leave_gap(inference, GAP_UNKNOWN_TYPE);
-    else leave_gap(inference, builtin ? GAP_RUNS_CODE : GAP_TOO_LONG);
+    Gap gap = builtin ? GAP_RUNS_CODE : GAP_TOO_LONG;
+    // Here a name with no value raises, so it changes nothing. In Julia it is a package's.
+    if (is_missing_name(culprit)) account->current->gap = GAP_UNKNOWN_TYPE;
+    else leave_gap(inference, culprit ? GAP_UNKNOWN_TYPE : gap);
     account->current->culprit = culprit;
     if (culprit) map_put(&account->culprits, call, culprit);
     return call;
@@ -144,7 +152,9 @@ static Instruction *find_open_branches(Inference *inference, void *context) {
 
 bool account_takes_both(Inference *inference, const Instruction *branch) {
     const Instance *instance = inference->activation->instance;
-    if (!is_recording(inference) || !is_users(instance)) return false;
+    if (!is_recording(inference)) return false;
+    if (!instance) return branch->operands.items[0]->op != IR_CONSTANT;
+    if (!is_users(instance)) return false;
     Map *open = map_get(&inference->account->open_branches, instance);
     if (!open) {
         map_put(&inference->account->open_branches, instance, open = NEW_ARRAY(Map, 1));
@@ -215,9 +225,7 @@ static Arguments classify(Instruction *const *operands, size_t count) {
 static Instruction *pass_text(Inference *inference, Instruction *const *operands, size_t count) {
     const Family *callee = type_family(operands[0]->type);
     if (!callee || !callee->is_function || callee->module != base_module) return NULL;
-    InstructionList present = {0};
-    for (size_t i = 0; i < count; i++) PUSH(present, foreseen_value(inference, operands[i]));
-    Arguments found = classify(present.items, count);
+    Arguments found = classify(operands, count);
     if (!found.has_stream && (!found.has_text || found.has_others || found.has_users)) return NULL;
     Instance *instance = abstract_dispatch(inference->account->current->call);
     if (found.has_users) leave_gap(inference, GAP_STREAM);
@@ -225,31 +233,7 @@ static Instruction *pass_text(Inference *inference, Instruction *const *operands
              reaches_loops(instance, &inference->account->has_loops))
         return NULL;
     if (found.has_stream) foresight_lose_streams(inference);
-    return resolve_quietly(inference, present.items, count);
-}
-
-// The call on the values that its vague operands have now. NULL unless all of those are known.
-static Instruction *follow_present_values(Inference *inference, Instruction *const *operands,
-                                          size_t count) {
-    Account *account = inference->account;
-    const Instruction *culprit = culprit_among(account, operands, count);
-    InstructionList present = {0};
-    bool is_vague = false;
-    for (size_t i = 0; culprit && i < count; i++) {
-        PUSH(present, foreseen_value(inference, operands[i]));
-        is_vague |= LAST(present) != operands[i];
-        if (!type_is_exact(LAST(present)->type) && !is_split_union(LAST(present)->type))
-            return NULL;
-    }
-    if (!is_vague) return NULL;
-    CallRecord *record = account->current;
-    Instruction *value = resolve_call(inference, present.items, count);
-    if (!record->gap) record->gap = GAP_PRESENT_TYPE;
-    record->culprit = culprit;
-    if (is_dead(inference)) return value;
-    value = foresee_vaguely(inference, infer_unknown(inference, types.any), value);
-    map_put(&account->culprits, value, culprit);
-    return value;
+    return resolve_quietly(inference, operands, count);
 }
 
 static Instruction *infer_recorded(Inference *inference, Instruction *const *operands,
@@ -258,15 +242,27 @@ static Instruction *infer_recorded(Inference *inference, Instruction *const *ope
     if (builtin == base_value("call_opaquely") && count > 1)
         return infer_call(inference, operands + 1, count - 1);
     Instruction *value = builtin ? NULL : pass_text(inference, operands, count);
-    if (!value && !builtin) value = follow_present_values(inference, operands, count);
-    return value ? value : resolve_call(inference, operands, count);
+    if (!value) value = resolve_call(inference, operands, count);
+    const Instruction *lowered = inference->account->current->lowered;
+    // A site is lost where the type is not known, and so is the blame for that.
+    bool takes_site = lowered && lowered->site && type_is_exact(value->type);
+    return takes_site ? attach_site(inference, value, lowered->site) : value;
 }
 
-static Instruction *attach_known_site(Inference *inference, Instruction *value, Value *site) {
-    Instruction *present = foreseen_value(inference, value);
-    if (!type_is_exact(present->type)) return value;
-    Instruction *placed = attach_site(inference, present, site);
-    return present == value ? placed : foresee_vaguely(inference, value, placed);
+// The result is as vague as the operands, unless the code says what its type is.
+static Instruction *infer_past_vagueness(Inference *inference, Instruction *const *operands,
+                                         size_t count) {
+    CallRecord *record = inference->account->current;
+    InstructionList plain = {0};
+    const Instruction *culprit = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!culprit) culprit = vague_culprit(inference, operands[i]);
+        PUSH(plain, without_vagueness(inference, operands[i]));
+    }
+    Instruction *value = infer_recorded(inference, plain.items, count);
+    Value *builtin = builtin_of(operands[0]);
+    if (!record->culprit && !builtin) record->culprit = culprit;
+    return builtin == base_value("typeassert") ? value : as_vague(inference, value, culprit);
 }
 
 // A method of the user's has the record of what raises inside it.
@@ -297,10 +293,8 @@ Instruction *record_call(Inference *inference, Instruction *const *operands, siz
         PUSH(record->call, foreseen_abstract(inference, operands[i]));
     bool is_reached = !is_ruled_out(inference->facts);
     account->current = record;
-    Instruction *value = infer_recorded(inference, operands, count);
+    Instruction *value = infer_past_vagueness(inference, operands, count);
     account->current = caller;
-    if (record->lowered && record->lowered->site)
-        value = attach_known_site(inference, value, record->lowered->site);
     record->result = foreseen_abstract(inference, is_dead(inference) ? never() : value);
     bool is_written =
         record->lowered ? is_users_span(record->lowered->origin->span) : caller == account->top;
@@ -335,4 +329,38 @@ const CallRecord *account_of(AbstractValues call) {
     top->inner.count = 0;
     top->gap = has_ended ? GAP_NONE : GAP_TOO_LONG;
     return top;
+}
+
+typedef struct {
+    const IrFunction *code;
+    const Instance *instance; // or NULL
+    Foresight *foresight;
+    CallRecord *record;
+} Body;
+
+static Instruction *walk_body(Inference *inference, void *context) {
+    const Body *body = context;
+    inference->account = NEW(Account, .current = body->record);
+    inference->foresight = body->foresight;
+    InstructionList operands = {0};
+    EACH (abstract, body->record->call) PUSH(operands, operand_for(inference, abstract));
+    return infer_code(inference, body->code, body->instance, operands.items, operands.count);
+}
+
+static const CallRecord *account_of_body(Body body, AbstractValues call) {
+    body.record =
+        NEW(CallRecord, .call = call, .result = abstract_of_type(types.any), .is_followed = true);
+    if (!infer_function(intern("account"), walk_body, &body)) body.record->gap = GAP_TOO_LONG;
+    return body.record;
+}
+
+const CallRecord *account_of_method(const Instance *instance, Foresight *foresight) {
+    return account_of_body((Body){instance_code(instance), instance, .foresight = foresight},
+                           call_of_types(instance));
+}
+
+const CallRecord *account_of_statement(const IrFunction *code, Foresight *foresight) {
+    AbstractValues call = {0};
+    PUSH(call, abstract_of_value(nothing_value));
+    return account_of_body((Body){code, .foresight = foresight}, call);
 }

@@ -9,14 +9,13 @@
 // account, or lies under a gap.
 #pragma once
 
-#include "core/infer/account/abstract_value.h"
+#include "core/infer/account/foresight.h"
 #include "core/ir/array_operation.h"
 #include "core/ir/ir.h"
 
 typedef enum {
     GAP_NONE,
     GAP_UNKNOWN_TYPE, // of an operand, so the method is chosen as the code runs
-    GAP_PRESENT_TYPE, // the same, but it was followed for the value that the operand has now
     GAP_RAISES,       // no run gets past it
     GAP_STREAM,       // it reads or writes values that may have code of their own
     GAP_RUNS_CODE,    // a builtin calls what inference cannot see, as `eval` does
@@ -29,10 +28,18 @@ typedef struct CallRecord {
     const AbstractValue *result;
     const ArrayOperation *array_operation; // or NULL
     Gap gap;
-    const Instruction *culprit; // of an unknown type: the typed value from which that comes
-    const Instruction *loop;    // lowered: the innermost around it in its own method, or NULL
+    const Instruction
+        *culprit;            // the typed value from which an operand's unknown or vague type comes
+    const Instruction *loop; // lowered: the innermost around it in its own method, or NULL
     bool is_followed;
     LIST(struct CallRecord *) inner; // in the order of the code
 } CallRecord;
 
+// Whether it is the read of a global that nothing defines, such as a lacking package's.
+bool is_missing_name(const Instruction *culprit);
+
 const CallRecord *account_of(AbstractValues call);
+// For a program that is not run. One foresight carries the globals from each part to the next.
+const CallRecord *account_of_statement(const IrFunction *code, Foresight *foresight);
+// The instance's types need not be exact.
+const CallRecord *account_of_method(const Instance *instance, Foresight *foresight);

@@ -1,24 +1,13 @@
 #include "core/infer/account/foresight.h"
 
+#include "core/infer/account/facts.h"
+#include "core/infer/account/vague.h"
 #include "core/infer/internal.h"
 #include "core/ir/array_operation.h"
 #include "core/object/error.h"
 #include "core/object/types/layout.h"
 
-// A change has a key: the vector, the field of one object or the global that it changes, or, where
-// the object is not known, the vector's type or the field of the whole family.
-typedef struct {
-    const void *key;
-    const Value *object; // or NULL
-} Change;
-
-struct Foresight {
-    LIST(Change) events; // a Moment counts them. That an object is made is one, with no key
-    Map changed_at, made_at;
-    Map constants, present, unknowns;
-};
-
-static const char everything, every_global, every_stream;
+static const char everything, every_stream;
 
 Foresight *foresight_new(void) { return NEW_ARRAY(Foresight, 1); }
 
@@ -30,20 +19,20 @@ static Moment moment_of(const Map *moments, const void *key) {
     return (Moment)(uintptr_t)map_get(moments, key);
 }
 
-static void note_change(Inference *inference, const void *key, const Value *object) {
+void note_change(Inference *inference, const void *key, const Value *object) {
     Foresight *foresight = inference->foresight;
     PUSH(foresight->events, ((Change){key, object}));
     map_put(&foresight->changed_at, key, (void *)(uintptr_t)foresight->events.count);
 }
 
-static Instruction *note_made(Inference *inference, Value *object) {
+Instruction *note_made(Inference *inference, Value *object) {
     Foresight *foresight = inference->foresight;
     PUSH(foresight->events, ((Change){0}));
     map_put(&foresight->made_at, object, (void *)(uintptr_t)foresight->events.count);
     return ir_constant(object);
 }
 
-static bool is_changed(const Foresight *foresight, const Value *object, const void *key) {
+bool is_changed(const Foresight *foresight, const Value *object, const void *key) {
     return moment_of(&foresight->changed_at, key) > moment_of(&foresight->made_at, object);
 }
 
@@ -66,86 +55,31 @@ void foresight_lose_streams(Inference *inference) {
     note_change(inference, type_array(types.uint8, 1), NULL);
 }
 
+bool may_be_lost_stream(const Foresight *foresight, Type *type, const Value *object) {
+    return is_changed(foresight, object, &every_stream) &&
+           is_subtype(type, (Type *)base_value("IO"));
+}
+
+bool may_be_lost(const Foresight *foresight, const Value *object) {
+    return is_changed(foresight, object, &everything);
+}
+
 static bool keeps_size(const Foresight *foresight, const Value *array) {
     if (array_rank((const Array *)array) != 1) return true;
     return !is_changed(foresight, array, array) && !is_changed(foresight, array, array->type) &&
-           !is_changed(foresight, array, &everything) &&
+           !may_be_lost(foresight, array) &&
            !(array_is_stand_in((const Array *)array) &&
              is_changed(foresight, array, array->type->parameters.items));
 }
 
-static const void *key_of_field(const Value *object, size_t index) {
-    return (const char *)object + 1 + index;
-}
-
-static const void *key_of_family(const Type *type, size_t index) {
-    return type->family->field_names.items + index;
-}
-
-static bool keeps_field(const Foresight *foresight, const Value *object, size_t index) {
-    if (!object->type->family->is_mutable) return true;
-    if (is_changed(foresight, object, &every_stream) &&
-        is_subtype(object->type, (Type *)base_value("IO")))
-        return false;
-    return !is_changed(foresight, object, key_of_field(object, index)) &&
-           !is_changed(foresight, object, key_of_family(object->type, index)) &&
-           !is_changed(foresight, object, &everything);
-}
-
-static Value *constant_of(const Inference *inference, const Instruction *value) {
+Value *foreseen_constant(const Inference *inference, const Instruction *value) {
     return inference->foresight && value && value->op == IR_CONSTANT ? value->constant : NULL;
 }
 
 const Array *foreseen_array(const Inference *inference, const Instruction *value) {
-    const Value *array = constant_of(inference, value);
+    const Value *array = foreseen_constant(inference, value);
     bool is_known = array && type_is_array(array->type) && keeps_size(inference->foresight, array);
     return is_known ? (const Array *)array : NULL;
-}
-
-Instruction *foresee_vaguely(Inference *inference, Instruction *vague, Instruction *present) {
-    map_put(&inference->foresight->present, vague, present);
-    return vague;
-}
-
-Instruction *foreseen_value(const Inference *inference, Instruction *value) {
-    Instruction *present =
-        inference->foresight ? map_get(&inference->foresight->present, value) : NULL;
-    return present ? foreseen_value(inference, present) : value;
-}
-
-Instruction *foresee_constant(Inference *inference, Instruction *constant) {
-    if (inference->foresight)
-        map_put(&inference->foresight->constants, constant->constant, constant);
-    return constant;
-}
-
-bool is_read_when_run(const Inference *inference, const Instruction *object, size_t index) {
-    return constant_of(inference, object) && object->type->family->module != base_module &&
-           !object->type->family->is_closure &&
-           !type_is_exact(type_fields(object->type)->items[index]) &&
-           !map_get(&inference->foresight->constants, object->constant);
-}
-
-static Value *value_read_by(const Inference *inference, const Instruction *read) {
-    const Foresight *foresight = inference->foresight;
-    if (read->op == IR_GLOBAL) {
-        if (is_changed(foresight, NULL, binding_resolve(read->binding)) ||
-            is_changed(foresight, NULL, &every_global))
-            return NULL;
-        // After a gap this is a guess, and the account says what it has missed in any case.
-        bool is_kept = !is_changed(foresight, NULL, &everything);
-        return is_kept || !type_is_exact(read->type) ? binding_peek(read->binding) : NULL;
-    }
-    Value *object = constant_of(inference, read->operands.items[0]);
-    return object && keeps_field(foresight, object, read->index) ? field_peek(object, read->index)
-                                                                 : NULL;
-}
-
-Instruction *foresee_read(Inference *inference, Instruction *read) {
-    Value *value = inference->foresight ? value_read_by(inference, read) : NULL;
-    if (!value) return read;
-    if (type_is_exact(read->type) || is_split_union(read->type)) return ir_constant(value);
-    return foresee_vaguely(inference, read, ir_constant(value));
 }
 
 // Arrays of any rank may share their elements.
@@ -167,10 +101,10 @@ Instruction *foresee_element(Inference *inference, Instruction *read) {
     enum { MOST_COMPARED = 10000 };
     const Array *array = foreseen_array(inference, read->operands.items[0]);
     if (!array || is_hollow(array) || !read->type->is_concrete || !array->length ||
-        !holds_objects(array->header.type) || is_changed(inference->foresight, NULL, &everything) ||
+        !holds_objects(array->header.type) || may_be_lost(inference->foresight, NULL) ||
         is_changed(inference->foresight, NULL, key_of_elements(array->header.type)))
         return read;
-    const Value *index = constant_of(inference, read->operands.items[1]);
+    const Value *index = foreseen_constant(inference, read->operands.items[1]);
     if (index) {
         bool is_inside = (uint64_t)unbox_int(index) < (uint64_t)array->length;
         Instruction *element = is_inside ? element_constant(array, unbox_int(index)) : NULL;
@@ -183,50 +117,16 @@ Instruction *foresee_element(Inference *inference, Instruction *read) {
     return foresee_alike(inference, first);
 }
 
-static void note_stores(Inference *inference, const Instruction *array) {
+void note_element_stores(Inference *inference, const Instruction *array) {
     const Array *known = is_stand_in(inference, array) ? NULL : foreseen_array(inference, array);
     if (holds_objects(array->type) && !(known && is_hollow(known)))
         note_change(inference, key_of_elements(array->type), NULL);
 }
 
-void foresee_write(Inference *inference, const Instruction *write) {
-    if (!inference->foresight) return;
-    if (write->op == IR_SET_GLOBAL) {
-        note_change(inference, binding_resolve(write->binding), NULL);
-        return;
-    }
-    const Instruction *object = write->operands.items[0];
-    if (write->op == IR_SET_ELEMENT) {
-        note_stores(inference, object);
-        return;
-    }
-    const Value *known = constant_of(inference, object);
-    note_change(inference,
-                known ? key_of_field(known, write->index)
-                      : key_of_family(object->type, write->index),
-                known);
-}
-
-void foresee_unresolved_write(Inference *inference, const Instruction *call) {
-    if (call->operands.count < 2) return;
-    if (is_subtype(types.module, call->operands.items[1]->type))
-        note_change(inference, &every_global, NULL);
-    if (call->operands.items[1]->type != types.module) foresight_lose_all(inference);
-}
-
-Instruction *foresee_new(Inference *inference, Instruction *object) {
-    if (!inference->foresight) return object;
-    ValueList fields = {0};
-    EACH (operand, object->operands)
-        if (constant_of(inference, operand)) PUSH(fields, operand->constant);
-    if (fields.count < object->operands.count) return object;
-    return note_made(inference, struct_new(object->type, fields.items, fields.count));
-}
-
 // The extents of a constant size that an array can have, or NULL.
 static const int64_t *foreseen_size(const Inference *inference, const Instruction *operation) {
     const Value *size =
-        constant_of(inference, operation->operands.items[operation->array_operation->shape]);
+        foreseen_constant(inference, operation->operands.items[operation->array_operation->shape]);
     if (!size || !operation->type->is_concrete || !type_is_array(operation->type)) return NULL;
     size_t rank = (size_t)unbox_int(operation->type->parameters.items[1]->value);
     if (size->type != type_int_tuple(rank)) return NULL;
@@ -238,7 +138,7 @@ static const int64_t *foreseen_size(const Inference *inference, const Instructio
 }
 
 static void note_resize(Inference *inference, const Instruction *vector) {
-    const Value *known = constant_of(inference, vector);
+    const Value *known = foreseen_constant(inference, vector);
     if (!vector->type->is_concrete) {
         foresight_lose_all(inference);
     } else if (known && !is_stand_in(inference, vector)) {
@@ -253,7 +153,7 @@ Instruction *foresee_array_operation(Inference *inference, Instruction *operatio
     const ArrayOperation *kind = operation->array_operation;
     Instruction *target = operation->operands.items[kind->target];
     if (kind->kind == ARRAY_RESIZE) note_resize(inference, target);
-    if (kind->kind == ARRAY_COPY) note_stores(inference, target);
+    if (kind->kind == ARRAY_COPY) note_element_stores(inference, target);
     if (kind->kind == ARRAY_RESIZE || kind->kind == ARRAY_COPY)
         return target->type == operation->type ? target : operation;
     bool is_reshape = kind->kind == ARRAY_RESHAPE;
@@ -277,7 +177,7 @@ Instruction *foresee_alike(Inference *inference, const Instruction *array) {
 }
 
 bool is_stand_in(const Inference *inference, const Instruction *value) {
-    return constant_of(inference, value) && type_is_array(value->type) &&
+    return foreseen_constant(inference, value) && type_is_array(value->type) &&
            array_is_stand_in((const Array *)value->constant);
 }
 
@@ -329,7 +229,7 @@ Instruction *foresee_unknown(Inference *inference, const AbstractValue *abstract
 const AbstractValue *foreseen_abstract(const Inference *inference, Instruction *value) {
     enum { MOST_MUTABLE = 2 };
     check_stack();
-    value = foreseen_value(inference, value);
+    value = without_vagueness(inference, value);
     if (value->op == IR_CONSTANT)
         return abstract_now(inference->foresight, value->constant, MOST_MUTABLE);
     if (value->op != IR_NEW || value->type->family->is_mutable)

@@ -30,10 +30,6 @@ void foresight_lose_streams(Inference *inference);
 Instruction *foresee_constant(Inference *inference, Instruction *constant);
 bool is_read_when_run(const Inference *inference, const Instruction *object, size_t index);
 
-// Compiled code knows only the vague type of such a value, but the account knows `present`.
-Instruction *foresee_vaguely(Inference *inference, Instruction *vague, Instruction *present);
-// What is known of a vague value, or else the value itself.
-Instruction *foreseen_value(const Inference *inference, Instruction *value);
 // A value for the abstract value, which `foreseen_abstract` gives back.
 Instruction *foresee_unknown(Inference *inference, const AbstractValue *abstract);
 const AbstractValue *foreseen_abstract(const Inference *inference, Instruction *value);
@@ -44,6 +40,11 @@ Instruction *foresee_alike(Inference *inference, const Instruction *array);
 bool is_stand_in(const Inference *inference, const Instruction *value);
 bool are_foreseen_alike(const Inference *inference, const Instruction *left,
                         const Instruction *right);
+
+// For the top level of a file that is not run: the global's value, which may be hollow, or NULL.
+Value *foreseen_global(const Foresight *foresight, Binding *binding);
+// It is `const`, though it has no value that code could run on.
+void foresee_constant_global(Foresight *foresight, Binding *binding);
 
 // A loop is walked again if a pass has changed what the passes before it took for known.
 typedef size_t Moment;

@@ -1,4 +1,4 @@
-// Builtins that ask about modules, layouts and methods, for prelude/reflection.jl.
+// Builtins that ask about modules, layouts and methods, for prelude/core/reflection.jl.
 #include "core/interpret/builtins.h"
 #include "core/interpret/interpreter.h"
 #include "core/object/call.h"

@@ -1,0 +1,30 @@
+// The state that foresight.c, stores.c and vague.c share.
+#pragma once
+
+#include "core/infer/account/foresight.h"
+
+// A change has a key: the vector, the field of one object or the global that it changes, or, where
+// the object is not known, the vector's type or the field of the whole family.
+typedef struct {
+    const void *key;
+    const Value *object; // or NULL
+} Change;
+
+struct Foresight {
+    LIST(Change) events; // a Moment counts them. That an object is made is one, with no key
+    Map changed_at, made_at;
+    Map stored;    // for the key of a field or a global, all that it may hold
+    Map constants; // objects and bindings that compiled code looks into when it is compiled
+    Map vague, unknowns;
+};
+
+void note_change(Inference *inference, const void *key, const Value *object);
+Instruction *note_made(Inference *inference, Value *object);
+// Since the object was made, or ever if that is NULL.
+bool is_changed(const Foresight *foresight, const Value *object, const void *key);
+bool may_be_lost(const Foresight *foresight, const Value *object);
+// NULL unless there is foresight, and the value is a constant.
+Value *foreseen_constant(const Inference *inference, const Instruction *value);
+bool may_be_lost_stream(const Foresight *foresight, Type *type, const Value *object);
+bool keeps_field(const Foresight *foresight, const Value *object, size_t index);
+void note_element_stores(Inference *inference, const Instruction *array);

@@ -1,0 +1,130 @@
+// Gives each file that no other includes to a worker, and runs the workers side by side.
+#include "core/object/options.h"
+#include "introspect/check/worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gc.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LONGEST_WORK = 120 }; // seconds, beside those of a run
+
+typedef struct {
+    Name path;
+    bool runs;
+    pid_t process;
+    FILE *answer;
+} Assignment;
+
+typedef struct {
+    const CheckOptions *options;
+    Results results;
+    Map is_checked; // by source
+    LIST(Assignment) running;
+    size_t started, expected;
+} Pool;
+
+// It is only a guess at the order: a file that no worker has loaded gets one of its own.
+static void note_includes(const Source *source, Map *is_included) {
+    static const char opening[] = "include(\"";
+    const char *slash = strrchr(source->name, '/');
+    for (const char *next = source->text; (next = strstr(next, opening));) {
+        next += strlen(opening);
+        Name path = real_path(format("%.*s%.*s", slash ? (int)(slash + 1 - source->name) : 0,
+                                     source->name, (int)strcspn(next, "\"\n"), next));
+        if (path != real_path(source->name)) map_put(is_included, path, path);
+    }
+}
+
+// What a run prints must not mix with the results, and otherwise nothing is printed at all.
+static void redirect_streams(bool runs) {
+    int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    dup2(nowhere, STDIN_FILENO);
+    if (!runs) dup2(nowhere, STDERR_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+static noreturn void work(const CheckOptions *options, const Assignment *assignment) {
+    redirect_streams(assignment->runs);
+    alarm(LONGEST_WORK + (assignment->runs ? options->seconds : 0));
+    Results results = examine_file(options, assignment->path, assignment->runs);
+    fputs(json_written(results_to_wire(&results), JSON_COMPACT), assignment->answer);
+    fflush(stdout);
+    _exit(fflush(assignment->answer) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static void fail(Pool *pool, const Assignment *assignment, const char *cause) {
+    PUSH(pool->results.failures, format("cannot check %s: %s", assignment->path, cause));
+    map_put(&pool->is_checked, checked_source(assignment->path), assignment->path);
+}
+
+static void take_answer(Pool *pool, const Assignment *assignment, int status) {
+    rewind(assignment->answer);
+    json_t *wire = status == 0 ? json_loadf(assignment->answer, 0, NULL) : NULL;
+    fclose(assignment->answer);
+    if (!wire) {
+        bool is_late = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
+        fail(pool, assignment, is_late ? "it takes too long" : "dotlens has failed on it");
+        return;
+    }
+    Results results = results_from_wire(wire);
+    EACH (file, results.files) map_put(&pool->is_checked, file, file);
+    results_merge(&pool->results, results);
+}
+
+static void wait_for_one(Pool *pool) {
+    int status = 0;
+    pid_t process = wait(&status);
+    EACH (assignment, pool->running) {
+        if (assignment.process != process) continue;
+        pool->running.items[assignment_index] = pool->running.items[--pool->running.count];
+        take_answer(pool, &assignment, status);
+        return;
+    }
+}
+
+static void show_progress(const char *line) {
+    if (isatty(STDERR_FILENO)) fprintf(stderr, "\r\033[K%s", line);
+}
+
+static void start(Pool *pool, Name path, bool runs) {
+    // Programs that run may share files, so they take turns.
+    while (pool->running.count >= (size_t)(runs ? 1 : options.threads)) wait_for_one(pool);
+    show_progress(format("%s file %zu of %zu", runs ? "Running" : "Checking", ++pool->started,
+                         pool->expected));
+    Assignment assignment = {path, runs, -1, tmpfile()};
+    fflush(NULL);
+    GC_atfork_prepare();
+    if (assignment.answer) assignment.process = fork();
+    int cause = errno;
+    (assignment.process ? GC_atfork_parent : GC_atfork_child)();
+    if (!assignment.process) work(pool->options, &assignment);
+    if (assignment.process > 0) PUSH(pool->running, assignment);
+    else fail(pool, &assignment, strerror(cause));
+}
+
+static void start_all(Pool *pool, NameList paths, bool runs) {
+    pool->started = 0;
+    pool->expected = paths.count;
+    EACH (path, paths)
+        if (runs || !map_get(&pool->is_checked, checked_source(path))) start(pool, path, runs);
+    while (pool->running.count) wait_for_one(pool);
+}
+
+Results check_entries(const CheckOptions *options, NameList files) {
+    Pool pool = {.options = options};
+    Map is_included = {0};
+    NameList entries = {0};
+    EACH (path, files) note_includes(checked_source(path), &is_included);
+    EACH (path, files)
+        if (!map_get(&is_included, real_path(path))) PUSH(entries, path);
+    start_all(&pool, entries, false);
+    start_all(&pool, files, false);
+    if (options->runs) start_all(&pool, entries, true);
+    show_progress("");
+    results_choose(&pool.results, options);
+    return pool.results;
+}

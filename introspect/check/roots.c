@@ -1,0 +1,151 @@
+// Methods that nothing calls. Each is followed on the types that it declares, where an abstract one
+// stands for its usual member.
+#include "core/object/call.h"
+#include "core/object/error.h"
+#include "introspect/check/worker.h"
+
+typedef enum { NEEDS_NOTHING, NEEDS_TYPED, NEEDS_UNTYPED } Need;
+
+// In the order in which they are tried.
+static TypeList usual_types(void) {
+    static TypeList usual;
+    if (usual.count) return usual;
+    Type *complex = type_apply(base_value("Complex"), (Value *[]){&types.float64->header}, 1);
+    Type *numbers[] = {types.float64, types.int64, types.float32, complex, types.boolean};
+    for (size_t i = 0; i < COUNT(numbers); i++) PUSH(usual, numbers[i]);
+    for (size_t i = 0; i < COUNT(numbers); i++)
+        for (size_t rank = 1; rank <= 4; rank++) PUSH(usual, type_array(numbers[i], rank));
+    PUSH(usual, type_apply(base_value("UnitRange"), (Value *[]){&types.int64->header}, 1));
+    PUSH(usual, types.string);
+    PUSH(usual, type_singleton(types.float64));
+    return usual;
+}
+
+static Type *usual_member(Type *type);
+
+// `Model{T} where T` => `Model{Float64}`. NULL if the bounds allow no usual type.
+static Type *usual_instance(Type *type) {
+    while (type && type->kind == TYPE_WHERE) {
+        Type *bound = type->variable->upper;
+        Type *chosen = bound == types.any ? types.float64 : usual_member(bound);
+        type = chosen ? type_substitute(type->body, &type->variable, &chosen, 1) : NULL;
+    }
+    return type && type_is_exact(type) ? type : NULL;
+}
+
+static Type *usual_member(Type *type) {
+    check_stack();
+    if (type_is_exact(type)) return type;
+    if (is_subtype(types.any, type)) return NULL;
+    TypeList usual = usual_types();
+    EACH (candidate, usual)
+        if (is_subtype(candidate, type)) return candidate;
+    const Family *family = type_family(type);
+    return family && family->module != base_module ? usual_instance(type) : NULL;
+}
+
+typedef struct {
+    Worker *worker;
+    Method *method;
+    Need most;
+    bool is_followed;
+} Root;
+
+// A parameter with no usual type keeps its own.
+static TypeList guess_arguments(const Method *method, Need *need, bool *is_declared) {
+    TypeList arguments = {0};
+    size_t count = method->lambda->parameter_count - method->lambda->is_variadic;
+    *need = count > 1 ? NEEDS_TYPED : NEEDS_NOTHING;
+    *is_declared = !method->lambda->is_variadic;
+    for (size_t i = 0; i < count; i++) {
+        Type *declared = method_parameter(method, i);
+        bool is_keywords = i == 1 && arguments.items[0] == keyword_call->type;
+        Type *usual = is_keywords ? CALL(&types.named_tuple->header)->type : usual_member(declared);
+        if (!usual) *need = NEEDS_UNTYPED;
+        *is_declared &= usual == declared;
+        PUSH(arguments, usual ? usual : declared);
+    }
+    return arguments;
+}
+
+static void open_function(Worker *worker, const AbstractValue *value) {
+    map_put(&worker->open_functions, value->type, value);
+}
+
+// A function that an unchecked call takes or makes may be called there on anything.
+static void note_open_functions(Worker *worker, const Inspection *inspection) {
+    EACH (gap, inspection->unchecked)
+        EACH (argument, gap.operation->call) open_function(worker, argument);
+    if (inspection == worker->script) return;
+    EACH (operation, inspection->operations) open_function(worker, operation->call.items[0]);
+}
+
+static void follow_method(void *context) {
+    Root *root = context;
+    Worker *worker = root->worker;
+    Need need = NEEDS_NOTHING;
+    bool is_declared = false;
+    TypeList arguments = guess_arguments(root->method, &need, &is_declared);
+    // What only fills in defaults can reach its method only on known types.
+    if (need > root->most || (need == NEEDS_UNTYPED && root->method->lambda->is_forwarder)) return;
+    Instance *instance = NEW(Instance, .entry = enter_interpreter, .method = root->method,
+                             .arguments = type_tuple(arguments.items, arguments.count));
+    if (!signature_matches(instance->arguments, root->method->signature, &instance->static_values))
+        return;
+    root->is_followed = true;
+    Inspection *inspection =
+        need == NEEDS_NOTHING ? worker->script
+                              : NEW(Inspection, .module = root->method->lambda->module,
+                                    .source = root->method->lambda->name,
+                                    .calls = is_declared ? CALLS_ARE_DECLARED : CALLS_ARE_GUESSED);
+    size_t operations = inspection->operations.count, gaps = inspection->unchecked.count;
+    follow_root(inspection, account_of_method(instance, worker->foresight), instance);
+    cover(worker, inspection, operations, gaps);
+    if (inspection == worker->script) return;
+    note_open_functions(worker, inspection);
+    add_findings(worker, inspection);
+}
+
+// The methods for a definition's defaults and keywords share its span.
+static Name definition_of(const Method *method) {
+    Span span = method->lambda->span;
+    return intern(format("%p %u", (void *)span.source, span.start));
+}
+
+// No closure, macro, generated function or default constructor.
+static bool is_written_function(const Method *method) {
+    const Lambda *lambda = method->lambda;
+    const Family *callee = type_family(method_parameter(method, 0));
+    if (!is_users_span(lambda->signature_span) || lambda->generate || lambda->name[0] == '@' ||
+        (callee && callee->is_closure))
+        return false;
+    const Ast *definition = syntax_at(lambda->span);
+    return !definition || definition->kind != AST_STRUCT;
+}
+
+// Callers tend to come after what they call, so the last method is taken first.
+void follow_uncalled_methods(Worker *worker) {
+    MethodList methods = {0};
+    Map bodies = {0}, is_done = {0};
+    EACH (method, worker->methods) {
+        if (!is_written_function(method)) continue;
+        PUSH(methods, method);
+        if (!method->lambda->is_forwarder) map_put(&bodies, definition_of(method), method->lambda);
+    }
+    world_enter(latest_world);
+    for (Need most = NEEDS_NOTHING; most <= NEEDS_UNTYPED; most++)
+        for (size_t i = methods.count; i-- > 0;) {
+            Root root = {worker, methods.items[i], most, false};
+            Name definition = definition_of(root.method);
+            const Lambda *body = map_get(&bodies, definition);
+            if (!body || map_get(&is_done, definition) ||
+                (body->is_inferred && !has_unreached_expression(worker, body->span)))
+                continue;
+            const char *failure = attempt_limited(follow_method, &root);
+            if (failure) leave_unchecked(worker, body->span, failure);
+            if (failure || root.is_followed) map_put(&is_done, definition, definition);
+            else if (most == NEEDS_UNTYPED && body == root.method->lambda)
+                leave_unchecked(worker, body->span, "nothing calls it, and no usual types fit it");
+        }
+    note_open_functions(worker, worker->script);
+}

@@ -1,0 +1,241 @@
+// Examines one file, in a process of its own.
+#include "introspect/check/worker.h"
+
+#include "core/interpret/interpreter.h"
+#include "core/lower/lower.h"
+#include "core/object/builtin.h"
+#include "core/object/options.h"
+
+#include <float.h>
+#include <gc.h>
+#include <signal.h>
+#include <time.h>
+
+enum {
+    MOST_STEPS = 2000000,
+    LARGEST_HEAP = 900 << 20,
+    FEW_ELEMENTS = 1000,
+    PASSES_OF_A_LOOP = 100
+};
+
+static bool is_interrupt(const Value *exception) {
+    return &exception->type->header == base_value("InterruptException");
+}
+
+// The first line. The user's `showerror` may fail too.
+static const char *exception_text(Value *exception) {
+    Handler handler;
+    if (!TRY(&handler)) return type_text(exception->type);
+    const char *text = expect_string(CALL_BASE("error_text", exception))->bytes;
+    handler_pop(&handler);
+    return format("%.*s", (int)strcspn(text, "\n"), text);
+}
+
+static void drop_interrupt(void) {
+    Handler handler;
+    if (!TRY(&handler)) return;
+    check_stack();
+    handler_pop(&handler);
+}
+
+const char *attempt_limited(void (*work)(void *context), void *context) {
+    uint64_t outer_steps = limit_steps(MOST_STEPS);
+    const char *volatile failure = NULL;
+    Handler handler;
+    if (TRY(&handler)) {
+        work(context);
+        handler_pop(&handler);
+    } else {
+        Value *exception = current_error.exception;
+        limit_steps(MOST_STEPS);
+        drop_interrupt();
+        failure = is_interrupt(exception) ? "it runs for too long" : exception_text(exception);
+    }
+    limit_steps(outer_steps);
+    drop_interrupt();
+    return failure;
+}
+
+static const char *function_around(const Operation *call) {
+    while (call->caller &&
+           !(call->caller->instance && is_users_method(call->caller->instance->method)))
+        call = call->caller;
+    if (!call->caller) return "the top level";
+    Name name = call->caller->instance->method->lambda->name;
+    return name[0] == '#' ? function_around(call->caller) : name;
+}
+
+static const char *callers_text(const Operation *operation, Span place) {
+    enum { MOST_NAMED = 4 };
+    Text text = {0};
+    size_t count = 0;
+    int line = span_line(place);
+    for (const Operation *call = operation->caller; call && count < MOST_NAMED;
+         call = call->caller) {
+        if (!is_users_span(call->span) || !call->lowered || span_line(call->span) == line ||
+            (call->caller && call->caller->instance &&
+             call->caller->instance->method->lambda->is_forwarder))
+            continue;
+        line = span_line(call->span);
+        bool is_in_loop = call->record && call->record->loop;
+        bool is_near = span_written(call->span).source == place.source;
+        text_format(&text, "%s%s %s (%s%d)", count++ ? ", " : "called ",
+                    is_in_loop ? "in a loop of" : "from", function_around(call),
+                    is_near ? "line " : format("%s:", span_file(call->span)), line);
+    }
+    return text.length ? text.bytes : NULL;
+}
+
+static double times_run(const Operation *operation) {
+    double times = 1;
+    for (; operation; operation = operation->caller) {
+        if (operation->runs) return (double)operation->runs;
+        if (operation->record && operation->record->loop) times *= PASSES_OF_A_LOOP;
+    }
+    return times;
+}
+
+static bool is_paid_once_for_little(const Inspection *inspection, const Finding *finding) {
+    const Operation *root = finding->operation;
+    while (root && root->caller) root = root->caller;
+    // Nothing says how often a method that nothing calls will run.
+    bool is_known = root && (inspection->has_run || !root->instance);
+    return finding->is_cost && is_known && !finding->is_repeated &&
+           !operation_is_repeated(finding->operation) && finding->elements >= 0 &&
+           finding->elements < FEW_ELEMENTS;
+}
+
+static bool lies_in_open_function(const Worker *worker, const Operation *operation) {
+    for (; operation; operation = operation->caller)
+        if (operation->instance && map_get(&worker->open_functions, operation->call.items[0]->type))
+            return true;
+    return false;
+}
+
+static void add_result(Worker *worker, const Inspection *inspection, Finding finding) {
+    const char *expansion = is_made_up(finding.span) ? span_text(finding.span) : NULL;
+    finding.span = span_written(finding.span);
+    if (!loaded_file(worker, finding.span.source)) return;
+    EACH (place, finding.related)
+        finding.related.items[place_index].span = span_written(place.span);
+    const Operation *operation = finding.operation;
+    if (inspection && is_paid_once_for_little(inspection, &finding)) finding.severity = NOTE;
+    if (inspection == worker->script && lies_in_open_function(worker, operation))
+        finding.is_safe = false;
+    finding.operation = NULL;
+    EACH (edit, finding.edits)
+        if (!loaded_file(worker, edit.span.source)) finding.edits.count = 0;
+    double cost = finding.is_cost
+                      ? times_run(operation) *
+                            (double)(finding.elements < 0 ? FEW_ELEMENTS : finding.elements)
+                      : DBL_MAX;
+    PUSH(worker->results.findings,
+         NEW(Result, finding, expansion, operation ? callers_text(operation, finding.span) : NULL,
+             inspection != NULL, inspection && inspection->has_run, cost));
+}
+
+typedef struct {
+    Worker *worker;
+    const Inspection *inspection;
+    Ast *statement;
+} Search;
+
+static void search(void *context) {
+    const Search *search = context;
+    limit_steps(UINT64_MAX);
+    FindingList findings = search->statement
+                               ? findings_of_syntax(search->statement)
+                               : findings_of(&(Request){.inspection = search->inspection});
+    EACH (finding, findings) add_result(search->worker, search->inspection, *finding);
+}
+
+void add_findings(Worker *worker, const Inspection *inspection) {
+    set_library_loops_aside((Inspection *)inspection);
+    const char *failure = attempt_limited(search, &(Search){worker, inspection, NULL});
+    if (!failure) return;
+    // What the finders did not get through is not checked after all.
+    EACH (operation, inspection->operations)
+        if (is_users_span(operation->span)) note_obstacle(worker, operation->span, failure);
+}
+
+static void add_findings_of_syntax(Worker *worker) {
+    EACH (file, worker->files)
+        EACH (statement, file->statements->children) {
+            const char *failure = attempt_limited(search, &(Search){worker, NULL, statement});
+            if (failure) leave_unchecked(worker, statement->span, failure);
+        }
+}
+
+BUILTIN(refuse_to_act) {
+    raise_message("ErrorException",
+                  "it would change a file or the process, and `check` runs nothing");
+}
+
+BUILTIN(end_run) { raise_new("InterruptException", NULL, 0); }
+
+static void refuse_outside_effects(void) {
+    EACH (binding, base_module->bindings) {
+        Builtin *builtin =
+            binding->value && is_builtin(binding->value) ? (Builtin *)binding->value : NULL;
+        if (builtin && builtin->spec.purity == BUILTIN_ACTS_OUTSIDE)
+            builtin->spec.function = refuse_to_act;
+    }
+}
+
+static void infer_program(Worker *worker, Source *source) {
+    options.compile = COMPILE_NO;
+    GC_set_max_heap_size(LARGEST_HEAP);
+    refuse_outside_effects();
+    load_file(worker, source);
+    follow_uncalled_methods(worker);
+    worker->script->calls = worker->defines_module ? CALLS_ARE_GUESSED : CALLS_ARE_ALL;
+    add_findings(worker, worker->script);
+    add_findings_of_syntax(worker);
+}
+
+static void interrupt_run(int signal) {
+    (void)signal;
+    request_interrupt();
+}
+
+static void run_source(void *source) {
+    evaluate_source(source, main_module);
+    if (module_binding(main_module, intern("#main"))->value) CALL(base_value("run_main"));
+}
+
+// The program may catch an interrupt, so they keep coming.
+static void interrupt_after(unsigned seconds) {
+    static timer_t timer;
+    signal(SIGUSR1, seconds ? interrupt_run : SIG_IGN);
+    timer_create(CLOCK_MONOTONIC,
+                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1}, &timer);
+    timer_settime(timer, 0, &(struct itimerspec){{0, 1000000}, {seconds, 0}}, NULL);
+}
+
+static void run_program(Worker *worker, Source *source) {
+    options.skipped = worker->options->skipped;
+    ((Builtin *)base_value("process_exit"))->spec.function = end_run;
+    interrupt_after(worker->options->seconds);
+    Error error = inspect_work(worker->script, run_source, source);
+    interrupt_after(0);
+    drop_interrupt();
+    if (error.exception && !is_interrupt(error.exception))
+        leave_unchecked(worker, error.span.source ? error.span : (Span){source, 0, 0},
+                        format("the run ended here: %s", exception_text(error.exception)));
+    worker->script->calls = CALLS_ARE_SAMPLES;
+    cover(worker, worker->script, 0, 0);
+    add_findings(worker, worker->script);
+}
+
+Results examine_file(const CheckOptions *chosen, const char *path, bool runs) {
+    unsaved_text = fixed_text;
+    if (!runs) options.threads = 1;
+    binding_define(module_binding(base_module, intern("PROGRAM_FILE")), string_from(path));
+    Source *source = read_source(path);
+    Worker *worker = NEW(Worker, .options = chosen, .foresight = foresight_new(),
+                         .script = NEW(Inspection, .module = main_module, .source = path));
+    loaded_file(worker, source);
+    (runs ? run_program : infer_program)(worker, source);
+    report_coverage(worker);
+    return worker->results;
+}

@@ -1,0 +1,56 @@
+// What the parts of a worker share.
+#pragma once
+
+#include "introspect/check/results.h"
+
+// A dotted expression or a slice that no other holds.
+typedef struct {
+    Span span;
+    bool is_reached;
+    const char *obstacle; // why a part of it was not followed, or NULL
+} ArrayExpression;
+
+typedef struct {
+    Source *source;
+    Ast *statements;
+    LIST(ArrayExpression) expressions; // in the order of the text
+} LoadedFile;
+
+typedef struct {
+    const CheckOptions *options;
+    Results results;
+    LIST(LoadedFile *) files;
+    Map file_of_source;
+    Inspection *script; // of the top-level statements
+    Foresight *foresight;
+    MethodList methods; // that the files define
+    Map open_functions; // the types of those that may be called in ways that `script` has not seen
+    bool defines_module;
+} Worker;
+
+// worker.c
+// The results for one file and those that it includes, without running it or by running it.
+Results examine_file(const CheckOptions *options, const char *path, bool runs);
+// Does the work under a limit of steps. Returns why it failed, or NULL.
+const char *attempt_limited(void (*work)(void *context), void *context);
+void add_findings(Worker *worker, const Inspection *inspection);
+
+// load.c
+// Performs the file's definitions, and follows its other statements into `script`.
+void load_file(Worker *worker, Source *source);
+
+// roots.c
+// Follows each method that nothing has led to.
+void follow_uncalled_methods(Worker *worker);
+
+// coverage.c
+// Parses the source when it is first met. NULL for code that is no file's.
+LoadedFile *loaded_file(Worker *worker, Source *source);
+// Notes what the operations and the gaps from those positions on have covered.
+void cover(Worker *worker, const Inspection *inspection, size_t first_operation, size_t first_gap);
+// For the expressions that hold the code. Returns whether there is one.
+bool note_obstacle(Worker *worker, Span code, const char *reason);
+// Gives all that lies in the span, and has not been reached, a reason.
+void leave_unchecked(Worker *worker, Span span, const char *reason);
+bool has_unreached_expression(Worker *worker, Span span);
+void report_coverage(Worker *worker);
