@@ -128,6 +128,15 @@ foreach script : ['explain', 'files', 'listings', 'names', 'schedules', 'transcr
   )
 endforeach
 
+test(
+  'check-fixes',
+  python,
+  args: files('check/fixes.py'),
+  depends: dotlens,
+  env: environment + {'DOTLENS': dotlens.full_path()},
+  timeout: 600,
+)
+
 # PoCL takes a while to build each kernel, and keeps what it has built here.
 device_environment = environment + {
   'POCL_CACHE_DIR': meson.project_build_root() / 'pocl',

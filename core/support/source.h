@@ -30,7 +30,7 @@ struct Source {
     size_t line_count;
     // Of code that a macro or a program has made. Outer parts come before those inside them.
     LIST(Provenance) provenance;
-    struct Ast *syntax; // the tree that was printed
+    struct Ast *syntax; // the tree that was printed, or else the text's once a command asks for it
 };
 
 static inline bool is_users_span(Span span) { return span.source && !span.source->is_prelude; }

@@ -197,6 +197,8 @@ bool term_is_implied(const Stage *stage, const Term *term);
 const char *brief(Span span);
 // The node of the user's source that has this span, before macros are expanded, or NULL.
 Ast *syntax_at(Span span);
+// The whole tree in which those nodes lie.
+Ast *syntax_of(Source *source);
 // Where argument `index` of the call is written, or nowhere. The callee is 0.
 Span argument_span(const Operation *operation, size_t index);
 const char *stage_source(const Inspection *inspection, const Stage *stage);

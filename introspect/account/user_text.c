@@ -44,14 +44,13 @@ static Ast *find_node(Ast *node, Span span) {
     return NULL;
 }
 
+Ast *syntax_of(Source *source) {
+    if (!source->syntax) source->syntax = parse(source, &(SyntaxError){0});
+    return source->syntax;
+}
+
 Ast *syntax_at(Span span) {
-    static const Source *source;
-    static Ast *tree;
-    if (!is_users_span(span)) return NULL;
-    if (span.source->syntax) return find_node(span.source->syntax, span);
-    if (source != span.source) tree = parse(span.source, &(SyntaxError){0});
-    source = span.source;
-    return find_node(tree, span);
+    return is_users_span(span) ? find_node(syntax_of(span.source), span) : NULL;
 }
 
 Span argument_span(const Operation *operation, size_t index) {

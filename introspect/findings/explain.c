@@ -1,4 +1,5 @@
-// @explain: a verdict, the problems, what each loop costs, and the notes.
+// @explain: what the code costs in Julia, with the problems and notes, and then how dotlens runs
+// it.
 #include "introspect/findings/findings.h"
 
 const char *bytes_text(int64_t bytes) {
@@ -14,67 +15,33 @@ static const char *counted(int count, const char *noun) {
     return format("%d %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-void count_array(Tally *tally, int64_t bytes) {
-    tally->count++;
-    tally->bytes = tally->bytes < 0 || bytes < 0 ? -1 : tally->bytes + bytes;
+static const char *cost_in_julia(JuliaCost cost, bool is_partial) {
+    const char *temporaries =
+        cost.temporaries ? format(", with %s", counted(cost.temporaries, "temporary array")) : "";
+    if (cost.bytes > 0) return format("Julia allocates %s%s", bytes_text(cost.bytes), temporaries);
+    if (!cost.bytes) return "Julia allocates no array";
+    if (is_partial && !cost.makes_arrays) return "What Julia allocates is not known";
+    return format("Julia allocates an amount that is not known%s", temporaries);
 }
 
-static const char *amount_text(Tally tally) {
-    return tally.bytes < 0 ? "" : format(" (%s)", bytes_text(tally.bytes));
-}
-
-// An array is temporary if all that the code does with it is to pass it to another call. A later
-// loop that only finishes a reduction in place, as that of `mean` does, keeps it.
-static bool is_temporary(const Inspection *inspection, const Stage *loop) {
-    if (loop->operation->user) return true;
-    for (size_t i = inspection->stages.count; inspection->stages.items[--i] != loop;) {
-        const Stage *later = inspection->stages.items[i];
-        if (later->kind == STAGE_LOOP && later->operation == loop->operation &&
-            (later->allocates || !loop->plan->reduction))
-            return true;
-    }
-    return false;
-}
-
-static const char *fused_text(const Explanation *explanation) {
-    int loops = 0;
-    Tally left = explanation->copies;
-    EACH (stage, explanation->inspection->stages) {
-        if (stage->kind != STAGE_LOOP || explanation->is_spare[stage->number]) continue;
-        loops++;
-        if (stage->allocates) count_array(&left, explanation->costs[stage->number].allocated);
-    }
-    if (loops == explanation->inspection->loop_count) return "";
-    return format(" Fused, it would be %s and allocate %s.", counted(loops, "loop"),
-                  left.count ? format("%s%s", counted(left.count, "array"), amount_text(left))
-                             : "nothing");
-}
-
-static const char *verdict(const Explanation *explanation) {
-    const Inspection *inspection = explanation->inspection;
-    Tally temporaries = explanation->copies;
-    size_t problems = 0;
+static const char *verdict(const Explanation *explanation, JuliaCost cost) {
+    size_t problems = 0, unchecked = explanation->inspection->unchecked.count;
     EACH (finding, explanation->findings) problems += finding->severity == PROBLEM;
-    EACH (stage, inspection->stages)
-        if (stage->kind == STAGE_LOOP && stage->allocates && is_temporary(inspection, stage))
-            count_array(&temporaries, explanation->costs[stage->number].allocated);
-    size_t unchecked = inspection->unchecked.count;
-    const char *loops = inspection->has_run ? "No fused loop ran" : "No fused loop runs";
-    if (unchecked) loops = "No loop is known";
-    if (inspection->library_loops.count) loops = "Only the library has loops";
-    if (inspection->loop_count) loops = counted(inspection->loop_count, "loop");
-    const char *arrays = temporaries.count
-                             ? format(" and %s%s", counted(temporaries.count, "temporary array"),
-                                      amount_text(temporaries))
-                             : "";
-    const char *fused = fused_text(explanation);
     const char *count = unchecked ? "" : " No problems.";
     if (problems) count = format(" %s.", counted((int)problems, "problem"));
     const char *rest =
         unchecked ? format(" %s not checked.",
                            unchecked == 1 ? "1 call was" : format("%zu calls were", unchecked))
                   : "";
-    return format("%s%s.%s%s", loops, arrays, *fused ? fused : count, rest);
+    return format("%s.%s%s", cost_in_julia(cost, unchecked), count, rest);
+}
+
+static const char *loops_in_dotlens(const Inspection *inspection) {
+    if (inspection->loop_count)
+        return format("In dotlens, %s:", counted(inspection->loop_count, "loop"));
+    if (inspection->library_loops.count) return "In dotlens, only the library has loops.";
+    if (inspection->unchecked.count) return "In dotlens, no loop is known.";
+    return format("In dotlens, no fused loop %s.", inspection->has_run ? "ran" : "runs");
 }
 
 // The part of the span's line that is shown: the inspected expression, or else all of it.
@@ -164,31 +131,51 @@ static void add_cost(Listing *listing, const Explanation *explanation, const Sta
     if (passes) listing_add(listing, LINE_PROSE, loop->span, "  %s", passes);
 }
 
-static json_t *findings_json(const Explanation *explanation) {
+static json_t *details_json(const Explanation *explanation, JuliaCost cost) {
     json_t *array = json_array();
     EACH (finding, explanation->findings)
         json_push(array, finding_json(explanation->inspection, finding));
-    return json_make("{s:o}", "findings", array);
+    return json_make("{s:o, s:{s:o}}", "findings", array, "julia", "bytes_allocated",
+                     cost.bytes < 0 ? json_null() : json_integer(cost.bytes));
+}
+
+static void add_notes(Listing *listing, const Explanation *explanation, bool of_dotlens) {
+    EACH (finding, explanation->findings)
+        if (finding->severity == NOTE &&
+            (strcmp(finding->kind, "julia-differs") == 0) == of_dotlens)
+            add_note(listing, explanation->inspection, finding);
+}
+
+// An operand such as `end - 1` under `@.` is a dot too, but of no interest.
+static bool is_worth_a_line(const Stage *loopless) {
+    return loopless->expression.tree->terms.items[0]->rank || !loopless->operation->user;
+}
+
+static void add_dotlens_remarks(Listing *listing, const Explanation *explanation) {
+    const Inspection *inspection = explanation->inspection;
+    listing_add(listing, LINE_PROSE, (Span){0}, "%s", loops_in_dotlens(inspection));
+    EACH (stage, inspection->stages) {
+        if (stage->kind == STAGE_LOOP) add_cost(listing, explanation, stage);
+        if (stage->kind == STAGE_LOOPLESS && is_worth_a_line(stage))
+            listing_add(listing, LINE_PROSE, stage->span, "%s, with no loop",
+                        stage_title(inspection, stage));
+    }
+    add_notes(listing, explanation, true);
 }
 
 void list_explanation(Listing *listing, const Request *request) {
     const Inspection *inspection = request->inspection;
     Explanation explanation = explanation_of(request);
-    listing->details = findings_json(&explanation);
+    JuliaCost cost = julia_cost(&explanation);
+    listing->details = details_json(&explanation, cost);
 
-    listing_add(listing, LINE_PROSE, (Span){0}, "%s", verdict(&explanation));
+    listing_add(listing, LINE_PROSE, (Span){0}, "%s", verdict(&explanation, cost));
     EACH (finding, explanation.findings)
         if (finding->severity == PROBLEM) add_problem(listing, inspection, finding);
     listing_break(listing);
     size_t first = listing->lines.count;
+    add_notes(listing, &explanation, false);
     listing_add_omissions(listing, inspection, LINE_PROSE);
-    EACH (stage, inspection->stages) {
-        if (stage->kind == STAGE_LOOP) add_cost(listing, &explanation, stage);
-        if (stage->kind == STAGE_LOOPLESS)
-            listing_add(listing, LINE_PROSE, stage->span, "%s, with no loop",
-                        stage_title(inspection, stage));
-    }
-    EACH (finding, explanation.findings)
-        if (finding->severity == NOTE) add_note(listing, inspection, finding);
-    if (listing->lines.count == first) listing->lines.count--;
+    if (listing->lines.count > first) listing_break(listing);
+    add_dotlens_remarks(listing, &explanation);
 }

@@ -23,14 +23,13 @@ Finding *report(Explanation *explanation, Severity severity, const char *kind, S
 
 Explanation explanation_of(const Request *request) {
     static Finder *const finders[] = {
-        find_fusion_breaks, find_copies,          find_type_problems, find_loop_findings,
-        find_overloads,     find_device_problems, find_reuse,
+        find_spare_arrays, find_type_problems,   find_loop_findings,
+        find_overloads,    find_device_problems, find_reuse,
     };
     const Inspection *inspection = request->inspection;
     Explanation explanation = {.request = request,
                                .inspection = inspection,
-                               .costs = NEW_ARRAY(Cost, inspection->loop_count + 1),
-                               .is_spare = NEW_ARRAY(bool, inspection->loop_count + 1)};
+                               .costs = NEW_ARRAY(Cost, inspection->loop_count + 1)};
     EACH (stage, inspection->stages)
         if (stage->kind == STAGE_LOOP)
             explanation.costs[stage->number] = loop_cost(stage, request_vector_bits(request));

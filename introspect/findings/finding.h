@@ -26,6 +26,7 @@ typedef struct {
     const char *fix, *caveat; // code to try instead, and what else it changes; or NULL
     Edits edits;              // that make the fix: all of them, or none
     bool is_safe;             // they change no value, aliasing, exception or order of effects
+    bool needs_proof;         // it is no finding unless its fix is safe for every call
     // What it costs in Julia. `check` ranks by this, and makes a note of a small cost that is paid
     // once.
     bool is_cost;               // and no wrong answer

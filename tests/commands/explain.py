@@ -36,7 +36,7 @@ w = Wrap(x); two = 2;"""
 CASES = [
     ("fusion-break", "cos.(2 * x)", "*", "cos.(2 .* x)"),
     ("fusion-break", "x .* y + x", "+", "x + y"),
-    ("fusion-break", "x + y + x", "+", "x .+ y .+ x"),
+    ("fusion-break", "x - y + x", "+", "x + y + x"),
     ("fusion-break", "out .= x - y", "-", "out .= x .- y"),
     ("fusion-break", "y ./ 2x", "2x", "y ./ (2 .* x)"),
     ("fusion-break", "exp.(2(x .+ y))", "2(x .+ y)", "exp.(A * (x .+ y))"),
@@ -271,24 +271,39 @@ class Measurements(unittest.TestCase):
                 found = re.findall(r"fadd (?:<(\d+) x )?", listing["text"])
                 self.assertEqual(min(int(count or 1) for count in found), width, listing["text"])
 
-    def test_the_verdict_counts_copies(self):
+    def test_the_verdict_is_what_julia_allocates(self):
         verdicts = {
-            "x[1:50] .+ y[51:end]": "1 loop and 2 temporary arrays (800 bytes). 2 problems.",
-            "x[k] .+ 1": "1 loop and 1 temporary array (80 bytes). No problems.",
-            "(1:200)[2:101] .+ [x, y][1]": "1 loop. No problems.",
-            "out .= A * x": "1 loop and 1 temporary array (800 bytes). 1 problem.",
-            "out .= view(out, 100:-1:1)": "1 loop and 1 temporary array (800 bytes). 1 problem.",
-            "out .= x + A[:, 1]":
-                "2 loops and 2 temporary arrays (1.6 KiB). Fused, it would be 1 loop and allocate 1 array (800 bytes).",
+            "x[1:50] .+ y[51:end]": "1.3 KiB, with 2 temporary arrays. 1 problem.",
+            "x[k] .+ 1": "256 bytes, with 1 temporary array. 1 problem.",
+            "x + y + x": "848 bytes. No problems.",
+            "out .= x .+ y": "no array. No problems.",
+            "out .= A * x": "848 bytes, with 1 temporary array. 1 problem.",
+            "out .= view(out, 100:-1:1)": "848 bytes, with 1 temporary array. 1 problem.",
+            "@views A[1, :] .= A[2, :]": "no array. No problems.",
+            "out .= x + A[:, 1]": "1.7 KiB, with 2 temporary arrays. 2 problems.",
         }
-        answers = objects(SETUP, "explain", verdicts)
-        self.assertEqual({code: answer["text"].split("\n")[0] for code, answer in answers.items()}, verdicts)
+        for code, answer in objects(SETUP, "explain", verdicts).items():
+            self.assertEqual(answer["text"].split("\n")[0], "Julia allocates " + verdicts[code])
 
-    def test_the_verdict_counts_loops_and_arrays(self):
+    def test_julias_bytes_follow_loops_and_branches(self):
+        setup = """x = ones(100);
+        nested(x) = (for i in 1:3, j in 1:4; sum(x .* j .+ i); end);
+        listed(x) = sum([sum(x .+ i) for i in 1:6]);
+        chosen(x, flag) = flag ? x .+ 1 : x;
+        tested(x) = sum(x) > 0 ? x .+ 1 : x;
+        settled(x) = (while x[1] < 9; x = x .+ 1; end);"""
+        one = 848  # as Julia 1.12 measures, but for its size classes
+        wanted = {"nested(x)": 12 * one, "listed(x)": 6 * one + 96, "chosen(x, true)": one}
+        wanted |= {"chosen(x, false)": 0, "tested(x)": None, "settled(x)": None}
+        wanted["run=true settled(x)"] = 8 * one
+        answers = objects(setup, "explain", wanted)
+        self.assertEqual({code: a["julia"]["bytes_allocated"] for code, a in answers.items()}, wanted)
+
+    def test_the_verdict_leads_and_dotlens_follows(self):
         setup = "x = rand(Float32, 10^6); s = copy(x); y = copy(x);"
         (answer,) = objects(setup, "explain", ["y .= 2 .* x + exp.(s .* 0.5)"]).values()
-        verdict = "4 loops and 3 temporary arrays (19.1 MiB). Fused, it would be 1 loop and allocate"
-        self.assertTrue(answer["text"].startswith(verdict + " nothing.\n"), answer["text"])
+        verdict = "Julia allocates 19.1 MiB, with 3 temporary arrays. 2 problems."
+        self.assertRegex(answer["text"], f"(?s)^{verdict}\n.*try:.*\nIn dotlens, 4 loops:\n")
         problems = [f["fix"] for f in answer["findings"] if f["severity"] == "problem"]
         self.assertEqual(problems, ["y .= 2 .* x .+ exp.(s .* 0.5)", "0.5f0"])
 
@@ -319,17 +334,17 @@ class Passes(unittest.TestCase):
             is_ours = phrase in ("works in tiles", "reorders its loops", "runs an inner loop in vectors")
             self.assertEqual(f"here dotlens {phrase}, and Julia would not" in text, is_ours)
 
-    def test_a_fused_reduction_has_no_temporary_and_no_other_loop(self):
+    def test_a_fused_reduction_has_no_other_loop(self):
         verdicts = {
-            "any(x .> y)": "1 loop.",
-            "all(x .> y; dims=1)": "1 loop.",
-            "mean(x .> y)": "1 loop.",
-            "mean(abs, x .- y)": "1 loop.",
-            "mean(A .* A; dims=2)": "2 loops.",
+            "any(x .> y)": "1 loop",
+            "all(x .> y; dims=1)": "1 loop",
+            "mean(x .> y)": "1 loop",
+            "mean(abs, x .- y)": "1 loop",
+            "mean(A .* A; dims=2)": "2 loops",
         }
         outputs = ask(SETUP, [f"@explain {expression}" for expression in verdicts])
         for verdict, text in zip(verdicts.values(), outputs.values()):
-            self.assertTrue(text.startswith(verdict + " No problems."), text)
+            self.assertIn(f"In dotlens, {verdict}:", text)
             self.assertNotIn("Union", text)
 
     def test_threads_share_the_loop_that_is_not_reduced(self):

@@ -261,7 +261,7 @@ class Terminal(unittest.TestCase):
     def test_an_error_that_the_code_catches_leaves_no_loop(self):
         caught = "@test_throws DimensionMismatch [1, 2] .+ [1, 2, 3]"
         explained, *listings = session([f"@{command} {caught}" for command in ("explain", "code_loop", "code_llvm")])
-        self.assertIn("No fused loop runs", explained)
+        self.assertIn("no fused loop runs", explained)
         for listing in listings:
             self.assertIn("judge_throw", listing)
 

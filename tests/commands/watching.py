@@ -34,7 +34,7 @@ class Traces(unittest.TestCase):
 
     def test_a_command_says_that_it_cannot_follow_a_schedule_in_a_function(self):
         lines = run("g(x) = @schedule unroll=2 x .+ 1;\n@explain g([1])")[0]
-        self.assertEqual(lines[0], "No loop is known. 1 call was not checked.")
+        self.assertRegex(lines[0], "^[^.]* not known. 1 call was not checked.$")
 
     def test_an_error_ends_the_trace(self):
         self.assertEqual(run("@trace sqrt.([-1.0])\n[1] .+ 1;")[0], ["realize sqrt.([-1.0])  [1:1]  Float64"])

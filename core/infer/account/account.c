@@ -6,6 +6,8 @@
 #include "core/infer/internal.h"
 #include "core/ir/site.h"
 #include "core/object/builtin.h"
+#include "core/object/call.h"
+#include "core/object/error.h"
 #include "core/object/types/layout.h"
 
 enum { MOST_FOLLOWED = 50000, DEEPEST = 150 };
@@ -182,6 +184,32 @@ static Instruction *enter(Inference *inference, Instance *instance, Instruction 
     return infer_inline(inference, instance, given.items, count);
 }
 
+// A range of floats is fitted to its ends by a search, which inference cannot fold. So the library
+// makes one of constants at once, for the sake of its length. NULL for any other call.
+static Instruction *range_of_constants(Instance *instance, Instruction *const *operands,
+                                       size_t count) {
+    ValueList values = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (operands[i]->op != IR_CONSTANT || !layout_of(operands[i]->constant->type)->is_bits)
+            return NULL;
+        PUSH(values, operands[i]->constant);
+    }
+    if (is_users(instance) || type_mentions_user(instance->arguments)) return NULL;
+    const Inferred *inferred = infer_callee(instance);
+    if (!inferred || !inferred->is_pure ||
+        !is_subtype(inferred->result, (Type *)base_value("StepRangeLen")))
+        return NULL;
+    Error earlier = current_error;
+    Handler handler;
+    if (TRY(&handler)) {
+        Value *range = call(values.items, count);
+        handler_pop(&handler);
+        return ir_constant(range);
+    }
+    current_error = earlier;
+    return NULL;
+}
+
 Instruction *account_follow(Inference *inference, Instance *instance, Instruction *const *operands,
                             size_t count) {
     Account *account = inference->account;
@@ -190,6 +218,8 @@ Instruction *account_follow(Inference *inference, Instance *instance, Instructio
     } else if (is_active(inference, instance)) {
         if (reaches_arrays(instance, &account->reaches)) foresight_lose_all(inference);
     } else if (!is_worth_following(account, instance)) {
+        Instruction *range = range_of_constants(instance, operands, count);
+        if (range) return range;
     } else if (account->followed++ > MOST_FOLLOWED || account->depth > DEEPEST) {
         leave_gap(inference, GAP_TOO_LONG);
     } else {
@@ -291,14 +321,15 @@ Instruction *record_call(Inference *inference, Instruction *const *operands, siz
     record->loop = loop_around(inference);
     for (size_t i = 0; i < count; i++)
         PUSH(record->call, foreseen_abstract(inference, operands[i]));
-    bool is_reached = !is_ruled_out(inference->facts);
+    record->is_ruled_out = is_ruled_out(inference->facts);
     account->current = record;
     Instruction *value = infer_past_vagueness(inference, operands, count);
     account->current = caller;
     record->result = foreseen_abstract(inference, is_dead(inference) ? never() : value);
     bool is_written =
         record->lowered ? is_users_span(record->lowered->origin->span) : caller == account->top;
-    if (is_written && is_reached && raises_unasked(inference, record)) record->gap = GAP_RAISES;
+    if (is_written && !record->is_ruled_out && raises_unasked(inference, record))
+        record->gap = GAP_RAISES;
     if (is_written || record->inner.count || record->gap || record->array_operation ||
         (takes_broadcast(record) && (!builtin_of(operands[0]) || is_dead(inference))))
         PUSH(caller->inner, record);

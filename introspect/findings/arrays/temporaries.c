@@ -1,0 +1,330 @@
+// temporary: an array that the library makes for one loop, or for one reduction, to read.
+#include "introspect/findings/arrays/review.h"
+
+static Finding *draft_temporary(const Operation *reader, const Operation *maker, const char *fate) {
+    return draft("temporary", reader, maker, maker->span,
+                 format("this array%s is made only to be %s", bytes_remark(maker), fate));
+}
+
+// The operand as it can stand in a call.
+static const char *operand_text(Review *review, const Operation *operation, size_t index) {
+    const Ast *node = operand_node(review, operation, index);
+    if (!node) return NULL;
+    return format(node->kind == AST_MACRO && span_text(node->span)[strlen(node->text) + 1] != '('
+                      ? "(%s)"
+                      : "%s",
+                  span_text(node->span));
+}
+
+static bool is_variable(const Ast *node) {
+    return node->kind == AST_NAME || (node->kind == AST_FIELD && is_variable(child(node, 0)));
+}
+
+static bool is_call_or_block(const Ast *node) {
+    return (node->kind == AST_CALL && !(node->flags & AST_OPERATOR)) || node->kind == AST_BLOCK ||
+           node->kind == AST_SPLAT || node->kind == AST_MACRO;
+}
+
+// The indices with which `array` would be written out, and the array's text; or none.
+static NameList indices_of(const Review *review, const Operation *difference, const Ast *array) {
+    NameList parts = {0};
+    size_t rank = rank_of(LAST(difference->call)->type);
+    if (is_variable(array)) {
+        PUSH(parts, span_text(array->span));
+        for (size_t d = 0; d < rank; d++) PUSH(parts, ":");
+        return parts;
+    }
+    const Operation *slice = input_of(review, difference, difference->call.count - 1);
+    if (array->kind != AST_INDEX || array->children.count != rank + 1 || !slice ||
+        !is_variable(child(array, 0)) || holds_node(array, is_call_or_block) ||
+        !is_strided(slice->call.items[1]->type) || rank_of(slice->call.items[1]->type) != rank)
+        return parts;
+    for (size_t i = 2; i < slice->call.count; i++)
+        if (!is_a(slice->call.items[i], "AbstractRange") && !is_a(slice->call.items[i], "Colon"))
+            return parts;
+    EACH (part, array->children) PUSH(parts, span_text(part->span));
+    return parts;
+}
+
+static const char *shifted_view(NameList parts, size_t dimension, const char *range,
+                                bool is_viewed) {
+    Text text = {0};
+    text_format(&text, "%s%s[", is_viewed ? "" : "@view(", parts.items[0]);
+    for (size_t d = 1; d < parts.count; d++)
+        text_format(&text, "%s%s", d > 1 ? ", " : "", d == dimension ? range : parts.items[d]);
+    text_append(&text, is_viewed ? "]" : "])");
+    return text_string(&text);
+}
+
+// diff(x) => (@view(x[2:end]) .- @view(x[1:end-1])), or NULL.
+static const char *as_two_views(Review *review, const Operation *difference) {
+    const Ast *array = without_macros(operand_node(review, difference, difference->call.count - 1));
+    const AbstractValue *dims = keyword_of(difference, "dims");
+    if (!array || !is_strided(LAST(difference->call)->type) ||
+        (dims && (!dims->value || dims->type != types.int64)))
+        return NULL;
+    // A dimension that a variable holds may be another tomorrow.
+    const Ast *keyword = dims ? LAST(node_of(review, difference)->children) : NULL;
+    if (keyword && keyword->kind == AST_PARAMETERS) keyword = child(keyword, 0);
+    if (keyword && (keyword->kind != AST_KEYWORD || child(keyword, 1)->kind != AST_LITERAL))
+        return NULL;
+    size_t dimension = dims ? (size_t)unbox_int(dims->value) : 1;
+    NameList parts = indices_of(review, difference, array);
+    if (!dimension || dimension >= parts.count || strcmp(parts.items[dimension], ":") != 0)
+        return NULL;
+    bool is_viewed = is_under_macro(review, node_of(review, difference), "views");
+    const Ast *outer = parent_of(review, node_of(review, difference));
+    bool stands_alone =
+        outer->kind == AST_ASSIGN || (outer->kind == AST_CALL && !(outer->flags & AST_OPERATOR));
+    return format(stands_alone ? "%s .- %s" : "(%s .- %s)",
+                  shifted_view(parts, dimension, "2:end", is_viewed),
+                  shifted_view(parts, dimension, "1:end-1", is_viewed));
+}
+
+// What can stand for the call among a loop's operands, with no array made; or NULL.
+static const char *lazy_form(Review *review, const Operation *maker) {
+    const char *name = library_function(maker);
+    if (maker->call.count != first_argument(maker) + 1) return NULL;
+    if (strcmp(name, "diff") == 0) return as_two_views(review, maker);
+    const Ast *operand = operand_node(review, maker, 1);
+    if (!operand || !is_variable(operand) || !is_one_of(name, "copy collect")) return NULL;
+    return type_is_array(LAST(maker->call)->type) ? span_text(operand->span) : NULL;
+}
+
+// Whether the loop of `formula`, or of the slice that it is assigned to, writes what `maker` reads.
+static bool reads_destination(Review *review, const Formula *formula, const Operation *maker) {
+    const Operation *root = formula->root;
+    for (size_t i = first_argument(maker); i < maker->call.count; i++)
+        if (operation_calls(root, "materialize!") && is_array_type(maker->call.items[i]->type) &&
+            may_overlap(review, operand_node(review, maker, i), maker->call.items[i], root))
+            return true;
+    return false;
+}
+
+static bool is_matrix_product(const Operation *operation) {
+    return strcmp(library_function(operation), "*") == 0 && operation->call.count == 3 &&
+           is_array_type(operation->result->type) &&
+           is_plain_array(operation->call.items[1]->type) &&
+           is_plain_array(operation->call.items[2]->type) &&
+           rank_of(operation->call.items[1]->type) == 2;
+}
+
+// The call whose array is all that `destination .= …` copies, or NULL.
+static const Operation *sole_source(const Review *review, const Operation *store) {
+    const Operation *dot =
+        operation_calls(store, "materialize!") ? input_of(review, store, 2) : NULL;
+    bool is_copy = dot && operation_is_dot(dot) && dot->call.count == 3 &&
+                   dot->call.items[1]->value == base_value("identity");
+    return is_copy ? input_of(review, dot, 2) : NULL;
+}
+
+// A loop that stores its result needs no array at all, so the one that is left is worth a note.
+static Finding *remark_on_operand(Review *review, const Formula *formula, const Operation *maker) {
+    bool is_product = is_matrix_product(maker);
+    if (!operation_calls(formula->root, "materialize!") || sole_source(review, formula->root) ||
+        !(is_product ||
+          is_one_of(library_function(maker), "diff repeat circshift reverse permutedims")))
+        return NULL;
+    Finding *finding = draft_temporary(formula->root, maker, "read by one loop");
+    finding->severity = NOTE;
+    if (is_product) finding->caveat = "`mul!` can write the product into an array that exists";
+    return finding;
+}
+
+Finding *spare_operand(Review *review, const Operation *operation) {
+    const Formula *formula = formula_at(review, operation);
+    if (!formula || !can_dot_root(review, formula)) return NULL;
+    Finding *finding = NULL, *remark = NULL;
+    EACH (leaf, formula->leaves) {
+        const Operation *maker = input_of(review, leaf.reader, leaf.index);
+        if (!maker || !is_array_type(maker->result->type) || !node_of(review, maker)) continue;
+        const char *lazy = fills_formula(formula, maker->result) ? lazy_form(review, maker) : NULL;
+        if (!lazy || reads_destination(review, formula, maker)) {
+            if (!remark) remark = remark_on_operand(review, formula, maker);
+            continue;
+        }
+        if (finding) add_related(finding, maker->span, "makes another");
+        else finding = draft_temporary(operation, maker, "read by one loop");
+        replace(&finding->edits, maker->span, lazy);
+    }
+    if (!finding) return remark;
+    // Under an operator without a dot, the difference would still be an array.
+    if (!updates_slice(review, formula))
+        add_dots(review, formula, can_update_in_place(review, formula), &finding->edits);
+    finding->is_safe = can_fuse(review, formula, operation_calls(operation, "materialize!")) &&
+                       updates_are_simple(review, formula) &&
+                       !is_under_macro(review, node_of(review, operation), ".");
+    return finding;
+}
+
+static const char *destination_text(const Ast *target) {
+    return format(target->kind == AST_INDEX ? "@view(%s)" : "%s", span_text(target->span));
+}
+
+// `out .= A * x` => `mul!(out, A, x)`, and the same for `circshift`.
+static Finding *write_directly(Review *review, const Formula *formula, const Operation *maker) {
+    const Operation *store = formula->root;
+    const Ast *assignment = node_of(review, store);
+    const AbstractValue *destination = store->call.items[1];
+    bool is_product = is_matrix_product(maker);
+    if (!is_product &&
+        (strcmp(library_function(maker), "circshift") != 0 || maker->call.count != 3))
+        return NULL;
+    const char *first = operand_text(review, maker, 1), *second = operand_text(review, maker, 2);
+    if (!first || !second || !is_strided(destination->type) ||
+        !is_plain_array(maker->result->type) ||
+        rank_of(maker->result->type) != rank_of(destination->type) ||
+        reads_destination(review, formula, maker) || !fills_formula(formula, maker->result))
+        return NULL;
+    Finding *finding = draft_temporary(store, maker, "copied");
+    const char *name = is_product ? "mul!" : "circshift!";
+    replace(&finding->edits, assignment->span,
+            format("%s(%s, %s, %s)", name, destination_text(child(assignment, 0)), first, second));
+    bool has_name =
+        is_product ? can_call_linear_algebra(review, store, name) : can_call(review, store, name);
+    if (is_product && !has_name) finding->caveat = "with `using LinearAlgebra`";
+    finding->is_safe = has_name && is_order_free(review, formula) &&
+                       are_same_size(size_of(destination), size_of(maker->result)) &&
+                       !strchr(span_text(assignment->span), '#');
+    for (size_t i = 1; i <= 1 + (size_t)is_product; i++)
+        finding->is_safe &= is_strided(maker->call.items[i]->type) &&
+                            are_proved_apart(review, destination, maker->call.items[i]) &&
+                            element_of(destination->type) == element_of(maker->call.items[i]->type);
+    if (!has_name) finding->fix = finding->edits.items[0].text, finding->edits.count = 0;
+    return finding;
+}
+
+// `out .= zeros(n)` => `out .= 0`
+static Finding *fill_directly(Review *review, const Formula *formula, const Operation *maker) {
+    const char *name = library_function(maker);
+    bool is_fill = strcmp(name, "fill") == 0 && is_a(maker->call.items[1], "Number");
+    const char *element = is_fill                      ? operand_text(review, maker, 1)
+                          : strcmp(name, "zeros") == 0 ? "0"
+                          : strcmp(name, "ones") == 0  ? "1"
+                                                       : NULL;
+    if (!element) return NULL;
+    Finding *finding = draft_temporary(formula->root, maker, "copied");
+    replace(&finding->edits, maker->span, element);
+    const Ast *node = node_of(review, maker);
+    finding->is_safe = is_order_free(review, formula) &&
+                       are_same_size(result_size(formula->root), size_of(maker->result)) &&
+                       !is_under_macro(review, node, ".");
+    EACH (argument, node->children) finding->is_safe &= !holds_node(argument, is_call_or_block);
+    return finding;
+}
+
+// `copyto!(out, x .+ y)` => `out .= x .+ y`
+static Finding *store_by_dot(Review *review, const Operation *copy) {
+    const Formula *formula =
+        copy->call.count == 3 ? formula_at(review, input_of(review, copy, 2)) : NULL;
+    if (!formula || !operation_calls(formula->root, "materialize") ||
+        formula->root->result->type != copy->call.items[1]->type || !operand_node(review, copy, 1))
+        return NULL;
+    const Shape *size = size_of(copy->call.items[1]);
+    if (size && result_size(formula->root) && !are_same_size(size, result_size(formula->root)))
+        return NULL;
+    Finding *finding = draft_temporary(copy, formula->root, "copied");
+    const Ast *node = node_of(review, copy), *target = operand_node(review, copy, 1);
+    replace(&finding->edits, node->span,
+            format("%s .= %s", span_text(target->span), operand_text(review, copy, 2)));
+    finding->is_safe = are_same_size(size, result_size(formula->root)) && is_variable(target) &&
+                       parent_of(review, node)->kind == AST_BLOCK &&
+                       can_fuse(review, formula, true) && !strchr(span_text(node->span), '#');
+    return finding;
+}
+
+Finding *spare_source(Review *review, const Operation *operation) {
+    if (strcmp(library_function(operation), "copyto!") == 0) return store_by_dot(review, operation);
+    const Operation *maker = sole_source(review, operation);
+    const Formula *formula = maker && node_of(review, maker) ? formula_at(review, operation) : NULL;
+    if (!formula || node_of(review, operation)->kind != AST_ASSIGN || maker->call.count < 2)
+        return NULL;
+    Finding *finding = write_directly(review, formula, maker);
+    return finding ? finding : fill_directly(review, formula, maker);
+}
+
+static bool is_real_array(const AbstractValue *array) {
+    return type_is_array(array->type) && is_plain_array(array->type) &&
+           scalar_kind(element_of(array->type)) != SCALAR_NONE;
+}
+
+// The function that the reduction can take in the dot's place, and the index of the dot's array.
+// Only cheap ones gain: `sum(exp, x)` and `any(isnan, x)` are slower in Julia than the dots.
+static const char *folded_function(Review *review, const Operation *reduction, const Operation *dot,
+                                   size_t *array) {
+    const char *reducer = library_function(reduction);
+    const Family *family = type_family(dot->call.items[1]->type);
+    if (!family || family->module != base_module || !family->is_function) return NULL;
+    *array = 2;
+    if (strcmp(reducer, "count") == 0) {
+        if (strcmp(family->name, "isnan") == 0) return family->name;
+        bool compares = is_one_of(family->name, "< <= > >= == !=") && dot->call.count == 4 &&
+                        is_plain_number(LAST(dot->call)->type) && operand_node(review, dot, 3);
+        return compares ? format("%s(%s)", family->name, operand_text(review, dot, 3)) : NULL;
+    }
+    if (!is_one_of(reducer, "sum mean maximum minimum")) return NULL;
+    if (is_one_of(family->name, "abs abs2")) return family->name;
+    *array = 3;
+    const Ast *exponent =
+        strcmp(family->name, "literal_pow") == 0 ? operand_node(review, dot, 4) : NULL;
+    return exponent && exponent->kind == AST_LITERAL && exponent->bits == 2 ? "abs2" : NULL;
+}
+
+static Finding *as_dot_product(Review *review, const Operation *reduction, const Operation *dot) {
+    if (!operation_calls(reduction, "sum") || dot->call.items[1]->value != base_value("*") ||
+        dot->call.count != 4 || !is_real_array(dot->call.items[2]) ||
+        dot->call.items[2]->type != dot->call.items[3]->type ||
+        scalar_kind(element_of(dot->call.items[2]->type)) != SCALAR_FLOAT ||
+        !are_same_size(size_of(dot->call.items[2]), size_of(dot->call.items[3])) ||
+        !can_call_linear_algebra(review, reduction, "dot") || !operand_node(review, dot, 3))
+        return NULL;
+    Finding *finding = draft_temporary(reduction, dot->user, "added up");
+    replace(&finding->edits, reduction->span,
+            format("dot(%s, %s)", operand_text(review, dot, 2), operand_text(review, dot, 3)));
+    // BLAS adds in one pass, which loses digits that a long sum of Float32 keeps.
+    finding->is_safe = element_of(dot->call.items[2]->type) == types.float64;
+    return finding;
+}
+
+// `sum(abs.(x))` => `sum(abs, x)`
+static Finding *as_folded(Review *review, const Operation *reduction, const Operation *dot) {
+    size_t array = 0;
+    const char *function = folded_function(review, reduction, dot, &array);
+    if (!function || !is_real_array(dot->call.items[array]) || !operand_node(review, dot, array))
+        return NULL;
+    Finding *finding = draft_temporary(reduction, dot->user, "reduced");
+    replace(&finding->edits, dot->span,
+            format("%s, %s", function, operand_text(review, dot, array)));
+    // With a function, Julia reduces some empty arrays in another way.
+    const Shape *size = size_of(dot->call.items[array]);
+    bool has_unit = is_one_of(library_function(reduction), "sum count");
+    finding->is_safe = (has_unit || (size && shape_length(*size))) &&
+                       element_of(dot->call.items[array]->type) != types.boolean &&
+                       (array == 2 || can_call(review, reduction, "abs2"));
+    return finding;
+}
+
+Finding *spare_reduced(Review *review, const Operation *operation) {
+    if (operation->call.count != first_argument(operation) + 1 ||
+        !is_one_of(library_function(operation), "sum mean maximum minimum count") ||
+        keyword_count(operation) > (keyword_of(operation, "dims") != NULL))
+        return NULL;
+    const Formula *formula =
+        formula_at(review, input_of(review, operation, operation->call.count - 1));
+    if (!formula || formula->parts.count != 2 || !operation_calls(formula->root, "materialize"))
+        return NULL;
+    const Ast *node = node_of(review, formula->root);
+    EACH (leaf, formula->leaves) {
+        const Operation *maker = input_of(review, leaf.reader, leaf.index);
+        if (maker && (lazy_form(review, maker) || is_copying_index(review, maker))) return NULL;
+    }
+    if (node->flags & AST_PARENTHESIZED || is_under_macro(review, node, ".")) return NULL;
+    Finding *finding = as_dot_product(review, operation, formula->parts.items[1]);
+    if (!finding) finding = as_folded(review, operation, formula->parts.items[1]);
+    if (!finding) return NULL;
+    finding->is_safe &= is_quiet(review, operation, node_of(review, operation)) &&
+                        !strchr(span_text(operation->span), '#');
+    if (review->inspection->calls == CALLS_ARE_ALL && !operation_is_repeated(operation))
+        finding->severity = NOTE;
+    return finding;
+}

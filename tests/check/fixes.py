@@ -1,0 +1,175 @@
+"""`check --fix` makes each rewrite where it is safe, and leaves it out where it would show.
+
+Each program prints the same before and after. With $JULIA set, Julia is held to that too.
+"""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+DOTLENS = os.environ["DOTLENS"]
+START = "x = collect(1.0:1200); y = sqrt.(x); o = zeros(1200); A = reshape(x .% 7, 30, 40)"
+
+
+def program(body, definitions="", result="sum(x), x[2], sum(y), sum(o), o[2], sum(A)"):
+    lines = "".join(f"    {line}\n" for line in [START, *body.split("\n"), result])
+    return f"{definitions}\nfunction main()\n{lines}end\nprintln(main())\n"
+
+
+def loop(body, before="", after=""):
+    return f"{before}\nfor i in 1:3\n    {body}\nend\n{after}"
+
+
+# The program, and text that the fix must put into it.
+REWRITTEN = [
+    (program("o .= 2x + y"), "o .= 2 .* x .+ y"),
+    (program("o .= y ./ 2x"), "y ./ (2 .* x)"),
+    (program("o .= x-y/3"), "x .- y ./ 3"),
+    (program("o .= -x .* y"), ".-x .* y"),
+    (program("h = 0.1; o .= 2 * h * x + y"), "2 * h .* x .+ y"),
+    (program("o .= (x .* 2) #= a - b =# + # c\n  y"), "#= a - b =# .+ # c"),
+    (program("o = [2x+y 3x]"), "[2 .* x .+ y 3x]"),
+    (program("z = x; x -= y .+ 1; o = z"), "x = x .- (y .+ 1)"),
+    (program("o[2:end] .= x[2:end] .- x[1:end-1]"), "@view(x[2:end]) .- @view(x[1:end-1])"),
+    (program("o[2:end] .= 2x[2:end] + y[2:end]"), "2 .* (@view x[2:end]) .+ @view(y[2:end])"),
+    (program("at = collect(1200:-1:1); o .= x[at] .* 2"), "@view(x[at])"),
+    (program(loop("A[:, i+1] .= A[:, i] .* 2")), "@view(A[:, i]) .* 2"),
+    (program("o[:] += y"), "@view(o[:]) .+= y"),
+    (program(loop("A[:, i] -= 2x[1:30]")), "@view(A[:, i]) .-= 2 .* (@view x[1:30])"),
+    (program("o[:] = x .* y"), "o[:] .= x .* y"),
+    (program("o[2:end] = x[2:end]"), "= @view(x[2:end])"),
+    (program("o[1] = sum(x[2:end])"), "sum(@view(x[2:end]))"),
+    (program("@views o[2:end] .= diff(y) / 2"), "(y[2:end] .- y[1:end-1]) ./ 2"),
+    (program("A = 2diff(A, dims = 2) .+ 1"), "2 .* (@view(A[:, 2:end]) .- @view(A[:, 1:end-1]))"),
+    (program("o .= copy(x) .* y"), "o .= x .* y"),
+    (program("o .= ones(1200)"), "o .= 1"),
+    (program("o .= circshift(y, 1)"), "circshift!(o, y, 1)"),
+    (program("B = x * x'; o .= B * x", "using LinearAlgebra"), "mul!(o, B, x)"),
+    (program(loop("o[i] = sum(x .^ 2) + count(y .> i)")), "sum(abs2, x) + count(>(i), y)"),
+    (program(loop("x += y")), "x .+= y"),
+    (program(loop("x = x .* 2\n    x[1] > 3 && break")), "x .= x .* 2"),
+    (program(loop("y = @. y + x")), "y .= @. y + x"),
+    (program(loop("x += 2f(x)"), "f(v) = v .- sum(v) / 8"), "x .+= 2 .* f(x)"),
+    (program(loop("u -= v", "u, v = two(1200)", "o = u"), "two(n) = (a = ones(n); (a, 2a))"), "u .-= v"),
+    (program("o = f(x)", "function f(u)\n u = copy(u)\n for i in 1:3; u *= 2; end\n u\nend"), "u .*= 2"),
+    (program(loop("k = x .* i\n    i == 2 && continue\n    o .+= k")), "k = similar(x)\n"),
+    (program(loop("k = n ./ 2\n    o .+= k", "n = collect(1:1200)")), "similar(n, Float64)"),
+    (program(loop("k = x' .* y\n    o[i] = k[3, i]")), "similar(y, length(y), length(x))"),
+    (program(loop("k = A[2:end, :] .* i\n    o[i] = k[3, i]")), "similar(A, size(A, 1) - 1, size(A, 2))"),
+    (program(loop("k = x .* i\n    o .+= k")).replace("\n", "\r\n"), "k = similar(x)\r\n    for"),
+]
+
+# The program, and text that must still be in it.
+KEPT = [
+    # Another name, a container, a closure or the caller holds the array.
+    (program(loop("x += y", "o = x")), "x += y"),
+    (program(loop("o = x\n    x += y")), "x += y"),
+    (program(loop("x += y", "v = view(x, 1:2)", "o = v")), "x += y"),
+    (program(loop("x += y", "v = vec(x)", "o = v")), "x += y"),
+    (program(loop("x += y", "v = +x", "o = v")), "x += y"),
+    (program(loop("x += y", "v = same(x)", "o = v"), "same(v) = v"), "x += y"),
+    (program(loop("x += y", "v = float(x)", "o = v")), "x += y"),
+    (program(loop("u += y", "u = same(x)", "o = u"), "same(v) = (w = v; w)"), "u += y"),
+    (program(loop("u += y", "u = o = zeros(1200)")), "u += y"),
+    (program(loop("u += y", "u, o = two(1200)"), "two(n) = (a = ones(n); (a, a))"), "u += y"),
+    (program(loop("u += y", "u = pick(x)"), "function pick(v)\n v[1] > 0 && return v\n 2v\nend"), "u += y"),
+    (program(loop("u += y", "u = kept()", "o = G"), "const G = ones(1200); kept() = G"), "u += y"),
+    (program(loop("push!(all, x)\n    x += y", "all = Vector{Float64}[]", "o = all[1]")), "x += y"),
+    (program(loop("all[i] = x\n    x += y", "all = [y, y, y]", "o = all[1]")), "x += y"),
+    (program(loop("note(x)\n    x += y", after="o = S[1]"), "const S = Vector{Float64}[]; note(v) = (push!(S, v); 0)"), "x += y"),
+    (program(loop("x += y", "s = (; x)", "o = s.x")), "x += y"),
+    (program(loop("x += y", "s = S(x)", "o = s.v"), "struct S; v::Vector{Float64}; end"), "x += y"),
+    (program(loop("o = (x += y)\n    x += y")), "(x += y)\n        x += y"),
+    (program(loop("x, y = y, x\n    o = y\n    x += y")), "x += y"),
+    (program("for v in x\n    x = x .+ v / 1200\nend"), "x = x .+ v"),
+    (program("o = f(x)", "function f(u)\n for i in 1:3; u *= 2; end\n u\nend"), "u *= 2"),
+    (program(loop("k = x .* i\n    push!(all, k)", "all = Vector{Float64}[]", "o = all[1]")), "k = x .* i"),
+    (program(loop("k = x .* i\n    push!(all, () -> k)", "all = []", "o = all[1]()")), "k = x .* i"),
+    (program(loop("k = x .* i\n    i == 1 && (o = k)")), "k = x .* i"),
+    (program(loop("k = x .* i\n    push!(k, 1)\n    o[i] = sum(k)")), "k = x .* i"),
+    (program(loop("k = x .* i\n    o[i] = k[1]", after="o[4] = k"), "k = 5"), "k = x .* i"),
+    (program(loop("k = x .* i\n    o[i] = k[1]", "similar = 1")), "k = x .* i"),
+    # The size or the element type changes.
+    (program(loop("n = n ./ 2", "n = collect(1:1200)", "o = n")), "n = n ./ 2"),
+    (program(loop("s = s .+ y", "s = Float32.(x)", "o = s")), "s = s .+ y"),
+    (program(loop("u = u .+ y", "u = [1.0]", "o = u")), "u = u .+ y"),
+    (program(loop("k = x .* i\n    o[i] = sum(k)\n    push!(x, 1)")), "k = x .* i"),
+    (program(loop("k = x[1:400i] .* 2\n    o[i] = sum(k)")), "        k = "),
+    (program("B = zeros(1, 1200); B[:, :] = x .+ y; o = vec(B)"), "B[:, :] = x"),
+    (program("B = 2x' + y'; o[1] = B * x"), "2x' + y'"),
+    # `+` raises where a dot would stretch, and an exception shows what was written before it.
+    (program("for v in (y, [1.0]); try; o .= 2x + v; catch; end; end"), "2x + v"),
+    (program("f(o, x, y); try; f(o, x, y[1:end÷1000]); catch; end", "f(o, a, b) = (o .= 2a + b; 0)"), "2a + b"),
+    (program("o .= f(x, y); g = Any[f][1]; try; o .= g(x, [1.0]); catch; end", "f(a, b) = 2a + b"), "2a + b"),
+    (program("o .= f(x, y); try; o .= f.([x], [[1.0]])[1]; catch; end", "f(a, b) = 2a + b"), "2a + b"),
+    (program("try; o .= sqrt.(600 .- x) + y; catch; end"), ") + y"),
+    (program("o .= f(2, x); A = f(A, A')", "f(a, b) = a * b .+ 1"), "a * b .+ 1"),
+    # An operand changes, or is read, at another moment.
+    (program("o .= 2x + bump!(x)", "bump!(v) = (v .+= 1; v)"), "2x + bump!(x)"),
+    (program("o .= x[:] .+ sly(x)", "sly(v) = (v[2] = 0; 1)"), "= x[:] .+"),
+    (program("g = () -> (x[2] = 0; 1); o .= 2x .+ g()"), "2x .+ g()"),
+    (program("o .= 2x .+ sum(v -> (x[2] = 0; v), 1:2)"), "2x .+ sum"),
+    (program("x .= back.(1:1200, Ref(x)) + y", "back(i, v) = v[max(i - 1, 1)]"), ") + y"),
+    (program("G .= back.(1:1200) + y; o = G", "const G = ones(1200); back(i) = G[max(i - 1, 1)]"), ") + y"),
+    (program("at = fill(2, 1200); o[at] .+= y"), "; o[at] .+= y"),
+    (program("v = view(o, fill(2, 1200)); v .= v + y"), "v + y"),
+    (program("x[2:end] .= x[1:end-1] .* 2"), ".= x[1:end-1]"),
+    (program("o .= (t = x[:]) .+ 1; x .= 0; y = t"), "(t = x[:])"),
+    (program("A[:, 1], A[:, 2] = A[:, 2], A[:, 1]; o[1] = A[1, 2]; A[:], x[:] = x[:], A[:]"), "= x[:], A[:]"),
+    (program("y = (o[:] = x .* 2); o .= 0"), "(o[:] = x"),
+    (program("y = f(o, x); o .= 0", "f(o, x) = o[:] = x .* 2"), "= o[:] = x"),
+    (program("B = x * x'; z = x; z .= B * x", "using LinearAlgebra"), "z .= B * x"),
+    (program("B = x * x'; o .= B * x"), "o .= B * x"),
+    (program("@show sum(2x + y)"), "2x + y"),
+]
+
+
+def outputs(runner, paths):
+    """What each program prints, from one process."""
+    driver = 'for path in ARGS; Base.include(Module(), path); println("<<<"); end'
+    done = subprocess.run([runner, "-e", driver, *paths], capture_output=True, text=True)
+    printed = done.stdout.split("<<<\n")[:-1]
+    if len(printed) != len(paths):
+        raise AssertionError(f"{paths[len(printed)].read_text()}\n{done.stderr}")
+    return printed
+
+
+class Fixes(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        texts = [text for text, _ in REWRITTEN + KEPT]
+        cls.originals = [folder / f"original{i}.jl" for i in range(len(texts))]
+        cls.copies = [folder / f"copy{i}.jl" for i in range(len(texts))]
+        for path, text in zip(cls.originals + cls.copies, texts + texts):
+            path.write_bytes(text.encode())
+        cls.fix()
+        cls.fixed = [path.read_bytes().decode() for path in cls.copies]
+
+    @classmethod
+    def fix(cls):
+        done = subprocess.run([DOTLENS, "check", "--fix", *cls.copies], capture_output=True, text=True)
+        if done.returncode not in (0, 1):
+            raise AssertionError(done.stdout + done.stderr)
+
+    def test_each_is_rewritten_or_kept(self):
+        for (text, part), fixed in zip(REWRITTEN + KEPT, self.fixed):
+            with self.subTest(part):
+                self.assertIn(part, fixed)
+
+    def test_a_second_fix_changes_nothing(self):
+        self.fix()
+        self.assertEqual([path.read_bytes().decode() for path in self.copies], self.fixed)
+
+    def test_each_prints_the_same(self):
+        for runner in filter(None, [DOTLENS, os.environ.get("JULIA")]):
+            printed = outputs(runner, self.originals + self.copies)
+            for before, after, fixed in zip(printed, printed[len(self.originals) :], self.fixed):
+                with self.subTest(fixed):
+                    self.assertEqual(before, after)
+
+
+if __name__ == "__main__":
+    unittest.main()
