@@ -110,7 +110,8 @@ Instruction *infer_isa(Inference *inference, Instruction *value, Type *tested) {
 Instruction *infer_field(Inference *inference, Instruction *object, size_t index) {
     if (is_dead(inference)) return never();
     bool is_fixed = !object->type->family->is_mutable;
-    if (is_fixed && object->op == IR_NEW && index < object->operands.count)
+    if (is_fixed && object->op == IR_NEW && index < object->operands.count &&
+        !is_read_when_run(inference, object, index))
         return narrowed(inference->facts, object->operands.items[index]);
     if (is_fixed && object->op == IR_CONSTANT && field_peek(object->constant, index) &&
         !is_read_when_run(inference, object, index))
@@ -133,7 +134,7 @@ static Value **constants_of(Instruction *const *operands, size_t count) {
 Instruction *infer_new(Inference *inference, Type *type, Instruction *const *fields, size_t count) {
     if (is_dead(inference)) return never();
     Value **values = type->family->is_mutable ? NULL : constants_of(fields, count);
-    if (values) return foresee_constant(inference, ir_constant(struct_new(type, values, count)));
+    if (values) return ir_constant(struct_new(type, values, count));
     return foresee_new(inference, ir_emit(&inference->builder, IR_NEW, type, fields, count));
 }
 

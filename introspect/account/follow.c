@@ -1,7 +1,7 @@
 // Reads the account of a call into an inspection: its calls, its stages, and its gaps.
 #include "core/object/builtin.h"
 #include "core/object/error.h"
-#include "introspect/account/inspection.h"
+#include "introspect/account/sightings.h"
 
 static void read_record(Inspection *inspection, Operation *operation, const CallRecord *record);
 
@@ -92,7 +92,16 @@ static bool has_no_loop(const Inspection *inspection, const Operation *operation
     return true;
 }
 
+// `@.` also dots the `end - 1` of `x[2:end-1]`, which nobody means as a broadcast.
+static bool is_index_arithmetic(const Operation *materialize) {
+    const Spot *spot = spot_at(materialize->span);
+    if (!spot || !spot->is_under_dot || !is_number_type(materialize->result->type)) return false;
+    while (spot->outer && !spot_is(spot->outer, AST_INDEX)) spot = spot->outer;
+    return spot->outer && !spot_is_part(spot, AST_INDEX, 0);
+}
+
 static void follow_loopless(Inspection *inspection, Operation *materialize) {
+    if (is_index_arithmetic(materialize)) return;
     Instance *method = loopless_method(inspection, materialize);
     const AbstractValue *site = abstract_part(LAST(materialize->call), BROADCASTED_SITE);
     if (is_asked_about(materialize, site_of_value(site->value), method))

@@ -1,5 +1,7 @@
 #include "introspect/account/stability.h"
 
+#include "introspect/account/spot.h"
+
 enum { DEEPEST = 8 };
 
 bool is_unstable(const Type *type) {
@@ -14,10 +16,19 @@ static Span span_of(const Instruction *lowered) {
     return lowered->origin ? lowered->origin->span : (Span){0};
 }
 
+static Span users_span_of(const Instruction *typed) {
+    const Origin *origin = typed->origin;
+    while (origin && !is_users_span(origin->span)) origin = origin->caller;
+    return origin ? origin->span : (Span){0};
+}
+
 static Instability unstable_global(const Instruction *read) {
-    return (Instability){
-        global_cause(read->binding), span_of(read),
-        format("declare `%s` const, or pass it as an argument", read->binding->name)};
+    Name name = read->binding->name;
+    Span span = users_span_of(read);
+    SpotList targets = global_assignments(span_written(span).source, name);
+    return (Instability){global_cause(read->binding), span,
+                         format("declare `%s` const, or pass it as an argument", name),
+                         .declaration = targets.count ? targets.items[0]->node->span : (Span){0}};
 }
 
 static bool reads_box(const Annotation *annotation) {
@@ -30,7 +41,48 @@ static bool reads_box(const Annotation *annotation) {
 
 Instability reassigned_capture(const char *name, Span span) {
     return (Instability){format("`%s` is captured by a closure and assigned again", name), span,
-                         format("put `let %s = %s … end` around the closure", name, name)};
+                         format("put `let %s = %s … end` around the closure", name, name),
+                         .is_capture = true};
+}
+
+// A struct's constructors stand in its declaration.
+static Span field_declaration(const Family *family, Name field) {
+    EACH (constructor, family->constructors->methods) {
+        const Spot *whole = spot_at(span_written(constructor->lambda->span));
+        while (whole && !spot_is(whole, AST_STRUCT) && !spot_is(whole, AST_MACRO))
+            whole = whole->outer;
+        for (size_t i = 0; whole && i < whole->within.count; i++) {
+            const Spot *name = whole->within.items[i];
+            if (ast_is_name(name->node, field) && name->function == whole->function)
+                return (spot_is_part(name, AST_DECLARATION, 0) ? name->outer : name)->node->span;
+        }
+    }
+    return (Span){0};
+}
+
+static Instability unstable_field(const Instruction *read, Span span) {
+    Type *owner = read->operands.items[0]->type;
+    if (owner == types.box)
+        return span.source ? reassigned_capture(brief(span), span)
+                           : (Instability){.cause = "the library does not infer there"};
+    Name field = type_field_name(owner, read->index);
+    if (!field) return (Instability){format("a %s holds it", type_text(owner)), .span = span};
+    Instability found = {format("the field `%s` of %s has the abstract type %s", field,
+                                type_text(owner),
+                                type_text(type_fields(owner)->items[read->index])),
+                         .span = span};
+    if (owner->family->module == base_module) return found;
+    found.remedy = format("give `%s` a concrete type, or a type parameter", field);
+    found.declaration = field_declaration(owner->family, field);
+    return found;
+}
+
+static bool reads_loose_field(const Annotation *annotation) {
+    const Instruction *value = annotation->value;
+    const Family *owner =
+        value->op == IR_FIELD ? type_family(value->operands.items[0]->type) : NULL;
+    return owner && owner->module != base_module && !owner->is_closure &&
+           is_unstable(value->type) && value->type->kind != TYPE_UNION;
 }
 
 static Instability variable_read(const Annotation *annotation) {
@@ -38,6 +90,7 @@ static Instability variable_read(const Annotation *annotation) {
     if (lowered->op == IR_GLOBAL && is_unstable(annotation->value->type) &&
         binding_peek(lowered->binding))
         return unstable_global(lowered);
+    if (reads_loose_field(annotation)) return unstable_field(annotation->value, span_of(lowered));
     if (!reads_box(annotation)) return (Instability){0};
     return reassigned_capture(brief(span_of(lowered)), span_of(lowered));
 }
@@ -94,27 +147,8 @@ Instability term_instability(const Stage *stage, const Term *term) {
             return (Instability){format("the elements of `%s` are %s",
                                         term_source(stage, operand->position),
                                         type_text(operand->element)),
-                                 stage->spans[operand->position], NULL};
+                                 .span = stage->spans[operand->position]};
     return (Instability){.cause = "its type depends on values"};
-}
-
-static Span users_span_of(const Instruction *typed) {
-    const Origin *origin = typed->origin;
-    while (origin && !is_users_span(origin->span)) origin = origin->caller;
-    return origin ? origin->span : (Span){0};
-}
-
-static Instability unstable_field(const Instruction *read, Span span) {
-    Type *owner = read->operands.items[0]->type;
-    if (owner == types.box) return reassigned_capture(brief(span), span);
-    Name field = type_field_name(owner, read->index);
-    if (!field) return (Instability){format("a %s holds it", type_text(owner)), span, NULL};
-    return (Instability){format("the field `%s` of %s has the abstract type %s", field,
-                                type_text(owner), type_text(read->type)),
-                         span,
-                         owner->family->module == base_module
-                             ? NULL
-                             : format("give `%s` a concrete type, or a type parameter", field)};
 }
 
 Instability value_instability(const Instruction *typed) {
@@ -128,9 +162,9 @@ Instability value_instability(const Instruction *typed) {
     if (typed->op == IR_ELEMENT)
         return (Instability){format("the elements of a %s have no concrete type",
                                     type_text(typed->operands.items[0]->type)),
-                             span, NULL};
+                             .span = span};
     if (!typed->name && span.source) subject = format("`%s`", brief(span));
-    return (Instability){format("%s has type %s", subject, type_text(typed->type)), span, NULL};
+    return (Instability){format("%s has type %s", subject, type_text(typed->type)), .span = span};
 }
 
 const char *lowered_cause(const Survey *survey, const Instruction *lowered) {

@@ -5,8 +5,10 @@
 
 typedef struct {
     const char *cause;  // a clause, or NULL if all is stable
-    Span span;          // where the cause is written, or nowhere
+    Span span;          // where the cause is read, or nowhere
     const char *remedy; // or NULL
+    Span declaration;   // of the global or the field, or nowhere
+    bool is_capture;
 } Instability;
 
 // NULL and Union{} are stable.

@@ -138,6 +138,9 @@ static void take_expanded(Statement taken, Span place) {
     if (node->span.source && !is_made_up(node->span)) place = node->span;
     world_enter(latest_world);
     worker->defines_module |= node->kind == AST_MODULE;
+    if (node->kind == AST_ASSIGN && child(node, 0)->kind == AST_DECLARATION)
+        attempt_limited(perform,
+                        &(Statement){NODE(AST_GLOBAL, child(node, 0)), taken.module, NULL});
     if (!defines(node, true)) {
         // A list of names, say, for a loop of `@eval`.
         if (succeeds(follow, &taken, place) && node->kind == AST_ASSIGN &&

@@ -67,6 +67,7 @@ static bool have_same_edits(const Finding *left, const Finding *right) {
 
 // A fix must be safe for every program that includes its file.
 static void absorb(Result *kept, const Result *other) {
+    EACH (place, other->finding.related) relate(&kept->finding, place.span, place.message);
     if (kept->is_from_run && !other->is_from_run && other->is_typed) {
         kept->finding.edits = other->finding.edits;
         kept->finding.is_safe = other->finding.is_safe;
@@ -77,7 +78,7 @@ static void absorb(Result *kept, const Result *other) {
     }
 }
 
-static bool is_listed(NameList kinds, const char *kind) {
+static bool has_kind(NameList kinds, const char *kind) {
     EACH (listed, kinds)
         if (strcmp(listed, kind) == 0) return true;
     return false;
@@ -101,9 +102,9 @@ static bool comment_ignores(Span span, const char *kind) {
 
 static bool is_chosen_finding(const Finding *finding, const CheckOptions *options) {
     // What dotlens would do better is no finding about the code in Julia.
-    bool is_selected = options->selected.count ? is_listed(options->selected, finding->kind)
+    bool is_selected = options->selected.count ? has_kind(options->selected, finding->kind)
                                                : strcmp(finding->kind, "julia-differs") != 0;
-    return is_selected && !is_listed(options->ignored, finding->kind) &&
+    return is_selected && !has_kind(options->ignored, finding->kind) &&
            !comment_ignores(finding->span, finding->kind);
 }
 

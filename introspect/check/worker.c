@@ -120,7 +120,7 @@ static void add_result(Worker *worker, const Inspection *inspection, Finding fin
         finding.related.items[place_index].span = span_written(place.span);
     const Operation *operation = finding.operation;
     if (inspection && is_paid_once_for_little(inspection, &finding)) finding.severity = NOTE;
-    if (inspection == worker->script && lies_in_open_function(worker, operation))
+    if ((!inspection || inspection == worker->script) && lies_in_open_function(worker, operation))
         finding.is_safe = false;
     finding.operation = NULL;
     EACH (edit, finding.edits)
@@ -131,7 +131,7 @@ static void add_result(Worker *worker, const Inspection *inspection, Finding fin
                       : DBL_MAX;
     PUSH(worker->results.findings,
          NEW(Result, finding, expansion, operation ? callers_text(operation, finding.span) : NULL,
-             inspection != NULL, inspection && inspection->has_run, cost));
+             inspection || finding.is_safe, inspection && inspection->has_run, cost));
 }
 
 typedef struct {
@@ -143,14 +143,16 @@ typedef struct {
 static void search(void *context) {
     const Search *search = context;
     limit_steps(UINT64_MAX);
-    FindingList findings = search->statement
-                               ? findings_of_syntax(search->statement)
-                               : findings_of(&(Request){.inspection = search->inspection});
+    FindingList findings =
+        search->statement
+            ? findings_of_syntax(search->statement, &search->worker->seen)
+            : findings_of(&(Request){.inspection = search->inspection, .is_for_check = true});
     EACH (finding, findings) add_result(search->worker, search->inspection, *finding);
 }
 
 void add_findings(Worker *worker, const Inspection *inspection) {
     set_library_loops_aside((Inspection *)inspection);
+    add_sightings(&worker->seen, inspection);
     const char *failure = attempt_limited(search, &(Search){worker, inspection, NULL});
     if (!failure) return;
     // What the finders did not get through is not checked after all.

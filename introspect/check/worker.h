@@ -26,6 +26,7 @@ typedef struct {
     MethodList methods; // that the files define
     Map open_functions; // the types of those that may be called in ways that `script` has not seen
     bool defines_module;
+    Sightings seen; // by all its inspections
 } Worker;
 
 // worker.c

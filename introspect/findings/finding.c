@@ -21,13 +21,35 @@ Finding *report(Explanation *explanation, Severity severity, const char *kind, S
     return finding;
 }
 
+Finding *finding_at(const Explanation *explanation, const char *kind, Span span) {
+    EACH (finding, explanation->findings)
+        if (span_contains(finding->span, span) && span_contains(span, finding->span) &&
+            strcmp(finding->kind, kind) == 0)
+            return finding;
+    return NULL;
+}
+
+void relate(Finding *finding, Span span, const char *message) {
+    if (!span.source || span_contains(finding->span, span)) return;
+    EACH (place, finding->related)
+        if (span_written(place.span).source == span_written(span).source &&
+            span_line(place.span) == span_line(span))
+            return;
+    PUSH(finding->related, ((RelatedPlace){span, message}));
+}
+
 Explanation explanation_of(const Request *request) {
     static Finder *const finders[] = {
-        find_spare_arrays, find_type_problems,   find_loop_findings,
-        find_overloads,    find_device_problems, find_reuse,
+        find_failures,     find_spare_arrays,  find_instabilities,   find_widenings,
+        find_scalar_loops, find_repeated_work, find_outer_products,  find_order_dependence,
+        find_in_text,      find_overloads,     find_device_problems, find_differences,
+        find_reuse,
     };
     const Inspection *inspection = request->inspection;
+    Sightings *seen = NEW_ARRAY(Sightings, 1);
+    add_sightings(seen, inspection);
     Explanation explanation = {.request = request,
+                               .seen = seen,
                                .inspection = inspection,
                                .costs = NEW_ARRAY(Cost, inspection->loop_count + 1)};
     EACH (stage, inspection->stages)

@@ -1,6 +1,7 @@
 // Something to change or to know, as `@explain`, `@report` and `dotlens check` all show it.
 #pragma once
 
+#include "introspect/account/sightings.h"
 #include "introspect/commands/command.h"
 
 typedef enum { PROBLEM, NOTE } Severity;
@@ -39,8 +40,11 @@ typedef LIST(Finding *) FindingList;
 
 // All that the finders see in the request's inspection.
 FindingList findings_of(const Request *request);
-// Those that hold by syntax alone, in a top-level statement as it is written.
-FindingList findings_of_syntax(Ast *statement);
+// Those that follow from a top-level statement as it is written, given all that has been `seen`.
+// Only a command's `findings_of` has these too.
+FindingList findings_of_syntax(Ast *statement, const Sightings *seen);
 // With the keys of a place, and `column`.
 json_t *place_json(const Inspection *inspection, Span span);
+// Adds a related place, unless the finding has one on that line.
+void relate(Finding *finding, Span span, const char *message);
 json_t *finding_json(const Inspection *inspection, const Finding *finding);

@@ -8,6 +8,7 @@ typedef struct {
     const Request *request;
     const Inspection *inspection;
     Cost *costs; // by loop number
+    const Sightings *seen;
     FindingList findings;
 } Explanation;
 
@@ -15,19 +16,48 @@ Explanation explanation_of(const Request *request);
 // A second finding of one kind at one place is dropped, though the caller can still fill it in.
 Finding *report(Explanation *explanation, Severity severity, const char *kind, Span span,
                 const char *pattern, ...) PRINTF_LIKE(5);
+// The finding of that kind at that place, or NULL.
+Finding *finding_at(const Explanation *explanation, const char *kind, Span span);
+// Only then can a fix be safe.
+static inline bool has_every_call(const Inspection *inspection) {
+    return inspection->calls == CALLS_ARE_ALL || inspection->calls == CALLS_ARE_DECLARED;
+}
+static inline bool is_command(const Explanation *explanation) {
+    return explanation->request && !explanation->request->is_for_check;
+}
 // "3.8 MiB".
 const char *bytes_text(int64_t bytes);
 
 // rewrite.c
 void add_insertion(Edits *edits, Source *source, uint32_t position, const char *text);
+// Gives a dot to the operator that follows the operand.
+Edit dotted_sign(const Ast *operand);
 // The whole expression in which the operation is written.
 Span enclosing_expression(const Inspection *inspection, const Operation *operation);
 // Makes those of the edits that lie in `whole`. They must not overlap.
 const char *rewritten(Span whole, Edits edits);
 
 typedef void Finder(Explanation *explanation);
-Finder find_spare_arrays, find_type_problems, find_loop_findings, find_overloads,
-    find_device_problems, find_reuse;
+Finder find_failures, find_spare_arrays, find_reuse, find_outer_products, find_order_dependence,
+    find_overloads, find_repeated_work, find_scalar_loops, find_instabilities, find_widenings,
+    find_device_problems, find_differences, find_in_text;
+
+// What Julia computes in line, and what it calls for each element, at ten times the cost or more.
+#define PLAIN_ARITHMETIC                                                                           \
+    "+ - * / ^ ÷ < > <= >= == != ! : min max abs abs2 sign ifelse muladd fma real imag conj zero " \
+    "one size length axes eachindex"
+#define COSTLY_MATH                                                                                \
+    "exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sinh cosh tanh asin acos atan asinh "   \
+    "acosh atanh sind cosd tand sinpi cospi sinc sec sech csc cot cis cbrt hypot"
+enum { FEW_ELEMENTS = 100 }; // below which no way of looping is much slower than another
+
+#define MAPPERS "map map! broadcast broadcast! sum count mapreduce filter foreach findall"
+
+static inline bool may_be_long(const AbstractValue *array) {
+    return operand_rank(array->type) &&
+           (known_length(array) < 0 || known_length(array) >= FEW_ELEMENTS);
+}
+
 // The first character of the operator that follows an operand.
 Span sign_after(const Ast *operand);
 // What the term's function does beyond computing its value, or NULL.

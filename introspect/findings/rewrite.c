@@ -1,8 +1,18 @@
 // Fixes are edits of the user's own text, so they keep its spacing and its names.
+#include "core/syntax/spelling.h"
 #include "introspect/findings/findings.h"
 
 void add_insertion(Edits *edits, Source *source, uint32_t position, const char *text) {
     PUSH(*edits, ((Edit){{source, position, position}, text}));
+}
+
+// `2./x` would be ambiguous, so an operator with no space before it gets one on each side.
+Edit dotted_sign(const Ast *operand) {
+    Span sign = sign_after(operand);
+    const char *text = sign.source->text + sign.start;
+    if (strchr(" \t\n", text[-1])) return (Edit){{sign.source, sign.start, sign.start}, "."};
+    sign.end = sign.start + (uint32_t)read_operator(text).length;
+    return (Edit){sign, format(" .%s ", span_text(sign))};
 }
 
 Span enclosing_expression(const Inspection *inspection, const Operation *operation) {

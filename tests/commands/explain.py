@@ -22,6 +22,7 @@ whole(v) = cos.(2 .* v); add_loose(v) = v .+ loose;
 shift!(v) = v[2:end] .= v[1:end-1] .* 2; bump!(v) = v[2:end] .+= 1;
 struct Wrap <: AbstractVector{Float64}; data::Vector{Float64}; end;
 Base.size(w::Wrap) = size(w.data); Base.getindex(w::Wrap, i::Int) = w.data[i];
+Base.setindex!(w::Wrap, v, i::Int) = w.data[i] = v;
 Base.broadcasted(::typeof(+), a::Wrap, b::Wrap) = Wrap(a.data .+ b.data);
 Base.broadcasted(::typeof(^), a::Wrap, n::Int) = Wrap(a.data .^ n);
 struct Styled <: AbstractVector{Float64}; end;
@@ -32,6 +33,7 @@ all_steps(v) = (steps = []; for i in 1:9; push!(steps, v .+ i); end; steps);
 signed_by(v, s) = s === :plus ? v : -v; both(v) = sum(signed_by.((v, 2v) .^ 2, :plus));
 w = Wrap(x); two = 2;"""
 
+PLUS = "Base.broadcasted(::typeof(+), a::Wrap, b::Wrap)"
 # The kind, code that has it, the text that it points at, and code that does not.
 CASES = [
     ("fusion-break", "cos.(2 * x)", "*", "cos.(2 .* x)"),
@@ -59,21 +61,22 @@ CASES = [
     ("temporary", "out .= zeros(100)", "zeros(100)", "out .= 0"),
     ("temporary", "out[:] = x .+ y", "x .+ y", "out[:] .= x .+ y"),
     ("not-vectorized", "fib.(k) .+ 1", "fib.(k)", "square.(k) .+ 1"),
+    ("not-vectorized", "parse.(Int, [\"1\", \"2\"])", "parse.(Int, [\"1\", \"2\"])", "w .= w .* x"),
     ("not-vectorized", "local_list.(x)", "local_list.(x)", "both.(x)"),
     ("unstable", "relu.(x) .+ 1", "relu.(x)", "stable_relu.(x) .+ 1"),
-    ("unstable", "by_loose.(x)", "by_loose.(x)", "by_fixed.(x)"),
-    ("unstable", "boxed(x)", "(e -> s * e).(v)", "unboxed(x)"),
-    ("unstable", "late(x)", "f.(v)", "unboxed(x)"),
-    ("unstable", "add_loose(x)", "v .+ loose", "x .+ loose"),
+    ("unstable", "by_loose.(x)", "loose", "by_fixed.(x)"),
+    ("unstable", "boxed(x)", "s", "unboxed(x)"),
+    ("unstable", "late(x)", "s", "unboxed(x)"),
+    ("unstable", "add_loose(x)", "loose", "x .+ loose"),
     ("widening", "x32 .* 0.5", "0.5", "x32 .* 0.5f0"),
     ("widening", "x32 .* loose", "loose", "x32 .* two"),
     ("widening", "half.(x32)", "0.5", "halved.(x32)"),
     ("alias-copy", "out .= @view out[end:-1:1]", "out[end:-1:1]", "out .= @view x[end:-1:1]"),
     ("alias-copy", "A .= A' .+ 1", "A'", "A .= A .+ 1"),
-    ("unused-overload", "w .+ 1", "w .+ 1", "w .+ w"),
-    ("unused-overload", "w .^ 2", "w .^ 2", "w .^ two"),
-    ("unused-overload", "sin.(w) .+ w", "sin.(w) .+ w", "sin.(w)"),
-    ("unused-overload", "Styled() .* 2", "Styled()", "x .* 2"),
+    ("unused-overload", "w .+ 1", PLUS, "w .+ w"),
+    ("unused-overload", "w .^ 2", "Base.broadcasted(::typeof(^), a::Wrap, n::Int)", "w .^ two"),
+    ("unused-overload", "sin.(w) .+ w", PLUS, "sin.(w)"),
+    ("unused-overload", "Styled() .* 2", "Base.copy(::Broadcast.Broadcasted{Broadcast.ArrayStyle{Styled}})", "x .* 2"),
     ("repeated-work", "A .* exp.(r)", "exp.(r)", "A .* exp.(A)"),
     ("repeated-work", "A .* exp.(x)", "exp.(x)", "A .* abs.(x)"),
     ("outer-product", "x .* y'", "x .* y'", "A .* y'"),
@@ -81,13 +84,12 @@ CASES = [
     ("order-dependent", "noting.(x)", "noting.(x)", "local_list.(x)"),
     ("overload", "w .+ w", "w .+ w", "w .* w"),
     ("overload", "(1:3) .+ 1", "(1:3) .+ 1", "k .+ 1"),
-    ("julia-differs", "A .+ log.(r)", "log.(r)", "A .+ abs.(r)"),
     ("julia-differs", "sum(x .* y)", "sum(x .* y)", "sort(x .* y)"),
     ("julia-differs", "big .+ 1", "big .+ 1", "x .+ 1"),
     ("julia-differs", "last_step(x)", "v .+ i", "all_steps(x)"),
     ("julia-differs", "sin.(x)", "sin.(x)", "sqrt.(x)"),
 ]
-NOTES = {"repeated-work", "outer-product", "order-dependent", "overload", "julia-differs"}
+NOTES = {"not-vectorized", "outer-product", "order-dependent", "overload", "julia-differs"}
 
 
 def explained(expressions):

@@ -134,10 +134,11 @@ Instruction *foresee_constant(Inference *inference, Instruction *constant) {
 }
 
 bool is_read_when_run(const Inference *inference, const Instruction *object, size_t index) {
-    return foreseen_constant(inference, object) && object->type->family->module != base_module &&
-           !object->type->family->is_closure &&
+    const Family *family = object->type->family;
+    return inference->foresight && family->module != base_module && !family->is_closure &&
            !type_is_exact(type_fields(object->type)->items[index]) &&
-           !map_get(&inference->foresight->constants, object->constant);
+           !(object->op == IR_CONSTANT &&
+             map_get(&inference->foresight->constants, object->constant));
 }
 
 Instruction *foresee_new(Inference *inference, Instruction *object) {

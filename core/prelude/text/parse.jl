@@ -7,14 +7,15 @@ function digit_value(c::Char, base = 36)
         'A' <= c <= 'Z' ? c - 'A' + 10 : typemax(Int)
 end
 
+base_prefix(text) = findfirst(prefix -> startswith(text, prefix), ("0b", "0o", "0x"))
+
 # Each method gives the number, or the exception that says why there is none.
 function parsed(::Type{T}, s::AbstractString, base) where {T<:Union{Signed,Unsigned}}
     isconcretetype(T) || throw(MethodError(parse, (T, s)))
     text = strip(s)
     negative = T <: Signed && startswith(text, '-')
     (negative || startswith(text, '+')) && (text = lstrip(SubString(text, 2)))
-    prefix = base === nothing ? findfirst(prefix -> startswith(text, prefix), ("0b", "0o", "0x")) :
-        nothing
+    prefix = base === nothing ? base_prefix(text) : nothing
     prefix === nothing || (text = SubString(text, 3))
     radix = prefix === nothing ? Int(something(base, 10)) : (2, 8, 16)[prefix]
     2 <= radix <= 62 || throw(ArgumentError("a base must be from 2 to 62"))

@@ -1,0 +1,117 @@
+#include "introspect/account/sightings.h"
+
+typedef struct {
+    Span span;
+    SightingList sightings;
+} Place;
+
+static uint64_t hash_span(Span span) {
+    return hash_mix(hash_mix((uintptr_t)span.source, span.start), span.end);
+}
+
+static bool is_same_span(Span left, Span right) {
+    return left.source == right.source && left.start == right.start && left.end == right.end;
+}
+
+static bool is_place_of(const void *place, const void *span) {
+    return is_same_span(((const Place *)place)->span, *(const Span *)span);
+}
+
+static void add_sighting(Sightings *seen, Span span, Sighting sighting) {
+    if (!is_users_span(span)) return;
+    Place *place = table_find(&seen->places, hash_span(span), is_place_of, &span);
+    if (!place) table_insert(&seen->places, hash_span(span), place = NEW(Place, .span = span));
+    PUSH(place->sightings, sighting);
+}
+
+void add_sightings(Sightings *seen, const Inspection *inspection) {
+    EACH (operation, inspection->operations) {
+        Sighting sighting = {operation, inspection};
+        add_sighting(seen, operation->span, sighting);
+        if (operation->instance)
+            add_sighting(seen, operation->instance->method->lambda->span, sighting);
+    }
+}
+
+SightingList sightings_at(const Sightings *seen, const Spot *spot) {
+    Span span = spot->node->span;
+    const Place *place = table_find(&seen->places, hash_span(span), is_place_of, &span);
+    return place ? place->sightings : (SightingList){0};
+}
+
+// The place of the operand in the operation's call, or 0.
+static size_t operand_position(const Operation *operation, const Spot *operand) {
+    const Spot *outer = operand->outer;
+    Name callee = base_function_name(operation->call.items[0]->type);
+    if (spot_is(outer, AST_INDEX))
+        return operand == spot_part(outer, 0) &&
+               is_listed(callee, "getindex setindex! view maybeview dotview");
+    const Site *site = operation->lowered ? site_of_value(operation->lowered->site) : NULL;
+    if (site) {
+        size_t implied = operation->call.count - site->operands.count;
+        EACH (span, site->operands)
+            if (is_same_span(span, operand->node->span) &&
+                site->operands.count < operation->call.count)
+                return implied + span_index;
+        return 0;
+    }
+    if (spot_is_dotted(outer) || !spot_is(outer, AST_CALL)) return 0;
+    SpotList arguments = spot_arguments(outer);
+    size_t first = operation->call.items[0]->type == keyword_call->type ? 3 : 1;
+    EACH (argument, arguments)
+        if (argument == operand && first + arguments.count == operation->call.count)
+            return first + argument_index;
+    return 0;
+}
+
+static void add_value(SeenValues *values, Sighting sighting, size_t position) {
+    const AbstractValue *value = sighting.operation->call.items[position];
+    if (type_is_exact(value->type)) PUSH(*values, ((SeenValue){value, sighting}));
+}
+
+SeenValues operand_values(const Sightings *seen, const Spot *operand) {
+    SeenValues values = {0};
+    SightingList sightings = sightings_at(seen, operand->outer);
+    EACH (sighting, sightings) {
+        size_t position = operand_position(sighting.operation, operand);
+        if (position && position < sighting.operation->call.count)
+            add_value(&values, sighting, position);
+    }
+    return values;
+}
+
+SeenValues parameter_values(const Sightings *seen, const Spot *function, Name name) {
+    SeenValues values = {0};
+    SightingList sightings = sightings_at(seen, function);
+    EACH (sighting, sightings) {
+        const Instance *instance = sighting.operation->instance;
+        Lambda *lambda = instance ? instance->method->lambda : NULL;
+        if (!lambda || lambda->generate || !lambda->code ||
+            !is_same_span(lambda->span, function->node->span))
+            continue;
+        EACH (parameter, lambda->code->body->parameters)
+            if (parameter->name == name && parameter_index < sighting.operation->call.count)
+                add_value(&values, sighting, parameter_index);
+    }
+    return values;
+}
+
+int64_t known_rounds(const Sightings *seen, const Spot *loop) {
+    if (!spot_is(loop, AST_ITERATION)) return -1;
+    const Ast *range = child(loop->node, 1);
+    if (range->kind == AST_TUPLE || range->kind == AST_VECTOR)
+        return (int64_t)range->children.count;
+    if (ast_is_call_of(range, ":", 2) && child(range, 1)->kind == AST_LITERAL &&
+        child(range, 2)->kind == AST_LITERAL && child(range, 1)->literal == LITERAL_INT64 &&
+        child(range, 2)->literal == LITERAL_INT64)
+        return (int64_t)(child(range, 2)->bits - child(range, 1)->bits + 1);
+    int64_t most = -1;
+    SightingList sightings = sightings_at(seen, loop);
+    EACH (sighting, sightings) {
+        if (!operation_calls(sighting.operation, "iterate")) continue;
+        int64_t rounds = known_length(sighting.operation->call.items[1]);
+        if (rounds < 0) return -1;
+        if (rounds > most) most = rounds;
+    }
+    return most;
+}

@@ -1,0 +1,219 @@
+// raises: a call that must fail in Julia.
+//
+// The prelude lacks some of Julia's methods, so that a call fails here proves nothing. It must be
+// of the user's own function, or be one of the mistakes below.
+#include "introspect/findings/inferred/inferred.h"
+
+static const char of_numbers[] = "abs abs2 floor ceil sign isnan isinf ! mod rem div";
+// A square matrix has these too.
+static const char of_matrices[] = COSTLY_MATH " sqrt inv";
+
+static bool is_plain_array(Type *type) {
+    return is_array_type(type) && !type_mentions_user(type) &&
+           is_number_type(operand_element(type));
+}
+
+static bool is_plain_vector(Type *type) { return is_plain_array(type) && operand_rank(type) == 1; }
+static bool is_plain_number(Type *type) {
+    return is_number_type(type) && !type_mentions_user(type);
+}
+
+static bool lacks_dot(Name name, TypeList given) {
+    Type *first = given.items[0];
+    if (given.count == 1)
+        return (is_listed(name, of_numbers) && is_plain_array(first)) ||
+               (is_listed(name, of_matrices) && is_plain_vector(first)) ||
+               (is_listed(name, "round") && is_plain_array(first));
+    if (is_listed(name, "literal_pow")) return is_plain_vector(given.items[1]);
+    size_t arrays = 0, vectors = 0, numbers = 0;
+    EACH (type, given) {
+        arrays += is_plain_array(type);
+        vectors += is_plain_vector(type);
+        numbers += is_plain_number(type);
+    }
+    if (arrays + numbers != given.count) return false;
+    if (is_listed(name, "+ - < > <= >= max min mod rem div")) return arrays && numbers;
+    if (is_listed(name, "*")) return vectors > 1 && vectors == arrays;
+    return is_listed(name, "^") && vectors;
+}
+
+static const char *types_text(TypeList given) {
+    Text text = {0};
+    EACH (type, given) text_format(&text, "%s%s", type_index ? ", " : "", type_text(type));
+    return text_string(&text);
+}
+
+static bool has_only_users_methods(const Type *callee) {
+    const Family *family = type_family(callee);
+    if (!family || !family->is_function || family->module == base_module) return false;
+    // Another file, or a package's macro, may give a library's function more.
+    return family->module == main_module && methods_of((Type *)callee).count;
+}
+
+static const char *missing_method(const Inspection *inspection, const Type *callee,
+                                  TypeList given) {
+    EACH (type, given)
+        if (!type_is_exact(type)) return NULL;
+    Name name = base_function_name(callee);
+    if (name && given.count && lacks_dot(name, given))
+        return is_listed(name, "literal_pow")
+                   ? format("`^` has no method for a %s", type_text(given.items[1]))
+                   : format("`%s` has no method for (%s)", name, types_text(given));
+    if (!has_only_users_methods(callee) || inspection->calls == CALLS_ARE_DECLARED) return NULL;
+    return format("`%s` has no method for (%s)", type_family(callee)->name, types_text(given));
+}
+
+static bool have_same_size(Shape left, Shape right) {
+    for (size_t d = 0; d < left.rank || d < right.rank; d++)
+        if (shape_extent(left, d) != shape_extent(right, d)) return false;
+    return true;
+}
+
+static const char *misfit(const Shape *left, const Shape *right) {
+    return format("the sizes %s and %s do not match", shape_text(*left), shape_text(*right));
+}
+
+static const char *undotted_misfit(const Operation *operation) {
+    bool is_product = operation_calls(operation, "*");
+    if (!is_product && !is_listed(written_function(operation), "+ - dot")) return NULL;
+    const Shape *left = NULL;
+    for (size_t i = 1; i < operation->call.count; i++) {
+        if (is_number_type(operation->call.items[i]->type)) continue;
+        const Shape *right = known_shape(operation->call.items[i]);
+        if (!right) return NULL;
+        bool fits = !left || (is_product ? shape_extent(*left, 1) == shape_extent(*right, 0)
+                              : operation_calls(operation, "dot")
+                                  ? shape_length(*left) == shape_length(*right)
+                                  : have_same_size(*left, *right));
+        if (!fits) return misfit(left, right);
+        left = right;
+    }
+    return NULL;
+}
+
+typedef LIST(const Shape *) Shapes;
+
+static void collect_shapes(Shapes *shapes, const AbstractValue *operand) {
+    if (!type_is_broadcasted(operand->type) || !operand->type->is_concrete) {
+        if (known_shape(operand)) PUSH(*shapes, known_shape(operand));
+        return;
+    }
+    const AbstractValue *operands = abstract_part(operand, BROADCASTED_OPERANDS);
+    for (size_t i = 0; i < operands->type->parameters.count; i++)
+        collect_shapes(shapes, abstract_part(operands, i));
+}
+
+// A destination does not stretch.
+static const char *dotted_misfit(const Operation *operation) {
+    bool stores = operation_calls(operation, "materialize!");
+    if (!stores && !operation_calls(operation, "materialize")) return NULL;
+    const Shape *destination = stores ? known_shape(operation->call.items[1]) : NULL;
+    Shapes shapes = {0};
+    if (destination) PUSH(shapes, destination);
+    collect_shapes(&shapes, LAST(operation->call));
+    EACH (left, shapes)
+        for (size_t i = left_index + 1; i < shapes.count; i++)
+            for (size_t d = 0; d < shapes.items[i]->rank; d++) {
+                int64_t first = shape_extent(*left, d), second = shapes.items[i]->size[d];
+                if (first != second && second != 1 && (first != 1 || left == destination))
+                    return misfit(left, shapes.items[i]);
+            }
+    return NULL;
+}
+
+static const char *bad_store(const Operation *operation, TypeList given) {
+    if (operation_calls(operation, "materialize!") &&
+        (is_plain_number(given.items[0]) || type_is_tuple(given.items[0])))
+        return format("`.=` cannot store into a %s", type_text(given.items[0]));
+    if (!operation_calls(operation, "setindex!") || !is_plain_array(given.items[0])) return NULL;
+    bool takes_many = false;
+    for (size_t i = 2; i < given.count; i++)
+        takes_many |= is_array_type(given.items[i]) || is_base_type(given.items[i], "Colon");
+    if (takes_many && is_plain_number(given.items[1]))
+        return "`=` cannot store one number in many elements, as `.=` does";
+    return NULL;
+}
+
+static const char *bad_access(const Operation *operation, TypeList given) {
+    if (!type_is_array(given.items[0])) return NULL;
+    if (operation_calls(operation, "getindex") || operation_calls(operation, "setindex!"))
+        for (size_t i = 1 + operation_calls(operation, "setindex!"); i < given.count; i++)
+            if (is_base_type(operand_element(given.items[i]), "AbstractFloat"))
+                return format("a %s is no index", type_text(given.items[i]));
+    const Value *field = given.count > 1 ? operation->call.items[2]->value : NULL;
+    if (!is_listed(written_function(operation), "getproperty setproperty!") || !field ||
+        field->type != types.symbol || is_listed(((const Symbol *)field)->name, "ref size"))
+        return NULL;
+    return format("an array has no field `%s`, whatever its elements have",
+                  ((const Symbol *)field)->name);
+}
+
+static const char *failure_of(const Inspection *inspection, const Operation *operation) {
+    TypeList given = {0};
+    for (size_t i = 1; i < operation->call.count; i++) PUSH(given, operation->call.items[i]->type);
+    const char *reason = given.count ? bad_access(operation, given) : NULL;
+    if (reason || operation->record->gap != GAP_RAISES) return reason;
+    if (!operation->instance || !is_users_method(operation->instance->method)) {
+        bool is_unmatched = !operation->instance || written_function(operation);
+        if (is_unmatched)
+            reason = missing_method(inspection, operation->call.items[0]->type, given);
+        if (!reason && given.count) reason = bad_store(operation, given);
+        if (!reason && given.count) reason = undotted_misfit(operation);
+        if (!reason && given.count) reason = dotted_misfit(operation);
+    }
+    return reason;
+}
+
+// A test may expect the error, and a handler may have been written for it.
+static Finding *report_failure(Explanation *explanation, Span span, const char *reason) {
+    Severity severity = PROBLEM;
+    for (const Spot *outer = spot_at(span); outer; outer = outer->outer)
+        if (outer->is_foreign || spot_is_part(outer, AST_TRY, 0)) severity = NOTE;
+    return report(explanation, severity, "raises", span, "this raises an error: %s", reason);
+}
+
+static void add_missing_dot(Finding *finding, const Operation *operation) {
+    const Spot *spot = editable_spot(operation->span);
+    if (!strstr(finding->message, "no method") || !written_function(operation) ||
+        !spot_is(spot, AST_CALL) || spot->node->flags & AST_JUXTAPOSED)
+        return;
+    Span callee = child(spot->node, 0)->span;
+    if (!(spot->node->flags & AST_OPERATOR))
+        add_insertion(&finding->edits, callee.source, callee.end, ".");
+    else if (spot->parts.count == 2)
+        add_insertion(&finding->edits, callee.source, callee.start, ".");
+    for (size_t i = 1; spot->node->flags & AST_OPERATOR && i + 1 < spot->parts.count; i++)
+        PUSH(finding->edits, dotted_sign(child(spot->node, i)));
+    finding->fix = rewritten(operation->span, finding->edits);
+}
+
+// A dot whose function has no method for the elements. A surplus dot has a finding of its own.
+static void find_failing_element(Explanation *explanation, const Operation *dot) {
+    Type *lazy = dot->result->type;
+    if (!operation_calls(dot, "broadcasted") || !type_is_broadcasted(lazy) || !lazy->is_concrete ||
+        operand_element(lazy) != types.bottom)
+        return;
+    const Term *term = tree_of(lazy)->terms.items[0];
+    if (term_instances(term).count && !term_function(term)) return;
+    TypeList given = {0};
+    EACH (operand, term->operands) {
+        if (!operand->element || operand->element == types.bottom ||
+            is_listed(term_function(operand), "zeros ones rand randn fill"))
+            return;
+        PUSH(given, operand->element);
+    }
+    const char *reason = missing_method(explanation->inspection, term->type, given);
+    if (reason) report_failure(explanation, dot->span, reason);
+}
+
+void find_failures(Explanation *explanation) {
+    EACH (operation, explanation->inspection->operations) {
+        if (!operation->record || !is_users_span(operation->span) ||
+            rests_on_guess(explanation->inspection, operation))
+            continue;
+        find_failing_element(explanation, operation);
+        const char *reason = failure_of(explanation->inspection, operation);
+        if (reason)
+            add_missing_dot(report_failure(explanation, operation->span, reason), operation);
+    }
+}

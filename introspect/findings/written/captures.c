@@ -1,0 +1,116 @@
+// unstable: Julia boxes a captured variable that is assigned again, and so loses its type. dotlens
+// often does not, so only the text can tell.
+#include "introspect/account/stability.h"
+#include "introspect/findings/written/written.h"
+
+static bool is_threaded_loop(const Spot *spot) {
+    return spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "threads");
+}
+
+// The outermost closure inside the function that holds the use, or NULL.
+static const Spot *closure_around(const Spot *use, const Spot *function) {
+    const Spot *closure = NULL;
+    for (const Spot *inner = use; inner->outer != function; inner = inner->outer)
+        if (inner->outer == inner->function || spot_is_part(inner, AST_GENERATOR, 0) ||
+            (spot_is_part(inner, AST_FOR, 0) && is_threaded_loop(inner->outer->outer)))
+            closure = inner->outer;
+    return closure;
+}
+
+// A variable that is only assigned inside loops and `let`s is a new one in each of them.
+static bool is_in_outermost_scope(const Spot *use, const Spot *function) {
+    for (const Spot *outer = use->outer; outer != function; outer = outer->outer)
+        if (spot_is(outer, AST_FOR) || spot_is(outer, AST_WHILE) || spot_is(outer, AST_LET) ||
+            spot_is(outer, AST_TRY) || spot_is(outer, AST_GLOBAL))
+            return false;
+    return !closure_around(use, function);
+}
+
+// Whether the closure, or a name for it, is the function of a dot or of a `map` over many elements.
+static bool maps_many(const Explanation *explanation, const Spot *function) {
+    const Spot *call = function->outer;
+    if (spot_is_dotted(call) ? !spot_is_part(function, AST_CALL, 0) : !spot_calls(call, MAPPERS))
+        return false;
+    SeenValues values = operand_values(explanation->seen, LAST(call->parts));
+    EACH (seen, values)
+        if (may_be_long(seen.value)) return true;
+    return !values.count;
+}
+
+static bool runs_for_many(const Explanation *explanation, const Spot *closure, const Spot *use) {
+    if (spot_is(closure, AST_FOR)) return true;
+    SpotList loops = loops_around(use);
+    EACH (loop, loops) {
+        int64_t rounds = known_rounds(explanation->seen, loop);
+        if (spot_holds(closure, loop) && (rounds < 0 || rounds >= FEW_ELEMENTS)) return true;
+    }
+    Name name = spot_is(closure, AST_FUNCTION) ? spot_callee(function_head(closure)) : NULL;
+    if (spot_is_part(closure, AST_ASSIGN, 1)) name = child(closure->outer->node, 0)->text;
+    SpotList uses = name ? uses_of_name(closure->function, name) : (SpotList){0};
+    EACH (named, uses)
+        if (maps_many(explanation, named) || loops_around(named).count) return true;
+    return maps_many(explanation, closure);
+}
+
+static bool is_typed(const Explanation *explanation, const Spot *function) {
+    SightingList calls = sightings_at(explanation->seen, function);
+    EACH (call, calls) {
+        bool is_exact = true;
+        EACH (argument, call.operation->call) is_exact &= type_is_exact(argument->type);
+        if (is_exact) return true;
+    }
+    return false;
+}
+
+// Whether the closure computes with the variable for each element of an array.
+static bool is_hot(const Explanation *explanation, const Spot *use, const Spot *closure) {
+    bool computes = spot_calls(use->outer, "+ - * / ^ < > <= >= max min") ||
+                    spot_is_part(use, AST_INDEX, 0) ||
+                    (assignment_to(use) && assignment_to(use)->node->text);
+    return computes && !spot_is_dotted(use->outer) && runs_for_many(explanation, closure, use) &&
+           is_typed(explanation, closure->function);
+}
+
+static void judge_variable(Explanation *explanation, const Spot *function, Name name) {
+    SpotList uses = uses_of_name(spot_part(function, 1), name), captures = {0};
+    bool is_own = function_has_parameter(function, name), is_costly = false;
+    size_t assignments = is_own;
+    const Spot *last = NULL;
+    EACH (use, uses) {
+        const Spot *closure = closure_around(use, function);
+        if (spot_is(use->outer, AST_GLOBAL) || spot_is_part(use, AST_DECLARATION, 0)) return;
+        if (closure && !use->is_quoted) {
+            PUSH(captures, use);
+            is_costly |= is_hot(explanation, use, closure);
+        }
+        if (!assignment_to(use)) continue;
+        last = use;
+        is_own |= is_in_outermost_scope(use, function);
+        assignments += 1 + (captures.count > 0);
+    }
+    if (!is_own || !captures.count || assignments < 2) return;
+    Instability found = reassigned_capture(name, last->node->span);
+    Finding *finding = report(explanation, is_costly ? PROBLEM : NOTE, "unstable", found.span,
+                              "%s, so Julia boxes it and does not know its type", found.cause);
+    EACH (use, captures)
+        if (use != last) relate(finding, use->node->span, "it is captured here");
+    finding->is_cost = true;
+    finding->caveat = closure_around(last, function)
+                          ? format("keep `%s` in a `Ref`, or write a loop", name)
+                          : found.remedy;
+}
+
+void find_boxed_captures(Explanation *explanation, const Spot *spot) {
+    if (!spot_is(spot, AST_FUNCTION) || spot->function) return;
+    NameList assigned = {0};
+    bool has_closure = false;
+    EACH (inner, spot_part(spot, 1)->within) {
+        has_closure |=
+            inner->function != spot || spot_is(inner, AST_GENERATOR) || is_threaded_loop(inner);
+        if (spot_is(inner, AST_NAME) && assignment_to(inner) &&
+            !names_contain(assigned, inner->node->text))
+            PUSH(assigned, inner->node->text);
+    }
+    if (has_closure)
+        EACH (name, assigned) judge_variable(explanation, spot, name);
+}

@@ -1,0 +1,159 @@
+// Exchanging two loops of a nest, and the proof that this changes no result.
+//
+// Any two arrays of one rank may be the same array. So a store must keep its order with every other
+// access of that rank: their indices differ by constants, which do not point in opposite
+// directions. `u[i, j] = u[i-1, j] + u[i, j+1]` passes, and `u[i, j] = u[i-1, j+1]` does not.
+#include "introspect/findings/written/written.h"
+
+typedef struct {
+    const Sightings *seen;
+    const Spot *whole, *body; // the outermost FOR, and the innermost's block
+    NameList variables;
+} LoopNest;
+
+static bool is_hint(const Spot *spot) {
+    return spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "inbounds simd fastmath");
+}
+
+// The FOR whose body is nothing but this one, or NULL.
+static const Spot *tight_outer_loop(const Spot *loop) {
+    while (is_hint(loop->outer) ||
+           (spot_is(loop->outer, AST_BLOCK) && loop->outer->parts.count == 1))
+        loop = loop->outer;
+    return spot_is_part(loop, AST_FOR, 0) ? loop->outer : NULL;
+}
+
+static bool mentions_any(const Spot *spot, NameList names) {
+    EACH (name, names)
+        if (ast_mentions(spot->node, name)) return true;
+    return false;
+}
+
+// Numbers in, numbers out, by Base's own methods.
+static bool is_arithmetic(const LoopNest *nest, const Spot *call) {
+    if (spot_is_dotted(call) || !spot_calls(call, PLAIN_ARITHMETIC)) return false;
+    SightingList sightings = sightings_at(nest->seen, call);
+    EACH (sighting, sightings)
+        if (sighting.operation->instance && is_users_method(sighting.operation->instance->method))
+            return false;
+    return true;
+}
+
+static bool is_dense_in_every_call(const LoopNest *nest, const Spot *index) {
+    SightingList sightings = sightings_at(nest->seen, index);
+    EACH (sighting, sightings) {
+        if (!has_every_call(sighting.inspection)) return false;
+        Type *array = sighting.operation->call.items[sighting.operation->call.count > 1]->type;
+        if (!type_is_array(array) || !is_number_type(operand_element(array))) return false;
+    }
+    return sightings.count;
+}
+
+// The constant by which the index exceeds `*base`.
+static int64_t split_offset(const Ast *index, const Ast **base) {
+    bool is_sum = ast_is_call_of(index, "+", 2), is_difference = ast_is_call_of(index, "-", 2);
+    const Ast *last = is_sum || is_difference ? child(index, 2) : NULL;
+    bool has_offset = last && last->kind == AST_LITERAL && last->literal == LITERAL_INT64;
+    *base = has_offset ? child(index, 1) : index;
+    return has_offset ? (int64_t)(is_sum ? last->bits : -last->bits) : 0;
+}
+
+static bool keeps_order(const LoopNest *nest, const Spot *store, const Spot *access) {
+    if (store->parts.count != access->parts.count)
+        return strcmp(ast_unparse(child(store->node, 0)), ast_unparse(child(access->node, 0))) != 0;
+    bool is_ahead = false, is_behind = false;
+    NameList moved = {0};
+    for (size_t i = 1; i < store->parts.count; i++) {
+        const Ast *stored = NULL, *accessed = NULL;
+        int64_t first = split_offset(child(store->node, i), &stored),
+                second = split_offset(child(access->node, i), &accessed);
+        if (stored->kind != AST_NAME || !ast_is_name(accessed, stored->text) ||
+            !names_contain(nest->variables, stored->text) || names_contain(moved, stored->text))
+            return false;
+        PUSH(moved, stored->text);
+        is_ahead |= first > second;
+        is_behind |= first < second;
+    }
+    // With one loop left out of the indices, the stores to each element still come in its order.
+    size_t left_out = nest->variables.count - moved.count;
+    return is_ahead || is_behind ? !(is_ahead && is_behind) && !left_out : left_out <= 1;
+}
+
+// A sum that nothing reads meanwhile, or a name that lives for one round.
+static bool is_harmless_variable(const LoopNest *nest, const Spot *target) {
+    const Spot *assignment = assignment_to(target);
+    Name name = target->node->text;
+    SpotList inside = uses_of_name(nest->whole, name);
+    if (names_contain(nest->variables, name)) return false;
+    if (is_listed(assignment->node->text, "+ -") && inside.count == 1) return true;
+    const Spot *first = assignment_to(inside.items[0]);
+    return first && !first->node->text && first->outer == nest->body &&
+           !ast_mentions(child(first->node, 1), name) && target->function &&
+           uses_of_name(target->function, name).count == inside.count;
+}
+
+static bool is_harmless(const LoopNest *nest, const Spot *spot) {
+    switch (spot->node->kind) {
+    case AST_NAME: return !assignment_to(spot) || is_harmless_variable(nest, spot);
+    case AST_CALL: return is_arithmetic(nest, spot) && !spot_is_range(spot);
+    case AST_ASSIGN: return !spot_is_dotted(spot) && !spot_is(spot_part(spot, 0), AST_FIELD);
+    case AST_MACRO: return is_hint(spot);
+    case AST_INDEX:
+        if (assignment_to(spot))
+            EACH (access, nest->body->within)
+                if (spot_is(access, AST_INDEX) && !keeps_order(nest, spot, access)) return false;
+        return is_dense_in_every_call(nest, spot);
+    case AST_EMPTY:
+    case AST_LITERAL:
+    case AST_FIELD:
+    case AST_BLOCK:
+    case AST_IF:
+    case AST_COMPARISON:
+    case AST_AND:
+    case AST_OR: return true;
+    default: return false;
+    }
+}
+
+// A range that rises, and that the body cannot change.
+static bool is_plain_range(const LoopNest *nest, const Spot *range) {
+    if (!ast_is_call_of(range->node, ":", 2) && !spot_calls(range, "axes eachindex")) return false;
+    EACH (spot, range->within) {
+        if (spot_is(spot, AST_INDEX) || (spot_is(spot, AST_CALL) && !is_arithmetic(nest, spot)))
+            return false;
+        SpotList uses =
+            spot_is(spot, AST_NAME) ? uses_of_name(nest->body, spot->node->text) : (SpotList){0};
+        EACH (use, uses)
+            if (assignment_to(use)) return false;
+    }
+    return true;
+}
+
+static bool is_safe(const LoopNest *nest, SpotList headers) {
+    for (const Spot *outer = nest->whole->outer; outer; outer = outer->outer)
+        if (spot_is(outer, AST_TRY) ||
+            (spot_is(outer, AST_MACRO) && is_listed(outer->node->text, "threads")))
+            return false;
+    EACH (header, headers)
+        if (!is_plain_range(nest, spot_part(header, 1))) return false;
+    EACH (spot, nest->body->within)
+        if (!is_harmless(nest, spot)) return false;
+    return true;
+}
+
+void add_loop_swap(const Sightings *seen, Finding *finding, const Spot *inner, const Spot *outer) {
+    if (!spot_is(inner->outer, AST_FOR)) return;
+    LoopNest nest = {seen, inner->outer, spot_part(inner->outer, 0), {0}};
+    while (nest.whole && nest.whole != outer->outer) nest.whole = tight_outer_loop(nest.whole);
+    if (!nest.whole) return;
+    SpotList headers = loops_around(nest.body);
+    while (LAST(headers) != outer) headers.count--;
+    EACH (header, headers) ast_collect_targets(child(header->node, 0), &nest.variables);
+    EACH (header, headers)
+        if (mentions_any(spot_part(header, 1), nest.variables) || header->node->flags & AST_OUTER)
+            return;
+    PUSH(finding->edits, ((Edit){outer->node->span, span_text(inner->node->span)}));
+    PUSH(finding->edits, ((Edit){inner->node->span, span_text(outer->node->span)}));
+    finding->fix = format("for %s, %s", span_text(inner->node->span), span_text(outer->node->span));
+    finding->is_safe = is_safe(&nest, headers);
+}

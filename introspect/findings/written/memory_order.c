@@ -1,0 +1,215 @@
+// memory-order: loops that stride across a column-major array.
+//
+// Much of the gain is that Julia can then use vectors. So a loop that only adds up, or that waits
+// for `exp`, gains nothing until the array is far larger than the cache.
+#include "introspect/findings/written/written.h"
+
+enum { FEWEST_ROWS = 16, FEWEST_COLUMNS = 8, SMALLEST = 2000, BEYOND_CACHE = 1000000 };
+
+typedef struct {
+    const Spot *whole, *array;
+    SpotList indices;
+} Subscript;
+typedef LIST(Subscript) Subscripts;
+
+static Name loop_variable(const Spot *loop) {
+    return spot_is(loop, AST_ITERATION) && spot_is(spot_part(loop, 0), AST_NAME)
+               ? child(loop->node, 0)->text
+               : NULL;
+}
+
+static const Spot *loop_body(const Spot *iteration) {
+    const Spot *outer = iteration->outer;
+    return spot_part(spot_is(outer, AST_CLAUSE) ? outer->outer : outer, 0);
+}
+
+static bool is_column_major(Type *type) {
+    if (is_base_type(type, "SubArray")) return is_column_major(type->parameters.items[2]);
+    return type_is_array(type) || is_base_type(type, "BitArray");
+}
+
+static bool may_be_column_major(const Explanation *explanation, const Spot *array) {
+    SeenValues values = operand_values(explanation->seen, array);
+    EACH (seen, values)
+        if (is_column_major(seen.value->type)) return true;
+    return !values.count && !spot_calls(array, "' transpose");
+}
+
+// Those with several indices, of which this is the innermost loop.
+static Subscripts subscripts_in(const Explanation *explanation, const Spot *loop) {
+    Subscripts found = {0};
+    EACH (spot, loop_body(loop)->within) {
+        size_t first = spot_calls(spot, "view") ? 1 : 0;
+        if ((!first && !spot_is(spot, AST_INDEX)) || spot->parts.count < first + 3 ||
+            spot->is_foreign || spot->function != loop->function ||
+            loops_around(spot).items[0] != loop ||
+            !may_be_column_major(explanation, spot_part(spot, first)))
+            continue;
+        SpotList indices = {spot->parts.items + first + 1, spot->parts.count - first - 1, 0};
+        PUSH(found, ((Subscript){spot, spot_part(spot, first), indices}));
+    }
+    return found;
+}
+
+static bool moves_later_index(Subscript subscript, Name variable) {
+    EACH (index, subscript.indices)
+        if (index_index && ast_mentions(index->node, variable)) return true;
+    return false;
+}
+
+static bool has_range(Subscript subscript) {
+    EACH (index, subscript.indices)
+        if (spot_is_range(index)) return true;
+    return false;
+}
+
+static bool moves_down(Subscript subscript, Name variable) {
+    return !has_range(subscript) && ast_mentions(subscript.indices.items[0]->node, variable);
+}
+
+static bool strides(Subscript subscript, Name variable) {
+    return !has_range(subscript) && !moves_down(subscript, variable) &&
+           moves_later_index(subscript, variable);
+}
+
+// A comprehension also stores its result, down its first variable.
+static size_t stride_count(Subscripts subscripts, const Spot *loop) {
+    const Spot *clause = loop->outer;
+    size_t count = spot_is(clause, AST_CLAUSE) &&
+                   spot_is(clause->outer->outer, AST_COMPREHENSION) && loop != spot_part(clause, 1);
+    EACH (subscript, subscripts) count += strides(subscript, loop_variable(loop));
+    return count;
+}
+
+// The loop that should be innermost, or NULL.
+static const Spot *better_loop(Subscripts subscripts, const Spot *inner) {
+    SpotList loops = loops_around(loop_body(inner));
+    EACH (outer, loops) {
+        Name variable = loop_variable(outer);
+        if (!variable || 2 * stride_count(subscripts, outer) >= stride_count(subscripts, inner))
+            continue;
+        EACH (subscript, subscripts)
+            if (strides(subscript, loop_variable(inner)) && moves_down(subscript, variable))
+                return outer;
+    }
+    return NULL;
+}
+
+// Of the largest array that was seen there. What is unknown is -1.
+typedef struct {
+    int64_t rows, length;
+    const Operation *operation;
+} Extent;
+
+static Extent extent_of(const Explanation *explanation, const Spot *array) {
+    Extent extent = {-1, -1, NULL};
+    SeenValues values = operand_values(explanation->seen, array);
+    EACH (seen, values) {
+        const Shape *shape = known_shape(seen.value);
+        if (!shape) return (Extent){-1, -1, seen.sighting.operation};
+        if (shape_length(*shape) > extent.length)
+            extent =
+                (Extent){shape_extent(*shape, 0), shape_length(*shape), seen.sighting.operation};
+    }
+    return extent;
+}
+
+static bool is_below(int64_t known, int64_t limit) { return known >= 0 && known < limit; }
+
+static bool is_cheap_and_stores(const Spot *body) {
+    bool stores = false;
+    EACH (spot, body->within) {
+        if (spot_calls(spot, COSTLY_MATH " print println write push! rand randn") ||
+            (spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "printf show")))
+            return false;
+        stores |= spot_is(spot, AST_INDEX) && assignment_to(spot);
+    }
+    return stores;
+}
+
+static bool is_worth_reordering(const Explanation *explanation, const Spot *inner,
+                                const Spot *outer, Extent extent) {
+    if (is_below(extent.rows, FEWEST_ROWS) || is_below(extent.length, SMALLEST) ||
+        is_below(known_rounds(explanation->seen, outer), FEWEST_ROWS) ||
+        is_below(known_rounds(explanation->seen, inner), FEWEST_COLUMNS))
+        return false;
+    if (is_cheap_and_stores(loop_body(inner))) return true;
+    return extent.length >= BEYOND_CACHE;
+}
+
+static void describe_cost(Finding *finding, Extent extent) {
+    finding->is_cost = true;
+    finding->operation = extent.operation;
+    finding->elements = extent.length;
+}
+
+static void report_strides(Explanation *explanation, Subscripts subscripts, const Spot *inner,
+                           const Spot *outer) {
+    Subscripts strided = {0};
+    EACH (subscript, subscripts)
+        if (strides(subscript, loop_variable(inner))) PUSH(strided, subscript);
+    Extent extent = extent_of(explanation, strided.items[0].array);
+    bool is_problem = is_worth_reordering(explanation, inner, outer, extent);
+    Finding *finding =
+        report(explanation, is_problem ? PROBLEM : NOTE, "memory-order", inner->node->span,
+               "the inner loop, over `%s`, strides across `%s`, which Julia stores by columns",
+               loop_variable(inner), brief(strided.items[0].array->node->span));
+    relate(finding, outer->node->span, "this loop runs down the columns");
+    EACH (subscript, strided) relate(finding, subscript.whole->node->span, "this strides");
+    describe_cost(finding, extent);
+    if (is_problem) add_loop_swap(explanation->seen, finding, inner, outer);
+    finding->caveat = format("make the loop over `%s` the inner one%s", loop_variable(outer),
+                             finding->is_safe ? "" : ", or exchange the array's dimensions");
+}
+
+static Finding *report_rows(Explanation *explanation, Span span, const Spot *array) {
+    Extent extent = extent_of(explanation, array);
+    bool is_small = is_below(extent.rows, FEWEST_ROWS) || is_below(extent.length, SMALLEST) ||
+                    is_below(extent.length, extent.rows * FEWEST_COLUMNS);
+    Finding *finding =
+        report(explanation, extent.operation && !is_small ? PROBLEM : NOTE, "memory-order", span,
+               "this takes `%s` row by row, and each row strides across all of it",
+               brief(array->node->span));
+    describe_cost(finding, extent);
+    finding->caveat = "work on columns or on the whole array, or exchange its dimensions";
+    return finding;
+}
+
+static void find_loop_over_rows(Explanation *explanation, Subscripts subscripts, const Spot *loop) {
+    Subscripts rows = {0};
+    size_t columns = 0;
+    EACH (subscript, subscripts) {
+        const Spot *first = subscript.indices.items[0];
+        if (spot_is_range(first)) columns += moves_later_index(subscript, loop_variable(loop));
+        else if (has_range(subscript) && ast_mentions(first->node, loop_variable(loop)))
+            PUSH(rows, subscript);
+    }
+    if (rows.count <= columns) return;
+    Finding *finding = report_rows(explanation, loop->node->span, rows.items[0].array);
+    EACH (row, rows) relate(finding, row.whole->node->span, "this is a row");
+    if (is_below(known_rounds(explanation->seen, loop), FEWEST_ROWS)) finding->severity = NOTE;
+}
+
+void find_strided_loop(Explanation *explanation, const Spot *spot) {
+    if (!loop_variable(spot)) return;
+    Subscripts subscripts = subscripts_in(explanation, spot);
+    const Spot *outer = better_loop(subscripts, spot);
+    if (outer) report_strides(explanation, subscripts, spot, outer);
+    else find_loop_over_rows(explanation, subscripts, spot);
+}
+
+void find_row_walk(Explanation *explanation, const Spot *spot) {
+    if (!spot_calls(spot, "eachrow") || spot->parts.count != 2 ||
+        !may_be_column_major(explanation, spot_part(spot, 1)))
+        return;
+    const Spot *rows = spot_calls(spot->outer, "enumerate zip") ? spot->outer : spot;
+    if (!spot_is_part(rows, AST_ITERATION, 1) && !spot_is_dotted(rows->outer) &&
+        !spot_calls(rows->outer, "map foreach sum"))
+        return;
+    Finding *finding = report_rows(explanation, spot->node->span, spot_part(spot, 1));
+    if (!spot_is(rows->outer, AST_ITERATION)) return;
+    NameList names = {0};
+    ast_collect_targets(child(rows->outer->node, 0), &names);
+    SpotList uses = names.count ? uses_of_name(loop_body(rows->outer), LAST(names)) : (SpotList){0};
+    EACH (use, uses) relate(finding, use->node->span, "this is a row");
+}

@@ -1,0 +1,109 @@
+// fusion-break and slice-copy where no types are known. Their edits are guesses.
+#include "introspect/findings/written/written.h"
+
+static bool has_types(const Explanation *explanation, const Spot *spot) {
+    SightingList sightings = sightings_at(explanation->seen, spot);
+    EACH (sighting, sightings) {
+        bool is_typed = true;
+        EACH (operand, sighting.operation->call) is_typed &= type_is_exact(operand->type);
+        if (is_typed && sighting.operation->call.count > 2) return true;
+    }
+    return false;
+}
+
+static bool is_undotted_sum(const Spot *spot) {
+    return spot_calls(spot, "+ -") && spot->node->flags & AST_OPERATOR && !spot_is_dotted(spot) &&
+           spot->parts.count > 2;
+}
+
+static const Spot *whole_expression(const Spot *spot) {
+    while (spot_is_dotted(spot->outer) || is_undotted_sum(spot->outer)) spot = spot->outer;
+    return spot;
+}
+
+// Tuples and numbers take dots too, but not `.=`, and no index with a `:` among others.
+static bool shows_arrays(const Spot *whole) {
+    if (spot_is(whole, AST_ASSIGN)) return true;
+    size_t slices = 0;
+    EACH (inner, whole->within)
+        if (spot_is(inner->outer, AST_INDEX) && spot_is_range(inner))
+            slices += inner->outer->parts.count - 1;
+    return slices > 1;
+}
+
+// `*` may be a product of matrices, but the operands of `+` have one shape. If one of them is
+// dotted, all are arrays.
+static bool is_break(const Explanation *explanation, const Spot *spot) {
+    if (!is_undotted_sum(spot) || has_types(explanation, spot)) return false;
+    EACH (operand, spot->parts)
+        if (spot_is_dotted(operand) || is_break(explanation, operand)) return true;
+    return false;
+}
+
+static Span add_dots(Edits *edits, const Spot *sum) {
+    for (size_t i = 1; i + 1 < sum->parts.count; i++)
+        PUSH(*edits, dotted_sign(child(sum->node, i)));
+    return sign_after(child(sum->node, 1));
+}
+
+static bool is_whole_expression(const Spot *spot) {
+    return (spot_is_dotted(spot) || is_undotted_sum(spot)) && whole_expression(spot) == spot;
+}
+
+void find_untyped_break(Explanation *explanation, const Spot *spot) {
+    if (!is_whole_expression(spot)) return;
+    Finding *finding = NULL;
+    EACH (sum, spot->within) {
+        if (!is_break(explanation, sum) || whole_expression(sum) != spot) continue;
+        Edits edits = finding ? finding->edits : (Edits){0};
+        Span sign = add_dots(&edits, sum);
+        size_t dotted = 0;
+        EACH (operand, sum->parts) dotted += spot_is_dotted(operand);
+        if (finding) relate(finding, sign, "nor has this");
+        else
+            finding = report(explanation, shows_arrays(spot) || dotted > 1 ? PROBLEM : NOTE,
+                             "fusion-break", sign,
+                             "`%s` has no dot, so Julia makes a temporary array for each dotted "
+                             "operand",
+                             spot_callee(sum));
+        finding->edits = edits;
+    }
+    if (!finding) return;
+    finding->is_cost = true;
+    finding->fix = rewritten(spot->node->span, finding->edits);
+}
+
+static const char *array_under(const Spot *spot) {
+    while (spot_is(spot, AST_INDEX)) spot = spot_part(spot, 0);
+    return ast_unparse(spot->node);
+}
+
+// A view of the destination would be copied all the same.
+static bool is_needless_copy(const Explanation *explanation, const Spot *slice, const Spot *whole) {
+    if (!spot_is(slice, AST_INDEX) || slice->is_under_views || !spot_is_dotted(slice->outer) ||
+        whole_expression(slice) != whole || spot_is_part(slice, AST_ASSIGN, 0) ||
+        operand_values(explanation->seen, spot_part(slice, 0)).count)
+        return false;
+    if (spot_is(whole, AST_ASSIGN) &&
+        strcmp(array_under(spot_part(whole, 0)), array_under(slice)) == 0)
+        return false;
+    return slice->parts.count > 1 && spot_is_range(spot_part(slice, 1));
+}
+
+void find_untyped_slices(Explanation *explanation, const Spot *spot) {
+    if (!is_whole_expression(spot)) return;
+    Finding *finding = NULL;
+    EACH (slice, spot->within) {
+        if (!is_needless_copy(explanation, slice, spot)) continue;
+        Span span = slice->node->span;
+        if (finding) relate(finding, span, "so is this");
+        else
+            finding = report(explanation, shows_arrays(spot) ? PROBLEM : NOTE, "slice-copy", span,
+                             "this slice is a copy, where a view would do");
+        add_insertion(&finding->edits, span.source, span.start, "@view(");
+        add_insertion(&finding->edits, span.source, span.end, ")");
+    }
+    if (!finding) return;
+    finding->is_cost = true;
+    finding->fix = rewritten(spot->node->span, finding->edits);
+}

@@ -1,0 +1,113 @@
+"""`dotlens check` on labelled programs.
+
+Each file of kinds/ has one kind's fault in several spellings, and code that only looks like it. A finding of that kind
+stands on each line that ends in `# problem` or `# note`, and on no other. programs/ has whole programs, where
+`# expect KIND: why` asks for a problem that stands on the line or relates it, and `(note)` lets it be a note.
+"""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+DOTLENS = os.environ["DOTLENS"]
+EXPECTED = re.compile(r"  # expect (?P<kinds>[\w|-]+)(?P<note> \(note\))?:")
+
+
+def dotlens(*arguments):
+    return subprocess.run([DOTLENS, *arguments], capture_output=True, text=True, timeout=120).stdout
+
+
+def findings_in(path):
+    return json.loads(dotlens("check", "--format=json", path))["findings"]
+
+
+def labels_in(path, pattern):
+    return {number: label for number, line in enumerate(path.read_text().splitlines(), 1) if (label := pattern.search(line))}
+
+
+def fixed(text, kind, *options):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "program.jl")
+        path.write_text(text)
+        dotlens("check", "--fix", f"--select={kind}", *options, path)
+        return path.read_text()
+
+
+class Kinds(unittest.TestCase):
+    def test_findings_stand_on_the_labelled_lines(self):
+        for path in sorted(HERE.glob("kinds/*.jl")):
+            with self.subTest(path.stem):
+                labels = labels_in(path, re.compile("  # (problem|note)$"))
+                found = {(f["line"], f["severity"]) for f in findings_in(path) if f["kind"] == path.stem}
+                self.assertEqual(found, {(number, label[1]) for number, label in labels.items()})
+
+    def test_each_is_documented(self):
+        kinds = re.findall(r'^    \{"([\w-]+)",', (HERE / "../../introspect/findings/kinds.c").read_text(), re.M)
+        headings = re.findall(r"^### `([\w-]+)`", (HERE / "../../docs/findings.md").read_text(), re.M)
+        self.assertEqual(headings, kinds)
+
+
+class Programs(unittest.TestCase):
+    def test_each_fault_is_found_and_no_correction_is_blamed(self):
+        for path in sorted(HERE.glob("programs/*.jl")):
+            with self.subTest(path.stem):
+                labels, findings = labels_in(path, EXPECTED), findings_in(path)
+                problems = [finding for finding in findings if finding["severity"] == "problem"]
+                for number, label in labels.items():
+                    candidates = [f for f in (findings if label["note"] else problems) if f["kind"] in label["kinds"].split("|")]
+                    self.assertIn(number, [place["line"] for f in candidates for place in [f, *f["related"]]], label[0])
+                corrected = labels_in(path, re.compile(r"^(@noinline )?\w+_fixed"))
+                self.assertEqual([f["message"] for f in problems if not labels or f["line"] in corrected], [])
+
+
+# The kind, the body of f(A, B, x, t), and what a fix makes of it.
+SAFE = [
+    ("repeated-work", "@. A = B * (1 - 0.9^t)", "@. A = B * $(1 - 0.9^t)"),
+    ("repeated-work", "@. A = B * exp(x)", "@. A = B * $identity(exp(x))"),
+    ("repeated-work", "A .= B .* cos.(2 .* t)", "A .= B .* cos(2 * t)"),
+    ("repeated-work", "A .= B ./ sqrt.(x)", "A .= B ./ identity(sqrt.(x))"),
+    ("memory-order", "for i = 2:50, j = 2:50; A[i, j] = A[i-1, j] + B[i, j-1]; end",
+     "for j = 2:50, i = 2:50; A[i, j] = A[i-1, j] + B[i, j-1]; end"),
+    ("memory-order", "for i in 1:50; for j in 1:50; v = B[i, j]; A[i, j] = v * x[j]; end; end",
+     "for j in 1:50; for i in 1:50; v = B[i, j]; A[i, j] = v * x[j]; end; end"),
+]
+UNSAFE = [
+    ("memory-order", "for i = 2:49, j = 2:49; A[i, j] = A[i-1, j+1]; end", "for j = 2:49, i = 2:49; A[i, j] = A[i-1, j+1]; end"),
+    ("memory-order", "for i = 1:50, j = 1:50; t += 1; A[i, j] = t; end", "for j = 1:50, i = 1:50; t += 1; A[i, j] = t; end"),
+    ("rebinds-argument", "A = B .* 2", "A .= B .* 2"),
+    ("surplus-dot", "@. A = B / maximum(B)", "@. A = B / $maximum(B)"),
+    ("not-vectorized", "A .= 2 .* (B .+ 1) .^ 4", "A .= 2 .* (((B .+ 1) .^ 2) .^ 2)"),
+    ("not-vectorized", "@. A = B^0.5", "@. A = sqrt(B)"),
+    ("raises", "A .= B+1", "A .= B .+ 1"),
+]
+PROGRAM = """function f(A, B, x, t)
+    {}
+    nothing
+end
+A = ones(50, 50)
+f(A, [i / j for i in 1:50, j in 1:50], collect(1.0:50), 3)
+println(sum(A .* (1:50)))
+""".format
+
+
+class Edits(unittest.TestCase):
+    def test_safe_ones_keep_the_result(self):
+        for kind, before, after in SAFE:
+            with self.subTest(before):
+                self.assertEqual(fixed(PROGRAM(before), kind), PROGRAM(after))
+                self.assertEqual(float(dotlens("-e", PROGRAM(before))), float(dotlens("-e", PROGRAM(after))))
+
+    def test_the_others_must_be_asked_for(self):
+        for kind, before, after in UNSAFE:
+            with self.subTest(before):
+                self.assertEqual(fixed(PROGRAM(before), kind), PROGRAM(before))
+                self.assertEqual(fixed(PROGRAM(before), kind, "--unsafe-fixes"), PROGRAM(after))
+
+
+if __name__ == "__main__":
+    unittest.main()

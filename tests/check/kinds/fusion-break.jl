@@ -1,0 +1,8 @@
+# Nothing calls these, and no type is declared.
+blend!(out, a, b) = out .= 0.5 .* a + b  # problem
+mix(a, b) = 2 .* a - 3 .* b  # problem
+maybe_numbers(a, b) = abs.(a) + b  # note
+
+product!(out, A, x) = out .= A * (x .+ 1)
+scalars!(out, a, b, x) = out .= (a + b) .* x
+under_dot!(out, a, b) = @. out = 0.5 * a + b

@@ -1,0 +1,64 @@
+function nested!(B, A)
+    for i in 2:size(A, 1)-1
+        @inbounds for j in 2:size(A, 2)-1  # problem
+            B[i, j] = A[i-1, j] + A[i+1, j] + A[i, j-1] + A[i, j+1]
+        end
+    end
+end
+function cube!(U)
+    for i in axes(U, 1), j in axes(U, 2), k in axes(U, 3)  # problem
+        U[i, j, k] *= 2
+    end
+end
+function product!(C, A, B)
+    for i in axes(A, 1), j in axes(B, 2), k in axes(A, 2)  # problem
+        C[i, j] += A[i, k] * B[k, j]
+    end
+end
+function history!(u)
+    for t in 2:size(u, 1)
+        u[t, 1] = 0
+        for i in 2:size(u, 2)  # problem
+            u[t, i] = u[t-1, i] + u[t-1, i-1]
+        end
+    end
+end
+function row_sums!(out, A)
+    for i in axes(A, 1)  # problem
+        out[i] = sum(view(A, i, :))
+    end
+end
+scale_rows!(A) = for row in eachrow(A); row .*= 2; end  # problem
+function untyped!(A, m, n)
+    for i = 1:m, j = 1:n  # problem
+        A[i, j] = i + j
+    end
+end
+function small!(A)
+    for i in 1:3, j in 1:size(A, 2)  # note
+        A[i, j] = 0
+    end
+end
+total(A) = sum(A[i, j] for i in axes(A, 1) for j in axes(A, 2))  # note
+
+function right!(B, A)
+    for j in axes(A, 2), i in axes(A, 1)
+        B[i, j] = A[i, j]
+    end
+end
+function turned!(B, A)
+    for i in axes(A, 1), j in axes(A, 2)
+        B[j, i] = A[i, j]
+    end
+end
+function flipped!(A)
+    for i in axes(A, 1), j in axes(A, 2)
+        A[i, j] = 0
+    end
+end
+doubled(A) = [2A[i, j] for i in axes(A, 1), j in axes(A, 2)]
+columns!(A) = for j in axes(A, 2); A[:, j] .= 0; end
+
+A, B = ones(200, 200), ones(200, 200)
+nested!(B, A); cube!(ones(40, 40, 40)); product!(zeros(200, 200), A, B); history!(A); row_sums!(zeros(200), A); scale_rows!(A)
+small!(ones(3, 5000)); total(A); right!(B, A); turned!(B, A); flipped!(A'); doubled(A); columns!(A)

@@ -1,0 +1,25 @@
+columns!(W) = W ./= sum.(eachcol(W))'
+rows!(W) = W ./= sum.(eachrow(W))  # problem
+function named!(W)
+    rows = eachrow(W)
+    W .-= maximum.(rows)  # problem
+end
+left(u, i) = u[max(i - 1, 1)]
+shift!(u) = u .= left.(Ref(u), eachindex(u))  # problem
+closed!(u) = u .= (i -> u[end+1-i]).(eachindex(u))  # problem
+const field = ones(5)
+neighbour(i) = field[max(i - 1, 1)]
+spread!() = field .= neighbour.(1:5)  # problem
+const bins, hits = [0, 0, 0], [3, 2, 3]
+
+struct Model
+    u::Vector{Float64}
+    rate::Float64
+end
+decay(v, model) = v * model.rate
+held!(model) = model.u .= decay.(model.u, Ref(model))
+other!(out, W) = out .= sum.(eachrow(W))
+fresh(W) = W ./ sum.(eachrow(W))
+
+W, u = ones(3, 3), ones(5)
+columns!(W); rows!(W); named!(W); shift!(u); closed!(u); spread!(); held!(Model(u, 0.5)); other!(zeros(3), W); fresh(W)

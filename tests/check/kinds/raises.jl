@@ -1,0 +1,46 @@
+struct Point
+    x::Float64
+end
+area(r::Float64) = r^2
+total(v::Vector) = sum(v)
+
+shifted(x) = x + 1  # problem
+waves(x) = sin(x)  # problem
+squares(x) = x^2  # problem
+products(x) = x * x  # problem
+positive(x) = x > 0  # problem
+slopes(x) = diff(x) ./ x  # problem
+stored!(x) = x .= x[2:end] .* 2  # problem
+added(x) = x[1:3] + x  # problem
+applied(A, x) = A * x  # problem
+cleared!(x) = x[2:4] = 0  # problem
+fields(points) = points.x .+ 1  # problem
+areas(x) = area(x)  # problem
+totals(x) = total.(x)  # problem
+middle(x) = x[length(x) / 2]  # problem
+into_number(s, x) = s .= x  # problem
+
+guarded(x) = try x + 1 catch; x end  # note
+checked(x, y) = length(x) == length(y) ? x .+ y : x
+either(x) = x isa Number ? x + 1 : x .+ 1
+reciprocal(x) = 1 / x
+exponential(A) = exp(A)
+generic(A::AbstractArray, B::AbstractArray) = A * B
+
+const x = rand(10)
+reciprocal(x); guarded(x); checked(x, rand(3)); either(x); exponential(rand(2, 2))
+try shifted(rand(10)) catch error; println(typeof(error)) end
+try waves(rand(10)) catch error; println(typeof(error)) end
+try squares(rand(10)) catch error; println(typeof(error)) end
+try products(rand(10)) catch error; println(typeof(error)) end
+try positive(rand(10)) catch error; println(typeof(error)) end
+try slopes(rand(10)) catch error; println(typeof(error)) end
+try stored!(rand(10)) catch error; println(typeof(error)) end
+try added(rand(10)) catch error; println(typeof(error)) end
+try applied(rand(3, 4), rand(10)) catch error; println(typeof(error)) end
+try cleared!(rand(10)) catch error; println(typeof(error)) end
+try fields([Point(1.0)]) catch error; println(typeof(error)) end
+try areas(rand(10)) catch error; println(typeof(error)) end
+try totals(rand(10)) catch error; println(typeof(error)) end
+try middle(rand(10)) catch error; println(typeof(error)) end
+try into_number(0.0, rand(10)) catch error; println(typeof(error)) end

@@ -1,0 +1,34 @@
+using Statistics
+decay!(o, x, k, t) = @. o = x * exp(-k * t)  # problem
+turn!(o, x, angle) = o .= x .* cos.(angle)  # problem
+grid!(Z, x, y) = Z .= sin.(x) .* cos.(y')  # problem
+scaled!(Z, X, s) = @. Z = X / sqrt(s + 1)  # problem
+weighted!(Z, X, w) = Z .= X .* (1 ./ w)  # problem
+bell(v) = exp(-v^2)
+windowed!(Z, X, x) = Z .= X .* bell.(x)  # problem
+known(ids, allowed) = ids .∈ (allowed,)  # problem
+centred(x) = [v - mean(x) for v in x]  # problem
+function shares!(o, x)
+    for i in eachindex(x)
+        o[i] = x[i] / sum(x)  # problem
+    end
+end
+few(ids) = in.(ids, Ref([1, 2, 3]))  # note
+
+folded!(o, x) = @. o = x * exp(0.5) / sqrt(2pi)
+hoisted!(o, x, a, b) = @. o = x * sqrt(a) * (a / b^2)
+outside!(o, x, t) = o .= x .* exp(t)
+divided!(Z, X, w) = Z .= X ./ w
+in_set(ids, allowed) = in.(ids, Ref(Set(allowed)))
+in_range(ids) = in.(ids, Ref(1:5000))
+function running!(x)
+    for i in eachindex(x)
+        x[i] = sum(x)
+    end
+end
+
+x, o, ids = ones(2000), ones(2000), collect(1:2000)
+w, X, Z = ones(100), ones(100, 100), ones(100, 100)
+decay!(o, x, 0.1, 2.0); turn!(o, x, 0.3); grid!(Z, w, w); scaled!(Z, X, ones(1, 100)); weighted!(Z, X, w); windowed!(Z, X, w)
+known(ids, ids); centred(x); shares!(o, x); few(ids)
+folded!(o, x); hoisted!(o, x, 2.0, 3.0); outside!(o, x, 1.0); divided!(Z, X, w); in_set(ids, ids); in_range(ids); running!(x)

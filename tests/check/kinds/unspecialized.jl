@@ -1,0 +1,23 @@
+function evolve!(cells, rule, steps)  # problem
+    for _ in 1:steps
+        cells .= rule.(cells)
+    end
+end
+function total(x, T)  # problem
+    s = zero(T)
+    for v in x
+        s += convert(T, v)
+    end
+    s
+end
+mapped!(x, f::Function) = map!(f, x, x)  # note
+added!(out, xs...) = broadcast!(+, out, xs...)  # note
+
+typed!(x, f::F) where {F} = x .= f.(x)
+called!(x, f) = (f(x[1]); x .= f.(x))
+@inline inlined!(x, f) = x .= f.(x)
+converted(x, ::Type{T}) where {T} = T.(x)
+counted!(out, xs::Vararg{Any,N}) where {N} = broadcast!(+, out, xs...)
+
+x = ones(4)
+evolve!(x, sin, 100); total(x, Float32); typed!(x, sin); called!(x, sin); inlined!(x, sin)

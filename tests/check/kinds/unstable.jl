@@ -1,0 +1,70 @@
+gain = 2.0  # problem
+amplify(v) = gain * v
+offset = 1.0  # problem
+function shift!(x)
+    for i in eachindex(x)
+        x[i] += offset
+    end
+end
+once = 3.0  # note
+scaled(x) = x .* once
+struct Spring
+    stiffness::Real  # problem
+    rest::Float64
+end
+function forces!(f, x, spring)
+    for i in eachindex(x)
+        f[i] = spring.stiffness * (x[i] - spring.rest)
+    end
+end
+Base.@kwdef struct Settings
+    rate = 0.5  # problem
+end
+decay(v, settings) = v * settings.rate
+relu(v) = v > 0 ? v : 0
+rectified(x) = relu.(x)  # problem
+function captured(x, s)
+    if s < 0
+        s = -s  # problem
+    end
+    map(v -> v * s, x)
+end
+function counted(x)
+    n = 0.0
+    foreach(x) do v
+        n += v  # problem
+    end
+    n
+end
+function gathered(x)
+    values = []
+    append!(values, x)
+    values .* 2  # problem
+end
+
+const fixed = 2.0
+typed::Float64 = 2.0
+steady(v) = fixed * typed * v
+steps = 10
+function stepped!(x)
+    for _ in 1:steps
+        x .*= 0.5
+    end
+end
+function with_let(x, s)
+    s = abs(s)
+    let s = s
+        map(v -> v * s, x)
+    end
+end
+random(n) = rand(Float32, n) .* 2
+
+x = randn(2000)
+amplify.(x); shift!(x); scaled(x); forces!(x, x, Spring(1.0, 0.5)); decay.(x, Ref(Settings())); rectified(x)
+captured(x, 2.0); counted(x); gathered(x); steady.(x); stepped!(x); with_let(x, 2.0); random(rand(1:9))
+for i in 2:length(x)  # problem
+    x[i] += x[i-1]
+end
+for i in 1:3
+    println(x[i] * gain)
+end
