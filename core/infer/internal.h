@@ -92,6 +92,7 @@ Instruction *walk_loop(Inference *inference, const Instruction *loop);
 // For each variable, whether the block sets it, and whether it is local to the block.
 enum { VARIABLE_READ = 1, VARIABLE_SET = 2, VARIABLE_LOCAL = 4 };
 uint8_t *variable_uses(const IrFunction *code, const Block *block);
+Instruction *infer_global(Inference *inference, Binding *binding);
 // The value of a name that is a constant, else NULL.
 Value *constant_binding(Binding *binding);
 // Whether the block holds a `try`, or changes the world that it runs in.

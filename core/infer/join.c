@@ -64,7 +64,11 @@ static Instruction *merge_slot(Inference *inference, const Join *join, size_t sl
     const Instruction *culprit = NULL;
     EACH (edge, join->edges)
         if (!culprit) culprit = vague_culprit(inference, edge.slots[slot]);
-    return as_vague(inference, merge_values(inference, join, slot), culprit);
+    Instruction *merged = merge_values(inference, join, slot);
+    EACH (edge, join->edges)
+        if (inference->foresight && edge.slots[slot] && edge.slots[slot]->type == types.any)
+            blame(inference, merged, unknown_culprit(inference, edge.slots[slot]));
+    return as_vague(inference, merged, culprit);
 }
 
 // The block of the label that ends in `jump`, or NULL.

@@ -106,7 +106,7 @@ Value *constant_binding(Binding *binding) {
     return owner->is_constant ? binding_peek(owner) : NULL;
 }
 
-static Instruction *walk_global(Inference *inference, Binding *binding) {
+Instruction *infer_global(Inference *inference, Binding *binding) {
     Value *value = constant_binding(binding);
     if (value) return foresee_constant(inference, ir_constant(value));
     Type *declared = binding_resolve(binding)->declared_type;
@@ -150,7 +150,7 @@ static Instruction *walk_plain(Inference *inference, const Instruction *instruct
     Activation *activation = inference->activation;
     switch (instruction->op) {
     case IR_CALL: return walk_call(inference, instruction);
-    case IR_GLOBAL: return walk_global(inference, instruction->binding);
+    case IR_GLOBAL: return infer_global(inference, instruction->binding);
     case IR_GET: return walk_get(inference, instruction->index);
     case IR_SET: return walk_set(inference, instruction);
     case IR_UNSET: set_variable(activation, instruction->index, NULL); return NULL;
@@ -276,6 +276,7 @@ static void add_carried(Inference *inference, const Join *join, Type *const *car
         Name name = i % 2 ? NULL : activation->code->variables.items[i / 2];
         Instruction *parameter =
             ir_add_parameter(&inference->builder, join->label->blocks[0], carried[i], name);
+        blame(inference, parameter, unknown_culprit(inference, first));
         activation->state[i] = carried[i] == types.bottom
                                    ? NULL
                                    : as_vague(inference, settle(inference, parameter),

@@ -52,7 +52,7 @@ Value *evaluate_each(AstList statements, Module *module, ScopeRule rule) {
     Value *value = nothing_value;
     EACH (statement, statements) {
         world_enter(latest_world);
-        compiler_collect();
+        if (!statement_handler) compiler_collect();
         value = (statement_handler ? statement_handler : evaluate)(statement, module, rule);
     }
     world_enter(latest_world);

@@ -99,25 +99,29 @@ static void add_unchecked(Worker *worker, Span span, const char *reason) {
     if (loaded_file(worker, span.source)) PUSH(worker->results.unchecked, ((Remark){span, reason}));
 }
 
+// A missing name, a value of unknown type or an untyped parameter leaves each call that it reaches
+// unchecked, and the first stands for them all.
+static const void *cause_of(const Worker *worker, const Inspection *inspection, Unchecked gap) {
+    if (!gap.culprit) return gap.operation;
+    if (is_missing_name(gap.culprit)) return gap.culprit->binding;
+    return inspection == worker->script ? (const void *)gap.culprit : inspection;
+}
+
 void cover(Worker *worker, const Inspection *inspection, size_t first_operation, size_t first_gap) {
     for (size_t i = first_operation; i < inspection->operations.count; i++) {
         Span span = inspection->operations.items[i]->span;
         Overlap own = is_users_span(span) ? expressions_of(worker, span) : (Overlap){0};
         for (size_t k = 0; k < own.count; k++) own.items[k].is_reached = true;
     }
-    // One value of unknown type leaves every call that it reaches unchecked.
-    Map is_blamed = {0};
     for (size_t i = first_gap; i < inspection->unchecked.count; i++) {
         Unchecked gap = inspection->unchecked.items[i];
-        const void *cause =
-            inspection == worker->script && gap.culprit ? (const void *)gap.culprit : inspection;
+        const void *cause = cause_of(worker, inspection, gap);
         Span span = gap.operation->span;
         if (!span.source && gap.operation->instance)
             span = gap.operation->instance->method->lambda->span;
-        if (!note_obstacle(worker, span, gap.reason) &&
-            !(gap.culprit && map_get(&is_blamed, cause)))
+        if (!note_obstacle(worker, span, gap.reason) && !map_get(&worker->is_blamed, cause))
             add_unchecked(worker, span, gap.reason);
-        map_put(&is_blamed, cause, cause);
+        map_put(&worker->is_blamed, cause, cause);
     }
 }
 

@@ -17,7 +17,6 @@ struct Account {
     const Instruction *lowered; // of the call that comes next
     unsigned quiet;             // inside a callee that leads to nothing
     size_t followed, depth;
-    Map culprits; // for the result of each gap, the value to blame for its unknown type
     Map reaches, has_loops, open_branches; // by instance
     Map entered; // the user's methods that lead to nothing, and have been followed once
 };
@@ -44,14 +43,15 @@ static Value *builtin_of(const Instruction *callee) {
     return callee->op == IR_CONSTANT && is_builtin(callee->constant) ? callee->constant : NULL;
 }
 
-static const Instruction *culprit_among(const Account *account, Instruction *const *operands,
+// A missing name is to blame before all else, since the call cannot even be made.
+static const Instruction *culprit_among(const Inference *inference, Instruction *const *operands,
                                         size_t count) {
+    const Instruction *first = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (type_is_exact(operands[i]->type)) continue;
-        const Instruction *earlier = map_get(&account->culprits, operands[i]);
-        return earlier ? earlier : operands[i];
+        const Instruction *culprit = unknown_culprit(inference, operands[i]);
+        if (!first || (is_missing_name(culprit) && !is_missing_name(first))) first = culprit;
     }
-    return NULL;
+    return first;
 }
 
 static void leave_gap(Inference *inference, Gap gap) {
@@ -80,9 +80,9 @@ static Instruction *resolve_quietly(Inference *inference, Instruction *const *op
 }
 
 // The last operand of a reduction only chooses how it adds.
-static bool hides_its_loop(const Account *account, const Instruction *operation) {
+static bool hides_its_loop(const Inference *inference, const Instruction *operation) {
     return array_operation_is_loop(operation->array_operation) &&
-           culprit_among(account, operation->operands.items,
+           culprit_among(inference, operation->operands.items,
                          operation->operands.count -
                              (operation->array_operation->kind == ARRAY_REDUCE));
 }
@@ -95,20 +95,21 @@ bool is_missing_name(const Instruction *culprit) {
 Instruction *account_unresolved(Inference *inference, Instruction *call) {
     Account *account = inference->account;
     if (call->type == types.bottom) return call;
-    if (call->op == IR_ARRAY && !hides_its_loop(account, call)) {
+    if (call->op == IR_ARRAY && !hides_its_loop(inference, call)) {
         account->current->array_operation = call->array_operation;
         return foresee_array_operation(inference, call);
     }
     const Builtin *builtin = (Builtin *)builtin_of(call->operands.items[0]);
     if ((Value *)builtin == base_value("setfield!")) foresee_unresolved_write(inference, call);
+    const Instruction *culprit =
+        culprit_among(inference, call->operands.items, call->operands.count);
+    blame(inference, call, culprit);
     if (builtin && !builtin_runs_code(builtin) && call->op != IR_ARRAY) return call;
-    const Instruction *culprit = culprit_among(account, call->operands.items, call->operands.count);
     Gap gap = builtin ? GAP_RUNS_CODE : GAP_TOO_LONG;
     // Here a name with no value raises, so it changes nothing. In Julia it is a package's.
     if (is_missing_name(culprit)) account->current->gap = GAP_UNKNOWN_TYPE;
     else leave_gap(inference, culprit ? GAP_UNKNOWN_TYPE : gap);
     account->current->culprit = culprit;
-    if (culprit) map_put(&account->culprits, call, culprit);
     return call;
 }
 
@@ -266,12 +267,23 @@ static Instruction *pass_text(Inference *inference, Instruction *const *operands
     return resolve_quietly(inference, operands, count);
 }
 
+// `a, b = f()`: that the type of one is unknown does not hide the other.
+static Instruction *take_apart(Inference *inference, Instruction *const *operands, size_t count) {
+    if (count < 3 || operands[1]->op != IR_NEW || !type_is_tuple(operands[1]->type) ||
+        type_is_exact(operands[1]->type) ||
+        operands[0]->type != base_value("indexed_iterate")->type)
+        return NULL;
+    Instruction *item = INFER_CALL(inference, base_constant("getfield"), operands[1], operands[2]);
+    return infer_tuple(inference, (Instruction *[]){item, operands[2]}, 2);
+}
+
 static Instruction *infer_recorded(Inference *inference, Instruction *const *operands,
                                    size_t count) {
     Value *builtin = builtin_of(operands[0]);
     if (builtin == base_value("call_opaquely") && count > 1)
         return infer_call(inference, operands + 1, count - 1);
-    Instruction *value = builtin ? NULL : pass_text(inference, operands, count);
+    Instruction *value = builtin ? NULL : take_apart(inference, operands, count);
+    if (!value && !builtin) value = pass_text(inference, operands, count);
     if (!value) value = resolve_call(inference, operands, count);
     const Instruction *lowered = inference->account->current->lowered;
     // A site is lost where the type is not known, and so is the blame for that.

@@ -16,6 +16,7 @@ struct Foresight {
     Map stored;    // for the key of a field or a global, all that it may hold
     Map constants; // objects and bindings that compiled code looks into when it is compiled
     Map vague, unknowns;
+    Map culprits; // for a value of unknown type, the one from which that comes
 };
 
 void note_change(Inference *inference, const void *key, const Value *object);

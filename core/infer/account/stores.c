@@ -1,5 +1,6 @@
 // What the fields of mutable objects and the globals hold. A place holds anything that it has held
 // so far, since code that changes it may lie in a branch.
+#include "core/infer/account/account.h"
 #include "core/infer/account/facts.h"
 #include "core/infer/account/vague.h"
 #include "core/infer/internal.h"
@@ -29,7 +30,10 @@ static Instruction *either(Inference *inference, Instruction *held, Instruction 
     if (are_foreseen_alike(inference, held, value))
         return is_stand_in(inference, held) ? held : foresee_alike(inference, held);
     Type *type = join_types(held->type, value->type);
-    return held->op == IR_PARAMETER && held->type == type ? held : infer_unknown(inference, type);
+    if (held->op == IR_PARAMETER && held->type == type) return held;
+    Instruction *both = infer_unknown(inference, type);
+    blame(inference, both, unknown_culprit(inference, type_is_exact(held->type) ? value : held));
+    return both;
 }
 
 static Instruction *global_content(const Inference *inference, Binding *binding) {
@@ -77,9 +81,10 @@ Instruction *foresee_read(Inference *inference, Instruction *read) {
     bool is_constant = read->op == IR_GLOBAL &&
                        map_get(&inference->foresight->constants, binding_resolve(read->binding));
     if (is_constant || type_is_exact(read->type) || is_split_union(read->type)) return content;
-    return type_is_exact(content->type) || is_split_union(content->type)
-               ? as_vague(inference, content, read)
-               : read;
+    if (type_is_exact(content->type) || is_split_union(content->type))
+        return as_vague(inference, content, read);
+    if (is_missing_name(unknown_culprit(inference, content))) return content;
+    return read;
 }
 
 static void store(Inference *inference, const void *key, const Value *object, Instruction *held,

@@ -30,3 +30,18 @@ Instruction *without_vagueness(const Inference *inference, Instruction *value) {
     const Vague *vague = vague_of(inference, value);
     return vague ? vague->plain : value;
 }
+
+const Instruction *unknown_culprit(const Inference *inference, const Instruction *value) {
+    if (!inference->foresight || !value || type_is_exact(value->type)) return NULL;
+    const Instruction *earlier = map_get(&inference->foresight->culprits, value);
+    if (earlier) return earlier;
+    EACH (part, value->operands)
+        if ((value->op == IR_NEW || value->op == IR_CONVERT) && !type_is_exact(part->type))
+            return unknown_culprit(inference, part);
+    return value;
+}
+
+void blame(Inference *inference, const Instruction *value, const Instruction *culprit) {
+    if (culprit && value && !type_is_exact(value->type))
+        map_put(&inference->foresight->culprits, value, culprit);
+}

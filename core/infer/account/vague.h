@@ -9,5 +9,8 @@
 Instruction *as_vague(Inference *inference, Instruction *value, const Instruction *culprit);
 // NULL unless the value is vague.
 const Instruction *vague_culprit(const Inference *inference, const Instruction *value);
+// For a value whose type is unknown to the account too: the value from which that comes.
+const Instruction *unknown_culprit(const Inference *inference, const Instruction *value);
+void blame(Inference *inference, const Instruction *value, const Instruction *culprit);
 // The value as a callee sees it.
 Instruction *without_vagueness(const Inference *inference, Instruction *value);

@@ -147,9 +147,11 @@ static Instruction *select_field(Inference *inference, Instruction *const *argum
     return value;
 }
 
-static Instruction *module_constant(Value *module, Value *name) {
+static Instruction *module_member(Inference *inference, Value *module, Value *name) {
     if (!module || module->type != types.module || !name || name->type != types.symbol) return NULL;
-    Value *value = constant_binding(module_binding((Module *)module, ((Symbol *)name)->name));
+    Binding *binding = module_binding((Module *)module, ((Symbol *)name)->name);
+    if (inference->account) return infer_global(inference, binding);
+    Value *value = constant_binding(binding);
     return value ? ir_constant(value) : NULL;
 }
 
@@ -157,7 +159,8 @@ RULE(rule_getfield) {
     Instruction *object = arguments[0];
     ptrdiff_t index = known_field(arguments);
     if (index >= 0) return infer_field(inference, object, (size_t)index);
-    if (!has_fields(object)) return module_constant(constant_of(object), constant_of(arguments[1]));
+    if (!has_fields(object))
+        return module_member(inference, constant_of(object), constant_of(arguments[1]));
     if (constant_of(arguments[1]) || !length_of(object))
         return dynamic_call(inference, types.bottom, arguments - 1, 3);
     if (arguments[1]->type != types.int64 || object->type->family->is_mutable) return NULL;
