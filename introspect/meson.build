@@ -24,6 +24,7 @@ introspect_sources = files(
   'check/files.c',
   'check/fix.c',
   'check/for_programs.c',
+  'check/limits.c',
   'check/load.c',
   'check/page.c',
   'check/results.c',

@@ -44,6 +44,7 @@ LoadedFile *loaded_file(Worker *worker, Source *source) {
     if (file) return file;
     SyntaxError error = {0};
     file = NEW(LoadedFile, .source = source, .statements = parse(source, &error));
+    source->syntax = file->statements;
     collect_expressions(file, file->statements);
     if (file->expressions.count)
         qsort(file->expressions.items, file->expressions.count, sizeof(ArrayExpression),

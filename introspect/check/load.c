@@ -87,7 +87,7 @@ static void follow(void *context) {
 }
 
 static bool succeeds(void (*work)(void *context), Statement *taken, Span place) {
-    const char *failure = attempt_limited(work, taken);
+    const char *failure = attempt_in_time(work, taken);
     if (failure) leave_unchecked(worker, place, failure);
     return !failure;
 }

@@ -23,11 +23,16 @@ static TypeList usual_types(void) {
 
 static Type *usual_member(Type *type);
 
+// By custom these letters stand for numbers, such as a rank.
+static Type *usual_parameter(const Type *variable) {
+    return strchr("NMDL", variable->name[0]) ? type_wrap_value(box_int(2)) : types.float64;
+}
+
 // `Model{T} where T` => `Model{Float64}`. NULL if the bounds allow no usual type.
 static Type *usual_instance(Type *type) {
     while (type && type->kind == TYPE_WHERE) {
         Type *bound = type->variable->upper;
-        Type *chosen = bound == types.any ? types.float64 : usual_member(bound);
+        Type *chosen = bound == types.any ? usual_parameter(type->variable) : usual_member(bound);
         type = chosen ? type_substitute(type->body, &type->variable, &chosen, 1) : NULL;
     }
     return type && type_is_exact(type) ? type : NULL;
@@ -141,7 +146,7 @@ void follow_uncalled_methods(Worker *worker) {
             if (!body || map_get(&is_done, definition) ||
                 (body->is_inferred && !has_unreached_expression(worker, body->span)))
                 continue;
-            const char *failure = attempt_limited(follow_method, &root);
+            const char *failure = attempt_in_time(follow_method, &root);
             if (failure) leave_unchecked(worker, body->span, failure);
             if (failure || root.is_followed) map_put(&is_done, definition, definition);
             else if (most == NEEDS_UNTYPED && body == root.method->lambda)

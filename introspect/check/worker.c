@@ -8,53 +8,13 @@
 
 #include <float.h>
 #include <gc.h>
-#include <signal.h>
-#include <time.h>
 
 enum {
-    MOST_STEPS = 2000000,
-    LARGEST_HEAP = 900 << 20,
+
+    LARGEST_HEAP = 700 << 20,
     FEW_ELEMENTS = 1000,
     PASSES_OF_A_LOOP = 100
 };
-
-static bool is_interrupt(const Value *exception) {
-    return &exception->type->header == base_value("InterruptException");
-}
-
-// The first line. The user's `showerror` may fail too.
-static const char *exception_text(Value *exception) {
-    Handler handler;
-    if (!TRY(&handler)) return type_text(exception->type);
-    const char *text = expect_string(CALL_BASE("error_text", exception))->bytes;
-    handler_pop(&handler);
-    return format("%.*s", (int)strcspn(text, "\n"), text);
-}
-
-static void drop_interrupt(void) {
-    Handler handler;
-    if (!TRY(&handler)) return;
-    check_stack();
-    handler_pop(&handler);
-}
-
-const char *attempt_limited(void (*work)(void *context), void *context) {
-    uint64_t outer_steps = limit_steps(MOST_STEPS);
-    const char *volatile failure = NULL;
-    Handler handler;
-    if (TRY(&handler)) {
-        work(context);
-        handler_pop(&handler);
-    } else {
-        Value *exception = current_error.exception;
-        limit_steps(MOST_STEPS);
-        drop_interrupt();
-        failure = is_interrupt(exception) ? "it runs for too long" : exception_text(exception);
-    }
-    limit_steps(outer_steps);
-    drop_interrupt();
-    return failure;
-}
 
 static const char *function_around(const Operation *call) {
     while (call->caller &&
@@ -142,7 +102,7 @@ typedef struct {
 
 static void search(void *context) {
     const Search *search = context;
-    limit_steps(UINT64_MAX);
+    lift_limits();
     FindingList findings =
         search->statement
             ? findings_of_syntax(search->statement, &search->worker->seen)
@@ -186,6 +146,7 @@ static void refuse_outside_effects(void) {
 
 static void infer_program(Worker *worker, Source *source) {
     options.compile = COMPILE_NO;
+    base_value("OutOfMemoryError"); // while there is room to load it
     GC_set_max_heap_size(LARGEST_HEAP);
     refuse_outside_effects();
     load_file(worker, source);
@@ -195,32 +156,17 @@ static void infer_program(Worker *worker, Source *source) {
     add_findings_of_syntax(worker);
 }
 
-static void interrupt_run(int signal) {
-    (void)signal;
-    request_interrupt();
-}
-
 static void run_source(void *source) {
     evaluate_source(source, main_module);
     if (module_binding(main_module, intern("#main"))->value) CALL(base_value("run_main"));
 }
 
-// The program may catch an interrupt, so they keep coming.
-static void interrupt_after(unsigned seconds) {
-    static timer_t timer;
-    signal(SIGUSR1, seconds ? interrupt_run : SIG_IGN);
-    timer_create(CLOCK_MONOTONIC,
-                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1}, &timer);
-    timer_settime(timer, 0, &(struct itimerspec){{0, 1000000}, {seconds, 0}}, NULL);
-}
-
 static void run_program(Worker *worker, Source *source) {
     options.skipped = worker->options->skipped;
     ((Builtin *)base_value("process_exit"))->spec.function = end_run;
-    interrupt_after(worker->options->seconds);
+    interrupt_after(CLOCK_MONOTONIC, worker->options->seconds);
     Error error = inspect_work(worker->script, run_source, source);
-    interrupt_after(0);
-    drop_interrupt();
+    interrupt_after(CLOCK_MONOTONIC, 0);
     if (error.exception && !is_interrupt(error.exception))
         leave_unchecked(worker, error.span.source ? error.span : (Span){source, 0, 0},
                         format("the run ended here: %s", exception_text(error.exception)));

@@ -3,6 +3,8 @@
 
 #include "introspect/check/results.h"
 
+#include <time.h>
+
 // A dotted expression or a slice that no other holds.
 typedef struct {
     Span span;
@@ -33,9 +35,19 @@ typedef struct {
 // worker.c
 // The results for one file and those that it includes, without running it or by running it.
 Results examine_file(const CheckOptions *options, const char *path, bool runs);
-// Does the work under a limit of steps. Returns why it failed, or NULL.
-const char *attempt_limited(void (*work)(void *context), void *context);
 void add_findings(Worker *worker, const Inspection *inspection);
+
+// limits.c
+// Does the work under limits of steps and time. Returns why it failed, or NULL.
+const char *attempt_limited(void (*work)(void *context), void *context);
+// The same, unless the worker has had its time.
+const char *attempt_in_time(void (*work)(void *context), void *context);
+// For the rest of the present attempt.
+void lift_limits(void);
+// With 0, it ends the interrupts.
+void interrupt_after(clockid_t clock, unsigned seconds);
+bool is_interrupt(const Value *exception);
+const char *exception_text(Value *exception);
 
 // load.c
 // Performs the file's definitions, and follows its other statements into `script`.

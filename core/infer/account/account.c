@@ -1,6 +1,6 @@
 #include "core/infer/account/account.h"
 
-#include "core/infer/account/foresight.h"
+#include "core/infer/account/facts.h"
 #include "core/infer/account/reach.h"
 #include "core/infer/account/vague.h"
 #include "core/infer/internal.h"
@@ -10,14 +10,15 @@
 #include "core/object/error.h"
 #include "core/object/types/layout.h"
 
-enum { MOST_FOLLOWED = 50000, DEEPEST = 150 };
+// A method with parameters is one of many that are followed on a guess, so it gets less.
+enum { MOST_CALLS = 300000, MOST_CALLS_ON_A_GUESS = 20000, DEEPEST = 150 };
 
 struct Account {
     CallRecord *top, *current;
     const Instruction *lowered; // of the call that comes next
     unsigned quiet;             // inside a callee that leads to nothing
-    size_t followed, depth;
-    Map reaches, has_loops, open_branches; // by instance
+    size_t calls_left, depth;
+    Map printed; // for a type, whether printing it may run the user's code
     Map entered; // the user's methods that lead to nothing, and have been followed once
 };
 
@@ -127,8 +128,10 @@ static bool may_give_size(Instance *instance) {
 }
 
 // The prelude's methods on a lazy broadcast lead to the user's overloads, if to nothing else.
-static bool is_worth_following(Account *account, Instance *instance) {
-    if (reaches_arrays(instance, &account->reaches) || may_give_size(instance)) return true;
+static bool is_worth_following(Inference *inference, Instance *instance) {
+    Account *account = inference->account;
+    if (reaches_arrays(instance, &inference->foresight->reaches) || may_give_size(instance))
+        return true;
     if (!is_users(instance)) {
         EACH (type, instance->arguments->parameters)
             if (type_is_broadcasted(type)) return true;
@@ -158,9 +161,9 @@ bool account_takes_both(Inference *inference, const Instruction *branch) {
     if (!is_recording(inference)) return false;
     if (!instance) return branch->operands.items[0]->op != IR_CONSTANT;
     if (!is_users(instance)) return false;
-    Map *open = map_get(&inference->account->open_branches, instance);
+    Map *open = map_get(&inference->foresight->open_branches, instance);
     if (!open) {
-        map_put(&inference->account->open_branches, instance, open = NEW_ARRAY(Map, 1));
+        map_put(&inference->foresight->open_branches, instance, open = NEW_ARRAY(Map, 1));
         infer_function(instance->method->lambda->name, find_open_branches,
                        &(BranchSearch){instance, open});
     }
@@ -217,11 +220,11 @@ Instruction *account_follow(Inference *inference, Instance *instance, Instructio
     if (!has_code(instance)) {
         account->current->gap = GAP_RAISES;
     } else if (is_active(inference, instance)) {
-        if (reaches_arrays(instance, &account->reaches)) foresight_lose_all(inference);
-    } else if (!is_worth_following(account, instance)) {
+        if (reaches_arrays(instance, &inference->foresight->reaches)) foresight_lose_all(inference);
+    } else if (!is_worth_following(inference, instance)) {
         Instruction *range = range_of_constants(instance, operands, count);
         if (range) return range;
-    } else if (account->followed++ > MOST_FOLLOWED || account->depth > DEEPEST) {
+    } else if (account->depth > DEEPEST) {
         leave_gap(inference, GAP_TOO_LONG);
     } else {
         account->current->is_followed = true;
@@ -237,18 +240,59 @@ typedef struct {
     bool has_text, has_stream, has_others, has_users;
 } Arguments;
 
-static Arguments classify(Instruction *const *operands, size_t count) {
+static Arguments classify(Account *account, Instruction *const *operands, size_t count) {
     Arguments found = {0};
     for (size_t i = 1; i < count; i++) {
         Type *type = operands[i]->type;
         found.has_users |= type_mentions_user(type);
         if (is_subtype(type, (Type *)base_value("IO"))) found.has_stream = true;
         else if (is_subtype(type, (Type *)base_value("AbstractString"))) found.has_text = true;
-        else if (printing_reaches_user(type)) found.has_users = true;
+        else if (printing_reaches_user(type, &account->printed)) found.has_users = true;
         else if (!type_is_exact(type)) found.has_others = true;
         else found.has_others |= !layout_of(type)->is_bits && type != types.symbol;
     }
     return found;
+}
+
+typedef struct {
+    Instance *instance;
+    InstructionList operands;
+} Call;
+
+static Instruction *follow_if(Inference *inference, bool truth, void *context) {
+    const Call *call = context;
+    if (truth)
+        account_follow(inference, call->instance, call->operands.items, call->operands.count);
+    return ir_constant(nothing_value);
+}
+
+static bool holds_gap_or_loop(const CallRecord *record) {
+    if (record->gap ||
+        (record->array_operation && array_operation_is_loop(record->array_operation)))
+        return true;
+    EACH (inner, record->inner)
+        if (holds_gap_or_loop(inner)) return true;
+    return false;
+}
+
+// Work on paths is a maze that is the same for all of them. So it is followed once, for any text,
+// and a call that has more to it than was found then is a gap.
+static void follow_text_once(Inference *inference, Instance *instance, Instruction *const *operands,
+                             size_t count) {
+    Account *account = inference->account;
+    CallRecord *record = account->current, *first = map_get(&inference->foresight->texts, instance);
+    if (!first) {
+        map_put(&inference->foresight->texts, instance,
+                account->current = first = NEW(CallRecord, .gap = GAP_NONE));
+        InstructionList unknown = {0};
+        for (size_t i = 0; i < count; i++)
+            PUSH(unknown, infer_unknown(inference, operands[i]->type));
+        infer_if(inference, infer_unknown(inference, types.boolean), follow_if,
+                 &(Call){instance, unknown});
+        account->current = record;
+        if (holds_gap_or_loop(first)) first->gap = GAP_RUNS_CODE;
+    }
+    if (first->gap) leave_gap(inference, first->gap);
 }
 
 // The library's work on text and streams is large and dynamic, and changes only streams and their
@@ -256,13 +300,13 @@ static Arguments classify(Instruction *const *operands, size_t count) {
 static Instruction *pass_text(Inference *inference, Instruction *const *operands, size_t count) {
     const Family *callee = type_family(operands[0]->type);
     if (!callee || !callee->is_function || callee->module != base_module) return NULL;
-    Arguments found = classify(operands, count);
+    Arguments found = classify(inference->account, operands, count);
     if (!found.has_stream && (!found.has_text || found.has_others || found.has_users)) return NULL;
     Instance *instance = abstract_dispatch(inference->account->current->call);
     if (found.has_users) leave_gap(inference, GAP_STREAM);
-    else if (!instance || is_users(instance) ||
-             reaches_loops(instance, &inference->account->has_loops))
-        return NULL;
+    else if (!instance || is_users(instance)) return NULL;
+    else if (reaches_loops(instance, &inference->foresight->has_loops))
+        follow_text_once(inference, instance, operands, count);
     if (found.has_stream) foresight_lose_streams(inference);
     return resolve_quietly(inference, operands, count);
 }
@@ -280,6 +324,12 @@ static Instruction *take_apart(Inference *inference, Instruction *const *operand
 static Instruction *infer_recorded(Inference *inference, Instruction *const *operands,
                                    size_t count) {
     Value *builtin = builtin_of(operands[0]);
+    if (inference->account->calls_left && !interrupt_is_requested())
+        inference->account->calls_left--;
+    else if (!builtin) {
+        leave_gap(inference, GAP_TOO_LONG);
+        return infer_unknown(inference, types.any);
+    }
     if (builtin == base_value("call_opaquely") && count > 1)
         return infer_call(inference, operands + 1, count - 1);
     Instruction *value = builtin ? NULL : take_apart(inference, operands, count);
@@ -358,7 +408,7 @@ static Instruction *operand_for(Inference *inference, const AbstractValue *abstr
 
 static Instruction *account_body(Inference *inference, void *context) {
     CallRecord *top = context;
-    inference->account = NEW(Account, .top = top, .current = top);
+    inference->account = NEW(Account, .top = top, .current = top, .calls_left = MOST_CALLS);
     inference->foresight = foresight_new();
     InstructionList operands = {0};
     EACH (abstract, top->call) PUSH(operands, operand_for(inference, abstract));
@@ -383,7 +433,9 @@ typedef struct {
 
 static Instruction *walk_body(Inference *inference, void *context) {
     const Body *body = context;
-    inference->account = NEW(Account, .current = body->record);
+    inference->account =
+        NEW(Account, .current = body->record,
+            .calls_left = body->record->call.count > 1 ? MOST_CALLS_ON_A_GUESS : MOST_CALLS);
     inference->foresight = body->foresight;
     InstructionList operands = {0};
     EACH (abstract, body->record->call) PUSH(operands, operand_for(inference, abstract));

@@ -1,4 +1,4 @@
-// The state that foresight.c, stores.c and vague.c share.
+// What the parts of an account share, and what one account of a file hands to the next.
 #pragma once
 
 #include "core/infer/account/foresight.h"
@@ -15,6 +15,8 @@ struct Foresight {
     Map changed_at, made_at;
     Map stored;    // for the key of a field or a global, all that it may hold
     Map constants; // objects and bindings that compiled code looks into when it is compiled
+    Map reaches, has_loops, open_branches, texts; // what account.c has found out, by instance
+    Map busy_loops;                               // lowered ones that do more than compute
     Map vague, unknowns;
     Map culprits; // for a value of unknown type, the one from which that comes
 };

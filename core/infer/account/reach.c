@@ -105,4 +105,7 @@ static bool search_printed(Type *type, Map *seen) {
     return false;
 }
 
-bool printing_reaches_user(Type *type) { return search_printed(type, &(Map){0}); }
+bool printing_reaches_user(Type *type, Map *known) {
+    if (!map_get(known, type)) map_put(known, type, box_bool(search_printed(type, &(Map){0})));
+    return unbox_bool(map_get(known, type));
+}

@@ -9,4 +9,4 @@ bool reaches_arrays(Instance *instance, Map *known);
 // Whether it has a broadcast or a reduction, or evaluates code, behind calls that are resolved.
 bool reaches_loops(Instance *instance, Map *known);
 // Whether printing a value of the type, with all that it holds, may run code that the user chose.
-bool printing_reaches_user(Type *type);
+bool printing_reaches_user(Type *type, Map *known);

@@ -4,7 +4,8 @@
 #include "core/infer/liveness.h"
 
 static bool is_array(const Instruction *value) {
-    return value->type->is_concrete && type_is_array(value->type);
+    return value->type->is_concrete && type_is_array(value->type) &&
+           value->type->parameters.items[1]->kind == TYPE_VALUE;
 }
 
 static Instruction *extent(Inference *inference, Instruction *array, size_t dimension) {
