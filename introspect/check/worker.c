@@ -67,7 +67,8 @@ static bool is_paid_once_for_little(const Inspection *inspection, const Finding 
 
 static bool lies_in_open_function(const Worker *worker, const Operation *operation) {
     for (; operation; operation = operation->caller)
-        if (operation->instance && map_get(&worker->open_functions, operation->call.items[0]->type))
+        if (operation->instance && is_users_method(operation->instance->method) &&
+            map_get(&worker->open_functions, operation->call.items[0]->type))
             return true;
     return false;
 }
@@ -182,6 +183,7 @@ Results examine_file(const CheckOptions *chosen, const char *path, bool runs) {
     Source *source = read_source(path);
     Worker *worker = NEW(Worker, .options = chosen, .foresight = foresight_new(),
                          .script = NEW(Inspection, .module = main_module, .source = path));
+    foresight_forget_length(worker->foresight, base_value("ARGS"));
     loaded_file(worker, source);
     (runs ? run_program : infer_program)(worker, source);
     report_coverage(worker);

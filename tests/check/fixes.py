@@ -4,18 +4,23 @@ Each program prints the same before and after. With $JULIA set, Julia is held to
 """
 
 import os
+import re
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 DOTLENS = os.environ["DOTLENS"]
-START = "x = collect(1.0:1200); y = sqrt.(x); o = zeros(1200); A = reshape(x .% 7, 30, 40)"
+START = "x = rand(1200); y = rand(1200); o = zeros(1200); A = rand(30, 40)"
+# Inference cannot see into the vector, which spares it the printing.
+HEADER = """import Random; Random.seed!(1)
+const SHOW = Any[arrays -> println([(size(a), eltype(a), a[2], round(sum(a), digits = 6)) for a in arrays])]
+"""
 
 
-def program(body, definitions="", result="sum(x), x[2], sum(y), sum(o), o[2], sum(A)"):
-    lines = "".join(f"    {line}\n" for line in [START, *body.split("\n"), result])
-    return f"{definitions}\nfunction main()\n{lines}end\nprintln(main())\n"
+def program(body, definitions=""):
+    lines = "".join(f"    {line}\n" for line in [START, *body.split("\n"), "x, y, o, A"])
+    return f"{definitions}\nfunction main()\n{lines}end\nSHOW[1](main())\n"
 
 
 def loop(body, before="", after=""):
@@ -58,6 +63,12 @@ REWRITTEN = [
     (program(loop("k = n ./ 2\n    o .+= k", "n = collect(1:1200)")), "similar(n, Float64)"),
     (program(loop("k = x' .* y\n    o[i] = k[3, i]")), "similar(y, length(y), length(x))"),
     (program(loop("k = A[2:end, :] .* i\n    o[i] = k[3, i]")), "similar(A, size(A, 1) - 1, size(A, 2))"),
+    (program(loop("k = x[2:n-1] .* i\n    o[i] = k[3]", "n = 1200")), "similar(x, length(2:n-1))"),
+    (program(loop("k = copy(x)\n    x[2] += k[3]")), "k .= x\n"),
+    (program(loop("k = A[:, i]\n    A[1, i] = 0\n    o[i] = k[1]")), "k .= @view(A[:, i])"),
+    (program(loop("k = zeros(n)\n    k[i] += 1\n    o .+= k", "n = 1200")), "k .= 0"),
+    (program(loop("k = circshift(x, i)\n    o .+= k")), "circshift!(k, x, i)"),
+    (program(loop("o = copy(x)\n    x[2] += o[3]")), "o .= x\n"),
     (program(loop("k = x .* i\n    o .+= k")).replace("\n", "\r\n"), "k = similar(x)\r\n    for"),
 ]
 
@@ -78,7 +89,7 @@ KEPT = [
     (program(loop("u += y", "u = kept()", "o = G"), "const G = ones(1200); kept() = G"), "u += y"),
     (program(loop("push!(all, x)\n    x += y", "all = Vector{Float64}[]", "o = all[1]")), "x += y"),
     (program(loop("all[i] = x\n    x += y", "all = [y, y, y]", "o = all[1]")), "x += y"),
-    (program(loop("note(x)\n    x += y", after="o = S[1]"), "const S = Vector{Float64}[]; note(v) = (push!(S, v); 0)"), "x += y"),
+    (program(loop("note(x)\n x += y", after="o = S[1]"), "const S = [[0.0]]; note(v) = (S[1] = v; 0)"), "x += y"),
     (program(loop("x += y", "s = (; x)", "o = s.x")), "x += y"),
     (program(loop("x += y", "s = S(x)", "o = s.v"), "struct S; v::Vector{Float64}; end"), "x += y"),
     (program(loop("o = (x += y)\n    x += y")), "(x += y)\n        x += y"),
@@ -91,11 +102,15 @@ KEPT = [
     (program(loop("k = x .* i\n    push!(k, 1)\n    o[i] = sum(k)")), "k = x .* i"),
     (program(loop("k = x .* i\n    o[i] = k[1]", after="o[4] = k"), "k = 5"), "k = x .* i"),
     (program(loop("k = x .* i\n    o[i] = k[1]", "similar = 1")), "k = x .* i"),
+    ("for j in 1:1; a = b = ones(1200); let; for i in 1:2; a *= 2; end; end; print(b[1]); end", "a *= 2"),
     # The size or the element type changes.
     (program(loop("n = n ./ 2", "n = collect(1:1200)", "o = n")), "n = n ./ 2"),
     (program(loop("s = s .+ y", "s = Float32.(x)", "o = s")), "s = s .+ y"),
     (program(loop("u = u .+ y", "u = [1.0]", "o = u")), "u = u .+ y"),
     (program(loop("k = x .* i\n    o[i] = sum(k)\n    push!(x, 1)")), "k = x .* i"),
+    (program(loop("u = copy(x)", "u = [1.0]", "o = u")), "u = copy(x)"),
+    (program(loop("u = x ./ 7", "u = Float32.(x)", "o = u")), "u = x ./ 7"),
+    (program(loop("x = circshift(x, 1)")), "x = circshift(x, 1)"),
     (program(loop("k = x[1:400i] .* 2\n    o[i] = sum(k)")), "        k = "),
     (program("B = zeros(1, 1200); B[:, :] = x .+ y; o = vec(B)"), "B[:, :] = x"),
     (program("B = 2x' + y'; o[1] = B * x"), "2x' + y'"),
@@ -104,7 +119,8 @@ KEPT = [
     (program("f(o, x, y); try; f(o, x, y[1:end÷1000]); catch; end", "f(o, a, b) = (o .= 2a + b; 0)"), "2a + b"),
     (program("o .= f(x, y); g = Any[f][1]; try; o .= g(x, [1.0]); catch; end", "f(a, b) = 2a + b"), "2a + b"),
     (program("o .= f(x, y); try; o .= f.([x], [[1.0]])[1]; catch; end", "f(a, b) = 2a + b"), "2a + b"),
-    (program("try; o .= sqrt.(600 .- x) + y; catch; end"), ") + y"),
+    (program("o .= 2x + ones(isempty(ARGS) ? 1200 : 1)"), "2x + ones"),
+    (program("try; o .= sqrt.(0.99 .- x) + y; catch; end"), ") + y"),
     (program("o .= f(2, x); A = f(A, A')", "f(a, b) = a * b .+ 1"), "a * b .+ 1"),
     # An operand changes, or is read, at another moment.
     (program("o .= 2x + bump!(x)", "bump!(v) = (v .+= 1; v)"), "2x + bump!(x)"),
@@ -126,49 +142,59 @@ KEPT = [
 ]
 
 
-def outputs(runner, paths):
-    """What each program prints, from one process."""
-    driver = 'for path in ARGS; Base.include(Module(), path); println("<<<"); end'
-    done = subprocess.run([runner, "-e", driver, *paths], capture_output=True, text=True)
-    printed = done.stdout.split("<<<\n")[:-1]
-    if len(printed) != len(paths):
-        raise AssertionError(f"{paths[len(printed)].read_text()}\n{done.stderr}")
-    return printed
+CASES = REWRITTEN + KEPT
+MARK = 'println("<<<")'
+DEFINED = re.compile(r"(?<![A-Za-z_])(main|f|two|same|pick|kept|note|back|bump|sly|G|S)\b")
+
+
+def batches():
+    """The numbers of the cases that share a file, which is much faster than a file for each."""
+    groups = {}
+    for number, (text, _) in enumerate(CASES):
+        kind = number < len(REWRITTEN), "try" in text, "using" in text, "\r" in text
+        groups.setdefault(kind, []).append(number)
+    return list(groups.values())
+
+
+def text_of(numbers):
+    return HEADER + "".join(DEFINED.sub(rf"\1_{n}", CASES[n][0]) + f"\n{MARK}\n" for n in numbers)
+
+
+def run(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode > 1 or done.stderr:
+        raise AssertionError(done.stdout + done.stderr)
+    return done.stdout
 
 
 class Fixes(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        texts = [text for text, _ in REWRITTEN + KEPT]
-        cls.originals = [folder / f"original{i}.jl" for i in range(len(texts))]
-        cls.copies = [folder / f"copy{i}.jl" for i in range(len(texts))]
-        for path, text in zip(cls.originals + cls.copies, texts + texts):
-            path.write_bytes(text.encode())
-        cls.fix()
-        cls.fixed = [path.read_bytes().decode() for path in cls.copies]
-
-    @classmethod
-    def fix(cls):
-        done = subprocess.run([DOTLENS, "check", "--fix", *cls.copies], capture_output=True, text=True)
-        if done.returncode not in (0, 1):
-            raise AssertionError(done.stdout + done.stderr)
+        cls.files = [(numbers, folder / f"old{numbers[0]}.jl", folder / f"new{numbers[0]}.jl") for numbers in batches()]
+        for numbers, *paths in cls.files:
+            for path in paths:
+                path.write_bytes(text_of(numbers).encode())
+        run(DOTLENS, "check", "--fix", *(new for _, _, new in cls.files))
+        cls.fixed = {}
+        for numbers, _, new in cls.files:
+            cls.fixed.update(zip(numbers, re.sub(r"_\d+", "", new.read_bytes().decode()).split(MARK)))
 
     def test_each_is_rewritten_or_kept(self):
-        for (text, part), fixed in zip(REWRITTEN + KEPT, self.fixed):
+        for number, (_, part) in enumerate(CASES):
             with self.subTest(part):
-                self.assertIn(part, fixed)
+                self.assertIn(part, self.fixed[number])
 
     def test_a_second_fix_changes_nothing(self):
-        self.fix()
-        self.assertEqual([path.read_bytes().decode() for path in self.copies], self.fixed)
+        self.assertNotIn("@@", run(DOTLENS, "check", "--diff", *(new for _, _, new in self.files)))
 
     def test_each_prints_the_same(self):
         for runner in filter(None, [DOTLENS, os.environ.get("JULIA")]):
-            printed = outputs(runner, self.originals + self.copies)
-            for before, after, fixed in zip(printed, printed[len(self.originals) :], self.fixed):
-                with self.subTest(fixed):
-                    self.assertEqual(before, after)
+            for numbers, old, new in self.files:
+                printed = [run(runner, path).split("<<<\n")[:-1] for path in (old, new)]
+                for number, before, after in zip(numbers, *printed, strict=True):
+                    with self.subTest(self.fixed[number]):
+                        self.assertEqual(before, after)
 
 
 if __name__ == "__main__":

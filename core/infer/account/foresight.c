@@ -25,6 +25,10 @@ void note_change(Inference *inference, const void *key, const Value *object) {
     map_put(&foresight->changed_at, key, (void *)(uintptr_t)foresight->events.count);
 }
 
+void foresight_forget_length(Foresight *foresight, const Value *vector) {
+    note_change(&(Inference){.foresight = foresight}, vector, vector);
+}
+
 Instruction *note_made(Inference *inference, Value *object) {
     Foresight *foresight = inference->foresight;
     PUSH(foresight->events, ((Change){0}));

@@ -10,6 +10,8 @@
 #include "core/infer/infer.h"
 
 Foresight *foresight_new(void);
+// The vector may have any length when the code runs.
+void foresight_forget_length(Foresight *foresight, const Value *vector);
 
 // The array, if it is a constant whose size is still what its header says. Otherwise NULL.
 const Array *foreseen_array(const Inference *inference, const Instruction *value);

@@ -8,12 +8,14 @@
 
 #include <inttypes.h>
 
-// size(array, dimension + 1) + offset. With no array, the offset alone.
+// size(array, dimension + 1) + offset, or length(range) + offset. With neither, the offset alone.
 typedef struct {
     Name array;
     Type *type;
     size_t dimension;
+    const char *range; // that indexes the array, or NULL
     int64_t offset;
+    int64_t value; // of the whole, in the account
 } Extent;
 
 typedef struct {
@@ -24,7 +26,7 @@ typedef struct {
 
 static const Extent *extent_of_result(const Search *search, const Operation *operation, size_t d);
 
-static bool is_set_before(const Review *review, const Ast *loop, Name name) {
+bool is_set_before(const Review *review, const Ast *loop, Name name) {
     const Ast *scope = scope_of(review, loop);
     for (const Ast *inner = loop; inner != scope; inner = parent_of(review, inner)) {
         const Ast *block = parent_of(review, inner);
@@ -39,12 +41,16 @@ static bool is_set_before(const Review *review, const Ast *loop, Name name) {
     return scope->kind == AST_FUNCTION && ast_mentions(child(scope, 0), name);
 }
 
-static const Extent *extent_of_variable(const Search *search, const Ast *name, Type *type,
-                                        size_t d) {
+static bool is_steady(const Search *search, Name name) {
+    return !binds(search->loop, name) && is_set_before(search->review, search->loop, name);
+}
+
+static const Extent *extent_of_variable(const Search *search, const Ast *name,
+                                        const AbstractValue *array, size_t d) {
     Review *review = search->review;
-    if (!binds(search->loop, name->text))
-        return is_set_before(review, search->loop, name->text) ? NEW(Extent, name->text, type, d, 0)
-                                                               : NULL;
+    if (is_steady(search, name->text) && size_of(array))
+        return NEW(Extent, name->text, array->type, d, .value = size_of(array)->size[d]);
+    if (!binds(search->loop, name->text)) return NULL;
     Variable variable = variable_in(review, scope_of(review, name), name->text);
     const Ast *assignment =
         variable.targets.count == 1 ? parent_of(review, variable.targets.items[0]) : NULL;
@@ -61,25 +67,56 @@ static const Extent *extent_of_variable(const Search *search, const Ast *name, T
 static const Extent *extent_of_operand(const Search *search, const Operation *reader, size_t index,
                                        size_t d) {
     Type *type = reader->call.items[index]->type;
-    if (is_array_type(type) && d >= rank_of(type)) return NEW(Extent, .offset = 1);
+    if (is_array_type(type) && d >= rank_of(type)) return NEW(Extent, .offset = 1, .value = 1);
     const Operation *input = input_of(search->review, reader, index);
     if (input) return extent_of_result(search, input, d);
     const Ast *node = operand_node(search->review, reader, index);
     bool is_variable = node && node->kind == AST_NAME && is_plain_array(type);
-    return is_variable ? extent_of_variable(search, node, type, d) : NULL;
+    return is_variable ? extent_of_variable(search, node, reader->call.items[index], d) : NULL;
 }
 
 static const Extent *shifted(const Extent *extent, int64_t offset) {
-    return extent ? NEW(Extent, extent->array, extent->type, extent->dimension,
-                        extent->offset + offset)
-                  : NULL;
+    if (!extent) return NULL;
+    Extent *moved = duplicate(extent, sizeof(Extent));
+    moved->offset += offset;
+    moved->value += offset;
+    return moved;
 }
 
 static bool is_integer(const Ast *node) {
     return node->kind == AST_LITERAL && node->literal == LITERAL_INT64;
 }
 
-// Only `:` and `2:end-1` have a length that follows the array's.
+// Whether it is arithmetic on integers that gives the same before the loop as in it.
+static bool is_steady_number(const Search *search, const Operation *user, const Ast *node) {
+    if (node->kind == AST_NAME) {
+        if (is_steady(search, node->text)) return true;
+        Module *module = module_of(search->review, user);
+        return module && !ast_is_name(node, "end") && !ast_is_name(node, "begin") &&
+               !binds(scope_of(search->review, node), node->text) &&
+               binding_resolve(module_binding(module, node->text))->is_constant;
+    }
+    if (node->kind != AST_CALL) return is_integer(node);
+    const Operation *operation = last_call_at(search->review, node, search->caller);
+    if (!operation || operation->result->type != types.int64 ||
+        !is_one_of(library_function(operation), "+ - *"))
+        return false;
+    for (size_t i = 1; i < node->children.count; i++)
+        if (!is_steady_number(search, user, child(node, i))) return false;
+    return true;
+}
+
+static bool are_steady_integers(const Search *search, const Operation *operation) {
+    const Ast *node = node_of(search->review, operation);
+    for (size_t i = 1; i < node->children.count; i++)
+        if (node->children.count != operation->call.count ||
+            operation->call.items[i]->type != types.int64 ||
+            !is_steady_number(search, operation, child(node, i)))
+            return false;
+    return node->kind == AST_CALL;
+}
+
+// `2:n-1` has a length of its own, and that of `:` or `2:end-1` follows the array's.
 static const Extent *extent_of_slice(const Search *search, const Operation *slice, size_t d) {
     const Ast *node = node_of(search->review, slice);
     if (node->kind != AST_INDEX || !is_plain_array(slice->call.items[1]->type) ||
@@ -92,6 +129,11 @@ static const Extent *extent_of_slice(const Search *search, const Operation *slic
     const Ast *index = child(node, along + 1);
     const Extent *whole = extent_of_operand(search, slice, 1, along);
     if (ast_is_name(index, ":")) return whole;
+    const Operation *range = input_of(search->review, slice, along + 2);
+    if (whole && range && ast_is_call_of(index, ":", 2) && size_of(range->result) &&
+        are_steady_integers(search, range))
+        return NEW(Extent, whole->array, whole->type, along, span_text(index->span),
+                   .value = size_of(range->result)->size[0]);
     if (!ast_is_call_of(index, ":", 2) || !is_integer(child(index, 1))) return NULL;
     const Ast *last = child(index, 2);
     int64_t dropped = (int64_t)child(index, 1)->bits - 1;
@@ -137,14 +179,18 @@ static const Extent *extent_of_result(const Search *search, const Operation *ope
 
 static const char *extent_text(const Extent *extent) {
     if (!extent->array) return format("%" PRId64, extent->offset);
-    const char *size = rank_of(extent->type) == 1
-                           ? format("length(%s)", extent->array)
+    const char *measured = extent->range ? extent->range : extent->array;
+    const char *size = extent->range || rank_of(extent->type) == 1
+                           ? format("length(%s)", measured)
                            : format("size(%s, %zu)", extent->array, extent->dimension + 1);
     return extent->offset ? format("%s - %" PRId64, size, -extent->offset) : size;
 }
 
-const char *allocation_before(Review *review, const Formula *formula, const Ast *loop) {
-    const Operation *root = formula->root;
+const char *allocation_before(Review *review, const Operation *root, const Ast *loop) {
+    if (is_one_of(library_function(root), "zeros ones"))
+        return are_steady_integers(&(Search){review, loop, root->caller}, root)
+                   ? span_text(root->span)
+                   : NULL;
     const Shape *size = result_size(root);
     Type *element = element_of(root->result->type);
     const Extent *model = NULL;
@@ -152,11 +198,11 @@ const char *allocation_before(Review *review, const Formula *formula, const Ast 
     bool is_alike = true;
     for (size_t d = 0; d < size->rank; d++) {
         const Extent *extent = extent_of_result(&(Search){review, loop, root->caller}, root, d);
-        // A range that is empty is no shorter for having its ends further apart.
-        if (!extent || !size->size[d] || (extent->array && extent->offset > 0)) return NULL;
+        if (!extent || extent->value != size->size[d] || (extent->array && extent->offset > 0))
+            return NULL;
         if (!model && extent->array) model = extent;
-        is_alike &=
-            model && extent->array == model->array && extent->dimension == d && !extent->offset;
+        is_alike &= model && extent->array == model->array && extent->dimension == d &&
+                    !extent->offset && !extent->range;
         text_format(&extents, ", %s", extent_text(extent));
     }
     if (!model || !is_strided(model->type) || !can_call(review, root, "similar")) return NULL;

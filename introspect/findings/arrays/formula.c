@@ -69,7 +69,7 @@ static bool is_loop(const Review *review, const Operation *operation) {
 
 static void gather(Review *review, Formula *formula, const Operation *part) {
     PUSH(formula->parts, part);
-    size_t first = operation_is_dot(part) ? 2 : runs_dots(part) ? part->call.count - 1 : 1;
+    size_t first = runs_dots(part) ? part->call.count - 1 : 1 + (size_t)operation_is_dot(part);
     for (size_t i = first; i < part->call.count; i++) {
         const Operation *input = input_of(review, part, i);
         bool is_part =

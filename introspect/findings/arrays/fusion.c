@@ -171,13 +171,11 @@ static const char *break_message(const Review *review, const Formula *formula,
                            ? "this product"
                            : format("`%s`", library_function(operator));
     size_t spare = loop_count(review, formula) - 1;
-    int64_t bytes = result_bytes(operator);
-    return format("%s %s no dot, so Julia makes %s%s", sign,
-                  others ? format("and %zu more have", others) : "has",
-                  spare == 1 ? "a temporary array" : format("%zu temporary arrays", spare),
-                  bytes < 0    ? ""
-                  : spare == 1 ? bytes_remark(operator)
-                               : format(" (this one of %s)", bytes_text(bytes)));
+    const char *arrays =
+        spare == 1 ? format("a temporary array%s", bytes_remark(operator))
+                   : format("a temporary array%s and %zu more", bytes_remark(operator), spare - 1);
+    return format("%s %s no dot, so Julia makes %s", sign,
+                  others ? format("and %zu more have", others) : "has", arrays);
 }
 
 // The outermost sign is the finding's place, and the others are related.
@@ -187,6 +185,7 @@ Finding *fusion_break(Review *review, const Operation *operation) {
     Operations signs = {0};
     EACH (part, formula->parts)
         if (is_undotted(review, part)) PUSH(signs, part);
+    assert(signs.count);
     const Operation *first = signs.items[0];
     Finding *finding =
         draft("fusion-break", operation, first, place_of_sign(node_of(review, first), first),

@@ -10,10 +10,12 @@
 
 static bool is_loop(const Ast *node) { return node->kind == AST_FOR || node->kind == AST_WHILE; }
 
-// The assignment of the formula's result to a variable, as a statement of its own; or NULL.
-static const Ast *assignment_of(const Review *review, const Formula *formula) {
-    const Ast *node = node_of(review, formula->root), *assignment = node;
-    if (operation_calls(formula->root, "materialize!") || is_made_up(node->span)) return NULL;
+// The assignment of the operation's array to a variable, as a statement of its own; or NULL.
+static const Ast *assignment_of(const Review *review, const Operation *maker) {
+    const Ast *node = node_of(review, maker), *assignment = node;
+    if (!node || !type_is_array(maker->result->type) || operation_calls(maker, "materialize!") ||
+        is_made_up(node->span))
+        return NULL;
     if (node->kind != AST_ASSIGN) {
         assignment = parent_of(review, node);
         while (assignment && without_macros(assignment) == node)
@@ -22,7 +24,7 @@ static const Ast *assignment_of(const Review *review, const Formula *formula) {
     }
     bool is_plain = child(assignment, 0)->kind == AST_NAME && !(assignment->flags & AST_DOTTED) &&
                     !is_under_macro(review, assignment, ".");
-    return is_plain && type_is_array(formula->root->result->type) ? assignment : NULL;
+    return is_plain ? assignment : NULL;
 }
 
 // The innermost loop in whose body the node is a statement, perhaps of an `if`; or NULL.
@@ -62,34 +64,91 @@ static bool reads_wrapped(Review *review, const Formula *formula, Name name) {
     return false;
 }
 
-bool can_update_in_place(Review *review, const Formula *formula) {
-    const Ast *assignment = assignment_of(review, formula);
+// Whether each array that the variable is given in this call is like the operation's.
+static bool holds_only_alike(const Review *review, const Variable *variable,
+                             const Operation *maker) {
+    EACH (target, variable->targets) {
+        const Ast *assignment = parent_of(review, target);
+        if (assignment->kind != AST_ASSIGN) return false;
+        const Ast *value = assignment->text ? assignment : without_macros(child(assignment, 1));
+        size_t count = 0;
+        Operations operations = operations_at(review, value);
+        EACH (other, operations) {
+            if (other->caller != maker->caller ||
+                (other->user && node_of(review, other->user) == value))
+                continue;
+            if (other->result->type != maker->result->type ||
+                !are_same_size(result_size(other), result_size(maker)))
+                return false;
+            count++;
+        }
+        if (!count) return false;
+    }
+    return true;
+}
+
+// Whether the variable alone holds an array that can take the operation's elements. `old` is what
+// the operation reads from the variable, or NULL.
+static bool has_room(Review *review, const Operation *maker, const AbstractValue *old) {
+    const Ast *assignment = assignment_of(review, maker);
     const Ast *loop = assignment ? loop_around(review, assignment) : NULL;
     const Ast *scope = loop ? own_scope(review, loop) : NULL;
     if (!scope) return false;
-    Name name = child(assignment, 0)->text;
-    const AbstractValue *old = old_value(review, formula, name);
-    if (!old || old->type != formula->root->result->type || reads_wrapped(review, formula, name) ||
-        !are_same_size(size_of(old), result_size(formula->root)))
-        return false;
-    Variable variable = variable_in(review, scope, name);
-    return is_sole_owner(review, &variable, loop) && can_fuse(review, formula, false);
+    Variable variable = variable_in(review, scope, child(assignment, 0)->text);
+    bool is_alike =
+        old ? old->type == maker->result->type && are_same_size(size_of(old), result_size(maker))
+            : is_set_before(review, loop, variable.name) &&
+                  holds_only_alike(review, &variable, maker);
+    return is_alike && is_sole_owner(review, &variable, loop);
 }
 
-Finding *update_in_place(Review *review, const Operation *operation) {
-    const Formula *formula = formula_at(review, operation);
-    if (!formula || !can_update_in_place(review, formula)) return NULL;
-    const Ast *assignment = assignment_of(review, formula);
-    if (assignment->text && breaks_fusion(review, formula)) return NULL; // whose fix does this
-    Finding *finding = draft("temporary", operation, operation, assignment->span,
-                             format("each round makes a new array%s for `%s`, though nothing else "
-                                    "holds the old one",
-                                    bytes_remark(operation), child(assignment, 0)->text));
-    add_dots(review, formula, true, &finding->edits);
-    if (!assignment->text) dot_assignment(assignment, &finding->edits);
+bool can_update_in_place(Review *review, const Formula *formula) {
+    const Ast *assignment = assignment_of(review, formula->root);
+    if (!assignment) return false;
+    Name name = child(assignment, 0)->text;
+    return !reads_wrapped(review, formula, name) &&
+           has_room(review, formula->root, old_value(review, formula, name)) &&
+           can_fuse(review, formula, false);
+}
+
+// Makes the assignment write into the variable's array. False if there is no way.
+static bool store_in_place(Review *review, const Operation *maker, const Ast *assignment,
+                           Edits *edits) {
+    const Formula *formula = formula_at(review, maker);
+    if (formula) {
+        add_dots(review, formula, true, edits);
+        if (!assignment->text) dot_assignment(assignment, edits);
+        return can_fuse(review, formula, false);
+    }
+    const Ast *target = child(assignment, 0), *value = child(assignment, 1);
+    if (assignment->text || value != node_of(review, maker) || ast_mentions(value, target->text) ||
+        strchr(span_text(assignment->span), '#'))
+        return false;
+    const char *statement = writing_form(review, maker, span_text(target->span));
+    if (statement) replace(edits, assignment->span, statement);
+    return statement;
+}
+
+static Finding *draft_renewal(const Operation *maker, const Ast *assignment, const char *remedy) {
+    Finding *finding = draft("temporary", maker, maker, assignment->span,
+                             format("each round makes a new array%s for `%s`, %s",
+                                    bytes_remark(maker), child(assignment, 0)->text, remedy));
     finding->is_safe = true;
     finding->needs_proof = true;
     return finding;
+}
+
+Finding *update_in_place(Review *review, const Operation *operation) {
+    const Ast *assignment = assignment_of(review, operation);
+    const Formula *formula = assignment ? formula_at(review, operation) : NULL;
+    if (!assignment ||
+        !(formula ? can_update_in_place(review, formula) : has_room(review, operation, NULL)))
+        return NULL;
+    if (assignment->text && formula && breaks_fusion(review, formula))
+        return NULL; // its fix does this
+    Finding *finding =
+        draft_renewal(operation, assignment, "though nothing else holds the old one");
+    return store_in_place(review, operation, assignment, &finding->edits) ? finding : NULL;
 }
 
 // Whether the variable lives from this statement to the end of its round, and nowhere else.
@@ -129,33 +188,27 @@ static void insert_before(Edits *edits, const Ast *statement, const char *code) 
 }
 
 Finding *hoisted_allocation(Review *review, const Operation *operation) {
-    const Formula *formula = formula_at(review, operation);
-    const Ast *assignment = formula ? assignment_of(review, formula) : NULL;
+    const Ast *assignment = assignment_of(review, operation);
     const Ast *loop = assignment && !assignment->text ? loop_holding(review, assignment) : NULL;
+    Edits store = {0};
     if (!loop || !own_scope(review, loop) || !result_size(operation) ||
-        !is_of_one_round(review, assignment, loop) || !can_fuse(review, formula, false))
+        !store_in_place(review, operation, assignment, &store) ||
+        !is_of_one_round(review, assignment, loop))
         return NULL;
-    const char *allocation = allocation_before(review, formula, loop);
+    const char *allocation = allocation_before(review, operation, loop);
     if (!allocation) return NULL;
     for (const Ast *outer; (outer = loop_holding(review, loop)); loop = outer) {
-        const char *earlier = allocation_before(review, formula, outer);
+        const char *earlier = allocation_before(review, operation, outer);
         if (!earlier) break;
         allocation = earlier;
     }
     const Ast *statement = with_macros(review, loop);
     if (statement->flags & AST_PARENTHESIZED) return NULL;
-    Name name = child(assignment, 0)->text;
     Finding *finding =
-        draft("temporary", operation, operation, assignment->span,
-              format("each round makes a new array%s for `%s`, where one that is made "
-                     "before the loop would do",
-                     bytes_remark(operation), name));
+        draft_renewal(operation, assignment, "where one that is made before the loop would do");
     const char *before = format("%s = %s", span_text(child(assignment, 0)->span), allocation);
     insert_before(&finding->edits, statement, before);
-    add_dots(review, formula, true, &finding->edits);
-    dot_assignment(assignment, &finding->edits);
+    EACH (edit, store) PUSH(finding->edits, edit);
     finding->caveat = format("with `%s` before the loop", before);
-    finding->is_safe = true;
-    finding->needs_proof = true;
     return finding;
 }

@@ -334,6 +334,10 @@ static bool is_parameter(const Variable *variable) {
 bool is_sole_owner(Review *review, const Variable *variable, const Ast *loop) {
     const Ast *scope = variable->scope;
     if (scope->kind != AST_FUNCTION && scope->kind != AST_LET) return false;
+    // A loop or a `try` at the top level has variables of its own, which the scope would share.
+    for (const Ast *outer = scope; (outer = parent_of(review, outer));)
+        if (outer->kind == AST_FOR || outer->kind == AST_WHILE || outer->kind == AST_TRY)
+            return false;
     for (const Ast *outer = loop; outer != scope; outer = parent_of(review, outer))
         if (outer->kind == AST_FOR || outer->kind == AST_WHILE) loop = outer;
     const Ast *first = sure_assignment(review, variable, loop->span.start);

@@ -186,6 +186,9 @@ int64_t overlap_bytes(const Stage *loop, size_t position);
 void find_overlaps(Explanation *explanation, const Stage *loop);
 
 // temporaries.c
+// A statement that writes what the library's call gives into `destination`, an array of the same
+// type and size that no operand overlaps; or NULL.
+const char *writing_form(Review *review, const Operation *maker, const char *destination);
 Rule spare_operand, spare_source, spare_reduced;
 
 // in_place.c
@@ -194,5 +197,7 @@ bool can_update_in_place(Review *review, const Formula *formula);
 Rule update_in_place, hoisted_allocation;
 
 // extents.c
-// Code that makes an array like the formula's from what is known before `loop`, or NULL.
-const char *allocation_before(Review *review, const Formula *formula, const Ast *loop);
+// Whether a statement that always runs before the loop, or a parameter, gives the name a value.
+bool is_set_before(const Review *review, const Ast *loop, Name name);
+// Code that makes an array like the operation's from what is known before `loop`, or NULL.
+const char *allocation_before(Review *review, const Operation *root, const Ast *loop);

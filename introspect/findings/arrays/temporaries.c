@@ -22,7 +22,14 @@ static bool is_variable(const Ast *node) {
 
 static bool is_call_or_block(const Ast *node) {
     return (node->kind == AST_CALL && !(node->flags & AST_OPERATOR)) || node->kind == AST_BLOCK ||
-           node->kind == AST_SPLAT || node->kind == AST_MACRO;
+           node->kind == AST_SPLAT || node->kind == AST_ASSIGN || node->kind == AST_MACRO;
+}
+
+// Whether nothing is lost if the call's arguments are not evaluated.
+static bool has_plain_arguments(const Ast *call) {
+    EACH (argument, call->children)
+        if (holds_node(argument, is_call_or_block)) return false;
+    return true;
 }
 
 // The indices with which `array` would be written out, and the array's text; or none.
@@ -194,22 +201,40 @@ static Finding *write_directly(Review *review, const Formula *formula, const Ope
     return finding;
 }
 
+const char *writing_form(Review *review, const Operation *maker, const char *destination) {
+    const char *name = library_function(maker);
+    const Ast *node = node_of(review, maker);
+    if (!makes_new_array(maker) || maker->call.count <= first_argument(maker)) return NULL;
+    if (is_one_of(name, "zeros ones"))
+        return has_plain_arguments(node) ? format("%s .= %d", destination, *name == 'o') : NULL;
+    const AbstractValue *array = maker->call.items[first_argument(maker)];
+    if (!is_strided(array->type) || element_of(array->type) != element_of(maker->result->type))
+        return NULL;
+    if (is_copying_index(review, maker) && has_range_indices(maker, 2))
+        return format("%s .= @view(%s)", destination, span_text(node->span));
+    const char *lazy = lazy_form(review, maker);
+    if (lazy) return format("%s .= %s", destination, lazy);
+    const char *first = operand_text(review, maker, 1), *second = operand_text(review, maker, 2);
+    if (maker->call.count != 3 || !first || !second) return NULL;
+    if (strcmp(name, "circshift") == 0 && can_call(review, maker, "circshift!"))
+        return format("circshift!(%s, %s, %s)", destination, first, second);
+    // Beside the work of a product, its array costs too little to measure.
+    return NULL;
+}
+
 // `out .= zeros(n)` => `out .= 0`
 static Finding *fill_directly(Review *review, const Formula *formula, const Operation *maker) {
     const char *name = library_function(maker);
     bool is_fill = strcmp(name, "fill") == 0 && is_a(maker->call.items[1], "Number");
-    const char *element = is_fill                      ? operand_text(review, maker, 1)
-                          : strcmp(name, "zeros") == 0 ? "0"
-                          : strcmp(name, "ones") == 0  ? "1"
-                                                       : NULL;
+    if (!is_fill && !is_one_of(name, "zeros ones")) return NULL;
+    const char *element = is_fill ? operand_text(review, maker, 1) : format("%d", *name == 'o');
     if (!element) return NULL;
     Finding *finding = draft_temporary(formula->root, maker, "copied");
     replace(&finding->edits, maker->span, element);
     const Ast *node = node_of(review, maker);
     finding->is_safe = is_order_free(review, formula) &&
                        are_same_size(result_size(formula->root), size_of(maker->result)) &&
-                       !is_under_macro(review, node, ".");
-    EACH (argument, node->children) finding->is_safe &= !holds_node(argument, is_call_or_block);
+                       !is_under_macro(review, node, ".") && has_plain_arguments(node);
     return finding;
 }
 
