@@ -1,4 +1,20 @@
 #compdef dotlens
+if [[ $words[2] == check ]]; then
+  _arguments -s -S \
+    '--fix[apply the safe fixes]' \
+    '--diff[print the fixes as a patch]' \
+    '--unsafe-fixes[take the unsafe fixes too]' \
+    '--run[also run each program]' \
+    '--seconds=[stop a run after this long]:seconds: ' \
+    '--select=[report only these kinds]:kinds: ' \
+    '--ignore=[leave these kinds out]:kinds: ' \
+    '--explain=[describe a kind]:kind: ' \
+    '--format=[choose the output]:format:(text concise json github sarif html)' \
+    '--verbose[show notes and what was not checked]' \
+    '*--skip=[run without these packages]:packages: ' \
+    '*:file:_files'
+  return
+fi
 _arguments -s -S \
   '*'{-e+,--eval=}'[run code]:code: ' \
   {-i,--interactive}'[go on to standard input afterwards]' \

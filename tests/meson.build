@@ -53,6 +53,7 @@ endif
 
 # Each of these scripts drives the program that DOTLENS names.
 foreach script : [
+  'check/command',
   'check/findings',
   'repl/errors',
   'repl/macros',

@@ -75,6 +75,10 @@ Span span_whole_line(Span span) {
     if (!source) return span;
     size_t line = (size_t)own_line(span);
     uint32_t start = source->line_starts[line - 1];
+    // An editor does not show a byte-order mark, so it takes no column.
+    static const char mark[] = "\xef\xbb\xbf";
+    if (line == 1 && span.start >= strlen(mark) && strncmp(source->text, mark, strlen(mark)) == 0)
+        start = (uint32_t)strlen(mark);
     uint32_t end = line < source->line_count ? source->line_starts[line] - 1 : source->length;
     if (end > start && source->text[end - 1] == '\r') end--;
     return (Span){source, start, end};

@@ -42,6 +42,7 @@ static void note_includes(const Source *source, Map *is_included) {
 // What a run prints must not mix with the results, and otherwise nothing is printed at all.
 static void redirect_streams(bool runs) {
     int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (nowhere < 0) _exit(EXIT_FAILURE);
     dup2(nowhere, STDIN_FILENO);
     if (!runs) dup2(nowhere, STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -62,8 +63,8 @@ static void fail(Pool *pool, const Assignment *assignment, const char *cause) {
 }
 
 static void take_answer(Pool *pool, const Assignment *assignment, int status) {
-    rewind(assignment->answer);
-    json_t *wire = status == 0 ? json_loadf(assignment->answer, 0, NULL) : NULL;
+    bool has_answer = status == 0 && fseek(assignment->answer, 0, SEEK_SET) == 0;
+    json_t *wire = has_answer ? json_loadf(assignment->answer, 0, NULL) : NULL;
     fclose(assignment->answer);
     if (!wire) {
         bool is_late = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
@@ -102,8 +103,12 @@ static void start(Pool *pool, Name path, bool runs) {
     int cause = errno;
     (assignment.process ? GC_atfork_parent : GC_atfork_child)();
     if (!assignment.process) work(pool->options, &assignment);
-    if (assignment.process > 0) PUSH(pool->running, assignment);
-    else fail(pool, &assignment, strerror(cause));
+    if (assignment.process > 0) {
+        PUSH(pool->running, assignment);
+        return;
+    }
+    if (assignment.answer) fclose(assignment.answer);
+    fail(pool, &assignment, strerror(cause));
 }
 
 static void start_all(Pool *pool, NameList paths, bool runs) {

@@ -1,11 +1,10 @@
 // Finding the files, and holding their text while fixes pile up.
-#include "core/syntax/token.h"
-#include "introspect/check/results.h"
+#include "core/lower/lower.h"
+#include "introspect/check/worker.h"
 
 #include <errno.h>
 #include <fts.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -22,19 +21,14 @@ const char *shortest_path(const char *path) {
 }
 
 Source *read_whole_file(const char *path) {
-    FILE *file = fopen(path, "re");
-    if (!file) return NULL;
-    Text text = {0};
-    char block[BUFSIZ];
-    for (size_t count;
-         text.length <= SOURCE_LIMIT && (count = fread(block, 1, sizeof block, file));)
-        text_append_bytes(&text, block, count);
-    bool is_whole = feof(file);
-    int cause = ferror(file) ? errno : EFBIG;
-    fclose(file);
-    errno = cause;
-    return is_whole ? source_new(intern(path), text_string(&text), text.length) : NULL;
+    Handler handler;
+    if (!TRY(&handler)) return NULL;
+    Source *source = read_source(path);
+    handler_pop(&handler);
+    return source;
 }
+
+const char *why_unreadable(void) { return exception_text(current_error.exception); }
 
 Source *checked_source(const char *path) {
     Source *source = map_get(&sources, real_path(path));
@@ -69,7 +63,7 @@ static void add_file(NameList *files, const char *path, Results *results) {
     if (strncmp(path, "./", 2) == 0) path += 2;
     if (map_get(&sources, real_path(path))) return;
     if (checked_source(path)) PUSH(*files, intern(path));
-    else add_failure(results, path, errno);
+    else PUSH(results->failures, why_unreadable());
 }
 
 // Hidden folders hold no source of the user's. A file that is named is taken, whatever its name.

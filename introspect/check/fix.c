@@ -98,14 +98,16 @@ static size_t fix_source(const Source *source, const Results *results,
 
 static const char *print_patch(const Source *original, const Source *fixed) {
     FILE *text = tmpfile();
-    if (!text || fwrite(fixed->text, 1, fixed->length, text) != fixed->length || fflush(NULL))
-        return strerror(errno);
+    if (!text) return strerror(errno);
+    bool is_whole = fwrite(fixed->text, 1, fixed->length, text) == fixed->length && !fflush(NULL);
     const char *name = original->name;
     const char *words[] = {
         "diff", "-ua", "-L", name, "-L", name, "--", name, format("/dev/fd/%d", fileno(text)),
         NULL};
     pid_t process = 0;
-    int status = 0, cause = posix_spawnp(&process, words[0], NULL, NULL, (char **)words, environ);
+    int status = 0,
+        cause = is_whole ? posix_spawnp(&process, words[0], NULL, NULL, (char **)words, environ)
+                         : errno;
     if (!cause) waitpid(process, &status, 0);
     fclose(text);
     if (cause) return format("diff: %s", strerror(cause));
@@ -114,10 +116,10 @@ static const char *print_patch(const Source *original, const Source *fixed) {
 
 static const char *write_back(const Source *original, const Source *fixed) {
     const Source *now = read_whole_file(original->name);
-    if (now &&
-        (now->length != original->length || memcmp(now->text, original->text, now->length) != 0))
+    if (!now) return why_unreadable();
+    if (now->length != original->length || memcmp(now->text, original->text, now->length) != 0)
         return "it has changed meanwhile";
-    return now && replace_file(original->name, fixed->text, fixed->length) ? NULL : strerror(errno);
+    return replace_file(original->name, fixed->text, fixed->length) ? NULL : strerror(errno);
 }
 
 Results fix_files(const CheckOptions *options, NameList files) {

@@ -39,7 +39,7 @@ void interrupt_after(clockid_t clock, unsigned seconds) {
     static bool has_timer;
     if (has_timer) timer_delete(timer);
     drop_interrupt();
-    signal(SIGUSR1, interrupt);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1};
     has_timer = seconds && timer_create(clock, &event, &timer) == 0;
     if (has_timer) timer_settime(timer, 0, &(struct itimerspec){{0, 1000000}, {seconds, 0}}, NULL);

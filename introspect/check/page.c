@@ -43,7 +43,7 @@ static void write_link(Text *out, const Results *results, Span span, const char 
 }
 
 static void write_code(Text *out, Span line, ResultList findings) {
-    for (uint32_t start = line.start, end = start; start < line.end; start = end) {
+    for (uint32_t start = line.start, end = 0; start < line.end; start = end) {
         bool is_marked = false;
         end = line.end;
         EACH (result, findings) {

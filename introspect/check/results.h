@@ -32,10 +32,12 @@ typedef struct {
 } Results;
 
 // files.c
-// The file as this process knows it, with the fixes so far. NULL, with `errno`, if it is
+// The file as this process knows it, with the fixes so far. NULL if it is
 // unreadable.
 Source *checked_source(const char *path);
 Source *read_whole_file(const char *path);
+// Of the file for which one of those has just given NULL.
+const char *why_unreadable(void);
 // From the current folder, if it lies under that.
 const char *shortest_path(const char *path);
 // With its links followed, so that one file has one path.

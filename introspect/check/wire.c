@@ -1,7 +1,6 @@
 // Results as a worker sends them. A span is the index of a file, and two offsets.
 #include "introspect/check/results.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 // Paths and edits must arrive whole, and JSON takes only UTF-8.
@@ -109,8 +108,7 @@ Results results_from_wire(const json_t *wire) {
     for (size_t i = 0; i < json_array_size(files); i++) {
         const char *path = bytes_from_wire(json_array_get(files, i));
         PUSH(results.files, checked_source(shortest_path(path)));
-        if (!LAST(results.files))
-            PUSH(results.failures, format("cannot read %s: %s", path, strerror(errno)));
+        if (!LAST(results.files)) PUSH(results.failures, why_unreadable());
     }
     for (size_t i = 0; i < json_array_size(findings); i++) {
         Result *result = result_from_wire(&results, json_array_get(findings, i));

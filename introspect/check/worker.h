@@ -34,7 +34,7 @@ typedef struct {
 
 // worker.c
 // The results for one file and those that it includes, without running it or by running it.
-Results examine_file(const CheckOptions *options, const char *path, bool runs);
+Results examine_file(const CheckOptions *chosen, const char *path, bool runs);
 void add_findings(Worker *worker, const Inspection *inspection);
 
 // limits.c
@@ -51,7 +51,7 @@ const char *exception_text(Value *exception);
 
 // load.c
 // Performs the file's definitions, and follows its other statements into `script`.
-void load_file(Worker *worker, Source *source);
+void load_file(Worker *loading, Source *source);
 
 // roots.c
 // Follows each method that nothing has led to.

@@ -56,8 +56,9 @@ class Installed(unittest.TestCase):
             "zsh": (self.share / "zsh/vendor-completions/_dotlens").read_text(),
             "fish": (self.share / "fish/vendor_completions.d/dotlens.fish").read_text().replace(" -l ", " --"),
         }
+        helps = output(self.program, "--help") + output(self.program, "check", "--help")
         for name, text in texts.items():
-            self.assertEqual(flags(text), flags(output(self.program, "--help")), name)
+            self.assertEqual(flags(text), flags(helps), name)
 
     def test_bash_completes(self):
         script = 'source "$1"; COMP_WORDS=("${@:3}") COMP_CWORD=$(($# - 3)); _dotlens dotlens "$2" "$previous"'
@@ -65,6 +66,7 @@ class Installed(unittest.TestCase):
             (["--inter"], "--inter", "--interactive"),
             (["--compile", "="], "", "no yes all"),
             (["--compile", "=", "a"], "a", "all"),
+            (["check", "--uns"], "--uns", "--unsafe-fixes"),
             (["-t", ""], "", "auto"),
             (["-i", "a.j"], "a.j", ""),
         ):

@@ -345,13 +345,13 @@ static Instruction *infer_recorded(Inference *inference, Instruction *const *ope
 static Instruction *infer_past_vagueness(Inference *inference, Instruction *const *operands,
                                          size_t count) {
     CallRecord *record = inference->account->current;
-    InstructionList plain = {0};
+    Instruction **plain = NEW_ARRAY(Instruction *, count);
     const Instruction *culprit = NULL;
     for (size_t i = 0; i < count; i++) {
         if (!culprit) culprit = vague_culprit(inference, operands[i]);
-        PUSH(plain, without_vagueness(inference, operands[i]));
+        plain[i] = without_vagueness(inference, operands[i]);
     }
-    Instruction *value = infer_recorded(inference, plain.items, count);
+    Instruction *value = infer_recorded(inference, plain, count);
     Value *builtin = builtin_of(operands[0]);
     if (!record->culprit && !builtin) record->culprit = culprit;
     return builtin == base_value("typeassert") ? value : as_vague(inference, value, culprit);
