@@ -137,7 +137,7 @@ SpotList global_assignments(Source *source, Name name) {
         const Spot *spot = root->within.items[i];
         if (spot_is(spot, AST_FUNCTION) || spot->is_quoted) i += spot->within.count - 1;
         else if (spot_is(spot, AST_NAME) && spot->node->text == name && !spot->function &&
-                 assignment_to(spot))
+                 assignment_to(spot) && !spot_is(assignment_to(spot)->outer, AST_LET))
             PUSH(found, spot);
     }
     return found;

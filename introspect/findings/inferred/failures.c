@@ -43,11 +43,22 @@ static const char *types_text(TypeList given) {
     return text_string(&text);
 }
 
-static bool has_only_users_methods(const Type *callee) {
+// Another file may give a library's function more methods, and so may a package's macro. A part of
+// a library may be extending the function of Base that has its name.
+static bool has_all_its_methods(const Type *callee) {
     const Family *family = type_family(callee);
-    if (!family || !family->is_function || family->module == base_module) return false;
-    // Another file, or a package's macro, may give a library's function more.
-    return family->module == main_module && methods_of((Type *)callee).count;
+    if (!family || !family->is_function || family->module != main_module) return false;
+    Binding *namesake = module_binding(base_module, family->name);
+    MethodList methods = methods_of((Type *)callee);
+    if (!methods.count || binding_peek(namesake) || binding_is_unsupported(namesake)) return false;
+    const Spot *text = spot_of_source(span_written(methods.items[0]->lambda->span).source);
+    for (size_t i = 0; text && i < text->within.count; i++) {
+        const Spot *spot = text->within.items[i];
+        if (spot_is(spot, AST_FUNCTION) && (spot->is_foreign || spot->is_quoted) &&
+            spot_callee(function_head(spot)) == family->name)
+            return false;
+    }
+    return true;
 }
 
 static const char *missing_method(const Inspection *inspection, const Type *callee,
@@ -59,7 +70,7 @@ static const char *missing_method(const Inspection *inspection, const Type *call
         return is_listed(name, "literal_pow")
                    ? format("`^` has no method for a %s", type_text(given.items[1]))
                    : format("`%s` has no method for (%s)", name, types_text(given));
-    if (!has_only_users_methods(callee) || inspection->calls == CALLS_ARE_DECLARED) return NULL;
+    if (inspection->calls == CALLS_ARE_DECLARED || !has_all_its_methods(callee)) return NULL;
     return format("`%s` has no method for (%s)", type_family(callee)->name, types_text(given));
 }
 

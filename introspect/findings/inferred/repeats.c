@@ -11,8 +11,14 @@ static bool any_term(const Term *term, bool (*test)(const Term *term)) {
 }
 
 static bool has_effect(const Term *term) { return term->kind == TERM_CALL && side_effect_of(term); }
-static bool is_root(const Term *term) { return is_listed(term_function(term), "sqrt"); }
-static bool is_division(const Term *term) { return is_listed(term_function(term), "/ inv"); }
+
+static bool is_root(const Term *term) {
+    return term->rank && is_listed(term_function(term), "sqrt");
+}
+
+static bool is_division(const Term *term) {
+    return term->rank && is_listed(term_function(term), "/ inv");
+}
 
 static bool is_foreign_call(const Term *term) {
     return term->kind == TERM_CALL && !is_listed(term_function(term), PLAIN_ARITHMETIC
@@ -76,9 +82,11 @@ static bool has_few_repeats(const Stage *loop, const Term *term) {
 // One finding serves a loop. `found` has it.
 static void report_repeat(Explanation *explanation, const Stage *loop, const Term *term,
                           Finding **found) {
-    bool is_scalar = !term->rank, is_down_columns = term_dimensions(loop, term) & 1;
-    bool is_slow = has_costly_part(loop, term) || (!is_scalar && any_term(term, is_root));
-    if (!is_slow && (is_scalar || !any_term(term, is_division))) return;
+    bool is_scalar = !term->rank;
+    bool is_slow = has_costly_part(loop, term) || any_term(term, is_root);
+    // A division is a note, since memory hides it. Beside a call it is not felt at all.
+    if (!is_slow && (!any_term(term, is_division) || any_term(root_term(loop), term_is_costly)))
+        return;
     if (any_term(term, has_effect)) return;
     Span span = term_span(loop, term);
     Finding *finding = *found;
@@ -91,7 +99,7 @@ static void report_repeat(Explanation *explanation, const Stage *loop, const Ter
         charge_to_loop(finding, loop);
         finding->is_safe = has_every_call(explanation->inspection);
     }
-    if ((!is_slow && !is_down_columns) || has_few_repeats(loop, term)) return;
+    if (!is_slow || has_few_repeats(loop, term)) return;
     finding->severity = PROBLEM;
     if (term->parent && compute_first(&finding->edits, span, is_scalar))
         finding->is_safe &= !any_term(term, is_foreign_call) && loop_length(loop) != 0;

@@ -111,20 +111,23 @@ static bool is_over_elements(const Explanation *explanation, const Spot *spot) {
     if (!loops.count) return false;
     const Spot *whole = loops.items[0];
     while (spot_is(whole, AST_ITERATION) || spot_is(whole, AST_CLAUSE)) whole = whole->outer;
+    bool is_numeric = !spot_is(whole, AST_WHILE);
     EACH (inner, whole->within) {
         Name callee = spot_callee(inner);
+        is_numeric |= is_listed(callee, "* / ^");
         if (spot_is_dotted(inner) || (spot_is(inner, AST_FOR) && inner != whole) ||
-            is_listed(callee, "print println display") ||
+            is_listed(callee, "print println display write string") ||
             (spot_is(inner, AST_MACRO) && is_listed(inner->node->text, "printf show info")) ||
             (callee && callee[1] && strchr(callee + 1, '!') && !is_listed(callee, "push!")))
             return false;
     }
-    double rounds = 1;
+    // Only a function may be called many times.
+    double rounds = 1, many = spot->function ? FEW_ELEMENTS : 10 * FEW_ELEMENTS;
     EACH (loop, loops) {
         int64_t known = known_rounds(explanation->seen, loop);
-        rounds *= known < 0 ? FEW_ELEMENTS : (double)known;
+        rounds *= known < 0 ? many : (double)known;
     }
-    return rounds >= FEW_ELEMENTS;
+    return is_numeric && rounds >= many;
 }
 
 static bool maps_many(const Operation *operation) {

@@ -63,9 +63,11 @@ static bool charge_terms(const Explanation *explanation, Payments *payments, con
 static bool is_loose_global(const Instruction *read) {
     if (read->op != IR_GLOBAL) return false;
     const Binding *binding = binding_resolve(read->binding);
-    return !binding->is_constant && !binding->declared_type && binding->module != base_module &&
-           !binding->module->is_lacking &&
-           global_assignments(read->origin->span.source, binding->name).count;
+    if (binding->is_constant || binding->declared_type || binding->module == base_module)
+        return false;
+    // A constant whose value `check` could not work out is no constant here.
+    SpotList targets = global_assignments(read->origin->span.source, binding->name);
+    return targets.count && !spot_is(assignment_to(targets.items[0])->outer, AST_CONST);
 }
 
 static bool is_loose_store(const Instruction *read) {
@@ -84,7 +86,8 @@ static InstructionList culprits_of(const Explanation *explanation, const Operati
     while (culprit && culprit->op == IR_CONVERT) culprit = culprit->operands.items[0];
     if (!culprit) return culprits;
     bool is_cause = culprit->op == IR_GLOBAL
-                        ? binding_peek(culprit->binding) || is_loose_global(culprit)
+                        ? (is_command(explanation) && binding_peek(culprit->binding)) ||
+                              is_loose_global(culprit)
                         : is_loose_store(culprit);
     if (is_cause || (is_command(explanation) && operation_is_dot(operation) &&
                      culprit->op != IR_GLOBAL && !value_instability(culprit).is_capture))
@@ -105,7 +108,7 @@ static bool is_work_on_numbers(const Operation *operation) {
         return !is_array_type(operation->result->type) || is_listed(name, "setindex!");
     EACH (operand, operation->call)
         if (is_array_type(operand->type)) return false;
-    return !is_listed(name, ": size length axes eachindex") &&
+    return !is_listed(name, ": ! == != size length axes eachindex") &&
            is_listed(name, PLAIN_ARITHMETIC " " COSTLY_MATH " sqrt literal_pow");
 }
 
@@ -136,7 +139,9 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
         bool is_top_level = culprit->op == IR_GLOBAL && !spot->function;
         if (is_top_level && !loops_around(spot).count) continue;
         Instability found = is_top_level ? top_level_loop(spot) : value_instability(culprit);
-        bool is_cheap = culprit->op == IR_ELEMENT && is_dot && !is_command(explanation);
+        // A Vector{Any} is often meant, so only arithmetic on its elements is blamed.
+        bool is_cheap = culprit->op == IR_ELEMENT && !is_command(explanation) &&
+                        (is_dot || is_listed(written_function(operation), "getindex setindex!"));
         PUSH(*payments, ((Payment){found, operation, operation->span,
                                    is_dot ? "a loop is chosen each time that the code runs"
                                           : "methods are chosen for each element",

@@ -78,7 +78,10 @@ static void judge_variable(Explanation *explanation, const Spot *function, Name 
     const Spot *last = NULL;
     EACH (use, uses) {
         const Spot *closure = closure_around(use, function);
-        if (spot_is(use->outer, AST_GLOBAL) || spot_is_part(use, AST_DECLARATION, 0)) return;
+        const Spot *statement = assignment_to(use) ? assignment_to(use)->outer : use->outer;
+        if (spot_is(statement, AST_GLOBAL) || spot_is(statement, AST_LOCAL) ||
+            spot_is_part(use, AST_DECLARATION, 0))
+            return;
         if (closure && !use->is_quoted) {
             PUSH(captures, use);
             is_costly |= is_hot(explanation, use, closure);

@@ -99,30 +99,34 @@ static const Spot *better_loop(Subscripts subscripts, const Spot *inner) {
 typedef struct {
     int64_t rows, length;
     const Operation *operation;
+    bool is_guessed;
 } Extent;
 
 static Extent extent_of(const Explanation *explanation, const Spot *array) {
-    Extent extent = {-1, -1, NULL};
+    Extent extent = {-1, -1, NULL, true};
     SeenValues values = operand_values(explanation->seen, array);
     EACH (seen, values) {
         const Shape *shape = known_shape(seen.value);
-        if (!shape) return (Extent){-1, -1, seen.sighting.operation};
+        bool is_guessed = seen.sighting.inspection->calls == CALLS_ARE_GUESSED;
+        if (!shape) return (Extent){-1, -1, seen.sighting.operation, is_guessed};
         if (shape_length(*shape) > extent.length)
-            extent =
-                (Extent){shape_extent(*shape, 0), shape_length(*shape), seen.sighting.operation};
+            extent = (Extent){shape_extent(*shape, 0), shape_length(*shape),
+                              seen.sighting.operation, false};
     }
     return extent;
 }
 
 static bool is_below(int64_t known, int64_t limit) { return known >= 0 && known < limit; }
 
-static bool is_cheap_and_stores(const Spot *body) {
+static bool is_cheap_and_stores(const Spot *body, Name variable) {
     bool stores = false;
     EACH (spot, body->within) {
-        if (spot_calls(spot, COSTLY_MATH " print println write push! rand randn") ||
+        if (spot_is(spot, AST_FOR) || spot_is(spot, AST_WHILE) ||
+            spot_calls(spot, COSTLY_MATH " print println write push! rand randn") ||
             (spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "printf show")))
             return false;
-        stores |= spot_is(spot, AST_INDEX) && assignment_to(spot);
+        stores |=
+            spot_is(spot, AST_INDEX) && assignment_to(spot) && ast_mentions(spot->node, variable);
     }
     return stores;
 }
@@ -133,7 +137,7 @@ static bool is_worth_reordering(const Explanation *explanation, const Spot *inne
         is_below(known_rounds(explanation->seen, outer), FEWEST_ROWS) ||
         is_below(known_rounds(explanation->seen, inner), FEWEST_COLUMNS))
         return false;
-    if (is_cheap_and_stores(loop_body(inner))) return true;
+    if (is_cheap_and_stores(loop_body(inner), loop_variable(outer))) return true;
     return extent.length >= BEYOND_CACHE;
 }
 
@@ -158,6 +162,8 @@ static void report_strides(Explanation *explanation, Subscripts subscripts, cons
     EACH (subscript, strided) relate(finding, subscript.whole->node->span, "this strides");
     describe_cost(finding, extent);
     if (is_problem) add_loop_swap(explanation->seen, finding, inner, outer);
+    // A library's algorithm that is no plain nest may have no other order, nor a choice of layout.
+    if (extent.is_guessed && !finding->edits.count) finding->severity = NOTE;
     finding->caveat = format("make the loop over `%s` the inner one%s", loop_variable(outer),
                              finding->is_safe ? "" : ", or exchange the array's dimensions");
 }
@@ -187,7 +193,11 @@ static void find_loop_over_rows(Explanation *explanation, Subscripts subscripts,
     if (rows.count <= columns) return;
     Finding *finding = report_rows(explanation, loop->node->span, rows.items[0].array);
     EACH (row, rows) relate(finding, row.whole->node->span, "this is a row");
-    if (is_below(known_rounds(explanation->seen, loop), FEWEST_ROWS)) finding->severity = NOTE;
+    bool has_other_work = false;
+    EACH (inner, loop_body(loop)->within)
+        has_other_work |= spot_is(inner, AST_FOR) || spot_is(inner, AST_WHILE);
+    if (has_other_work || is_below(known_rounds(explanation->seen, loop), FEWEST_ROWS))
+        finding->severity = NOTE;
 }
 
 void find_strided_loop(Explanation *explanation, const Spot *spot) {

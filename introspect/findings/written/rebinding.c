@@ -70,6 +70,8 @@ static bool is_lost(const Rebinding *rebinding) {
     if (spot_has_taker(assignment)) return false;
     EACH (use, rebinding->uses) {
         if (use->function != rebinding->function) return false;
+        // `A = sort!(A)` has written to the argument.
+        if (spot_holds(assignment, use) && mutation_of(use)) return false;
         if (spot_holds(assignment, use) || (assignment_to(use) && !spot_has_taker(use->outer)))
             continue;
         const Spot *store = mutation_of(use);

@@ -11,7 +11,7 @@ static Passed what_is_passed(const Explanation *explanation, const Spot *functio
     if (parameter.is_variadic) return parameter.type ? PASSED_OTHER : PASSED_VARARGS;
     if (parameter.type) {
         const char *type = ast_unparse(parameter.type->node);
-        if (is_listed(type, "Type DataType")) return PASSED_TYPE;
+        if (is_listed(type, "Type")) return PASSED_TYPE;
         return is_listed(type, "Function") ? PASSED_FUNCTION : PASSED_OTHER;
     }
     SeenValues values = parameter_values(explanation->seen, function, parameter.name);
@@ -62,7 +62,9 @@ static void judge_parameter(Explanation *explanation, const Spot *function,
         if (!is_costly_use(use) || (passed == PASSED_VARARGS && !spot_is(use->outer, AST_SPLAT)))
             continue;
         PUSH(costly, use);
-        is_repeated |= loops_around(use).count > 0;
+        bool is_numeric = passed == PASSED_FUNCTION || spot_is_dotted(use->outer) ||
+                          spot_calls(use->outer, "convert zero one zeros ones similar rand round");
+        is_repeated |= is_numeric && loops_around(use).count;
     }
     if (!costly.count) return;
     SeenValues values = parameter_values(explanation->seen, function, parameter.name);

@@ -31,6 +31,11 @@ static bool shows_arrays(const Spot *whole) {
     return slices > 1;
 }
 
+// With no size to go by, what runs once is a note.
+static Severity severity_of(const Spot *whole, bool has_arrays) {
+    return has_arrays && (whole->function || loops_around(whole).count) ? PROBLEM : NOTE;
+}
+
 // `*` may be a product of matrices, but the operands of `+` have one shape. If one of them is
 // dotted, all are arrays.
 static bool is_break(const Explanation *explanation, const Spot *spot) {
@@ -61,7 +66,7 @@ void find_untyped_break(Explanation *explanation, const Spot *spot) {
         EACH (operand, sum->parts) dotted += spot_is_dotted(operand);
         if (finding) relate(finding, sign, "nor has this");
         else
-            finding = report(explanation, shows_arrays(spot) || dotted > 1 ? PROBLEM : NOTE,
+            finding = report(explanation, severity_of(spot, shows_arrays(spot) || dotted > 1),
                              "fusion-break", sign,
                              "`%s` has no dot, so Julia makes a temporary array for each dotted "
                              "operand",
@@ -98,7 +103,7 @@ void find_untyped_slices(Explanation *explanation, const Spot *spot) {
         Span span = slice->node->span;
         if (finding) relate(finding, span, "so is this");
         else
-            finding = report(explanation, shows_arrays(spot) ? PROBLEM : NOTE, "slice-copy", span,
+            finding = report(explanation, severity_of(spot, shows_arrays(spot)), "slice-copy", span,
                              "this slice is a copy, where a view would do");
         add_insertion(&finding->edits, span.source, span.start, "@view(");
         add_insertion(&finding->edits, span.source, span.end, ")");

@@ -3,7 +3,7 @@ decay!(o, x, k, t) = @. o = x * exp(-k * t)  # problem
 turn!(o, x, angle) = o .= x .* cos.(angle)  # problem
 grid!(Z, x, y) = Z .= sin.(x) .* cos.(y')  # problem
 scaled!(Z, X, s) = @. Z = X / sqrt(s + 1)  # problem
-weighted!(Z, X, w) = Z .= X .* (1 ./ w)  # problem
+weighted!(Z, X, w) = Z .= X .* (1 ./ w)  # note
 bell(v) = exp(-v^2)
 windowed!(Z, X, x) = Z .= X .* bell.(x)  # problem
 known(ids, allowed) = ids .∈ (allowed,)  # problem

@@ -1,0 +1,82 @@
+# The measurement behind each rule about cost: the code as reported, and its rewrite.
+using LinearAlgebra
+
+# On a small heap, Julia's full collections would hide everything else.
+const ballast = ones(50_000_000)
+const GAIN = 1.3
+const failures = String[]
+
+function seconds(f, arguments)
+    f(arguments...)
+    rounds = max(1, round(Int, 2e-4 / max(@elapsed(f(arguments...)), 1e-8)))
+    minimum(@elapsed(for _ in 1:rounds; Base.donotdelete(f(arguments...)); end) for _ in 1:25) / rounds
+end
+
+function compare(gains, name, before, after, arguments...)
+    ratio = seconds(before, arguments) / seconds(after, arguments)
+    println(rpad(name, 56), lpad(round(ratio; digits = 1), 6), "×", gains ? "" : "  no problem")
+    gains == (ratio >= GAIN) || push!(failures, name)
+end
+faster(arguments...) = compare(true, arguments...)
+no_faster(arguments...) = compare(false, arguments...)
+
+x, o, x32 = rand(10_000), zeros(10_000), rand(Float32, 10_000)
+A, B, row = rand(300, 300), rand(300, 300), rand(1, 300)
+
+faster("fusion-break", (o, x) -> o .= 2 .* x + x, (o, x) -> o .= 2 .* x .+ x, o, x)
+faster("slice-copy", x -> x[2:end] .+ x[1:end-1], x -> @views(x[2:end] .+ x[1:end-1]), x)
+faster("temporary: diff", (o, x) -> o .= diff(x) .* 2, (o, x) -> @views(o .= (x[2:end] .- x[1:end-1]) .* 2), zeros(9_999), x)
+faster("alias-copy", x -> @views(x[2:end] .= x[1:end-1]), x -> copyto!(x, 2, x, 1, length(x) - 1), copy(x))
+no_faster("withdrawn: a lazy reduction", x -> any(isnan.(x)), x -> any(Broadcast.instantiate(Broadcast.broadcasted(isnan, x))), x)
+
+across!(f, A, B) = for i in axes(A, 1), j in axes(A, 2); A[i, j] = f(B[i, j]); end
+down!(f, A, B) = for j in axes(A, 2), i in axes(A, 1); A[i, j] = f(B[i, j]); end
+sum_across(A) = (s = 0.0; for i in axes(A, 1), j in axes(A, 2); s += A[i, j]; end; s)
+sum_down(A) = (s = 0.0; for j in axes(A, 2), i in axes(A, 1); s += A[i, j]; end; s)
+rows!(A, B) = for i in axes(A, 1); @views A[i, :] .= B[i, :] .* 2; end
+columns!(A, B) = for j in axes(A, 2); @views A[:, j] .= B[:, j] .* 2; end
+faster("memory-order: nested loops", across!, down!, v -> 2v, A, B)
+faster("memory-order: rows", rows!, columns!, A, B)
+faster("memory-order: a sum, beyond the cache", sum_across, sum_down, rand(2048, 2048))
+no_faster("memory-order: a sum", sum_across, sum_down, B)
+no_faster("memory-order: with exp", across!, down!, v -> exp(sin(v)), A, B)
+no_faster("memory-order: three rows", across!, down!, v -> 2v, rand(3, 10_000), rand(3, 10_000))
+
+faster("repeated-work: a scalar power", (o, x, b, t) -> @.(o = x / (1 - b^t)), (o, x, b, t) -> @.(o = x / $(1 - b^t)), o, x, 0.9, 17)
+faster("repeated-work: the root of a row", (A, B, r) -> A .= B ./ sqrt.(r), (A, B, r) -> A .= B ./ identity(sqrt.(r)), A, B, row)
+no_faster("repeated-work: a row's division", (A, B, r) -> A .= B .* (1 ./ r), (A, B, r) -> A .= B .* identity(1 ./ r), A, B, row)
+faster("repeated-work: a search", (a, b) -> in.(a, Ref(b)), (a, b) -> in.(a, Ref(Set(b))), rand(1:120, 5000), rand(1:120, 30))
+faster("repeated-work: a reduction", x -> [v / sum(x) for v in x], x -> (s = sum(x); [v / s for v in x]), rand(100))
+no_faster("repeated-work: the root of a scalar", (o, x, b) -> o .= x .* sqrt.(b), (o, x, b) -> o .= x .* sqrt(b), o, x, 0.9)
+no_faster("repeated-work: a constant", (o, x) -> o .= x .* exp.(0.3), (o, x) -> o .= x .* exp(0.3), o, x)
+
+many!(o, a, b, c, d, e, f, g, h, i, j, k, l) = @. o = a + 2b + 2c + 2d + 2 * e + 2 * f + 2g + 2h + 2i + 2j + 2k + 2l
+many_by_hand!(o, a, b, c, d, e, f, g, h, i, j, k, l) = @inbounds @simd ivdep for n in eachindex(o)
+    o[n] = a[n] + 2b[n] + 2c[n] + 2d[n] + 2 * e[n] + 2 * f[n] + 2g[n] + 2h[n] + 2i[n] + 2j[n] + 2k[n] + 2l[n]
+end
+faster("not-vectorized: x .^ 4", (o, x) -> o .= x .^ 4, (o, x) -> o .= (x .^ 2) .^ 2, o, x)
+faster("not-vectorized: x .^ 2.0", (o, x) -> o .= x .^ 2.0, (o, x) -> o .= x .^ 2, o, x)
+faster("not-vectorized: x .^ 0.5", (o, x) -> o .= x .^ 0.5, (o, x) -> o .= sqrt.(x), o, x)
+faster("not-vectorized: a short column", p -> p .+= 1, p -> vec(p) .+= 1, ones(4, 10_000))
+faster("not-vectorized: 12 arrays", many!, many_by_hand!, (rand(400) for _ in 1:13)...)
+faster("not-vectorized: a checked root", (o, x) -> o .= sqrt.(x), (o, x) -> @fastmath(o .= sqrt.(x)), o, x)
+no_faster("not-vectorized: x .^ 3", (o, x) -> o .= x .^ 3, (o, x) -> o .= x .* x .* x, o, x)
+
+loose = 0.3
+const fixed = 0.3
+struct Loose; k::Real; end
+struct Tight; k::Float64; end
+scaled(x, p) = map(v -> v * p.k, x)
+boxed(x, s) = (s < 0 && (s = -s); map(v -> v * s, x))
+unboxed(x, s) = (t = abs(s); map(v -> v * t, x))
+faster("unstable: a global", (o, x) -> o .= (v -> loose * v).(x), (o, x) -> o .= (v -> fixed * v).(x), o, x)
+faster("unstable: a field", (x, p, q) -> scaled(x, p), (x, p, q) -> scaled(x, q), x, Loose(0.3), Tight(0.3))
+faster("unstable: a capture", boxed, unboxed, x, 0.3)
+faster("unstable: 0 or a float", x -> (v -> v > 0.5 ? v : 0).(x), x -> (v -> v > 0.5 ? v : 0.0).(x), x)
+
+@noinline passed!(x, f) = for _ in 1:100; x .= f.(x); end
+@noinline specialized!(x, f::F) where {F} = for _ in 1:100; x .= f.(x); end
+faster("unspecialized", x -> passed!(x, abs), x -> specialized!(x, abs), ones(100))
+faster("widening", x -> x .* 0.3, x -> x .* 0.3f0, x32)
+
+isempty(failures) || error("not as the rules say: ", join(failures, "; "))
