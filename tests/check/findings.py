@@ -27,7 +27,8 @@ def findings_in(path):
 
 
 def labels_in(path, pattern):
-    return {number: label for number, line in enumerate(path.read_text().splitlines(), 1) if (label := pattern.search(line))}
+    lines = enumerate(path.read_text().splitlines(), 1)
+    return {number: label for number, line in lines if (label := pattern.search(line))}
 
 
 def fixed(text, kind, *options):
@@ -59,8 +60,10 @@ class Programs(unittest.TestCase):
                 labels, findings = labels_in(path, EXPECTED), findings_in(path)
                 problems = [finding for finding in findings if finding["severity"] == "problem"]
                 for number, label in labels.items():
-                    candidates = [f for f in (findings if label["note"] else problems) if f["kind"] in label["kinds"].split("|")]
-                    self.assertIn(number, [place["line"] for f in candidates for place in [f, *f["related"]]], label[0])
+                    kinds = label["kinds"].split("|")
+                    candidates = [f for f in (findings if label["note"] else problems) if f["kind"] in kinds]
+                    lines = [place["line"] for f in candidates for place in [f, *f["related"]]]
+                    self.assertIn(number, lines, label[0])
                 corrected = labels_in(path, re.compile(r"^(@noinline )?\w+_fixed"))
                 self.assertEqual([f["message"] for f in problems if not labels or f["line"] in corrected], [])
 
@@ -77,8 +80,10 @@ SAFE = [
      "for j in 1:50; for i in 1:50; v = B[i, j]; A[i, j] = v * x[j]; end; end"),
 ]
 UNSAFE = [
-    ("memory-order", "for i = 2:49, j = 2:49; A[i, j] = A[i-1, j+1]; end", "for j = 2:49, i = 2:49; A[i, j] = A[i-1, j+1]; end"),
-    ("memory-order", "for i = 1:50, j = 1:50; t += 1; A[i, j] = t; end", "for j = 1:50, i = 1:50; t += 1; A[i, j] = t; end"),
+    ("memory-order", "for i = 2:49, j = 2:49; A[i, j] = A[i-1, j+1]; end",
+     "for j = 2:49, i = 2:49; A[i, j] = A[i-1, j+1]; end"),
+    ("memory-order", "for i = 1:50, j = 1:50; t += 1; A[i, j] = t; end",
+     "for j = 1:50, i = 1:50; t += 1; A[i, j] = t; end"),
     ("rebinds-argument", "A = B .* 2", "A .= B .* 2"),
     ("surplus-dot", "@. A = B / maximum(B)", "@. A = B / $maximum(B)"),
     ("not-vectorized", "A .= 2 .* (B .+ 1) .^ 4", "A .= 2 .* (((B .+ 1) .^ 2) .^ 2)"),

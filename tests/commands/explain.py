@@ -124,6 +124,21 @@ class Findings(unittest.TestCase):
                 if kind not in NOTES:
                     self.assertNotIn("problem", [finding["severity"] for finding in findings])
 
+    def test_a_closure_that_holds_a_type_stays_off_a_device(self):
+        setup = "x = ones(9); held(T) = (v -> T(v)).(x); static(::Type{T}) where {T} = (v -> T(v)).(x);"
+        answers = objects(setup, "explain target=:cuda", ["held(Float32)", "static(Float32)"]).values()
+        self.assertEqual([len(of_kind(answer, "device")) for answer in answers], [1, 0])
+
+    def test_the_dots_in_an_index_are_not_listed(self):
+        (answer,) = explained(["@. x[2:end-1] + y[1:end-2]"]).values()
+        self.assertNotIn("with no loop", answer["text"])
+
+    def test_a_repeated_index_adds_again_only_under_a_view(self):
+        answers = explained(["@views out[[1, 1]] .+= 1", "out[[1, 1]] .+= 1"]).values()
+        viewed, copied = (of_kind(answer, "order-dependent")[0]["message"] for answer in answers)
+        self.assertIn("each repeat updates it again", viewed)
+        self.assertIn("only one repeat updates it", copied)
+
     def test_a_function_is_reported_by_line(self):
         (finding,) = of_kind(self.answers["split_up(x)"], "fusion-break")
         self.assertRegex(finding["file"], r"^REPL\[\d+\]$")

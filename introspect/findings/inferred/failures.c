@@ -84,19 +84,20 @@ static const char *misfit(const Shape *left, const Shape *right) {
     return format("the sizes %s and %s do not match", shape_text(*left), shape_text(*right));
 }
 
+static bool sizes_fit(const Operation *operation, const Shape *left, const Shape *right) {
+    if (operation_calls(operation, "*")) return shape_extent(*left, 1) == shape_extent(*right, 0);
+    if (operation_calls(operation, "dot")) return shape_length(*left) == shape_length(*right);
+    return have_same_size(*left, *right);
+}
+
 static const char *undotted_misfit(const Operation *operation) {
-    bool is_product = operation_calls(operation, "*");
-    if (!is_product && !is_listed(written_function(operation), "+ - dot")) return NULL;
+    if (!is_listed(written_function(operation), "+ - * dot")) return NULL;
     const Shape *left = NULL;
     for (size_t i = 1; i < operation->call.count; i++) {
         if (is_number_type(operation->call.items[i]->type)) continue;
         const Shape *right = known_shape(operation->call.items[i]);
         if (!right) return NULL;
-        bool fits = !left || (is_product ? shape_extent(*left, 1) == shape_extent(*right, 0)
-                              : operation_calls(operation, "dot")
-                                  ? shape_length(*left) == shape_length(*right)
-                                  : have_same_size(*left, *right));
-        if (!fits) return misfit(left, right);
+        if (left && !sizes_fit(operation, left, right)) return misfit(left, right);
         left = right;
     }
     return NULL;

@@ -15,7 +15,14 @@ typedef struct {
 } Payment;
 typedef LIST(Payment) Payments;
 
+// `readdlm` infers as a Matrix{Any} too, but gives one only for a file that holds text.
+static bool may_be_read_table(Payment payment) {
+    return payment.span.source && strstr(payment.found.cause, "the elements of") &&
+           strstr(span_written(payment.span).source->text, "readdlm(");
+}
+
 static void report_payment(Explanation *explanation, Payment payment) {
+    if (!is_command(explanation) && may_be_read_table(payment)) return;
     Instability found = payment.found;
     Span place = found.declaration.source ? found.declaration : found.span;
     if (!is_users_span(place)) place = payment.span;

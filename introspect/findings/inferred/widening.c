@@ -12,7 +12,7 @@ static bool has_precision(Type *type, const Type *real) {
 }
 
 static bool is_wide_literal(const Spot *spot) {
-    return spot_is(spot, AST_LITERAL) && spot->node->literal == LITERAL_FLOAT64;
+    return spot && spot->node->kind == AST_LITERAL && spot->node->literal == LITERAL_FLOAT64;
 }
 
 static const Spot *source_of(const Operation *operation, const Spot *spot, int steps);

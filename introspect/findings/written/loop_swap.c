@@ -55,7 +55,8 @@ static int64_t split_offset(const Ast *index, const Ast **base) {
     const Ast *last = is_sum || is_difference ? child(index, 2) : NULL;
     bool has_offset = last && last->kind == AST_LITERAL && last->literal == LITERAL_INT64;
     *base = has_offset ? child(index, 1) : index;
-    return has_offset ? (int64_t)(is_sum ? last->bits : -last->bits) : 0;
+    if (!has_offset) return 0;
+    return (int64_t)(is_sum ? last->bits : -last->bits);
 }
 
 static bool keeps_order(const LoopNest *nest, const Spot *store, const Spot *access) {

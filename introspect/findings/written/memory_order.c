@@ -152,6 +152,7 @@ static void report_strides(Explanation *explanation, Subscripts subscripts, cons
     Subscripts strided = {0};
     EACH (subscript, subscripts)
         if (strides(subscript, loop_variable(inner))) PUSH(strided, subscript);
+    assert(strided.count);
     Extent extent = extent_of(explanation, strided.items[0].array);
     bool is_problem = is_worth_reordering(explanation, inner, outer, extent);
     Finding *finding =

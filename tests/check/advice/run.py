@@ -45,7 +45,8 @@ def allocations() -> bool:
     truth = julia("; ".join(f"{name}(); println(@allocated {name}())" for name in names), path)
     right = 0
     for name, actual in zip(names, truth):
-        foreseen = json.loads(dotlens("-e", f"include(ARGS[1]); @explain format=:json {name}()", path))["julia"]["bytes_allocated"]
+        answer = dotlens("-e", f"include(ARGS[1]); @explain format=:json {name}()", path)
+        foreseen = json.loads(answer)["julia"]["bytes_allocated"]
         if foreseen is not None and abs(foreseen - actual) <= 0.05 * actual + 1024:
             right += 1
         else:
