@@ -22,6 +22,8 @@ void expect_macro_arguments(const Ast *call, size_t minimum, size_t maximum);
 // The tree with no macro call or quote left in it, but for those in a module or a TOPLEVEL, whose
 // statements are expanded as each is reached.
 Ast *expand_macros(Ast *node, Module *module);
+// For code that is only inferred: a loop under a macro that has no value stays, before the error.
+extern bool keeps_loops_of_unknown_macros;
 // The tree of an expression that a program has made. What has no place of its own lies at `place`.
 Ast *syntax_of_value(Value *expression, Span place);
 

@@ -89,9 +89,21 @@ static Ast *skipped_macro(Value *placeholder, const Ast *call) {
     return ast_node(AST_BLOCK, steps);
 }
 
+bool keeps_loops_of_unknown_macros;
+
+static Ast *unknown_macro(const Ast *call) {
+    AstList steps = {0};
+    PUSH(steps, as_place(BASE_CALL("refuse_late_macro", call->callee)));
+    EACH (argument, call->children)
+        if (keeps_loops_of_unknown_macros &&
+            (argument->kind == AST_FOR || argument->kind == AST_WHILE))
+            steps = ast_join(ASTS(argument), steps);
+    return steps.count == 1 ? steps.items[0] : ast_node(AST_BLOCK, steps);
+}
+
 Ast *expand_without_function(Value *macro, Ast *call, Module *module) {
     // The error waits until the call is reached, so that the rest of a file loads.
-    if (!macro) return as_place(BASE_CALL("refuse_late_macro", call->callee));
+    if (!macro) return unknown_macro(call);
     if (is_placeholder(macro)) return skipped_macro(macro, call);
     return as_builtin_macro(macro)->expand(call, module);
 }

@@ -112,6 +112,7 @@ static void read_record(Inspection *inspection, Operation *operation, const Call
     check_stack();
     operation->record = record;
     operation->culprit = record->culprit;
+    if (record->instance) operation->instance = record->instance;
     if (record->gap) add_gap(inspection, operation);
     const ArrayOperation *array = record->array_operation;
     if (array && array_operation_is_loop(array))

@@ -95,6 +95,13 @@ bool note_obstacle(Worker *worker, Span code, const char *reason) {
     return own.count;
 }
 
+static void blame_unreached(Worker *worker, Span span, const char *reason) {
+    Overlap inside = expressions_at(worker, span);
+    for (size_t i = 0; i < inside.count; i++)
+        if (!inside.items[i].is_reached && !inside.items[i].obstacle)
+            inside.items[i].obstacle = reason;
+}
+
 static void add_unchecked(Worker *worker, Span span, const char *reason) {
     span = span_written(span);
     if (loaded_file(worker, span.source)) PUSH(worker->results.unchecked, ((Remark){span, reason}));
@@ -106,6 +113,18 @@ static const void *cause_of(const Worker *worker, const Inspection *inspection, 
     if (!gap.culprit) return gap.operation;
     if (is_missing_name(gap.culprit)) return gap.culprit->binding;
     return inspection == worker->script ? (const void *)gap.culprit : inspection;
+}
+
+// The loop under a macro that has no value is followed, though the macro may change it.
+static void note_unseen_code(Worker *worker, Span span) {
+    const Ast *node = syntax_at(span_written(span));
+    NameList names = {0};
+    if (!node) return;
+    if (node->kind == AST_MACRO) PUSH(worker->unknown_macros, node->span);
+    EACH (part, node->children)
+        if (node->kind != AST_MACRO || (part->kind != AST_FOR && part->kind != AST_WHILE))
+            ast_collect_names(part, &names);
+    EACH (name, names) map_put(&worker->unseen_names, name, name);
 }
 
 void cover(Worker *worker, const Inspection *inspection, size_t first_operation, size_t first_gap) {
@@ -123,14 +142,16 @@ void cover(Worker *worker, const Inspection *inspection, size_t first_operation,
         if (!note_obstacle(worker, span, gap.reason) && !map_get(&worker->is_blamed, cause))
             add_unchecked(worker, span, gap.reason);
         map_put(&worker->is_blamed, cause, cause);
+        if (is_missing_name(gap.culprit) && gap.culprit->binding->name[0] == '@') {
+            note_unseen_code(worker, span);
+            blame_unreached(worker, span, gap.reason);
+        }
     }
 }
 
 void leave_unchecked(Worker *worker, Span span, const char *reason) {
-    Overlap inside = expressions_at(worker, span);
-    for (size_t i = 0; i < inside.count; i++)
-        if (!inside.items[i].is_reached && !inside.items[i].obstacle)
-            inside.items[i].obstacle = reason;
+    note_unseen_code(worker, span);
+    blame_unreached(worker, span, reason);
     add_unchecked(worker, span, reason);
 }
 

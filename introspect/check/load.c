@@ -178,6 +178,7 @@ static void take_file(void *source) { evaluate_source(source, main_module); }
 void load_file(Worker *loading, Source *source) {
     worker = loading;
     statement_handler = take_statement;
+    keeps_loops_of_unknown_macros = true;
     on_method_added = note_method;
     // A syntax error is reported where the file is parsed for its array expressions.
     attempt_limited(take_file, source);

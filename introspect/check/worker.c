@@ -83,6 +83,12 @@ static void add_result(Worker *worker, const Inspection *inspection, Finding fin
     if (inspection && is_paid_once_for_little(inspection, &finding)) finding.severity = NOTE;
     if ((!inspection || inspection == worker->script) && lies_in_open_function(worker, operation))
         finding.is_safe = false;
+    // Such a macro may rewrite its loop, as those that vectorise one do.
+    EACH (macro, worker->unknown_macros) {
+        if (!span_contains(macro, finding.span)) continue;
+        finding.is_safe = false;
+        if (strcmp(finding.kind, "memory-order") == 0) finding.severity = NOTE;
+    }
     finding.operation = NULL;
     EACH (edit, finding.edits)
         if (!loaded_file(worker, edit.span.source)) finding.edits.count = 0;

@@ -27,7 +27,9 @@ typedef struct {
     Foresight *foresight;
     MethodList methods; // that the files define
     Map open_functions; // the types of those that may be called in ways that `script` has not seen
-    Map is_blamed;      // the causes of the places that have been listed as unchecked
+    Map unseen_names;   // that code holds which was not followed
+    LIST(Span) unknown_macros;
+    Map is_blamed; // the causes of the places that have been listed as unchecked
     bool defines_module;
     Sightings seen; // by all its inspections
 } Worker;

@@ -106,6 +106,15 @@ class Coverage(Case):
         self.assertEqual([found["line"] for found in answer["findings"]], [5])
         self.assertIn((4, "`palette` has no value in dotlens"), [(g["line"], g["reason"]) for g in answer["unchecked"]])
 
+    def test_a_loop_under_a_missing_macro_is_followed(self):
+        answer = self.answer("using Plots\n" + SLOW.replace("\nblend(r", "\n@gif for i in 1:2 blend(r") + "end\n")
+        self.assertEqual([found["line"] for found in answer["findings"]], [2])
+        self.assertEqual([gap["line"] for gap in answer["unchecked"]], [3])
+
+    def test_one_unknown_argument_does_not_hide_the_others(self):
+        text = "using Plots\nf(x, style) = x .* 2 + x\nf(rand(5000), font())\n"
+        self.assertEqual(self.problems(text), [("fusion-break", 2)])
+
     def test_the_last_line_counts_what_was_not_checked(self):
         self.write("program.jl", CLEAN + "untyped(v) = v .+ 1\n")
         self.assertRegex(self.check().stdout, r"Checked 1 of 2 array expressions; --verbose lists")
@@ -175,10 +184,11 @@ class Fixing(Case):
         self.assertIn(f"-{SLOW.splitlines()[0]}\n+{FIXED.splitlines()[0]}\n", done.stdout)
 
     def test_a_function_that_unseen_code_may_call_needs_the_flag(self):
-        text = SLOW + "using Solvers\nsolve(blend)\n"
-        path = self.write("program.jl", text)
-        self.check("--fix")
-        self.assertEqual(path.read_text(), text)
+        for use in "solve(blend)", "@solve blend(1, 2)":
+            text = f"{SLOW}using Solvers\n{use}\n"
+            path = self.write("program.jl", text)
+            self.check("--fix")
+            self.assertEqual(path.read_text(), text)
         self.check("--fix", "--unsafe-fixes")
         self.assertTrue(path.read_text().startswith(FIXED))
 

@@ -20,7 +20,7 @@ struct StatStruct
 end
 function status_from(name, fields)
     counts = map((T, n) -> n % T, fieldtypes(StatStruct)[2:11], fields[1:10])
-    StatStruct(name, counts..., fields[11] + fields[12] / 1e9, fields[13] + fields[14] / 1e9)
+    StatStruct(name, counts..., fields[11] + fields[12] / 1e9, fields[13] + fields[14] / 1e9)::StatStruct
 end
 function show(io::IO, status::StatStruct)
     print(io, "StatStruct(", repr(status.desc), " size: ", status.size, " bytes mode: 0o",

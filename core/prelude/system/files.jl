@@ -39,7 +39,7 @@ function open(path::AbstractString, mode::AbstractString; lock = true)
 end
 function open(path::AbstractString; lock = true, options...)
     mode = open_mode(; options...)
-    handle = file_open(String(path), mode.read, mode.write, mode.create, mode.truncate)
+    handle = file_open(String(path), mode.read, mode.write, mode.create, mode.truncate)::Handle
     io = IOStream(handle, string("<file ", path, ">"), mode.read, mode.write, -1)
     mode.append && isfile(io) ? seekend(io) : io
 end
