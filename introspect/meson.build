@@ -6,7 +6,7 @@ introspect_sources = files(
   'account/operands.c',
   'account/operation.c',
   'account/reduction.c',
-  'account/sightings.c',
+  'account/seen_calls.c',
   'account/spot.c',
   'account/stability.c',
   'account/stage.c',

@@ -1,7 +1,7 @@
 // Reads the account of a call into an inspection: its calls, its stages, and its gaps.
 #include "core/object/builtin.h"
 #include "core/object/error.h"
-#include "introspect/account/sightings.h"
+#include "introspect/account/seen_calls.h"
 
 static void read_record(Inspection *inspection, Operation *operation, const CallRecord *record);
 

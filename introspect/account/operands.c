@@ -1,5 +1,4 @@
-// What a type or an abstract value says of an operand's elements and size.
-#include "introspect/account/sightings.h"
+#include "introspect/account/operands.h"
 
 bool is_base_type(Type *type, const char *name) {
     return type && type != types.bottom && is_subtype(type, (Type *)base_value(name));

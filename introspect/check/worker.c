@@ -119,7 +119,7 @@ static void search(void *context) {
 
 void add_findings(Worker *worker, const Inspection *inspection) {
     set_library_loops_aside((Inspection *)inspection);
-    add_sightings(&worker->seen, inspection);
+    add_seen_calls(&worker->seen, inspection);
     const char *failure = attempt_limited(search, &(Search){worker, inspection, NULL});
     if (!failure) return;
     // What the finders did not get through is not checked after all.

@@ -31,7 +31,7 @@ typedef struct {
     LIST(Span) unknown_macros;
     Map is_blamed; // the causes of the places that have been listed as unchecked
     bool defines_module;
-    Sightings seen; // by all its inspections
+    CallsByPlace seen; // by all its inspections
 } Worker;
 
 // worker.c

@@ -46,8 +46,8 @@ Explanation explanation_of(const Request *request) {
         find_reuse,
     };
     const Inspection *inspection = request->inspection;
-    Sightings *seen = NEW_ARRAY(Sightings, 1);
-    add_sightings(seen, inspection);
+    CallsByPlace *seen = NEW_ARRAY(CallsByPlace, 1);
+    add_seen_calls(seen, inspection);
     Explanation explanation = {.request = request,
                                .seen = seen,
                                .inspection = inspection,

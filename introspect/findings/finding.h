@@ -1,7 +1,7 @@
 // Something to change or to know, as `@explain`, `@report` and `dotlens check` all show it.
 #pragma once
 
-#include "introspect/account/sightings.h"
+#include "introspect/account/seen_calls.h"
 #include "introspect/commands/command.h"
 
 typedef enum { PROBLEM, NOTE } Severity;
@@ -42,7 +42,7 @@ typedef LIST(Finding *) FindingList;
 FindingList findings_of(const Request *request);
 // Those that follow from a top-level statement as it is written, given all that has been `seen`.
 // Only a command's `findings_of` has these too.
-FindingList findings_of_syntax(Ast *statement, const Sightings *seen);
+FindingList findings_of_syntax(Ast *statement, const CallsByPlace *seen);
 // With the keys of a place, and `column`.
 json_t *place_json(const Inspection *inspection, Span span);
 // Adds a related place, unless the finding has one on that line.

@@ -8,7 +8,7 @@ typedef struct {
     const Request *request;
     const Inspection *inspection;
     Cost *costs; // by loop number
-    const Sightings *seen;
+    const CallsByPlace *seen;
     FindingList findings;
 } Explanation;
 

@@ -38,9 +38,10 @@ static Tally both(Tally left, Tally right) {
 static Tally copy_of(const AbstractValue *array) {
     const Shape *size = is_plain_array(array->type) ? size_of(array) : NULL;
     if (!size && is_a(array, "Unevaluated")) size = size_of(abstract_part(array, 0));
-    return one_array(size ? array_bytes(destination_term(type_array(element_of(array->type), 1)),
-                                        shape_length(*size))
-                          : UNKNOWN);
+    return one_array(
+        size ? array_bytes(destination_term(type_array(operand_element(array->type), 1)),
+                           shape_length(*size))
+             : UNKNOWN);
 }
 
 // A third operand marks an array that only dotlens needs.
@@ -74,12 +75,12 @@ static Tally working_arrays(const Operation *operation, const char *name) {
     if (operation->call.count <= first_argument(operation)) return (Tally){0};
     const AbstractValue *operand = operation->call.items[first_argument(operation)];
     if (!is_array_type(operand->type) || !operand->type->is_concrete) return (Tally){0};
-    if (is_one_of(name, "var std") && keyword_of(operation, "dims") &&
+    if (is_listed(name, "var std") && keyword_of(operation, "dims") &&
         !keyword_of(operation, "mean"))
         return one_array(result_bytes(operation));
-    if (is_one_of(name, "sort sort! \\")) return copy_of(operand);
+    if (is_listed(name, "sort sort! \\")) return copy_of(operand);
     // How far a partial sort goes depends on the values.
-    return is_one_of(name, "median quantile sortperm unique") ? (Tally){1, UNKNOWN} : (Tally){0};
+    return is_listed(name, "median quantile sortperm unique") ? (Tally){1, UNKNOWN} : (Tally){0};
 }
 
 static Tally price_of(const Review *review, const Operation *operation) {
@@ -96,13 +97,13 @@ static Tally price_of(const Review *review, const Operation *operation) {
     }
     bool is_chain = strcmp(name, "*") == 0 && operation->call.count > 3;
     if ((makes_new_array(operation) && !is_chain) ||
-        (gives_array && is_one_of(name, "materialize any all count accumulate")))
+        (gives_array && is_listed(name, "materialize any all count accumulate")))
         return both(tally, one_array(result_bytes(operation)));
     bool reduces =
-        is_one_of(name, "sum prod mean var std maximum minimum extrema count any all norm "
+        is_listed(name, "sum prod mean var std maximum minimum extrema count any all norm "
                         "dot argmax argmin findmax findmin median");
     if (!operation->record || (reduces && !gives_array) ||
-        is_one_of(name, "mul! circshift! cumsum! sum! mean! sort! reverse! rand! randn! fill!"))
+        is_listed(name, "mul! circshift! cumsum! sum! mean! sort! reverse! rand! randn! fill!"))
         return tally;
     return both(tally, made_by_prelude(operation->record, false));
 }
@@ -224,7 +225,7 @@ static bool is_counted_already(const Review *review, const Operation *operation)
 // Such an array is read by the library and then dropped.
 static bool is_temporary(const Operation *operation) {
     const char *reader = operation->user ? library_function(operation->user) : "";
-    return *reader && !is_one_of(reader, "tuple vec reshape");
+    return *reader && !is_listed(reader, "tuple vec reshape");
 }
 
 JuliaCost julia_cost(Explanation *explanation) {

@@ -26,7 +26,7 @@ static void read_names(Program *program, const Ast *node) {
     bool is_strange = node->kind == AST_MACRO && !is_plain_macro(node);
     program->catches |=
         node->kind == AST_TRY || ast_is_name(node, "atexit") ||
-        (is_strange && node->text && is_one_of(node->text, "test test_throws testset async spawn"));
+        (is_strange && node->text && is_listed(node->text, "test test_throws testset async spawn"));
     program->may_hide_assignment |= node->kind == AST_GLOBAL || ast_is_name(node, "eval") ||
                                     (is_strange && holds_node(node, is_assignment));
     EACH (part, node->children) read_names(program, part);
@@ -38,7 +38,7 @@ static Program *program_of(Review *review) {
     EACH (source, review->sources) read_names(review->program, syntax_of(source));
     EACH (operation, review->written)
         if (operation->record && operation->record->result->type == types.bottom &&
-            !is_one_of(library_function(operation), "throw error exit rethrow") &&
+            !is_listed(library_function(operation), "throw error exit rethrow") &&
             !operation_is_deferred(operation))
             PUSH(review->program->dead_ends, operation);
     return review->program;
@@ -97,7 +97,7 @@ static bool is_run_at_once(const Review *review, const Ast *closure) {
     bool is_run = user->kind == AST_COMPREHENSION;
     EACH (operation, operations) {
         if (!operation->record || has_gap_within(operation->record)) return false;
-        is_run |= is_one_of(library_function(operation), "map foreach sum maximum minimum");
+        is_run |= is_listed(library_function(operation), "map foreach sum maximum minimum");
     }
     return is_run && operations.count;
 }

@@ -67,7 +67,7 @@ static const Extent *extent_of_variable(const Search *search, const Ast *name,
 static const Extent *extent_of_operand(const Search *search, const Operation *reader, size_t index,
                                        size_t d) {
     Type *type = reader->call.items[index]->type;
-    if (is_array_type(type) && d >= rank_of(type)) return NEW(Extent, .offset = 1, .value = 1);
+    if (is_array_type(type) && d >= operand_rank(type)) return NEW(Extent, .offset = 1, .value = 1);
     const Operation *input = input_of(search->review, reader, index);
     if (input) return extent_of_result(search, input, d);
     const Ast *node = operand_node(search->review, reader, index);
@@ -99,7 +99,7 @@ static bool is_steady_number(const Search *search, const Operation *user, const 
     if (node->kind != AST_CALL) return is_integer(node);
     const Operation *operation = last_call_at(search->review, node, search->caller);
     if (!operation || operation->result->type != types.int64 ||
-        !is_one_of(library_function(operation), "+ - *"))
+        !is_listed(library_function(operation), "+ - *"))
         return false;
     for (size_t i = 1; i < node->children.count; i++)
         if (!is_steady_number(search, user, child(node, i))) return false;
@@ -120,7 +120,7 @@ static bool are_steady_integers(const Search *search, const Operation *operation
 static const Extent *extent_of_slice(const Search *search, const Operation *slice, size_t d) {
     const Ast *node = node_of(search->review, slice);
     if (node->kind != AST_INDEX || !is_plain_array(slice->call.items[1]->type) ||
-        node->children.count != rank_of(slice->call.items[1]->type) + 1 ||
+        node->children.count != operand_rank(slice->call.items[1]->type) + 1 ||
         node->children.count + 1 != slice->call.count || !has_range_indices(slice, 2))
         return NULL;
     size_t along = 0;
@@ -164,10 +164,10 @@ static const Extent *extent_of_result(const Search *search, const Operation *ope
     if (operation_is_dot(operation) || is_undotted(search->review, operation) ||
         strcmp(name, "materialize") == 0)
         return extent_of_elementwise(search, operation, d);
-    if (is_one_of(name, "getindex maybeview view")) return extent_of_slice(search, operation, d);
-    if (is_one_of(name, "adjoint transpose") && d < 2)
+    if (is_listed(name, "getindex maybeview view")) return extent_of_slice(search, operation, d);
+    if (is_listed(name, "adjoint transpose") && d < 2)
         return extent_of_operand(search, operation, 1, 1 - d);
-    if (is_one_of(name, "copy circshift reverse cumsum zero"))
+    if (is_listed(name, "copy circshift reverse cumsum zero"))
         return extent_of_operand(search, operation, first_argument(operation), d);
     if (strcmp(name, "*") == 0 && last == 2) return extent_of_operand(search, operation, d + 1, d);
     const AbstractValue *dims = keyword_of(operation, "dims");
@@ -180,19 +180,19 @@ static const Extent *extent_of_result(const Search *search, const Operation *ope
 static const char *extent_text(const Extent *extent) {
     if (!extent->array) return format("%" PRId64, extent->offset);
     const char *measured = extent->range ? extent->range : extent->array;
-    const char *size = extent->range || rank_of(extent->type) == 1
+    const char *size = extent->range || operand_rank(extent->type) == 1
                            ? format("length(%s)", measured)
                            : format("size(%s, %zu)", extent->array, extent->dimension + 1);
     return extent->offset ? format("%s - %" PRId64, size, -extent->offset) : size;
 }
 
 const char *allocation_before(Review *review, const Operation *root, const Ast *loop) {
-    if (is_one_of(library_function(root), "zeros ones"))
+    if (is_listed(library_function(root), "zeros ones"))
         return are_steady_integers(&(Search){review, loop, root->caller}, root)
                    ? span_text(root->span)
                    : NULL;
     const Shape *size = result_size(root);
-    Type *element = element_of(root->result->type);
+    Type *element = operand_element(root->result->type);
     const Extent *model = NULL;
     Text extents = {0};
     bool is_alike = true;
@@ -206,10 +206,10 @@ const char *allocation_before(Review *review, const Operation *root, const Ast *
         text_format(&extents, ", %s", extent_text(extent));
     }
     if (!model || !is_strided(model->type) || !can_call(review, root, "similar")) return NULL;
-    is_alike &= rank_of(model->type) == size->rank;
+    is_alike &= operand_rank(model->type) == size->rank;
     if (!is_alike && (!can_call(review, root, "size") || !can_call(review, root, "length")))
         return NULL;
     return format("similar(%s%s%s)", model->array,
-                  element == element_of(model->type) ? "" : format(", %s", type_text(element)),
+                  element == operand_element(model->type) ? "" : format(", %s", type_text(element)),
                   is_alike ? "" : text_string(&extents));
 }

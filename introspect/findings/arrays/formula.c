@@ -15,7 +15,7 @@ static bool has_loop(const CallRecord *record) {
 // With two arrays, `*` is a product of matrices, which a dot would change.
 bool is_undotted(const Review *review, const Operation *operation) {
     const char *name = library_function(operation);
-    if (!is_one_of(name, "+ - * / \\") || !operation->record) return false;
+    if (!is_listed(name, "+ - * / \\") || !operation->record) return false;
     const Ast *node = node_of(review, operation);
     if (!node || (node->kind != AST_CALL && node->kind != AST_ASSIGN)) return false;
     if (node->kind == AST_CALL && node->children.count != operation->call.count) return false;
@@ -37,7 +37,7 @@ static bool is_lazy_dot(const Operation *operation) {
 
 static bool runs_dots(const Operation *operation) {
     const Operation *dot = operation->inputs[operation->call.count - 1];
-    return is_one_of(library_function(operation), "materialize materialize!") && dot &&
+    return is_listed(library_function(operation), "materialize materialize!") && dot &&
            is_lazy_dot(dot) &&
            (operation_is_deferred(operation) || (operation->record && has_loop(operation->record)));
 }
@@ -47,7 +47,7 @@ static bool has_as_many(const Operation *loop, const AbstractValue *operand) {
     if (whole && part) return shape_length(*whole) == shape_length(*part);
     Type *result = loop->result->type;
     if (!result->is_concrete || !is_array_type(result) || !operand->type->is_concrete) return true;
-    return rank_of(result) == rank_of(operand->type) && !is_a(operand, "RowVector");
+    return operand_rank(result) == operand_rank(operand->type) && !is_a(operand, "RowVector");
 }
 
 bool fills_formula(const Formula *formula, const AbstractValue *operand) {
@@ -124,7 +124,7 @@ static Name sole_array(Review *review, const Formula *formula, const Operation *
 
 // `+` raises for sizes that its dotted form would stretch.
 static bool sizes_agree(Review *review, const Formula *formula, const Operation *operator) {
-    if (!is_one_of(library_function(operator), "+ -") || operator->call.count == 2) return true;
+    if (!is_listed(library_function(operator), "+ -") || operator->call.count == 2) return true;
     if (sole_array(review, formula, operator)) return true;
     for (size_t i = 2; i < operator->call.count; i++)
         if (!are_same_size(size_of(operator->call.items[1]), size_of(operator->call.items[i])))
@@ -138,10 +138,10 @@ static bool may_stop_halfway(const Formula *formula) {
     EACH (part, formula->parts)
         if (operation_is_dot(part) && dot_may_raise(part)) return true;
     Type *made = root->result->type;
-    if (!is_plain_array(made) || scalar_kind(element_of(made)) != SCALAR_FLOAT) return true;
+    if (!is_plain_array(made) || scalar_kind(operand_element(made)) != SCALAR_FLOAT) return true;
     EACH (leaf, formula->leaves) {
         Type *type = leaf_value(leaf)->type;
-        if (is_array_type(type)) type = element_of(type);
+        if (is_array_type(type)) type = operand_element(type);
         if (is_plain_number(type) && !is_subtype(type, (Type *)base_value("Real"))) return true;
     }
     return false;
@@ -152,7 +152,7 @@ bool can_fuse(Review *review, const Formula *formula, bool is_stored) {
     if (is_stored && may_stop_halfway(formula) && may_catch(review)) return false;
     // With sizes unknown, a matrix may be a stretched row, whose work would be repeated.
     Type *made = formula->root->result->type;
-    if (!is_plain_array(made) || (!result_size(formula->root) && rank_of(made) > 1 &&
+    if (!is_plain_array(made) || (!result_size(formula->root) && operand_rank(made) > 1 &&
                                   !sole_array(review, formula, formula->root)))
         return false;
     EACH (part, formula->parts)

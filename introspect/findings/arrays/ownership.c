@@ -47,7 +47,7 @@ Variable variable_in(Review *review, const Ast *scope, Name name) {
 static bool hides_uses(const Ast *node) {
     if (node->kind == AST_MACRO)
         return !is_plain_macro(node) &&
-               !(node->text && is_one_of(node->text, "show assert info warn debug"));
+               !(node->text && is_listed(node->text, "show assert info warn debug"));
     return node->kind == AST_TRY || node->kind == AST_GLOBAL || node->kind == AST_QUOTE;
 }
 
@@ -69,15 +69,15 @@ bool makes_new_array(const Operation *operation) {
     if (!is_plain_array(result) || !(type_is_array(result) || is_bit_array(result))) return false;
     const char *name = library_function(operation);
     if (strcmp(name, "materialize") == 0) return type_is_broadcasted(LAST(operation->call)->type);
-    if (is_one_of(name, "collect map")) return true;
+    if (is_listed(name, "collect map")) return true;
     for (size_t i = first_argument(operation); i < operation->call.count; i++)
         if (!is_inert(operation->call.items[i]->type)) return false;
     if (operation->call.count > 2 && is_a(operation->call.items[0], "Type"))
         return is_a(operation->call.items[1], "UndefInitializer");
-    if (is_one_of(name, "+ *")) return operation->call.count > 2;
-    if (is_one_of(name, "sum prod mean maximum minimum var std"))
+    if (is_listed(name, "+ *")) return operation->call.count > 2;
+    if (is_listed(name, "sum prod mean maximum minimum var std"))
         return keyword_of(operation, "dims");
-    return is_one_of(name, "- / \\ zeros ones fill trues falses copy similar zero rand randn diff "
+    return is_listed(name, "- / \\ zeros ones fill trues falses copy similar zero rand randn diff "
                            "getindex circshift reverse sort cumsum cumprod repeat vcat hcat vect");
 }
 
@@ -143,13 +143,13 @@ static Fate fate_in(const Escape *escape, const Operation *operation, const Ast 
         return fate_in_method(escape, operation, argument);
     if (operation->lowered->site) return fate_in_dot(operation);
     const char *name = library_function(operation);
-    if (is_one_of(name, "materialize materialize!")) return DROPPED;
+    if (is_listed(name, "materialize materialize!")) return DROPPED;
     for (size_t i = 1; i < operation->call.count; i++)
         if (!is_inert(operation->call.items[i]->type)) return KEPT;
-    if (!*name || is_one_of(name, "pointer objectid pointer_from_objref")) return KEPT;
+    if (!*name || is_listed(name, "pointer objectid pointer_from_objref")) return KEPT;
     if (name[1] && name[strlen(name) - 1] == '!') {
         if (strcmp(name, "setindex!") == 0) return DROPPED;
-        return is_one_of(name, "fill! mul! copyto! sort! reverse! circshift! clamp! rand! randn!")
+        return is_listed(name, "fill! mul! copyto! sort! reverse! circshift! clamp! rand! randn!")
                    ? PASSED_ON
                    : KEPT;
     }
@@ -291,7 +291,7 @@ static bool returns_are_new(Review *review, const Ast *node, int position, int d
 }
 
 static bool gives_new(Review *review, const Operation *call, int position, int depth) {
-    if (is_one_of(library_function(call), "vec reshape") && position == WHOLE) {
+    if (is_listed(library_function(call), "vec reshape") && position == WHOLE) {
         const Ast *whole = operand_node(review, call, 1);
         return whole && is_new(review, whole, WHOLE, depth);
     }

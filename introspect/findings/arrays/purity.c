@@ -13,7 +13,7 @@ static bool runs_quietly(Walk walk, const Ast *node);
 
 static bool is_quiet_library(const char *name) {
     return (strlen(name) == 1 || name[strlen(name) - 1] != '!') &&
-           !is_one_of(name, "print println printstyled show display write read eval include invoke "
+           !is_listed(name, "print println printstyled show display write read eval include invoke "
                             "invokelatest wait fetch sleep yield exit run");
 }
 
@@ -41,7 +41,7 @@ static bool is_quiet_name(Walk walk, const Ast *name, bool is_called) {
     Value *value = walk.module ? binding_peek(module_binding(walk.module, name->text)) : NULL;
     const Family *family = value ? type_family(value->type) : NULL;
     if (value && value_is_type(value)) return !is_called || !type_mentions_user((Type *)value);
-    if (!family || !family->is_function) return !is_called || is_one_of(name->text, "' :");
+    if (!family || !family->is_function) return !is_called || is_listed(name->text, "' :");
     if (family->module == base_module) return is_quiet_library(family->name);
     MethodList methods = methods_of(value->type);
     EACH (method, methods)
@@ -73,7 +73,7 @@ static bool are_quiet_calls(Walk walk, const Ast *node) {
             if (!type_is_broadcasted(abstract->type) &&
                 (!abstract->type->is_concrete || type_mentions_user(abstract->type)) &&
                 !is_a(abstract, "Type") && !is_a(abstract, "Number") &&
-                !is_one_of(library_function(operation), "getproperty getfield iterate ==="))
+                !is_listed(library_function(operation), "getproperty getfield iterate ==="))
                 return false;
     }
     return true;
@@ -86,7 +86,7 @@ static bool runs_quietly(Walk walk, const Ast *node) {
     case AST_KEYWORD: return runs_quietly(walk, child(node, 1));
     case AST_GLOBAL: return false;
     case AST_MACRO:
-        if (!is_plain_macro(node) || is_one_of(node->text, "printf time")) return false;
+        if (!is_plain_macro(node) || is_listed(node->text, "printf time")) return false;
         break;
     case AST_ASSIGN:
         if (!is_quiet_store(walk, child(node, 0),
@@ -157,7 +157,7 @@ bool dot_may_raise(const Operation *dot) {
     const Term *term = term_of(dot);
     const Family *family = term ? type_family(term->type) : NULL;
     if (!family || family->module != base_module) return true;
-    if (is_one_of(family->name, "+ - * / literal_pow exp tanh muladd abs abs2 min max clamp"))
+    if (is_listed(family->name, "+ - * / literal_pow exp tanh muladd abs abs2 min max clamp"))
         return scalar_kind(term->element) != SCALAR_FLOAT;
-    return !is_one_of(family->name, "identity ifelse < <= > >= == != & | ! isnan");
+    return !is_listed(family->name, "identity ifelse < <= > >= == != & | ! isnan");
 }

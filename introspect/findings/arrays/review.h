@@ -72,7 +72,6 @@ bool can_call(const Review *review, const Operation *operation, const char *name
 bool can_call_linear_algebra(const Review *review, const Operation *operation, const char *name);
 
 // values.c
-bool is_one_of(const char *word, const char *words); // which spaces part
 bool is_a(const AbstractValue *abstract, const char *type);
 // The function of Base that is called, with or without keywords, by a method of Base; or "".
 const char *library_function(const Operation *operation);
@@ -84,8 +83,6 @@ bool is_plain_number(Type *type);
 bool is_plain_array(Type *type);
 bool is_strided(Type *type);
 bool is_bit_array(Type *type);
-Type *element_of(Type *array);
-size_t rank_of(Type *array);
 // Of an array, a lazy broadcast or a scalar. NULL if it is unknown.
 const Shape *size_of(const AbstractValue *abstract);
 // Of what it makes or fills.

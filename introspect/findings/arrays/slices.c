@@ -23,8 +23,8 @@ static bool view_is_faster(const Review *review, const Operation *slice) {
     for (size_t i = 2; i < slice->call.count; i++) {
         Type *index = slice->call.items[i]->type;
         if (!index->is_concrete ||
-            (is_array_type(index) &&
-             (element_of(index) == types.boolean || rank_of(index) != 1 || !is_plain_array(index))))
+            (is_array_type(index) && (operand_element(index) == types.boolean ||
+                                      operand_rank(index) != 1 || !is_plain_array(index))))
             return false;
     }
     return true;
@@ -179,8 +179,8 @@ static bool reads_view_well(const Operation *reader, const Operation *slice) {
     if (!slice->result->type->is_concrete || !has_range_indices(slice, 2)) return false;
     if (strcmp(name, "diff") == 0) return true;
     if (strcmp(name, "setindex!") == 0) return has_range_indices(reader, 3);
-    return rank_of(slice->result->type) == 1 && is_contiguous(slice) &&
-           is_one_of(name, "sum prod mean maximum minimum extrema norm dot");
+    return operand_rank(slice->result->type) == 1 && is_contiguous(slice) &&
+           is_listed(name, "sum prod mean maximum minimum extrema norm dot");
 }
 
 Finding *sliced_argument(Review *review, const Operation *operation) {
@@ -260,10 +260,11 @@ Finding *slice_store(Review *review, const Operation *operation) {
     add_dots(review, formula, true, &finding->edits);
     if (!assignment->text) dot_assignment(assignment, &finding->edits);
     Type *array = store->call.items[1]->type;
-    finding->is_safe =
-        are_same_size(target, made) && is_strided(array) && can_fuse(review, formula, true) &&
-        (element_of(array) == element_of(operation->result->type) || !may_catch(review)) &&
-        is_quiet(review, store, child(assignment, 0)) &&
-        is_value_unused(review, operation, assignment);
+    finding->is_safe = are_same_size(target, made) && is_strided(array) &&
+                       can_fuse(review, formula, true) &&
+                       (operand_element(array) == operand_element(operation->result->type) ||
+                        !may_catch(review)) &&
+                       is_quiet(review, store, child(assignment, 0)) &&
+                       is_value_unused(review, operation, assignment);
     return finding;
 }

@@ -35,7 +35,7 @@ static bool has_plain_arguments(const Ast *call) {
 // The indices with which `array` would be written out, and the array's text; or none.
 static NameList indices_of(const Review *review, const Operation *difference, const Ast *array) {
     NameList parts = {0};
-    size_t rank = rank_of(LAST(difference->call)->type);
+    size_t rank = operand_rank(LAST(difference->call)->type);
     if (is_variable(array)) {
         PUSH(parts, span_text(array->span));
         for (size_t d = 0; d < rank; d++) PUSH(parts, ":");
@@ -44,7 +44,7 @@ static NameList indices_of(const Review *review, const Operation *difference, co
     const Operation *slice = input_of(review, difference, difference->call.count - 1);
     if (array->kind != AST_INDEX || array->children.count != rank + 1 || !slice ||
         !is_variable(child(array, 0)) || holds_node(array, is_call_or_block) ||
-        !is_strided(slice->call.items[1]->type) || rank_of(slice->call.items[1]->type) != rank)
+        !is_strided(slice->call.items[1]->type) || operand_rank(slice->call.items[1]->type) != rank)
         return parts;
     for (size_t i = 2; i < slice->call.count; i++)
         if (!is_a(slice->call.items[i], "AbstractRange") && !is_a(slice->call.items[i], "Colon"))
@@ -94,7 +94,7 @@ static const char *lazy_form(Review *review, const Operation *maker) {
     if (maker->call.count != first_argument(maker) + 1) return NULL;
     if (strcmp(name, "diff") == 0) return as_two_views(review, maker);
     const Ast *operand = operand_node(review, maker, 1);
-    if (!operand || !is_variable(operand) || !is_one_of(name, "copy collect")) return NULL;
+    if (!operand || !is_variable(operand) || !is_listed(name, "copy collect")) return NULL;
     return type_is_array(LAST(maker->call)->type) ? span_text(operand->span) : NULL;
 }
 
@@ -113,7 +113,7 @@ static bool is_matrix_product(const Operation *operation) {
            is_array_type(operation->result->type) &&
            is_plain_array(operation->call.items[1]->type) &&
            is_plain_array(operation->call.items[2]->type) &&
-           rank_of(operation->call.items[1]->type) == 2;
+           operand_rank(operation->call.items[1]->type) == 2;
 }
 
 // The call whose array is all that `destination .= …` copies, or NULL.
@@ -130,7 +130,7 @@ static Finding *remark_on_operand(Review *review, const Formula *formula, const 
     bool is_product = is_matrix_product(maker);
     if (!operation_calls(formula->root, "materialize!") || sole_source(review, formula->root) ||
         !(is_product ||
-          is_one_of(library_function(maker), "diff repeat circshift reverse permutedims")))
+          is_listed(library_function(maker), "diff repeat circshift reverse permutedims")))
         return NULL;
     Finding *finding = draft_temporary(formula->root, maker, "read by one loop");
     finding->severity = NOTE;
@@ -180,7 +180,7 @@ static Finding *write_directly(Review *review, const Formula *formula, const Ope
     const char *first = operand_text(review, maker, 1), *second = operand_text(review, maker, 2);
     if (!first || !second || !is_strided(destination->type) ||
         !is_plain_array(maker->result->type) ||
-        rank_of(maker->result->type) != rank_of(destination->type) ||
+        operand_rank(maker->result->type) != operand_rank(destination->type) ||
         reads_destination(review, formula, maker) || !fills_formula(formula, maker->result))
         return NULL;
     Finding *finding = draft_temporary(store, maker, "copied");
@@ -194,9 +194,10 @@ static Finding *write_directly(Review *review, const Formula *formula, const Ope
                        are_same_size(size_of(destination), size_of(maker->result)) &&
                        !strchr(span_text(assignment->span), '#');
     for (size_t i = 1; i <= 1 + (size_t)is_product; i++)
-        finding->is_safe &= is_strided(maker->call.items[i]->type) &&
-                            are_proved_apart(review, destination, maker->call.items[i]) &&
-                            element_of(destination->type) == element_of(maker->call.items[i]->type);
+        finding->is_safe &=
+            is_strided(maker->call.items[i]->type) &&
+            are_proved_apart(review, destination, maker->call.items[i]) &&
+            operand_element(destination->type) == operand_element(maker->call.items[i]->type);
     if (!has_name) finding->fix = finding->edits.items[0].text, finding->edits.count = 0;
     return finding;
 }
@@ -205,10 +206,11 @@ const char *writing_form(Review *review, const Operation *maker, const char *des
     const char *name = library_function(maker);
     const Ast *node = node_of(review, maker);
     if (!makes_new_array(maker) || maker->call.count <= first_argument(maker)) return NULL;
-    if (is_one_of(name, "zeros ones"))
+    if (is_listed(name, "zeros ones"))
         return has_plain_arguments(node) ? format("%s .= %d", destination, *name == 'o') : NULL;
     const AbstractValue *array = maker->call.items[first_argument(maker)];
-    if (!is_strided(array->type) || element_of(array->type) != element_of(maker->result->type))
+    if (!is_strided(array->type) ||
+        operand_element(array->type) != operand_element(maker->result->type))
         return NULL;
     if (is_copying_index(review, maker) && has_range_indices(maker, 2))
         return format("%s .= @view(%s)", destination, span_text(node->span));
@@ -226,7 +228,7 @@ const char *writing_form(Review *review, const Operation *maker, const char *des
 static Finding *fill_directly(Review *review, const Formula *formula, const Operation *maker) {
     const char *name = library_function(maker);
     bool is_fill = strcmp(name, "fill") == 0 && is_a(maker->call.items[1], "Number");
-    if (!is_fill && !is_one_of(name, "zeros ones")) return NULL;
+    if (!is_fill && !is_listed(name, "zeros ones")) return NULL;
     const char *element = is_fill ? operand_text(review, maker, 1) : format("%d", *name == 'o');
     if (!element) return NULL;
     Finding *finding = draft_temporary(formula->root, maker, "copied");
@@ -270,7 +272,7 @@ Finding *spare_source(Review *review, const Operation *operation) {
 
 static bool is_real_array(const AbstractValue *array) {
     return type_is_array(array->type) && is_plain_array(array->type) &&
-           scalar_kind(element_of(array->type)) != SCALAR_NONE;
+           scalar_kind(operand_element(array->type)) != SCALAR_NONE;
 }
 
 // The function that the reduction can take in the dot's place, and the index of the dot's array.
@@ -283,12 +285,12 @@ static const char *folded_function(Review *review, const Operation *reduction, c
     *array = 2;
     if (strcmp(reducer, "count") == 0) {
         if (strcmp(family->name, "isnan") == 0) return family->name;
-        bool compares = is_one_of(family->name, "< <= > >= == !=") && dot->call.count == 4 &&
+        bool compares = is_listed(family->name, "< <= > >= == !=") && dot->call.count == 4 &&
                         is_plain_number(LAST(dot->call)->type) && operand_node(review, dot, 3);
         return compares ? format("%s(%s)", family->name, operand_text(review, dot, 3)) : NULL;
     }
-    if (!is_one_of(reducer, "sum mean maximum minimum")) return NULL;
-    if (is_one_of(family->name, "abs abs2")) return family->name;
+    if (!is_listed(reducer, "sum mean maximum minimum")) return NULL;
+    if (is_listed(family->name, "abs abs2")) return family->name;
     *array = 3;
     const Ast *exponent =
         strcmp(family->name, "literal_pow") == 0 ? operand_node(review, dot, 4) : NULL;
@@ -299,7 +301,7 @@ static Finding *as_dot_product(Review *review, const Operation *reduction, const
     if (!operation_calls(reduction, "sum") || dot->call.items[1]->value != base_value("*") ||
         dot->call.count != 4 || !is_real_array(dot->call.items[2]) ||
         dot->call.items[2]->type != dot->call.items[3]->type ||
-        scalar_kind(element_of(dot->call.items[2]->type)) != SCALAR_FLOAT ||
+        scalar_kind(operand_element(dot->call.items[2]->type)) != SCALAR_FLOAT ||
         !are_same_size(size_of(dot->call.items[2]), size_of(dot->call.items[3])) ||
         !can_call_linear_algebra(review, reduction, "dot") || !operand_node(review, dot, 3))
         return NULL;
@@ -307,7 +309,7 @@ static Finding *as_dot_product(Review *review, const Operation *reduction, const
     replace(&finding->edits, reduction->span,
             format("dot(%s, %s)", operand_text(review, dot, 2), operand_text(review, dot, 3)));
     // BLAS adds in one pass, which loses digits that a long sum of Float32 keeps.
-    finding->is_safe = element_of(dot->call.items[2]->type) == types.float64;
+    finding->is_safe = operand_element(dot->call.items[2]->type) == types.float64;
     return finding;
 }
 
@@ -322,16 +324,16 @@ static Finding *as_folded(Review *review, const Operation *reduction, const Oper
             format("%s, %s", function, operand_text(review, dot, array)));
     // With a function, Julia reduces some empty arrays in another way.
     const Shape *size = size_of(dot->call.items[array]);
-    bool has_unit = is_one_of(library_function(reduction), "sum count");
+    bool has_unit = is_listed(library_function(reduction), "sum count");
     finding->is_safe = (has_unit || (size && shape_length(*size))) &&
-                       element_of(dot->call.items[array]->type) != types.boolean &&
+                       operand_element(dot->call.items[array]->type) != types.boolean &&
                        (array == 2 || can_call(review, reduction, "abs2"));
     return finding;
 }
 
 Finding *spare_reduced(Review *review, const Operation *operation) {
     if (operation->call.count != first_argument(operation) + 1 ||
-        !is_one_of(library_function(operation), "sum mean maximum minimum count") ||
+        !is_listed(library_function(operation), "sum mean maximum minimum count") ||
         keyword_count(operation) > (keyword_of(operation, "dims") != NULL))
         return NULL;
     const Formula *formula =

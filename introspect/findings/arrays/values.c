@@ -3,20 +3,8 @@
 #include "introspect/account/stage.h"
 #include "introspect/findings/arrays/review.h"
 
-bool is_one_of(const char *word, const char *words) {
-    size_t length = strlen(word);
-    for (const char *found = words; length && (found = strstr(found, word)); found++)
-        if ((found == words || found[-1] == ' ') && (!found[length] || found[length] == ' '))
-            return true;
-    return false;
-}
-
-static bool type_is_a(Type *type, const char *name) {
-    return type != types.bottom && is_subtype(type, (Type *)base_value(name));
-}
-
 bool is_a(const AbstractValue *abstract, const char *type) {
-    return type_is_a(abstract->type, type);
+    return is_base_type(abstract->type, type);
 }
 
 size_t first_argument(const Operation *operation) {
@@ -25,11 +13,9 @@ size_t first_argument(const Operation *operation) {
 }
 
 const char *library_function(const Operation *operation) {
-    const Family *family = type_family(operation->call.items[first_argument(operation) - 1]->type);
+    Name name = base_function_name(operation->call.items[first_argument(operation) - 1]->type);
     bool is_users = operation->instance && is_users_method(operation->instance->method);
-    return family && family->is_function && family->module == base_module && !is_users
-               ? family->name
-               : "";
+    return name && !is_users ? name : "";
 }
 
 size_t keyword_count(const Operation *operation) {
@@ -45,34 +31,23 @@ const AbstractValue *keyword_of(const Operation *operation, const char *name) {
 }
 
 bool is_plain_number(Type *type) {
-    return type->is_concrete && type_is_a(type, "Number") && !type_mentions_user(type) &&
+    return type->is_concrete && is_number_type(type) && !type_mentions_user(type) &&
            layout_of(type)->is_bits;
 }
 
-static Type *abstract_array_above(Type *array) {
-    while (array->family->name != intern("AbstractArray")) array = type_supertype(array);
-    return array;
-}
-
-Type *element_of(Type *array) { return abstract_array_above(array)->parameters.items[0]; }
-
-size_t rank_of(Type *array) {
-    return (size_t)unbox_int(abstract_array_above(array)->parameters.items[1]->value);
-}
-
-bool is_bit_array(Type *type) { return type_is_a(type, "BitArray"); }
+bool is_bit_array(Type *type) { return is_base_type(type, "BitArray"); }
 
 static bool is_wrapper(Type *type) {
     return type->is_concrete && type->family->module == base_module &&
-           is_one_of(type->family->name, "SubArray Adjoint Transpose ReshapedArray");
+           is_listed(type->family->name, "SubArray Adjoint Transpose ReshapedArray");
 }
 
 bool is_plain_array(Type *type) {
     if (!type->is_concrete || !is_array_type(type) || type_mentions_user(type) ||
-        !is_plain_number(element_of(type)) || !rank_of(type))
+        !is_plain_number(operand_element(type)) || !operand_rank(type))
         return false;
     if (is_wrapper(type)) return is_plain_array(type_fields(type)->items[0]);
-    return type_is_array(type) || is_bit_array(type) || type_is_a(type, "AbstractRange");
+    return type_is_array(type) || is_bit_array(type) || is_base_type(type, "AbstractRange");
 }
 
 bool is_strided(Type *type) {

@@ -123,13 +123,13 @@ const Operation *input_of(const Review *review, const Operation *operation, size
 
 bool is_plain_macro(const Ast *node) {
     return node->kind == AST_MACRO && node->text && node->children.count &&
-           is_one_of(node->text, ". view views inbounds simd inline noinline time elapsed printf "
+           is_listed(node->text, ". view views inbounds simd inline noinline time elapsed printf "
                                  "sprintf propagate_inbounds");
 }
 
 const Ast *without_macros(const Ast *node) {
     while (node && is_plain_macro(node) && node->children.count == 1 &&
-           is_one_of(node->text, ". view views inbounds"))
+           is_listed(node->text, ". view views inbounds"))
         node = child(node, 0);
     return node;
 }

@@ -8,28 +8,30 @@ static const char of_numbers[] = "abs abs2 floor ceil sign isnan isinf ! mod rem
 // A square matrix has these too.
 static const char of_matrices[] = COSTLY_MATH " sqrt inv";
 
-static bool is_plain_array(Type *type) {
+static bool is_numeric_array(Type *type) {
     return is_array_type(type) && !type_mentions_user(type) &&
            is_number_type(operand_element(type));
 }
 
-static bool is_plain_vector(Type *type) { return is_plain_array(type) && operand_rank(type) == 1; }
-static bool is_plain_number(Type *type) {
+static bool is_numeric_vector(Type *type) {
+    return is_numeric_array(type) && operand_rank(type) == 1;
+}
+static bool is_library_number(Type *type) {
     return is_number_type(type) && !type_mentions_user(type);
 }
 
 static bool lacks_dot(Name name, TypeList given) {
     Type *first = given.items[0];
     if (given.count == 1)
-        return (is_listed(name, of_numbers) && is_plain_array(first)) ||
-               (is_listed(name, of_matrices) && is_plain_vector(first)) ||
-               (is_listed(name, "round") && is_plain_array(first));
-    if (is_listed(name, "literal_pow")) return is_plain_vector(given.items[1]);
+        return (is_listed(name, of_numbers) && is_numeric_array(first)) ||
+               (is_listed(name, of_matrices) && is_numeric_vector(first)) ||
+               (is_listed(name, "round") && is_numeric_array(first));
+    if (is_listed(name, "literal_pow")) return is_numeric_vector(given.items[1]);
     size_t arrays = 0, vectors = 0, numbers = 0;
     EACH (type, given) {
-        arrays += is_plain_array(type);
-        vectors += is_plain_vector(type);
-        numbers += is_plain_number(type);
+        arrays += is_numeric_array(type);
+        vectors += is_numeric_vector(type);
+        numbers += is_library_number(type);
     }
     if (arrays + numbers != given.count) return false;
     if (is_listed(name, "+ - < > <= >= max min mod rem div")) return arrays && numbers;
@@ -135,13 +137,13 @@ static const char *dotted_misfit(const Operation *operation) {
 
 static const char *bad_store(const Operation *operation, TypeList given) {
     if (operation_calls(operation, "materialize!") &&
-        (is_plain_number(given.items[0]) || type_is_tuple(given.items[0])))
+        (is_library_number(given.items[0]) || type_is_tuple(given.items[0])))
         return format("`.=` cannot store into a %s", type_text(given.items[0]));
-    if (!operation_calls(operation, "setindex!") || !is_plain_array(given.items[0])) return NULL;
+    if (!operation_calls(operation, "setindex!") || !is_numeric_array(given.items[0])) return NULL;
     bool takes_many = false;
     for (size_t i = 2; i < given.count; i++)
         takes_many |= is_array_type(given.items[i]) || is_base_type(given.items[i], "Colon");
-    if (takes_many && is_plain_number(given.items[1]))
+    if (takes_many && is_library_number(given.items[1]))
         return "`=` cannot store one number in many elements, as `.=` does";
     return NULL;
 }

@@ -101,9 +101,9 @@ static Repeats repeats_of(const AbstractValue *view) {
 }
 
 static bool is_mask(const Explanation *explanation, const Spot *target) {
-    SightingList sightings = sightings_at(explanation->seen, target);
-    EACH (sighting, sightings)
-        if (operand_element(LAST(sighting.operation->call)->type) == types.boolean) return true;
+    SeenCalls calls = calls_at(explanation->seen, target);
+    EACH (call, calls)
+        if (operand_element(LAST(call.operation->call)->type) == types.boolean) return true;
     return false;
 }
 

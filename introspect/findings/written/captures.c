@@ -53,7 +53,7 @@ static bool runs_for_many(const Explanation *explanation, const Spot *closure, c
 }
 
 static bool is_typed(const Explanation *explanation, const Spot *function) {
-    SightingList calls = sightings_at(explanation->seen, function);
+    SeenCalls calls = calls_at(explanation->seen, function);
     EACH (call, calls) {
         bool is_exact = true;
         EACH (argument, call.operation->call) is_exact &= type_is_exact(argument->type);

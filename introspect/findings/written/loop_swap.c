@@ -6,7 +6,7 @@
 #include "introspect/findings/written/written.h"
 
 typedef struct {
-    const Sightings *seen;
+    const CallsByPlace *seen;
     const Spot *whole, *body; // the outermost FOR, and the innermost's block
     NameList variables;
 } LoopNest;
@@ -32,21 +32,21 @@ static bool mentions_any(const Spot *spot, NameList names) {
 // Numbers in, numbers out, by Base's own methods.
 static bool is_arithmetic(const LoopNest *nest, const Spot *call) {
     if (spot_is_dotted(call) || !spot_calls(call, PLAIN_ARITHMETIC)) return false;
-    SightingList sightings = sightings_at(nest->seen, call);
-    EACH (sighting, sightings)
-        if (sighting.operation->instance && is_users_method(sighting.operation->instance->method))
+    SeenCalls calls = calls_at(nest->seen, call);
+    EACH (call, calls)
+        if (call.operation->instance && is_users_method(call.operation->instance->method))
             return false;
     return true;
 }
 
 static bool is_dense_in_every_call(const LoopNest *nest, const Spot *index) {
-    SightingList sightings = sightings_at(nest->seen, index);
-    EACH (sighting, sightings) {
-        if (!has_every_call(sighting.inspection)) return false;
-        Type *array = sighting.operation->call.items[sighting.operation->call.count > 1]->type;
+    SeenCalls calls = calls_at(nest->seen, index);
+    EACH (call, calls) {
+        if (!has_every_call(call.inspection)) return false;
+        Type *array = call.operation->call.items[call.operation->call.count > 1]->type;
         if (!type_is_array(array) || !is_number_type(operand_element(array))) return false;
     }
-    return sightings.count;
+    return calls.count;
 }
 
 // The constant by which the index exceeds `*base`.
@@ -142,7 +142,8 @@ static bool is_safe(const LoopNest *nest, SpotList headers) {
     return true;
 }
 
-void add_loop_swap(const Sightings *seen, Finding *finding, const Spot *inner, const Spot *outer) {
+void add_loop_swap(const CallsByPlace *seen, Finding *finding, const Spot *inner,
+                   const Spot *outer) {
     if (!spot_is(inner->outer, AST_FOR)) return;
     LoopNest nest = {seen, inner->outer, spot_part(inner->outer, 0), {0}};
     while (nest.whole && nest.whole != outer->outer) nest.whole = tight_outer_loop(nest.whole);

@@ -107,11 +107,11 @@ static Extent extent_of(const Explanation *explanation, const Spot *array) {
     SeenValues values = operand_values(explanation->seen, array);
     EACH (seen, values) {
         const Shape *shape = known_shape(seen.value);
-        bool is_guessed = seen.sighting.inspection->calls == CALLS_ARE_GUESSED;
-        if (!shape) return (Extent){-1, -1, seen.sighting.operation, is_guessed};
+        bool is_guessed = seen.call.inspection->calls == CALLS_ARE_GUESSED;
+        if (!shape) return (Extent){-1, -1, seen.call.operation, is_guessed};
         if (shape_length(*shape) > extent.length)
-            extent = (Extent){shape_extent(*shape, 0), shape_length(*shape),
-                              seen.sighting.operation, false};
+            extent =
+                (Extent){shape_extent(*shape, 0), shape_length(*shape), seen.call.operation, false};
     }
     return extent;
 }

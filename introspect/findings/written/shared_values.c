@@ -13,9 +13,9 @@ static bool is_one_draw(const Spot *spot) {
 }
 
 static bool gives(const Explanation *explanation, const Spot *call, bool (*is_sought)(Type *)) {
-    SightingList sightings = sightings_at(explanation->seen, call);
-    EACH (sighting, sightings)
-        if (is_sought(sighting.operation->result->type)) return true;
+    SeenCalls calls = calls_at(explanation->seen, call);
+    EACH (call, calls)
+        if (is_sought(call.operation->result->type)) return true;
     return false;
 }
 

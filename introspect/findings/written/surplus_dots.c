@@ -31,8 +31,8 @@ static bool reduces_numbers(const Explanation *explanation, const Spot *call, Sp
     SeenValues values = operand_values(explanation->seen, operand);
     EACH (seen, values) {
         Type *type = seen.value->type;
-        if (base_function_name(seen.sighting.operation->call.items[1]->type) &&
-            operand_rank(type) && is_number_type(operand_element(type)))
+        if (base_function_name(seen.call.operation->call.items[1]->type) && operand_rank(type) &&
+            is_number_type(operand_element(type)))
             return true;
     }
     return !values.count && call->is_under_dot && spot_calls(call, REDUCTIONS) &&

@@ -2,11 +2,11 @@
 #include "introspect/findings/written/written.h"
 
 static bool has_types(const Explanation *explanation, const Spot *spot) {
-    SightingList sightings = sightings_at(explanation->seen, spot);
-    EACH (sighting, sightings) {
+    SeenCalls calls = calls_at(explanation->seen, spot);
+    EACH (call, calls) {
         bool is_typed = true;
-        EACH (operand, sighting.operation->call) is_typed &= type_is_exact(operand->type);
-        if (is_typed && sighting.operation->call.count > 2) return true;
+        EACH (operand, call.operation->call) is_typed &= type_is_exact(operand->type);
+        if (is_typed && call.operation->call.count > 2) return true;
     }
     return false;
 }

@@ -16,7 +16,7 @@ static void read_text(Explanation *explanation, const Spot *whole) {
     }
 }
 
-FindingList findings_of_syntax(Ast *statement, const Sightings *seen) {
+FindingList findings_of_syntax(Ast *statement, const CallsByPlace *seen) {
     Explanation explanation = {.seen = seen};
     read_text(&explanation, spot_of_tree(statement));
     return explanation.findings;

@@ -14,4 +14,5 @@ WrittenRule find_rebound_arguments, find_surplus_dot, find_shared_value, find_un
 
 // loop_swap.c
 // Gives the finding the edits that exchange two loops' headers, if they make one nest.
-void add_loop_swap(const Sightings *seen, Finding *finding, const Spot *inner, const Spot *outer);
+void add_loop_swap(const CallsByPlace *seen, Finding *finding, const Spot *inner,
+                   const Spot *outer);

@@ -1,8 +1,8 @@
-#include "introspect/account/sightings.h"
+#include "introspect/account/seen_calls.h"
 
 typedef struct {
     Span span;
-    SightingList sightings;
+    SeenCalls calls;
 } Place;
 
 static uint64_t hash_span(Span span) {
@@ -17,26 +17,26 @@ static bool is_place_of(const void *place, const void *span) {
     return is_same_span(((const Place *)place)->span, *(const Span *)span);
 }
 
-static void add_sighting(Sightings *seen, Span span, Sighting sighting) {
+static void add_seen_call(CallsByPlace *seen, Span span, SeenCall call) {
     if (!is_users_span(span)) return;
     Place *place = table_find(&seen->places, hash_span(span), is_place_of, &span);
     if (!place) table_insert(&seen->places, hash_span(span), place = NEW(Place, .span = span));
-    PUSH(place->sightings, sighting);
+    PUSH(place->calls, call);
 }
 
-void add_sightings(Sightings *seen, const Inspection *inspection) {
+void add_seen_calls(CallsByPlace *seen, const Inspection *inspection) {
     EACH (operation, inspection->operations) {
-        Sighting sighting = {operation, inspection};
-        add_sighting(seen, operation->span, sighting);
+        SeenCall call = {operation, inspection};
+        add_seen_call(seen, operation->span, call);
         if (operation->instance)
-            add_sighting(seen, operation->instance->method->lambda->span, sighting);
+            add_seen_call(seen, operation->instance->method->lambda->span, call);
     }
 }
 
-SightingList sightings_at(const Sightings *seen, const Spot *spot) {
+SeenCalls calls_at(const CallsByPlace *seen, const Spot *spot) {
     Span span = spot->node->span;
     const Place *place = table_find(&seen->places, hash_span(span), is_place_of, &span);
-    return place ? place->sightings : (SightingList){0};
+    return place ? place->calls : (SeenCalls){0};
 }
 
 // The place of the operand in the operation's call, or 0.
@@ -64,39 +64,38 @@ static size_t operand_position(const Operation *operation, const Spot *operand) 
     return 0;
 }
 
-static void add_value(SeenValues *values, Sighting sighting, size_t position) {
-    const AbstractValue *value = sighting.operation->call.items[position];
-    if (type_is_exact(value->type)) PUSH(*values, ((SeenValue){value, sighting}));
+static void add_value(SeenValues *values, SeenCall call, size_t position) {
+    const AbstractValue *value = call.operation->call.items[position];
+    if (type_is_exact(value->type)) PUSH(*values, ((SeenValue){value, call}));
 }
 
-SeenValues operand_values(const Sightings *seen, const Spot *operand) {
+SeenValues operand_values(const CallsByPlace *seen, const Spot *operand) {
     SeenValues values = {0};
-    SightingList sightings = sightings_at(seen, operand->outer);
-    EACH (sighting, sightings) {
-        size_t position = operand_position(sighting.operation, operand);
-        if (position && position < sighting.operation->call.count)
-            add_value(&values, sighting, position);
+    SeenCalls calls = calls_at(seen, operand->outer);
+    EACH (call, calls) {
+        size_t position = operand_position(call.operation, operand);
+        if (position && position < call.operation->call.count) add_value(&values, call, position);
     }
     return values;
 }
 
-SeenValues parameter_values(const Sightings *seen, const Spot *function, Name name) {
+SeenValues parameter_values(const CallsByPlace *seen, const Spot *function, Name name) {
     SeenValues values = {0};
-    SightingList sightings = sightings_at(seen, function);
-    EACH (sighting, sightings) {
-        const Instance *instance = sighting.operation->instance;
+    SeenCalls calls = calls_at(seen, function);
+    EACH (call, calls) {
+        const Instance *instance = call.operation->instance;
         Lambda *lambda = instance ? instance->method->lambda : NULL;
         if (!lambda || lambda->generate || !lambda->code ||
             !is_same_span(lambda->span, function->node->span))
             continue;
         EACH (parameter, lambda->code->body->parameters)
-            if (parameter->name == name && parameter_index < sighting.operation->call.count)
-                add_value(&values, sighting, parameter_index);
+            if (parameter->name == name && parameter_index < call.operation->call.count)
+                add_value(&values, call, parameter_index);
     }
     return values;
 }
 
-int64_t known_rounds(const Sightings *seen, const Spot *loop) {
+int64_t known_rounds(const CallsByPlace *seen, const Spot *loop) {
     if (!spot_is(loop, AST_ITERATION)) return -1;
     const Ast *range = child(loop->node, 1);
     if (range->kind == AST_TUPLE || range->kind == AST_VECTOR)
@@ -106,10 +105,10 @@ int64_t known_rounds(const Sightings *seen, const Spot *loop) {
         child(range, 2)->literal == LITERAL_INT64)
         return (int64_t)(child(range, 2)->bits - child(range, 1)->bits + 1);
     int64_t most = -1;
-    SightingList sightings = sightings_at(seen, loop);
-    EACH (sighting, sightings) {
-        if (!operation_calls(sighting.operation, "iterate")) continue;
-        int64_t rounds = known_length(sighting.operation->call.items[1]);
+    SeenCalls calls = calls_at(seen, loop);
+    EACH (call, calls) {
+        if (!operation_calls(call.operation, "iterate")) continue;
+        int64_t rounds = known_length(call.operation->call.items[1]);
         if (rounds < 0) return -1;
         if (rounds > most) most = rounds;
     }
