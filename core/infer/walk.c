@@ -344,7 +344,7 @@ static void discard_attempt(Inference *inference, const Join *join) {
 // pass. NULL, with nothing done, unless each pass only computes, and is sure to go on or to end.
 static Instruction *unroll_loop(Inference *inference, const Instruction *loop) {
     enum { MOST_PASSES = 8 };
-    if (map_get(&inference->foresight->busy_loops, loop)) return NULL;
+    if (map_get(&inference->foresight->learned->busy_loops, loop)) return NULL;
     Activation *activation = inference->activation;
     Instruction **entry = activation->state;
     size_t records = account_position(inference);
@@ -366,7 +366,7 @@ static Instruction *unroll_loop(Inference *inference, const Instruction *loop) {
         activation->state = again.slots + 1;
     }
     if (account_position(inference) != records || ir_block_effects(body) & EFFECT_WRITES)
-        map_put(&inference->foresight->busy_loops, loop, loop);
+        map_put(&inference->foresight->learned->busy_loops, loop, loop);
     discard_attempt(inference, join);
     account_rewind(inference, records);
     activation->state = entry;

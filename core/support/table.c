@@ -62,6 +62,15 @@ void map_put(Map *map, const void *key, const void *value) {
     else table_insert(&map->pairs, hash_pointer(key), NEW(Pair, key, value));
 }
 
+Map map_copy(const Map *map) {
+    Map copy = {0};
+    for (size_t i = 0; i < map->pairs.capacity; i++) {
+        const Pair *pair = map->pairs.entries[i].item;
+        if (pair) map_put(&copy, pair->key, pair->value);
+    }
+    return copy;
+}
+
 uint64_t hash_bytes(const void *bytes, size_t length) {
     uint64_t hash = length;
     for (size_t i = 0; i < length; i++) hash = hash_mix(hash, ((const uint8_t *)bytes)[i]);

@@ -28,6 +28,7 @@ typedef struct {
 } Map;
 
 void *map_get(const Map *map, const void *key);
+Map map_copy(const Map *map);
 void map_put(Map *map, const void *key, const void *value);
 
 uint64_t hash_bytes(const void *bytes, size_t length);

@@ -104,7 +104,8 @@ static void follow_method(void *context) {
                                     .source = root->method->lambda->name,
                                     .calls = is_declared ? CALLS_ARE_DECLARED : CALLS_ARE_GUESSED);
     size_t operations = inspection->operations.count, gaps = inspection->unchecked.count;
-    follow_root(inspection, account_of_method(instance, worker->foresight), instance);
+    follow_root(inspection, account_of_method(instance, foresight_copy(worker->foresight)),
+                instance);
     cover(worker, inspection, operations, gaps);
     if (inspection == worker->script) return;
     note_open_functions(worker, inspection);

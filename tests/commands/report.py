@@ -41,7 +41,7 @@ class Page(unittest.TestCase):
         self.assertNotIn("α[", seen["lit"]["loop"])
         self.assertEqual((seen["afterLeaving"], seen["whilePinned"]), ("", "exp.(2 * r)"))
         self.assertRegex(seen["text"]["loop"], r"for i in 1:4 vectorize\(\d+\) unroll\(2\)")
-        self.assertIn("has no dot", seen["text"]["findings"])
+        self.assertIn("smaller than the result", seen["text"]["findings"])
         self.assertIn("the array from loop 1", seen["text"]["tree"])
         self.assertIn("4×3 Float64", seen["text"]["tree"])
         self.assertNotIn("out[i, j]", seen["folded"])

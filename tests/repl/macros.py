@@ -66,12 +66,10 @@ class Places(unittest.TestCase):
         self.assertRegex(text, r"in root at REPL\[\d+\]:3:5")
 
     def test_a_finding_points_at_the_call(self):
-        code = "@inner(u) .-= 0.5 .* @dx(q)"
-        findings = json.loads(answer(f"@explain format=:json {code}"))["findings"]
-        copies = [finding for finding in findings if finding["kind"] == "slice-copy"]
-        self.assertEqual([finding["expansion"] for finding in copies][-2:], ["q[2:end]", "q[1:end - 1]"])
-        self.assertEqual((copies[-1]["source"], copies[-1]["span"]), ("@dx(q)", [22, 27]))
-        self.assertEqual(copies[-1]["fix"], "@view(q[2:end]) .- @view(q[1:end - 1])")
+        [copy] = json.loads(answer("@explain format=:json 0.5 .* @dx(q)"))["findings"]
+        self.assertEqual([place["expansion"] for place in (copy, *copy["related"])], ["q[2:end]", "q[1:end - 1]"])
+        self.assertEqual((copy["source"], copy["span"]), ("@dx(q)", [8, 13]))
+        self.assertEqual(copy["fix"], "@view(q[2:end]) .- @view(q[1:end - 1])")
 
     def test_a_fix_changes_an_argument_once_however_often_the_macro_uses_it(self):
         code = "macro both(e) esc(:($e .* $e)) end; @explain format=:json @both(u + u)"

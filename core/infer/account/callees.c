@@ -40,7 +40,8 @@ static bool may_give_size(Instance *instance) {
 // The prelude's methods on a lazy broadcast lead to the user's overloads, if to nothing else.
 static bool is_worth_following(Inference *inference, Instance *instance) {
     Account *account = inference->account;
-    if (reaches_arrays(instance, &inference->foresight->reaches) || may_give_size(instance))
+    if (reaches_arrays(instance, &inference->foresight->learned->reaches) ||
+        may_give_size(instance))
         return true;
     if (!is_users_instance(instance)) {
         EACH (type, instance->arguments->parameters)
@@ -71,9 +72,9 @@ bool account_takes_both(Inference *inference, const Instruction *branch) {
     if (!is_recording(inference)) return false;
     if (!instance) return branch->operands.items[0]->op != IR_CONSTANT;
     if (!is_users_instance(instance)) return false;
-    Map *open = map_get(&inference->foresight->open_branches, instance);
+    Map *open = map_get(&inference->foresight->learned->open_branches, instance);
     if (!open) {
-        map_put(&inference->foresight->open_branches, instance, open = NEW_ARRAY(Map, 1));
+        map_put(&inference->foresight->learned->open_branches, instance, open = NEW_ARRAY(Map, 1));
         infer_function(instance->method->lambda->name, find_open_branches,
                        &(BranchSearch){instance, open});
     }
@@ -130,7 +131,8 @@ Instruction *account_follow(Inference *inference, Instance *instance, Instructio
     if (!has_code(instance)) {
         account->current->gap = GAP_RAISES;
     } else if (is_active(inference, instance)) {
-        if (reaches_arrays(instance, &inference->foresight->reaches)) foresight_lose_all(inference);
+        if (reaches_arrays(instance, &inference->foresight->learned->reaches))
+            foresight_lose_all(inference);
     } else if (!is_worth_following(inference, instance)) {
         Instruction *range = range_of_constants(instance, operands, count);
         if (range) return range;

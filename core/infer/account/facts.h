@@ -10,13 +10,18 @@ typedef struct {
     const Value *object; // or NULL
 } Change;
 
+// What holds of code, whatever its values.
+typedef struct {
+    Map reaches, has_loops, open_branches, texts; // by instance
+    Map busy_loops;                               // lowered ones that do more than compute
+} Learned;
+
 struct Foresight {
     LIST(Change) events; // a Moment counts them. That an object is made is one, with no key
     Map changed_at, made_at;
     Map stored;    // for the key of a field or a global, all that it may hold
     Map constants; // objects and bindings that compiled code looks into when it is compiled
-    Map reaches, has_loops, open_branches, texts; // what account.c has found out, by instance
-    Map busy_loops;                               // lowered ones that do more than compute
+    Learned *learned;
     Map vague, unknowns;
     Map culprits; // for a value of unknown type, the one from which that comes
 };

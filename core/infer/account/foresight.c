@@ -9,7 +9,18 @@
 
 static const char everything, every_stream;
 
-Foresight *foresight_new(void) { return NEW_ARRAY(Foresight, 1); }
+Foresight *foresight_new(void) { return NEW(Foresight, .learned = NEW_ARRAY(Learned, 1)); }
+
+Foresight *foresight_copy(const Foresight *original) {
+    Foresight *copy = NEW(Foresight, .learned = original->learned);
+    EACH (event, original->events) PUSH(copy->events, event);
+    copy->changed_at = map_copy(&original->changed_at);
+    copy->made_at = map_copy(&original->made_at);
+    copy->stored = map_copy(&original->stored);
+    copy->constants = map_copy(&original->constants);
+    copy->culprits = map_copy(&original->culprits);
+    return copy;
+}
 
 Moment foresight_now(const Inference *inference) {
     return inference->foresight ? inference->foresight->events.count : 0;

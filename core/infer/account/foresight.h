@@ -10,6 +10,8 @@
 #include "core/infer/infer.h"
 
 Foresight *foresight_new(void);
+// For code that may or may not run after that which the original has seen.
+Foresight *foresight_copy(const Foresight *original);
 // The vector may have any length when the code runs.
 void foresight_forget_length(Foresight *foresight, const Value *vector);
 

@@ -37,7 +37,7 @@ static Instruction *follow_if(Inference *inference, bool truth, void *context) {
 // A dynamic call on the library's own values is taken to be as harmless as they are.
 static bool may_hide_loop(const CallRecord *record) {
     const Value *callee = record->call.count ? record->call.items[0]->value : NULL;
-    if (record->gap == GAP_TOO_LONG ||
+    if (record->gap == GAP_TOO_LONG || record->gap == GAP_RUNS_CODE ||
         (record->array_operation && array_operation_is_loop(record->array_operation)) ||
         (callee && is_builtin(callee) &&
          ((const Builtin *)callee)->spec.purity == BUILTIN_EVALUATES))
@@ -52,9 +52,10 @@ static bool may_hide_loop(const CallRecord *record) {
 static void follow_text_once(Inference *inference, Instance *instance, Instruction *const *operands,
                              size_t count) {
     Account *account = inference->account;
-    CallRecord *record = account->current, *first = map_get(&inference->foresight->texts, instance);
+    CallRecord *record = account->current,
+               *first = map_get(&inference->foresight->learned->texts, instance);
     if (!first) {
-        map_put(&inference->foresight->texts, instance,
+        map_put(&inference->foresight->learned->texts, instance,
                 account->current = first = NEW(CallRecord, .gap = GAP_NONE));
         InstructionList unknown = {0};
         for (size_t i = 0; i < count; i++)
@@ -77,7 +78,7 @@ Instruction *pass_text(Inference *inference, Instruction *const *operands, size_
     Instance *instance = abstract_dispatch(inference->account->current->call);
     if (found.has_users) leave_gap(inference, GAP_STREAM);
     else if (!instance || is_users_instance(instance)) return NULL;
-    else if (reaches_loops(instance, &inference->foresight->has_loops))
+    else if (reaches_loops(instance, &inference->foresight->learned->has_loops))
         follow_text_once(inference, instance, operands, count);
     if (found.has_stream) foresight_lose_streams(inference);
     return resolve_quietly(inference, operands, count);

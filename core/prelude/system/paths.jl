@@ -41,7 +41,7 @@ function splitext(path::AbstractString)
     (String(chopsuffix(path, extension)), extension)
 end
 
-path_names(path) = String.(split(path, '/'; keepempty = false))
+path_names(path) = Vector{String}(split(path, '/'; keepempty = false))
 
 "`splitpath(path)` is a vector of the names in a path, after `\"/\"` if it is absolute."
 splitpath(path::AbstractString) =

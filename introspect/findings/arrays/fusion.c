@@ -138,12 +138,24 @@ static void dot_call(const Ast *node, const Operation *operator, Edits * edits) 
     }
 }
 
+// A macro may use its argument many times.
+static bool is_written_earlier(const Review *review, const Formula *formula, size_t index) {
+    Span span = formula->parts.items[index]->span;
+    for (size_t i = 0; i < index; i++) {
+        const Operation *earlier = formula->parts.items[i];
+        if (is_undotted(review, earlier) && span_contains(earlier->span, span) &&
+            span_contains(span, earlier->span))
+            return true;
+    }
+    return false;
+}
+
 void add_dots(Review *review, const Formula *formula, bool is_in_place, Edits *edits) {
     // Inner parts come first, since their parentheses close first.
     for (size_t i = formula->parts.count; i-- > 0;) {
         const Operation *part = formula->parts.items[i];
         const Ast *node = node_of(review, part);
-        if (!is_undotted(review, part)) continue;
+        if (!is_undotted(review, part) || is_written_earlier(review, formula, i)) continue;
         if (node->kind == AST_ASSIGN && is_in_place && !i) dot_assignment(node, edits);
         else if (node->kind == AST_ASSIGN) spell_out_update(node, edits);
         else if (node->flags & AST_JUXTAPOSED) dot_juxtaposition(review, node, edits);

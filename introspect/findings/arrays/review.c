@@ -37,8 +37,10 @@ static void merge_twin(Finding *finding, const Finding *twin) {
 
 // The statement, as far as it is about the finding.
 static Span shown_part(const Review *review, const Finding *finding, const Operation *operation) {
+    Source *source = finding->span.source;
+    if (is_made_up(finding->span)) return (Span){source, 0, (uint32_t)source->length};
     Span whole = enclosing_expression(review->inspection, operation);
-    if (whole.source != finding->span.source) whole = operation->span;
+    if (whole.source != source) whole = span_written(operation->span);
     for (const Ast *outer = node_of(review, operation);
          outer && outer->kind != AST_BLOCK && outer->kind != AST_TOPLEVEL && !is_function(outer);
          outer = parent_of(review, outer))
