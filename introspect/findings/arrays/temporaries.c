@@ -125,16 +125,49 @@ static const Operation *sole_source(const Review *review, const Operation *store
     return is_copy ? input_of(review, dot, 2) : NULL;
 }
 
-// A loop that stores its result needs no array at all, so the one that is left is worth a note.
+// Whether `repeat` only does what a dot would: it lengthens dimensions of one element.
+static bool only_stretches(const Operation *repeat) {
+    const Shape *from = size_of(repeat->call.items[1]), *to = size_of(repeat->result);
+    if (!from || !to || keyword_count(repeat)) return false;
+    for (size_t d = 0; d < from->rank; d++)
+        if (from->size[d] != 1 && from->size[d] != shape_extent(*to, d)) return false;
+    return true;
+}
+
+// How a loop gets the call's elements faster with no array, or NULL.
+static const char *way_around(const Operation *maker) {
+    const char *name = library_function(maker);
+    if (maker->call.count < 2 || keyword_count(maker) || !is_plain_array(maker->result->type))
+        return NULL;
+    const AbstractValue *last = LAST(maker->call);
+    if (is_listed(name, "zeros ones fill")) return "a dot takes the one number as it is";
+    if (is_listed(name, "collect") && is_a(last, "AbstractUnitRange"))
+        return "a dot takes the range as it is";
+    if (is_listed(name, "repeat") && only_stretches(maker))
+        return "a dot stretches the operand by itself";
+    if (is_listed(name, "reverse") && is_strided(last->type) && operand_rank(last->type) == 1)
+        return "a view by `end:-1:1` has the same elements";
+    if (is_listed(name, "map") && is_plain_array(last->type) &&
+        is_listed(base_function_name(maker->call.items[1]->type), PLAIN_ARITHMETIC))
+        return "a dot in place of `map` joins the loop";
+    return NULL;
+}
+
+// A loop that stores its result needs no array at all, so the one that is left is worth a note. It
+// is a problem if the loop can do without it.
 static Finding *remark_on_operand(Review *review, const Formula *formula, const Operation *maker) {
     bool is_product = is_matrix_product(maker);
-    if (!operation_calls(formula->root, "materialize!") || sole_source(review, formula->root) ||
-        !(is_product ||
-          is_listed(library_function(maker), "diff repeat circshift reverse permutedims")))
+    bool stores = operation_calls(formula->root, "materialize!");
+    const char *way = reads_destination(review, formula, maker) ? NULL : way_around(maker);
+    bool is_needed = is_product || is_listed(library_function(maker),
+                                             "diff repeat circshift reverse permutedims cumsum "
+                                             "cumprod sort map vcat hcat collect rand randn");
+    if (sole_source(review, formula->root) ||
+        !(stores ? way || is_needed : way && operation_calls(formula->root, "materialize")))
         return NULL;
     Finding *finding = draft_temporary(formula->root, maker, "read by one loop");
-    finding->severity = NOTE;
-    if (is_product) finding->caveat = "`mul!` can write the product into an array that exists";
+    finding->severity = way && stores ? PROBLEM : NOTE;
+    finding->caveat = is_product ? "`mul!` can write the product into an array that exists" : way;
     return finding;
 }
 
@@ -147,7 +180,8 @@ Finding *spare_operand(Review *review, const Operation *operation) {
         if (!maker || !is_array_type(maker->result->type) || !node_of(review, maker)) continue;
         const char *lazy = fills_formula(formula, maker->result) ? lazy_form(review, maker) : NULL;
         if (!lazy || reads_destination(review, formula, maker)) {
-            if (!remark) remark = remark_on_operand(review, formula, maker);
+            Finding *own = remark_on_operand(review, formula, maker);
+            if (own && (!remark || own->severity < remark->severity)) remark = own;
             continue;
         }
         if (finding) add_related(finding, maker->span, "makes another");

@@ -39,6 +39,16 @@ static bool lacks_dot(Name name, TypeList given) {
     return is_listed(name, "^") && vectors;
 }
 
+// As in `x .> 0 .& x .< 1`, where `&` binds first.
+static bool takes_bits_of_float(Name name, TypeList given) {
+    bool has_float = false;
+    EACH (type, given) {
+        if (!is_library_number(type)) return false;
+        has_float |= is_base_type(type, "AbstractFloat");
+    }
+    return has_float && is_listed(name, "& | xor");
+}
+
 static const char *types_text(TypeList given) {
     Text text = {0};
     EACH (type, given) text_format(&text, "%s%s", type_index ? ", " : "", type_text(type));
@@ -68,7 +78,7 @@ static const char *missing_method(const Inspection *inspection, const Type *call
     EACH (type, given)
         if (!type_is_exact(type)) return NULL;
     Name name = base_function_name(callee);
-    if (name && given.count && lacks_dot(name, given))
+    if (name && given.count && (lacks_dot(name, given) || takes_bits_of_float(name, given)))
         return is_listed(name, "literal_pow")
                    ? format("`^` has no method for a %s", type_text(given.items[1]))
                    : format("`%s` has no method for (%s)", name, types_text(given));
@@ -162,10 +172,23 @@ static const char *bad_access(const Operation *operation, TypeList given) {
                   ((const Symbol *)field)->name);
 }
 
+static const char *bad_condition(const Operation *operation) {
+    Type *type = operation->result->type;
+    if (!operation_calls(operation, "materialize") || !is_array_type(type)) return NULL;
+    const Spot *spot = editable_spot(operation->span);
+    if (!spot || spot->is_under_dot) return NULL;
+    bool is_lazy_operand = (spot_is_part(spot, AST_AND, 0) || spot_is_part(spot, AST_OR, 0)) &&
+                           !(spot->outer->node->flags & AST_DOTTED);
+    return is_lazy_operand || spot_is_part(spot, AST_IF, 0) || spot_is_part(spot, AST_WHILE, 0)
+               ? format("a condition must be one Bool, and this is a %s", type_text(type))
+               : NULL;
+}
+
 static const char *failure_of(const Inspection *inspection, const Operation *operation) {
     TypeList given = {0};
     for (size_t i = 1; i < operation->call.count; i++) PUSH(given, operation->call.items[i]->type);
     const char *reason = given.count ? bad_access(operation, given) : NULL;
+    if (!reason) reason = bad_condition(operation);
     if (reason || operation->record->gap != GAP_RAISES) return reason;
     if (!operation->instance || !is_users_method(operation->instance->method)) {
         bool is_unmatched = !operation->instance || written_function(operation);

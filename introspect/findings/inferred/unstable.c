@@ -40,6 +40,13 @@ static void report_payment(Explanation *explanation, Payment payment) {
     relate(finding, payment.span, "this pays for it");
 }
 
+// A library that keeps mixed things in an array has chosen to, and nothing shows that it is long.
+static bool is_in_library(const Explanation *explanation, const Operation *operation) {
+    while (operation->caller) operation = operation->caller;
+    return !is_command(explanation) && !explanation->inspection->has_run && operation->instance &&
+           operation->call.count > 1 && explanation->inspection->calls != CALLS_ARE_ALL;
+}
+
 // Returns whether the term or one inside it is unstable. Only the innermost is to blame.
 static bool charge_terms(const Explanation *explanation, Payments *payments, const Stage *loop,
                          const Term *term) {
@@ -58,6 +65,7 @@ static bool charge_terms(const Explanation *explanation, Payments *payments, con
     bool is_certain = found.declaration.source || found.remedy || is_mixed ||
                       (is_given && is_listed(term_function(term),
                                              PLAIN_ARITHMETIC " " COSTLY_MATH " sqrt literal_pow"));
+    is_certain &= is_written_loop(loop) || !is_in_library(explanation, loop->operation);
     const char *message =
         is_unstable(term->element)
             ? format("`%s` has type %s", brief(term_span(loop, term)), type_text(term->element))
@@ -148,7 +156,8 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
         Instability found = is_top_level ? top_level_loop(spot) : value_instability(culprit);
         // A Vector{Any} is often meant, so only arithmetic on its elements is blamed.
         bool is_cheap = culprit->op == IR_ELEMENT && !is_command(explanation) &&
-                        (is_dot || is_listed(written_function(operation), "getindex setindex!"));
+                        (is_dot || is_in_library(explanation, operation) ||
+                         is_listed(written_function(operation), "getindex setindex!"));
         PUSH(*payments, ((Payment){found, operation, operation->span,
                                    is_dot ? "a loop is chosen each time that the code runs"
                                           : "methods are chosen for each element",

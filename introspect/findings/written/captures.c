@@ -86,7 +86,7 @@ static void judge_variable(Explanation *explanation, const Spot *function, Name 
             PUSH(captures, use);
             is_costly |= is_hot(explanation, use, closure);
         }
-        if (!assignment_to(use)) continue;
+        if (!assignment_to(use) || use->is_quoted) continue;
         last = use;
         is_own |= is_in_outermost_scope(use, function);
         assignments += 1 + (captures.count > 0);

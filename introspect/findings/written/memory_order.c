@@ -131,13 +131,23 @@ static bool is_cheap_and_stores(const Spot *body, Name variable) {
     return stores;
 }
 
+// What another function does may outweigh the strides by far.
+static bool calls_only_arithmetic(const Spot *body) {
+    EACH (spot, body->within)
+        if (spot_is(spot, AST_CALL) && !(spot->node->flags & AST_OPERATOR) &&
+            !spot_calls(spot, PLAIN_ARITHMETIC " sqrt complex float Float32 Float64"))
+            return false;
+    return true;
+}
+
 static bool is_worth_reordering(const Explanation *explanation, const Spot *inner,
                                 const Spot *outer, Extent extent) {
     if (is_below(extent.rows, FEWEST_ROWS) || is_below(extent.length, SMALLEST) ||
         is_below(known_rounds(explanation->seen, outer), FEWEST_ROWS) ||
         is_below(known_rounds(explanation->seen, inner), FEWEST_COLUMNS))
         return false;
-    if (is_cheap_and_stores(loop_body(inner), loop_variable(outer))) return true;
+    if (is_cheap_and_stores(loop_body(inner), loop_variable(outer)))
+        return !extent.is_guessed || calls_only_arithmetic(loop_body(inner));
     return extent.length >= BEYOND_CACHE;
 }
 

@@ -107,6 +107,16 @@ static bool is_never_read(const Rebinding *rebinding) {
     return true;
 }
 
+// An input that is overridden, and then read as before, was never meant to be written.
+static bool is_overridden_input(const Rebinding *rebinding) {
+    if (rebinding->is_first || has_bang(rebinding->function)) return false;
+    EACH (use, rebinding->uses)
+        if (comes_after(use, rebinding->assignment) && !mutation_of(use) &&
+            (spot_is(use->outer, AST_CALL) || spot_is(use->outer, AST_INDEX)))
+            return true;
+    return false;
+}
+
 static bool changes_anything(const Spot *body) {
     EACH (spot, body->within)
         if (spot_is(spot, AST_NAME) && mutation_of(spot)) return true;
@@ -156,7 +166,8 @@ static void judge_parameter(Explanation *explanation, Rebinding rebinding) {
         bool is_fault =
             (is_lost(&rebinding) && (makes_array(&rebinding) || has_bang(rebinding.function))) ||
             (makes_array(&rebinding) && breaks_promise(&rebinding)) ||
-            (is_never_read(&rebinding) && (makes_array(&rebinding) || has_bang(use->function)));
+            (is_never_read(&rebinding) && !is_overridden_input(&rebinding) &&
+             (makes_array(&rebinding) || has_bang(use->function)));
         if (is_fault && may_be_array(explanation, &rebinding))
             report_rebinding(explanation, &rebinding);
         // From here on the name no longer stands for the argument.

@@ -26,7 +26,8 @@ static bool is_filler(const Spot *spot) {
 
 static void find_shared_draw(Explanation *explanation, const Spot *draw) {
     const Spot *scalar = draw;
-    while (spot_calls(scalar->outer, "+ - * / sqrt abs") && !spot_is_dotted(scalar->outer))
+    while (spot_calls(scalar->outer, "+ - * / < > <= >= sqrt abs") &&
+           !spot_is_dotted(scalar->outer))
         scalar = scalar->outer;
     if (!spot_is_dotted(scalar->outer) && !is_filler(scalar)) return;
     Finding *finding = report(explanation, NOTE, "shared-value", draw->node->span,

@@ -24,9 +24,19 @@ static Passed what_is_passed(const Explanation *explanation, const Spot *functio
     return PASSED_OTHER;
 }
 
+static Name name_of_method(const Spot *use) {
+    while (use->function) use = use->function;
+    return spot_callee(function_head(use));
+}
+
 // Whether array code takes it: a dot, or a call in a loop.
 static bool is_costly_use(const Spot *use) {
     const Spot *call = spot_is(use->outer, AST_SPLAT) ? use->outer->outer : use->outer;
+    // A comparison has one method for all functions, and a recursive call is as generic as this
+    // one.
+    if (spot_calls(call, "== != === !== isequal") ||
+        (spot_callee(call) && spot_callee(call) == name_of_method(use)))
+        return false;
     return spot_is(call, AST_CALL) &&
            (spot_is_dotted(call) || loops_around(call).count ||
             spot_calls(call, "broadcast broadcast! map map! mapreduce zeros ones similar"));

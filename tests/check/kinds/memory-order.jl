@@ -62,3 +62,9 @@ columns!(A) = for j in axes(A, 2); A[:, j] .= 0; end
 A, B = ones(200, 200), ones(200, 200)
 nested!(B, A); cube!(ones(40, 40, 40)); product!(zeros(200, 200), A, B); history!(A); row_sums!(zeros(200), A); scale_rows!(A)
 small!(ones(3, 5000)); total(A); right!(B, A); turned!(B, A); flipped!(A'); doubled(A); columns!(A)
+
+function cofactors!(C, A)
+    for i in axes(A, 1), j in axes(A, 2)  # note
+        C[i, j] = minor_of(A, i, j)
+    end
+end

@@ -44,3 +44,12 @@ try areas(rand(10)) catch error; println(typeof(error)) end
 try totals(rand(10)) catch error; println(typeof(error)) end
 try middle(rand(10)) catch error; println(typeof(error)) end
 try into_number(0.0, rand(10)) catch error; println(typeof(error)) end
+
+signs(x) = x .> 0 ? x : -x  # problem
+inside(x) = (x .> 0) && (x .< 1)  # problem
+between(x) = x .> 0 .& x .< 1  # problem
+within(x) = (x .> 0) .&& (x .< 1)
+within(x)
+try signs(rand(10)) catch error; println(typeof(error)) end
+try inside(rand(10)) catch error; println(typeof(error)) end
+try between(rand(10)) catch error; println(typeof(error)) end

@@ -73,3 +73,8 @@ end
 u = ones(3)
 lorenz(u, u, 1, 2); step!(u, u, 0.1); clear!(u, 3); kick!(u, u, 0.1); march(u, 2); scale!(u); apply!(u, u)
 pure(u); own(u); centred!(u, u); timed!(u, 0.0, 0.1); flat!(u); buffered!(u); swapped!(u, u); dotted!(u, u); summed(u)
+
+function melt(height, rate)
+    rate = 0.1 .* height
+    sum(rate .* height)
+end

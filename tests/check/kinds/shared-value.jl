@@ -14,3 +14,4 @@ numbers(v, n) = fill(v[1], n)
 separate(n) = [zeros(3) for _ in 1:n]
 
 copies(ones(2), 3); numbers(ones(2), 3); many!(ones(2))
+dropout(x) = x .* (rand() > 0.5)  # note

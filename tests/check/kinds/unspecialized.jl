@@ -21,3 +21,7 @@ counted!(out, xs::Vararg{Any,N}) where {N} = broadcast!(+, out, xs...)
 
 x = ones(4)
 evolve!(x, sin, 100); total(x, Float32); typed!(x, sin); called!(x, sin); inlined!(x, sin)
+
+matches(x, f::Function) = count(true for v in x if v == f)
+leaves(x, f::Function) = x isa Vector ? [leaves(v, f) for v in x] : x
+matches([sin], sin); leaves([[1]], sin)

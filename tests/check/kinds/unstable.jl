@@ -68,3 +68,9 @@ end
 for i in 1:3
     println(x[i] * gain)
 end
+
+function generated_sum(weights::Vector{Float64})
+    scale = 2.0
+    terms = [scale * w for w in weights]
+    :(scale = $scale; sum($terms))
+end
