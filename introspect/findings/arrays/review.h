@@ -173,6 +173,9 @@ bool is_copying_index(const Review *review, const Operation *operation);
 // Whether Julia would copy a view of the operand, to keep it apart from `destination`.
 bool may_overlap(Review *review, const Ast *operand, const AbstractValue *value,
                  const Operation *store);
+// Whether the loop would take its divisions one at a time, which outweighs any array that is
+// spared. `takes_views` if its slices are to become views.
+bool waits_for_division(Review *review, const Formula *formula, bool takes_views);
 // Whether it is `a[i] += …` for a slice.
 bool updates_slice(const Review *review, const Formula *formula);
 Rule sliced_operands, sliced_argument, slice_store;

@@ -158,6 +158,24 @@ static bool is_updated(const Review *review, const Operation *slice) {
     return outer && outer->kind == AST_ASSIGN && child(outer, 0) == node;
 }
 
+// Julia does not vectorise a loop of several dimensions that reads its destination twice.
+bool waits_for_division(Review *review, const Formula *formula, bool takes_views) {
+    const Operation *store = formula->root;
+    if (!operation_calls(store, "materialize!") || operand_rank(store->call.items[1]->type) < 2)
+        return false;
+    size_t divisions = 0, reads = 0;
+    EACH (part, formula->parts)
+        divisions += operation_is_dot(part) && part->call.items[1]->value == base_value("/") &&
+                     operand_rank(part->result->type);
+    EACH (leaf, formula->leaves) {
+        const Operation *maker = input_of(review, leaf.reader, leaf.index);
+        const Ast *operand = without_macros(operand_node(review, leaf.reader, leaf.index));
+        reads += operand && are_spelled_alike(operand, target_of(review, store)) &&
+                 (takes_views || !maker || !is_copying_index(review, maker));
+    }
+    return divisions > 1 && reads > 1;
+}
+
 Finding *sliced_operands(Review *review, const Operation *operation) {
     const Formula *formula = formula_at(review, operation);
     if (!formula || updates_slice(review, formula)) return NULL;
@@ -169,7 +187,9 @@ Finding *sliced_operands(Review *review, const Operation *operation) {
         slices.count--;
     }
     Finding *finding = draft_views(review, operation, slices);
-    if (finding) finding->is_safe &= is_order_free(review, formula);
+    if (!finding) return NULL;
+    finding->is_safe &= is_order_free(review, formula);
+    if (waits_for_division(review, formula, true)) finding->severity = NOTE;
     return finding;
 }
 

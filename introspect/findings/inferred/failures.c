@@ -184,6 +184,25 @@ static const char *bad_condition(const Operation *operation) {
                : NULL;
 }
 
+static bool has_users_method(const char *function) {
+    MethodList methods = methods_of(base_value(function)->type);
+    EACH (method, methods)
+        if (is_users_method(method)) return true;
+    return false;
+}
+
+// A dot takes what it does not know for a collection.
+static const char *bad_operand(const Operation *operation, TypeList given) {
+    if (!operation_calls(operation, "broadcasted") || has_users_method("broadcastable") ||
+        has_users_method("iterate"))
+        return NULL;
+    EACH (type, given)
+        if (type_index && type->is_concrete && type->family->module == main_module &&
+            type_supertype(type) == types.any)
+            return format("a dot cannot iterate over a %s; wrap it in `Ref`", type_text(type));
+    return NULL;
+}
+
 static const char *failure_of(const Inspection *inspection, const Operation *operation) {
     TypeList given = {0};
     for (size_t i = 1; i < operation->call.count; i++) PUSH(given, operation->call.items[i]->type);
@@ -195,6 +214,7 @@ static const char *failure_of(const Inspection *inspection, const Operation *ope
         if (is_unmatched)
             reason = missing_method(inspection, operation->call.items[0]->type, given);
         if (!reason && given.count) reason = bad_store(operation, given);
+        if (!reason) reason = bad_operand(operation, given);
         if (!reason && given.count) reason = undotted_misfit(operation);
         if (!reason && given.count) reason = dotted_misfit(operation);
     }

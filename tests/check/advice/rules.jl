@@ -31,6 +31,9 @@ faster("temporary: collect", (o, x) -> o .= x .* collect(1:length(x)), (o, x) ->
 faster("temporary: repeat", (A, B, row) -> A .= B .- repeat(row, 300), (A, B, row) -> A .= B .- row, A, B, row)
 faster("temporary: reverse", (o, x) -> o .= reverse(x) .+ x, (o, x) -> o .= @view(x[end:-1:1]) .+ x, o, x)
 faster("temporary: map", (o, x) -> o .= map(abs, x) .+ 1, (o, x) -> o .= abs.(x) .+ 1, o, x)
+damped!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
+@views damped_views!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
+no_faster("slice-copy: divisions, the destination read twice", damped!, damped_views!, rand(100, 51), rand(100, 50))
 faster("alias-copy", x -> @views(x[2:end] .= x[1:end-1]), x -> copyto!(x, 2, x, 1, length(x) - 1), copy(x))
 no_faster("withdrawn: a lazy reduction", x -> any(isnan.(x)), x -> any(Broadcast.instantiate(Broadcast.broadcasted(isnan, x))), x)
 

@@ -53,3 +53,9 @@ within(x)
 try signs(rand(10)) catch error; println(typeof(error)) end
 try inside(rand(10)) catch error; println(typeof(error)) end
 try between(rand(10)) catch error; println(typeof(error)) end
+
+moved(v, point) = v + point.x
+all_moved(x, point) = moved.(x, point)  # problem
+all_moved_fixed(x, point) = moved.(x, Ref(point))
+all_moved_fixed(x, Point(1.0))
+try all_moved(rand(10), Point(1.0)) catch error; println(typeof(error)) end

@@ -12,3 +12,7 @@ shifted(x) = x .+ ones(length(x))  # note
 x, o, r, A = rand(10_000), zeros(10_000), rand(100), rand(100, 100)
 shifted!(o, x); ramped!(o, x); mirrored!(o, x); mapped!(o, x); centred!(similar(A), A, r)
 tiled!(o, r); folded!(x); summed!(o, x); shifted(x)
+
+damped!(q, C) = q .-= (q .+ diff(C, dims = 2) ./ 0.2) ./ 1.1  # note
+lowered!(q, C) = q .-= diff(C, dims = 2) .* 0.2  # problem
+damped!(A, rand(100, 101)); lowered!(A, rand(100, 101))
