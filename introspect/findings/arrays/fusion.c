@@ -205,6 +205,9 @@ Finding *fusion_break(Review *review, const Operation *operation) {
     EACH (sign, signs)
         if (sign_index)
             add_related(finding, place_of_sign(node_of(review, sign), sign), "has no dot either");
+    // Apart, a division runs in vectors. Beside a call it would not.
+    EACH (sign, signs)
+        if (operation_calls(sign, "/") && costly_dots(formula)) finding->severity = NOTE;
     bool is_in_place =
         node_of(review, operation)->kind == AST_ASSIGN && can_update_in_place(review, formula);
     add_dots(review, formula, is_in_place, &finding->edits);

@@ -150,6 +150,8 @@ static inline const AbstractValue *leaf_value(Input leaf) {
 }
 // Whether the loop reads each element of the leaf once.
 bool fills_formula(const Formula *formula, const AbstractValue *operand);
+// How many of its dots call `exp` or the like for each element. Each hides the cost of an array.
+size_t costly_dots(const Formula *formula);
 // Whether its operands can be read at any moment of its run, with the same outcome.
 bool is_order_free(Review *review, const Formula *formula);
 // Whether it can run as one loop, which writes an existing array if `is_stored`.

@@ -189,7 +189,8 @@ Finding *sliced_operands(Review *review, const Operation *operation) {
     Finding *finding = draft_views(review, operation, slices);
     if (!finding) return NULL;
     finding->is_safe &= is_order_free(review, formula);
-    if (waits_for_division(review, formula, true)) finding->severity = NOTE;
+    if (waits_for_division(review, formula, true) || slices.count <= costly_dots(formula))
+        finding->severity = NOTE;
     return finding;
 }
 

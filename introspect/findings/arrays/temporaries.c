@@ -189,7 +189,8 @@ Finding *spare_operand(Review *review, const Operation *operation) {
         replace(&finding->edits, maker->span, lazy);
     }
     if (!finding) return remark;
-    if (waits_for_division(review, formula, false)) finding->severity = NOTE;
+    if (waits_for_division(review, formula, false) || finding->related.count < costly_dots(formula))
+        finding->severity = NOTE;
     // Under an operator without a dot, the difference would still be an array.
     if (!updates_slice(review, formula))
         add_dots(review, formula, can_update_in_place(review, formula), &finding->edits);

@@ -34,6 +34,8 @@ faster("temporary: map", (o, x) -> o .= map(abs, x) .+ 1, (o, x) -> o .= abs.(x)
 damped!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
 @views damped_views!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
 no_faster("slice-copy: divisions, the destination read twice", damped!, damped_views!, rand(100, 51), rand(100, 50))
+no_faster("slice-copy: under exp", x -> exp.(x[2:end]), x -> exp.(@view x[2:end]), x)
+no_faster("fusion-break: a division under exp", x -> exp.(.-x .^ 2 / 4.1), x -> exp.(.-x .^ 2 ./ 4.1), x)
 faster("alias-copy", x -> @views(x[2:end] .= x[1:end-1]), x -> copyto!(x, 2, x, 1, length(x) - 1), copy(x))
 no_faster("withdrawn: a lazy reduction", x -> any(isnan.(x)), x -> any(Broadcast.instantiate(Broadcast.broadcasted(isnan, x))), x)
 

@@ -6,3 +6,6 @@ maybe_numbers(a, b) = abs.(a) + b  # note
 product!(out, A, x) = out .= A * (x .+ 1)
 scalars!(out, a, b, x) = out .= (a + b) .* x
 under_dot!(out, a, b) = @. out = 0.5 * a + b
+
+bell(x) = exp.(.-x .^ 2 / 4.1)  # note
+bell(rand(10_000))

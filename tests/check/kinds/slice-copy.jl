@@ -10,3 +10,6 @@ element(A, x) = A[1, 2] .* x
 damped!(C, q) = C[:, 2:end] .-= (C[:, 2:end] .+ q ./ 0.2) ./ 1.1  # note
 lowered!(C, q) = C[:, 2:end] .-= (C[:, 2:end] .+ q .* 0.2) .* 1.1  # problem
 damped!(rand(100, 51), rand(100, 50)); lowered!(rand(100, 51), rand(100, 50))
+
+grown(x) = exp.(x[2:end])  # note
+grown(rand(10_000))

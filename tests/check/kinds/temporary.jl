@@ -16,3 +16,6 @@ tiled!(o, r); folded!(x); summed!(o, x); shifted(x)
 damped!(q, C) = q .-= (q .+ diff(C, dims = 2) ./ 0.2) ./ 1.1  # note
 lowered!(q, C) = q .-= diff(C, dims = 2) .* 0.2  # problem
 damped!(A, rand(100, 101)); lowered!(A, rand(100, 101))
+
+flux!(q, H, n) = q .= q .^ n .* diff(H)  # note
+flux!(x, rand(10_001), 3)
