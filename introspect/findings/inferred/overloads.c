@@ -1,5 +1,5 @@
 // overload and unused-overload: the user's broadcasting methods, whether they ran or not.
-#include "introspect/findings/findings.h"
+#include "introspect/findings/inferred/inferred.h"
 
 static bool mentions(const Type *type, const Family *family) {
     if (type->kind == TYPE_WHERE)
@@ -196,7 +196,9 @@ static void find_unused_style(Explanation *explanation, const Stage *stage, cons
         Span use = operand_meant(method, stage);
         const char *reason =
             own ? new_function_reason(function) : why_missed(method, stage, function);
-        if (use.source && reason) report_unused(explanation, PROBLEM, method, use, reason);
+        bool is_guessed = !own && rests_on_guess(explanation->inspection, stage->operation);
+        if (use.source && reason)
+            report_unused(explanation, is_guessed ? NOTE : PROBLEM, method, use, reason);
     }
 }
 

@@ -120,8 +120,10 @@ static Finding *report_source(Explanation *explanation, const Operation *operati
                               const Spot *source, Type *type) {
     Finding *finding = finding_at(explanation, "widening", source->node->span);
     if (finding) return finding;
+    bool is_guessed =
+        !is_wide_literal(source) && rests_on_guess(explanation->inspection, operation);
     finding =
-        report(explanation, PROBLEM, "widening", source->node->span,
+        report(explanation, is_guessed ? NOTE : PROBLEM, "widening", source->node->span,
                "this %s %s turns Float32 work into Float64, at half the lanes",
                type_text(operand_element(type)), is_wide_literal(source) ? "literal" : "operand");
     finding->is_cost = true;

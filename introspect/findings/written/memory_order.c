@@ -118,10 +118,16 @@ static Extent extent_of(const Explanation *explanation, const Spot *array) {
 
 static bool is_below(int64_t known, int64_t limit) { return known >= 0 && known < limit; }
 
+// `k += 1` numbers the rounds, so their order is part of the result.
+static bool counts_rounds(const Spot *spot) {
+    return spot_is(spot, AST_ASSIGN) && spot->node->text && spot_is(spot_part(spot, 0), AST_NAME) &&
+           spot_is(spot_part(spot, 1), AST_LITERAL);
+}
+
 static bool is_cheap_and_stores(const Spot *body, Name variable) {
     bool stores = false;
     EACH (spot, body->within) {
-        if (spot_is(spot, AST_FOR) || spot_is(spot, AST_WHILE) ||
+        if (spot_is(spot, AST_FOR) || spot_is(spot, AST_WHILE) || counts_rounds(spot) ||
             spot_calls(spot, COSTLY_MATH " print println write push! rand randn") ||
             (spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "printf show")))
             return false;

@@ -31,6 +31,8 @@ static bool reduces_numbers(const Explanation *explanation, const Spot *call, Sp
     SeenValues values = operand_values(explanation->seen, operand);
     EACH (seen, values) {
         Type *type = seen.value->type;
+        // Who writes the dot may know of elements that are arrays, where we have only guessed.
+        if (seen.call.inspection->calls == CALLS_ARE_GUESSED && !call->is_under_dot) continue;
         if (base_function_name(seen.call.operation->call.items[1]->type) && operand_rank(type) &&
             is_number_type(operand_element(type)))
             return true;

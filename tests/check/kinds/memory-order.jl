@@ -68,3 +68,12 @@ function cofactors!(C, A)
         C[i, j] = minor_of(A, i, j)
     end
 end
+
+function by_rows!(A, values)
+    k = 1
+    for i in axes(A, 1), j in axes(A, 2)  # note
+        A[i, j] = values[k]
+        k += 1
+    end
+end
+by_rows!(zeros(300, 300), ones(90_000))

@@ -19,3 +19,5 @@ x = rand(10)
 softmax(x); score(x); unit(x); share(x); by_hand(x)
 spared(x); whole(x); lengths([x, x]); larger(x); buffers([1, 2])
 try padded(x, 10) catch end
+
+flipped_blocks(blocks::AbstractVector) = transpose.(blocks)

@@ -31,3 +31,5 @@ x = ones(Float32, 2000)
 descend(x, x); layer(ones(Float32, 2000, 2000), x); halve!(x, x)
 damp(x, 0.9)  # problem
 narrow(x); compared(x); on_purpose(x); total(x); damp(x, 0.9f0)
+
+weighted(x::Vector{Float32}, weights::AbstractVector) = x .* weights  # note
