@@ -8,6 +8,8 @@ import re
 import subprocess
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 DOTLENS = os.environ["DOTLENS"]
@@ -37,6 +39,12 @@ REWRITTEN = [
     (program("o .= (x .* 2) #= a - b =# + # c\n  y"), "#= a - b =# .+ # c"),
     (program("o = [2x+y 3x]"), "[2 .* x .+ y 3x]"),
     (program("z = x; x -= y .+ 1; o = z"), "x = x .- (y .+ 1)"),
+    (program("z = rand(1201); x -= diff(z)"), "x = x .- (@view(z[2:end]) .- @view(z[1:end-1]))"),
+    (program("o = copy(x += 2y)"), "copy(begin x = x .+ 2 .* y end)"),
+    (program("t = (x -= 2y + o, 1); o = t[1]"), "(begin x = x .- (2 .* y .+ o) end, 1)"),
+    (program("o .= (x #= a #= b =# c =# ) * 3"), "c =# ) .* 3"),
+    (program("B = zeros(1200, 2); @views B[:, 1] .= circshift(x, 1); o = B"), "circshift!(B[:, 1], x, 1)"),
+    (program(loop("k = r .* i\n    o[i] = ndims(k * y)", "r = x'")), "similar(r, size(r, 1), size(r, 2))"),
     (program("o[2:end] .= x[2:end] .- x[1:end-1]"), "@view(x[2:end]) .- @view(x[1:end-1])"),
     (program("o[2:end] .= 2x[2:end] + y[2:end]"), "2 .* (@view x[2:end]) .+ @view(y[2:end])"),
     (program("at = collect(1200:-1:1); o .= x[at] .* 2"), "@view(x[at])"),
@@ -103,6 +111,10 @@ KEPT = [
     (program(loop("k = x .* i\n    o[i] = k[1]", after="o[4] = k"), "k = 5"), "k = x .* i"),
     (program(loop("k = x .* i\n    o[i] = k[1]", "similar = 1")), "k = x .* i"),
     ("for j in 1:1; a = b = ones(1200); let; for i in 1:2; a *= 2; end; end; print(b[1]); end", "a *= 2"),
+    (program(loop("u += y", "t = (x, y); u = t[1]", "o = u")), "u += y"),
+    (program(loop("u += y", "u = x += y", "o = u")), "u += y"),
+    (program(loop("u += y", "s = [x]; u = f(s, y)", "o = s[1]"), "f(s, y) = s[1] += y"), "u += y"),
+    (program(loop("u += y", "a = ones(1200); function f(); return a; end; u = f()", "o[2] = sum(a)")), "u += y"),
     # The size or the element type changes.
     (program(loop("n = n ./ 2", "n = collect(1:1200)", "o = n")), "n = n ./ 2"),
     (program(loop("s = s .+ y", "s = Float32.(x)", "o = s")), "s = s .+ y"),
@@ -138,6 +150,9 @@ KEPT = [
     (program("y = f(o, x); o .= 0", "f(o, x) = o[:] = x .* 2"), "= o[:] = x"),
     (program("B = x * x'; z = x; z .= B * x", "using LinearAlgebra"), "z .= B * x"),
     (program("B = x * x'; o .= B * x"), "o .= B * x"),
+    (program(loop("A[:, rand(1:40)] = rand(30) .* 2")), "] = rand(30)"),
+    (program(loop("o[i] = count(rand(1200) .> f())"), "f() = rand()"), ".> f()"),
+    (program("B = x * x'; @. o = $(B * x)", "using LinearAlgebra"), "$(B * x)"),
     (program("@show sum(2x + y)"), "2x + y"),
 ]
 
@@ -148,16 +163,16 @@ DEFINED = re.compile(r"(?<![A-Za-z_])(main|f|two|same|pick|kept|note|back|bump|s
 
 
 def batches():
-    """The numbers of the cases that share a file, which is much faster than a file for each."""
+    """The numbers of the cases that share a file. Each file costs a start, and each round of fixes a whole check."""
     groups = {}
     for number, (text, _) in enumerate(CASES):
         kind = number < len(REWRITTEN), "try" in text, "using" in text, "\r" in text
         groups.setdefault(kind, []).append(number)
-    return list(groups.values())
+    return [group[i : i + 8] for group in groups.values() for i in range(0, len(group), 8)]
 
 
 def text_of(numbers):
-    return HEADER + "".join(DEFINED.sub(rf"\1_{n}", CASES[n][0]) + f"\n{MARK}\n" for n in numbers)
+    return "".join(DEFINED.sub(rf"\1_{n}", CASES[n][0]) + f"\n{MARK}\n" for n in numbers)
 
 
 def run(*command):
@@ -170,31 +185,44 @@ def run(*command):
 class Fixes(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.files = [(numbers, folder / f"old{numbers[0]}.jl", folder / f"new{numbers[0]}.jl") for numbers in batches()]
-        for numbers, *paths in cls.files:
-            for path in paths:
-                path.write_bytes(text_of(numbers).encode())
-        run(DOTLENS, "check", "--fix", *(new for _, _, new in cls.files))
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.pool = cls.enterClassContext(ThreadPoolExecutor(os.cpu_count()))
         cls.fixed = {}
-        for numbers, _, new in cls.files:
-            cls.fixed.update(zip(numbers, re.sub(r"_\d+", "", new.read_bytes().decode()).split(MARK)))
+        cls.changed_files = []
+        list(cls.pool.map(cls.fix, batches()))
+
+    @classmethod
+    def write(cls, name, text):
+        path = cls.folder / f"{name}.jl"
+        path.write_bytes((HEADER + text).encode())
+        return path
+
+    @classmethod
+    def fix(cls, numbers):
+        path = cls.write(numbers[0], text_of(numbers))
+        run(DOTLENS, "check", "--fix", path)
+        text = path.read_bytes().decode().removeprefix(HEADER)
+        if text != text_of(numbers):
+            cls.changed_files.append(path)
+        cls.fixed.update(zip(numbers, (f"{part}{MARK}\n" for part in text.split(f"{MARK}\n"))))
 
     def test_each_is_rewritten_or_kept(self):
         for number, (_, part) in enumerate(CASES):
             with self.subTest(part):
-                self.assertIn(part, self.fixed[number])
+                self.assertIn(part, re.sub(r"_\d+", "", self.fixed[number]))
 
     def test_a_second_fix_changes_nothing(self):
-        self.assertNotIn("@@", run(DOTLENS, "check", "--diff", *(new for _, _, new in self.files)))
+        for patch in self.pool.map(lambda path: run(DOTLENS, "check", "--diff", path), self.changed_files):
+            self.assertNotIn("@@", patch)
 
     def test_each_prints_the_same(self):
+        numbers = [n for n in range(len(CASES)) if self.fixed[n] != text_of([n])]
+        paths = self.write("old", text_of(numbers)), self.write("new", "".join(self.fixed[n] for n in numbers))
         for runner in filter(None, [DOTLENS, os.environ.get("JULIA")]):
-            for numbers, old, new in self.files:
-                printed = [run(runner, path).split("<<<\n")[:-1] for path in (old, new)]
-                for number, before, after in zip(numbers, *printed, strict=True):
-                    with self.subTest(self.fixed[number]):
-                        self.assertEqual(before, after)
+            printed = [output.split("<<<\n")[:-1] for output in self.pool.map(partial(run, runner), paths)]
+            for number, before, after in zip(numbers, *printed, strict=True):
+                with self.subTest(self.fixed[number]):
+                    self.assertEqual(before, after)
 
 
 if __name__ == "__main__":

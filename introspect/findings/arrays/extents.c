@@ -206,7 +206,8 @@ const char *allocation_before(Review *review, const Operation *root, const Ast *
         text_format(&extents, ", %s", extent_text(extent));
     }
     if (!model || !is_strided(model->type) || !can_call(review, root, "similar")) return NULL;
-    is_alike &= operand_rank(model->type) == size->rank;
+    // `similar(x')` is a row vector, where the dots make a matrix.
+    is_alike &= operand_rank(model->type) == size->rank && type_is_array(model->type);
     if (!is_alike && (!can_call(review, root, "size") || !can_call(review, root, "length")))
         return NULL;
     return format("similar(%s%s%s)", model->array,

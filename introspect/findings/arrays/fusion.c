@@ -36,12 +36,22 @@ bool breaks_fusion(const Review *review, const Formula *formula) {
     return loop_count(review, formula) > 1 && can_dot_root(review, formula);
 }
 
+// Of the `#= … =#` at the text, in which others may nest.
+static uint32_t comment_length(const char *text) {
+    uint32_t length = 2;
+    for (int depth = 1; depth && text[length];) {
+        int change = !strncmp(text + length, "#=", 2) - !strncmp(text + length, "=#", 2);
+        depth += change;
+        length += change ? 2 : 1;
+    }
+    return length;
+}
+
 // Past blanks and comments, and the parentheses that close an operand.
 static uint32_t skip_closers(const Source *source, uint32_t position) {
     for (;;) {
         const char *text = source->text + position;
-        const char *comment_end = strncmp(text, "#=", 2) == 0 ? strstr(text, "=#") : NULL;
-        if (comment_end) position += (uint32_t)(comment_end - text) + 2;
+        if (strncmp(text, "#=", 2) == 0) position += comment_length(text);
         else if (*text == '#') position += (uint32_t)strcspn(text, "\n");
         else if (*text && strchr(" \t\r\n)", *text)) position++;
         else return position;
@@ -85,7 +95,11 @@ static void dot_juxtaposition(const Review *review, const Ast *node, Edits *edit
 }
 
 // `x += y` makes a new array, and so does `x = x .+ y`.
-static void spell_out_update(const Ast *node, Edits *edits) {
+static void spell_out_update(const Review *review, const Ast *node, Edits *edits) {
+    // Among arguments, or in a tuple, `x = …` would name a keyword or a field.
+    const Ast *outer = parent_of(review, node);
+    bool is_item = outer && (outer->kind == AST_CALL || outer->kind == AST_TUPLE ||
+                             outer->kind == AST_INDEX || outer->kind == AST_VECTOR);
     const Ast *value = child(node, 1);
     Span sign = sign_after(child(node, 0));
     sign.end++;
@@ -97,10 +111,13 @@ static void spell_out_update(const Ast *node, Edits *edits) {
                      value->flags & AST_PARENTHESIZED ||
                      (value->kind == AST_CALL && !(value->flags & AST_OPERATOR));
     bool needs_parentheses = !is_closed && !(is_product && strchr("+-", node->text[0]));
+    if (is_item) add_insertion(edits, sign.source, node->span.start, "begin ");
     replace(edits, sign,
             format("= %s .%s %s", span_text(child(node, 0)->span), node->text,
                    needs_parentheses ? "(" : ""));
-    if (needs_parentheses) add_insertion(edits, sign.source, node->span.end, ")");
+    if (needs_parentheses || is_item)
+        add_insertion(edits, sign.source, node->span.end,
+                      format("%s%s", needs_parentheses ? ")" : "", is_item ? " end" : ""));
 }
 
 static bool is_infix(const Ast *node) {
@@ -157,7 +174,7 @@ void add_dots(Review *review, const Formula *formula, bool is_in_place, Edits *e
         const Ast *node = node_of(review, part);
         if (!is_undotted(review, part) || is_written_earlier(review, formula, i)) continue;
         if (node->kind == AST_ASSIGN && is_in_place && !i) dot_assignment(node, edits);
-        else if (node->kind == AST_ASSIGN) spell_out_update(node, edits);
+        else if (node->kind == AST_ASSIGN) spell_out_update(review, node, edits);
         else if (node->flags & AST_JUXTAPOSED) dot_juxtaposition(review, node, edits);
         else dot_call(node, part, edits);
     }

@@ -70,8 +70,11 @@ bool makes_new_array(const Operation *operation) {
     const char *name = library_function(operation);
     if (strcmp(name, "materialize") == 0) return type_is_broadcasted(LAST(operation->call)->type);
     if (is_listed(name, "collect map")) return true;
-    for (size_t i = first_argument(operation); i < operation->call.count; i++)
-        if (!is_inert(operation->call.items[i]->type)) return false;
+    for (size_t i = first_argument(operation); i < operation->call.count; i++) {
+        Type *type = operation->call.items[i]->type;
+        // From a tuple of arrays, `t[1]` and `rand(t)` pick one that exists.
+        if (!is_inert(type) || (type_is_tuple(type) && !layout_of(type)->is_bits)) return false;
+    }
     if (operation->call.count > 2 && is_a(operation->call.items[0], "Type"))
         return is_a(operation->call.items[1], "UndefInitializer");
     if (is_listed(name, "+ *")) return operation->call.count > 2;
@@ -215,11 +218,13 @@ static bool may_keep(Escape *escape, const Ast *node) {
 enum { WHOLE = -1 };
 
 static bool is_new(Review *review, const Ast *node, int position, int depth);
+static bool calls_give_new(Review *review, const Ast *node, int position, int depth);
 
 static bool is_given_new(Review *review, const Ast *target, int depth) {
     const Ast *parent = parent_of(review, target);
     if (parent->kind == AST_ASSIGN)
-        return is_new(review, parent->text ? parent : child(parent, 1), WHOLE, depth);
+        return parent->text ? calls_give_new(review, parent, WHOLE, depth)
+                            : is_new(review, child(parent, 1), WHOLE, depth);
     int position = WHOLE;
     EACH (item, parent->children) {
         if (item->kind == AST_SPLAT || item->kind == AST_PARAMETERS) return false;
@@ -272,7 +277,7 @@ static bool is_unshared(Escape *escape, const Variable *variable, const Ast *fir
 
 static bool is_new_variable(Review *review, const Ast *name, int depth) {
     const Ast *scope = scope_of(review, name);
-    if (!scope || scope->kind != AST_FUNCTION) return false;
+    if (!scope || scope->kind != AST_FUNCTION || is_captured(review, name, scope)) return false;
     // Only a function that ends there can give its array away.
     const Ast *outer = parent_of(review, name);
     if (outer->kind == AST_TUPLE) outer = parent_of(review, outer);
@@ -315,6 +320,11 @@ static bool is_new(Review *review, const Ast *node, int position, int depth) {
                is_new(review, child(node, (size_t)position), WHOLE, depth);
     }
     if (node->kind == AST_COMPREHENSION || node->kind == AST_VECTOR) return position == WHOLE;
+    // The array of `x += y` is new, but `x` holds it.
+    return node->kind != AST_ASSIGN && calls_give_new(review, node, position, depth);
+}
+
+static bool calls_give_new(Review *review, const Ast *node, int position, int depth) {
     Operations operations = operations_at(review, node);
     size_t count = 0;
     EACH (operation, operations) {

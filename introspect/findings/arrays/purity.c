@@ -7,6 +7,7 @@ typedef struct {
     Module *module;
     const Ast *function; // whose body is being read, or NULL for the expression itself
     Map *seen;
+    bool forbids_draws;
 } Walk;
 
 static bool runs_quietly(Walk walk, const Ast *node);
@@ -17,6 +18,12 @@ static bool is_quiet_library(const char *name) {
                             "invokelatest wait fetch sleep yield exit run");
 }
 
+// Each call takes the next of a series.
+static bool is_draw(const char *name) {
+    return is_listed(name, "rand randn randexp randperm randcycle randstring randsubseq bitrand "
+                           "shuffle readline readlines readuntil readdlm time time_ns");
+}
+
 static bool is_quiet_method(Walk walk, const Method *method) {
     if (!is_users_method(method) || map_get(walk.seen, method)) return true;
     map_put(walk.seen, method, method);
@@ -24,7 +31,7 @@ static bool is_quiet_method(Walk walk, const Method *method) {
     const Ast *function = is_made_up(lambda->span) ? NULL : node_at(walk.review, lambda->span);
     if (!function || function->kind != AST_FUNCTION || lambda->generate || !signature_of(function))
         return false;
-    Walk inner = {walk.review, lambda->module, function, walk.seen};
+    Walk inner = {walk.review, lambda->module, function, walk.seen, walk.forbids_draws};
     AstList parameters = children_from(signature_of(function), 1);
     EACH (parameter, parameters)
         if (!runs_quietly(inner, parameter)) return false;
@@ -42,7 +49,8 @@ static bool is_quiet_name(Walk walk, const Ast *name, bool is_called) {
     const Family *family = value ? type_family(value->type) : NULL;
     if (value && value_is_type(value)) return !is_called || !type_mentions_user((Type *)value);
     if (!family || !family->is_function) return !is_called || is_listed(name->text, "' :");
-    if (family->module == base_module) return is_quiet_library(family->name);
+    if (family->module == base_module)
+        return is_quiet_library(family->name) && !(walk.forbids_draws && is_draw(family->name));
     MethodList methods = methods_of(value->type);
     EACH (method, methods)
         if (!is_quiet_method(walk, method)) return false;
@@ -107,7 +115,18 @@ static bool runs_quietly(Walk walk, const Ast *node) {
 
 bool is_quiet(Review *review, const Operation *operation, const Ast *node) {
     Map seen = {0};
-    return node && runs_quietly((Walk){review, module_of(review, operation), NULL, &seen}, node);
+    Walk walk = {.review = review, .module = module_of(review, operation), .seen = &seen};
+    return node && runs_quietly(walk, node);
+}
+
+static bool draws_nothing(Review *review, const Operation *operation, const Ast *node) {
+    Map seen = {0};
+    Walk walk = {review, module_of(review, operation), NULL, &seen, true};
+    return node && runs_quietly(walk, node);
+}
+
+bool can_swap(Review *review, const Operation *operation, const Ast *first, const Ast *second) {
+    return draws_nothing(review, operation, first) || draws_nothing(review, operation, second);
 }
 
 static bool reads_memory(Instance *instance, Map *seen);

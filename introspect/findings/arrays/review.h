@@ -107,6 +107,8 @@ bool may_catch(Review *review);
 // purity.c
 // Whether running the expression changes no array that exists already, and prints nothing.
 bool is_quiet(Review *review, const Operation *operation, const Ast *node);
+// Whether two quiet expressions give the same in either order, which two `rand()` do not.
+bool can_swap(Review *review, const Operation *operation, const Ast *first, const Ast *second);
 // Whether the dot's function depends on its arguments alone, and has no effect.
 bool dot_is_pure(const Operation *dot);
 bool dot_may_raise(const Operation *dot);

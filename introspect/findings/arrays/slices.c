@@ -281,11 +281,13 @@ Finding *slice_store(Review *review, const Operation *operation) {
     add_dots(review, formula, true, &finding->edits);
     if (!assignment->text) dot_assignment(assignment, &finding->edits);
     Type *array = store->call.items[1]->type;
-    finding->is_safe = are_same_size(target, made) && is_strided(array) &&
-                       can_fuse(review, formula, true) &&
-                       (operand_element(array) == operand_element(operation->result->type) ||
-                        !may_catch(review)) &&
-                       is_quiet(review, store, child(assignment, 0)) &&
-                       is_value_unused(review, operation, assignment);
+    finding->is_safe =
+        are_same_size(target, made) && is_strided(array) && can_fuse(review, formula, true) &&
+        (operand_element(array) == operand_element(operation->result->type) ||
+         !may_catch(review)) &&
+        is_quiet(review, store, child(assignment, 0)) &&
+        // `=` evaluates its indices after its value, and `.=` before.
+        (assignment->text || can_swap(review, store, child(assignment, 0), child(assignment, 1))) &&
+        is_value_unused(review, operation, assignment);
     return finding;
 }

@@ -81,8 +81,10 @@ static const char *as_two_views(Review *review, const Operation *difference) {
         return NULL;
     bool is_viewed = is_under_macro(review, node_of(review, difference), "views");
     const Ast *outer = parent_of(review, node_of(review, difference));
+    // `x -= diff(y)` may become `x = x .- …`.
     bool stands_alone =
-        outer->kind == AST_ASSIGN || (outer->kind == AST_CALL && !(outer->flags & AST_OPERATOR));
+        (outer->kind == AST_ASSIGN && (!outer->text || outer->flags & AST_DOTTED)) ||
+        (outer->kind == AST_CALL && !(outer->flags & AST_OPERATOR));
     return format(stands_alone ? "%s .- %s" : "(%s .- %s)",
                   shifted_view(parts, dimension, "2:end", is_viewed),
                   shifted_view(parts, dimension, "1:end-1", is_viewed));
@@ -200,8 +202,10 @@ Finding *spare_operand(Review *review, const Operation *operation) {
     return finding;
 }
 
-static const char *destination_text(const Ast *target) {
-    return format(target->kind == AST_INDEX ? "@view(%s)" : "%s", span_text(target->span));
+// Julia refuses a `@view` under `@views`.
+static const char *destination_text(const Review *review, const Ast *target) {
+    bool needs_view = target->kind == AST_INDEX && !is_under_macro(review, target, "views");
+    return format(needs_view ? "@view(%s)" : "%s", span_text(target->span));
 }
 
 // `out .= A * x` => `mul!(out, A, x)`, and the same for `circshift`.
@@ -214,15 +218,16 @@ static Finding *write_directly(Review *review, const Formula *formula, const Ope
         (strcmp(library_function(maker), "circshift") != 0 || maker->call.count != 3))
         return NULL;
     const char *first = operand_text(review, maker, 1), *second = operand_text(review, maker, 2);
-    if (!first || !second || !is_strided(destination->type) ||
-        !is_plain_array(maker->result->type) ||
+    if (!first || !second || is_under_macro(review, assignment, ".") ||
+        !is_strided(destination->type) || !is_plain_array(maker->result->type) ||
         operand_rank(maker->result->type) != operand_rank(destination->type) ||
         reads_destination(review, formula, maker) || !fills_formula(formula, maker->result))
         return NULL;
     Finding *finding = draft_temporary(store, maker, "copied");
     const char *name = is_product ? "mul!" : "circshift!";
     replace(&finding->edits, assignment->span,
-            format("%s(%s, %s, %s)", name, destination_text(child(assignment, 0)), first, second));
+            format("%s(%s, %s, %s)", name, destination_text(review, child(assignment, 0)), first,
+                   second));
     bool has_name =
         is_product ? can_call_linear_algebra(review, store, name) : can_call(review, store, name);
     if (is_product && !has_name) finding->caveat = "with `using LinearAlgebra`";
@@ -364,6 +369,10 @@ static Finding *as_folded(Review *review, const Operation *reduction, const Oper
     finding->is_safe = (has_unit || (size && shape_length(*size))) &&
                        operand_element(dot->call.items[array]->type) != types.boolean &&
                        (array == 2 || can_call(review, reduction, "abs2"));
+    // In `count(>(limit), x)` the limit is evaluated first.
+    if (array == 2 && dot->call.count == 4)
+        finding->is_safe &=
+            can_swap(review, reduction, operand_node(review, dot, 2), operand_node(review, dot, 3));
     return finding;
 }
 
