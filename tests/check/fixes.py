@@ -115,6 +115,9 @@ KEPT = [
     (program(loop("u += y", "u = x += y", "o = u")), "u += y"),
     (program(loop("u += y", "s = [x]; u = f(s, y)", "o = s[1]"), "f(s, y) = s[1] += y"), "u += y"),
     (program(loop("u += y", "a = ones(1200); function f(); return a; end; u = f()", "o[2] = sum(a)")), "u += y"),
+    (program(loop("u += y", "u = identity.(Ref(x))", "o = u")), "u += y"),
+    (program(loop("u += y", "u = map(k -> x, 1)", "o = u")), "u += y"),
+    (program(loop("x += y", "o = repeat(x)")), "x += y"),
     # The size or the element type changes.
     (program(loop("n = n ./ 2", "n = collect(1:1200)", "o = n")), "n = n ./ 2"),
     (program(loop("s = s .+ y", "s = Float32.(x)", "o = s")), "s = s .+ y"),

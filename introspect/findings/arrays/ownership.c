@@ -68,8 +68,12 @@ bool makes_new_array(const Operation *operation) {
     Type *result = operation->result->type;
     if (!is_plain_array(result) || !(type_is_array(result) || is_bit_array(result))) return false;
     const char *name = library_function(operation);
-    if (strcmp(name, "materialize") == 0) return type_is_broadcasted(LAST(operation->call)->type);
-    if (is_listed(name, "collect map")) return true;
+    const AbstractValue *last = LAST(operation->call);
+    // Over scalars alone, a dot and `map` give whatever their function gives.
+    if (strcmp(name, "materialize") == 0)
+        return type_is_broadcasted(last->type) && last->type->is_concrete &&
+               is_plain_number(tree_element_type(tree_of(last->type)));
+    if (is_listed(name, "collect map")) return !is_a(last, "Number");
     for (size_t i = first_argument(operation); i < operation->call.count; i++) {
         Type *type = operation->call.items[i]->type;
         // From a tuple of arrays, `t[1]` and `rand(t)` pick one that exists.
@@ -77,11 +81,11 @@ bool makes_new_array(const Operation *operation) {
     }
     if (operation->call.count > 2 && is_a(operation->call.items[0], "Type"))
         return is_a(operation->call.items[1], "UndefInitializer");
-    if (is_listed(name, "+ *")) return operation->call.count > 2;
+    if (is_listed(name, "+ * repeat")) return operation->call.count > 2;
     if (is_listed(name, "sum prod mean maximum minimum var std"))
         return keyword_of(operation, "dims");
     return is_listed(name, "- / \\ zeros ones fill trues falses copy similar zero rand randn diff "
-                           "getindex circshift reverse sort cumsum cumprod repeat vcat hcat vect");
+                           "getindex circshift reverse sort cumsum cumprod vcat hcat vect");
 }
 
 static bool may_keep(Escape *escape, const Ast *node);
