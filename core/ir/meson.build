@@ -9,6 +9,8 @@ core_sources += files(
   'site.c',
   'spell.c',
   'verify.c',
+  'loops/divergence.c',
+  'loops/widen.c',
   'passes/checks.c',
   'passes/dead_code.c',
   'passes/flatten.c',

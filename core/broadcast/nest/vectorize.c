@@ -3,7 +3,7 @@
 //     for i in 0:n   =>   for i in 0:whole step lanes * unroll { body }
 //                         for i in whole:n step lanes { body under the mask i + lane < n }
 #include "core/broadcast/nest/nest.h"
-#include "core/broadcast/nest/widen.h"
+#include "core/ir/loops/widen.h"
 #include "core/ir/passes.h"
 
 enum {

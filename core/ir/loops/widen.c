@@ -1,6 +1,6 @@
 // Branches and inner loops become masks. An inactive lane never loads, divides or fails, and code
 // that could do any of those runs only while some lane is active, so uniform work needs no mask.
-#include "core/broadcast/nest/widen.h"
+#include "core/ir/loops/widen.h"
 
 #include "core/ir/passes.h"
 

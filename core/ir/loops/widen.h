@@ -1,7 +1,7 @@
 // Emits the body of the innermost loop for a vector of consecutive elements.
 #pragma once
 
-#include "core/broadcast/nest/divergence.h"
+#include "core/ir/loops/divergence.h"
 
 // The lanes start at counter value `first`. `mask` says which are active, or is NULL for all; at
 // least one must be.

@@ -1,4 +1,4 @@
-#include "core/broadcast/nest/divergence.h"
+#include "core/ir/loops/divergence.h"
 
 LoopEnd loop_end(const Instruction *loop) {
     const InstructionList *body = &loop->blocks[0]->instructions;
