@@ -82,8 +82,8 @@ SAFE = [
 UNSAFE = [
     ("memory-order", "for i = 2:49, j = 2:49; A[i, j] = A[i-1, j+1]; end",
      "for j = 2:49, i = 2:49; A[i, j] = A[i-1, j+1]; end"),
-    ("memory-order", "for i = 1:50, j = 1:50; t += 1; A[i, j] = t; end",
-     "for j = 1:50, i = 1:50; t += 1; A[i, j] = t; end"),
+    ("memory-order", "for i = 1:50, j = 1:50; t += B[i, j]; A[i, j] = t; end",
+     "for j = 1:50, i = 1:50; t += B[i, j]; A[i, j] = t; end"),
     ("rebinds-argument", "A = B .* 2", "A .= B .* 2"),
     ("surplus-dot", "@. A = B / maximum(B)", "@. A = B / $maximum(B)"),
     ("not-vectorized", "A .= 2 .* (B .+ 1) .^ 4", "A .= 2 .* (((B .+ 1) .^ 2) .^ 2)"),

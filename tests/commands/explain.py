@@ -43,7 +43,7 @@ CASES = [
     ("fusion-break", "y ./ 2x", "2x", "y ./ (2 .* x)"),
     ("fusion-break", "exp.(2(x .+ y))", "2(x .+ y)", "exp.(A * (x .+ y))"),
     ("fusion-break", "exp.(-x)", "-", "exp.(sort(x))"),
-    ("fusion-break", "sin.(x/2)", "/", "sin.((1:3) / 2)"),
+    ("fusion-break", "abs.(x/2)", "/", "abs.((1:3) / 2)"),
     ("fusion-break", "sin.(+(x, y))", "+", "sin.(2 * A * x)"),
     ("fusion-break", "out -= x .+ y", "-=", "out .-= x .+ y"),
     ("fusion-break", "sum(abs2.(x - y))", "-", "sum(abs2.(x .- y))"),
