@@ -219,6 +219,12 @@ class Following(unittest.TestCase):
             self.assertIn(reasons[call], answer["unchecked"][0]["reason"])
             self.assertNotRegex(answer["text"], "No problems|No fused loop")
 
+    def test_a_loop_that_makes_and_changes_an_object_is_followed(self):
+        setup = """mutable struct Cell; n::Int; end;
+            cells(x) = (for i in eachindex(x); cell = Cell(i); cell.n += 1; end; abs.(2 * x)); x = ones(9);"""
+        (answer,) = objects(setup, "explain", ["cells(x)"]).values()
+        self.assertEqual((answer["unchecked"], len(of_kind(answer, "fusion-break"))), ([], 1))
+
     def test_printing_plain_data_hides_nothing(self):
         calls = ["printed(stdout, x)", "printed(stdout, (a = [1, missing], b = Dict(:c => 1:2)))"]
         for call, answer in objects(HIDDEN, "explain", calls).items():

@@ -7,7 +7,7 @@
 // the object is not known, the vector's type or the field of the whole family.
 typedef struct {
     const void *key;
-    const Value *object; // or NULL
+    const void *object; // a value, the instruction that makes one, or NULL
 } Change;
 
 // What holds of code, whatever its values.
@@ -26,7 +26,8 @@ struct Foresight {
     Map culprits; // for a value of unknown type, the one from which that comes
 };
 
-void note_change(Inference *inference, const void *key, const Value *object);
+void note_change(Inference *inference, const void *key, const void *object);
+void note_making(Inference *inference, const void *object);
 Instruction *note_made(Inference *inference, Value *object);
 // Since the object was made, or ever if that is NULL.
 bool is_changed(const Foresight *foresight, const Value *object, const void *key);

@@ -30,7 +30,7 @@ static Moment moment_of(const Map *moments, const void *key) {
     return (Moment)(uintptr_t)map_get(moments, key);
 }
 
-void note_change(Inference *inference, const void *key, const Value *object) {
+void note_change(Inference *inference, const void *key, const void *object) {
     Foresight *foresight = inference->foresight;
     PUSH(foresight->events, ((Change){key, object}));
     map_put(&foresight->changed_at, key, (void *)(uintptr_t)foresight->events.count);
@@ -40,10 +40,14 @@ void foresight_forget_length(Foresight *foresight, const Value *vector) {
     note_change(&(Inference){.foresight = foresight}, vector, vector);
 }
 
-Instruction *note_made(Inference *inference, Value *object) {
+void note_making(Inference *inference, const void *object) {
     Foresight *foresight = inference->foresight;
     PUSH(foresight->events, ((Change){0}));
     map_put(&foresight->made_at, object, (void *)(uintptr_t)foresight->events.count);
+}
+
+Instruction *note_made(Inference *inference, Value *object) {
+    note_making(inference, object);
     return ir_constant(object);
 }
 

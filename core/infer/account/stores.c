@@ -41,10 +41,15 @@ static Instruction *global_content(const Inference *inference, Binding *binding)
     return stored || !binding_peek(binding) ? stored : ir_constant(binding_peek(binding));
 }
 
+static const void *identity_of(const Instruction *object) {
+    return object->op == IR_CONSTANT ? (const void *)object->constant : object;
+}
+
 // NULL unless the account has seen the object being made, or was given it.
 static const void *own_key(const Instruction *object, size_t index) {
-    if (object->op == IR_CONSTANT) return key_of_field(object->constant, index);
-    return object->op == IR_NEW && index < sizeof *object - 1 ? key_of_field(object, index) : NULL;
+    bool is_known =
+        object->op == IR_CONSTANT || (object->op == IR_NEW && index < sizeof *object - 1);
+    return is_known ? key_of_field(identity_of(object), index) : NULL;
 }
 
 static Instruction *field_content(const Inference *inference, const Instruction *object,
@@ -87,7 +92,7 @@ Instruction *foresee_read(Inference *inference, Instruction *read) {
     return read;
 }
 
-static void store(Inference *inference, const void *key, const Value *object, Instruction *held,
+static void store(Inference *inference, const void *key, const void *object, Instruction *held,
                   Instruction *value) {
     Instruction *content = either(inference, held, value);
     note_change(inference, key, object);
@@ -118,7 +123,7 @@ void foresee_write(Inference *inference, const Instruction *write) {
               is_straight_at_top(inference) ? NULL : global_content(inference, write->binding),
               value);
     } else if (own_key(object, write->index)) {
-        store(inference, own_key(object, write->index), foreseen_constant(inference, object),
+        store(inference, own_key(object, write->index), identity_of(object),
               field_content(inference, object, write->index), value);
     } else {
         const void *key = key_of_family(object->type, write->index);
@@ -151,8 +156,10 @@ Instruction *foresee_new(Inference *inference, Instruction *object) {
     ValueList fields = {0};
     EACH (operand, object->operands)
         if (operand->op == IR_CONSTANT) PUSH(fields, operand->constant);
-    if (fields.count < object->operands.count) return object;
-    return note_made(inference, struct_new(object->type, fields.items, fields.count));
+    if (fields.count == object->operands.count)
+        return note_made(inference, struct_new(object->type, fields.items, fields.count));
+    if (object->type->family->is_mutable) note_making(inference, object);
+    return object;
 }
 
 Value *foreseen_global(const Foresight *foresight, Binding *binding) {
