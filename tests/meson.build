@@ -1,11 +1,13 @@
 python = find_program('python3')
 sanitized = get_option('b_sanitize') != 'none'
 environment = {'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1'}
+# Long tests start first, so that no core idles at the end.
+long = 1
 
 subdir('unit')
 
 # The cases about the compiler run long loops to make them hot, which the interpreter alone would
-# take minutes over.
+# take minutes over. It leaves out the steps that are marked as long too, and so do the sanitizers.
 foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
   test(
     'conformance-' + mode,
@@ -14,7 +16,10 @@ foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
       '-O',
       'extglob',
       '-c',
-      '"$0" run.py check --timeout "$2" "$1" cases/@0@/*.txt'.format(mode == 'no' ? '!(compiler)' : '*'),
+      '"$0" run.py check @0@ --timeout "$2" "$1" cases/@1@/*.txt'.format(
+        sanitized or mode == 'no' ? '--skip-long' : '',
+        mode == 'no' ? '!(compiler)' : '*',
+      ),
       python.full_path(),
       '"@0@" --compile=@1@'.format(dotlens.full_path(), mode),
       collect_every > 0 ? '3600' : '60',
@@ -23,6 +28,7 @@ foreach mode : sanitized ? ['all'] : ['no', 'yes', 'all']
     depends: dotlens,
     env: environment,
     timeout: collect_every > 0 ? 0 : 900,
+    priority: long,
   )
 endforeach
 
@@ -127,6 +133,7 @@ foreach script : ['explain', 'files', 'listings', 'names', 'schedules', 'transcr
     depends: dotlens,
     env: environment + {'DOTLENS': dotlens.full_path()},
     timeout: 900,
+    priority: script in ['account', 'cases'] ? long : 0,
   )
 endforeach
 
@@ -154,7 +161,7 @@ test(
   ),
   env: device_environment,
   timeout: 900,
-  priority: 1,
+  priority: long,
 )
 
 if not sanitized

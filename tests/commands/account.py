@@ -77,7 +77,8 @@ def with_loops(steps):
 
 
 def judge_transcript(path):
-    steps = [step for step in read_transcript(path.read_text(encoding="utf-8"))[1] if "exit(" not in step.source]
+    steps = read_transcript(path.read_text(encoding="utf-8"))[1]
+    steps = [step for step in steps if not (step.is_long or "exit(" in step.source)]
     statements, asked, looping = [], {}, with_loops(steps)
     for step in steps:
         if step in looping and not ("ERROR" in step.output or DEFINITION.match(step.source)):
