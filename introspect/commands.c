@@ -2,6 +2,7 @@
 //
 //     @code_llvm cpu=c f.(::T)  =>  run_command(<command>, (cpu = c,), () -> f.(type_operand(T)))
 #include "backends/llvm/device.h"
+#include "core/broadcast/plan/trace.h"
 #include "core/expand/expand.h"
 #include "core/expand/nodes.h"
 #include "core/interpret/interpreter.h"
@@ -18,7 +19,8 @@
 #include <unistd.h>
 
 #define LISTING_OPTIONS (TAKES(FILE) | TAKES(FORMAT))
-#define MACHINE_OPTIONS (TAKES(DEBUGINFO) | TAKES(RAW) | TAKES(DUMP_MODULE) | TAKES(CPU))
+#define MACHINE_OPTIONS                                                                            \
+    (TAKES(DEBUGINFO) | TAKES(RAW) | TAKES(DUMP_MODULE) | TAKES(CPU) | TAKES(FUSED))
 
 static const Command commands[] = {
     {"lower", list_lowering, 0, "the calls that the syntax stands for; evaluates nothing",
@@ -35,8 +37,8 @@ static const Command commands[] = {
      "the element function, with inferred types", "[1, 2] ./ 2", false},
     {"code_warntype", list_warntype, TAKES(OPTIMIZE) | TAKES(DEBUGINFO),
      "each value whose type is unstable, and the cause", "(x -> x > 0 ? x : 0).([1.5])", false},
-    {"code_loop", list_loop, TAKES(PASSES) | TAKES(CONCRETE), "the loop nest, as pseudo-code",
-     "[1.0, 2.0] .* exp.([1.0 2.0])", false},
+    {"code_loop", list_loop, TAKES(PASSES) | TAKES(CONCRETE) | TAKES(FUSED),
+     "the loop nest, as pseudo-code", "[1.0, 2.0] .* exp.([1.0 2.0])", false},
     {"code_llvm", list_llvm, MACHINE_OPTIONS | TAKES(OPTIMIZE) | TAKES(TARGET),
      "the LLVM IR of the loop or the method that runs", "sin.(::Vector{Float32})", false},
     {"code_native", list_native, MACHINE_OPTIONS | TAKES(SYNTAX) | TAKES(BINARY),
@@ -51,7 +53,7 @@ static const Command commands[] = {
      "cpu=\"sm_90\" 2 .* [1.0f0, 2.0f0]", false},
     {"explain", list_explanation, TAKES(RUN) | TAKES(CPU) | TAKES(TARGET),
      "in plain words, what is slow and what to write instead", "cos.(2 * [1.0, 2.0])", false},
-    {"report", list_report, TAKES(CONCRETE) | TAKES(CPU),
+    {"report", list_report, TAKES(CONCRETE) | TAKES(CPU) | TAKES(FUSED),
      "every stage side by side, as one web page", "file=\"report.html\" sin.([1.0, 2.0] .+ 1)",
      false},
 };
@@ -139,7 +141,15 @@ BUILTIN(builtin_run_command) {
         NEW(Inspection, .syntax = use->syntax, .module = use->module,
             .span = span_written(use->syntax->span), .source = span_text(use->syntax->span));
     bool asks_for_module = use->command->list == list_which && use->syntax->kind == AST_NAME;
-    if (chosen_flag(&request.choices, OPTION_RUN, false)) inspect_run(inspection, arguments[2]);
+    bool is_fused = chosen_flag(&request.choices, OPTION_FUSED, false);
+    if (is_fused && use->command->list == list_report) {
+        Inspection *fused = duplicate(inspection, sizeof *inspection);
+        inspect_thunk(inspection, arguments[2]);
+        inspect_fused(fused, arguments[2]);
+        request.fused = fused;
+    } else if (is_fused) inspect_fused(inspection, arguments[2]);
+    else if (chosen_flag(&request.choices, OPTION_RUN, false))
+        inspect_run(inspection, arguments[2]);
     else if (!use->command->evaluates_nothing && !asks_for_module)
         inspect_thunk(inspection, arguments[2]);
     request.inspection = inspection;
@@ -153,6 +163,10 @@ BUILTIN(builtin_run_command_on) {
     if (chosen_flag(&request.choices, OPTION_RUN, false))
         raise_message("ArgumentError",
                       "run=true needs values, so write it as `@explain run=true f(x)`");
+    if (chosen_flag(&request.choices, OPTION_FUSED, false))
+        raise_message("ArgumentError",
+                      "fused=true needs values, so write it as `@%s fused=true f(x)`",
+                      command->name);
     AbstractValues given = {0};
     PUSH(given, abstract_of_value(arguments[3]));
     Text source = {0};
@@ -168,9 +182,9 @@ BUILTIN(builtin_run_command_on) {
 }
 
 BUILTIN(builtin_type_operand) {
-    if (call_observer)
-        raise_message("ArgumentError",
-                      "run=true needs the value of each operand, and not its type");
+    if (call_observer || run_observer)
+        raise_message("ArgumentError", "%s=true needs the value of each operand, and not its type",
+                      call_observer ? "run" : "fused");
     return type_operand(expect_type(arguments[0]));
 }
 
@@ -195,8 +209,8 @@ static void define_command(const Command *command) {
 
 void commands_install(void) {
     static const BuiltinSpec builtins[] = {
-        {"run_command", builtin_run_command, 3, 3, BUILTIN_CALLS},
-        {"run_command_on", builtin_run_command_on, 4, ANY_COUNT, BUILTIN_CALLS},
+        {"run_command", builtin_run_command, 3, 3, BUILTIN_WATCHES},
+        {"run_command_on", builtin_run_command_on, 4, ANY_COUNT, BUILTIN_WATCHES},
         {"module_of", builtin_module_of, 2, 2, BUILTIN_EFFECTFUL},
         {"type_operand", builtin_type_operand, 1, 1, BUILTIN_EFFECTFUL},
     };

@@ -1,6 +1,7 @@
 introspect_sources = files(
   'commands.c',
   'account/follow.c',
+  'account/fused.c',
   'account/names.c',
   'account/observe.c',
   'account/operands.c',
@@ -74,7 +75,6 @@ introspect_sources = files(
   'findings/inferred/widening.c',
   'findings/kinds.c',
   'findings/passes.c',
-  'findings/reuse.c',
   'findings/rewrite.c',
   'findings/written/captures.c',
   'findings/written/loop_swap.c',

@@ -71,6 +71,7 @@ foreach script : [
 ] + (
   sanitized ? [] : [
     'compiler/random_loops',
+    'compiler/random_programs',
     'limits/limits',
     'limits/resources',
     'math/accuracy',
@@ -123,7 +124,7 @@ test(
 
 # The sanitizers would make the run over all conformance cases take many minutes, and have nothing
 # to say about a browser.
-foreach script : ['explain', 'files', 'listings', 'names', 'schedules', 'transcripts', 'watching'] + (
+foreach script : ['explain', 'files', 'fused', 'listings', 'names', 'schedules', 'transcripts', 'watching'] + (
   sanitized ? [] : ['account', 'cases', 'report']
 )
   test(

@@ -173,8 +173,7 @@ BUILTIN(allocated_bytes) {
 }
 
 void define_reporting_macros(void) {
-    static const BuiltinSpec counter = {"allocated_bytes", allocated_bytes, 0, 1,
-                                        BUILTIN_EFFECTFUL};
+    static const BuiltinSpec counter = {"allocated_bytes", allocated_bytes, 0, 1, BUILTIN_DISCREET};
     builtins_define(&counter, 1);
     static const struct {
         const char *name;

@@ -3,7 +3,6 @@
 // The function sees the frame's variables as a `Vector{Any}`, writes back those that it has
 // changed when it leaves the loop, and returns the number of the terminator that did so.
 #include "core/infer/internal.h"
-#include "core/infer/reuse.h"
 #include "core/infer/tier.h"
 #include "core/interpret/compiler.h"
 
@@ -125,7 +124,6 @@ static HotRun *compile_version(HotLoop *loop, const Frame *frame, Type *inputs) 
     IrFunction *typed = infer_function(intern("loop"), loop_body, run);
     if (!typed || typed_cost(typed) > LARGEST_COMPILED) return run;
     typed->result_types.items[0] = types.int64;
-    reuse_arrays(typed);
     run->entry = compile_function(lower_to_flat(typed));
     return run;
 }

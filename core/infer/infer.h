@@ -16,7 +16,8 @@ struct Inferred {
     IrFunction *code; // NULL when only the interpreter can run it
     size_t cost;
     bool is_recursive;
-    bool is_pure; // outside of raising, it only reads and computes
+    bool is_pure;        // outside of raising, it only reads and computes
+    unsigned array_work; // barriers.c's own
     // While a cycle of calls is being solved: the depth of its outermost instance, from 1.
     size_t cycle;
 };

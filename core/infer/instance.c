@@ -4,7 +4,6 @@
 // instance of the cycle is inferred again until that type stops growing, and all that was inferred
 // from an earlier guess is dropped.
 #include "core/infer/internal.h"
-#include "core/infer/reuse.h"
 #include "core/ir/passes.h"
 #include "core/object/error.h"
 
@@ -127,7 +126,6 @@ static void solve(Instance *instance, Inferred *inferred) {
     inferred->code = code;
     inferred->is_pure = true;
     measure(inferred, code->body);
-    reuse_arrays(code);
     PUSH(tentative, instance);
     size_t start = inferred->cycle < depth ? inferred->cycle : 0;
     for (size_t i = earlier; i < tentative.count; i++) tentative.items[i]->inferred->cycle = start;

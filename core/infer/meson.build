@@ -1,11 +1,10 @@
 core_sources += files(
+  'barriers.c',
   'calls.c',
   'hot_loop.c',
   'inlined_math.c',
   'instance.c',
   'join.c',
-  'liveness.c',
-  'reuse.c',
   'tier.c',
   'values.c',
   'walk.c',

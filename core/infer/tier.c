@@ -1,6 +1,7 @@
 // Compiling whole methods, and crossing between compiled code and the interpreter.
 #include "core/infer/tier.h"
 
+#include "core/infer/barriers.h"
 #include "core/infer/infer.h"
 #include "core/interpret/compiler.h"
 #include "core/ir/passes.h"
@@ -12,7 +13,7 @@
 enum { MOST_ARGUMENTS = 64 };
 
 IrFunction *lower_to_flat(const IrFunction *typed) {
-    IrFunction *flat = flatten(typed);
+    IrFunction *flat = flatten(with_barriers(typed));
     simplify(flat);
     unpoll_sweeps(flat);
     return flat;
@@ -81,7 +82,7 @@ void define_inference_builtins(void) {
         {"not_boolean", builtin_not_boolean, 1, 1, BUILTIN_EFFECTFUL},
         {"unset_variable", builtin_unset_variable, 1, 1, BUILTIN_EFFECTFUL},
         {"unset_static", builtin_unset_static, 1, 1, BUILTIN_EFFECTFUL},
-        {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_DISCREET},
         {"with_site", builtin_with_site, 2, 2, BUILTIN_PURE},
     };
     builtins_define(specs, COUNT(specs));

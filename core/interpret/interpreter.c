@@ -1,10 +1,12 @@
 #include "core/interpret/interpreter.h"
 
 #include "core/interpret/compiler.h"
+#include "core/ir/liveness.h"
 #include "core/ir/site.h"
 #include "core/object/builtin.h"
 #include "core/object/call.h"
 #include "core/object/options.h"
+#include "core/object/pending.h"
 
 // Heat is counted in interpreted calls. Code is compiled once interpreting it has taken about as
 // long as compiling it will, which grows with its length.
@@ -113,7 +115,20 @@ static void settle_deferred(Frame *frame, const Instruction *instruction) {
         make_call(instruction->deferred, &(Instance *){NULL}, arguments.items, arguments.count);
 }
 
+// `place` is a call that has returned, or the REPEAT of the round that began at `since`.
+static void sweep_frame(const Frame *frame, const Instruction *place, Tick since) {
+    IrFunction *code = (IrFunction *)frame->code;
+    if (!code->live) code->live = live_slots(code, NULL);
+    if (!code->live || frame->interceptor) return;
+    Slots slots = code->live[place->id];
+    Value *live[slots.count + 1];
+    EACH (slot, slots) live[slot_index] = frame->values[slot];
+    if (place->op == IR_REPEAT) sweep_round(frame->start, live, slots.count, since);
+    else sweep_arrays(frame->start, live, slots.count);
+}
+
 static Value *run_call(Frame *frame, Instruction *instruction) {
+    Tick before = nursery.clock;
     if (instruction->deferred && !frame->interceptor) settle_deferred(frame, instruction);
     size_t extra = instruction->through != NULL, count = instruction->operands.count + extra;
     Value *few[FEW_ARGUMENTS];
@@ -125,7 +140,12 @@ static Value *run_call(Frame *frame, Instruction *instruction) {
                         : make_call(instruction, &instruction->cached, arguments, count);
     if (call_watcher && origin_is_users(instruction->origin))
         call_watcher(arguments + extra, count - extra, result);
-    return instruction->site ? site_attach(result, instruction->site) : result;
+    if (instruction->site) result = site_attach(result, instruction->site);
+    if (nursery.clock - before >= LARGE_STEP) {
+        frame->values[instruction->id] = result;
+        sweep_frame(frame, instruction, before);
+    }
+    return result;
 }
 
 static bool may_run_compiled(const Instance *instance) {
@@ -158,8 +178,10 @@ static const Instruction *run_loop(Frame *frame, Instruction *loop) {
             start = steps;
             patience = 2 * patience + cost;
         }
+        Tick round_start = nursery.clock;
         const Instruction *exit = run_block(frame, loop->blocks[0]);
         if (exit->op != IR_REPEAT || exit->target != loop) return exit;
+        if (nursery.clock != round_start) sweep_frame(frame, exit, round_start);
         check_stack();
     }
 }
@@ -251,6 +273,7 @@ static Value *run_function(const IrFunction *code, const Instance *instance, Val
                    .instance = instance,
                    .values = registers,
                    .variables = registers + code->id_count,
+                   .start = nursery.clock,
                    .interceptor = interceptor};
     const InstructionList *parameters = &code->body->parameters;
     size_t fixed = instance ? parameters->count - instance->method->lambda->is_variadic : 0;

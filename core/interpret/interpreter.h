@@ -4,6 +4,7 @@
 #include "core/ir/ir.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
+#include "core/object/nursery.h"
 
 // Stands in for each call that one frame makes, so that a command can look at it.
 typedef struct Interceptor {
@@ -20,6 +21,7 @@ typedef struct Frame {
     Value *carried;       // the operand of the terminator that is unwinding
     const Error *handled; // what the innermost running handler caught
     unsigned open_tries;
+    Tick start;
     Interceptor *interceptor; // or NULL
     void *observed_call;      // the observer's own
 } Frame;

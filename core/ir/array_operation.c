@@ -1,13 +1,14 @@
 #include "core/ir/array_operation.h"
 
+#include "core/ir/ir.h"
 #include "core/object/module.h"
 
 static const ArrayOperation operations[] = {
-    {"array_new", ARRAY_ALLOCATE, 0, 2},        {"array_reuse", ARRAY_ALLOCATE, 0, 2},
-    {"array_reshape", ARRAY_RESHAPE, 1, 2},     {"array_resize!", ARRAY_RESIZE, 1, 2},
-    {"array_shift!", ARRAY_RESIZE, 1, 2},       {"bytes_append!", ARRAY_RESIZE, 1, 2},
-    {"array_copy!", ARRAY_COPY, 1, 5},          {"strided_copy!", ARRAY_COPY, 2, 1},
-    {"broadcast_into!", ARRAY_BROADCAST, 1, 1}, {"broadcast_reduce!", ARRAY_REDUCE, 1, 3},
+    {"array_new", ARRAY_ALLOCATE, 0, 2},       {"array_reshape", ARRAY_RESHAPE, 1, 2},
+    {"array_resize!", ARRAY_RESIZE, 1, 2},     {"array_shift!", ARRAY_RESIZE, 1, 2},
+    {"bytes_append!", ARRAY_RESIZE, 1, 2},     {"array_copy!", ARRAY_COPY, 1, 5},
+    {"strided_copy!", ARRAY_COPY, 2, 1},       {"broadcast_into!", ARRAY_BROADCAST, 1, 1},
+    {"broadcast_reduce!", ARRAY_REDUCE, 1, 3},
 };
 
 const ArrayOperation *array_operation_of(const Value *callee) {
@@ -15,4 +16,25 @@ const ArrayOperation *array_operation_of(const Value *callee) {
     for (size_t i = by_builtin.pairs.count; i < COUNT(operations); i++)
         map_put(&by_builtin, base_value(operations[i].builtin), &operations[i]);
     return map_get(&by_builtin, callee);
+}
+
+static Map unboxed_entries; // by builtin
+
+void define_unboxed_entry(const char *builtin, UnboxedEntry entry) {
+    map_put(&unboxed_entries, base_value(builtin), duplicate(&entry, sizeof entry));
+}
+
+const UnboxedEntry *unboxed_entry_of(const Instruction *call) {
+    const UnboxedEntry *entry = map_get(&unboxed_entries, call->operands.items[0]->constant);
+    if (!entry || strlen(entry->signature) + 1 != call->operands.count) return NULL;
+    const Type *tuple = NULL;
+    for (size_t i = 1; i < call->operands.count; i++) {
+        const Type *type = call->operands.items[i]->type;
+        char letter = entry->signature[i - 1];
+        if (letter == 't' && !tuple && type_is_tuple(type) &&
+            type->parameters.count <= MAXIMUM_RANK)
+            tuple = type_int_tuple(type->parameters.count);
+        if (letter != 'o' && type != (letter == 'i' ? types.int64 : tuple)) return NULL;
+    }
+    return entry;
 }

@@ -53,3 +53,11 @@ InstructionList ir_copy_body(Builder *builder, const Block *block, Map *copies) 
     EACH (operand, LAST(block->instructions)->operands) PUSH(carried, ir_mapped(copies, operand));
     return carried;
 }
+
+IrFunction *ir_copy_function(const IrFunction *function) {
+    IrFunction *copy = duplicate(function, sizeof *function);
+    copy->body = NEW_ARRAY(Block, 1);
+    copy->id_count = 0;
+    copy_block(&(Builder){.function = copy}, function->body, copy->body, &(Map){0});
+    return copy;
+}

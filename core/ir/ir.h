@@ -56,6 +56,7 @@
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
     X(ADDRESS, "address", READS)      /* array: the pointer at offset `index`, as a UInt64 */      \
     X(ARRAY, "array", ANYTHING)       /* as a call of its builtin; array_operation */              \
+    X(BARRIER, "barrier", ANYTHING)   /* `index` is one of barrier.h */                            \
     /* Typed and flat. */                                                                          \
     X(PRIMITIVE, "primitive", PURE) /* operands...; primitive */                                   \
     X(SELECT, "select", PURE)       /* condition, then, else */                                    \
@@ -166,9 +167,10 @@ struct IrFunction {
     unsigned register_lanes; // a wider vector stands for several of these; 0 if there is none
     Block *body;             // its parameters are the function's, with the callee first in a method
     uint32_t id_count;
-    NameList variables;    // of lowered IR; a temporary's name is NULL
-    TypeList result_types; // one in typed IR, and the leaves in flat IR
-    Instance *instance;    // what typed or flat IR was inferred for, or NULL
+    NameList variables;       // of lowered IR; a temporary's name is NULL
+    TypeList result_types;    // one in typed IR, and the leaves in flat IR
+    const struct Slots *live; // of lowered IR, once it has been swept; see liveness.h
+    Instance *instance;       // what typed or flat IR was inferred for, or NULL
 };
 
 // Appends instructions to `block`, giving each `origin`.
@@ -214,6 +216,7 @@ Instruction *ir_mapped(const Map *copies, Instruction *value);
 Instruction *ir_copy_deep(Builder *builder, const Instruction *original, Map *copies);
 // Copies all of a block but its terminator, and returns what that would carry.
 InstructionList ir_copy_body(Builder *builder, const Block *block, Map *copies);
+IrFunction *ir_copy_function(const IrFunction *function);
 
 const char *ir_op_name(IrOp op);
 // Whether it is a CONSTANT or UNDEFINED, which has no id.

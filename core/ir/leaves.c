@@ -41,6 +41,16 @@ void held_store(Builder *builder, Held value, Place place) {
             ->access = leaf_access(place, leaf, leaf_index);
 }
 
+Instruction *emit_words(Builder *builder, InstructionList leaves) {
+    Instruction *words = ir_emit(builder, IR_STACK, types.any, NULL, 0);
+    words->index = leaves.count;
+    EACH (leaf, leaves)
+        held_store(
+            builder, (Held){leaf->type, {&leaf, 1, 1}},
+            place_of_element(words, ir_int((int64_t)leaf_index), leaf->type, REGION_PRIVATE));
+    return words;
+}
+
 Held held_constant(Value *constant) {
     Held value = {.type = dispatch_type(constant)};
     const Layout *layout = layout_of(value.type);
@@ -54,9 +64,12 @@ Held held_constant(Value *constant) {
     return value;
 }
 
+// A sweep follows each pointer, whether or not it is set.
 Held held_undefined(Type *type) {
     Held value = {.type = type};
-    EACH (leaf, layout_of(type)->leaves) PUSH(value.leaves, ir_undefined(leaf.type));
+    EACH (leaf, layout_of(type)->leaves)
+        PUSH(value.leaves,
+             leaf.type == types.any ? ir_pointer(NULL, "null") : ir_undefined(leaf.type));
     return value;
 }
 

@@ -20,6 +20,8 @@ Place place_in_object(Instruction *object, size_t offset, MemoryRegion region);
 Place place_of_element(Instruction *data, Instruction *index, Type *element, MemoryRegion region);
 Held held_load(Builder *builder, Type *type, Place place);
 void held_store(Builder *builder, Held value, Place place);
+// Stores pointers and 64-bit numbers in the frame, and gives their address.
+Instruction *emit_words(Builder *builder, InstructionList leaves);
 
 Held held_constant(Value *constant);
 Held held_undefined(Type *type);

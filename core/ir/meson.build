@@ -1,9 +1,11 @@
 core_dependencies += [dependency('sleef'), compiler.find_library('m')]
 core_sources += files(
   'array_operation.c',
+  'barrier.c',
   'copy.c',
   'ir.c',
   'leaves.c',
+  'liveness.c',
   'primitives.c',
   'print.c',
   'site.c',

@@ -8,7 +8,6 @@
 
 void library_initialize(void) {
     blas_define_builtins();
-    copy_define_builtins();
     files_define_builtins();
     folders_define_builtins();
     io_define_builtins();

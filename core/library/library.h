@@ -8,7 +8,6 @@ void library_initialize(void);
 
 // The parts that `library_initialize` defines, one for each file.
 void blas_define_builtins(void);
-void copy_define_builtins(void);
 void files_define_builtins(void);
 void folders_define_builtins(void);
 void io_define_builtins(void);

@@ -1,6 +1,5 @@
 core_sources += files(
   'blas.c',
-  'copy.c',
   'files.c',
   'folders.c',
   'io.c',

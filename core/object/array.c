@@ -20,72 +20,101 @@ static void check_fits_memory(size_t bytes) {
     if (bytes / PAGE > (size_t)sysconf(_SC_PHYS_PAGES)) raise_new("OutOfMemoryError", NULL, 0);
 }
 
-static char *allocate_elements(const Layout *element, int64_t count) {
-    int64_t total;
-    if (__builtin_mul_overflow(count, (int64_t)element->size, &total)) raise_invalid_size();
-    size_t bytes = (size_t)total;
-    if (bytes >= HUGE_PAGES_FROM) check_fits_memory(bytes);
-    if (element->witness >= 0) return allocate(bytes);
+char *allocate_plain_storage(size_t bytes) {
     if (bytes < ALIGNED_FROM) return allocate_bytes(bytes);
+    if (bytes >= HUGE_PAGES_FROM) check_fits_memory(bytes);
     char *data = round_up(allocate_bytes(bytes + CACHE_LINE), CACHE_LINE);
     // The first touch of a large array costs far less in huge pages.
     if (bytes >= HUGE_PAGES_FROM) madvise(round_up(data, PAGE), bytes - PAGE, MADV_HUGEPAGE);
     return data;
 }
 
-static Array *new_header(Type *type, const int64_t *size) {
-    size_t rank = (size_t)unbox_int(type->parameters.items[1]->value);
+static const Layout *element_layout(const Type *type) {
+    return layout_of(type->parameters.items[0]);
+}
+
+static char *allocate_storage(const Type *type, size_t bytes) {
+    if (element_layout(type)->witness < 0) return allocate_plain_storage(bytes);
+    if (bytes >= HUGE_PAGES_FROM) check_fits_memory(bytes);
+    return allocate(bytes);
+}
+
+static size_t bytes_for(const Type *type, int64_t count) {
+    int64_t bytes;
+    if (__builtin_mul_overflow(count, (int64_t)element_layout(type)->size, &bytes))
+        raise_invalid_size();
+    return (size_t)bytes;
+}
+
+static size_t rank_of(const Type *type) {
+    return (size_t)unbox_int(type->parameters.items[1]->value);
+}
+
+static int64_t length_of(const Type *type, const int64_t *size) {
+    size_t rank = rank_of(type);
     if (rank > MAXIMUM_RANK)
         raise_message("ArgumentError", "an array may have at most %d dimensions", MAXIMUM_RANK);
-    Array *array = allocate(sizeof(Array) + rank * sizeof(int64_t));
+    int64_t length = 1;
+    for (size_t i = 0; i < rank; i++)
+        if (size[i] < 0 || __builtin_mul_overflow(length, size[i], &length)) raise_invalid_size();
+    return length;
+}
+
+size_t storage_bytes(const Type *type, const int64_t *size) {
+    return bytes_for(type, length_of(type, size));
+}
+
+Array *array_over(Type *type, const int64_t *size, char *storage) {
+    int64_t length = length_of(type, size);
+    Array *array = allocate(sizeof(Array) + rank_of(type) * sizeof(int64_t));
     array->header.type = type;
-    array->length = 1;
-    for (size_t i = 0; i < rank; i++) {
-        if (size[i] < 0 || __builtin_mul_overflow(array->length, size[i], &array->length))
-            raise_invalid_size();
-        array->size[i] = size[i];
-    }
-    array->capacity = array->length;
+    array->length = array->capacity = length;
+    array->data = array->storage = storage;
+    array->end = storage + bytes_for(type, length);
+    for (size_t i = 0; i < rank_of(type); i++) array->size[i] = size[i];
     return array;
 }
 
-static size_t element_size(const Array *array) {
-    return layout_of(array_element_type(array))->size;
-}
+static size_t element_size(const Array *array) { return element_layout(array->header.type)->size; }
 
-// Gives the array a block of its own for `total` elements, of which `front` lie before its data.
-static void give_storage(Array *array, int64_t front, int64_t total) {
+static void count_storage(const Array *array) {
     enum { BLOCK_HEADER = 16 };
-    size_t size = element_size(array);
-    array->storage = allocate_elements(layout_of(array_element_type(array)), total);
-    array->end = array->storage + (size_t)total * size;
-    array->data = array->storage + (size_t)front * size;
-    array->is_shared = false;
-    if (total) program_bytes += BLOCK_HEADER + (((size_t)total * size + 15) & ~(size_t)15);
+    size_t bytes = (size_t)(array->end - array->storage);
+    if (array->capacity || bytes) program_bytes += BLOCK_HEADER + ((bytes + 15) & ~(size_t)15);
 }
 
+void count_new_array(const Array *array) {
+    enum { VECTOR_HEADER = 32, MATRIX_HEADER = 48 };
+    count_storage(array);
+    program_bytes += array_rank(array) > 1 ? MATRIX_HEADER : VECTOR_HEADER;
+}
+
+// Gives the vector a block of its own for `total` elements, of which `front` lie before its data.
 static void move_to_new_storage(Array *vector, int64_t front, int64_t total) {
     Array moved = *vector; // an interrupt must leave the vector as it was
-    give_storage(&moved, front, total);
+    size_t bytes = bytes_for(vector->header.type, total);
+    moved.storage = allocate_storage(vector->header.type, bytes);
+    moved.end = moved.storage + bytes;
+    moved.data = moved.storage + (size_t)front * element_size(vector);
+    moved.is_shared = false;
+    moved.owner = NULL;
+    count_storage(&moved);
     move_elements(moved.data, vector->data, (size_t)vector->length, element_size(vector));
     *vector = moved;
 }
 
 Array *array_new(Type *type, const int64_t *size) {
-    enum { VECTOR_HEADER = 32, MATRIX_HEADER = 48 };
-    Array *array = new_header(type, size);
-    give_storage(array, 0, array->length);
-    program_bytes += array_rank(array) > 1 ? MATRIX_HEADER : VECTOR_HEADER;
+    Array *array = array_over(type, size, allocate_storage(type, storage_bytes(type, size)));
+    count_new_array(array);
     return array;
 }
 
 Array *array_reshape(Array *array, const int64_t *size, size_t rank) {
-    Array *reshaped = new_header(type_array(array_element_type(array), rank), size);
+    Array *reshaped = array_over(type_array(array_element_type(array), rank), size, array->data);
     if (reshaped->length != array->length)
         raise_message("DimensionMismatch", "the new size must keep the length of the array");
-    reshaped->data = array->data;
     reshaped->storage = array->storage;
-    reshaped->end = array->data + (size_t)array->length * element_size(array);
+    reshaped->owner = array->owner ? array->owner : array;
     reshaped->is_shared = array->is_shared = true;
     return reshaped;
 }
@@ -129,6 +158,7 @@ void array_resize(Array *vector, int64_t length) {
                             length / 2 > vector->capacity ? length : 2 * vector->capacity + 4);
     else if (length > vector->length)
         clear_references(vector, vector->length, length - vector->length);
+    else if (!vector->is_shared) clear_references(vector, length, vector->length - length);
     if (length > vector->capacity) vector->capacity = length;
     vector->length = vector->size[0] = length;
 }
@@ -144,6 +174,7 @@ void array_shift(Array *vector, int64_t count) {
         if (vector->is_shared) vector->capacity -= count;
         else move_to_new_storage(vector, 0, spare + vector->capacity);
     }
+    if (count > 0 && !vector->is_shared) clear_references(vector, 0, count);
     vector->data += bytes;
     vector->length = vector->size[0] = vector->length - count;
     if (vector->length > vector->capacity) vector->capacity = vector->length;

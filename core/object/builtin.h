@@ -20,8 +20,12 @@ enum { ANY_COUNT = -1 };
 typedef enum {
     BUILTIN_EFFECTFUL,
     BUILTIN_PURE, // depends only on immutable arguments, so inference may call it on constants
+    // Effectful, but it promotes what it keeps (nursery.h) and awaits each array whose elements it
+    // touches (pending.h). It needs no fence, and nor does one that is pure or only calls.
+    BUILTIN_DISCREET,
     BUILTIN_ACTS_OUTSIDE,  // on files or the process, which `check` must not let it
     BUILTIN_CALLS,         // calls a function that it is given
+    BUILTIN_WATCHES,       // the same, as a command, and so behind a fence
     BUILTIN_EVALUATES,     // runs text or an expression
     BUILTIN_CHANGES_WORLD, // its caller goes on in the latest world, so is never compiled
 } Purity;

@@ -2,6 +2,7 @@
 
 #include "core/object/call.h"
 #include "core/object/lacking.h"
+#include "core/object/pending.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -34,6 +35,10 @@ void request_interrupt(void) {
 }
 
 bool interrupt_is_requested(void) { return is_interrupted; }
+
+bool is_uninterrupted(void) { return shelter_depth; }
+
+bool interrupt_is_due(void) { return is_interrupted && !shelter_depth; }
 
 void move_elements(void *to, const void *from, size_t count, size_t size) {
     char *target = to;
@@ -77,6 +82,7 @@ Handler *handler_push(Handler *handler) {
     handler->frame = current_frame;
     handler->call_link = current_call_link;
     handler->shelter_depth = shelter_depth;
+    handler->may_wait = pending.may_wait;
     return innermost_handler = handler;
 }
 
@@ -101,6 +107,8 @@ void raise_again(void) {
     current_frame = handler->frame;
     current_call_link = handler->call_link;
     shelter_depth = handler->shelter_depth;
+    pending.may_wait = handler->may_wait;
+    promote_since(0); // the exception may hold one, and no fence on the way is closed
     is_raising = false;
     update_limit();
     _longjmp(handler->jump, 1);

@@ -16,6 +16,7 @@ typedef struct Handler {
     struct Frame *frame;
     const CallLink *call_link;
     int shelter_depth;
+    bool may_wait;
 } Handler;
 
 // The exception that was raised last, with what is known beyond its fields.
@@ -72,9 +73,12 @@ void move_elements(void *to, const void *from, size_t count, size_t size);
 // Safe in a signal handler.
 void request_interrupt(void);
 bool interrupt_is_requested(void);
+// Whether the next check of the stack will raise it.
+bool interrupt_is_due(void);
 void set_stack_floor(uintptr_t address);
 // Runs work of our own that must not stop half-way: an interrupt waits, the stack has room to
 // spare, and `program_bytes` does not count it.
 void run_uninterrupted(void (*work)(void *context), void *context);
+bool is_uninterrupted(void);
 // Runs the program's own code in the middle of such work, which must be ready for it to raise.
 void run_interruptibly(void (*work)(void *context), void *context);

@@ -10,6 +10,7 @@ core_sources += files(
   'lacking.c',
   'method.c',
   'module.c',
+  'nursery.c',
   'value.c',
   'world.c',
   'types/apply.c',

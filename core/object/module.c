@@ -5,6 +5,7 @@
 #include "core/object/error.h"
 #include "core/object/homes.h"
 #include "core/object/lacking.h"
+#include "core/object/nursery.h"
 
 Module *base_module, *main_module;
 
@@ -141,6 +142,7 @@ void binding_assign(Binding *binding, Value *value) {
     if (binding->declared_type && !value_isa(value, binding->declared_type))
         value = expect_type_of(CALL_BASE("convert", &binding->declared_type->header, value),
                                binding->declared_type);
+    promote(value);
     binding->value = value;
 }
 

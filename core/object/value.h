@@ -20,13 +20,17 @@ typedef struct {
 } Symbol;
 
 // Dense and column-major. Reshaped arrays share their storage.
-typedef struct {
+typedef struct Array {
     Value header;
     char *data;
     int64_t length;
     int64_t capacity;    // elements from `data` on that are safe to touch
     char *storage, *end; // of the block in which the data lies
     bool is_shared;      // another array may have the same storage
+    // The nursery's. A reshaped array is as young as its `owner`, which is NULL in any other.
+    bool is_young;
+    uint32_t reached_in;
+    struct Array *owner, *next_spare;
     int64_t size[];
 } Array;
 
@@ -87,6 +91,11 @@ void field_set(Value *value, size_t index, Value *item);
 
 // `type` is a concrete `Array{T, N}`. Numbers start uninitialised.
 Array *array_new(Type *type, const int64_t *size);
+// The parts of `array_new`. The first raises unless the size is valid.
+size_t storage_bytes(const Type *type, const int64_t *size);
+char *allocate_plain_storage(size_t bytes);
+Array *array_over(Type *type, const int64_t *size, char *storage);
+void count_new_array(const Array *array);
 Array *array_reshape(Array *array, const int64_t *size, size_t rank);
 Array *vector_new(Type *element, Value *const *items, size_t count);
 static inline Type *array_element_type(const Array *array) {

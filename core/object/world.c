@@ -1,6 +1,7 @@
 #include "core/object/world.h"
 
 #include "core/object/error.h"
+#include "core/object/pending.h"
 
 World current_world = 1, latest_world = 1;
 WorldCaches world_caches = {.stamp = 1, .epoch = 1};
@@ -47,16 +48,19 @@ World world_advance(void) {
 
 void run_in_world(World world, void (*work)(void *context), void *context) {
     const World outer = current_world;
+    const Fence fence = fence_open(true);
     Handler handler;
     volatile bool has_raised = true;
     if (TRY(&handler)) {
         world_enter(world);
         work(context);
+        await_all();
         handler_pop(&handler);
         has_raised = false;
     }
     // With no code running, nothing holds an older world.
     world_enter(current_call_link ? outer : latest_world);
+    fence_close(fence);
     if (has_raised) raise_again();
 }
 

@@ -1,8 +1,7 @@
 #include "core/session/start.h"
 
+#include "core/broadcast/driver/driver.h"
 #include "core/broadcast/rules/direct.h"
-#include "core/broadcast/rules/escapes.h"
-#include "core/broadcast/run/driver.h"
 #include "core/expand/parsing.h"
 #include "core/infer/infer.h"
 #include "core/infer/tier.h"
@@ -63,7 +62,6 @@ static void run_program(void) {
     define_inference_builtins();
     define_value_rules();
     define_direct_rules();
-    define_driver_escapes();
     compiled_tier = (CompiledTier){compile_instance, call_compiled, run_hot_loop};
     library_initialize();
     expand_initialize();

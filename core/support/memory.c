@@ -1,6 +1,7 @@
 #include "core/support/memory.h"
 
 #include <gc.h>
+#include <gc/gc_mark.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -126,6 +127,21 @@ void clear_when_collected(void **link) {
     *link = NULL;
     run_out();
 }
+
+static void (*on_mark_start)(void), (*on_mark_end)(void);
+
+static void on_event(GC_EventType event) {
+    if (event == GC_EVENT_MARK_START) on_mark_start();
+    if (event == GC_EVENT_MARK_END) on_mark_end();
+}
+
+void watch_collections(void (*before_marking)(void), void (*after_marking)(void)) {
+    on_mark_start = before_marking;
+    on_mark_end = after_marking;
+    GC_set_on_collection_event(on_event);
+}
+
+bool survives_collection(const void *object) { return GC_is_marked(object); }
 
 void *list_grow(void *items, size_t *capacity, size_t item_size) {
     size_t grown = *capacity ? 2 * *capacity : 4;

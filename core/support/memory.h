@@ -19,6 +19,11 @@ void *duplicate(const void *source, size_t size);
 // Sets `*link`, which must lie in memory from `allocate_bytes`, to NULL when its object is
 // collected.
 void clear_when_collected(void **link);
+// Runs these in each collection, before and after it has found what is reachable. They must not
+// allocate.
+void watch_collections(void (*before_marking)(void), void (*after_marking)(void));
+// For `after_marking`, on the start of an object.
+bool survives_collection(const void *object);
 
 // The address space that `ulimit -v` and `-d` leave, or SIZE_MAX. LLVM and other libraries end the
 // process when they find none, so some is always kept for them.

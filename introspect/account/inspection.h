@@ -69,6 +69,9 @@ typedef struct Stage {
     bool allocates;       // its destination
     const Operation *run; // the call of the driver
     int64_t runs;         // in a run
+    // In a fused run: what it computes in place of reading it, and whether it only moves memory.
+    LIST(Span) inlined;
+    bool is_copy;
 } Stage;
 
 typedef LIST(Stage *) StageList;
@@ -98,7 +101,8 @@ typedef struct Inspection {
         CALLS_ARE_DECLARED, // of one method of a library, on the concrete types that it declares
         CALLS_ARE_GUESSED,  // the same, with usual types for abstract ones, or with none
     } calls;
-    bool has_run; // it tells what ran, and not what would
+    bool has_run;  // it tells what ran, and not what would
+    bool is_fused; // its loops are those that the queue made, and not those of the dots
 } Inspection;
 
 // watch.c
@@ -111,6 +115,9 @@ Value *type_operand(Type *type);
 void inspect_run(Inspection *inspection, Value *thunk);
 // The same for any work, as far as it gets. The error's exception is NULL if it has ended well.
 Error inspect_work(Inspection *inspection, void (*work)(void *context), void *context);
+
+// fused.c
+void inspect_fused(Inspection *inspection, Value *thunk);
 
 // follow.c
 // Adds what the call would run, and may learn more of its result.

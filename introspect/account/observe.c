@@ -2,7 +2,7 @@
 //
 // The interpreter shows each call that the user wrote, and the driver each loop. A call is also
 // followed as usual when it is first met, to learn the prelude's way to its loops.
-#include "core/broadcast/run/driver.h"
+#include "core/broadcast/driver/driver.h"
 #include "core/infer/account/reach.h"
 #include "core/interpret/interpreter.h"
 #include "core/object/call.h"

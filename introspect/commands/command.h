@@ -9,6 +9,7 @@
 
 typedef struct {
     const Inspection *inspection;
+    const Inspection *fused; // for a report that has been asked for it: a run of the same
     Choices choices;
     const Target *target; // that `cpu=` and `target=` name, or NULL for the host
     bool is_for_terminal; // the listing goes there as text

@@ -101,6 +101,12 @@ static json_t *unchecked_json(const Inspection *inspection) {
     return calls;
 }
 
+static json_t *inlined_json(const Stage *stage) {
+    json_t *places = json_array();
+    EACH (span, stage->inlined) json_push(places, placed(stage->inspection, span, json_object()));
+    return places;
+}
+
 static json_t *stage_json(const Request *request, const Stage *stage) {
     json_t *object =
         placed(request->inspection, stage->span,
@@ -120,6 +126,7 @@ static json_t *stage_json(const Request *request, const Stage *stage) {
                                    "threads", json_count(cost.threads), "bytes_read",
                                    json_count(cost.read), "bytes_written", json_count(cost.written),
                                    "bytes_allocated", json_count(cost.allocated)));
+    if (request->inspection->is_fused) json_put(object, "inlined", inlined_json(stage));
     json_put(object, "plan", json_text(plan_text(stage->plan)));
     json_put(object, "assumed", json_boolean(loop_is_assumed(stage)));
     json_put(object, "callers", callers_json(request->inspection, stage->operation));

@@ -10,6 +10,7 @@
     X(FORMAT, "format", ":text :json", "with :json, one object on one line")                       \
     X(NODE, "node", "Int", "the dot that has this number in @which")                               \
     X(RUN, "run", "Bool", "runs the expression, and tells what really ran")                        \
+    X(FUSED, "fused", "Bool", "runs the expression, and shows its loops as dotlens fuses them")    \
     X(OPTIMIZE, "optimize", "Bool", "whether to show the code after optimisation")                 \
     X(PASSES, "passes", "Bool", "shows the loop after each pass")                                  \
     X(CONCRETE, "concrete", "Bool", "folds in today's sizes and scalars")                          \
@@ -27,6 +28,7 @@
     X(ORDER, "order", "Tuple", "the dimensions, innermost first")                                  \
     X(TILE, "tile", "Tuple", "the size of a tile in each dimension")                               \
     X(FUSE, "fuse", "Bool", "with false, a loop and an array for each dot")                        \
+    X(ACROSS, "across", "Bool", "with false, no fusing across operators and statements")           \
     X(DEVICE, "device", ":cpu :opencl", "where the loops run")                                     \
     X(CPU, "cpu", "String", "compiles for this processor")                                         \
     X(LEVEL, "level", "Int", "1 for arrays, 2 for stores too, 3 for loads too")                    \

@@ -38,9 +38,9 @@ Span enclosing_expression(const Inspection *inspection, const Operation *operati
 const char *rewritten(Span whole, Edits edits);
 
 typedef void Finder(Explanation *explanation);
-Finder find_failures, find_spare_arrays, find_reuse, find_outer_products, find_order_dependence,
-    find_overloads, find_repeated_work, find_scalar_loops, find_instabilities, find_widenings,
-    find_device_problems, find_differences, find_in_text;
+Finder find_failures, find_spare_arrays, find_outer_products, find_order_dependence, find_overloads,
+    find_repeated_work, find_scalar_loops, find_instabilities, find_widenings, find_device_problems,
+    find_differences, find_in_text;
 
 // What Julia computes in line, and what it calls for each element, at ten times the cost or more.
 #define PLAIN_ARITHMETIC                                                                           \

@@ -37,7 +37,10 @@ void listing_add_ir(Listing *listing, const Stage *stage, IrLines lines) {
 }
 
 static const char *place_of(const Stage *stage) {
-    if (!stage->operation->caller || !stage->span.source) return "";
+    bool is_inside = stage->inspection->is_fused
+                         ? !span_contains(stage->inspection->span, stage->span)
+                         : stage->operation->caller != NULL;
+    if (!is_inside || !stage->span.source) return "";
     return format(" (%s:%d)", span_file(stage->span), span_line(stage->span));
 }
 
@@ -67,10 +70,21 @@ bool stage_has_code(const Inspection *inspection, const Stage *stage) {
     return true;
 }
 
+static void add_fused_remarks(Listing *listing, const Stage *stage) {
+    if (stage->runs > 1)
+        listing_add(listing, LINE_HEADING, stage->span, "Ran %lld times.", (long long)stage->runs);
+    if (stage->is_copy)
+        listing_add(listing, LINE_HEADING, stage->span,
+                    "This only moves memory, so a routine runs in place of the code below.");
+    EACH (span, stage->inlined)
+        listing_add(listing, LINE_HEADING, span, "Computes `%s` in line.", brief(span));
+}
+
 void listing_add_title(Listing *listing, const Inspection *inspection, const Stage *stage) {
     listing_break(listing);
     listing_add(listing, LINE_HEADING, stage->span, "%s", stage_title(inspection, stage));
-    if (stage->kind == STAGE_LOOP && !stage_shape(stage))
+    if (inspection->is_fused) add_fused_remarks(listing, stage);
+    else if (stage->kind == STAGE_LOOP && !stage_shape(stage))
         listing_add(
             listing, LINE_HEADING, stage->span,
             "Only types are known, so this assumes that no dimension of length 1 stretches.");
@@ -118,6 +132,8 @@ void listing_add_omissions(Listing *listing, const Inspection *inspection, LineK
                     all > 1 ? format(" and %zu more", all - 1) : "", call.reason);
     }
     add_library_loops(listing, inspection, kind);
+    if (inspection->is_fused && !inspection->stages.count)
+        listing_add(listing, kind, (Span){0}, "No broadcast or large copy has run.");
 }
 
 void listing_add_excuse(Listing *listing, const Stage *stage) {

@@ -23,6 +23,9 @@ static const Pane panes[] = {
     {"which", "Methods", "@which", list_which, false, false},
 };
 
+static const Pane fused_pane = {
+    "fused", "What dotlens ran", "@code_loop fused=true", list_loop, true, false};
+
 static json_t *pane_json(const Pane *pane, Request request) {
     static const char *const kinds[] = {[LINE_CODE] = "code",
                                         [LINE_PROSE] = "prose",
@@ -90,6 +93,11 @@ void list_report(Listing *listing, const Request *request) {
     EACH (stage, inspection->stages)
         if (stage_has_code(inspection, stage)) json_push(stages, stage_json(inspection, stage));
     for (size_t i = 0; i < COUNT(panes); i++) json_push(listings, pane_json(&panes[i], *request));
+    if (request->fused) {
+        Request run = *request;
+        run.inspection = request->fused;
+        json_push(listings, pane_json(&fused_pane, run));
+    }
     const char *data =
         json_written(json_make("{s:o, s:o, s:o}", "source", json_text(inspection->source), "stages",
                                stages, "panes", listings),

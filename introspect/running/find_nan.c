@@ -2,7 +2,7 @@
 //
 // It looks at the calls that the user wrote and at each dot, so it runs those in the interpreter.
 // The prelude's own steps may pass through a NaN on the way to a good result, and are left alone.
-#include "core/broadcast/run/driver.h"
+#include "core/broadcast/driver/driver.h"
 #include "core/interpret/interpreter.h"
 #include "core/lower/lower.h"
 #include "core/object/builtin.h"
@@ -112,7 +112,7 @@ static Ast *expand_find_nan(Ast *call, Module *module) {
 
 void find_nan_install(void) {
     static const BuiltinSpec spec = {"run_finding_nan", builtin_run_finding_nan, 2, 2,
-                                     BUILTIN_CALLS};
+                                     BUILTIN_WATCHES};
     builtins_define(&spec, 1);
     define_command_macro("find_nan", expand_find_nan,
                          "runs an expression, and stops where a NaN is first made",

@@ -4,18 +4,19 @@
 #include "introspect/running/schedule.h"
 
 #include "backends/opencl/run.h"
+#include "core/broadcast/driver/driver.h"
 #include "core/broadcast/plan/schedule.h"
-#include "core/broadcast/run/driver.h"
 #include "core/expand/expand.h"
 #include "core/expand/nodes.h"
 #include "core/object/builtin.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
+#include "core/object/pending.h"
 #include "introspect/running/running.h"
 
 #define SCHEDULE_OPTIONS                                                                           \
     (TAKES(VECTORIZE) | TAKES(UNROLL) | TAKES(PARALLEL) | TAKES(ORDER) | TAKES(TILE) |             \
-     TAKES(FUSE) | TAKES(DEVICE))
+     TAKES(FUSE) | TAKES(ACROSS) | TAKES(DEVICE))
 
 typedef struct {
     const Schedule *schedule;
@@ -103,10 +104,12 @@ static const Schedule *read_schedule(const Choices *choices) {
     if (given[OPTION_ORDER]) read_order(&schedule, given[OPTION_ORDER]);
     if (given[OPTION_TILE]) read_tiles(&schedule, given[OPTION_TILE]);
     if (given[OPTION_FUSE]) schedule.is_unfused = !unbox_bool(given[OPTION_FUSE]);
+    if (given[OPTION_ACROSS]) schedule.is_apart = !unbox_bool(given[OPTION_ACROSS]);
     return schedule_intern(&schedule);
 }
 
 static void enter(Scope scope) {
+    await_all();
     current_schedule = scope.schedule;
     is_on_device = scope.is_on_device;
     driver_redirect(is_on_device ? opencl_run_job : NULL);

@@ -1,10 +1,11 @@
 // `@trace ex` and DOTLENS_TRACE turn on the driver's tracing.
 #include "core/broadcast/plan/trace.h"
 
-#include "core/broadcast/run/driver.h"
+#include "core/broadcast/driver/driver.h"
 #include "core/lower/lower.h"
 #include "core/object/builtin.h"
 #include "core/object/error.h"
+#include "core/object/pending.h"
 #include "introspect/running/running.h"
 
 #include <stdio.h>
@@ -19,6 +20,7 @@ static Ast *expand_trace(Ast *call, Module *module) {
 }
 
 static void stop_tracing(void *outer) {
+    await_all();
     tracing = *(Tracing *)outer;
     allow_direct_calls(true);
 }
@@ -26,6 +28,7 @@ static void stop_tracing(void *outer) {
 BUILTIN(builtin_run_traced) {
     Choices choices = choices_read("trace", TRACE_OPTIONS, arguments[0]);
     Value *level = choices.values[OPTION_LEVEL], *limit = choices.values[OPTION_LIMIT];
+    await_all();
     Tracing outer = tracing;
     if (level && (unbox_int(level) < 1 || unbox_int(level) > TRACE_LOADS))
         raise_message("ArgumentError", "@trace takes level=1, 2 or 3");

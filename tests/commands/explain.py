@@ -28,8 +28,6 @@ Base.broadcasted(::typeof(^), a::Wrap, n::Int) = Wrap(a.data .^ n);
 struct Styled <: AbstractVector{Float64}; end;
 Base.size(::Styled) = (100,); Base.getindex(::Styled, i::Int) = 1.0;
 Base.copy(::Broadcast.Broadcasted{Broadcast.ArrayStyle{Styled}}) = Styled();
-last_step(v) = (step = v; for i in 1:9; step = v .+ i; end; step);
-all_steps(v) = (steps = []; for i in 1:9; push!(steps, v .+ i); end; steps);
 signed_by(v, s) = s === :plus ? v : -v; both(v) = sum(signed_by.((v, 2v) .^ 2, :plus));
 w = Wrap(x); two = 2;"""
 
@@ -86,7 +84,7 @@ CASES = [
     ("overload", "(1:3) .+ 1", "(1:3) .+ 1", "k .+ 1"),
     ("julia-differs", "sum(x .* y)", "sum(x .* y)", "sort(x .* y)"),
     ("julia-differs", "big .+ 1", "big .+ 1", "x .+ 1"),
-    ("julia-differs", "last_step(x)", "v .+ i", "all_steps(x)"),
+    ("julia-differs", "(big .+ 1) + big", "big .+ 1", "(x .+ 1) + x"),
     ("julia-differs", "sin.(x)", "sin.(x)", "sqrt.(x)"),
 ]
 NOTES = {"not-vectorized", "outer-product", "order-dependent", "overload", "julia-differs"}

@@ -65,24 +65,25 @@ end;
 """
 
 
-def output(seeds, line, setting):
-    program = PREAMBLE + "".join(function(seed) + line.format(seed) for seed in seeds)
+def output(seeds, setting):
+    """A line for each seed, and how many arrays were reused."""
+    call = "println(loop{}(collect(1:5), collect(6:10), collect(11:15)))\n"
+    program = "".join(function(seed) + call.format(seed) for seed in seeds)
     command = [os.environ["DOTLENS"], f"--compile={setting}"]
-    return subprocess.run(command, input=program, stdout=subprocess.PIPE, text=True, check=True).stdout
+    text = subprocess.check_output(command, input=f"{PREAMBLE}{program}Base.nursery_counts()[2]\n", text=True)
+    *lines, reused = text.splitlines()
+    return lines, int(reused)
 
 
 def main(count=100, first=0):
     seeds = range(first, first + count)
-    call = "println(loop{}(collect(1:5), collect(6:10), collect(11:15)))\n"
-    expected, actual = (output(seeds, call, setting).splitlines() for setting in ("no", "all"))
+    (expected, _), (actual, reused) = output(seeds, "no"), output(seeds, "all")
     rows = zip(seeds, expected, actual, strict=True)
     wrong = [seed for seed, left, right in rows if int(left) != int(right)]
     for seed in wrong:
         print(function(seed))
-    listings = output(seeds, "@code_typed loop{}([1], [1], [1])\n", "no").split("\nfunction loop")
-    reusing = sum("array_reuse" in listing for listing in listings)
-    print(f"{count} loops, {reusing} of them reuse an array, {len(wrong)} differ")
-    return bool(wrong) or reusing < count // 5
+    print(f"{count} loops, {reused} arrays reused, {len(wrong)} differ")
+    return bool(wrong) or reused < count
 
 
 if __name__ == "__main__":

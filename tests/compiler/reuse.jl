@@ -1,13 +1,16 @@
-# A compiled loop takes back the arrays that it has finished with, and no others.
+# A loop takes back the arrays that it has finished with, and no others.
 # Run with `--compile=all`.
 
 const ROUNDS = 50
 const LENGTH = 2000
 
-# How many arrays of that length the call makes.
+# How many arrays the call makes in new memory. A collection in between would drop the spares.
 function arrays_made(f, x = zeros(LENGTH))
     f(x)
-    return (@allocated f(x)) ÷ sizeof(x)
+    GC.gc()
+    before = -(Base.nursery_counts()...)
+    f(x)
+    return -(Base.nursery_counts()...) - before
 end
 
 firsts(arrays) = [first(array) for array in arrays]
@@ -80,16 +83,16 @@ end
 
 @testset "arrays that are finished with" begin
     x = zeros(LENGTH)
-    @test last_only(x) == fill(ROUNDS, LENGTH) && arrays_made(last_only) == 1
+    @test last_only(x) == fill(ROUNDS, LENGTH) && arrays_made(last_only) == 2
     @test totalled(x) == sum(i -> (LENGTH + 1) * i + i^2, 1:ROUNDS) && arrays_made(totalled) < ROUNDS / 2
     @test stepped(x) == fill((LENGTH + 1) * ROUNDS ÷ 2, LENGTH) && arrays_made(stepped) == 2
-    @test fibonacci(x) == fill(20365011074, LENGTH) && arrays_made(fibonacci) == 4
+    @test fibonacci(x) == fill(20365011074, LENGTH) && arrays_made(fibonacci) == 3
     @test skipping(x) == fill(ROUNDS, LENGTH) && arrays_made(skipping) == 2
     @test branching(x) == stepped(x) && arrays_made(branching) == 2
     @test growing(x) == 252ROUNDS
     @test x == zeros(LENGTH)
     @test last_only(x) !== last_only(x)
-    @test arrays_made(last_only, zeros(600_000)) == ROUNDS
+    @test arrays_made(last_only, zeros(600_000)) == 2
 end
 
 mutable struct Shelf

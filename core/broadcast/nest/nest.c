@@ -230,7 +230,7 @@ static void emit_element(Emitter *emitter) {
     const Plan *plan = nest->plan;
     InstructionList inputs = {0};
     for (size_t i = 0; i <= plan->count; i++) {
-        InstructionList leaves = emitter->values[i];
+        InstructionList leaves = emitter->values[plan->operands[i].source];
         if (is_in_memory(&plan->operands[i]))
             leaves = i < plan->count || plan->reduction
                          ? load_element(emitter, i)

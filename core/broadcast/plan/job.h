@@ -12,6 +12,7 @@ typedef struct {
     int64_t offset;
     const int64_t *strides;
     bool overlaps; // the destination, so it is copied before the loop
+    size_t twin;   // of a scalar: the position of an earlier one that is always equal to it, or 0
 } Operand;
 
 typedef struct {

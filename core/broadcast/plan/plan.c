@@ -99,6 +99,7 @@ static void lay_out_job(Plan *plan, const Job *job, Caution caution) {
             own->kind = TERM_INDEXED;
         plan_steps(own, operand, job, plan->dimensions);
         if (i < plan->count && is_in_memory(own)) own->source = source_of(job, plan, i);
+        if (operand->twin) own->source = (uint32_t)operand->twin;
     }
 }
 

@@ -15,9 +15,8 @@ typedef enum {
 
 typedef struct {
     uint64_t literal; // the bits of a literal divisor or shift
-    uint32_t
-        source;   // the operand whose memory this one reads: itself, or one that it coincides with
-    uint8_t kind; // a TermKind
+    uint32_t source;  // the operand that it is read from: itself, or one that it coincides with
+    uint8_t kind;     // a TermKind
     bool is_literal;
     uint8_t steps[MAXIMUM_RANK];
 } OperandPlan;

@@ -31,3 +31,9 @@ Value *unfused(Value *broadcasted) {
     if (!has_changed) return broadcasted;
     return CALL_BASE("with_operands", broadcasted, tuple_new(operands.items, operands.count));
 }
+
+bool loops_stay_apart(void) {
+    const Schedule *own = current_schedule;
+    return own && (own->is_apart || own->is_unfused || own->lanes || own->unroll ||
+                   own->order_count || own->tile_count);
+}

@@ -8,6 +8,7 @@
 
 Tracing tracing;
 Cursor current_element;
+const RunObserver *run_observer;
 
 void index_of_element(Shape shape, int64_t element, int64_t *index) {
     for (size_t d = 0; d < shape.rank; d++) {
@@ -38,30 +39,36 @@ static void print_line(const char *start, Value *item) {
     tracing = resumed;
 }
 
-// An array operation of the prelude is named by the user's call of it.
-static const char *users_text(const Job *job, size_t position) {
-    const Term *term = job->expression.tree->terms.items[position];
-    Span span = expression_span(&job->expression, term);
-    if (position && (!span.source || span.source->is_prelude))
-        return expression_text(&job->expression, term);
-    const Site *site = position ? NULL : job->expression.sites[0];
+Span job_span(const Job *job) {
+    Span span = expression_span(&job->expression, job->expression.tree->terms.items[0]);
+    const Site *site = job->expression.sites[0];
     if (site && site->assignment.source) span = site->assignment;
-    if (!span.source || span.source->is_prelude) {
-        CallChain chain = current_call_chain();
-        span = chain.stops.count ? chain.stops.items[0].span : span;
-    }
-    return span_one_line(span);
+    if (span.source && !span.source->is_prelude) return span;
+    CallChain chain = current_call_chain();
+    return chain.stops.count ? chain.stops.items[0].span : span;
 }
 
-void trace_realize(const Job *job) {
+static const char *operand_text(const Job *job, size_t position) {
+    const Term *term = job->expression.tree->terms.items[position];
+    Span span = expression_span(&job->expression, term);
+    return span.source && !span.source->is_prelude ? span_one_line(span)
+                                                   : expression_text(&job->expression, term);
+}
+
+void trace_realize(const Job *job, Labels labels) {
+    if (run_observer && job->length)
+        run_observer->observe(run_observer->context, job, labels, false);
     if (tracing.level < TRACE_REALIZE) return;
     Text bounds = {0};
     for (size_t d = 0; d < job->shape.rank; d++)
         text_format(&bounds, "%s1:%" PRId64, d ? ", " : "", job->shape.size[d]);
     Value *element = CALL_BASE("eltype", job_destination(job)->value);
-    print_line(format("%s %s  [%s]  %s", job->reduction ? "reduce" : "realize", users_text(job, 0),
+    print_line(format("%s %s  [%s]  %s", job->reduction ? "reduce" : "realize",
+                      span_one_line(labels.count ? labels.items[0] : job_span(job)),
                       text_string(&bounds), type_text(expect_type(element))),
                NULL);
+    for (size_t i = 1; i < labels.count && tracing.level; i++)
+        print_line(format("  inline %s", span_one_line(labels.items[i])), NULL);
 }
 
 void trace_access(const Job *job, size_t position, const int64_t *index, Value *item) {
@@ -72,7 +79,7 @@ void trace_access(const Job *job, size_t position, const int64_t *index, Value *
     for (size_t d = 0; d < shape.rank; d++) own[d] = shape.size[d] == 1 ? 0 : index[d];
     const char *place = index_text(own, shape.rank);
     print_line(is_store ? format("store %s = ", place)
-                        : format("load %s%s = ", users_text(job, position), place),
+                        : format("load %s%s = ", operand_text(job, position), place),
                item);
 }
 

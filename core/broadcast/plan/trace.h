@@ -16,8 +16,20 @@ typedef struct {
 
 extern Tracing tracing;
 
+// Where the user asked for a loop, and then for each one that it has taken in.
+typedef LIST(Span) Labels;
+// An array operation of the prelude is named by the user's call of it, which must be running.
+Span job_span(const Job *job);
+
+// Is told of each loop as it really runs, and of each large copy.
+typedef struct {
+    void (*observe)(void *context, const Job *job, Labels labels, bool is_copy);
+    void *context;
+} RunObserver;
+extern const RunObserver *run_observer;
+
 // Each of these prints a line if the level asks for it. Indices count from 0.
-void trace_realize(const Job *job);
+void trace_realize(const Job *job, Labels labels); // which may be none
 void trace_access(const Job *job, size_t position, const int64_t *index, Value *item);
 
 // The element that a loop with side effects is computing.

@@ -5,6 +5,7 @@
 #include "core/broadcast/run/evaluate.h"
 #include "core/broadcast/run/thread_pool.h"
 #include "core/object/error.h"
+#include "core/object/nursery.h"
 #include "core/object/options.h"
 
 // Work is counted in additions of one vector.
@@ -79,7 +80,7 @@ int launch_threads(const Nest *nest, Shape shape) {
 }
 
 int64_t longest_direct_run(const Nest *nest) {
-    return work_to_length(nest, (int64_t)2 * WORK_FOR_A_THREAD) - 1;
+    return smaller(work_to_length(nest, (int64_t)2 * WORK_FOR_A_THREAD), nursery.large_length) - 1;
 }
 
 static int64_t longest_box(const Launch *launch, int threads) {
@@ -140,7 +141,7 @@ typedef struct {
 static void take_boxes(void *context, int thread) {
     Queue *queue = context;
     for (int64_t number = thread; number < queue->boxes->boxes; number = queue->next++) {
-        if (queue->has_stopped || interrupt_is_requested()) return;
+        if (queue->has_stopped || interrupt_is_due()) return;
         Box box;
         locate_box(queue->boxes, number, &box);
         queue->statuses[number] = run_box(&queue->boxes->launch, &box, thread);
@@ -173,7 +174,7 @@ static bool run_slice(const Slices *slices, int64_t start, int thread) {
         int64_t end = smaller(*corner + *count, start + slices->width);
         if (*corner < start) *corner = start;
         *count = end - *corner;
-        if (slices->has_failed || interrupt_is_requested()) return false;
+        if (slices->has_failed || interrupt_is_due()) return false;
         if (*count > 0 && run_box(&slices->boxes->launch, &box, thread)) return false;
     }
     return true;

@@ -12,7 +12,7 @@ int launch_threads(const Nest *nest, Shape shape);
 size_t launch_shared_loop(const Nest *nest, Shape shape);
 // How many of those threads it gets now, when other programs may keep the cores busy.
 int launch_on_threads(const Nest *nest, int threads);
-// The most elements for which one call on this thread is all that a launch would do.
+// The most elements for which one call on this thread is all that the driver would do.
 int64_t longest_direct_run(const Nest *nest);
 // The job must not be empty. Where an element fails it raises, but a reduction returns false.
 bool launch(Kernel *kernel, const Job *job);

@@ -142,7 +142,7 @@ static bool reduce_batch(const Queue *queue, int64_t first, int64_t count, int t
     const Reduction *reduction = queue->reduction;
     _Alignas(64) char rings[BLOCKS_IN_A_BATCH * LARGEST_RING];
     for (int64_t i = 0; i < count; i++)
-        if (queue->has_failed || interrupt_is_requested() ||
+        if (queue->has_failed || interrupt_is_due() ||
             !accumulate_block(reduction, queue->skipped + first + i,
                               rings + (size_t)i * ACCUMULATORS * reduction->size, thread))
             return false;

@@ -1,7 +1,6 @@
 // What inference knows about the builtins on arrays and strings.
 #include "core/infer/account/foresight.h"
 #include "core/infer/internal.h"
-#include "core/infer/liveness.h"
 
 static bool is_array(const Instruction *value) {
     return value->type->is_concrete && type_is_array(value->type) &&
@@ -123,7 +122,4 @@ void define_array_rules(void) {
         {"string_from_bytes", NULL, &types.string},
     };
     knowledge_define(rules, COUNT(rules));
-    define_non_escaping("array_reshape", NULL);
-    define_non_escaping("array_copy!", NULL);
-    define_non_escaping("with_site", NULL);
 }

@@ -1,6 +1,7 @@
 // Builtins on dense arrays.
 #include "core/interpret/builtins.h"
-#include "core/object/error.h"
+#include "core/interpret/interpreter.h"
+#include "core/object/pending.h"
 #include "core/object/types/layout.h"
 
 static const int64_t *expect_size(Value *tuple) {
@@ -9,12 +10,12 @@ static const int64_t *expect_size(Value *tuple) {
     return value_data(tuple);
 }
 
-// The index from 0 of the first of `length` elements.
-static int64_t expect_run(Array *array, Value *first, int64_t length) {
-    int64_t index = expect_int(first);
-    if (length < 0 || index < 1 || index - 1 > array->length - length)
-        raise_new("BoundsError", (Value *[]){&array->header, first}, 2);
-    return index - 1;
+// The index from 0 of the first of `length` elements, which are then ready to be touched.
+static int64_t expect_run(Array *array, int64_t first, int64_t length) {
+    if (length < 0 || first < 1 || first - 1 > array->length - length)
+        raise_new("BoundsError", (Value *[]){&array->header, box_int(first)}, 2);
+    await_array(array);
+    return first - 1;
 }
 
 static bool is_rank(const Type *parameter, size_t rank) {
@@ -22,31 +23,28 @@ static bool is_rank(const Type *parameter, size_t rank) {
            unbox_int(parameter->value) == (int64_t)rank;
 }
 
-// array_new(type, size[, is_scratch]). The library's scratch is none of the program's objects.
-BUILTIN(builtin_array_new) {
-    Type *type = expect_type(arguments[0]);
-    const int64_t *size = expect_size(arguments[1]);
+static Value *make_array(Value *named, const int64_t *size, size_t rank) {
+    Type *type = expect_type(named);
     Type *element = type_is_array(type) ? type->parameters.items[0] : NULL;
     if (!element || !type->is_concrete || element->kind == TYPE_VALUE ||
-        !is_rank(type->parameters.items[1], field_count(arguments[1])))
+        !is_rank(type->parameters.items[1], rank))
         raise_message("ArgumentError", "cannot make a %s with %zu dimensions", type_text(type),
-                      field_count(arguments[1]));
-    uint64_t counted = program_bytes;
-    Array *array = array_new(type, size);
-    if (count > 2 && expect_bool(arguments[2])) program_bytes = counted;
-    return &array->header;
+                      rank);
+    // A command that watches may keep any value that it sees.
+    return &(call_watcher || call_observer ? array_new : array_new_young)(type, size)->header;
 }
 
-// array_reuse(type, size[, is_scratch], spare): the spare if it is such an array, and else a new
-// one.
-BUILTIN(builtin_array_reuse) {
-    Value *spare = arguments[count - 1];
+// array_new(type, size[, is_scratch]). The library's scratch is none of the program's objects.
+BUILTIN(builtin_array_new) {
+    uint64_t counted = program_bytes;
     const int64_t *size = expect_size(arguments[1]);
-    size_t rank = field_count(arguments[1]);
-    bool fits = spare->type == expect_type(arguments[0]) &&
-                array_rank(expect_array(spare)) == rank &&
-                memcmp(expect_array(spare)->size, size, rank * sizeof *size) == 0;
-    return fits ? spare : builtin_array_new(arguments, count - 1);
+    Value *array = make_array(arguments[0], size, field_count(arguments[1]));
+    if (count > 2 && expect_bool(arguments[2])) program_bytes = counted;
+    return array;
+}
+
+static Value *unboxed_array_new(const int64_t *words, size_t count) {
+    return make_array((Value *)words[0], words + 1, count - 1);
 }
 
 BUILTIN(builtin_array_reshape) {
@@ -63,32 +61,41 @@ BUILTIN(builtin_array_size) {
 
 BUILTIN(builtin_array_load) {
     Array *array = expect_array(arguments[0]);
-    return array_get(array, expect_run(array, arguments[1], 1));
+    return array_get(array, expect_run(array, expect_int(arguments[1]), 1));
 }
 
 BUILTIN(builtin_array_store) {
     Array *array = expect_array(arguments[0]);
-    array_set(array, expect_run(array, arguments[2], 1),
+    promote(arguments[1]);
+    array_set(array, expect_run(array, expect_int(arguments[2]), 1),
               expect_type_of(arguments[1], array_element_type(array)));
     return arguments[0];
 }
 
 BUILTIN(builtin_array_isassigned) {
     Array *array = expect_array(arguments[0]);
-    const char *address = array_address(array, expect_run(array, arguments[1], 1));
+    const char *address = array_address(array, expect_run(array, expect_int(arguments[1]), 1));
     return box_bool(layout_load(array_element_type(array), address));
 }
 
-BUILTIN(builtin_array_copy) {
-    Array *to = expect_array(arguments[0]), *from = expect_array(arguments[2]);
-    int64_t length = expect_int(arguments[4]);
+static Value *unboxed_array_copy(const int64_t *words, size_t count) {
+    Array *to = expect_array((Value *)words[0]), *from = expect_array((Value *)words[2]);
+    int64_t length = words[count - 1];
     if (array_element_type(to) != array_element_type(from))
         raise_message("ArgumentError", "array_copy! needs equal element types");
     if (length)
-        move_elements(array_address(to, expect_run(to, arguments[1], length)),
-                      array_address(from, expect_run(from, arguments[3], length)), (size_t)length,
+        move_elements(array_address(to, expect_run(to, words[1], length)),
+                      array_address(from, expect_run(from, words[3], length)), (size_t)length,
                       layout_of(array_element_type(to))->size);
-    return arguments[0];
+    return &to->header;
+}
+
+// array_copy!(to, first, from, first, length)
+BUILTIN(builtin_array_copy) {
+    return unboxed_array_copy((int64_t[]){(intptr_t)arguments[0], expect_int(arguments[1]),
+                                          (intptr_t)arguments[2], expect_int(arguments[3]),
+                                          expect_int(arguments[4])},
+                              count);
 }
 
 static Array *expect_vector(Value *argument) {
@@ -119,21 +126,35 @@ BUILTIN(builtin_array_start) {
     return box_bits(types.uint64, (uintptr_t)expect_array(arguments[0])->data);
 }
 
+// How many arrays the nursery has given out, and how many of those lay in a spare.
+BUILTIN(builtin_nursery_counts) {
+    return int_tuple_new((int64_t[]){nursery.made, nursery.reused}, 2);
+}
+
+// Lets a test treat short arrays as long ones are.
+BUILTIN(builtin_set_large_length) {
+    nursery.large_length = expect_int(arguments[0]);
+    return nothing_value;
+}
+
 void define_array_builtins(void) {
     static const BuiltinSpec specs[] = {
-        {"array_new", builtin_array_new, 2, 3, BUILTIN_EFFECTFUL},
-        {"array_reuse", builtin_array_reuse, 3, 4, BUILTIN_EFFECTFUL},
-        {"array_reshape", builtin_array_reshape, 2, 2, BUILTIN_EFFECTFUL},
-        {"array_length", builtin_array_length, 1, 1, BUILTIN_EFFECTFUL},
-        {"array_size", builtin_array_size, 1, 1, BUILTIN_EFFECTFUL},
-        {"array_load", builtin_array_load, 2, 2, BUILTIN_EFFECTFUL},
-        {"array_store!", builtin_array_store, 3, 3, BUILTIN_EFFECTFUL},
-        {"array_isassigned", builtin_array_isassigned, 2, 2, BUILTIN_EFFECTFUL},
-        {"array_copy!", builtin_array_copy, 5, 5, BUILTIN_EFFECTFUL},
+        {"array_new", builtin_array_new, 2, 3, BUILTIN_DISCREET},
+        {"array_reshape", builtin_array_reshape, 2, 2, BUILTIN_DISCREET},
+        {"array_length", builtin_array_length, 1, 1, BUILTIN_DISCREET},
+        {"array_size", builtin_array_size, 1, 1, BUILTIN_DISCREET},
+        {"array_load", builtin_array_load, 2, 2, BUILTIN_DISCREET},
+        {"array_store!", builtin_array_store, 3, 3, BUILTIN_DISCREET},
+        {"array_isassigned", builtin_array_isassigned, 2, 2, BUILTIN_DISCREET},
+        {"array_copy!", builtin_array_copy, 5, 5, BUILTIN_DISCREET},
         {"array_resize!", builtin_array_resize, 2, 2, BUILTIN_EFFECTFUL},
         {"array_shift!", builtin_array_shift, 2, 2, BUILTIN_EFFECTFUL},
-        {"array_start", builtin_array_start, 1, 1, BUILTIN_EFFECTFUL},
-        {"array_id", builtin_array_id, 1, 1, BUILTIN_EFFECTFUL},
+        {"array_start", builtin_array_start, 1, 1, BUILTIN_DISCREET},
+        {"array_id", builtin_array_id, 1, 1, BUILTIN_DISCREET},
+        {"nursery_counts", builtin_nursery_counts, 0, 0, BUILTIN_EFFECTFUL},
+        {"set_large_length", builtin_set_large_length, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));
+    define_unboxed_entry("array_new", (UnboxedEntry){"array_new", "ot", unboxed_array_new});
+    define_unboxed_entry("array_copy!", (UnboxedEntry){"array_copy", "oioii", unboxed_array_copy});
 }

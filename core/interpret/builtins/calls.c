@@ -2,6 +2,7 @@
 #include "core/interpret/builtins.h"
 #include "core/interpret/interpreter.h"
 #include "core/object/call.h"
+#include "core/object/pending.h"
 
 static void append_items(ValueList *items, Value *collection) {
     if (!type_is_tuple(collection->type) && !type_is_array(collection->type))
@@ -11,6 +12,7 @@ static void append_items(ValueList *items, Value *collection) {
         return;
     }
     const Array *array = expect_array(collection);
+    await_array(array);
     if (array->length > MAXIMUM_TUPLE_LENGTH)
         raise_message("ArgumentError", "a splat may have at most %d elements",
                       MAXIMUM_TUPLE_LENGTH);
@@ -144,7 +146,7 @@ void define_call_builtins(void) {
         {"throw", builtin_throw, 1, 1, BUILTIN_EFFECTFUL},
         {"handled_calls_text", builtin_handled_calls_text, 0, 0, BUILTIN_EFFECTFUL},
         {"rethrow", builtin_rethrow, 0, 1, BUILTIN_EFFECTFUL},
-        {"applicable", builtin_applicable, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"applicable", builtin_applicable, 1, ANY_COUNT, BUILTIN_DISCREET},
         {"is_ambiguous", builtin_is_ambiguous, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"is_default", builtin_is_default, 1, ANY_COUNT, BUILTIN_PURE},
         {"method_texts", builtin_method_texts, 1, 2, BUILTIN_EFFECTFUL},

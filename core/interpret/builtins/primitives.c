@@ -1,6 +1,7 @@
 // Calling builtins, and the builtin form of each primitive operation.
 #include "core/interpret/builtins.h"
 #include "core/interpret/interpreter.h"
+#include "core/object/pending.h"
 
 void define_primitive_builtins(void) {
     for (int i = 0; i < PRIMITIVE_COUNT; i++) {
@@ -29,5 +30,12 @@ Value *call_builtin(Value *callee, Value **arguments, size_t count) {
         raise_message("ArgumentError", "%s: too %s arguments", builtin->spec.name,
                       count < (size_t)builtin->spec.minimum ? "few" : "many");
     if (builtin->primitive >= 0) return call_primitive((Primitive)builtin->primitive, arguments);
-    return builtin->spec.function(arguments, count);
+    Purity purity = builtin->spec.purity;
+    if (purity == BUILTIN_PURE || purity == BUILTIN_DISCREET || purity == BUILTIN_CALLS)
+        return builtin->spec.function(arguments, count);
+    for (size_t i = 0; i < count; i++) promote(arguments[i]);
+    Fence fence = fence_open(false);
+    Value *result = builtin->spec.function(arguments, count);
+    fence_close(fence);
+    return result;
 }

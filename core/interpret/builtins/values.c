@@ -2,6 +2,7 @@
 #include "core/interpret/builtins.h"
 #include "core/object/error.h"
 #include "core/object/module.h"
+#include "core/object/nursery.h"
 #include "core/object/types/layout.h"
 
 BUILTIN(builtin_typeof) { return &arguments[0]->type->header; }
@@ -21,7 +22,9 @@ BUILTIN(builtin_select_value) { return arguments[expect_bool(arguments[0]) ? 1 :
 BUILTIN(builtin_tuple) { return tuple_new(arguments, count); }
 
 BUILTIN(builtin_new_struct) {
-    return struct_new(expect_type(arguments[0]), arguments + 1, count - 1);
+    Value *object = struct_new(expect_type(arguments[0]), arguments + 1, count - 1);
+    for (size_t i = 1; i < count && promotes_fields(object->type); i++) promote(arguments[i]);
+    return object;
 }
 
 BUILTIN(builtin_nfields) { return box_int((int64_t)field_count(arguments[0])); }
@@ -63,6 +66,7 @@ BUILTIN(builtin_setfield) {
     size_t index = expect_field(object, arguments[1]);
     Type *declared = type_fields(object->type)->items[index];
     if (!value_isa(arguments[2], declared)) raise_type_error("setfield!", declared, arguments[2]);
+    promote(arguments[2]);
     field_set(object, index, arguments[2]);
     return arguments[2];
 }
@@ -157,12 +161,12 @@ void define_value_builtins(void) {
         {"objectid", builtin_objectid, 1, 1, BUILTIN_PURE},
         {"select_value", builtin_select_value, 3, 3, BUILTIN_PURE},
         {"tuple", builtin_tuple, 0, ANY_COUNT, BUILTIN_PURE},
-        {"new_struct", builtin_new_struct, 1, ANY_COUNT, BUILTIN_EFFECTFUL},
+        {"new_struct", builtin_new_struct, 1, ANY_COUNT, BUILTIN_DISCREET},
         {"shared_struct", builtin_new_struct, 1, ANY_COUNT, BUILTIN_PURE},
         {"nfields", builtin_nfields, 1, 1, BUILTIN_PURE},
-        {"getfield", builtin_getfield, 2, 2, BUILTIN_EFFECTFUL},
-        {"setfield!", builtin_setfield, 3, 3, BUILTIN_EFFECTFUL},
-        {"isdefined", builtin_isdefined, 2, 2, BUILTIN_EFFECTFUL},
+        {"getfield", builtin_getfield, 2, 2, BUILTIN_DISCREET},
+        {"setfield!", builtin_setfield, 3, 3, BUILTIN_DISCREET},
+        {"isdefined", builtin_isdefined, 2, 2, BUILTIN_DISCREET},
         {"part_of_base", builtin_part_of_base, 2, ANY_COUNT, BUILTIN_EFFECTFUL},
         {"index_tuple", builtin_index_tuple, 1, 1, BUILTIN_PURE},
         {"tuple_slice", builtin_tuple_slice, 3, 3, BUILTIN_PURE},

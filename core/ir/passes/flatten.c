@@ -1,6 +1,7 @@
 // Typed IR to flat IR: each value becomes its leaves, fields and elements become loads and stores,
 // and all that needs the runtime becomes a call of a C function. After this, a back end knows
 // nothing about structs, unions or objects.
+#include "core/ir/barrier.h"
 #include "core/ir/leaves.h"
 #include "core/ir/passes.h"
 #include "core/object/call.h"
@@ -66,17 +67,10 @@ static InstructionList operands_for(Flattener *flattener, const Instruction *ins
 }
 
 static Instruction *boxed_operands(Flattener *flattener, const Instruction *instruction) {
-    Builder *builder = &flattener->builder;
     InstructionList objects = {0};
     for (size_t i = 0; i < instruction->operands.count; i++)
         PUSH(objects, boxed(flattener, instruction, i));
-    Instruction *words = ir_emit(builder, IR_STACK, types.any, NULL, 0);
-    words->index = objects.count;
-    EACH (object, objects)
-        held_store(
-            builder, (Held){types.any, one(object)},
-            place_of_element(words, ir_int((int64_t)object_index), types.any, REGION_PRIVATE));
-    return words;
+    return emit_words(&flattener->builder, objects);
 }
 
 typedef struct {
@@ -99,6 +93,27 @@ static InstructionList flatten_call(Flattener *flattener, const Instruction *cal
     Instruction *result = emit_foreign(&flattener->builder, &dynamic, types.any,
                                        (Instruction *[]){site, boxed_operands(flattener, call)}, 2);
     return unboxed(flattener, result, call->type);
+}
+
+static InstructionList flatten_array(Flattener *flattener, const Instruction *call) {
+    const UnboxedEntry *entry = unboxed_entry_of(call);
+    if (!entry) return flatten_call(flattener, call);
+    InstructionList words = {0};
+    for (size_t i = 1; i < call->operands.count; i++)
+        if (entry->signature[i - 1] == 'o') PUSH(words, boxed(flattener, call, i));
+        else append(&words, held(flattener, call->operands.items[i]));
+    Builder *builder = &flattener->builder;
+    Instruction *arguments[] = {emit_words(builder, words), ir_int((int64_t)words.count)};
+    const Foreign *foreign =
+        NEW(Foreign, entry->name, (void (*)(void))entry->function, ANY_EFFECT, false);
+    return unboxed(flattener, emit_foreign(builder, foreign, types.any, arguments, 2), call->type);
+}
+
+static InstructionList flatten_guard(Flattener *flattener, const Instruction *barrier) {
+    Held *operands = NEW_ARRAY(Held, barrier->operands.count + 1);
+    EACH (operand, barrier->operands) operands[operand_index] = held(flattener, operand);
+    return one(flatten_barrier(&flattener->builder, (Barrier)barrier->index, operands,
+                               barrier->operands.count));
 }
 
 static InstructionList flatten_invoke(Flattener *flattener, const Instruction *invoke) {
@@ -231,7 +246,8 @@ static InstructionList flatten_global(Flattener *flattener, const Instruction *g
 
 static InstructionList flatten_plain(Flattener *flattener, const Instruction *instruction) {
     switch (instruction->op) {
-    case IR_ARRAY:
+    case IR_ARRAY: return flatten_array(flattener, instruction);
+    case IR_BARRIER: return flatten_guard(flattener, instruction);
     case IR_CALL: return flatten_call(flattener, instruction);
     case IR_INVOKE: return flatten_invoke(flattener, instruction);
     case IR_NEW: return flatten_new(flattener, instruction);

@@ -98,12 +98,12 @@ function difference_text(left, right)
 end
 
 function loops_run_by(thunk)
-    was_watched, driver_is_watched[] = driver_is_watched[], true
+    allow_direct_calls(false)
     before = broadcast_counts()
     try
         thunk()
     finally
-        driver_is_watched[] = was_watched
+        allow_direct_calls(true)
     end
     after = broadcast_counts()
     after[1] - before[1] + after[2] - before[2]

@@ -1,4 +1,5 @@
 // julia-differs: what dotlens does to a loop, and Julia 1.12 does not. Only commands say so.
+#include "core/object/nursery.h"
 #include "introspect/findings/findings.h"
 
 // The prelude computes some of these functions in line, and leaves the rest to SLEEF.
@@ -56,10 +57,30 @@ static void note_threads(Explanation *explanation) {
                count > 1 ? format(" and %d more", count - 1) : "");
 }
 
+static bool makes_array_for(const Stage *stage, size_t index, StageList stages) {
+    const Shape *shape = stage_shape(stage);
+    return stage->kind == STAGE_LOOP && stage->allocates && !stage->plan->reduction && shape &&
+           shape_length(*shape) >= nursery.large_length && index + 1 < stages.count &&
+           stages.items[index + 1]->kind == STAGE_LOOP;
+}
+
+// Only a run tells which of them are spared.
+static void note_temporaries(Explanation *explanation) {
+    StageList stages = explanation->inspection->stages;
+    EACH (stage, stages) {
+        if (loops_stay_apart() || !makes_array_for(stage, stage_index, stages)) continue;
+        report(explanation, NOTE, "julia-differs", stage->span,
+               "dotlens may fuse this loop into a later one, as `@code_loop fused=true` shows; "
+               "Julia would run each, and store its array");
+        return;
+    }
+}
+
 void find_differences(Explanation *explanation) {
     if (!is_command(explanation)) return;
     EACH (stage, explanation->inspection->stages)
         if (stage->kind == STAGE_LOOP && explanation->costs[stage->number].nest)
             note_differences(explanation, stage, &explanation->costs[stage->number]);
+    note_temporaries(explanation);
     note_threads(explanation);
 }

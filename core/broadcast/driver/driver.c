@@ -1,5 +1,7 @@
-#include "core/broadcast/run/driver.h"
+#include "core/broadcast/driver/driver.h"
 
+#include "core/broadcast/driver/forward.h"
+#include "core/broadcast/driver/queue.h"
 #include "core/broadcast/nest/refusals.h"
 #include "core/broadcast/plan/trace.h"
 #include "core/broadcast/run/evaluate.h"
@@ -9,21 +11,24 @@
 #include "core/interpret/interpreter.h"
 #include "core/object/builtin.h"
 #include "core/object/options.h"
+#include "core/object/pending.h"
 #include "core/object/types/layout.h"
 
 // Heat is counted in interpreted terms. A tree is compiled once interpreting it would have taken
 // about as long as compiling it will.
 enum { HOT = 50000, HEAT_OF_A_RUN = 20 };
 
-// Runs of each tier. Tests read them to see which tier ran.
+// The loops that each tier has been asked for, before any are fused.
 static struct {
     int64_t interpreted, compiled;
 } driver_counts;
 
 void allow_direct_calls(bool allowed) {
     static int watchers;
+    static Value *flag;
+    if (!flag) flag = base_value("driver_is_watched");
     watchers += allowed ? -1 : 1;
-    field_set(base_value("driver_is_watched"), 0, box_bool(watchers > 0));
+    field_set(flag, 0, box_bool(watchers > 0));
 }
 
 static JobRunner *redirection;
@@ -62,7 +67,7 @@ static void copy_overlaps_unobserved(Job *job) {
 
 static bool is_worth_compiling(const Job *job) {
     if (!compiler_is_enabled() || call_watcher) return false;
-    if (tracing.level || current_schedule) return true;
+    if (tracing.level || current_schedule || driver_may_queue(job->length)) return true;
     Tree *tree = job->expression.tree;
     if (loop_observer) return tree_element_type(tree) && tree->is_pure;
     if (tree->heat < HOT)
@@ -83,17 +88,95 @@ static Kernel *kernel_to_run(Job *job) {
     return kernel_for_job(job);
 }
 
-static void run_job(Job *job) {
-    if (redirection && redirection(job)) return;
-    Kernel *kernel = kernel_to_run(job);
+static void launch_job(Kernel *kernel, const Job *job) {
     if (!kernel || !kernel->nest) {
-        driver_counts.interpreted++;
         evaluate_job(job);
         return;
     }
-    driver_counts.compiled++;
     if (!tracing.level && !current_schedule) job->expression.tree->latest_plan = kernel->plan;
     launch(kernel, job);
+}
+
+static void observe_copy(const Work *work) {
+    Job job = job_of_work(work);
+    run_observer->observe(run_observer->context, &job, work->labels, true);
+}
+
+bool run_work(const Work *work) {
+    if (work->is_copy) {
+        if (run_observer) observe_copy(work);
+        Copy copy = copy_of_work(work);
+        run_copy(&copy);
+        return true;
+    }
+    Job job = job_of_work(work);
+    Kernel *kernel = work->kernel ? work->kernel : kernel_for_job(&job);
+    if (work->reduction && !can_reduce(kernel)) return false;
+    trace_realize(&job, work->labels);
+    if (work->reduction) return run_reduction(kernel, &job, work->partials);
+    launch_job(kernel, &job);
+    return true;
+}
+
+void note_loop(int64_t length) {
+    if (length >= nursery.large_length) nursery.clock += LARGE_STEP;
+}
+
+bool driver_may_queue(int64_t length) {
+    return length >= nursery.large_length && pending.may_wait && !loops_stay_apart() &&
+           !redirection && !is_uninterrupted() && !loop_observer && !call_watcher &&
+           compiler_is_enabled();
+}
+
+// NULL unless the job is one for the queue.
+static Work *work_for(const Job *job, Kernel *kernel) {
+    bool is_work = kernel && driver_may_queue(job->length) && can_be_work(job, kernel);
+    return is_work ? work_of_job(job, kernel) : NULL;
+}
+
+// Whether the job touches no array but its operands, and keeps none.
+static bool is_discreet(const Job *job, const Kernel *kernel) {
+    const Array *stored = job_destination(job)->data;
+    if (!stored || !may_lead_to_young(stored->header.type)) return false;
+    if (kernel) return kernel->nest && !kernel->nest->raises && !kernel->nest->reads_arrays;
+    // The interpreter awaits whatever else it reads. Inference is worth it only to spare a queue.
+    Tree *tree = job->expression.tree;
+    return (tree->element || (pending.has_work && tree_element_type(tree))) && tree->is_pure;
+}
+
+static void await_operands(const Job *job) {
+    for (size_t i = 0; pending.has_work && i <= job->count; i++)
+        if (job->operands[i].data) await_array(job->operands[i].data);
+}
+
+// For a job that may do anything.
+static Fence fence_job(const Job *job, Value *lazy) {
+    promote(lazy);
+    promote(job_destination(job)->value);
+    return fence_open(false);
+}
+
+static bool has_run_elsewhere(const Job *job) {
+    if (!redirection || !redirection(job)) return false;
+    trace_realize(job, (Labels){0});
+    return true;
+}
+
+static void run_job(Job *job, Value *lazy) {
+    if (has_run_elsewhere(job)) return;
+    Kernel *kernel = kernel_to_run(job);
+    ++*(kernel && kernel->nest ? &driver_counts.compiled : &driver_counts.interpreted);
+    Work *work = work_for(job, kernel);
+    if (work) {
+        queue_submit(work);
+        return;
+    }
+    bool is_fenced = !is_discreet(job, kernel);
+    Fence fence = is_fenced ? fence_job(job, lazy) : (Fence){0};
+    await_operands(job);
+    trace_realize(job, (Labels){0});
+    launch_job(kernel, job);
+    if (is_fenced) fence_close(fence);
 }
 
 BUILTIN(builtin_broadcast_into) {
@@ -103,11 +186,14 @@ BUILTIN(builtin_broadcast_into) {
         lazy = unfused(lazy);
         job = job_new(arguments[0], expression_of(lazy));
     }
-    trace_realize(&job);
-    if (!job.length) return nothing_value;
-    copy_overlaps_unobserved(&job);
-    report_loop("broadcast_into!", (Value *[]){arguments[0], lazy}, 2, &job);
-    run_job(&job);
+    note_loop(job.length);
+    if (job.length) {
+        copy_overlaps_unobserved(&job);
+        report_loop("broadcast_into!", (Value *[]){arguments[0], lazy}, 2, &job);
+        run_job(&job, lazy);
+    } else {
+        trace_realize(&job, (Labels){0});
+    }
     return nothing_value;
 }
 
@@ -118,6 +204,20 @@ BUILTIN(builtin_broadcast_resume) {
     check_stack();
     if (done >= 0 && done < job.length) evaluate_elements(&job, done, job.length - done);
     return nothing_value;
+}
+
+static bool reduce_job(const Job *job, Kernel *kernel, Tree *partials) {
+    driver_counts.compiled++;
+    note_loop(job->length);
+    Work *work = work_for(job, kernel);
+    if (work) {
+        work->partials = partials;
+        return queue_submit(work);
+    }
+    if (kernel->nest->reads_arrays) await_all();
+    await_operands(job);
+    trace_realize(job, (Labels){0});
+    return run_reduction(kernel, job, partials);
 }
 
 // broadcast_reduce!(result, operation, broadcasted, type of the partial results or nothing)
@@ -131,16 +231,21 @@ BUILTIN(builtin_broadcast_reduce) {
     Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
     if (!kernel || !can_reduce(kernel)) return box_bool(false);
     if (current_schedule) require_schedule_holds(kernel, source_of(&job));
-    driver_counts.compiled++;
-    trace_realize(&job);
     report_loop("broadcast_reduce!", arguments, count, &job);
-    return box_bool(run_reduction(kernel, &job, partials));
+    return box_bool(reduce_job(&job, kernel, partials));
 }
 
 BUILTIN(builtin_broadcast_counts) {
     return int_tuple_new(
         (int64_t[]){driver_counts.interpreted, driver_counts.compiled, kernels_compiled}, 3);
 }
+
+BUILTIN(builtin_allow_direct_calls) {
+    allow_direct_calls(expect_bool(arguments[0]));
+    return nothing_value;
+}
+
+BUILTIN(builtin_forwarded_count) { return box_int(forwarded_count); }
 
 BUILTIN(builtin_broadcast_size) {
     Expression expression = expression_of(arguments[0]);
@@ -189,17 +294,20 @@ BUILTIN(builtin_distinct_types) {
 
 void define_broadcast_builtins(void) {
     static const BuiltinSpec specs[] = {
-        {"broadcast_into!", builtin_broadcast_into, 2, 2, BUILTIN_EFFECTFUL},
+        {"broadcast_into!", builtin_broadcast_into, 2, 2, BUILTIN_DISCREET},
         {"broadcast_resume!", builtin_broadcast_resume, 3, 3, BUILTIN_EFFECTFUL},
-        {"broadcast_reduce!", builtin_broadcast_reduce, 4, 4, BUILTIN_EFFECTFUL},
+        {"broadcast_reduce!", builtin_broadcast_reduce, 4, 4, BUILTIN_DISCREET},
         {"broadcast_counts", builtin_broadcast_counts, 0, 0, BUILTIN_EFFECTFUL},
-        {"broadcast_size", builtin_broadcast_size, 1, 1, BUILTIN_EFFECTFUL},
-        {"broadcast_check", builtin_broadcast_check, 2, 2, BUILTIN_EFFECTFUL},
+        {"allow_direct_calls", builtin_allow_direct_calls, 1, 1, BUILTIN_EFFECTFUL},
+        {"forwarded_count", builtin_forwarded_count, 0, 0, BUILTIN_EFFECTFUL},
+        {"broadcast_size", builtin_broadcast_size, 1, 1, BUILTIN_DISCREET},
+        {"broadcast_check", builtin_broadcast_check, 2, 2, BUILTIN_DISCREET},
         {"broadcast_rank", builtin_broadcast_rank, 1, 1, BUILTIN_PURE},
         {"broadcast_eltype", builtin_broadcast_eltype, 1, 1, BUILTIN_PURE},
         {"broadcast_is_pure", builtin_broadcast_is_pure, 1, 1, BUILTIN_PURE},
         {"distinct_types", builtin_distinct_types, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));
+    define_copy_builtin();
     define_trace_builtins();
 }

@@ -1,7 +1,7 @@
 // Runs a broadcast: checks shapes and overlaps, then interprets it or runs its kernel.
 #pragma once
 
-#include "core/broadcast/plan/plan.h"
+#include "core/broadcast/driver/work.h"
 
 // While a compiled method may not call a kernel directly, every broadcast goes through the driver.
 // Calls nest in pairs.
@@ -24,4 +24,12 @@ extern const LoopObserver *loop_observer;
 // Sets it, at the start or the end of an observation.
 void observe_loops(const LoopObserver *observer, bool starts);
 
+// For the queue: runs the work now. Returns false if it was a reduction, and has failed.
+bool run_work(const Work *work);
+// Whether work on that many elements should go to the queue.
+bool driver_may_queue(int64_t length);
+// Has the running calls sweep their arrays when the loop is a large one.
+void note_loop(int64_t length);
+
+void define_copy_builtin(void);
 void define_broadcast_builtins(void);

@@ -1,0 +1,197 @@
+#include "core/object/nursery.h"
+
+#include "core/object/module.h"
+#include "core/object/pending.h"
+#include "core/object/types/layout.h"
+
+enum {
+    MOST_YOUNG = 512,
+    LONGEST_TRACE = 1000, // in objects. Past it, all arrays are taken to be reachable
+    STEP_BITS = 3,        // sizes are rounded up to one of 8 for each doubling
+    SMALLEST_BLOCK = 16,
+    SIZE_CLASSES = 64 << STEP_BITS,
+};
+
+struct Nursery nursery = {.large_length = 1 << 14};
+struct Pending pending;
+
+typedef struct {
+    Array *array;
+    Tick birth;
+} Young;
+
+static Young *young; // oldest first, where the collector does not look
+static Array *spares[SIZE_CLASSES];
+
+static void drop_spares(void) { memset((void *)spares, 0, sizeof spares); }
+
+static void drop_collected(void) {
+    size_t kept = 0;
+    for (size_t i = 0; i < nursery.young_count; i++)
+        if (survives_collection(young[i].array)) young[kept++] = young[i];
+    nursery.young_count = kept;
+}
+
+typedef struct {
+    size_t number, bytes;
+} SizeClass;
+
+static SizeClass size_class(size_t bytes) {
+    size_t last = (bytes < SMALLEST_BLOCK ? SMALLEST_BLOCK : bytes) - 1;
+    size_t shift = 63 - (size_t)__builtin_clzll(last) - STEP_BITS, steps = last >> shift;
+    return (SizeClass){(shift << STEP_BITS) + steps, (steps + 1) << shift};
+}
+
+static bool is_plain_element(Type *element) {
+    const Layout *layout = layout_of(element);
+    return layout->is_bits || !layout_has_pointers(layout);
+}
+
+static bool has_size(const Array *array, const Type *type, const int64_t *size) {
+    if (array->header.type != type) return false;
+    for (size_t d = array_rank(array); d-- > 0;)
+        if (array->size[d] != size[d]) return false;
+    return true;
+}
+
+// Compiled code takes a header never to change, so one is used again only as it is.
+static Array *take_spare(Type *type, const int64_t *size, size_t bytes) {
+    SizeClass class = size_class(bytes);
+    Array *spare = spares[class.number];
+    if (!spare) return array_over(type, size, allocate_plain_storage(class.bytes));
+    spares[class.number] = spare->next_spare;
+    spare->next_spare = NULL;
+    spare->is_shared = false;
+    nursery.reused++;
+    return has_size(spare, type, size) ? spare : array_over(type, size, spare->storage);
+}
+
+static void start_nursery(void) {
+    young = allocate_bytes(MOST_YOUNG * sizeof(Young));
+    watch_collections(drop_spares, drop_collected);
+}
+
+Array *array_from_spares(Type *type, const int64_t *size) {
+    if (!young) start_nursery();
+    nursery.made++;
+    return take_spare(type, size, storage_bytes(type, size));
+}
+
+void array_give_back(Array *array) {
+    Array **first = &spares[size_class((size_t)(array->end - array->storage)).number];
+    array->next_spare = *first;
+    *first = array;
+}
+
+static void promote_older_half(void) {
+    enum { HALF = MOST_YOUNG / 2 };
+    for (size_t i = 0; i < HALF; i++) young[i].array->is_young = false;
+    memcpy(young, young + HALF, HALF * sizeof(Young));
+    nursery.young_count = HALF;
+}
+
+Array *array_new_young(Type *type, const int64_t *size) {
+    size_t bytes = storage_bytes(type, size);
+    if (!bytes || !is_plain_element(type->parameters.items[0])) return array_new(type, size);
+    if (!young) start_nursery();
+    nursery.made++;
+    Array *array = take_spare(type, size, bytes);
+    count_new_array(array);
+    if (nursery.young_count == MOST_YOUNG) promote_older_half();
+    young[nursery.young_count++] = (Young){array, nursery.clock};
+    nursery.clock += array->length >= nursery.large_length ? LARGE_STEP : 1;
+    array->is_young = true;
+    return array;
+}
+
+// A BitArray is mutable, but is so often a temporary that it is looked into like a view.
+static bool is_bit_array(const Type *type) {
+    static Name name;
+    if (!name) name = intern("BitArray");
+    return type->family->name == name && type->family->module == base_module;
+}
+
+bool promotes_fields(const Type *type) { return type->family->is_mutable && !is_bit_array(type); }
+
+static bool is_looked_into(const Type *type) {
+    return !type->family->is_opaque && !promotes_fields(type);
+}
+
+bool may_lead_to_young(Type *type) {
+    const Layout *layout = layout_of(type);
+    if (!layout_has_pointers(layout)) return false;
+    if (layout->storage != STORED_AS_POINTER) {
+        EACH (part, layout->parts)
+            if (may_lead_to_young(part.type)) return true;
+        return false;
+    }
+    if (!type->is_concrete) return true;
+    if (type_is_array(type)) return is_plain_element(type->parameters.items[0]);
+    return is_looked_into(type) && layout->data_has_pointers;
+}
+
+typedef struct {
+    bool promotes; // or else marks
+    size_t budget;
+} Trace;
+
+static uint32_t sweep_number;
+
+static void trace_value(Trace *trace, const Value *value);
+
+static void trace_fields(Trace *trace, const Value *object) {
+    EACH (field, layout_of(object->type)->parts) {
+        const char *data = (const char *)value_data(object) + field.offset;
+        EACH (leaf, layout_of(field.type)->leaves)
+            if (leaf.type == types.any) trace_value(trace, *(Value *const *)(data + leaf.offset));
+    }
+}
+
+static void trace_value(Trace *trace, const Value *value) {
+    if (!value || !trace->budget) return;
+    if (type_is_array(value->type)) {
+        Array *array = ((Array *)value)->owner ? ((Array *)value)->owner : (Array *)value;
+        if (trace->promotes) array->is_young = false;
+        else array->reached_in = sweep_number;
+    } else if (is_looked_into(value->type) && layout_of(value->type)->data_has_pointers) {
+        trace->budget--;
+        trace_fields(trace, value);
+    }
+}
+
+void promote_since(Tick start) {
+    while (nursery.young_count && young[nursery.young_count - 1].birth >= start)
+        young[--nursery.young_count].array->is_young = false;
+}
+
+void promote_reachable(const Value *value) {
+    Trace trace = {true, LONGEST_TRACE};
+    trace_value(&trace, value);
+    if (!trace.budget) promote_since(0);
+}
+
+static void release(Array *array) {
+    array->is_young = false;
+    if (!pending.has_work || !pending.takes_over(array)) array_give_back(array);
+}
+
+void sweep_arrays(Tick start, Value *const *live, size_t count) {
+    if (!nursery.young_count || young[nursery.young_count - 1].birth < start) return;
+    Trace trace = {false, LONGEST_TRACE};
+    sweep_number++;
+    for (size_t i = 0; i < count; i++) trace_value(&trace, live[i]);
+    if (!trace.budget) promote_since(start);
+    size_t kept = nursery.young_count;
+    while (kept && young[kept - 1].birth >= start) kept--;
+    for (size_t i = kept; i < nursery.young_count; i++) {
+        Array *array = young[i].array;
+        if (array->is_young && array->reached_in != sweep_number) release(array);
+        if (array->is_young) young[kept++] = young[i];
+    }
+    nursery.young_count = kept;
+}
+
+void sweep_round(Tick start, Value *const *live, size_t count, Tick round_start) {
+    sweep_arrays(start, live, count);
+    if (pending.latest >= round_start) await_all();
+}
