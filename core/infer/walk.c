@@ -340,6 +340,18 @@ static void discard_attempt(Inference *inference, const Join *join) {
     inference->facts = join->facts;
 }
 
+// Goes on behind a pass of an unrolled loop, if its one REPEAT ends the body.
+static bool go_round_again(Inference *inference, Join *join, Block *body) {
+    Edge again = join->repeats.items[0];
+    if (join->repeats.count > 1 || LAST(body->instructions) != again.jump) return false;
+    body->instructions.count--;
+    join->repeats.count = 0;
+    inference->builder.block = body;
+    inference->facts = again.facts;
+    join->activation->state = again.slots + 1;
+    return true;
+}
+
 // The prelude works sizes out in short loops over dimensions, so an account runs those pass by
 // pass. NULL, with nothing done, unless each pass only computes, and is sure to go on or to end.
 static Instruction *unroll_loop(Inference *inference, const Instruction *loop) {
@@ -354,16 +366,9 @@ static Instruction *unroll_loop(Inference *inference, const Instruction *loop) {
     for (size_t pass = 0; pass < MOST_PASSES; pass++) {
         walk_block(inference, loop->blocks[0]);
         if (!join->repeats.count) return join_close(inference, join);
-        Edge again = join->repeats.items[0];
-        if (join->repeats.count > 1 || join->edges.count ||
-            LAST(body->instructions) != again.jump || account_position(inference) != records ||
-            ir_block_effects(body) & ~EFFECT_THROWS)
+        if (join->edges.count || account_position(inference) != records ||
+            ir_block_effects(body) & ~EFFECT_THROWS || !go_round_again(inference, join, body))
             break;
-        body->instructions.count--;
-        join->repeats.count = 0;
-        inference->builder.block = body;
-        inference->facts = again.facts;
-        activation->state = again.slots + 1;
     }
     if (account_position(inference) != records || ir_block_effects(body) & EFFECT_WRITES)
         map_put(&inference->foresight->learned->busy_loops, loop, loop);
@@ -373,10 +378,48 @@ static Instruction *unroll_loop(Inference *inference, const Instruction *loop) {
     return NULL;
 }
 
+// The length of the tuple that a `for` goes through, if its items have too many types for one pass.
+static size_t mixed_items(const Inference *inference, const Instruction *loop) {
+    EACH (step, loop->blocks[0]->instructions) {
+        if (step->op != IR_CALL || step->operands.count != 3 ||
+            step->operands.items[0]->op != IR_GLOBAL ||
+            binding_peek(step->operands.items[0]->binding) != base_value("iterate"))
+            continue;
+        const Instruction *collection = step->operands.items[1];
+        if (collection->op != IR_CONSTANT && collection->id > loop->id) continue;
+        Type *tuple = operand(inference, step, 1)->type, *item = types.bottom;
+        if (!type_is_tuple(tuple) || !tuple->is_concrete) return 0;
+        EACH (type, tuple->parameters) item = join_types(item, type);
+        return type_is_exact(item) || is_split_union(item) ? 0 : tuple->parameters.count;
+    }
+    return 0;
+}
+
+// An account takes such a loop item by item. NULL, with nothing done, for any other.
+static Instruction *unroll_items(Inference *inference, const Instruction *loop) {
+    size_t items = mixed_items(inference, loop), records = account_position(inference);
+    if (!items) return NULL;
+    Activation *activation = inference->activation;
+    Instruction **entry = activation->state;
+    activation->state = copy_state(activation, entry);
+    Join *join = open_label(inference, loop, IR_BLOCK, NULL);
+    Block *body = inference->builder.block;
+    for (size_t pass = 0; pass <= items; pass++) {
+        walk_block(inference, loop->blocks[0]);
+        if (!join->repeats.count) return join_close(inference, join);
+        if (!go_round_again(inference, join, body)) break;
+    }
+    discard_attempt(inference, join);
+    account_rewind(inference, records);
+    activation->state = entry;
+    return NULL;
+}
+
 Instruction *walk_loop(Inference *inference, const Instruction *loop) {
     Activation *activation = inference->activation;
     Instruction *unrolled =
-        inference->account && !is_users(activation) ? unroll_loop(inference, loop) : NULL;
+        inference->account ? (is_users(activation) ? unroll_items : unroll_loop)(inference, loop)
+                           : NULL;
     if (unrolled) return unrolled;
     Type **carried = carried_types(inference, loop);
     Instruction **entry = activation->state;

@@ -3,10 +3,15 @@
 #include "core/object/builtin.h"
 #include "introspect/check/worker.h"
 
+#include <gc.h>
 #include <signal.h>
 
 // Steps bound the program's own code, and seconds of the processor's time bound inference.
 enum { MOST_STEPS = 2000000, MOST_SECONDS = 3, SECONDS_OF_A_WORKER = 40 };
+// The heap is bounded only during an attempt, so there is always room to report what was found.
+enum { LARGEST_HEAP = 700 << 20, MOST_KEPT = 500 << 20 };
+
+static bool is_heap_full;
 
 bool is_interrupt(const Value *exception) {
     return &exception->type->header == base_value("InterruptException");
@@ -48,32 +53,47 @@ void interrupt_after(clockid_t clock, unsigned seconds) {
 void lift_limits(void) {
     limit_steps(UINT64_MAX);
     interrupt_after(CLOCK_PROCESS_CPUTIME_ID, 0);
+    GC_set_max_heap_size(0);
+    memory_fit_heap();
+}
+
+static void set_limits(uint64_t steps) {
+    interrupt_after(CLOCK_PROCESS_CPUTIME_ID, MOST_SECONDS);
+    limit_steps(steps);
+    if (memory_room() > LARGEST_HEAP) GC_set_max_heap_size(LARGEST_HEAP);
+}
+
+static const char *failure_text(Value *exception) {
+    lift_limits();
+    if (&exception->type->header == base_value("OutOfMemoryError")) {
+        GC_gcollect();
+        is_heap_full = GC_get_memory_use() > MOST_KEPT;
+    }
+    limit_steps(MOST_STEPS);
+    return is_interrupt(exception) ? "it takes too long" : exception_text(exception);
 }
 
 const char *attempt_limited(void (*work)(void *context), void *context) {
     static unsigned depth;
-    uint64_t outer_steps = limit_steps(MOST_STEPS);
+    uint64_t outer_steps = limit_steps(UINT64_MAX);
     const char *volatile failure = NULL;
     Handler handler;
     depth++;
     if (TRY(&handler)) {
-        interrupt_after(CLOCK_PROCESS_CPUTIME_ID, MOST_SECONDS);
+        set_limits(MOST_STEPS);
         work(context);
         handler_pop(&handler);
     } else {
-        Value *exception = current_error.exception;
-        limit_steps(MOST_STEPS);
-        interrupt_after(CLOCK_PROCESS_CPUTIME_ID, 0);
-        failure = is_interrupt(exception) ? "it takes too long" : exception_text(exception);
+        failure = failure_text(current_error.exception);
     }
+    lift_limits();
     // An `include` keeps the steps that it had left, and has its time again.
-    limit_steps(UINT64_MAX);
-    interrupt_after(CLOCK_PROCESS_CPUTIME_ID, --depth ? MOST_SECONDS : 0);
-    limit_steps(depth ? outer_steps : UINT64_MAX);
+    if (--depth) set_limits(outer_steps);
     return failure;
 }
 
 const char *attempt_in_time(void (*work)(void *context), void *context) {
+    if (is_heap_full) return "the rest of the program has taken too much memory";
     bool is_late = clock() / CLOCKS_PER_SEC >= SECONDS_OF_A_WORKER;
     return is_late ? "the rest of the program has taken too long" : attempt_limited(work, context);
 }

@@ -23,16 +23,54 @@ static TypeList usual_types(void) {
 
 static Type *usual_member(Type *type);
 
-// By custom these letters stand for numbers, such as a rank.
-static Type *usual_parameter(const Type *variable) {
-    return strchr("NMDL", variable->name[0]) ? type_wrap_value(box_int(2)) : types.float64;
+typedef enum { ROLE_UNKNOWN, ROLE_TYPE, ROLE_COUNT } Role;
+
+static Role role_in(const Type *type, const Type *variable, Role position, Map *seen);
+
+// What a family's fields and supertype do with one of its parameters.
+static Role role_of_parameter(const Family *family, size_t index, Map *seen) {
+    if (family == type_family(types.tuple)) return ROLE_TYPE;
+    if (family == type_family((Type *)base_value("AbstractArray")))
+        return index ? ROLE_COUNT : ROLE_TYPE;
+    const Type *variable = family->variables.items[index];
+    if (map_get(seen, variable)) return ROLE_UNKNOWN;
+    map_put(seen, variable, variable);
+    Role role = variable->upper == types.any ? role_in(family->supertype, variable, ROLE_TYPE, seen)
+                                             : ROLE_TYPE;
+    EACH (field, family->field_types)
+        if (!role) role = role_in(field, variable, ROLE_TYPE, seen);
+    return role;
+}
+
+// `position` is the role of the whole type.
+static Role role_in(const Type *type, const Type *variable, Role position, Map *seen) {
+    if (!type || type == variable) return type ? position : ROLE_UNKNOWN;
+    if (type->kind == TYPE_WHERE) return role_in(type->body, variable, position, seen);
+    if (type->kind == TYPE_VARARG)
+        return type->length == variable ? ROLE_COUNT
+                                        : role_in(type->element, variable, ROLE_TYPE, seen);
+    Role role = ROLE_UNKNOWN;
+    EACH (part, type->parameters) {
+        if (role) break;
+        role = part == variable && type->kind == TYPE_DATA
+                   ? role_of_parameter(type->family, part_index, seen)
+                   : role_in(part, variable, ROLE_TYPE, seen);
+    }
+    return role;
+}
+
+// Where its uses do not tell, custom does: these letters stand for numbers, such as a rank.
+static Type *usual_parameter(const Type *where) {
+    Role role = role_in(where->body, where->variable, ROLE_TYPE, &(Map){0});
+    bool is_count = role ? role == ROLE_COUNT : strchr("NMDL", where->variable->name[0]) != NULL;
+    return is_count ? type_wrap_value(box_int(2)) : types.float64;
 }
 
 // `Model{T} where T` => `Model{Float64}`. NULL if the bounds allow no usual type.
 static Type *usual_instance(Type *type) {
     while (type && type->kind == TYPE_WHERE) {
         Type *bound = type->variable->upper;
-        Type *chosen = bound == types.any ? usual_parameter(type->variable) : usual_member(bound);
+        Type *chosen = bound == types.any ? usual_parameter(type) : usual_member(bound);
         type = chosen ? type_substitute(type->body, &type->variable, &chosen, 1) : NULL;
     }
     return type && type_is_exact(type) ? type : NULL;

@@ -7,14 +7,8 @@
 #include "core/object/options.h"
 
 #include <float.h>
-#include <gc.h>
 
-enum {
-
-    LARGEST_HEAP = 700 << 20,
-    FEW_ELEMENTS = 1000,
-    PASSES_OF_A_LOOP = 100
-};
+enum { FEW_ELEMENTS = 1000, PASSES_OF_A_LOOP = 100 };
 
 static const char *function_around(const Operation *call) {
     while (call->caller &&
@@ -154,7 +148,6 @@ static void refuse_outside_effects(void) {
 static void infer_program(Worker *worker, Source *source) {
     options.compile = COMPILE_NO;
     base_value("OutOfMemoryError"); // while there is room to load it
-    GC_set_max_heap_size(LARGEST_HEAP);
     refuse_outside_effects();
     load_file(worker, source);
     follow_uncalled_methods(worker);

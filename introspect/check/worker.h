@@ -40,9 +40,9 @@ Results examine_file(const CheckOptions *chosen, const char *path, bool runs);
 void add_findings(Worker *worker, const Inspection *inspection);
 
 // limits.c
-// Does the work under limits of steps and time. Returns why it failed, or NULL.
+// Does the work under limits of steps, time and memory. Returns why it failed, or NULL.
 const char *attempt_limited(void (*work)(void *context), void *context);
-// The same, unless the worker has had its time.
+// The same, unless the worker has had its time or its memory.
 const char *attempt_in_time(void (*work)(void *context), void *context);
 // For the rest of the present attempt.
 void lift_limits(void);

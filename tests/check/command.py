@@ -95,6 +95,12 @@ class NothingRuns(Case):
         text = "const A = zeros(10^6, 10^5)\nf(A) = A .* 2 + A\nf(A)\n"
         self.assertEqual(self.problems(text), [("fusion-break", 2)])
 
+    def test_a_program_that_fills_the_memory_is_answered(self):
+        fill = "@eval while true; push!(kept, Vector{{UInt8}}(undef, 2^{})); end\n".format
+        answer = self.answer(SLOW + "const kept = []\n" + "".join(map(fill, range(24, 7, -2))) + "f(x) = x .+ 1\n" * 3000)
+        self.assertEqual(([found["line"] for found in answer["findings"]], answer["errors"]), ([1], []))
+        self.assertIn("too much memory", answer["unchecked"][-1]["reason"])
+
     def test_generated_definitions_are_loaded(self):
         text = "names = [:f, :g]\nfor name in names\n@eval $name(x) = x\nend\nx = g(rand(5000))\nx .* 2 + x\n"
         self.assertEqual(self.problems(text), [("fusion-break", 6)])
@@ -114,6 +120,24 @@ class Coverage(Case):
     def test_one_unknown_argument_does_not_hide_the_others(self):
         text = "using Plots\nf(x, style) = x .* 2 + x\nf(rand(5000), font())\n"
         self.assertEqual(self.problems(text), [("fusion-break", 2)])
+
+    def test_an_only_method_is_not_followed_on_what_it_cannot_take(self):
+        text = "using Plots\nstruct Bag; items::Vector{Any}; end\nput(b::Bag, x) = push!(b.items, x)\nput([], font())\n"
+        self.assertEqual(self.problems(text), [])
+
+    def test_a_type_parameter_is_guessed_from_its_uses(self):
+        text = """struct Inner{S}; size::NTuple{S,Int}; end
+            struct Data{M,K,S,L}; scale::M; values::Array{Float64,K}; inner::Inner{S}; lows::Vector{L}; end
+            f(d::Data) = (abs.(d.scale * d.values), d.inner.size .+ 1, d.lows .+ 1)\n"""
+        answer = self.answer(text)
+        self.assertEqual(([found["kind"] for found in answer["findings"]], answer["unchecked"]), (["fusion-break"], []))
+
+    def test_a_loop_over_a_tuple_is_followed_for_each_item(self):
+        items = "".join(f"    () -> abs.({k} * x),\n" for k in range(2, 8))
+        for leave in "", "rand() < 0.5 && break", "rand() < 0.5 && continue":
+            text = f"function f(x)\nfor t in (\n{items})\n{leave}\nt()\nend\nend\nf(rand(5000))\n"
+            self.assertEqual(self.problems(text), [("fusion-break", line) for line in range(3, 9)])
+            self.assertEqual(self.answer(text)["unchecked"], [])
 
     def test_the_last_line_counts_what_was_not_checked(self):
         self.write("program.jl", CLEAN + "untyped(v) = v .+ 1\n")

@@ -148,17 +148,30 @@ Instruction *account_follow(Inference *inference, Instance *instance, Instructio
     return resolve_quietly(inference, operands, count);
 }
 
+static bool may_take(const Method *method, TypeList given) {
+    const Lambda *lambda = method->lambda;
+    if (lambda->is_variadic ? given.count + 1 < lambda->parameter_count
+                            : given.count != lambda->parameter_count)
+        return false;
+    EACH (type, given) {
+        Type *declared = method_parameter(method, type_index);
+        if (!declared || !(is_subtype(type, declared) || is_subtype(declared, type))) return false;
+    }
+    return true;
+}
+
 // NULL unless it has one, and that needs no types to be decided.
-static Method *only_method(Type *callee, size_t count) {
+static Method *only_method(TypeList given) {
+    Type *callee = given.items[0];
     const Family *family = type_is_exact(callee) ? type_family(callee) : NULL;
     MethodList methods = family && family->is_function && callee != keyword_call->type
                              ? methods_of(callee)
                              : (MethodList){0};
     const Lambda *lambda = methods.count == 1 ? methods.items[0]->lambda : NULL;
     if (!lambda || lambda->static_parameters.count || lambda->generate) return NULL;
-    bool fits = lambda->is_variadic ? count + 1 >= lambda->parameter_count
-                                    : count == lambda->parameter_count;
-    return fits ? methods.items[0] : NULL;
+    // The library sets its long and rare work apart, which has nothing of the user's to show.
+    if (lambda->is_noinline && lambda->module == base_module) return NULL;
+    return may_take(methods.items[0], given) ? methods.items[0] : NULL;
 }
 
 Instruction *follow_only_method(Inference *inference, Instruction *const *operands, size_t count) {
@@ -169,8 +182,7 @@ Instruction *follow_only_method(Inference *inference, Instruction *const *operan
         PUSH(given, operands[i]->type);
         is_unknown |= !type_is_exact(LAST(given)) && !is_split_union(LAST(given));
     }
-    Method *method =
-        is_unknown && account->depth <= DEEPEST ? only_method(given.items[0], count) : NULL;
+    Method *method = is_unknown && account->depth <= DEEPEST ? only_method(given) : NULL;
     for (const Activation *outer = inference->activation; outer; outer = outer->caller)
         if (outer->instance && outer->instance->method == method) return NULL;
     if (!method) return NULL;

@@ -73,7 +73,7 @@ end
 
 record_test_error(place, lines...) = record_test(TEST_ERRED, "Error During Test at $place", lines...)
 
-function record_escape(exception, place)
+@noinline function record_escape(exception, place)
     if exception isa InterruptException
         empty!(OPEN_TEST_SETS) # so that no summary stands in for it
         throw(exception)
@@ -143,7 +143,7 @@ function add_summary_rows!(rows, set, indent)
     rows
 end
 
-function print_test_summary(outermost)
+@noinline function print_test_summary(outermost)
     rows = add_summary_rows!(Any[], outermost, "")
     title = "Test Summary:"
     width = max(length(title), maximum(row -> length(row[1]), rows))
