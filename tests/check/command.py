@@ -97,7 +97,8 @@ class NothingRuns(Case):
 
     def test_a_program_that_fills_the_memory_is_answered(self):
         fill = "@eval while true; push!(kept, Vector{{UInt8}}(undef, 2^{})); end\n".format
-        answer = self.answer(SLOW + "const kept = []\n" + "".join(map(fill, range(24, 7, -2))) + "f(x) = x .+ 1\n" * 3000)
+        filling = "const kept = []\n" + "".join(map(fill, range(24, 7, -2)))
+        answer = self.answer(SLOW + filling + "f(x) = x .+ 1\n" * 3000)
         self.assertEqual(([found["line"] for found in answer["findings"]], answer["errors"]), ([1], []))
         self.assertIn("too much memory", answer["unchecked"][-1]["reason"])
 
