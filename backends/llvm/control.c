@@ -211,6 +211,9 @@ static LLVMValueRef emit_value(const Emitter *emitter, const Instruction *instru
         return LLVMBuildSelect(emitter->builder, operands[0], operands[1], operands[2], "chosen");
     case IR_SAME:
         return LLVMBuildICmp(emitter->builder, LLVMIntEQ, operands[0], operands[1], "same");
+    case IR_ADDRESS:
+        return LLVMBuildPtrToInt(emitter->builder, operands[0], llvm_type(emitter, types.int64, 0),
+                                 "address");
     case IR_LOAD:
     case IR_STORE: return emit_access(emitter, instruction);
     case IR_STACK: return build_words(emitter, instruction->index);

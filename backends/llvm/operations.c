@@ -173,12 +173,22 @@ static LLVMValueRef build_unpack(const Emitter *emitter, LLVMValueRef word,
                             "unpacked");
 }
 
+static const char *gathering_name(const Instruction *gather) {
+    static const char *const names[] = {"add", "mul", "and", "or", "xor", "min", "max"};
+    const char *sign = scalar_kind(gather->type) == SCALAR_SIGNED ? "s" : "u";
+    return format("llvm.vector.reduce.%s%s", gather->index >= GATHER_MINIMUM ? sign : "",
+                  names[gather->index]);
+}
+
 LLVMValueRef emit_vector_operation(const Emitter *emitter, const Instruction *instruction) {
     LLVMValueRef operand = llvm_operand(emitter, instruction, 0);
     switch (instruction->op) {
     case IR_SPLAT: return build_splat(emitter, operand, instruction->lanes);
     case IR_PACK: return build_pack(emitter, instruction->operands.items[0]);
     case IR_UNPACK: return build_unpack(emitter, operand, instruction);
+    case IR_GATHER:
+        return build_intrinsic(emitter, gathering_name(instruction),
+                               &(LLVMTypeRef){LLVMTypeOf(operand)}, 1, &operand, 1);
     case IR_RAMP:
         return build_ramp(emitter, operand, llvm_operand(emitter, instruction, 1),
                           instruction->lanes);

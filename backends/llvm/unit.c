@@ -19,13 +19,6 @@ static const char reduction_passes[] =
 static const char method_passes[] =
     "function(" SCALAR_PASSES "constraint-elimination,loop(indvars)," COMBINE
     ",jump-threading,simplifycfg,adce)";
-// A hand-written loop over arrays has its checks moved out, and is vectorised if that keeps its
-// bits.
-static const char sweep_passes[] =
-    "function(" SCALAR_PASSES "loop-mssa(simple-loop-unswitch<nontrivial>),simplifycfg,loop("
-    "indvars),irce,simplifycfg," COMBINE
-    ",loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars),simplifycfg,loop-"
-    "vectorize," COMBINE ",simplifycfg)";
 
 static LLVMTypeRef function_type(const Emitter *emitter) {
     const IrFunction *function = emitter->function;
@@ -101,7 +94,7 @@ Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_lis
     LLVMContextSetDiscardValueNames(context, !is_for_listing);
     Unit *unit = NEW(Unit, .target = target, .context = context,
                      .module = LLVMModuleCreateWithNameInContext("dotlens", context),
-                     .is_kernel = function->is_kernel, .has_sweep = function->has_sweep,
+                     .is_kernel = function->is_kernel,
                      .has_accumulators = function->has_accumulators);
     if (target->machine) set_target(unit);
     Emitter emitter = {.unit = unit,
@@ -153,7 +146,7 @@ void unit_add_entry(Unit *unit, const char *name) {
 }
 
 void unit_optimize(Unit *unit) {
-    const char *passes = unit->has_sweep ? sweep_passes : method_passes;
+    const char *passes = method_passes;
     if (unit->is_kernel) passes = unit->has_accumulators ? reduction_passes : kernel_passes;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     expect_success(LLVMRunPasses(unit->module, passes, unit->target->machine, options), "optimise");

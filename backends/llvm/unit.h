@@ -14,7 +14,7 @@ typedef struct Unit {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMValueRef function;
-    bool is_kernel, has_sweep, has_accumulators;
+    bool is_kernel, has_accumulators;
     LIST(const Foreign *) foreigns; // what the module needs from the runtime
     // In a unit for a listing, the origin that each line number of the debug information stands
     // for.

@@ -124,7 +124,7 @@ static HotRun *compile_version(HotLoop *loop, const Frame *frame, Type *inputs) 
     IrFunction *typed = infer_function(intern("loop"), loop_body, run);
     if (!typed || typed_cost(typed) > LARGEST_COMPILED) return run;
     typed->result_types.items[0] = types.int64;
-    run->entry = compile_function(lower_to_flat(typed));
+    run->entry = compile_function(lower_to_flat(typed, compiler_vector_bits()));
     return run;
 }
 

@@ -12,10 +12,13 @@
 // Past this, compiling takes longer than it can save.
 enum { MOST_ARGUMENTS = 64 };
 
-IrFunction *lower_to_flat(const IrFunction *typed) {
+IrFunction *lower_to_flat(const IrFunction *typed, unsigned vector_bits) {
     IrFunction *flat = flatten(with_barriers(typed));
     simplify(flat);
-    unpoll_sweeps(flat);
+    if (!vector_bits) return flat;
+    if (unroll_short_loops(flat)) simplify(flat);
+    if (add_stretches(flat, vector_bits)) simplify(flat);
+    verify_after(flat, "the loop passes");
     return flat;
 }
 
@@ -24,7 +27,7 @@ void compile_instance(Instance *instance) {
     if (instance->arguments->parameters.count > MOST_ARGUMENTS) return;
     const Inferred *inferred = infer_instance(instance);
     if (!inferred->code || inferred->cost > LARGEST_COMPILED) return;
-    instance->entry = compile_function(lower_to_flat(inferred->code));
+    instance->entry = compile_function(lower_to_flat(inferred->code, compiler_vector_bits()));
     instance->is_compiled = true;
     instance->is_uncompilable = false;
 }

@@ -14,8 +14,8 @@ Value *call_compiled(Instance *instance, Value **arguments);
 // it has not been compiled for the frame's present types.
 const Instruction *run_hot_loop(Frame *frame, Instruction *label, bool only_if_compiled);
 
-// The flat IR that the compiler is given for a method.
-IrFunction *lower_to_flat(const IrFunction *typed);
+// The flat IR that the compiler is given for a method. With no bits, its loops stay as written.
+IrFunction *lower_to_flat(const IrFunction *typed, unsigned vector_bits);
 // Calls compiled code whose parameters are the elements of the tuple type.
 Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type *result,
                   Value **arguments);

@@ -54,7 +54,8 @@
     X(ELEMENT, "element", READS)      /* array or string, index from 0 */                                    \
     X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
-    X(ADDRESS, "address", READS)      /* array: the pointer at offset `index`, as a UInt64 */      \
+    X(ADDRESS, "address", READS)      /* array: the pointer at offset `index`, as a UInt64. */     \
+                                      /* In flat IR, a pointer: itself, as an Int */               \
     X(ARRAY, "array", ANYTHING)       /* as a call of its builtin; array_operation */              \
     X(BARRIER, "barrier", ANYTHING)   /* `index` is one of barrier.h */                            \
     /* Typed and flat. */                                                                          \
@@ -74,12 +75,25 @@
     X(SPLAT, "splat", PURE) /* value, in every lane */                                             \
     X(RAMP, "ramp", PURE)   /* first, step: first, first + step */                                  \
     X(ANY, "any", PURE)     /* mask: whether a lane is true */                                     \
+    X(GATHER, "gather", PURE) /* a vector: its lanes as one value, by the Gathering `index` */     \
     X(PACK, "pack", PURE)   /* mask: a UInt64 whose bit k is lane k */                             \
     X(UNPACK, "unpack", PURE) /* a UInt64: the mask whose lane k is its bit k */
 // clang-format on
 
 #define AS_IR_OP(id, ...) IR_##id,
 typedef enum { IR_OPS(AS_IR_OP) } IrOp;
+
+typedef enum {
+    GATHER_SUM,
+    GATHER_PRODUCT,
+    GATHER_AND,
+    GATHER_OR,
+    GATHER_XOR,
+    GATHER_MINIMUM,
+    GATHER_MAXIMUM,
+} Gathering;
+
+enum { SUM_LANES = 32 }; // the accumulators of a float sum; see reduce_order.jl
 
 // Separate flags, since each forbids different moves.
 typedef enum {
@@ -96,7 +110,7 @@ typedef enum {
     REGION_FIELD,
     REGION_ELEMENT,
     REGION_OPERAND, // through a pointer that a kernel was given
-    REGION_PRIVATE, // arguments on their way to the runtime, and a kernel's progress
+    REGION_PRIVATE, // arguments for the runtime, a kernel's progress, the lanes of a `@simd` sum
 } MemoryRegion;
 
 // One leaf of element `index` of the memory at a pointer.
@@ -144,6 +158,7 @@ struct Instruction {
         const Foreign *foreign;
         int64_t step;
         bool checks_stack;    // of a POLL
+        bool tests_types;     // of a flat LOOP: a load in it may rest on a test of a pointer's type
         struct {              // of a CALL
             Value *site;      // given to the Broadcasted that the call returns; see site.h
             Binding *through; // a function that is given the callee and its arguments, or NULL
@@ -163,7 +178,6 @@ struct IrFunction {
     IrLevel level;
     bool is_kernel;          // its loops are scheduled already
     bool has_accumulators;   // behind its first parameter, which nothing else reaches
-    bool has_sweep;          // a loop over an array with no poll
     unsigned register_lanes; // a wider vector stands for several of these; 0 if there is none
     Block *body;             // its parameters are the function's, with the callee first in a method
     uint32_t id_count;

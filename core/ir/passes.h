@@ -20,8 +20,9 @@ IrFunction *structure_exits(const IrFunction *function);
 
 // Adds a poll of the stack to each path that holds an INVOKE.
 void poll_before_calls(IrFunction *function);
-// Drops the poll from each loop whose time is bounded by an array's length.
-void unpoll_sweeps(IrFunction *function);
+// These two make hand-written loops fast, and return whether they changed any.
+bool unroll_short_loops(IrFunction *function);
+bool add_stretches(IrFunction *function, unsigned vector_bits);
 // A copy with no vector wider than `register_lanes`.
 const IrFunction *split_vectors(const IrFunction *function);
 

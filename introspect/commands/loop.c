@@ -128,7 +128,7 @@ IrFunction *stage_code(const Stage *stage, unsigned vector_bits) {
         return nest ? nest->function : NULL;
     }
     const IrFunction *typed = stage->instance ? infer_instance(stage->instance)->code : NULL;
-    return typed ? lower_to_flat(typed) : NULL;
+    return typed ? lower_to_flat(typed, vector_bits) : NULL;
 }
 
 static void add_loop_stage(Listing *listing, const Request *request, const Stage *stage) {

@@ -54,7 +54,7 @@ static void emit_whole_vectors(Builder *builder, const Nest *nest, const Diverge
     Instruction *loop = open_loop(builder, scalar, ir_int(0), whole, nest->lanes * nest->unroll);
     Builder inside = {builder->function, loop->blocks[0], NULL};
     widen_body(&inside, divergence, scalar->blocks[0], nest->lanes * nest->unroll,
-               inside.block->parameters.items[0], NULL);
+               inside.block->parameters.items[0], NULL, NULL);
     ir_emit_jump(&inside, IR_REPEAT, loop, NULL, 0);
 }
 
@@ -71,7 +71,7 @@ static void emit_masked_tail(Builder *builder, const Nest *nest, const Divergenc
     Instruction *mask =
         ir_emit_operation(&inside, PRIMITIVE_LT_INT, lanes, emit_splat(&inside, left, nest->lanes));
     mask->name = intern("mask");
-    widen_body(&inside, divergence, inner->label->blocks[0], nest->lanes, counter, mask);
+    widen_body(&inside, divergence, inner->label->blocks[0], nest->lanes, counter, NULL, mask);
     ir_emit_jump(&inside, IR_REPEAT, loop, NULL, 0);
 }
 

@@ -134,7 +134,8 @@ Divergence find_divergence(const IrFunction *function, const Instruction *loop, 
         ring};
     if (LAST(body->instructions)->op != IR_REPEAT)
         obstruct(&analysis, loop, "never finishes an element");
-    raise_to(&analysis, body->parameters.items[0], SPREAD_AFFINE);
+    EACH (parameter, body->parameters)
+        raise_to(&analysis, parameter, parameter_index ? SPREAD_VARYING : SPREAD_AFFINE);
     while (analysis.has_grown && !analysis.found.obstacle) {
         analysis.has_grown = false;
         analyse(&analysis, body, body->instructions.count - 1);

@@ -298,10 +298,16 @@ static void widen_instructions(Widener *widener, const Block *block, size_t leng
     }
 }
 
-void widen_body(Builder *builder, const Divergence *divergence, const Block *body, unsigned lanes,
-                Instruction *first, Instruction *mask) {
+InstructionList widen_body(Builder *builder, const Divergence *divergence, const Block *body,
+                           unsigned lanes, Instruction *first, Instruction *const *carried,
+                           Instruction *mask) {
     Widener widener = {builder, divergence, lanes, {{0}}};
-    define(&widener, body->parameters.items[0], first, ir_int(1));
+    EACH (parameter, body->parameters)
+        define(&widener, parameter, parameter_index ? carried[parameter_index - 1] : first,
+               parameter_index ? NULL : ir_int(1));
     widen_instructions(&widener, body, body->instructions.count - 1, mask);
+    InstructionList next = {0};
+    EACH (value, LAST(body->instructions)->operands) PUSH(next, vector(&widener, value));
     builder->origin = NULL;
+    return next;
 }

@@ -316,6 +316,12 @@ static void note_readable_bytes(Held value) {
 
 static void flatten_block(Flattener *flattener, const Block *from, Block *to);
 
+static void note_type_test(Instruction *instruction, void *found) {
+    *(bool *)found |= instruction->op == IR_CONVERT &&
+                      layout_of(instruction->operands.items[0]->type)->storage == STORED_AS_POINTER &&
+                      !is_subtype(instruction->operands.items[0]->type, instruction->type);
+}
+
 static void flatten_label(Flattener *flattener, const Instruction *label) {
     Builder *builder = &flattener->builder;
     InstructionList operands = label->op == IR_IF
@@ -323,6 +329,7 @@ static void flatten_label(Flattener *flattener, const Instruction *label) {
                                    : operands_for(flattener, label, &label->blocks[0]->parameters);
     Instruction *flat = flattener->labels[label->id] =
         ir_emit_label(builder, label->op, operands.items, operands.count);
+    if (label->op == IR_LOOP) ir_walk(label->blocks[0], note_type_test, &flat->tests_types);
     for (size_t i = 0; i < 2 && label->blocks[i]; i++)
         flatten_block(flattener, label->blocks[i], flat->blocks[i]);
     EACH (result, label->results) {

@@ -97,6 +97,34 @@ static Instruction *fold_test_of_choice(Builder *builder, Primitive primitive, I
     return ir_emit_select(builder, choice->operands.items[0], then, otherwise);
 }
 
+static bool is_integer(const Type *type) {
+    return scalar_kind(type) == SCALAR_SIGNED || scalar_kind(type) == SCALAR_UNSIGNED;
+}
+
+// The narrower integer that the value only extends, keeping its order, or NULL.
+static Instruction *extended(const Instruction *value) {
+    Instruction *narrow = is_operation(value, PRIMITIVE_CAST_NUMBER) ? value->operands.items[0] : NULL;
+    if (!narrow || !is_integer(narrow->type) ||
+        scalar_width(narrow->type) >= scalar_width(value->type))
+        return NULL;
+    bool keeps_sign =
+        scalar_kind(value->type) == SCALAR_SIGNED || scalar_kind(narrow->type) == SCALAR_UNSIGNED;
+    return keeps_sign ? narrow : NULL;
+}
+
+// `Int(x) == 3` is `x == Int8(3)`, so that a vector holds more of them.
+static Instruction *fold_narrow_test(Builder *builder, Primitive primitive,
+                                     Instruction *const *operands) {
+    bool is_on_right = is_number(operands[0]);
+    Instruction *sides[2], *wide = operands[!is_on_right];
+    sides[is_on_right] = is_number(wide) ? extended(operands[is_on_right]) : NULL;
+    if (!sides[is_on_right]) return NULL;
+    sides[!is_on_right] = evaluate(PRIMITIVE_CAST_NUMBER, sides[is_on_right]->type, &wide);
+    if (!ir_same_value(evaluate(PRIMITIVE_CAST_NUMBER, wide->type, &sides[!is_on_right]), wide))
+        return NULL;
+    return ir_emit_operation(builder, primitive, sides[0], sides[1]);
+}
+
 static Instruction *fold_cast(Builder *builder, Primitive primitive, Type *result,
                               Instruction *value) {
     if (value->type == result) return value;
@@ -117,6 +145,7 @@ Instruction *fold_primitive(Builder *builder, Primitive primitive, Type *result,
     if (info->group != GROUP_INTEGER || info->operands != 2) return NULL;
     if (info->result == RESULT_BOOL)
         folded = fold_test_of_choice(builder, primitive, operands[0], operands[1]);
+    if (!folded && info->result == RESULT_BOOL) folded = fold_narrow_test(builder, primitive, operands);
     return folded ? folded : fold_integer(builder, primitive, operands[0], operands[1]);
 }
 

@@ -14,6 +14,7 @@ static bool is_positive(const Instruction *value) {
 bool can_speculate(const Instruction *instruction) {
     if (instruction->op != IR_PRIMITIVE)
         return instruction->op == IR_SELECT || instruction->op == IR_SAME ||
+               (instruction->op == IR_ADDRESS && !ir_effects(instruction)) ||
                instruction->op >= IR_SPLAT;
     bool divides =
         instruction->primitive == PRIMITIVE_DIV_INT || instruction->primitive == PRIMITIVE_REM_INT;
@@ -77,7 +78,7 @@ static void learn(Simplifier *simplifier, Instruction *condition, bool truth) {
 
 static uint64_t detail_of(const Instruction *instruction) {
     if (instruction->op == IR_PRIMITIVE) return instruction->primitive;
-
+    if (instruction->op == IR_GATHER) return instruction->index;
     return instruction->op == IR_LOAD
                ? hash_mix(instruction->access->offset, instruction->access->stride)
                : 0;

@@ -1,0 +1,13 @@
+// Carried integers that only gather a total, which each lane may then do on its own.
+#pragma once
+
+#include "core/ir/ir.h"
+
+// How the lean round gathers into that carried value. The round must have structured exits.
+// Returns false if it does anything else with it.
+bool find_total(const IrFunction *lean, size_t place, Gathering *gathering);
+// What each lane starts with.
+Instruction *start_of_total(Gathering gathering, Instruction *before);
+// The total after the lanes have been taken in.
+Instruction *emit_total(Builder *builder, Gathering gathering, Instruction *before,
+                        Instruction *lanes);
