@@ -93,6 +93,12 @@ static Ast *expand_hint(Ast *call, Module *module) {
     return call->children.count ? LAST(call->children) : NODE(AST_BLOCK, ast_empty());
 }
 
+static Ast *expand_simd(Ast *call, Module *module) {
+    Ast *loop = ast_copy(expand_hint(call, module));
+    if (loop->kind == AST_FOR) loop->flags |= AST_SIMD;
+    return loop;
+}
+
 // What `@doc "text"` describes may stand on the next line, where it is a statement of its own.
 static Ast *expand_doc(Ast *call, Module *module) {
     (void)module;
@@ -219,11 +225,12 @@ static Ast *expand_kwdef(Ast *call, Module *module) {
 
 void define_syntax_macros(void) {
     static const char *const hints[] = {
-        "inbounds",       "simd",      "fastmath", "boundscheck", "nospecialize", "specialize",
+        "inbounds", "fastmath", "boundscheck", "nospecialize", "specialize",
         "assume_effects", "constprop", "preserve", "pure",        "__doc__",      "polly"};
     static const char *const places[] = {"__MODULE__", "__FILE__", "__DIR__", "__LINE__"};
     for (size_t i = 0; i < COUNT(hints); i++) macro_define(hints[i], expand_hint);
     for (size_t i = 0; i < COUNT(places); i++) macro_define(places[i], expand_place);
+    macro_define("simd", expand_simd);
     macro_define("__dot__", expand_dot);
     macro_define("view", expand_view);
     macro_define("views", expand_views);

@@ -138,6 +138,9 @@ Instruction *checked_argument(Inference *inference, Instruction *const *argument
 // rules/arrays.c
 void define_array_rules(void);
 
+// rules/lanes.c
+void define_lane_rules(void);
+
 // rules/bits.c
 void define_bits_rules(void);
 // A number's bits, as an unsigned integer of its size.

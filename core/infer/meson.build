@@ -18,5 +18,6 @@ core_sources += files(
   'account/vague.c',
   'rules/arrays.c',
   'rules/bits.c',
+  'rules/lanes.c',
   'rules/values.c',
 )

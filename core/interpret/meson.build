@@ -3,6 +3,7 @@ core_sources += files(
   'interpreter.c',
   'builtins/arrays.c',
   'builtins/calls.c',
+  'builtins/lanes.c',
   'builtins/primitives.c',
   'builtins/reflection.c',
   'builtins/sizes.c',

@@ -51,7 +51,7 @@
     X(SET_FIELD, "set_field", WRITES) /* object, value; field `index` */                           \
     X(ISA, "isa", PURE)               /* value; `tested` */                                        \
     X(CONVERT, "convert", PURE)       /* value: the same value, held as another type */            \
-    X(ELEMENT, "element", READS)      /* array or string, index from 0 */                                    \
+    X(ELEMENT, "element", READS)      /* array, string or lanes, index from 0 */                                \
     X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
     X(ADDRESS, "address", READS)      /* array: the pointer at offset `index`, as a UInt64. */     \
@@ -62,13 +62,13 @@
     X(PRIMITIVE, "primitive", PURE) /* operands...; primitive */                                   \
     X(SELECT, "select", PURE)       /* condition, then, else */                                    \
     X(SAME, "same", PURE)           /* two objects: whether they are at one address */             \
+    X(STACK, "stack", PURE)         /* `index` words in the frame; in typed IR, an object */       \
     X(INVOKE, "invoke", ANYTHING)   /* arguments...; instance. In flat IR, it has `results` */     \
     X(POLL, "poll", READS | THROWS) /* raises on an interrupt or a full stack. With an operand, */ \
                                     /* it returns that status instead                           */ \
     /* Flat. */                                                                                    \
     X(LOAD, "load", READS)          /* pointer, index, [mask]; access */                           \
     X(STORE, "store", WRITES)       /* pointer, index, value, [mask]; access */                    \
-    X(STACK, "stack", PURE)         /* `index` words in the frame */                               \
     X(FOREIGN, "foreign", ANYTHING) /* arguments...; foreign. Its type is NULL if it is void */    \
     X(CHECK, "check", THROWS)       /* failed, status: a kernel returns the status if `failed` */  \
     /* Vectors. An index of one lane in a LOAD or STORE of several means consecutive elements. */  \

@@ -52,6 +52,7 @@ typedef enum {
     CONSTRUCT_HOLD,       // value; variable
     CONSTRUCT_ASSIGN,     // target, value
     CONSTRUCT_IS_DEFINED, // target
+    CONSTRUCT_IS_PRIVATE, // target: whether no closure or handler could see it change
     CONSTRUCT_CALL,       // callee, arguments...; site
     CONSTRUCT_SEQUENCE,   // steps...: the value of the last
     CONSTRUCT_IF,         // condition, then, else

@@ -8,7 +8,7 @@ typedef struct {
     Builder builder;
     const Function *function;
     Instruction *self; // the callee, which holds the captured variables
-    unsigned loop_depth;
+    unsigned loop_depth, try_depth;
 } Emitter;
 
 static Instruction *emit(Emitter *emitter, Construct *construct);
@@ -184,7 +184,9 @@ static Instruction *emit_labelled(Emitter *emitter, Construct *construct) {
 static Instruction *emit_try(Emitter *emitter, const Construct *construct) {
     Instruction *label = emit_label(emitter, IR_TRY, NULL);
     construct->variable->value = ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
+    emitter->try_depth++;
     emit_arm(emitter, label, 0, part(construct, 0));
+    emitter->try_depth--;
     emit_arm(emitter, label, 1, part(construct, 1));
     return label->results.items[0];
 }
@@ -195,6 +197,11 @@ static Instruction *emit_jump(Emitter *emitter, const Construct *construct) {
     else ir_emit_jump(&emitter->builder, IR_LEAVE, construct->target->label, &value, 1);
     emitter->builder.block = NEW_ARRAY(Block, 1);
     return nothing();
+}
+
+static bool is_private(const Emitter *emitter, const Construct *target) {
+    return target->kind == CONSTRUCT_VARIABLE && !variable_is_boxed(target->variable) &&
+           !emitter->try_depth;
 }
 
 static Instruction *emit_construct(Emitter *emitter, Construct *construct) {
@@ -214,6 +221,7 @@ static Instruction *emit_construct(Emitter *emitter, Construct *construct) {
         return value;
     }
     case CONSTRUCT_IS_DEFINED: return emit_is_defined(emitter, part(construct, 0));
+    case CONSTRUCT_IS_PRIVATE: return ir_bool(is_private(emitter, part(construct, 0)));
     case CONSTRUCT_CALL: return emit_call(emitter, construct);
     case CONSTRUCT_SEQUENCE: {
         Instruction *value = NULL;
@@ -259,7 +267,7 @@ static Instruction *emit_parameter(Emitter *emitter, Variable *variable) {
 
 IrFunction *emit_function(const Function *function, Name name) {
     IrFunction *code = ir_function_new(name, IR_LOWERED);
-    Emitter emitter = {{code, code->body, NEW(Origin, .span = function->span)}, function, NULL, 0};
+    Emitter emitter = {{code, code->body, NEW(Origin, .span = function->span)}, function, NULL, 0, 0};
     EACH (variable, function->parameters) {
         Instruction *parameter = emit_parameter(&emitter, variable);
         if (variable->name == function->outline->parameters.items[0].name) emitter.self = parameter;

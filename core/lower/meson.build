@@ -21,4 +21,5 @@ core_sources += files(
   'desugar/dots.c',
   'desugar/forms.c',
   'desugar/goto.c',
+  'desugar/simd.c',
 )

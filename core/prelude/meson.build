@@ -89,6 +89,7 @@ prelude_files = files(
   'arrays/reduce.jl',
   'arrays/reduce_along.jl',
   'arrays/reduce_order.jl',
+  'arrays/simd_sums.jl',
   'core/reflection.jl',
   'text/regex.jl',
   'arrays/reinterpret.jl',

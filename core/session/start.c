@@ -58,6 +58,7 @@ static void run_program(void) {
     define_parsing_builtins();
     define_reflection_builtins();
     define_size_builtins();
+    define_lane_builtins();
     define_broadcast_builtins();
     define_inference_builtins();
     define_value_rules();

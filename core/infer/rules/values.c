@@ -292,6 +292,7 @@ void define_value_rules(void) {
     knowledge_define(knowledge, COUNT(knowledge));
     define_array_rules();
     define_bits_rules();
+    define_lane_rules();
 }
 
 Instruction *apply_rule(Inference *inference, Instruction *const *operands, size_t count) {

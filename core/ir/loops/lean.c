@@ -7,6 +7,7 @@ typedef struct {
     Map *usual;
     Lean lean;
     Map residues; // for each CHECK, the list of tests that remain
+    const Instruction *lane; // the index into the lanes of sums
     bool is_reached, has_stored, has_failed;
     Builder builder;
     Map copies, inputs;
@@ -64,19 +65,24 @@ static void guard_check(Thinner *thinner, const Instruction *check) {
     thinner->has_failed = true;
 }
 
-static void note_lanes(Thinner *thinner, const Instruction *index) {
-    if (index->op != IR_PRIMITIVE || index->primitive != PRIMITIVE_AND_INT) return;
+static bool is_lane(Thinner *thinner, const Instruction *access) {
+    const Instruction *index = access->operands.items[1];
+    if (access->access->region != REGION_PRIVATE) return false;
+    if (thinner->lane) return index == thinner->lane;
+    if (index->op != IR_PRIMITIVE || index->primitive != PRIMITIVE_AND_INT) return false;
     Motion counter = motion_of(thinner->motions, index->operands.items[0]),
            mask = motion_of(thinner->motions, index->operands.items[1]);
-    if (!moves_by_one(counter) || !is_fixed(mask)) return;
+    if (!moves_by_one(counter) || !is_fixed(mask)) return false;
+    thinner->lane = index;
     thinner->lean.lane_counter = counter.first;
     thinner->lean.lane_mask = mask.first;
+    return true;
 }
 
 static Touch touch_of(const Motions *motions, const Instruction *access, bool is_conditional) {
     Motion pointer = motion_of(motions, access->operands.items[0]);
     return (Touch){access, pointer.first, motion_of(motions, access->operands.items[1]),
-                   is_conditional};
+                   is_conditional, false};
 }
 
 static void guard_block(Thinner *thinner, const Block *block, bool is_conditional) {
@@ -90,8 +96,7 @@ static void guard_block(Thinner *thinner, const Block *block, bool is_conditiona
         if (instruction->op == IR_LOAD || instruction->op == IR_STORE) {
             PUSH(thinner->lean.touches, touch_of(thinner->motions, instruction, is_conditional));
             thinner->has_stored |= instruction->op == IR_STORE;
-            if (instruction->access->region == REGION_PRIVATE)
-                note_lanes(thinner, instruction->operands.items[1]);
+            LAST(thinner->lean.touches).is_lane = is_lane(thinner, instruction);
         }
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
             guard_block(thinner, instruction->blocks[k], true);

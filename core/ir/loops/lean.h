@@ -13,6 +13,7 @@ typedef struct {
     Instruction *pointer; // NULL unless it is fixed
     Motion index;
     bool is_conditional;
+    bool is_lane; // of a `@simd` sum, so each round in a vector has a place of its own
 } Touch;
 
 typedef struct {

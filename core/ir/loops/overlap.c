@@ -5,12 +5,9 @@ enum { MOST_PAIRS = 64 };
 
 static bool is_store(Touch touch) { return touch.access->op == IR_STORE; }
 
-// Each lane of a `@simd` sum has a place of its own.
-static bool is_lane(Touch touch) { return touch.access->access->region == REGION_PRIVATE; }
-
 static bool may_conflict(Touch earlier, Touch later) {
     const Access *left = earlier.access->access, *right = later.access->access;
-    return (is_store(earlier) || is_store(later)) && !is_lane(earlier) &&
+    return (is_store(earlier) || is_store(later)) && !earlier.is_lane &&
            left->region == right->region && left->element == right->element &&
            left->offset == right->offset;
 }
@@ -19,7 +16,9 @@ bool can_test_overlap(const Lean *lean) {
     size_t pairs = 0;
     EACH (later, lean->touches) {
         if (!later.pointer) return false;
-        if (is_lane(later) ? !lean->lane_mask : is_store(later) && !later.index.step) return false;
+        if (later.is_lane) continue;
+        if (is_store(later) && !later.index.step) return false;
+        if (lean->lane_mask && later.access->access->region == REGION_PRIVATE) return false;
         for (size_t i = 0; i < later_index; i++) {
             if (!may_conflict(lean->touches.items[i], later)) continue;
             if (!later.index.first || !lean->touches.items[i].index.first) return false;

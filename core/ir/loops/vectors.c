@@ -82,7 +82,7 @@ static size_t cost_of_touch(const Vectors *vectors, Touch touch) {
     unsigned width = scalar_width(accessed(touch.access)->type);
     size_t fields = access->stride / ((width + 7) / 8);
     if (is_fixed(touch.index)) return 1;
-    bool is_consecutive = moves_by_one(touch.index) || access->region == REGION_PRIVATE;
+    bool is_consecutive = moves_by_one(touch.index) || touch.is_lane;
     bool can_mask = fields == 1 && (width >= 32 || vectors->bits >= MASKS_ANY_WIDTH_FROM);
     if (touch.is_conditional) return is_consecutive && can_mask ? 3 : 4 * vectors->lanes;
     bool is_whole = fields == 1 || (fields <= WIDEST_FIELDS && touch.access->op == IR_LOAD);
@@ -126,7 +126,7 @@ static Instruction *counted_copy(IrFunction *function, const IrFunction *code, c
         ir_emit_operation(&builder, PRIMITIVE_AND_INT, now.round, ir_int(SUM_LANES - 1));
     InstructionList next = emit_lean(&builder, code, lean, now.round, now.carried.items);
     ir_emit_jump(&builder, IR_REPEAT, loop, next.items, next.count);
-    ir_walk(builder.block, use_lane, lane);
+    if (lean->lane_mask) ir_walk(builder.block, use_lane, lane);
     return loop;
 }
 

@@ -188,8 +188,14 @@ static Place element_place(Flattener *flattener, const Instruction *instruction)
             leaf(flattener, instruction, 0),
             leaf(flattener, instruction, 1),
             {.stride = 1, .offset = offsetof(String, bytes), .region = REGION_IMMUTABLE}};
-    Instruction *data = load_header(flattener, instruction, types.any, offsetof(Array, data));
     Type *element = instruction->operands.items[0]->type->parameters.items[0];
+    if (!type_is_array(instruction->operands.items[0]->type)) {
+        Place lane = place_of_element(leaf(flattener, instruction, 0),
+                                      leaf(flattener, instruction, 1), element, REGION_PRIVATE);
+        lane.access.offset = sizeof(Value);
+        return lane;
+    }
+    Instruction *data = load_header(flattener, instruction, types.any, offsetof(Array, data));
     return place_of_element(data, leaf(flattener, instruction, 1), element, REGION_ELEMENT);
 }
 
@@ -232,6 +238,14 @@ static InstructionList flatten_scalar(Flattener *flattener, const Instruction *i
     return one(ir_emit_copy(&flattener->builder, instruction, operands));
 }
 
+static InstructionList flatten_stack(Flattener *flattener, const Instruction *stack) {
+    Instruction *object = ir_emit_copy(&flattener->builder, stack, stack->operands);
+    object->type = types.any;
+    held_store(&flattener->builder, (Held){types.any, one(ir_pointer(stack->type, NULL))},
+               (Place){object, ir_int(0), {.region = REGION_PRIVATE}});
+    return one(object);
+}
+
 static InstructionList flatten_global(Flattener *flattener, const Instruction *global) {
     Builder *builder = &flattener->builder;
     Instruction *binding = ir_pointer(global->binding, global->binding->name);
@@ -251,6 +265,7 @@ static InstructionList flatten_plain(Flattener *flattener, const Instruction *in
     case IR_CALL: return flatten_call(flattener, instruction);
     case IR_INVOKE: return flatten_invoke(flattener, instruction);
     case IR_NEW: return flatten_new(flattener, instruction);
+    case IR_STACK: return flatten_stack(flattener, instruction);
     case IR_FIELD: return flatten_field(flattener, instruction);
     case IR_ADDRESS:
         return one(load_header(flattener, instruction, types.uint64, instruction->index));

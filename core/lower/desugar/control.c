@@ -101,6 +101,9 @@ static Construct *nested_loops(const Context *context, Ast *node, size_t positio
     PUSH(steps, set(next, BASE_CONSTRUCT("iterate", construct_use(collection))));
     LAST(steps)->span = iteration->span;
 
+    SimdSums *sums = find_simd_sums(node);
+    ConstructList around = sums ? open_simd_sums(sums, collection) : (ConstructList){0};
+
     ConstructList pass = {0};
     PUSH(pass,
          CONSTRUCT(CONSTRUCT_IF, BUILTIN_CONSTRUCT("===", construct_use(next), construct_nothing()),
@@ -113,11 +116,12 @@ static Construct *nested_loops(const Context *context, Ast *node, size_t positio
     if (iteration->flags & AST_OUTER) assign_target(context, &scope, child(iteration, 0), item);
     else bind_locals(context, &scope, child(iteration, 0), item);
     Construct *body = nested_loops(context, node, position + 1, outermost ? outermost : loop);
-    PUSH(pass, construct_scope(finish(&scope, body), true));
+    PUSH(pass, construct_scope(finish(&scope, sums ? simd_round(sums, body) : body), true));
     Construct *advance =
         set(next, BASE_CONSTRUCT("iterate", construct_use(collection), construct_use(state)));
     advance->span = iteration->span;
-    return finish(&steps, close_label(loop, finish(&pass, advance)));
+    PUSH(around, close_label(loop, finish(&pass, advance)));
+    return finish(&steps, sums ? close_simd_sums(sums, around) : loop);
 }
 
 Construct *desugar_for(const Context *context, Ast *node) {

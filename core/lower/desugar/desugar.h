@@ -85,6 +85,15 @@ Construct *desugar_let(const Context *context, Ast *node);
 Construct *desugar_try(const Context *context, Ast *node);
 Construct *desugar_jump(const Context *context, Ast *node);
 
+// simd.c
+typedef struct SimdSums SimdSums;
+// NULL if the FOR has none.
+SimdSums *find_simd_sums(const Ast *loop);
+// These three go around the loop and its body, in this order. The last ends the steps of the first.
+ConstructList open_simd_sums(SimdSums *simd, Variable *collection);
+Construct *simd_round(const SimdSums *simd, Construct *body);
+Construct *close_simd_sums(const SimdSums *simd, ConstructList steps);
+
 // goto.c
 // Whether it is a label, or a BLOCK or IF that holds one.
 bool holds_label(const Ast *node);

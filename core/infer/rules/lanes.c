@@ -1,0 +1,34 @@
+// What inference knows about the builtins on the lanes of a `@simd` sum.
+#include "core/infer/internal.h"
+#include "core/interpret/builtins.h"
+
+RULE(rule_lanes_new) {
+    Type *type = named_type(arguments[0]);
+    if (!type) return NULL;
+    if (!lane_type(type)) return ir_constant(nothing_value);
+    Instruction *lanes = ir_emit(&inference->builder, IR_STACK, type, NULL, 0);
+    lanes->index = lanes_size(type) / sizeof(uint64_t);
+    return lanes;
+}
+
+RULE(rule_lane_load) {
+    Type *number = lane_type(arguments[0]->type);
+    if (!number || arguments[1]->type != types.int64) return NULL;
+    return EMIT(&inference->builder, IR_ELEMENT, number, arguments[0], arguments[1]);
+}
+
+RULE(rule_lane_store) {
+    if (lane_type(arguments[0]->type) != arguments[1]->type || arguments[2]->type != types.int64)
+        return NULL;
+    EMIT(&inference->builder, IR_SET_ELEMENT, NULL, arguments[0], arguments[2], arguments[1]);
+    return ir_constant(nothing_value);
+}
+
+void define_lane_rules(void) {
+    static const Knowledge rules[] = {
+        {"lanes_new", rule_lanes_new, NULL},
+        {"lane_load", rule_lane_load, NULL},
+        {"lane_store!", rule_lane_store, NULL},
+    };
+    knowledge_define(rules, COUNT(rules));
+}
