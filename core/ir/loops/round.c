@@ -127,10 +127,9 @@ static bool is_guessed_false(const Extractor *extractor, const Instruction *test
            test->operands.items[0]->type == types.int64 && !only_ends_loop(extractor->loop, test);
 }
 
-static bool is_out_of_reach(const Extractor *extractor, const Instruction *old, bool is_doomed) {
+static bool is_out_of_reach(const Extractor *extractor, const Instruction *old) {
     if (old->op == IR_LEAVE || old->op == IR_REPEAT) return !jumps_within(extractor, old);
-    if (old->op == IR_LOOP || old->op == IR_FOR || old->op == IR_TRY) return true;
-    return old->op == IR_RETURN || (old->op == IR_INVOKE && !is_doomed);
+    return old->op == IR_LOOP || old->op == IR_FOR || old->op == IR_TRY || old->op == IR_RETURN;
 }
 
 static void copy_block(Extractor *extractor, const Block *from, Block *to, bool is_doomed) {
@@ -140,7 +139,7 @@ static void copy_block(Extractor *extractor, const Block *from, Block *to, bool 
     size_t doomed_from = is_doomed ? 0 : ir_doomed_from(from);
     EACH (old, from->instructions) {
         is_doomed = old_index >= doomed_from;
-        extractor->has_failed |= is_out_of_reach(extractor, old, is_doomed);
+        extractor->has_failed |= is_out_of_reach(extractor, old);
         if (extractor->has_failed) break;
         builder->origin = old->origin;
         bool may_check = !is_doomed && !map_get(extractor->usual, old);
@@ -156,7 +155,8 @@ static void copy_block(Extractor *extractor, const Block *from, Block *to, bool 
 static bool calls(const Block *block) {
     for (size_t i = 0, end = ir_doomed_from(block); i < end; i++) {
         const Instruction *instruction = block->instructions.items[i];
-        if (instruction->op == IR_FOREIGN || instruction->op == IR_STACK) return true;
+        IrOp op = instruction->op;
+        if (op == IR_FOREIGN || op == IR_INVOKE || op == IR_STACK) return true;
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
             if (calls(instruction->blocks[k])) return true;
     }
