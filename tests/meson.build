@@ -70,6 +70,7 @@ foreach script : [
   'repl/terminal',
 ] + (
   sanitized ? [] : [
+    'compiler/indexed_loops',
     'compiler/random_loops',
     'compiler/random_programs',
     'limits/limits',

@@ -92,10 +92,10 @@ Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_lis
     memory_require_room();
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, !is_for_listing);
-    Unit *unit = NEW(Unit, .target = target, .context = context,
-                     .module = LLVMModuleCreateWithNameInContext("dotlens", context),
-                     .is_kernel = function->is_kernel,
-                     .has_accumulators = function->has_accumulators);
+    Unit *unit =
+        NEW(Unit, .target = target, .context = context,
+            .module = LLVMModuleCreateWithNameInContext("dotlens", context),
+            .is_kernel = function->is_kernel, .has_accumulators = function->has_accumulators);
     if (target->machine) set_target(unit);
     Emitter emitter = {.unit = unit,
                        .function = function,

@@ -225,8 +225,8 @@ static Ast *expand_kwdef(Ast *call, Module *module) {
 
 void define_syntax_macros(void) {
     static const char *const hints[] = {
-        "inbounds", "fastmath", "boundscheck", "nospecialize", "specialize",
-        "assume_effects", "constprop", "preserve", "pure",        "__doc__",      "polly"};
+        "inbounds",  "fastmath", "boundscheck", "nospecialize", "specialize", "assume_effects",
+        "constprop", "preserve", "pure",        "__doc__",      "polly"};
     static const char *const places[] = {"__MODULE__", "__FILE__", "__DIR__", "__LINE__"};
     for (size_t i = 0; i < COUNT(hints); i++) macro_define(hints[i], expand_hint);
     for (size_t i = 0; i < COUNT(places); i++) macro_define(places[i], expand_place);

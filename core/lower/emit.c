@@ -267,7 +267,8 @@ static Instruction *emit_parameter(Emitter *emitter, Variable *variable) {
 
 IrFunction *emit_function(const Function *function, Name name) {
     IrFunction *code = ir_function_new(name, IR_LOWERED);
-    Emitter emitter = {{code, code->body, NEW(Origin, .span = function->span)}, function, NULL, 0, 0};
+    Emitter emitter = {
+        {code, code->body, NEW(Origin, .span = function->span)}, function, NULL, 0, 0};
     EACH (variable, function->parameters) {
         Instruction *parameter = emit_parameter(&emitter, variable);
         if (variable->name == function->outline->parameters.items[0].name) emitter.self = parameter;

@@ -1,10 +1,17 @@
-"""Random loops over indices, for random_loops.py.
+#!/usr/bin/env python3
+"""Random loops over indices: stretches and vectors must agree with the interpreter.
 
 Each is called on arrays that are apart, that overlap, and that are too short. What it prints holds
 its result or its exception, and every bit that it has stored by then.
+
+indexed_loops.py [COUNT [FIRST]]
 """
 
+import os
 import random
+import re
+import subprocess
+import sys
 
 PREAMBLE = """
 numbers(T, n, k) = [number(T, (i * i * k + 7i) % 251) for i in 1:n];
@@ -126,3 +133,24 @@ def call(seed):
 def listing(seed):
     vector = f"ones({element_type(seed)}, 1)"
     return f"@code_llvm optimize=false indexed{seed}(view({vector}, 1:1), view({vector}, 1:1), {vector}, {vector}[:, :], 1, 1)\n"
+
+
+def output(seeds, entry, setting):
+    program = PREAMBLE + "".join(function(seed) + entry(seed) for seed in seeds)
+    return subprocess.check_output([os.environ["DOTLENS"], f"--compile={setting}"], input=program, text=True)
+
+
+def main(count=30, first=0):
+    seeds = range(first, first + count)
+    expected, actual = (output(seeds, call, setting).splitlines() for setting in ("no", "all"))
+    wrong = [seed for seed, left, right in zip(seeds, expected, actual, strict=True) if left != right]
+    for seed in wrong:
+        print(function(seed) + call(seed))
+    listings = output(seeds, listing, "yes").split("\ndefine ")[1:]
+    vectorised = sum(bool(re.search(r"<\d+ x ", code)) for code in listings)
+    print(f"{count} loops, {vectorised} in vectors, {len(wrong)} differ")
+    return bool(wrong) or vectorised < count // 10
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

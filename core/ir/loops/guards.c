@@ -23,9 +23,9 @@ void guard_condition(Guards *guards, Instruction *condition, bool truth) {
 void guard_last_round(Guards *guards, Instruction *last) {
     Builder *builder = &guards->builder;
     last = emit_conversion(builder, types.uint64, last);
-    guards->last = ir_emit_select(
-        builder, ir_emit_operation(builder, PRIMITIVE_LT_INT, last, guards->last), last,
-        guards->last);
+    guards->last =
+        ir_emit_select(builder, ir_emit_operation(builder, PRIMITIVE_LT_INT, last, guards->last),
+                       last, guards->last);
 }
 
 static Instruction *subtract(Builder *builder, Instruction *left, Instruction *right) {
@@ -39,7 +39,8 @@ static void guard_room(Guards *guards, Instruction *step, Instruction *down, Ins
     Instruction *pace = ir_emit_select(builder, falls, subtract(builder, ir_int(0), step), step);
     pace = ir_emit_select(builder, ir_emit_operation(builder, PRIMITIVE_EQ_INT, pace, ir_int(0)),
                           ir_int(1), pace);
-    Instruction *room = emit_conversion(builder, types.uint64, ir_emit_select(builder, falls, down, up));
+    Instruction *room =
+        emit_conversion(builder, types.uint64, ir_emit_select(builder, falls, down, up));
     guard_last_round(guards, ir_same_value(pace, ir_int(1))
                                  ? room
                                  : ir_emit_operation(builder, PRIMITIVE_DIV_INT, room,
@@ -60,7 +61,8 @@ bool guard_comparison(Guards *guards, Primitive comparison, Type *type, const Mo
         return false;
     Builder *builder = &guards->builder;
     guard_condition(guards,
-                    ir_emit_operation(builder, comparison, emit_conversion(builder, type, sides[0].first),
+                    ir_emit_operation(builder, comparison,
+                                      emit_conversion(builder, type, sides[0].first),
                                       emit_conversion(builder, type, sides[1].first)),
                     truth);
     Instruction *bound = emit_conversion(builder, types.int64, sides[!is_on_right].first);

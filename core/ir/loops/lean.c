@@ -6,7 +6,7 @@ typedef struct {
     Motions *motions;
     Map *usual;
     Lean lean;
-    Map residues; // for each CHECK, the list of tests that remain
+    Map residues;            // for each CHECK, the list of tests that remain
     const Instruction *lane; // the index into the lanes of sums
     bool is_reached, has_stored, has_failed;
     Builder builder;
@@ -150,7 +150,8 @@ static void copy_instruction(Thinner *thinner, const Instruction *old) {
     if (old->op == IR_LEAVE) copy->target = map_get(&thinner->copies, old->target);
     for (size_t k = 0; k < 2 && old->blocks[k]; k++)
         copy_block(thinner, old->blocks[k], copy->blocks[k]);
-    EACH (result, old->results) map_put(&thinner->copies, result, copy->results.items[result_index]);
+    EACH (result, old->results)
+        map_put(&thinner->copies, result, copy->results.items[result_index]);
 }
 
 static void copy_block(Thinner *thinner, const Block *from, Block *to) {
@@ -198,8 +199,8 @@ static void add_parameters(Thinner *thinner) {
 Lean make_lean(Motions *motions, Map *usual) {
     const IrFunction *round = motions->round->code;
     IrFunction *code = ir_function_new(round->name, IR_FLAT);
-    Thinner thinner = {motions, usual, {.code = code}, .is_reached = true,
-                       .builder = {code, code->body, NULL}};
+    Thinner thinner = {
+        motions, usual, {.code = code}, .is_reached = true, .builder = {code, code->body, NULL}};
     guard_block(&thinner, round->body, false);
     if (thinner.has_failed) return (Lean){0};
     for (size_t i = 0; i < round->result_types.count; i++) {
@@ -218,7 +219,7 @@ InstructionList emit_lean(Builder *builder, const IrFunction *code, const Lean *
     size_t count = code->result_types.count;
     EACH (parameter, code->body->parameters)
         map_put(&copies, parameter,
-                !parameter_index          ? round
+                !parameter_index           ? round
                 : parameter_index <= count ? carried[parameter_index - 1]
                                            : lean->inputs.items[parameter_index - count - 1]);
     return ir_copy_body(builder, code->body, &copies);

@@ -133,7 +133,8 @@ static Course ending_course(const Motions *motions, const Instruction *next) {
     Motion driver = motion_of(motions, test->operands.items[0]),
            stop = motion_of(motions, test->operands.items[1]);
     if (!driver.step || !is_fixed(stop)) return (Course){0};
-    return (Course){COURSE_ENDS, driver, as_int(motions, stop.first), next->operands.items[1], NULL};
+    return (Course){COURSE_ENDS, driver, as_int(motions, stop.first), next->operands.items[1],
+                    NULL};
 }
 
 static Instruction *next_value(const Motions *motions, size_t parameter) {

@@ -10,8 +10,8 @@ typedef struct {
     enum {
         COURSE_CARRIED, // from the round before
         COURSE_KNOWN,   // by its motion
-        COURSE_ENDS,    // stays the same, and is `ended` after the round in which `driver` is `stop`
-        COURSE_LOADED,  // is what `load` gives at the index `driver`
+        COURSE_ENDS,   // stays the same, and is `ended` after the round in which `driver` is `stop`
+        COURSE_LOADED, // is what `load` gives at the index `driver`
     } kind;
     Motion driver;
     Instruction *stop, *ended;

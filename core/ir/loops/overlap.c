@@ -30,10 +30,10 @@ bool can_test_overlap(const Lean *lean) {
 
 static Instruction *address_at(Builder *builder, Touch touch, Instruction *round) {
     Instruction *stride = ir_int((int64_t)touch.access->access->stride);
-    return ir_emit_operation(
-        builder, PRIMITIVE_ADD_INT, EMIT(builder, IR_ADDRESS, types.int64, touch.pointer),
-        ir_emit_operation(builder, PRIMITIVE_MUL_INT, motion_at(builder, touch.index, round),
-                          stride));
+    return ir_emit_operation(builder, PRIMITIVE_ADD_INT,
+                             EMIT(builder, IR_ADDRESS, types.int64, touch.pointer),
+                             ir_emit_operation(builder, PRIMITIVE_MUL_INT,
+                                               motion_at(builder, touch.index, round), stride));
 }
 
 static Instruction *emit_or(Builder *builder, Instruction *left, Instruction *right) {
@@ -76,7 +76,8 @@ static Instruction *are_apart(Builder *builder, Touch earlier, Touch later, unsi
                    lies_below(builder, later, earlier, last));
 }
 
-Instruction *emit_are_apart(Builder *builder, const Lean *lean, unsigned lanes, Instruction *count) {
+Instruction *emit_are_apart(Builder *builder, const Lean *lean, unsigned lanes,
+                            Instruction *count) {
     Instruction *last = ir_emit_operation(builder, PRIMITIVE_SUB_INT, count, ir_int(1));
     Instruction *all = ir_bool(true);
     EACH (later, lean->touches)

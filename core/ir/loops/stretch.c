@@ -11,9 +11,9 @@
 enum {
     MOST_ATTEMPTS = 4,
     COSTLIEST_ROUND = 2000,
-    COST_OF_A_CHECK = 12,        // a check is not worth a second copy of more work than this
+    COST_OF_A_CHECK = 12, // a check is not worth a second copy of more work than this
     MOST_UNPOLLED_COST = 1 << 24,
-    LONGEST_VECTOR_STEP = 256,   // a stretch that a poll ends is a multiple of this
+    LONGEST_VECTOR_STEP = 256, // a stretch that a poll ends is a multiple of this
 };
 
 typedef struct {
@@ -88,8 +88,9 @@ static Instruction *value_after(Stretch *stretch, size_t place, Instruction *rou
     Motion motion = motion_of(&stretch->motions, parameter);
     if (course->kind == COURSE_ENDS) return value_after_end(builder, course, motion.first, rounds);
     if (course->kind == COURSE_KNOWN)
-        return motion.step ? emit_conversion(builder, parameter->type, motion_at(builder, motion, rounds))
-                           : motion.first;
+        return motion.step
+                   ? emit_conversion(builder, parameter->type, motion_at(builder, motion, rounds))
+                   : motion.first;
     Instruction *operands[] = {motion_of(&stretch->motions, course->load->operands.items[0]).first,
                                motion_at(builder, course->driver, rounds)};
     return ir_emit_copy(builder, course->load, (InstructionList){operands, 2, 2});
@@ -104,8 +105,9 @@ static void emit_stretch(Stretch *stretch, const Vectors *vectors) {
         if (!stretch->motions.courses[i].kind)
             PUSH(progress.carried, stretch->round.arguments.items[i]);
     if (vectors) guard_vectors(&stretch->guards, vectors);
-    Instruction *count = ir_emit_operation(
-        builder, PRIMITIVE_ADD_INT, emit_conversion(builder, types.int64, stretch->guards.last), ir_int(1));
+    Instruction *count =
+        ir_emit_operation(builder, PRIMITIVE_ADD_INT,
+                          emit_conversion(builder, types.int64, stretch->guards.last), ir_int(1));
     if (vectors) progress = emit_vectors(builder, vectors, progress, count);
     progress = emit_lean_rounds(builder, &stretch->lean, progress, count);
     InstructionList after = {0};

@@ -4,10 +4,11 @@
 
 #include "core/object/types/layout.h"
 
-static const Primitive operations[] = {
-    [GATHER_SUM] = PRIMITIVE_ADD_INT, [GATHER_PRODUCT] = PRIMITIVE_MUL_INT,
-    [GATHER_AND] = PRIMITIVE_AND_INT, [GATHER_OR] = PRIMITIVE_OR_INT,
-    [GATHER_XOR] = PRIMITIVE_XOR_INT};
+static const Primitive operations[] = {[GATHER_SUM] = PRIMITIVE_ADD_INT,
+                                       [GATHER_PRODUCT] = PRIMITIVE_MUL_INT,
+                                       [GATHER_AND] = PRIMITIVE_AND_INT,
+                                       [GATHER_OR] = PRIMITIVE_OR_INT,
+                                       [GATHER_XOR] = PRIMITIVE_XOR_INT};
 
 typedef struct {
     size_t place;
@@ -62,7 +63,8 @@ static bool follow_choice(Tracker *tracker, const Instruction *select) {
 
 static void follow_results(Tracker *tracker, const Instruction *branch) {
     EACH (result, branch->results) {
-        const Instruction *then = LAST(branch->blocks[0]->instructions)->operands.items[result_index],
+        const Instruction *then =
+                              LAST(branch->blocks[0]->instructions)->operands.items[result_index],
                           *otherwise =
                               LAST(branch->blocks[1]->instructions)->operands.items[result_index];
         if (!is_subtotal(tracker, then) && !is_subtotal(tracker, otherwise)) continue;
@@ -86,10 +88,10 @@ static void follow_block(Tracker *tracker, const Block *block) {
         if (instruction->op == IR_IF) follow_results(tracker, instruction);
         if (!uses || ir_is_terminator(instruction)) continue;
         tracker->is_subtotal[instruction->id] = true;
-        tracker->is_misused |= !(instruction->op == IR_PRIMITIVE
-                                     ? follow_operation(tracker, instruction)
-                                     : instruction->op == IR_SELECT &&
-                                           follow_choice(tracker, instruction));
+        tracker->is_misused |=
+            !(instruction->op == IR_PRIMITIVE
+                  ? follow_operation(tracker, instruction)
+                  : instruction->op == IR_SELECT && follow_choice(tracker, instruction));
     }
 }
 
@@ -109,14 +111,16 @@ static bool is_idempotent(Gathering gathering) {
 }
 
 Instruction *start_of_total(Gathering gathering, Instruction *before) {
-    return is_idempotent(gathering) ? before
-                                    : ir_constant(box_bits(before->type, gathering == GATHER_PRODUCT));
+    return is_idempotent(gathering)
+               ? before
+               : ir_constant(box_bits(before->type, gathering == GATHER_PRODUCT));
 }
 
 Instruction *emit_total(Builder *builder, Gathering gathering, Instruction *before,
                         Instruction *lanes) {
     Instruction *total = EMIT(builder, IR_GATHER, lanes->type, lanes);
     total->index = gathering;
-    return is_idempotent(gathering) ? total
-                                    : ir_emit_operation(builder, operations[gathering], before, total);
+    return is_idempotent(gathering)
+               ? total
+               : ir_emit_operation(builder, operations[gathering], before, total);
 }

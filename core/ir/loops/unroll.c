@@ -17,8 +17,8 @@ static void survey_block(Survey *survey, const Block *block) {
         const Instruction *instruction = block->instructions.items[i];
         IrOp op = instruction->op;
         bool is_math = op == IR_PRIMITIVE && primitives[instruction->primitive].group == GROUP_MATH;
-        survey->size += is_math ? primitives[instruction->primitive].cost
-                                : !ir_is_terminator(instruction);
+        survey->size +=
+            is_math ? primitives[instruction->primitive].cost : !ir_is_terminator(instruction);
         survey->repeats += op == IR_REPEAT && instruction->target == survey->loop;
         survey->holds_loop_or_call |=
             op == IR_LOOP || op == IR_INVOKE || op == IR_FOREIGN || op == IR_TRY;

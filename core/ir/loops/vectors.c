@@ -153,8 +153,8 @@ void guard_vectors(Guards *guards, const Vectors *vectors) {
     if (!vectors->lean->lane_mask) return;
     Builder *builder = &guards->builder;
     Instruction *lane = lane_at_start(builder, vectors->lean);
-    guard_condition(guards, ir_emit_operation(builder, PRIMITIVE_EQ_INT, lane, ir_int(SUM_LANES - 1)),
-                    false);
+    guard_condition(
+        guards, ir_emit_operation(builder, PRIMITIVE_EQ_INT, lane, ir_int(SUM_LANES - 1)), false);
     guard_last_round(
         guards,
         ir_emit_select(builder, ir_emit_operation(builder, PRIMITIVE_EQ_INT, lane, ir_int(0)),
@@ -183,8 +183,8 @@ static Progress emit_loop(Builder *builder, const Vectors *vectors, Progress sta
     Instruction *loop = open_counted(&body, start, stop, step);
     Progress now = progress_inside(loop);
     for (unsigned k = 0; k < unroll; k++) {
-        InstructionList next = widen_body(&body, &vectors->divergence, vectors->body, vectors->lanes,
-                                          now.round, now.carried.items, NULL);
+        InstructionList next = widen_body(&body, &vectors->divergence, vectors->body,
+                                          vectors->lanes, now.round, now.carried.items, NULL);
         leave_at_checks(builder->function, body.block, label, now);
         now = (Progress){
             ir_emit_operation(&body, PRIMITIVE_ADD_INT, now.round, ir_int(vectors->lanes)), next};
@@ -202,7 +202,8 @@ static Progress emit_loops(Builder *builder, const Vectors *vectors, Progress st
                         vectors->lanes));
     Builder inside = *builder;
     Instruction *label = open_progress(&inside, wide);
-    if (vectors->unroll > 1) wide = emit_loop(&inside, vectors, wide, count, vectors->unroll, label);
+    if (vectors->unroll > 1)
+        wide = emit_loop(&inside, vectors, wide, count, vectors->unroll, label);
     leave_with(&inside, label, emit_loop(&inside, vectors, wide, count, 1, label));
     wide = progress_after(label);
     Progress end = {.round = wide.round};
@@ -212,15 +213,16 @@ static Progress emit_loops(Builder *builder, const Vectors *vectors, Progress st
     return end;
 }
 
-Progress emit_vectors(Builder *builder, const Vectors *vectors, Progress start, Instruction *count) {
+Progress emit_vectors(Builder *builder, const Vectors *vectors, Progress start,
+                      Instruction *count) {
     Builder inside = *builder;
     Instruction *label = open_progress(&inside, start);
     Guards guards = {inside, ir_emit_label(&inside, IR_BLOCK, NULL, 0), NULL};
     leave_with(&inside, label, start);
     guards.builder.block = guards.refusal->blocks[0];
     Builder *vector = &guards.builder;
-    guard_condition(&guards, ir_emit_operation(vector, PRIMITIVE_LT_INT, count, ir_int(vectors->lanes)),
-                    false);
+    guard_condition(
+        &guards, ir_emit_operation(vector, PRIMITIVE_LT_INT, count, ir_int(vectors->lanes)), false);
     guard_condition(&guards, emit_may_run(vector, vectors, count), true);
     leave_with(vector, label, emit_loops(vector, vectors, start, count));
     return progress_after(label);

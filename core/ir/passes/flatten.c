@@ -332,9 +332,10 @@ static void note_readable_bytes(Held value) {
 static void flatten_block(Flattener *flattener, const Block *from, Block *to);
 
 static void note_type_test(Instruction *instruction, void *found) {
-    *(bool *)found |= instruction->op == IR_CONVERT &&
-                      layout_of(instruction->operands.items[0]->type)->storage == STORED_AS_POINTER &&
-                      !is_subtype(instruction->operands.items[0]->type, instruction->type);
+    *(bool *)found |=
+        instruction->op == IR_CONVERT &&
+        layout_of(instruction->operands.items[0]->type)->storage == STORED_AS_POINTER &&
+        !is_subtype(instruction->operands.items[0]->type, instruction->type);
 }
 
 static void flatten_label(Flattener *flattener, const Instruction *label) {

@@ -103,7 +103,8 @@ static bool is_integer(const Type *type) {
 
 // The narrower integer that the value only extends, keeping its order, or NULL.
 static Instruction *extended(const Instruction *value) {
-    Instruction *narrow = is_operation(value, PRIMITIVE_CAST_NUMBER) ? value->operands.items[0] : NULL;
+    Instruction *narrow =
+        is_operation(value, PRIMITIVE_CAST_NUMBER) ? value->operands.items[0] : NULL;
     if (!narrow || !is_integer(narrow->type) ||
         scalar_width(narrow->type) >= scalar_width(value->type))
         return NULL;
@@ -145,7 +146,8 @@ Instruction *fold_primitive(Builder *builder, Primitive primitive, Type *result,
     if (info->group != GROUP_INTEGER || info->operands != 2) return NULL;
     if (info->result == RESULT_BOOL)
         folded = fold_test_of_choice(builder, primitive, operands[0], operands[1]);
-    if (!folded && info->result == RESULT_BOOL) folded = fold_narrow_test(builder, primitive, operands);
+    if (!folded && info->result == RESULT_BOOL)
+        folded = fold_narrow_test(builder, primitive, operands);
     return folded ? folded : fold_integer(builder, primitive, operands[0], operands[1]);
 }
 

@@ -152,11 +152,12 @@ static Construct *put_back(const SimdSums *simd, const Sum *sum, Variable *lane)
     Construct *abandoned =
         BASE_CONSTRUCT("abandon_lanes", construct_use(sum->lanes), total(sum), construct_use(lane),
                        construct_use(simd->block), construct_use(simd->count));
-    return CONSTRUCT(
-        CONSTRUCT_IF, BASE_CONSTRUCT("fits_lane", construct_use(sum->lanes), total(sum)),
-        BUILTIN_CONSTRUCT("lane_store!", construct_use(sum->lanes), total(sum), construct_use(lane)),
-        CONSTRUCT(CONSTRUCT_SEQUENCE, assign(total(sum), abandoned),
-                  assign(construct_use(sum->lanes), construct_nothing())));
+    return CONSTRUCT(CONSTRUCT_IF,
+                     BASE_CONSTRUCT("fits_lane", construct_use(sum->lanes), total(sum)),
+                     BUILTIN_CONSTRUCT("lane_store!", construct_use(sum->lanes), total(sum),
+                                       construct_use(lane)),
+                     CONSTRUCT(CONSTRUCT_SEQUENCE, assign(total(sum), abandoned),
+                               assign(construct_use(sum->lanes), construct_nothing())));
 }
 
 static Construct *increment(Variable *variable) {
@@ -180,9 +181,9 @@ Construct *simd_round(const SimdSums *simd, Construct *body) {
     Variable *lane = hold(&steps, BUILTIN_CONSTRUCT("and_int", construct_use(simd->position),
                                                     construct_use(simd->mask)));
     EACH (sum, simd->sums)
-        PUSH(steps, if_in_lanes(sum, assign(total(sum),
-                                            BUILTIN_CONSTRUCT("lane_load", construct_use(sum->lanes),
-                                                              construct_use(lane)))));
+        PUSH(steps, if_in_lanes(sum, assign(total(sum), BUILTIN_CONSTRUCT("lane_load",
+                                                                          construct_use(sum->lanes),
+                                                                          construct_use(lane)))));
     PUSH(steps, body);
     EACH (sum, simd->sums) PUSH(steps, if_in_lanes(sum, put_back(simd, sum, lane)));
     return finish(&steps, advance(simd));
