@@ -132,7 +132,8 @@ def call(seed):
 
 def listing(seed):
     vector = f"ones({element_type(seed)}, 1)"
-    return f"@code_llvm optimize=false indexed{seed}(view({vector}, 1:1), view({vector}, 1:1), {vector}, {vector}[:, :], 1, 1)\n"
+    window = f"view({vector}, 1:1)"
+    return f"@code_llvm optimize=false indexed{seed}({window}, {window}, {vector}, {vector}[:, :], 1, 1)\n"
 
 
 def output(seeds, entry, setting):

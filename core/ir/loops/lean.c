@@ -216,11 +216,11 @@ Lean make_lean(Motions *motions, Map *usual) {
 InstructionList emit_lean(Builder *builder, const IrFunction *code, const Lean *lean,
                           Instruction *round, Instruction *const *carried) {
     Map copies = {0};
-    size_t count = code->result_types.count;
-    EACH (parameter, code->body->parameters)
-        map_put(&copies, parameter,
-                !parameter_index           ? round
-                : parameter_index <= count ? carried[parameter_index - 1]
-                                           : lean->inputs.items[parameter_index - count - 1]);
+    InstructionList arguments = {0};
+    PUSH(arguments, round);
+    for (size_t i = 0; i < code->result_types.count; i++) PUSH(arguments, carried[i]);
+    EACH (value, lean->inputs) PUSH(arguments, value);
+    EACH (argument, arguments)
+        map_put(&copies, code->body->parameters.items[argument_index], argument);
     return ir_copy_body(builder, code->body, &copies);
 }

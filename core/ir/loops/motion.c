@@ -38,7 +38,8 @@ static Instruction *compute_ahead(const Motions *motions, const Instruction *ins
                                  operands.items);
     if (instruction->op == IR_LOAD && !instruction->access->stride)
         guard_condition(motions->guards,
-                        EMIT(ahead(motions), IR_SAME, types.boolean, operands.items[0],
+                        EMIT(ahead(motions), IR_SAME, types.boolean,
+                             motion_of(motions, instruction->operands.items[0]).first,
                              ir_pointer(NULL, "null")),
                         false);
     return ir_emit_copy(ahead(motions), instruction, operands);

@@ -78,12 +78,12 @@ static bool copy_as_check(Extractor *extractor, const Instruction *branch) {
         const Block *arm = branch->blocks[k];
         bool stays = goes_on(extractor, arm, branch);
         if (stays && !gives_up(arm)) continue;
-        CheckKind kind = stays ? CHECK_GUESSES : ir_doomed_from(arm) ? CHECK_LEAVES : CHECK_RAISES;
+        CheckKind kind = ir_doomed_from(arm) ? CHECK_LEAVES : CHECK_RAISES;
         Builder *builder = &extractor->builder;
         Instruction *condition = copy_of(extractor, branch->operands.items[0]);
         emit_check(extractor,
                    k ? ir_emit_operation(builder, PRIMITIVE_NOT_INT, condition, NULL) : condition,
-                   (Reason){kind, branch});
+                   (Reason){stays ? CHECK_GUESSES : kind, branch});
         Instruction *label = ir_emit_label(builder, IR_BLOCK, NULL, 0);
         map_put(&extractor->copies, branch, label);
         copy_block(extractor, branch->blocks[1 - k], label->blocks[0], false);

@@ -148,6 +148,7 @@ static bool add_in(IrFunction *function, const Block *block, unsigned vector_bit
     bool has_added = false;
     for (size_t i = 0, end = ir_doomed_from(block); i < end; i++) {
         Instruction *label = block->instructions.items[i];
+        if (!label->blocks[0]) continue;
         for (size_t k = 0; k < 2 && label->blocks[k]; k++)
             has_added |= add_in(function, label->blocks[k], vector_bits);
         if (label->op == IR_LOOP) has_added |= add_stretch(function, label, vector_bits);

@@ -62,6 +62,7 @@ static bool follow_choice(Tracker *tracker, const Instruction *select) {
 }
 
 static void follow_results(Tracker *tracker, const Instruction *branch) {
+    assert(branch->blocks[0] && branch->blocks[1]);
     EACH (result, branch->results) {
         const Instruction *then =
                               LAST(branch->blocks[0]->instructions)->operands.items[result_index],

@@ -117,6 +117,7 @@ static bool unroll(IrFunction *function, Instruction *loop) {
 static bool unroll_in(IrFunction *function, const Block *block) {
     bool has_changed = false;
     EACH (label, block->instructions) {
+        if (!label->blocks[0]) continue;
         for (size_t k = 0; k < 2 && label->blocks[k]; k++)
             has_changed |= unroll_in(function, label->blocks[k]);
         if (label->op == IR_LOOP) has_changed |= unroll(function, label);
