@@ -9,6 +9,7 @@ core_sources += files(
   'nest/arrange.c',
   'nest/bits.c',
   'nest/concrete.c',
+  'nest/divide.c',
   'nest/element.c',
   'nest/hoist.c',
   'nest/kernel.c',
@@ -19,6 +20,7 @@ core_sources += files(
   'nest/refusals.c',
   'nest/status.c',
   'nest/vectorize.c',
+  'nest/words.c',
   'plan/job.c',
   'plan/plan.c',
   'plan/schedule.c',
@@ -36,4 +38,5 @@ core_sources += files(
   'run/launch.c',
   'run/reduce.c',
   'run/thread_pool.c',
+  'run/totals.c',
 )

@@ -164,3 +164,20 @@ end
     @test thrown_by(() -> out .= sqrt.(A) .+ B').val == -1
     @test thrown_by(() -> A .= sqrt.(A) .- B').val == -1
 end
+
+@testset "division by a constant" begin
+    k = [typemin(Int), typemin(Int) + 1, typemax(Int), -1, 0, 1, 6, 7, -7, rand(Int, 200)...]
+    by_elements(f, divisor) = [f(x, divisor) for x in k]
+    @test k .÷ 3 == by_elements(div, 3)
+    @test k .÷ -7 == by_elements(div, -7)
+    @test k .% -10007 == by_elements(rem, -10007)
+    @test mod.(k, 641) == by_elements(mod, 641)
+    @test k .÷ 9223372036854775807 == by_elements(div, typemax(Int))
+end
+
+@testset "logic on the words of BitArrays" begin
+    for length in (1, 63, 64, 65, 1024, 1100, 70_001)
+        a, b = rand(length) .< 0.5, rand(length) .< 0.5
+        @test (a .& .!b).chunks == BitArray(a[i] & !b[i] for i in 1:length).chunks
+    end
+end

@@ -63,3 +63,28 @@ end
     x = ones(100)
     @test sum(x .+ 1; init = (fill!(x, 5); 0.0)) == 200
 end
+
+@testset "short lines of an array, whose totals need no kernel" begin
+    for T in (Float64, Float32, Int64), rows in (16, 31, 32, 45, 256), op in (Base.add_sum, max, min)
+        A = near_one(T, (rows, 19)) .* rand((-1, 1), rows, 19)
+        T <: AbstractFloat && (A[:, 1] .= -0.0; A[end, 2] = NaN; A[:, 3] .= -0.0; A[5, 3] = 0.0)
+        @test isequal(reduce(op, A; dims = 1), plain(op, A, 1, Base.no_init))
+        @test isequal(reduce(op, view(A, :, 4)), plain(op, A[:, 4], :, Base.no_init))
+    end
+end
+
+@testset "small matrices, which a method reduces without the driver" begin
+    for size in ((3, 3), (1, 7), (7, 1), (4, 37), (20, 3)), dims in (:, 1, 2, (1, 2), 3)
+        A = near_one(Float64, size)
+        @test isequal(fused(Base.add_sum, A, dims, 0.5), plain(Base.add_sum, A .* A, dims, 0.5))
+    end
+end
+
+@testset "bytes are counted by vectors" begin
+    for length in (16, 33, 4096, 5001)
+        bytes, truths = rand(UInt8, length), rand(Bool, length)
+        @test count(truths) == foldl(+, truths)
+        @test count(bytes .> 99) == foldl(+, Iterators.map(>(99), bytes))
+        @test sum(bytes) == foldl(+, bytes; init = UInt(0))
+    end
+end

@@ -1,7 +1,7 @@
 // The passes that choose the loops, before any code is emitted for them.
 #include "core/broadcast/nest/nest.h"
 
-enum { TILE_INNER = 256, TILE_OUTER = 32 };
+enum { TILE_INNER = 256, TILE_OUTER = 32, LINES_ABREAST = 1024 };
 
 static bool can_merge(const Nest *nest, const Loop *inner, const Loop *outer) {
     for (size_t i = 0; i <= nest->plan->count; i++) {
@@ -62,9 +62,22 @@ static bool order_as_scheduled(Nest *nest) {
     return has_changed;
 }
 
+// Whether the inner loop folds a line that is too short for accumulators, and the next one goes on
+// to the next element of the result.
+static bool folds_short_lines(const Nest *nest) {
+    const Plan *plan = nest->plan;
+    return plan->reduction && !plan->has_accumulators && !nest->raises && !plan_has_bits(plan) &&
+           nest->loops.count > 1 &&
+           nest_step(nest, plan->count, &nest->loops.items[0]) == STEP_NONE &&
+           nest_step(nest, plan->count, &nest->loops.items[1]) == STEP_UNIT;
+}
+
 bool order_loops(Nest *nest, const PassOptions *pass_options) {
-    (void)pass_options;
     if (plan_is_arranged(nest->plan)) return order_as_scheduled(nest);
+    if (pass_options->vector_bits && !nest->plan->trace_level && folds_short_lines(nest)) {
+        move_inwards(nest, 1, 0);
+        return nest->folds_abreast = true;
+    }
     Loop *loops = nest->loops.items;
     size_t best = 0;
     for (size_t k = 1; nest_can_reorder(nest) && k < nest->loops.count; k++)
@@ -87,6 +100,10 @@ bool tile_loops(Nest *nest, const PassOptions *pass_options) {
     (void)pass_options;
     if (plan_is_arranged(nest->plan)) return tile_as_scheduled(nest);
     Loop *loops = nest->loops.items;
+    if (nest->folds_abreast) {
+        loops[0].tile = LINES_ABREAST;
+        loops[1].tile = TILE_OUTER;
+    }
     for (size_t k = 1; nest_can_tile(nest) && k < nest->loops.count; k++) {
         for (size_t i = 0; i <= nest->plan->count; i++) {
             if (nest_step(nest, i, &loops[k]) != STEP_UNIT ||

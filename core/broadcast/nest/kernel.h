@@ -5,11 +5,10 @@
 
 typedef struct Kernel {
     const Plan *plan;
-    Nest *nest;              // scheduled; NULL when only the interpreter can run the broadcast
-    ValueList constants;     // the objects whose addresses the code holds
-    Entry *entry;            // NULL until it first runs
-    struct Kernel *combiner; // of a reduction: folds one partial result into another
-    const char *neutral;     // of a reduction: what its accumulators start as
+    Nest *nest;          // scheduled; NULL when only the interpreter can run the broadcast
+    ValueList constants; // the objects whose addresses the code holds
+    Entry *entry;        // NULL until it first runs
+    const struct Combiner *combiner; // of a reduction with accumulators, once it is found
 } Kernel;
 
 // The kernel that runs the job. It is not compiled yet if it is new.

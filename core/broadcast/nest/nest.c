@@ -58,7 +58,9 @@ Nest *nest_new(Tree *tree, const Plan *plan, const Name *names) {
     return nest;
 }
 
-bool nest_is_parallel(const Nest *nest) { return !nest->raises && !nest->plan->is_in_order; }
+bool nest_is_parallel(const Nest *nest) {
+    return !nest->raises && (!nest->plan->is_in_order || nest->folds_abreast);
+}
 
 bool nest_can_share(const Nest *nest) {
     return nest_is_parallel(nest) || (nest->plan->reduction && !nest->raises);
@@ -74,6 +76,16 @@ bool nest_can_tile(const Nest *nest) {
 }
 
 bool nest_can_reorder(const Nest *nest) { return nest_can_tile(nest) && !nest->can_fail; }
+
+bool nest_reduces_bytes(const Nest *nest) {
+    bool has_bytes = false;
+    EACH (term, nest->tree->terms) {
+        if (term->kind == TERM_CALL || !term->rank) continue;
+        if (term->kind != TERM_STRIDED || layout_of(term->element)->size != 1) return false;
+        has_bytes = true;
+    }
+    return has_bytes && nest->plan->has_accumulators;
+}
 
 int64_t loop_extent(const Loop *loop, Shape shape) {
     int64_t extent = 1;

@@ -42,6 +42,7 @@ typedef struct {
     bool reads_arrays;   // other than its operands in memory
     bool changes_arrays; // it may store into an operand, or resize one
     bool is_rearranged;  // by its schedule, so a status says only that some element has failed
+    bool folds_abreast;  // a reduction's short lines are the lanes, and each keeps its order
     LIST(Loop) loops;    // innermost first
 
     IrFunction *function; // read it with `nest_function`
@@ -66,6 +67,8 @@ bool nest_can_share(const Nest *nest);
 bool nest_can_tile(const Nest *nest);
 // Whether the kernel may visit them in an order that is not column-major.
 bool nest_can_reorder(const Nest *nest);
+// Whether it reduces lines whose elements all come from bytes.
+bool nest_reduces_bytes(const Nest *nest);
 // Whether the driver must turn a BitArray into bytes for it.
 static inline bool nest_takes_bytes(const Nest *nest) {
     return !nest->takes_words && plan_has_bits(nest->plan);
@@ -102,7 +105,11 @@ bool make_concrete(Nest *nest, const PassOptions *pass_options);
 bool hoist_invariants(Nest *nest, const PassOptions *pass_options);
 bool number_checks(Nest *nest, const PassOptions *pass_options);
 bool vectorize_inner(Nest *nest, const PassOptions *pass_options);
+// Whether the next pass will do so, given the lanes that have been chosen.
+bool nest_can_pack(const Nest *nest);
 bool pack_bit_arrays(Nest *nest, const PassOptions *pass_options);
+bool vectorize_words(Nest *nest, const PassOptions *pass_options);
+bool expand_divisions(Nest *nest, const PassOptions *pass_options);
 // What a traced kernel takes as its ARGUMENT_PROBE.
 typedef struct AccessReporter {
     void (*report)(const struct AccessReporter *self, size_t position, int64_t lanes,

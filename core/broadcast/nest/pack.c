@@ -10,6 +10,7 @@ typedef struct {
     Builder builder;
     Map words;                 // the set of pointers to bits
     Instruction *accumulators; // or NULL
+    bool counts_bytes;         // so packing a vector of Bools costs less than widening it
 } Packer;
 
 static Instruction *word_constant(uint64_t bits) {
@@ -27,10 +28,35 @@ static Instruction *cast(Packer *packer, Type *type, Instruction *value) {
 
 static unsigned width_of(const Instruction *value) { return value->lanes ? value->lanes : 1; }
 
+static bool is_primitive(const Instruction *value, Primitive primitive) {
+    return value->op == IR_PRIMITIVE && value->primitive == primitive;
+}
+
+// The `n` of a mask that is `lane < n`, as a tail's is, or NULL.
+static Instruction *leading_lanes(const Instruction *mask) {
+    if (!is_primitive(mask, PRIMITIVE_LT_INT)) return NULL;
+    const Instruction *lane = mask->operands.items[0], *bound = mask->operands.items[1];
+    bool counts_lanes = lane->op == IR_RAMP && ir_same_value(lane->operands.items[0], ir_int(0)) &&
+                        ir_same_value(lane->operands.items[1], ir_int(1));
+    return counts_lanes && bound->op == IR_SPLAT ? bound->operands.items[0] : NULL;
+}
+
+static Instruction *lowest_bits(Packer *packer, Instruction *count) {
+    Instruction *all = word_constant(UINT64_MAX);
+    Instruction *others = apply(packer, PRIMITIVE_SHL_INT, all, cast(packer, types.uint64, count));
+    Instruction *bits = ir_emit_select(
+        &packer->builder, apply(packer, PRIMITIVE_LT_INT, count, ir_int(BITS_IN_A_WORD)),
+        apply(packer, PRIMITIVE_NOT_INT, others, NULL), all);
+    return ir_emit_select(&packer->builder, apply(packer, PRIMITIVE_LT_INT, count, ir_int(0)),
+                          word_constant(0), bits);
+}
+
 // Its bits above the lanes may be anything.
 static Instruction *word_of(Packer *packer, Instruction *lanes) {
-    return lanes->op == IR_UNPACK ? lanes->operands.items[0]
-                                  : EMIT(&packer->builder, IR_PACK, types.uint64, lanes);
+    if (lanes->op == IR_UNPACK) return lanes->operands.items[0];
+    Instruction *count = leading_lanes(lanes);
+    return count ? lowest_bits(packer, count)
+                 : EMIT(&packer->builder, IR_PACK, types.uint64, lanes);
 }
 
 static void turn_into_lanes(Instruction *instruction, Instruction *word) {
@@ -134,21 +160,18 @@ static void pack_logic(Packer *packer, Instruction *operation) {
     if (word) turn_into_lanes(operation, word);
 }
 
-static bool is_primitive(const Instruction *value, Primitive primitive) {
-    return value->op == IR_PRIMITIVE && value->primitive == primitive;
-}
-
 // The word whose lanes the store folds into the accumulators with `+`, `|` or `&`, or NULL.
-static Instruction *folded_word(const Packer *packer, const Instruction *store) {
+static Instruction *folded_word(Packer *packer, const Instruction *store) {
     const Instruction *step = store->operands.items[2];
     bool is_sum = is_primitive(step, PRIMITIVE_ADD_INT);
     if (!is_sum && !is_primitive(step, PRIMITIVE_OR_INT) && !is_primitive(step, PRIMITIVE_AND_INT))
         return NULL;
     if (!is_total(packer, step->operands.items[0]) || store->access->element != step->type)
         return NULL;
-    const Instruction *lanes = step->operands.items[1];
+    Instruction *lanes = step->operands.items[1];
     if (is_sum && is_primitive(lanes, PRIMITIVE_CAST_NUMBER)) lanes = lanes->operands.items[0];
-    return lanes->op == IR_UNPACK ? lanes->operands.items[0] : NULL;
+    bool is_counted = packer->counts_bytes && is_sum && lanes->type == types.boolean;
+    return is_counted || lanes->op == IR_UNPACK ? word_of(packer, lanes) : NULL;
 }
 
 // These fold in any order, so the first accumulator takes the whole word.
@@ -195,10 +218,11 @@ static void pack_block(Packer *packer, Block *block) {
 }
 
 // Each vector must lie in one word, and the tracer reads bytes.
-static bool can_pack(const Nest *nest) {
+bool nest_can_pack(const Nest *nest) {
     const Plan *plan = nest->plan;
-    if (!plan_has_bits(plan) || nest->loops.count != 1 || nest->raises || plan->trace_level ||
-        plan_is_arranged(plan) || BITS_IN_A_WORD % (nest->lanes * nest->unroll))
+    if (!(plan_has_bits(plan) || nest_reduces_bytes(nest)) || nest->loops.count != 1 ||
+        nest->raises || plan->trace_level || plan_is_arranged(plan) ||
+        BITS_IN_A_WORD % (nest->lanes * nest->unroll))
         return false;
     for (size_t i = 0; i <= plan->count; i++)
         if (plan->operands[i].kind == TERM_BITS &&
@@ -208,9 +232,9 @@ static bool can_pack(const Nest *nest) {
 }
 
 bool pack_bit_arrays(Nest *nest, const PassOptions *pass_options) {
-    if (!pass_options->vector_bits || !can_pack(nest)) return false;
+    if (!pass_options->vector_bits || !nest_can_pack(nest)) return false;
     IrFunction *function = nest_function(nest);
-    Packer packer = {.builder.function = function};
+    Packer packer = {.builder.function = function, .counts_bytes = nest_reduces_bytes(nest)};
     EACH (argument, nest->arguments) {
         Instruction *pointer = function->body->parameters.items[argument_index];
         if (argument.kind != ARGUMENT_POINTER) continue;
@@ -221,5 +245,6 @@ bool pack_bit_arrays(Nest *nest, const PassOptions *pass_options) {
     }
     pack_block(&packer, function->body);
     remove_dead_code(function);
-    return nest->takes_words = true;
+    nest->takes_words = plan_has_bits(nest->plan);
+    return true;
 }

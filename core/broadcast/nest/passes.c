@@ -40,6 +40,8 @@ static const Pass passes[] = {
     {"number", "make each check report how far the loop has come", number_checks},
     {"vectorize", "split the inner loop into vectors and a tail", vectorize_inner},
     {"pack", "work on a BitArray's words, and not on a byte for each bit", pack_bit_arrays},
+    {"words", "take several words at a step where a loop only combines bits", vectorize_words},
+    {"divide", "turn a vector's division by a constant into products", expand_divisions},
     {"trace", "report each load and store, under @trace", add_probes},
     {"prune", "drop the arguments that nothing reads", prune_arguments},
 };

@@ -6,12 +6,16 @@
 #include "core/ir/loops/widen.h"
 #include "core/ir/passes.h"
 
+#include <limits.h>
+
 enum {
     // In the cost of an element. Unrolling hides latency, but long code takes longer to compile.
     CHEAP = 24,
     UNROLLED_BELOW = 600,
     UNROLL = 2,
-    MASKS_ANY_WIDTH_FROM = 512, // narrower targets cannot mask a load or store below 32 bits
+    // In bits. Narrower targets cannot mask a load or store of narrower elements.
+    MASKS_ANY_WIDTH_FROM = 512,
+    NARROWEST_MASKED = 32,
 };
 
 static void find_effect(Instruction *instruction, void *context) {
@@ -108,11 +112,47 @@ static unsigned choose_unroll(const Nest *nest, unsigned ring) {
                                                                   : UNROLL;
 }
 
+// Bytes fill a vector, though their totals would not fit in one.
+static unsigned natural_lanes(const Nest *nest, unsigned vector_bits,
+                              const Divergence *divergence) {
+    bool is_by_bytes = nest_reduces_bytes(nest) && nest->cost < CHEAP;
+    return vector_bits / (is_by_bytes ? CHAR_BIT : divergence->widest);
+}
+
+typedef struct {
+    const Nest *nest;
+    bool is_found;
+} NarrowSearch;
+
+static bool is_packed_later(const Nest *nest, const Instruction *pointer) {
+    EACH (argument, nest->arguments)
+        if (nest->function->body->parameters.items[argument_index] == pointer)
+            return argument.kind == ARGUMENT_POINTER && nest_can_pack(nest) &&
+                   nest->plan->operands[argument.position].kind == TERM_BITS;
+    return false;
+}
+
+static void find_narrow_access(Instruction *access, void *context) {
+    NarrowSearch *search = context;
+    if (access->op != IR_LOAD && access->op != IR_STORE) return;
+    const Type *leaf = access->op == IR_LOAD ? access->type : access->operands.items[2]->type;
+    search->is_found |= scalar_width(leaf) < NARROWEST_MASKED &&
+                        !is_packed_later(search->nest, access->operands.items[0]);
+}
+
+static bool can_mask_tail(const Nest *nest, unsigned vector_bits, const Divergence *divergence) {
+    if (vector_bits >= MASKS_ANY_WIDTH_FROM || divergence->narrowest_access >= NARROWEST_MASKED)
+        return true;
+    NarrowSearch search = {nest, false};
+    ir_walk(nest->loops.items[0].label->blocks[0], find_narrow_access, &search);
+    return !search.is_found;
+}
+
 // Returns whether the loop takes more than one element at a time.
-static bool choose_width(Nest *nest, unsigned natural_lanes, unsigned ring) {
+static bool choose_width(Nest *nest, unsigned lanes, unsigned ring) {
     const Schedule *schedule = nest->plan->schedule;
     unsigned unroll = schedule ? schedule->unroll : 0;
-    nest->lanes = natural_lanes;
+    nest->lanes = lanes;
     while (ring && nest->lanes * (unroll ? unroll : 1) > ring) nest->lanes /= 2;
     if (schedule && schedule->lanes) nest->lanes = schedule->lanes;
     nest->unroll = unroll ? unroll : choose_unroll(nest, ring);
@@ -128,7 +168,7 @@ bool vectorize_inner(Nest *nest, const PassOptions *pass_options) {
     if (!pass_options->vector_bits) return false;
     IrFunction *function = nest_function(nest);
     if (nest->raises) explain_effects(nest);
-    else if (nest->plan->is_in_order) nest->obstacle = "may read what an earlier element stored";
+    else if (!nest_is_parallel(nest)) nest->obstacle = "may read what an earlier element stored";
     if (!nest->loops.count || !nest_is_parallel(nest)) return false;
     Instruction *scalar = nest->loops.items[0].label;
     unsigned ring = nest->plan->has_accumulators ? ACCUMULATORS : 0;
@@ -137,13 +177,13 @@ bool vectorize_inner(Nest *nest, const PassOptions *pass_options) {
     nest->obstacle_origin = divergence.obstacle_origin;
     if (nest->obstacle) return false;
     nest->cost = block_cost(scalar->blocks[0]);
-    if (!choose_width(nest, pass_options->vector_bits / divergence.widest, ring)) return false;
+    if (!choose_width(nest, natural_lanes(nest, pass_options->vector_bits, &divergence), ring))
+        return false;
     function->register_lanes = nest->lanes;
     Block *outside = nest->loops.count > 1 ? nest->loops.items[1].label->blocks[0] : function->body;
     InstructionList old = outside->instructions;
     outside->instructions = (InstructionList){0};
-    bool can_mask =
-        divergence.narrowest_access >= 32 || pass_options->vector_bits >= MASKS_ANY_WIDTH_FROM;
+    bool can_mask = can_mask_tail(nest, pass_options->vector_bits, &divergence);
     EACH (instruction, old) {
         if (instruction == scalar)
             split_loop(&(Builder){function, outside, NULL}, nest, &divergence, can_mask);

@@ -122,6 +122,14 @@ static void lay_out_types(Plan *plan, const Tree *tree, bool reduces_all) {
     }
 }
 
+// The result is dense, and has length 1 in the other dimensions.
+static void keep_dimensions(Plan *plan, uint32_t kept) {
+    for (size_t d = 0; d < plan->rank; d++)
+        if (kept >> d & 1)
+            plan->operands[plan->count].steps[d] = kept & ((1U << d) - 1) ? STEP_ANY : STEP_UNIT;
+    if (kept & 1) plan->is_in_order = false;
+}
+
 static void find_literals(Plan *plan, const Expression *expression) {
     EACH (term, expression->tree->terms) {
         const Value *value = expression->values[term_index];
@@ -151,6 +159,7 @@ Plan *plan_new(const PlanRequest *request) {
     if (request->job) lay_out_job(plan, request->job, request->caution);
     else if (request->earlier) lay_out_like(plan, request->earlier);
     else lay_out_types(plan, tree, request->reduces_all);
+    keep_dimensions(plan, request->kept);
     return plan;
 }
 

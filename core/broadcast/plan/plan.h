@@ -51,6 +51,7 @@ typedef struct {
     Value *reduction;
     bool has_accumulators;
     bool reduces_all; // to one element, for want of a job that says so
+    uint32_t kept;    // but for these dimensions, if it has no accumulators
     const Schedule *schedule;
     const Job *job;
     Caution caution;

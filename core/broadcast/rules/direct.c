@@ -26,6 +26,7 @@ typedef struct {
     Instruction *status;
     Value *reduction;   // or NULL
     Type *partials;     // as `broadcast_reduce!` takes it, or NULL to reduce in order
+    uint32_t kept;      // without partials: the dimensions that are not reduced
     Instruction *lines; // with partials: passed after the kernel's arguments
 } DirectCall;
 
@@ -107,7 +108,6 @@ static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, v
 
 static void reduce_directly(uint64_t *words, Instance *instance) {
     Kernel *kernel = ((KernelInstance *)instance)->kernel;
-    kernel_compile(kernel);
     words[0] = reduce_contiguous(kernel, words, (int64_t)words[kernel->nest->arguments.count]);
 }
 
@@ -142,12 +142,6 @@ static Instruction *store_if_fit(Inference *inference, bool fits, void *context)
     DirectCall *call = context;
     if (!fits) return dynamic_call(inference, types.nothing, call->call, 3);
     return infer_if(inference, run_whole(call), resume_if_failed, call);
-}
-
-static Instruction *reduce_if_fit(Inference *inference, bool fits, void *context) {
-    DirectCall *call = context;
-    if (!fits) return dynamic_call(inference, types.boolean, call->call, 5);
-    return call->partials ? invoke_kernel(call, reduce_directly, types.boolean) : run_whole(call);
 }
 
 static void demand(const DirectCall *call, Instruction **fits, const char *test, Instruction *left,
@@ -230,6 +224,7 @@ static Plan *expected_plan(const DirectCall *call, const Term *destination) {
                                    .reduction = call->reduction,
                                    .has_accumulators = call->partials,
                                    .reduces_all = call->reduction,
+                                   .kept = call->kept,
                                    .earlier = is_usable ? latest : NULL});
 }
 
@@ -303,14 +298,47 @@ static bool can_reduce_directly(const DirectCall *call) {
                                find_combiner(call->kernel, tree_of(call->partials)));
 }
 
-// By lines, each must have its own element of the result. In order, they all go to one.
+// By lines, each must have its own element of the result.
 static Instruction *fits_result(DirectCall *call, Instruction *result) {
     const TypedTree *operands = &call->operands;
-    Instruction *length = INFER_CALL(operands->inference, base_constant("array_length"), result);
-    if (!call->partials) return typed_operation(operands, "eq_int", length, ir_int(1));
-    call->lines = length;
-    return typed_operation(operands, "has_one_line_each", result,
-                           call->sizes[call->kernel->plan->count]);
+    const Plan *plan = call->kernel->plan;
+    if (call->partials) {
+        call->lines = INFER_CALL(operands->inference, base_constant("array_length"), result);
+        return typed_operation(operands, "has_one_line_each", result, call->sizes[plan->count]);
+    }
+    Instruction *size = INFER_CALL(operands->inference, base_constant("array_size"), result);
+    Instruction *fits = ir_bool(true);
+    for (size_t d = 0; d < plan->rank; d++)
+        demand(call, &fits, "eq_int", infer_field(operands->inference, size, d),
+               call->kept >> d & 1 ? extent_of(call, plan->count, d) : ir_int(1));
+    return fits;
+}
+
+static Instruction *try_reduction(DirectCall call);
+
+// A matrix is reduced to a column or a row more often than to one element by this way, which takes
+// only short lines.
+static Instruction *try_next_reduction(DirectCall call) {
+    if (!call.kept) return dynamic_call(call.operands.inference, types.boolean, call.call, 5);
+    call.kept = call.kept == 1 ? 2 : 0;
+    return try_reduction(call);
+}
+
+static Instruction *reduce_if_fit(Inference *inference, bool fits, void *context) {
+    (void)inference;
+    DirectCall *call = context;
+    if (!fits) return try_next_reduction(*call);
+    return call->partials ? invoke_kernel(call, reduce_directly, types.boolean) : run_whole(call);
+}
+
+static Instruction *try_reduction(DirectCall call) {
+    Instruction *result = call.call[1];
+    call.kernel = direct_kernel(&call, result->type);
+    if (!can_reduce_directly(&call) || !prepare_call(&call, result, call.call[3]))
+        return try_next_reduction(call);
+    Instruction *fits = fits_plan(&call);
+    fits = typed_operation(&call.operands, "and_int", fits, fits_result(&call, result));
+    return infer_if(call.operands.inference, fits, reduce_if_fit, &call);
 }
 
 RULE(rule_reduce) {
@@ -319,15 +347,14 @@ RULE(rule_reduce) {
                        .partials = type_singleton_parameter(arguments[3]->type)};
     if ((!call.partials && arguments[3]->type != types.nothing) ||
         arguments[1]->op != IR_CONSTANT || !type_is_array(arguments[0]->type) ||
+        !arguments[0]->type->is_concrete ||
         !typed_tree_find(&call.operands, inference, arguments[2]))
         return NULL;
+    size_t rank = call.operands.tree->terms.items[0]->rank;
+    if (destination_term(arguments[0]->type)->rank != rank) return NULL;
     call.reduction = arguments[1]->constant;
-    call.kernel = direct_kernel(&call, arguments[0]->type);
-    if (!can_reduce_directly(&call) || !prepare_call(&call, arguments[0], arguments[2]))
-        return NULL;
-    Instruction *fits = fits_plan(&call);
-    fits = typed_operation(&call.operands, "and_int", fits, fits_result(&call, arguments[0]));
-    return infer_if(inference, fits, reduce_if_fit, &call);
+    call.kept = !call.partials && rank == 2;
+    return try_reduction(call);
 }
 
 void define_direct_rules(void) {

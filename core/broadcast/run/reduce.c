@@ -7,6 +7,7 @@
 #include "core/broadcast/run/contiguous.h"
 #include "core/broadcast/run/launch.h"
 #include "core/broadcast/run/thread_pool.h"
+#include "core/broadcast/run/totals.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
 #include "core/object/types/layout.h"
@@ -17,6 +18,7 @@ enum {
     BLOCK = 4096,
     LARGEST_ELEMENT = 16,
     LARGEST_RING = ACCUMULATORS * LARGEST_ELEMENT,
+    LONGEST_SHORT_LINE = 256,
     BLOCKS_IN_A_BATCH = 16, // whose accumulators are folded together
     MOST_TOTALS = 1 << 16,  // of one line's blocks, held at a time
 };
@@ -44,18 +46,32 @@ bool can_reduce(const Kernel *kernel) {
            !kernel->nest->raises && !(kernel->plan->has_accumulators && kernel->plan->is_in_order);
 }
 
+// What turns a kernel's accumulators into results.
+typedef struct Combiner {
+    const Totals *totals; // or NULL, and then
+    Kernel *kernel;       // its arguments are just the two pointers of `combine` and the count
+    bool is_enough;       // the kernel only reads one dense array, which `totals` can do itself
+    size_t size;          // of an element
+    char neutral[LARGEST_RING];
+} Combiner;
+
 typedef struct {
-    Launch launch;
-    uint64_t *arguments; // of a direct call, which has no launch
+    Launch *launch;      // or NULL for a direct call, which has
+    uint64_t *arguments; // those for the whole loop
     const Kernel *kernel;
+    const Combiner *combiner;
     size_t size;          // of an element
     int64_t line, blocks; // elements and blocks in a line
+    const char *elements; // where there is no need of the kernel, or else NULL
 } Reduction;
 
-// `into[i] = operation(into[i], from[i])`, by a kernel whose arguments are just those and a count.
+// `into[i] = operation(into[i], from[i])`
 static void combine(const Reduction *reduction, char *into, const char *from, int64_t count) {
-    reduction->kernel->combiner->entry(
-        (uint64_t[]){(uintptr_t)into, (uintptr_t)from, (uint64_t)count}, NULL);
+    const Combiner *combiner = reduction->combiner;
+    if (combiner->totals) combiner->totals->combine(into, from, count);
+    else
+        combiner->kernel->entry((uint64_t[]){(uintptr_t)into, (uintptr_t)from, (uint64_t)count},
+                                NULL);
 }
 
 // The longest run from `first` that lies in one pass of the innermost loop.
@@ -82,10 +98,14 @@ static void rotate(const Reduction *reduction, char *accumulators, int64_t steps
     memcpy(accumulators + all - bytes, front, bytes);
 }
 
-// Folds each of `count` consecutive rings of accumulators. One call takes a step in all of them,
-// and what it computes between their ends is never read.
+// Folds each of `count` consecutive rings of accumulators. One call of a kernel takes a step in
+// all of them, and what it computes between their ends is never read.
 static void fold_accumulators(const Reduction *reduction, char *rings, int64_t count,
                               char *totals) {
+    if (reduction->combiner->totals) {
+        reduction->combiner->totals->of_lines(totals, rings, ACCUMULATORS, count);
+        return;
+    }
     size_t size = reduction->size;
     for (int64_t width = ACCUMULATORS / 2; width; width /= 2)
         combine(reduction, rings, rings + (size_t)width * size, (count - 1) * ACCUMULATORS + width);
@@ -99,10 +119,10 @@ static bool accumulate_runs(const Reduction *reduction, int64_t first, int64_t l
     box.accumulators = accumulators;
     int64_t turned = 0;
     for (int64_t done = 0; done < length; done += box.length) {
-        locate_run(&reduction->launch, first + done, length - done, &box);
+        locate_run(reduction->launch, first + done, length - done, &box);
         rotate(reduction, accumulators, done - turned);
         turned = done;
-        if (run_box(&reduction->launch, &box, thread)) return false;
+        if (run_box(reduction->launch, &box, thread)) return false;
     }
     rotate(reduction, accumulators, BLOCK - turned);
     return true;
@@ -110,12 +130,11 @@ static bool accumulate_runs(const Reduction *reduction, int64_t first, int64_t l
 
 static bool accumulate_block(const Reduction *reduction, int64_t number, char *accumulators,
                              int thread) {
-    memcpy(accumulators, reduction->kernel->neutral, ACCUMULATORS * reduction->size);
-    int64_t skipped = number % reduction->blocks * BLOCK;
-    int64_t first = number / reduction->blocks * reduction->line + skipped;
+    int64_t line = reduction->blocks > 1 ? number / reduction->blocks : number;
+    int64_t skipped = (number - line * reduction->blocks) * BLOCK;
+    int64_t first = line * reduction->line + skipped;
     int64_t length = smaller(BLOCK, reduction->line - skipped);
-    if (!reduction->arguments)
-        return accumulate_runs(reduction, first, length, accumulators, thread);
+    if (reduction->launch) return accumulate_runs(reduction, first, length, accumulators, thread);
     reduction->arguments[0] = (uintptr_t)accumulators;
     return run_contiguous_part(reduction->kernel, reduction->arguments, first, length);
 }
@@ -138,15 +157,28 @@ typedef struct {
     _Atomic bool has_failed;
 } Queue;
 
-static bool reduce_batch(const Queue *queue, int64_t first, int64_t count, int thread) {
-    const Reduction *reduction = queue->reduction;
+static void start_ring(const Reduction *reduction, char *ring) {
+    // Copies of a constant length are single moves.
+    for (size_t done = 0; done < ACCUMULATORS * reduction->size; done += ACCUMULATORS)
+        memcpy(ring + done, reduction->combiner->neutral + done, ACCUMULATORS);
+}
+
+// Gives the totals of `count` blocks from the one of that number.
+static bool reduce_batch(const Reduction *reduction, int64_t number, int64_t count, char *totals,
+                         int thread) {
+    if (reduction->elements) {
+        size_t skipped = (size_t)(number * reduction->line) * reduction->size;
+        reduction->combiner->totals->of_lines(totals, reduction->elements + skipped,
+                                              reduction->line, count);
+        return true;
+    }
     _Alignas(64) char rings[BLOCKS_IN_A_BATCH * LARGEST_RING];
+    size_t ring = ACCUMULATORS * reduction->size;
+    for (int64_t i = 0; i < count; i++) start_ring(reduction, rings + (size_t)i * ring);
     for (int64_t i = 0; i < count; i++)
-        if (queue->has_failed || interrupt_is_due() ||
-            !accumulate_block(reduction, queue->skipped + first + i,
-                              rings + (size_t)i * ACCUMULATORS * reduction->size, thread))
+        if (!accumulate_block(reduction, number + i, rings + (size_t)i * ring, thread))
             return false;
-    fold_accumulators(reduction, rings, count, queue->totals + (size_t)first * reduction->size);
+    fold_accumulators(reduction, rings, count, totals);
     return true;
 }
 
@@ -155,7 +187,10 @@ static void take_blocks(void *context, int thread) {
     for (int64_t first; (first = queue->share * queue->next++) < queue->count;) {
         int64_t end = smaller(first + queue->share, queue->count);
         for (; first < end && !queue->has_failed; first += BLOCKS_IN_A_BATCH)
-            if (!reduce_batch(queue, first, smaller(BLOCKS_IN_A_BATCH, end - first), thread))
+            if (interrupt_is_due() ||
+                !reduce_batch(queue->reduction, queue->skipped + first,
+                              smaller(BLOCKS_IN_A_BATCH, end - first),
+                              queue->totals + (size_t)first * queue->reduction->size, thread))
                 queue->has_failed = true;
     }
 }
@@ -167,37 +202,58 @@ static bool reduce_all_blocks(Queue *queue, int threads) {
     return !queue->has_failed;
 }
 
-static const char *neutral_accumulators(const Plan *plan) {
+static bool find_neutral(Combiner *combiner, const Plan *plan) {
     Type *element = plan->destination->element;
     Value *neutral = CALL_BASE("neutral", plan->reduction, &element->header);
-    if (neutral->type != element) return NULL;
-    size_t size = layout_of(element)->size;
-    char *accumulators = allocate_bytes(ACCUMULATORS * size);
-    for (size_t i = 0; i < ACCUMULATORS; i++)
-        layout_store(element, accumulators + i * size, neutral);
-    return accumulators;
+    for (size_t i = 0; neutral->type == element && i < ACCUMULATORS; i++)
+        layout_store(element, combiner->neutral + i * combiner->size, neutral);
+    return neutral->type == element;
+}
+
+static Kernel *combining_kernel(const Plan *plan, Tree *partials) {
+    Expression expression = expression_without_values(partials);
+    PlanRequest request = {&expression, plan->destination, .reduction = plan->reduction};
+    Kernel *kernel = kernel_for_plan(partials, plan_new(&request));
+    bool is_usable =
+        can_reduce(kernel) && !kernel->nest->can_fail && kernel->nest->arguments.count == 3;
+    return is_usable ? kernel : NULL;
+}
+
+// Whether the kernel is `identity.(A)`, for consecutive elements of the result's type.
+static bool only_reads(const Nest *nest) {
+    Term *const *terms = nest->tree->terms.items;
+    return nest->tree->terms.count == 2 && terms[0]->type == base_value("identity")->type &&
+           terms[1]->kind == TERM_STRIDED &&
+           terms[1]->element == nest->plan->destination->element && is_contiguous(nest) &&
+           nest_step(nest, 1, nest->loops.items) == STEP_UNIT && !nest->plan->trace_level &&
+           !nest->plan->schedule;
 }
 
 bool find_combiner(Kernel *kernel, Tree *partials) {
     if (kernel->combiner) return true;
-    Expression expression = expression_without_values(partials);
-    PlanRequest request = {&expression, kernel->plan->destination,
-                           .reduction = kernel->plan->reduction};
-    Kernel *combiner = kernel_for_plan(partials, plan_new(&request));
-    kernel->neutral = neutral_accumulators(kernel->plan);
-    if (kernel->neutral && can_reduce(combiner) && !combiner->nest->can_fail &&
-        combiner->nest->arguments.count == 3)
+    const Plan *plan = kernel->plan;
+    Type *element = plan->destination->element;
+    Combiner *combiner = NEW(Combiner, .totals = totals_for(plan->reduction, element),
+                             .size = layout_of(element)->size);
+    if (!combiner->totals) combiner->kernel = combining_kernel(plan, partials);
+    combiner->is_enough = combiner->totals && only_reads(kernel->nest);
+    if ((combiner->totals || combiner->kernel) && find_neutral(combiner, plan))
         kernel->combiner = combiner;
     return kernel->combiner;
 }
 
-static void begin_reduction(Reduction *reduction, const Kernel *kernel, int64_t line) {
-    kernel_compile(kernel->combiner);
-    reduction->arguments = NULL;
-    reduction->kernel = kernel;
-    reduction->size = layout_of(kernel->plan->destination->element)->size;
-    reduction->line = line;
-    reduction->blocks = pieces(line, BLOCK);
+// A call of the kernel for each line would cost more than a short line does.
+static bool needs_kernel(const Kernel *kernel, int64_t line) {
+    return !kernel->combiner->is_enough || line > LONGEST_SHORT_LINE;
+}
+
+static Reduction reduction_of(const Kernel *kernel, int64_t line) {
+    if (kernel->combiner->kernel) kernel_compile(kernel->combiner->kernel);
+    return (Reduction){.kernel = kernel,
+                       .combiner = kernel->combiner,
+                       .size = kernel->combiner->size,
+                       .line = line,
+                       .blocks = pieces(line, BLOCK)};
 }
 
 // Turns the totals of the blocks into those of the lines.
@@ -209,16 +265,20 @@ static void total_lines(const Reduction *reduction, char *totals, int64_t lines)
     }
 }
 
-bool reduce_contiguous(const Kernel *kernel, uint64_t *arguments, int64_t lines) {
+bool reduce_contiguous(Kernel *kernel, uint64_t *arguments, int64_t lines) {
     char *result = (char *)arguments[0];
-    Reduction reduction;
-    begin_reduction(&reduction, kernel, contiguous_length(kernel->nest, arguments) / lines);
+    int64_t length = contiguous_length(kernel->nest, arguments);
+    Reduction reduction = reduction_of(kernel, lines > 1 ? length / lines : length);
     reduction.arguments = arguments;
+    if (needs_kernel(kernel, reduction.line)) kernel_compile(kernel);
+    else reduction.elements = (const char *)arguments[1];
     int64_t count = lines * reduction.blocks;
     assert(count > 0);
     _Alignas(LARGEST_ELEMENT) char totals[(size_t)count * reduction.size];
-    if (!reduce_all_blocks(&(Queue){.reduction = &reduction, .totals = totals, .count = count}, 1))
-        return false;
+    for (int64_t first = 0; first < count; first += BLOCKS_IN_A_BATCH)
+        if (!reduce_batch(&reduction, first, smaller(BLOCKS_IN_A_BATCH, count - first),
+                          totals + (size_t)first * reduction.size, 0))
+            return false;
     total_lines(&reduction, totals, lines);
     combine(&reduction, result, totals, lines);
     return true;
@@ -295,13 +355,17 @@ static void fold_lines(const Reduction *reduction, const Job *job, char *totals)
 bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     if (!job->has_accumulators) return launch(kernel, job);
     if (!find_combiner(kernel, partials)) return false;
-    Reduction reduction;
-    begin_reduction(&reduction, kernel, line_length(job->shape, job_destination(job)->data));
+    Reduction reduction = reduction_of(kernel, line_length(job->shape, job_destination(job)->data));
     int64_t lines = job->length / reduction.line, count = reduction.blocks * lines;
     int threads = launch_on_threads(kernel->nest,
                                     (int)smaller(launch_threads(kernel->nest, job->shape), count));
-    launch_begin(&reduction.launch, kernel, job);
-    launch_reserve(&reduction.launch, threads, smaller(BLOCK, reduction.line));
+    Launch whole;
+    if (needs_kernel(kernel, reduction.line)) {
+        launch_begin(reduction.launch = &whole, kernel, job);
+        launch_reserve(&whole, threads, smaller(BLOCK, reduction.line));
+    } else {
+        reduction.elements = array_address(job->operands[1].data, job->operands[1].offset);
+    }
     char *totals = reduce_lines(&reduction, lines, threads);
     check_stack();
     if (totals) fold_lines(&reduction, job, totals);

@@ -17,4 +17,4 @@ bool run_reduction(Kernel *kernel, const Job *job, Tree *partials);
 bool find_combiner(Kernel *kernel, Tree *partials);
 // Reduces equal lines that are not empty, each to its own element, with `run_contiguous_part`.
 // The first argument is the result's address.
-bool reduce_contiguous(const Kernel *kernel, uint64_t *arguments, int64_t lines);
+bool reduce_contiguous(Kernel *kernel, uint64_t *arguments, int64_t lines);
