@@ -132,6 +132,8 @@ static Instruction *walk_call(Inference *inference, const Instruction *call) {
     InstructionList operands = {0};
     if (call->through) PUSH(operands, ir_constant(binding_get(call->through)));
     for (size_t i = 0; i < call->operands.count; i++) PUSH(operands, operand(inference, call, i));
+    if (call->shortcut && !inference->account)
+        operands.items[0] = ir_constant(binding_get(call->shortcut));
     account_expect(inference, call);
     Instruction *value = infer_call(inference, operands.items, operands.count);
     return call->site && !is_recording(inference) ? attach_site(inference, value, call->site)

@@ -135,6 +135,8 @@ static Value *run_call(Frame *frame, Instruction *instruction) {
     Value **arguments = count <= FEW_ARGUMENTS ? few : NEW_ARRAY(Value *, count);
     arguments[0] = extra ? binding_get(instruction->through) : operand(frame, instruction, 0);
     for (size_t i = 1; i < count; i++) arguments[i] = operand(frame, instruction, i - extra);
+    if (instruction->shortcut && !frame->interceptor && !call_observer && !call_watcher)
+        arguments[0] = binding_get(instruction->shortcut);
     Value *result = frame->interceptor
                         ? frame->interceptor->call(frame->interceptor, instruction, arguments)
                         : make_call(instruction, &instruction->cached, arguments, count);

@@ -8,7 +8,9 @@ static const ArrayOperation operations[] = {
     {"array_resize!", ARRAY_RESIZE, 1, 2},     {"array_shift!", ARRAY_RESIZE, 1, 2},
     {"bytes_append!", ARRAY_RESIZE, 1, 2},     {"array_copy!", ARRAY_COPY, 1, 5},
     {"strided_copy!", ARRAY_COPY, 2, 1},       {"broadcast_into!", ARRAY_BROADCAST, 1, 1},
-    {"broadcast_reduce!", ARRAY_REDUCE, 1, 3},
+    {"broadcast_reduce!", ARRAY_REDUCE, 1, 3}, {"copy_bits!", ARRAY_COPY, 3, 1},
+    {"gather_true!", ARRAY_COPY, 1, 1},        {"scatter_true!", ARRAY_COPY, 1, 2},
+    {"list_true!", ARRAY_COPY, 1, 1},
 };
 
 const ArrayOperation *array_operation_of(const Value *callee) {

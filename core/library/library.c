@@ -7,6 +7,7 @@
 #include <errno.h>
 
 void library_initialize(void) {
+    bit_copy_define_builtins();
     blas_define_builtins();
     files_define_builtins();
     folders_define_builtins();

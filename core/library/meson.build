@@ -1,4 +1,5 @@
 core_sources += files(
+  'bit_copy.c',
   'blas.c',
   'files.c',
   'folders.c',

@@ -1,6 +1,7 @@
 // From resolved constructs to lowered IR. What follows a jump goes to a block that is thrown away.
 #include "core/lower/define/define.h"
 #include "core/lower/fusion.h"
+#include "core/lower/masks.h"
 #include "core/lower/resolve.h"
 #include "core/object/error.h"
 
@@ -276,5 +277,6 @@ IrFunction *emit_function(const Function *function, Name name) {
     Instruction *value = emit(&emitter, function->body);
     EMIT(&emitter.builder, IR_RETURN, NULL, value);
     mark_fused_reductions(code);
+    mark_masked_assignments(code);
     return code;
 }

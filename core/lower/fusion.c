@@ -5,12 +5,12 @@
 // a keyword, a third makes the array after all, unless that call can have no effect.
 #include "core/lower/fusion.h"
 
-static bool is_global(const Instruction *value, const char *name) {
+bool is_global_named(const Instruction *value, const char *name) {
     return value->op == IR_GLOBAL && strcmp(value->binding->name, name) == 0;
 }
 
-static bool calls_base(const Instruction *call, const char *name) {
-    return call->op == IR_CALL && is_global(call->operands.items[0], name) &&
+bool calls_base(const Instruction *call, const char *name) {
+    return call->op == IR_CALL && is_global_named(call->operands.items[0], name) &&
            call->operands.items[0]->binding->module == base_module;
 }
 

@@ -4,6 +4,7 @@ core_sources += files(
   'evaluators.c',
   'fusion.c',
   'lower.c',
+  'masks.c',
   'resolve.c',
   'define/closures.c',
   'define/generated.c',

@@ -59,6 +59,7 @@ prelude_files = files(
   'core/lowered_names.jl',
   'core/machine.jl',
   'macros/macros.jl',
+  'arrays/masks.jl',
   'numbers/math.jl',
   'numbers/math_inlined.jl',
   'numbers/math_precise.jl',

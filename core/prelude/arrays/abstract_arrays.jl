@@ -143,10 +143,12 @@ to_shape(dims) = dims isa Tuple ? as_size(dims) : as_length(dims)
 as_length(n::Integer) = Int(n)
 as_length(axis::AbstractUnitRange) = Int(length(axis))
 
+const SHORTEST_BULK_FILL = 32
+
 "`fill!(A, x)` sets every element of `A` to `x`."
 function fill!(A::AbstractArray, x)
     layout = strided_layout(A)
-    if layout === nothing
+    if layout === nothing || A isa Array && is_machine_number(eltype(A)) && 0 < length(A) < SHORTEST_BULK_FILL
         for i in eachindex(A)
             A[i] = x
         end

@@ -97,27 +97,10 @@ function resize!(B::BitVector, count::Integer)
     clear_unused_bits!(B)
 end
 
-count_true(B::BitArray) = fold_left(count_ones, +, B.chunks, 0)
-
-# `f` of each linear index at which a mask is true, as a vector of `T`.
-function map_true(f, ::Type{T}, B::BitArray) where {T}
-    results = new_array(T, (count_true(B),))
-    found = 0
-    for k in 1:length(B.chunks)
-        chunk = B.chunks[k]
-        while !iszero(chunk)
-            results[found+=1] = f(64 * (k - 1) + trailing_zeros(chunk) + 1)
-            chunk &= chunk - one(chunk)
-        end
-    end
-    results
-end
-
-getindex(A::Array{T,N}, mask::BitArray{N}) where {T,N} =
-    size(A) == size(mask) ? map_true(i -> A[i], T, mask) : throw(BoundsError(A, (mask,)))
-
-true_positions(B::BitArray) = map_true(identity, Int, B)
-true_positions(mask) = true_positions(BitArray(mask))
+# As `strided_layout`, for what lies among the bits of a BitArray.
+packed_layout(A) = nothing
+packed_layout(B::BitArray) = (B.chunks, 0, dense_strides(B.dims))
+packed_layout(V::SubArray) = view_layout(V, packed_layout(V.parent))
 
 >>(B::BitVector, n::Integer) = BitVector(get(B, i - Int(n), false) for i in 1:length(B))
 >>>(B::BitVector, n::Integer) = B >> n

@@ -14,6 +14,8 @@ has_scaling(parts::Tuple) =
 joined_storage(T, parts, dims) =
     storage_like(parts[1] isa AbstractArray && !(parts[1] isa Array) ? parts[1] : nothing, T, dims)
 
+const MOST_COMPILED_PARTS = 8
+
 # Joins along one dimension. `T` is the element type, or `nothing` for the parts' common one.
 @inline function concatenate(T, dimension::Int, parts...)
     isempty(parts) && return new_array(something(T, Any), ntuple(zero, dimension))
@@ -26,7 +28,9 @@ joined_storage(T, parts, dims) =
     dims = tuple_map(d -> d == dimension ? total : extent(lead, d), index_tuple(rank))
     has_array(parts) || return store_each!(new_array(element, dims), parts)
     result = joined_storage(element, parts, dims)
-    call_opaquely(place_parts!, result, parts, dimension)
+    # A literal of many parts is mostly data, which is not worth compiling.
+    nfields(parts) <= MOST_COMPILED_PARTS && result isa Array && isbitstype(element) ?
+        place_parts!(result, parts, dimension) : call_opaquely(place_parts!, result, parts, dimension)
     result
 end
 place_parts!(result, parts, dimension) =
@@ -49,7 +53,7 @@ function place_block!(result, x, offsets::Tuple)
     x isa AbstractArray || return result[tuple_map(offset -> offset + 1, offsets)...] = x
     own = tuple_map(d -> extent(size(x), d), index_tuple(ndims(result)))
     block = make_view(result, tuple_map((offset, count) -> offset+1:offset+count, offsets, own))
-    copy_elements!(block, x isa Array ? array_reshape(x, own) : x)
+    copy_elements!(block, x isa Array && eltype(x) !== eltype(result) ? array_reshape(x, own) : x)
 end
 
 "`vcat(parts...)`, or `[a; b]`, joins arrays and values along the first dimension."

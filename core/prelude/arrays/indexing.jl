@@ -161,7 +161,8 @@ end
 """
 `setindex!(A, x, I...)` is `A[I...] = x`. For more than one element, `x` is an array of that shape.
 """
-function setindex!(A::AbstractArray, x, given...)
+@inline setindex!(A::AbstractArray, x, given...) = set_places!(A, x, given)
+function set_places!(A, x, given::Tuple)
     I = to_indices(A, given)
     if I isa Dims
         A[canonical_indices("setindex!", A, I, given)...] = x
@@ -172,14 +173,15 @@ function setindex!(A::AbstractArray, x, given...)
         throw(ArgumentError("one value cannot be assigned to many places with `=`; use `.=`"))
     shape = index_shape(I)
     fits = length(x) == element_count(shape) &&
-           (ndims(x) == 1 || nfields(shape) == 1 || without_ones(size(x)) == without_ones(shape))
+           (ndims(x) == 1 || nfields(shape) == 1 || size(x) == shape ||
+            call_opaquely(differ_by_ones, size(x), shape)::Bool)
     fits ||
         throw(DimensionMismatch(string("an array of size ", size(x),
                                        " cannot be assigned to places of size ", shape)))
     copy_elements!(unchecked_view(A, tuple_map(index -> unalias(A, index), I)), unalias(A, x))
     A
 end
-without_ones(dims) = filter(!isone, vector_of(Int, dims))
+differ_by_ones(a, b) = filter(!isone, vector_of(Int, a)) == filter(!isone, vector_of(Int, b))
 
 # `getindex` for indices that are known to be valid.
 unchecked_getindex(A, I::Int...) = from_one_only(A)[I...]

@@ -48,7 +48,7 @@ function invperm(p)
 end
 
 function dimension_order(A, order)
-    length(order) == ndims(A) && isperm(order) ||
+    length(order) == ndims(A) && all(d -> d in order, 1:ndims(A)) ||
         throw(ArgumentError(string(order, " is not an order for ", ndims(A), " dimensions")))
     ntuple(d -> Int(order[d]), ndims(A))
 end
@@ -83,6 +83,7 @@ function repeat(A::AbstractArray, counts::Integer...; inner = nothing, outer = n
         throw(ArgumentError(string("`inner` needs a count for each dimension of size ", size(A))))
     repeated_array(A, (something(inner, ())...,), (something(outer, counts)...,))
 end
+const MOST_TILED_DIMENSIONS = 10
 function repeated_array(A, inner, outer)
     any(signbit, (inner..., outer...)) &&
         throw(ArgumentError("an array cannot be repeated a negative number of times"))
@@ -92,17 +93,46 @@ function repeated_array(A, inner, outer)
         throw(ArgumentError(string("the repeats of size ", size(A), " have too many elements")))
     result = similar(A, as_size(tuple_map(element_count, factors)))
     isempty(result) && return result
+    if 0 < rank <= MOST_TILED_DIMENSIONS && result isa Array{eltype(A)} && strided_layout(A) !== nothing
+        return tile!(result, strided_layout(A), factors)
+    end
     pick((count, each, tiles)) = Int[mod1(cld(i, each), count) for i in 1:count*each*tiles]
     copy_elements!(result, view(A, tuple_map(pick, factors)...))
+end
+
+# Each dimension is three: an element's repeats, the elements, and the tiles.
+function tile!(result::Array, (data, offset, steps), factors::Tuple)
+    joined(parts) = tuple_fold((so_far, part) -> (so_far..., part...), (), parts)
+    dims = joined(tuple_map(((count, each, tiles),) -> as_size((each, count, tiles)), factors))
+    gaps = joined(tuple_map(d -> (0, d <= nfields(steps) ? steps[d] : 0, 0), index_tuple(nfields(factors))))
+    # The copy takes its first dimension in runs, so those of length 1 go last.
+    lead = something(findfirst(>(1), dims), 1) - 1
+    turned(t) = tuple_map(k -> t[k + lead > nfields(t) ? k + lead - nfields(t) : k + lead], index_tuple(nfields(t)))
+    strided_copy!(turned(dims), result, 0, turned(dense_strides(dims)), data, offset, turned(gaps))
+    result
 end
 
 "`circshift(A, shifts)` moves the elements along each dimension, and wraps those that leave around."
 function circshift(A::AbstractArray, shifts)
     amounts = shifts isa Number ? (shifts,) : (shifts...,)
     padded = tuple_map(d -> Int(get(amounts, d, 0)), index_tuple(ndims(A)))
-    order = tuple_map(rotated_axis, size(A), padded)
-    copy_elements!(similar(A), make_view(A, order))
+    result = similar(A)
+    isempty(A) && return result
+    moves = tuple_map((shift, count) -> mod(shift, Int(count)), padded, size(A))
+    # A block is made of the elements that wrap around in some dimensions, and not in the others.
+    choices = tuple_map(move -> move == 0 ? 1 : 2, moves)
+    block, is_done = tuple_map(one, choices), false
+    while !is_done
+        wraps = tuple_map(choice -> choice == 2, block)
+        sources = tuple_map(shifted_part, size(A), moves, wraps)
+        places = tuple_map((count, move, wrap) -> shifted_part(count, count - move, !wrap),
+                           size(A), moves, wraps)
+        copy_elements!(make_view(result, places), make_view(A, sources))
+        block, is_done = next_position(block, choices)
+    end
+    result
 end
+shifted_part(count, move, wraps::Bool) = wraps ? (count-move+1:count) : (1:count-move)
 circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))], nfields(t))
 "`circshift!([result,] A, shifts)` is `circshift` into `result`, or in place."
 circshift!(result::AbstractArray, A::AbstractArray, shifts) =
@@ -115,8 +145,6 @@ circshift!(v::AbstractVector, shift::Integer) =
 circcopy!(to::AbstractArray, from::AbstractArray) = copy_exactly!(separate_from(to, from), from)
 separate_from(to, from) =
     mightalias(to, from) ? throw(ArgumentError("the destination must not overlap the source")) : to
-rotated_axis(count, shift) =
-    count == 0 ? Int[] : (split = count - mod(shift, count); vcat(split+1:count, 1:split))
 
 "`rotl90(A, k = 1)` turns a matrix `k` quarter turns to the left."
 function rotl90(A::AbstractMatrix, k::Integer = 1)

@@ -49,11 +49,11 @@ vec(A::AbstractArray) = ndims(A) == 1 ? A : reshape(A, length(A))
 "`dropdims(A; dims)` is `A` without the given dimensions, which must have length 1."
 function dropdims(A::AbstractArray; dims)
     dropped = (dims...,)
-    all(d -> 1 <= d <= ndims(A) && size(A, d) == 1, dropped) && allunique(dropped) ||
+    all(d -> 1 <= d <= ndims(A) && size(A, d) == 1 && count(==(d), dropped) == 1, dropped) ||
         throw(ArgumentError(string("dimensions ", dims, " of size ", size(A),
                                    " are not distinct ones of length 1")))
-    kept = filter(d -> !(d in dropped), collect(1:ndims(A)))
-    reshape(A, ntuple(k -> size(A, kept[k]), ndims(A) - nfields(dropped)))
+    kept(k) = tuple_fold((found, d) -> found + (d <= found && d in dropped), k, index_tuple(ndims(A)))
+    reshape(A, ntuple(k -> size(A, kept(k)), ndims(A) - nfields(dropped)))
 end
 
 "`insertdims(A; dims)` is `A` with new dimensions of length 1 at those places of the result."

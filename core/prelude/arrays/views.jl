@@ -102,8 +102,8 @@ function setindex!(V::SubArray, x, I::Int...)
     V
 end
 
-function strided_layout(V::SubArray)
-    layout = strided_layout(V.parent)
+strided_layout(V::SubArray) = view_layout(V, strided_layout(V.parent))
+function view_layout(V::SubArray, layout)
     layout !== nothing && is_strided(V.indices) || return nothing
     data, offset, steps = layout
     start = tuple_fold(+, offset,

@@ -24,6 +24,9 @@ rebuilt(bc::Broadcasted{S,A,F,Args}, style, axes) where {S,A,F,Args} =
 with_operands(bc::Broadcasted{S,A,F}, args::Tuple) where {S,A,F} =
     new_struct(Broadcasted{S,A,F,typeof(args)}, bc.style, bc.f, args, bc.axes, bc.site)
 
+# `f.(args...)` as the library gives it to the driver, with no overload consulted.
+library_loop(f, args...) = with_parts(nothing, f, args, nothing, nothing)
+
 Broadcasted(f, args::Tuple, axes=nothing) = with_parts(combine_styles(args...), f, args, axes, nothing)
 Broadcasted(style::Union{Nothing,BroadcastStyle}, f, args::Tuple, axes=nothing) = with_parts(style, f, args, axes, nothing)
 Broadcasted{S}(f, args::Tuple, axes=nothing) where {S} = with_parts(S(), f, args, axes, nothing)
@@ -101,9 +104,6 @@ const broadcast_axes = axes
 
 # The driver asks this of an operand that is no dense array.
 operand_size(x) = tuple_map(length, axes(x))
-
-# Where a BitArray lies, in the form of `strided_layout`.
-packed_layout(B::BitArray) = (B.chunks, 0, dense_strides(B.dims))
 
 # Whether a view's elements still lie in its data, which may be a vector that has shrunk.
 function lies_in_data(data::Array, offset::Int, steps::Tuple, extents::Tuple)

@@ -3,7 +3,7 @@
 # A kernel is only ever an attempt. If the loop is cold, has side effects or meets an error, the
 # caller goes on with the plain loops, which add in the same order.
 
-const SHORTEST_KERNEL_REDUCTION = 2048 # of an array that exists already
+const SHORTEST_KERNEL_REDUCTION = SHORTEST_SPLIT_SUM # of an array that exists already
 
 # The result of a broadcast that has not run. Only the prelude's reductions ever see one.
 struct Unevaluated{T,N,B} <: AbstractArray{T,N}
@@ -69,9 +69,7 @@ is_worth_a_kernel(A) = (A isa Unevaluated || length(A) >= SHORTEST_KERNEL_REDUCT
 
 # `bc` folded into `result` once that is filled with `start`, or nothing.
 function kernel_reduction(op, bc::Broadcasted, result::Array, start, by_lines::Bool)
-    for k in 1:length(result)
-        array_store!(result, start, k)
-    end
+    length(result) == 1 ? array_store!(result, start, 1) : fill!(result, start)
     partials = Broadcasted{Nothing,Nothing,typeof(identity),Tuple{Vector{typeof(start)}}}
     broadcast_reduce!(result, op, bc, by_lines ? partials : nothing) ? result : nothing
 end

@@ -60,11 +60,27 @@ end
 
 "`map(f, collections...)` applies `f` to their items in step. Unlike a dot, it stretches nothing."
 map(f, items) = collect(Generator(f, items))
-map(f, A::AbstractArray) = collect_like(A, Generator(f, A))
+map(f, A::AbstractArray) =
+    is_mapped_by_kernel(f, A) ? map_by_kernel(f, A) : collect_like(A, Generator(f, A))
 function map(f, a, b, others...)
     (a, b, others...) isa Tuple{Vararg{Number}} && return f(a, b, others...)
+    is_mapped_by_kernel(f, a, b, others...) && return map_by_kernel(f, a, b, others...)
     collect_like((a, b, others...) isa Tuple{Vararg{BitArray}} ? a : nothing,
                  Generator(f, a, b, others...))
+end
+
+@inline function is_mapped_by_kernel(f, A, others...)
+    all_true(tuple_map(B -> B isa Array && is_plain_numbers(B) && ndims(B) == ndims(A), (A, others...))) &&
+        length(A) >= SHORTEST_KERNEL_COPY || return false
+    Loop = typeof(library_loop(f, A, others...))
+    is_machine_number(broadcast_eltype(Loop)) && broadcast_is_pure(Loop) &&
+        all_true(tuple_map(B -> size(B) == size(A), others))
+end
+function map_by_kernel(f, A, others...)
+    loop = library_loop(f, A, others...)
+    result = new_array(broadcast_eltype(typeof(loop)), size(A))
+    broadcast_into!(result, loop)
+    result
 end
 
 "`map!(f, destination, collections...)` stores the results of `map` in `destination`."
@@ -78,8 +94,18 @@ end
 
 "`filter(keep, collection)` is a copy that holds only the items for which `keep` is true."
 filter(keep, A::AbstractArray) =
-    A isa Array ? push_all!(new_array(eltype(A), (0,)), Filter(keep, A)) :
+    A isa Array ? filter_dense(keep, A) :
         A[collect(Bool, Generator(x -> keep(x)::Bool, vec(A)))]
+# Each item is stored whether it is kept or not, which spares a branch that is hard to predict.
+function filter_dense(keep, A::Array{T}) where {T}
+    isbitstype(T) || return push_all!(new_array(T, (0,)), Filter(keep, A))
+    kept, count = new_array(T, (length(A),)), 0
+    for x in A
+        count < length(kept) ? (kept[count+1] = x) : push!(kept, x)
+        count += keep(x)::Bool
+    end
+    2 * count < length(kept) ? kept[1:count] : resize!(kept, count)
+end
 filter(keep, items::SkipMissing) = collect(Filter(keep, items))
 filter(keep) = Fix1(filter, keep)
 "`filter!(keep, collection)` removes the items for which `keep` is false."

@@ -76,7 +76,19 @@ function best_candidate(beats, candidates)
     fold_left(identity, (best, next) -> beats(next[1], best[1]) ? next : best, candidates, no_init)
 end
 
+# Two passes that vectorise: for the extremes, and for the first place at which each one stands.
+function find_extreme_by_kernels(op, A::Array, dims)
+    extremes = reduce_over(identity, op, A, dims, no_init)
+    places = with_parts(DefaultArrayStyle{ndims(A)}(), place_if_equal, (A, extremes, LinearIndices(A)), nothing, nothing)
+    firsts = reduce_over(identity, min, unevaluated(instantiate(places)), dims, no_init)
+    extremes, dims isa Colon ? keys(A)[firsts] : map(i -> keys(A)[i], firsts)
+end
+place_if_equal(x, extreme, place) = ifelse(isequal(x, extreme), place, typemax(Int))
+
 function find_extreme(beats, f, items, dims)
+    f === identity && items isa Array{<:Union{BitInteger,IEEEFloat}} && isconcretetype(eltype(items)) &&
+        length(items) >= (dims isa Colon ? SHORTEST_KERNEL_COPY : SHORTEST_KERNEL_REDUCTION) &&
+        return find_extreme_by_kernels(beats === is_higher ? max : min, items, dims)
     dims isa Colon && return best_candidate(beats, zip(Generator(f, values(items)), keys(items)))
     items isa AbstractArray || throw(ArgumentError("only an array has `dims`"))
     best = map_lines(line -> best_candidate(beats, line),

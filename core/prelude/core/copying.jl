@@ -85,18 +85,60 @@ copy!(to::AbstractSet, from::AbstractSet) = refill!(to, from)
 copy!(to::AbstractDict, from::AbstractDict) = refill!(to, from)
 refill!(to, from) = (items = collect(from); push_all!(empty!(to), items))
 
+# Below this many elements, a loop that is compiled costs less than a call of the driver.
+const SHORTEST_KERNEL_COPY = 256
+
 # `to` has room, and the two do not overlap.
 function copy_elements!(to::AbstractArray, from::AbstractArray)
-    if eltype(to) === eltype(from) && ndims(to) == ndims(from)
-        target, source = strided_layout(to), strided_layout(from)
-        if target !== nothing && source !== nothing && size(to) == size(from)
-            strided_copy!(size(from), target..., source...)
-            return to
-        end
+    is_copied = eltype(to) === eltype(from) && (copy_strided!(to, from) || copy_packed!(to, from))
+    is_copied || copy_by_kernel!(to, from) || copy_each!(to, from)
+    to
+end
+
+# Each of these three tells whether it has made the copy.
+@inline function copy_strided!(to, from)
+    target, source = strided_layout(to), strided_layout(from)
+    (target === nothing) | (source === nothing) && return false
+    # An Array has any shape that is wanted.
+    if to isa Array
+        strided_copy!(size(from), to, 0, dense_strides(size(from)), source...)
+    elseif from isa Array
+        length(to) == length(from) || return false
+        strided_copy!(size(to), target..., from, 0, dense_strides(size(to)))
+    else
+        ndims(to) == ndims(from) && size(to) == size(from) || return false
+        strided_copy!(size(from), target..., source...)
     end
+    true
+end
+
+@inline function copy_packed!(to, from)
+    eltype(to) === Bool && ndims(to) == ndims(from) && 1 <= ndims(to) <= 2 || return false
+    target, source = packed_layout(to), packed_layout(from)
+    (target === nothing) | (source === nothing) && return false
+    size(to) == size(from) && target[3][1] == source[3][1] == 1 || return false
+    copy_bits!(size(to, 1), size(to, 2), target[1], target[2], target[3][end],
+               source[1], source[2], source[3][end])
+    true
+end
+
+@inline function copy_by_kernel!(to, from)
+    to isa Union{Array,BitArray} && eltype(to) <: MachineReal && isconcretetype(eltype(to)) &&
+        is_plain_numbers(from) && ndims(to) == ndims(from) &&
+        length(from) >= SHORTEST_KERNEL_COPY && size(to) == size(from) || return false
+    broadcast_into!(to, library_loop(identity, from))
+    true
+end
+
+# Whether it is one of the library's arrays of machine numbers, and reading it runs no other code.
+is_plain_numbers(A) = false
+is_plain_numbers(A::Union{Array,BitArray,UnitRange,OneTo}) = is_machine_number(eltype(A))
+is_plain_numbers(V::SubArray) = is_plain_numbers(V.parent) && all_true(tuple_map(is_plain_index, V.indices))
+is_plain_index(index) = index isa Union{Int,Slice,OneTo,UnitRange,StepRange,Array{Int}}
+
+function copy_each!(to, from)
     i = 0
     for x in from
         to[i+=1] = x
     end
-    to
 end

@@ -26,7 +26,8 @@ median(r::AbstractRange{<:Real}) = mean(r)
 "`mean!(result, A)` is `mean` of `A` along the dimensions in which `result` has length 1."
 mean!(result::AbstractArray, A::AbstractArray) =
     copyto!(result, mean(A; dims = dims_into(result, A)))
-reduced_count(A, dims) = prod(d -> d in dims ? size(A, d) : 1, 1:ndims(A); init = 1)
+reduced_count(A, dims) =
+    element_count(tuple_map(d -> d in dims ? size(A, d) : 1, index_tuple(ndims(A))))
 
 """
 `var(items; corrected = true, mean, dims)` is the variance. If corrected, it divides by one less

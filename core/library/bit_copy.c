@@ -1,0 +1,194 @@
+// Copies that take a BitArray's words whole: of the bits themselves, and of the elements that they
+// choose. They need no compiling to be fast.
+#include "core/ir/array_operation.h"
+#include "core/library/library.h"
+#include "core/object/builtin.h"
+#include "core/object/error.h"
+#include "core/object/pending.h"
+#include "core/object/types/layout.h"
+
+enum { WORD = 64, WORDS_BETWEEN_POLLS = 1 << 12 };
+
+// `element` is NULL for any.
+static Array *ready_array(int64_t word, Type *element) {
+    Array *array = expect_array((Value *)word);
+    if (element && array_element_type(array) != element)
+        expect_type_of(&array->header, type_array(element, 1));
+    await_array(array);
+    return array;
+}
+
+static void require_within(bool fits) {
+    if (!fits) raise_new("BoundsError", NULL, 0);
+}
+
+// `count` is from 1 to 64.
+static uint64_t lowest_bits(int64_t count) { return UINT64_MAX >> (WORD - count); }
+
+static uint64_t read_bits(const uint64_t *words, int64_t first, int64_t count) {
+    int64_t shift = first % WORD;
+    uint64_t bits = words[first / WORD] >> shift;
+    if (shift + count > WORD) bits |= words[first / WORD + 1] << (WORD - shift);
+    return bits & lowest_bits(count);
+}
+
+static void copy_run(uint64_t *to, int64_t place, const uint64_t *from, int64_t first,
+                     int64_t count) {
+    for (int64_t part; count > 0; place += part, first += part, count -= part) {
+        int64_t shift = place % WORD;
+        part = count < WORD - shift ? count : WORD - shift;
+        uint64_t others = to[place / WORD] & ~(lowest_bits(part) << shift);
+        to[place / WORD] = others | read_bits(from, first, part) << shift;
+    }
+}
+
+// Where the runs of a block lie among the bits of some words.
+typedef struct {
+    uint64_t *words;
+    int64_t first, gap;
+} Runs;
+
+static Runs expect_runs(const int64_t *operands, int64_t length, int64_t runs) {
+    Array *words = ready_array(operands[0], types.uint64);
+    int64_t first = operands[1], gap = operands[2];
+    __int128_t last = first + (__int128_t)gap * (runs - 1), room = words->length * WORD - length;
+    require_within(first >= 0 && first <= room && last >= 0 && last <= room);
+    return (Runs){(uint64_t *)words->data, first, gap};
+}
+
+// copy_bits!(length, runs, to, offset, gap, from, offset, gap). The runs must not overlap.
+static Value *copy_bits(const int64_t *operands, size_t count) {
+    (void)count;
+    int64_t length = operands[0], runs = operands[1];
+    if (length <= 0 || runs <= 0) return nothing_value;
+    Runs to = expect_runs(operands + 2, length, runs);
+    Runs from = expect_runs(operands + 5, length, runs);
+    for (int64_t i = 0; i < runs; i++) {
+        check_stack();
+        copy_run(to.words, to.first + i * to.gap, from.words, from.first + i * from.gap, length);
+    }
+    return nothing_value;
+}
+
+typedef struct {
+    const uint64_t *words;
+    int64_t length, word_count, true_count;
+} Mask;
+
+static int64_t count_ones(const Array *words) {
+    int64_t total = 0;
+    for (int64_t k = 0; k < words->length; k++)
+        total += __builtin_popcountll(((const uint64_t *)words->data)[k]);
+    return total;
+}
+
+// The last two operands are the chunks and their number of bits.
+static Mask expect_mask(const int64_t *operands, size_t count) {
+    const Array *words = ready_array(operands[count - 2], types.uint64);
+    Mask mask = {(const uint64_t *)words->data, operands[count - 1], words->length,
+                 count_ones(words)};
+    int64_t in_last = mask.length - (mask.word_count - 1) * WORD;
+    require_within(mask.length >= 0 && in_last > 0 && in_last <= WORD);
+    require_within(!mask.length || !(mask.words[mask.word_count - 1] & ~lowest_bits(in_last)));
+    return mask;
+}
+
+typedef enum { GATHER, SCATTER, LIST_POSITIONS } Transfer;
+
+// Inlined with a constant `transfer` and `size`, each memcpy of an element is one move.
+static inline __attribute__((always_inline)) void
+transfer_true(Transfer transfer, Mask mask, char *chosen, char *all, size_t size) {
+    for (int64_t k = 0; k < mask.word_count; k++) {
+        if (k % WORDS_BETWEEN_POLLS == WORDS_BETWEEN_POLLS - 1) check_stack();
+        uint64_t word = mask.words[k];
+        char *own = transfer == LIST_POSITIONS ? NULL : all + (size_t)k * WORD * size;
+        if (word == UINT64_MAX && transfer != LIST_POSITIONS) {
+            memcpy(transfer == GATHER ? chosen : own, transfer == GATHER ? own : chosen,
+                   WORD * size);
+            chosen += WORD * size;
+            continue;
+        }
+        for (; word; word &= word - 1, chosen += size) {
+            size_t bit = (size_t)__builtin_ctzll(word);
+            if (transfer == GATHER) memcpy(chosen, own + bit * size, size);
+            else if (transfer == SCATTER) memcpy(own + bit * size, chosen, size);
+            else memcpy(chosen, &(int64_t){k * WORD + (int64_t)bit + 1}, size);
+        }
+    }
+}
+
+// The arrays are seen as matrices with as many columns, whose rows the mask chooses.
+static inline __attribute__((always_inline)) void transfer_rows(Transfer transfer, Mask mask,
+                                                                Array *chosen, Array *all) {
+    const Layout *layout = layout_of(array_element_type(all));
+    if (array_element_type(chosen) != array_element_type(all) || !layout->is_bits)
+        raise_message("ArgumentError", "a mask moves plain bits between equal element types");
+    if (!mask.true_count) return;
+    int64_t columns = all->length / mask.length;
+    require_within(chosen->length == columns * mask.true_count);
+    for (int64_t j = 0; j < columns; j++) {
+        char *few = array_address(chosen, j * mask.true_count);
+        char *many = array_address(all, j * mask.length);
+        check_stack();
+        if (layout->size == 8) transfer_true(transfer, mask, few, many, 8);
+        else if (layout->size == 4) transfer_true(transfer, mask, few, many, 4);
+        else if (layout->size) transfer_true(transfer, mask, few, many, layout->size);
+    }
+}
+
+// gather_true!(chosen, all, chunks, length). The arrays must not overlap.
+static Value *gather_true(const int64_t *operands, size_t count) {
+    transfer_rows(GATHER, expect_mask(operands, count), ready_array(operands[0], NULL),
+                  ready_array(operands[1], NULL));
+    return nothing_value;
+}
+
+// scatter_true!(all, chosen, chunks, length). The same the other way.
+static Value *scatter_true(const int64_t *operands, size_t count) {
+    transfer_rows(SCATTER, expect_mask(operands, count), ready_array(operands[1], NULL),
+                  ready_array(operands[0], NULL));
+    return nothing_value;
+}
+
+// list_true!(positions, chunks, length)
+static Value *list_true(const int64_t *operands, size_t count) {
+    Array *positions = ready_array(operands[0], types.int64);
+    Mask mask = expect_mask(operands, count);
+    require_within(positions->length == mask.true_count);
+    transfer_true(LIST_POSITIONS, mask, positions->data, NULL, sizeof(int64_t));
+    return nothing_value;
+}
+
+// count_bits(chunks)
+BUILTIN(count_bits) {
+    return box_int(count_ones(ready_array((intptr_t)arguments[0], types.uint64)));
+}
+
+static Value *call_unboxed(const UnboxedEntry *entry, Value **arguments, size_t count) {
+    int64_t operands[count];
+    for (size_t i = 0; i < count; i++)
+        operands[i] =
+            entry->signature[i] == 'i' ? expect_int(arguments[i]) : (intptr_t)arguments[i];
+    return entry->function(operands, count);
+}
+
+#define COPIES(X) /* name, signature */                                                            \
+    X(copy_bits, "iioiioii") X(gather_true, "oooi") X(scatter_true, "oooi") X(list_true, "ooi")
+
+#define AS_BUILTIN(name, signature)                                                                \
+    static const UnboxedEntry name##_entry = {#name, signature, name};                             \
+    BUILTIN(builtin_##name) { return call_unboxed(&name##_entry, arguments, count); }
+COPIES(AS_BUILTIN)
+
+static void define_copy(const char *name, BuiltinFunction *function, UnboxedEntry entry) {
+    int count = (int)strlen(entry.signature);
+    builtins_define(&(BuiltinSpec){name, function, count, count, BUILTIN_DISCREET}, 1);
+    define_unboxed_entry(name, entry);
+}
+
+#define AS_DEFINITION(name, signature) define_copy(#name "!", builtin_##name, name##_entry);
+
+void bit_copy_define_builtins(void) {
+    COPIES(AS_DEFINITION)
+    builtins_define(&(BuiltinSpec){"count_bits", count_bits, 1, 1, BUILTIN_DISCREET}, 1);
+}
