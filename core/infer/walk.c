@@ -131,9 +131,10 @@ static Instruction *walk_call(Inference *inference, const Instruction *call) {
     if (call->deferred) settle_deferred(inference, call);
     InstructionList operands = {0};
     if (call->through) PUSH(operands, ir_constant(binding_get(call->through)));
-    for (size_t i = 0; i < call->operands.count; i++) PUSH(operands, operand(inference, call, i));
-    if (call->shortcut && !inference->account)
-        operands.items[0] = ir_constant(binding_get(call->shortcut));
+    bool is_cut_short = call->shortcut && !inference->account;
+    if (is_cut_short) PUSH(operands, ir_constant(binding_get(call->shortcut)));
+    for (size_t i = is_cut_short; i < call->operands.count; i++)
+        PUSH(operands, operand(inference, call, i));
     account_expect(inference, call);
     Instruction *value = infer_call(inference, operands.items, operands.count);
     return call->site && !is_recording(inference) ? attach_site(inference, value, call->site)

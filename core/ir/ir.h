@@ -162,7 +162,8 @@ struct Instruction {
         struct {              // of a CALL
             Value *site;      // given to the Broadcasted that the call returns; see site.h
             Binding *through; // a function that is given the callee and its arguments, or NULL
-            Binding *shortcut; // called in place of the callee unless a command looks on, or NULL
+            // Called in place of the callee unless a command looks on, or NULL.
+            Binding *shortcut;
             // A call whose value is a dot that has been put off, and that may have to run before
             // this one. That value is replaced by `before_keyword(value, callee, arguments...)`.
             const Instruction *deferred;

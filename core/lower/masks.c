@@ -40,8 +40,9 @@ static bool assigns_one_value(const Instruction *call) {
 // Whether only names are read between the left side and the assignment at `place`.
 static bool has_quiet_source(const Block *block, size_t place) {
     Instruction *const *operands = block->instructions.items[place]->operands.items;
-    while (place-- > 0 && block->instructions.items[place] != operands[1]) {
-        const Instruction *step = block->instructions.items[place];
+    for (size_t i = place; i > 0; i--) {
+        const Instruction *step = block->instructions.items[i - 1];
+        if (step == operands[1]) break;
         if (step != operands[2] && step->op != IR_GET && step->op != IR_GLOBAL) return false;
     }
     return true;

@@ -117,7 +117,7 @@ static void enter(Scope scope) {
 
 static void leave(void *outer) {
     enter(*(Scope *)outer);
-    allow_direct_calls(true);
+    keep_loops_as_written(false);
 }
 
 BUILTIN(builtin_run_scheduled) {
@@ -131,7 +131,7 @@ BUILTIN(builtin_run_scheduled) {
         raise_message("ArgumentError", "a device arranges its own work items, so @schedule takes "
                                        "only fuse= with device=:opencl");
     enter(own);
-    allow_direct_calls(false);
+    keep_loops_as_written(true);
     return run_then(arguments[1], leave, &outer);
 }
 

@@ -31,6 +31,13 @@ void allow_direct_calls(bool allowed) {
     field_set(flag, 0, box_bool(watchers > 0));
 }
 
+void keep_loops_as_written(bool starts) {
+    static int keepers;
+    keepers += starts ? 1 : -1;
+    field_set(base_value("loops_are_as_written"), 0, box_bool(keepers > 0));
+    allow_direct_calls(!starts);
+}
+
 static JobRunner *redirection;
 
 JobRunner *driver_redirect(JobRunner *runner) {
@@ -44,7 +51,7 @@ const LoopObserver *loop_observer;
 
 void observe_loops(const LoopObserver *observer, bool starts) {
     loop_observer = observer;
-    allow_direct_calls(!starts);
+    keep_loops_as_written(starts);
 }
 
 static void report_loop(const char *builtin, Value *const *arguments, size_t count,

@@ -6,6 +6,8 @@
 // While a compiled method may not call a kernel directly, every broadcast goes through the driver.
 // Calls nest in pairs.
 void allow_direct_calls(bool allowed);
+// The same, and meanwhile the prelude runs the very loops that the dots ask for.
+void keep_loops_as_written(bool starts);
 
 // Runs a job elsewhere. It returns false, with nothing changed, to leave the job undone: a
 // broadcast then runs here, and so raises its error, and a reduction makes its operand first.

@@ -24,9 +24,10 @@ INLINED Lanes load_padded(const char *address, int64_t bytes, Lanes padding) {
 // The total is in the first lane.
 INLINED Lanes fold_ring(Operation *operation, Lanes *ring, int64_t size) {
 #pragma GCC unroll 4
-    for (int64_t half = size / 2; half; half /= 2)
+    for (int64_t half = size / 2; half; half /= 2) {
 #pragma GCC unroll 4
         for (int64_t k = 0; k < half; k++) ring[k] = operation(ring[k], ring[k + half]);
+    }
     Lanes total = operation(ring[0], _mm256_permute2x128_si256(ring[0], ring[0], 1));
     total = operation(total, _mm256_srli_si256(total, 8));
     return size == WORD ? operation(total, _mm256_srli_si256(total, WORD)) : total;
@@ -39,10 +40,11 @@ INLINED Lanes total_of_line(Operation *operation, Lanes neutral, int64_t size, c
     Lanes ring[MOST_REGISTERS];
 #pragma GCC unroll 8
     for (int64_t k = 0; k < size; k++) ring[k] = neutral;
-    for (; bytes >= ACCUMULATORS * size; bytes -= ACCUMULATORS * size, line += ACCUMULATORS * size)
+    for (int64_t step = ACCUMULATORS * size; bytes >= step; bytes -= step, line += step) {
 #pragma GCC unroll 8
         for (int64_t k = 0; k < size; k++)
             ring[k] = operation(ring[k], _mm256_loadu_si256((const __m256i_u *)line + k));
+    }
 #pragma GCC unroll 8
     for (int64_t k = 0; k < size; k++) {
         int64_t done = k * (int64_t)sizeof(Lanes);

@@ -81,11 +81,13 @@ selected_value(T, source) = nothing
         convert(T, x) : nothing
 end
 
+# While a command lists or schedules the loops, they are those that the dots ask for.
+const loops_are_as_written = Ref(false)
+
 @inline function assign_places!(places::MaskedPlaces, source)
     A, x = places.parent, selected_value(eltype(places.parent), source)
     x === nothing && return assign_listed!(places, source)
-    # A command that watches is shown the loop that the dots ask for.
-    driver_is_watched[] | (size(A) != size(places.mask)) &&
+    loops_are_as_written[] | (size(A) != size(places.mask)) &&
         return call_opaquely(assign_listed!, places, source)::Nothing
     broadcast_into!(A, library_loop(ifelse, places.mask, x, A))
 end
