@@ -65,7 +65,7 @@ static void take_vectors_first(Builder *builder, Instruction *loop, unsigned lan
         lanes);
     Builder inside = {builder->function, wide->blocks[0], NULL};
     widen_body(&inside, &divergence, scalar->blocks[0], lanes, inside.block->parameters.items[0],
-               NULL);
+               NULL, NULL);
     ir_emit_jump(&inside, IR_REPEAT, wide, NULL, 0);
     loop->operands.items[0] = rest;
 }
