@@ -46,12 +46,8 @@ static size_t bytes_for(const Type *type, int64_t count) {
     return (size_t)bytes;
 }
 
-static size_t rank_of(const Type *type) {
-    return (size_t)unbox_int(type->parameters.items[1]->value);
-}
-
 static int64_t length_of(const Type *type, const int64_t *size) {
-    size_t rank = rank_of(type);
+    size_t rank = array_type_rank(type);
     if (rank > MAXIMUM_RANK)
         raise_message("ArgumentError", "an array may have at most %d dimensions", MAXIMUM_RANK);
     int64_t length = 1;
@@ -66,12 +62,12 @@ size_t storage_bytes(const Type *type, const int64_t *size) {
 
 Array *array_over(Type *type, const int64_t *size, char *storage) {
     int64_t length = length_of(type, size);
-    Array *array = allocate(sizeof(Array) + rank_of(type) * sizeof(int64_t));
+    Array *array = allocate(sizeof(Array) + array_type_rank(type) * sizeof(int64_t));
     array->header.type = type;
     array->length = array->capacity = length;
     array->data = array->storage = storage;
     array->end = storage + bytes_for(type, length);
-    for (size_t i = 0; i < rank_of(type); i++) array->size[i] = size[i];
+    for (size_t i = 0; i < array_type_rank(type); i++) array->size[i] = size[i];
     return array;
 }
 

@@ -8,6 +8,7 @@ enum {
     MOST_YOUNG = 512,
     LONGEST_TRACE = 1000, // in objects. Past it, all arrays are taken to be reachable
     STEP_BITS = 3,        // sizes are rounded up to one of 8 for each doubling
+    RECENT_SIZES = 64,
     SMALLEST_BLOCK = 16,
     SIZE_CLASSES = 64 << STEP_BITS,
 };
@@ -47,23 +48,33 @@ static bool is_plain_element(Type *element) {
     return layout->is_bits || !layout_has_pointers(layout);
 }
 
-static bool has_size(const Array *array, const Type *type, const int64_t *size) {
-    if (array->header.type != type) return false;
-    for (size_t d = array_rank(array); d-- > 0;)
-        if (array->size[d] != size[d]) return false;
+static bool has_size(const Array *array, const Type *type, const int64_t *size, size_t rank) {
+    if (array->header.type != type || array_rank(array) != rank) return false;
+    while (rank--)
+        if (array->size[rank] != size[rank]) return false;
     return true;
+}
+
+static Array *pop_spare(size_t number) {
+    Array *spare = spares[number];
+    spares[number] = spare->next_spare;
+    spare->next_spare = NULL;
+    spare->is_shared = false;
+    nursery.made++;
+    nursery.reused++;
+    return spare;
 }
 
 // Compiled code takes a header never to change, so one is used again only as it is.
 static Array *take_spare(Type *type, const int64_t *size, size_t bytes) {
     SizeClass class = size_class(bytes);
-    Array *spare = spares[class.number];
-    if (!spare) return array_over(type, size, allocate_plain_storage(class.bytes));
-    spares[class.number] = spare->next_spare;
-    spare->next_spare = NULL;
-    spare->is_shared = false;
-    nursery.reused++;
-    return has_size(spare, type, size) ? spare : array_over(type, size, spare->storage);
+    Array *array = spares[class.number] ? pop_spare(class.number) : NULL;
+    nursery.made += !array;
+    if (!array || !has_size(array, type, size, array_type_rank(type)))
+        array =
+            array_over(type, size, array ? array->storage : allocate_plain_storage(class.bytes));
+    array->size_class = (uint16_t)class.number;
+    return array;
 }
 
 static void start_nursery(void) {
@@ -73,12 +84,11 @@ static void start_nursery(void) {
 
 Array *array_from_spares(Type *type, const int64_t *size) {
     if (!young) start_nursery();
-    nursery.made++;
     return take_spare(type, size, storage_bytes(type, size));
 }
 
 void array_give_back(Array *array) {
-    Array **first = &spares[size_class((size_t)(array->end - array->storage)).number];
+    Array **first = &spares[array->size_class];
     array->next_spare = *first;
     *first = array;
 }
@@ -90,18 +100,34 @@ static void promote_older_half(void) {
     nursery.young_count = HALF;
 }
 
-Array *array_new_young(Type *type, const int64_t *size) {
-    size_t bytes = storage_bytes(type, size);
-    if (!bytes || !is_plain_element(type->parameters.items[0])) return array_new(type, size);
-    if (!young) start_nursery();
-    nursery.made++;
-    Array *array = take_spare(type, size, bytes);
+static inline Array *adopt(Array *array) {
     count_new_array(array);
     if (nursery.young_count == MOST_YOUNG) promote_older_half();
     young[nursery.young_count++] = (Young){array, nursery.clock};
     nursery.clock += array->length >= nursery.large_length ? LARGE_STEP : 1;
     array->is_young = true;
     return array;
+}
+
+// The class that an array like this one had last.
+static uint16_t *recent_class(const Type *type, const int64_t *size, size_t rank) {
+    static uint16_t classes[RECENT_SIZES];
+    return &classes[((uintptr_t)type / sizeof(Type) + (rank ? (size_t)size[0] : 0)) % RECENT_SIZES];
+}
+
+Array *array_new_young(Type *type, const int64_t *size) {
+    size_t bytes = storage_bytes(type, size);
+    if (!bytes || !is_plain_element(type->parameters.items[0])) return array_new(type, size);
+    if (!young) start_nursery();
+    Array *array = take_spare(type, size, bytes);
+    *recent_class(type, size, array_rank(array)) = array->size_class;
+    return adopt(array);
+}
+
+Array *array_like_spare(const Type *type, const int64_t *size, size_t rank) {
+    size_t number = *recent_class(type, size, rank);
+    const Array *spare = spares[number];
+    return spare && has_size(spare, type, size, rank) ? adopt(pop_spare(number)) : NULL;
 }
 
 // A BitArray is mutable, but is so often a temporary that it is looked into like a view.

@@ -24,6 +24,8 @@ enum { LARGE_STEP = 1 << 16 };
 
 // As `array_new`.
 Array *array_new_young(Type *type, const int64_t *size);
+// The same if the next spare has that very type and size, which then need no checks. Or NULL.
+Array *array_like_spare(const Type *type, const int64_t *size, size_t rank);
 // The same for an array that is never swept, and that its maker gives back.
 Array *array_from_spares(Type *type, const int64_t *size);
 void array_give_back(Array *array);

@@ -29,6 +29,7 @@ typedef struct Array {
     bool is_shared;      // another array may have the same storage
     // The nursery's. A reshaped array is as young as its `owner`, which is NULL in any other.
     bool is_young;
+    uint16_t size_class;
     uint32_t reached_in;
     struct Array *owner, *next_spare;
     int64_t size[];
@@ -101,9 +102,10 @@ Array *vector_new(Type *element, Value *const *items, size_t count);
 static inline Type *array_element_type(const Array *array) {
     return array->header.type->parameters.items[0];
 }
-static inline size_t array_rank(const Array *array) {
-    return (size_t)unbox_int(array->header.type->parameters.items[1]->value);
+static inline size_t array_type_rank(const Type *type) {
+    return (size_t)unbox_int(type->parameters.items[1]->value);
 }
+static inline size_t array_rank(const Array *array) { return array_type_rank(array->header.type); }
 // Indices count from 0 and are not checked. The item must be of the element type.
 char *array_address(const Array *array, int64_t index);
 Value *array_get(const Array *array, int64_t index);

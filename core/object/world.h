@@ -18,7 +18,7 @@ typedef struct {
     Table choices;    // of dispatch
     uint64_t stamp;   // of the choices that are still right
     uint64_t epoch;   // of the inferred and compiled code that is still right
-    Map trees, terms; // of broadcasts, by type
+    Map trees, terms; // of broadcasts, by type. A copy's tree goes by the term that it reads
 } WorldCaches;
 
 extern WorldCaches world_caches;

@@ -16,7 +16,7 @@ typedef struct {
 } MemoryCost;
 
 static MemoryCost memory_cost(const Work *definition) {
-    size_t size = layout_of(definition->destination.operand.term->element)->size;
+    size_t size = layout_of(definition->destination->operand.term->element)->size;
     return (size_t)definition->length * size > LARGEST_IN_CACHE ? (MemoryCost){12, 4}
                                                                 : (MemoryCost){5, 2};
 }
@@ -29,19 +29,19 @@ static double load_cost(const Operand *operand, Shape shape) {
     return llabs(operand->strides[d]) == 1 ? LOAD_COST : SCATTERED_LOAD_COST;
 }
 
-static bool repeats_earlier(const Node *nodes, size_t position) {
+static bool repeats_earlier(Node *const *nodes, size_t position) {
     for (size_t i = 0; i < position; i++)
-        if (nodes[i].buffer == nodes[position].buffer &&
-            operands_coincide(&nodes[i].operand, &nodes[position].operand))
+        if (nodes[i]->buffer == nodes[position]->buffer &&
+            operands_coincide(&nodes[i]->operand, &nodes[position]->operand))
             return true;
     return false;
 }
 
-static double element_cost(const Work *definition, const Node *nodes, Shape shape) {
+static double element_cost(const Work *definition, Node *const *nodes, Shape shape) {
     double cost = (double)definition->arithmetic;
     for (size_t i = 0; i < definition->nodes.count; i++)
-        if (nodes[i].buffer && !repeats_earlier(nodes, i))
-            cost += load_cost(&nodes[i].operand, shape);
+        if (nodes[i]->buffer && !repeats_earlier(nodes, i))
+            cost += load_cost(&nodes[i]->operand, shape);
     return cost;
 }
 
@@ -58,21 +58,21 @@ typedef struct {
 } Proposal;
 
 // An element may be read from the destination only by the step that then stores it.
-static bool reads_after_store(const Work *reader, const Node *nodes, size_t count) {
-    const Node *destination = &reader->destination;
+static bool reads_after_store(const Work *reader, Node *const *nodes, size_t count) {
+    const Node *destination = reader->destination;
     for (size_t i = 0; i < count; i++)
-        if (nodes[i].buffer == destination->buffer &&
-            (reader->reduction || !operands_coincide(&nodes[i].operand, &destination->operand)))
+        if (nodes[i]->buffer == destination->buffer &&
+            (reader->reduction || !operands_coincide(&nodes[i]->operand, &destination->operand)))
             return true;
     return false;
 }
 
 static bool replace_node(Proposal *proposal, Rewrite *rewrite, size_t position) {
     const Work *definition = proposal->definition, *reader = rewrite->reader;
-    const Operand *read = &reader->nodes.items[position].operand;
+    const Operand *read = &reader->nodes.items[position]->operand;
     size_t first = rewrite->nodes.count;
     if (!map_nodes(definition, read, &rewrite->nodes)) return false;
-    const Node *added = rewrite->nodes.items + first;
+    Node *const *added = rewrite->nodes.items + first;
     if (reads_after_store(reader, added, definition->nodes.count)) return false;
     if (repeats_earlier(reader->nodes.items, position)) return true;
     rewrite->arithmetic += definition->arithmetic;
@@ -85,8 +85,8 @@ static bool replace_node(Proposal *proposal, Rewrite *rewrite, size_t position) 
 // A reduction's loops are those of its operands.
 static bool keeps_rank(const Work *reader, Nodes nodes) {
     for (size_t i = 0; reader->reduction && i < nodes.count; i++)
-        if (nodes.items[i].operand.term->kind != TERM_CALL &&
-            nodes.items[i].operand.shape.rank == reader->shape.rank)
+        if (nodes.items[i]->operand.term->kind != TERM_CALL &&
+            nodes.items[i]->operand.shape.rank == reader->shape.rank)
             return true;
     return !reader->reduction;
 }
@@ -94,20 +94,24 @@ static bool keeps_rank(const Work *reader, Nodes nodes) {
 static bool propose_rewrite(Proposal *proposal, Work *reader) {
     const Work *definition = proposal->definition;
     if (definition->is_vectorised != reader->is_vectorised) return false;
-    Rewrite rewrite = {reader, {0}, reader->arithmetic};
+    size_t count = reader->nodes.count;
+    EACH (node, reader->nodes)
+        if (node->buffer == definition->destination->buffer) count += definition->nodes.count - 1;
+    if (count > MOST_NODES) return false;
+    Rewrite rewrite = {reader, {NEW_ARRAY(Node *, count), 0, count}, reader->arithmetic};
     for (size_t i = 0; i < reader->nodes.count; i++) {
-        if (reader->nodes.items[i].buffer != definition->destination.buffer)
+        if (reader->nodes.items[i]->buffer != definition->destination->buffer)
             PUSH(rewrite.nodes, reader->nodes.items[i]);
         else if (!replace_node(proposal, &rewrite, i)) return false;
     }
     PUSH(proposal->rewrites, rewrite);
-    return rewrite.nodes.count <= MOST_NODES && keeps_rank(reader, rewrite.nodes);
+    return keeps_rank(reader, rewrite.nodes);
 }
 
 // Work that may fail leaves the old elements from there on.
 static bool overwrites(const Work *later, const Work *definition) {
-    const Term *one = later->destination.operand.term,
-               *other = definition->destination.operand.term;
+    const Term *one = later->destination->operand.term,
+               *other = definition->destination->operand.term;
     return !later->is_urgent && work_fills_buffer(later) && later->length >= definition->length &&
            one->kind == other->kind && one->element == other->element;
 }
@@ -116,15 +120,15 @@ static bool overwrites(const Work *later, const Work *definition) {
 // overwritten.
 static bool propose(Proposal *proposal, WorkList later, Future *future) {
     const Work *definition = proposal->definition;
-    Buffers own = definition->destination.buffer, changed = 0;
+    Buffers own = definition->destination->buffer, changed = 0;
     EACH (work, later) {
         if (work->reads & own && (changed & definition->reads || !propose_rewrite(proposal, work)))
             return false;
-        if (work->destination.buffer == own) {
+        if (work->destination->buffer == own) {
             *future = FUTURE_DROPPED;
             return overwrites(work, definition);
         }
-        changed |= work->destination.buffer;
+        changed |= work->destination->buffer;
     }
     return *future != FUTURE_NEEDED;
 }
@@ -148,8 +152,8 @@ static void apply(Rewrite rewrite, const Work *definition) {
     Work *reader = rewrite.reader;
     reader->nodes = rewrite.nodes;
     reader->arithmetic = rewrite.arithmetic;
-    reader->reads = (reader->reads & ~definition->destination.buffer) | definition->reads;
-    reader->tree = NULL;
+    reader->reads = (reader->reads & ~definition->destination->buffer) | definition->reads;
+    reader->is_fused = true;
     reader->kernel = NULL;
     reader->is_copy = false;
     EACH (label, definition->labels) add_label(&reader->labels, label);

@@ -68,7 +68,10 @@ static bool map_strided(Operand *operand, Shape defined, const Operand *reader) 
         size[k] = strides[k] ? reader->shape.size[k] : 1;
     }
     int64_t offset = operand->offset + mapped_distance(shape, own_strides, reader->offset);
-    *operand = strided_operand((Strided){operand->data, offset, strides}, (Shape){rank, size});
+    if (rank != operand->shape.rank) operand->term = strided_term(operand->data, rank);
+    operand->shape = (Shape){rank, size};
+    operand->offset = offset;
+    operand->strides = strides;
     return true;
 }
 
@@ -77,18 +80,20 @@ static bool reads_within(const Work *definition, const Operand *reader) {
 }
 
 bool map_nodes(const Work *definition, const Operand *reader, Nodes *mapped) {
-    const Term *stored = definition->destination.operand.term;
+    const Term *stored = definition->destination->operand.term;
     if (reader->term->kind != stored->kind || reader->term->element != stored->element)
         return false;
     bool is_same =
         reader->shape.rank == definition->shape.rank && is_identity(definition->shape, reader);
     if (!is_same && !reads_within(definition, reader)) return false;
     EACH (node, definition->nodes) {
-        const Term *term = node.operand.term;
-        bool moves = !is_same && term->kind != TERM_CALL && (term->rank || node.buffer);
-        if (moves &&
-            (term->kind != TERM_STRIDED || !map_strided(&node.operand, definition->shape, reader)))
-            return false;
+        const Term *term = node->operand.term;
+        if (!is_same && term->kind != TERM_CALL && (term->rank || node->buffer)) {
+            node = duplicate(node, sizeof *node);
+            if (term->kind != TERM_STRIDED ||
+                !map_strided(&node->operand, definition->shape, reader))
+                return false;
+        }
         PUSH(*mapped, node);
     }
     return true;

@@ -44,7 +44,7 @@ static Buffers enter_node(Node *node) {
     return node->buffer;
 }
 
-static Buffers buffers_of(const Work *work) { return work->reads | work->destination.buffer; }
+static Buffers buffers_of(const Work *work) { return work->reads | work->destination->buffer; }
 
 static void remove_work(size_t index) {
     Work **works = queue.works.items;
@@ -63,7 +63,7 @@ static void remove_work(size_t index) {
 
 static bool defines_all_of(const Work *work, const Array *array, Buffers buffer) {
     return !(work->reads & buffer) && work_fills_buffer(work) &&
-           (work->destination.operand.term->kind == TERM_BITS || work->length == array->length);
+           (work->destination->operand.term->kind == TERM_BITS || work->length == array->length);
 }
 
 // Memory that holds nothing yet goes back at once, since it may never be needed.
@@ -100,17 +100,18 @@ static Need first_needed(Buffers wanted) {
     Buffers read = 0, written = wanted;
     for (size_t i = queue.works.count; i-- > 0;) {
         const Work *work = queue.works.items[i];
-        if (!work->is_urgent && !(buffers_of(work) & written) && !(work->destination.buffer & read))
+        if (!work->is_urgent && !(buffers_of(work) & written) &&
+            !(work->destination->buffer & read))
             continue;
         need = (Need){i, written};
         read |= work->reads;
-        written |= work->destination.buffer;
+        written |= work->destination->buffer;
     }
     return need;
 }
 
 static Future future_of(const Work *work, Buffers rewritten) {
-    Buffers own = work->destination.buffer;
+    Buffers own = work->destination->buffer;
     if (first_buffer(own)->dropped) return FUTURE_DROPPED;
     return buffers_of(work) & rewritten || work->reads & own ? FUTURE_NEEDED : FUTURE_UNKNOWN;
 }
@@ -121,7 +122,7 @@ static void advance(Need need) {
     Forwarded forwarded = forward(work, later, future_of(work, need.rewritten));
     if (forwarded == FORWARDED_FOR_NOW) return;
     if (forwarded == FORWARDED_NOT) {
-        give_memory(&work->destination);
+        give_memory(work->destination);
         run_work(work);
     }
     remove_work(need.index);
@@ -174,7 +175,7 @@ static void finish(const Array *needed) {
 
 static size_t array_count(const Work *work) {
     size_t count = 1;
-    EACH (node, work->nodes) count += node.operand.data != NULL;
+    EACH (node, work->nodes) count += node->operand.data != NULL;
     return count;
 }
 
@@ -185,7 +186,7 @@ static bool has_room_for(const Work *work) {
 
 // Only the result in a young array can turn out not to be needed.
 static bool gains_by_waiting(const Work *work) {
-    const Array *data = work->destination.operand.data;
+    const Array *data = work->destination->operand.data;
     bool is_young = (data->owner ? data->owner : data)->is_young;
     return (is_young && !work->is_urgent && work_fills_buffer(work)) || pending.has_work;
 }
@@ -195,8 +196,8 @@ bool queue_submit(Work *work) {
     pending.takes_over = takes_over;
     if (!has_room_for(work)) await_all();
     if (!has_room_for(work) || !gains_by_waiting(work)) return run_work(work);
-    for (size_t i = 0; i < work->nodes.count; i++) work->reads |= enter_node(&work->nodes.items[i]);
-    enter_node(&work->destination);
+    for (size_t i = 0; i < work->nodes.count; i++) work->reads |= enter_node(work->nodes.items[i]);
+    enter_node(work->destination);
     PUSH(queue.works, work);
     queue.passed_by = 0;
     pending.latest = nursery.clock;

@@ -23,13 +23,15 @@ bool can_be_work(const Job *job, const Kernel *kernel) {
 }
 
 static Work *work_with_nodes(const Job *job) {
-    Work *work =
-        NEW(Work, .destination.operand = *job_destination(job), .shape = job->shape,
-            .length = job->length, .tree = job->expression.tree, .reduction = job->reduction);
-    work->nodes = (Nodes){NEW_ARRAY(Node, job->count), job->count, job->count};
-    for (size_t i = 0; i < job->count; i++)
-        work->nodes.items[i] =
-            (Node){job->operands[i], job->expression.sites[i], &job->operands[i], 0};
+    Node *nodes = NEW_ARRAY(Node, job->count + 1);
+    Work *work = NEW(Work, .nodes = {NEW_ARRAY(Node *, job->count), job->count, job->count},
+                     .destination = &nodes[job->count], .shape = job->shape, .length = job->length,
+                     .tree = job->expression.tree, .reduction = job->reduction);
+    for (size_t i = 0; i < job->count; i++) {
+        nodes[i] = (Node){.operand = job->operands[i], .site = job->expression.sites[i]};
+        work->nodes.items[i] = &nodes[i];
+    }
+    work->destination->operand = *job_destination(job);
     if (tracing.level || run_observer) PUSH(work->labels, job_span(job));
     return work;
 }
@@ -56,9 +58,13 @@ static Type *call_type(Type *function, Type *const *operands, size_t count) {
     return type_apply(base_value("Broadcasted"), parameters, COUNT(parameters));
 }
 
-Operand strided_operand(Strided place, Shape shape) {
-    return (Operand){.term =
-                         destination_term(type_array(array_element_type(place.data), shape.rank)),
+const Term *strided_term(const Array *data, size_t rank) {
+    return destination_term(rank == array_rank(data) ? data->header.type
+                                                     : type_array(array_element_type(data), rank));
+}
+
+static Operand strided_operand(Strided place, Shape shape) {
+    return (Operand){.term = strided_term(place.data, shape.rank),
                      .value = &place.data->header,
                      .shape = shape,
                      .data = place.data,
@@ -79,6 +85,14 @@ static Strided kept(Strided place, size_t rank) {
     return place;
 }
 
+static Tree *copying_tree(const Value *identity, const Term *from) {
+    Tree *tree = map_get(&world_caches.trees, from);
+    if (!tree)
+        map_put(&world_caches.trees, from,
+                tree = tree_of(call_type(identity->type, &from->type, 1)));
+    return tree;
+}
+
 Work *work_of_copy(const Copy *copy) {
     Shape shape = {copy->rank, duplicate(copy->size, copy->rank * sizeof *copy->size)};
     Operand from = source_operand(kept(copy->from, copy->rank), shape),
@@ -88,10 +102,9 @@ Work *work_of_copy(const Copy *copy) {
     for (size_t d = 0; d < shape.rank; d++)
         if (!to.strides[d] && shape.size[d] > 1) return NULL;
     Value *identity = base_value("identity");
-    Tree *tree = tree_of(call_type(identity->type, &from.term->type, 1));
+    Tree *tree = copying_tree(identity, from.term);
     Operand operands[] = {{.term = tree->terms.items[0], .value = identity}, from, to};
-    Work *work = work_with_nodes(&(Job){expression_without_values(tree),
-                                        duplicate(operands, sizeof operands), 2, shape,
+    Work *work = work_with_nodes(&(Job){expression_without_values(tree), operands, 2, shape,
                                         shape_length(shape), NULL, false});
     work->is_copy = work->is_vectorised = work->stores_exactly = true;
     work->is_urgent = takes_long(work);
@@ -103,13 +116,13 @@ static Strided place_of(const Node *node) {
 }
 
 Copy copy_of_work(const Work *work) {
-    return (Copy){work->shape.rank, work->shape.size, place_of(&work->destination),
-                  place_of(&LAST(work->nodes))};
+    return (Copy){work->shape.rank, work->shape.size, place_of(work->destination),
+                  place_of(LAST(work->nodes))};
 }
 
 // The type of the term at `*next`, which moves past it and its operands.
-static Type *type_from(const Node **next) {
-    const Term *term = (*next)++->operand.term;
+static Type *type_from(Node *const **next) {
+    const Term *term = (*(*next)++)->operand.term;
     if (term->kind == TERM_STRIDED) return type_array(term->element, term->rank);
     if (term->kind != TERM_CALL) return term->type;
     Type *operands[term->operands.count + 1];
@@ -118,14 +131,43 @@ static Type *type_from(const Node **next) {
 }
 
 static size_t twin_of(const Work *work, size_t position) {
-    const Node *nodes = work->nodes.items;
-    for (size_t i = 0; !nodes[position].buffer && i < position; i++)
-        if (nodes[i].identity == nodes[position].identity) return i;
+    Node *const *nodes = work->nodes.items;
+    const Operand *own = &nodes[position]->operand;
+    for (size_t i = 0; !own->data && own->term->kind != TERM_CALL && i < position; i++)
+        if (nodes[i] == nodes[position]) return i;
     return 0;
 }
 
+// All that a node adds to the tree's type, besides its number of operands.
+static const Type *type_key(const Term *term) {
+    return term->kind == TERM_STRIDED ? term->element : term->type;
+}
+
+static bool has_nodes(const void *tree, const void *work) {
+    const Nodes *nodes = &((const Work *)work)->nodes;
+    if (((const Tree *)tree)->terms.count != nodes->count) return false;
+    EACH (term, ((const Tree *)tree)->terms) {
+        const Term *own = nodes->items[term_index]->operand.term;
+        if (own->kind != term->kind || type_key(own) != type_key(term) ||
+            own->operands.count != term->operands.count ||
+            (own->kind == TERM_STRIDED && own->rank != term->rank))
+            return false;
+    }
+    return true;
+}
+
+static Tree *fused_tree(const Work *work) {
+    uint64_t hash = 0;
+    EACH (node, work->nodes) hash = hash_mix(hash, (uintptr_t)type_key(node->operand.term));
+    Tree *tree = table_find(&work->tree->fusions, hash, has_nodes, work);
+    if (tree) return tree;
+    tree = tree_of(type_from(&(Node *const *){work->nodes.items}));
+    table_insert(&work->tree->fusions, hash, tree);
+    return tree;
+}
+
 Job job_of_work(const Work *work) {
-    Tree *tree = work->tree ? work->tree : tree_of(type_from(&(const Node *){work->nodes.items}));
+    Tree *tree = work->is_fused ? fused_tree(work) : work->tree;
     Job job = {expression_without_values(tree),
                NEW_ARRAY(Operand, work->nodes.count + 1),
                work->nodes.count,
@@ -134,19 +176,19 @@ Job job_of_work(const Work *work) {
                work->reduction,
                work->partials != NULL};
     for (size_t i = 0; i < job.count; i++) {
-        const Node *node = &work->nodes.items[i];
+        const Node *node = work->nodes.items[i];
         job.operands[i] = node->operand;
         job.operands[i].term = tree->terms.items[i];
         job.operands[i].twin = twin_of(work, i);
         job.expression.values[i] = node->operand.value;
         job.expression.sites[i] = node->site;
     }
-    *job_destination(&job) = work->destination.operand;
+    *job_destination(&job) = work->destination->operand;
     return job;
 }
 
 bool work_fills_buffer(const Work *work) {
-    const Operand *destination = &work->destination.operand;
+    const Operand *destination = &work->destination->operand;
     int64_t stride = 1;
     for (size_t d = 0; !work->reduction && d < work->shape.rank; d++) {
         if (work->shape.size[d] > 1 && destination->strides[d] != stride) return false;
@@ -168,6 +210,6 @@ static void move_node(Node *node, Array *array) {
 
 void work_move_buffer(Work *work, Buffers buffer, Array *array) {
     for (size_t i = 0; i < work->nodes.count; i++)
-        if (work->nodes.items[i].buffer == buffer) move_node(&work->nodes.items[i], array);
-    if (work->destination.buffer == buffer) move_node(&work->destination, array);
+        if (work->nodes.items[i]->buffer == buffer) move_node(work->nodes.items[i], array);
+    if (work->destination->buffer == buffer) move_node(work->destination, array);
 }

@@ -12,20 +12,20 @@ typedef uint64_t Buffers;
 typedef struct {
     Operand operand;
     const Site *site;
-    const void *identity; // which the copies of a node share
-    Buffers buffer;       // none unless it lies in memory
+    Buffers buffer; // none unless it lies in memory
 } Node;
 
-typedef LIST(Node) Nodes;
+typedef LIST(Node *) Nodes; // works share them
 
 typedef struct {
     Nodes nodes; // each call before its operands
-    Node destination;
+    Node *destination;
     Shape shape;
     int64_t length;
     Buffers reads;
-    Tree *tree;     // NULL once it has taken in another work
-    Kernel *kernel; // the same
+    Tree *tree;     // as it was submitted
+    Kernel *kernel; // NULL once it has taken in another work, and in a copy
+    bool is_fused;
 
     Value *reduction; // as in a job
     Tree *partials;   // of a reduction by lines
@@ -50,5 +50,5 @@ Copy copy_of_work(const Work *work);
 bool work_fills_buffer(const Work *work);
 // Points each node in the buffer at new memory.
 void work_move_buffer(Work *work, Buffers buffer, Array *array);
-// A node that lies in memory, as one of an `Array` of its rank.
-Operand strided_operand(Strided place, Shape shape);
+// The term of a view of `data` with that rank.
+const Term *strided_term(const Array *data, size_t rank);

@@ -26,6 +26,7 @@ Kernel *kernel_for_plan(Tree *tree, const Plan *plan) {
     uint64_t hash = plan_hash(plan);
     Kernel *kernel = table_find(&tree->kernels, hash, has_plan, plan);
     if (kernel) return kernel;
+    plan = duplicate(plan, plan_size(plan));
     kernel = NEW(Kernel, .plan = plan, .nest = nest_new(tree, plan, NULL));
     if (kernel->nest) {
         nest_run_passes(kernel->nest, &(PassOptions){.vector_bits = compiler_vector_bits()}, NULL);
@@ -59,9 +60,11 @@ static Caution caution_for(const Kernel *kernel, const Job *job) {
 }
 
 Kernel *kernel_for_job(const Job *job) {
-    Kernel *kernel = kernel_for_plan(job->expression.tree, plan_for_job(job, CAUTION_NONE));
+    uint64_t room[plan_size_for(job->count) / sizeof(uint64_t)];
+    Kernel *kernel = kernel_for_plan(job->expression.tree, plan_for_job(job, CAUTION_NONE, room));
     Caution caution = caution_for(kernel, job);
-    return caution ? kernel_for_plan(job->expression.tree, plan_for_job(job, caution)) : kernel;
+    return caution ? kernel_for_plan(job->expression.tree, plan_for_job(job, caution, room))
+                   : kernel;
 }
 
 int64_t kernels_compiled;

@@ -2,9 +2,9 @@
 
 #include "core/broadcast/plan/trace.h"
 
-static size_t size_for(size_t count) { return sizeof(Plan) + (count + 1) * sizeof(OperandPlan); }
+size_t plan_size_for(size_t count) { return sizeof(Plan) + (count + 1) * sizeof(OperandPlan); }
 
-size_t plan_size(const Plan *plan) { return size_for(plan->count); }
+size_t plan_size(const Plan *plan) { return plan_size_for(plan->count); }
 
 bool plans_are_equal(const Plan *left, const Plan *right) {
     return left->count == right->count && memcmp(left, right, plan_size(left)) == 0;
@@ -142,7 +142,9 @@ static void find_literals(Plan *plan, const Expression *expression) {
 Plan *plan_new(const PlanRequest *request) {
     const Tree *tree = request->expression->tree;
     const Term *destination = request->destination;
-    Plan *plan = allocate(size_for(tree->terms.count)); // zeroed, since plans are compared as bytes
+    size_t size = plan_size_for(tree->terms.count);
+    // It is zeroed, since plans are compared as bytes.
+    Plan *plan = request->room ? memset(request->room, 0, size) : allocate(size);
     plan->destination = destination;
     plan->reduction = request->reduction;
     plan->has_accumulators = request->has_accumulators;
@@ -163,12 +165,13 @@ Plan *plan_new(const PlanRequest *request) {
     return plan;
 }
 
-Plan *plan_for_job(const Job *job, Caution caution) {
+Plan *plan_for_job(const Job *job, Caution caution, void *room) {
     return plan_new(&(PlanRequest){.expression = &job->expression,
                                    .destination = job_destination(job)->term,
                                    .reduction = job->reduction,
                                    .has_accumulators = job->has_accumulators,
                                    .schedule = current_schedule,
                                    .job = job,
-                                   .caution = caution});
+                                   .caution = caution,
+                                   .room = room});
 }

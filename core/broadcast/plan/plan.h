@@ -56,11 +56,12 @@ typedef struct {
     const Job *job;
     Caution caution;
     const Plan *earlier;
+    void *room; // for the plan, or NULL to allocate it
 } PlanRequest;
 
 // The driver, compiled methods and the commands all get their plans here.
 Plan *plan_new(const PlanRequest *request);
-Plan *plan_for_job(const Job *job, Caution caution);
+Plan *plan_for_job(const Job *job, Caution caution, void *room);
 // Whether its schedule chooses the order or the tiles of its loops.
 bool plan_is_arranged(const Plan *plan);
 // Whether that makes it visit the elements in an order that is not column-major.
@@ -68,6 +69,7 @@ bool plan_is_rearranged(const Plan *plan);
 bool plan_has_bits(const Plan *plan);
 bool plans_are_equal(const Plan *left, const Plan *right);
 size_t plan_size(const Plan *plan);
+size_t plan_size_for(size_t count); // of terms
 // The term at a position, which may be the destination's.
 const Term *plan_term(const Plan *plan, const Tree *tree, size_t position);
 

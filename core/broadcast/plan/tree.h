@@ -36,6 +36,7 @@ typedef struct {
     bool is_pure;  // the same
     uint64_t heat;
     Table kernels;
+    Table fusions;                  // the trees that it has grown into, by taking in others
     const struct Plan *latest_plan; // of a job that stored its elements, or NULL
 } Tree;
 

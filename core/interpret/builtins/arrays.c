@@ -23,6 +23,9 @@ static bool is_rank(const Type *parameter, size_t rank) {
            unbox_int(parameter->value) == (int64_t)rank;
 }
 
+// A command that watches may keep any value that it sees.
+static bool is_watched(void) { return call_watcher || call_observer; }
+
 static Value *make_array(Value *named, const int64_t *size, size_t rank) {
     Type *type = expect_type(named);
     Type *element = type_is_array(type) ? type->parameters.items[0] : NULL;
@@ -30,8 +33,7 @@ static Value *make_array(Value *named, const int64_t *size, size_t rank) {
         !is_rank(type->parameters.items[1], rank))
         raise_message("ArgumentError", "cannot make a %s with %zu dimensions", type_text(type),
                       rank);
-    // A command that watches may keep any value that it sees.
-    return &(call_watcher || call_observer ? array_new : array_new_young)(type, size)->header;
+    return &(is_watched() ? array_new : array_new_young)(type, size)->header;
 }
 
 // array_new(type, size[, is_scratch]). The library's scratch is none of the program's objects.
@@ -44,7 +46,8 @@ BUILTIN(builtin_array_new) {
 }
 
 static Value *unboxed_array_new(const int64_t *words, size_t count) {
-    return make_array((Value *)words[0], words + 1, count - 1);
+    Array *array = is_watched() ? NULL : array_like_spare((Type *)words[0], words + 1, count - 1);
+    return array ? &array->header : make_array((Value *)words[0], words + 1, count - 1);
 }
 
 BUILTIN(builtin_array_reshape) {
