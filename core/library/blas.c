@@ -9,6 +9,7 @@
 #include "core/object/builtin.h"
 #include "core/object/error.h"
 #include "core/object/options.h"
+#include "core/object/pending.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -101,6 +102,7 @@ typedef struct {
 
 static Factor expect_factor(Value *argument, Type *element, bool transposed) {
     const Array *matrix = expect_array(expect_type_of(argument, type_array(element, 2)));
+    await_array(matrix);
     if (matrix->length == 0 || matrix->size[0] > INT32_MAX || matrix->size[1] > INT32_MAX)
         raise_message("ArgumentError", "BLAS takes from 1 to %d rows and columns", INT32_MAX);
     return (Factor){matrix->data, (int)matrix->size[transposed], (int)matrix->size[!transposed],
@@ -193,7 +195,7 @@ BUILTIN(blas_limit_threads) {
 
 void blas_define_builtins(void) {
     static const BuiltinSpec specs[] = {
-        {"blas_multiply!", blas_multiply, 5, 5, BUILTIN_EFFECTFUL},
+        {"blas_multiply!", blas_multiply, 5, 5, BUILTIN_DISCREET},
         {"blas_threads", blas_threads, 0, 0, BUILTIN_EFFECTFUL},
         {"blas_limit_threads", blas_limit_threads, 1, 1, BUILTIN_EFFECTFUL},
     };

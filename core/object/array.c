@@ -73,18 +73,6 @@ Array *array_over(Type *type, const int64_t *size, char *storage) {
 
 static size_t element_size(const Array *array) { return element_layout(array->header.type)->size; }
 
-static void count_storage(const Array *array) {
-    enum { BLOCK_HEADER = 16 };
-    size_t bytes = (size_t)(array->end - array->storage);
-    if (array->capacity || bytes) program_bytes += BLOCK_HEADER + ((bytes + 15) & ~(size_t)15);
-}
-
-void count_new_array(const Array *array) {
-    enum { VECTOR_HEADER = 32, MATRIX_HEADER = 48 };
-    count_storage(array);
-    program_bytes += array_rank(array) > 1 ? MATRIX_HEADER : VECTOR_HEADER;
-}
-
 // Gives the vector a block of its own for `total` elements, of which `front` lie before its data.
 static void move_to_new_storage(Array *vector, int64_t front, int64_t total) {
     Array moved = *vector; // an interrupt must leave the vector as it was
@@ -101,7 +89,7 @@ static void move_to_new_storage(Array *vector, int64_t front, int64_t total) {
 
 Array *array_new(Type *type, const int64_t *size) {
     Array *array = array_over(type, size, allocate_storage(type, storage_bytes(type, size)));
-    count_new_array(array);
+    count_new_array(array, array_rank(array));
     return array;
 }
 

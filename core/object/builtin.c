@@ -37,11 +37,6 @@ Name expect_symbol(Value *argument) {
     return ((Symbol *)expect_type_of(argument, types.symbol))->name;
 }
 
-Array *expect_array(Value *argument) {
-    return (Array *)(type_is_array(argument->type) ? argument
-                                                   : expect_type_of(argument, types.array));
-}
-
 Type *expect_type(Value *argument) {
     return (Type *)(value_is_type(argument) ? argument : expect_type_of(argument, types.type));
 }

@@ -59,6 +59,9 @@ int64_t expect_int(Value *argument);
 bool expect_bool(Value *argument);
 String *expect_string(Value *argument);
 Name expect_symbol(Value *argument);
-Array *expect_array(Value *argument);
+static inline Array *expect_array(Value *argument) {
+    return (Array *)(type_is_array(argument->type) ? argument
+                                                   : expect_type_of(argument, types.array));
+}
 Type *expect_type(Value *argument);
 Value *expect_tuple(Value *argument);

@@ -8,7 +8,7 @@ enum {
     MOST_YOUNG = 512,
     LONGEST_TRACE = 1000, // in objects. Past it, all arrays are taken to be reachable
     STEP_BITS = 3,        // sizes are rounded up to one of 8 for each doubling
-    RECENT_SIZES = 64,
+    PRECEDENTS = 128,
     SMALLEST_BLOCK = 16,
     SIZE_CLASSES = 64 << STEP_BITS,
 };
@@ -49,7 +49,7 @@ static bool is_plain_element(Type *element) {
 }
 
 static bool has_size(const Array *array, const Type *type, const int64_t *size, size_t rank) {
-    if (array->header.type != type || array_rank(array) != rank) return false;
+    if (array->header.type != type) return false;
     while (rank--)
         if (array->size[rank] != size[rank]) return false;
     return true;
@@ -60,7 +60,6 @@ static Array *pop_spare(size_t number) {
     spares[number] = spare->next_spare;
     spare->next_spare = NULL;
     spare->is_shared = false;
-    nursery.made++;
     nursery.reused++;
     return spare;
 }
@@ -69,7 +68,7 @@ static Array *pop_spare(size_t number) {
 static Array *take_spare(Type *type, const int64_t *size, size_t bytes) {
     SizeClass class = size_class(bytes);
     Array *array = spares[class.number] ? pop_spare(class.number) : NULL;
-    nursery.made += !array;
+    nursery.fresh += !array;
     if (!array || !has_size(array, type, size, array_type_rank(type)))
         array =
             array_over(type, size, array ? array->storage : allocate_plain_storage(class.bytes));
@@ -100,8 +99,8 @@ static void promote_older_half(void) {
     nursery.young_count = HALF;
 }
 
-static inline Array *adopt(Array *array) {
-    count_new_array(array);
+static inline Array *adopt(Array *array, size_t rank) {
+    count_new_array(array, rank);
     if (nursery.young_count == MOST_YOUNG) promote_older_half();
     young[nursery.young_count++] = (Young){array, nursery.clock};
     nursery.clock += array->length >= nursery.large_length ? LARGE_STEP : 1;
@@ -109,10 +108,15 @@ static inline Array *adopt(Array *array) {
     return array;
 }
 
-// The class that an array like this one had last.
-static uint16_t *recent_class(const Type *type, const int64_t *size, size_t rank) {
-    static uint16_t classes[RECENT_SIZES];
-    return &classes[((uintptr_t)type / sizeof(Type) + (rank ? (size_t)size[0] : 0)) % RECENT_SIZES];
+// An array that was made lately. Its type and rank are known to agree.
+typedef struct {
+    const Type *type;
+    uint32_t rank, size_class;
+} Precedent;
+
+static Precedent *precedent_for(const Type *type, const int64_t *size, size_t rank) {
+    static Precedent precedents[PRECEDENTS];
+    return &precedents[((uintptr_t)type / 16 + (rank ? (size_t)size[0] : 0)) % PRECEDENTS];
 }
 
 Array *array_new_young(Type *type, const int64_t *size) {
@@ -120,14 +124,17 @@ Array *array_new_young(Type *type, const int64_t *size) {
     if (!bytes || !is_plain_element(type->parameters.items[0])) return array_new(type, size);
     if (!young) start_nursery();
     Array *array = take_spare(type, size, bytes);
-    *recent_class(type, size, array_rank(array)) = array->size_class;
-    return adopt(array);
+    size_t rank = array_rank(array);
+    *precedent_for(type, size, rank) = (Precedent){type, (uint32_t)rank, array->size_class};
+    return adopt(array, rank);
 }
 
 Array *array_like_spare(const Type *type, const int64_t *size, size_t rank) {
-    size_t number = *recent_class(type, size, rank);
-    const Array *spare = spares[number];
-    return spare && has_size(spare, type, size, rank) ? adopt(pop_spare(number)) : NULL;
+    const Precedent *precedent = precedent_for(type, size, rank);
+    const Array *spare = spares[precedent->size_class];
+    bool fits = precedent->type == type && precedent->rank == rank && spare &&
+                has_size(spare, type, size, rank);
+    return fits ? adopt(pop_spare(precedent->size_class), rank) : NULL;
 }
 
 // A BitArray is mutable, but is so often a temporary that it is looked into like a view.

@@ -17,7 +17,7 @@ extern struct Nursery {
     Tick clock;
     size_t young_count;
     int64_t large_length;
-    int64_t made, reused; // tests read these
+    int64_t fresh, reused; // tests read these
 } nursery;
 
 enum { LARGE_STEP = 1 << 16 };

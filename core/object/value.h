@@ -96,7 +96,6 @@ Array *array_new(Type *type, const int64_t *size);
 size_t storage_bytes(const Type *type, const int64_t *size);
 char *allocate_plain_storage(size_t bytes);
 Array *array_over(Type *type, const int64_t *size, char *storage);
-void count_new_array(const Array *array);
 Array *array_reshape(Array *array, const int64_t *size, size_t rank);
 Array *vector_new(Type *element, Value *const *items, size_t count);
 static inline Type *array_element_type(const Array *array) {
@@ -116,3 +115,13 @@ void array_shift(Array *vector, int64_t count);
 
 // What Julia would allocate for the arrays, strings and mutable objects that the program has made.
 extern uint64_t program_bytes;
+static inline void count_storage(const Array *array) {
+    enum { BLOCK_HEADER = 16 };
+    size_t bytes = (size_t)(array->end - array->storage);
+    if (array->capacity || bytes) program_bytes += BLOCK_HEADER + ((bytes + 15) & ~(size_t)15);
+}
+static inline void count_new_array(const Array *array, size_t rank) {
+    enum { VECTOR_HEADER = 32, MATRIX_HEADER = 48 };
+    count_storage(array);
+    program_bytes += rank > 1 ? MATRIX_HEADER : VECTOR_HEADER;
+}

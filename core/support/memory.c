@@ -12,7 +12,7 @@
 
 enum {
     FIRST_HEAP = 44 << 20,        // start-up and a short program never collect
-    SHORTEST_INTERVAL = 14 << 20, // allocated between collections, or else the heap grows
+    SHORTEST_INTERVAL = 56 << 20, // allocated between collections, or else the heap grows
     KEPT_FOR_LIBRARIES = 32 << 20,
 };
 

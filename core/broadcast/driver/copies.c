@@ -5,6 +5,7 @@
 #include "core/object/builtin.h"
 #include "core/object/error.h"
 #include "core/object/pending.h"
+#include "core/object/types/layout.h"
 
 static void check_extent(const Copy *copy, Strided place) {
     int64_t lowest = place.offset, highest = place.offset, reach;
@@ -61,13 +62,33 @@ BUILTIN(builtin_strided_copy) {
                               expect_strided(arguments + 4, rank)});
 }
 
+static bool holds_run(Strided place, int64_t length) {
+    return place.strides[0] == 1 && place.offset >= 0 &&
+           place.offset <= place.data->length - length;
+}
+
+// A slice of a short vector would spend most of its time on the general way's tests.
+static bool has_copied_short_run(int64_t length, Strided to, Strided from) {
+    Type *element = array_element_type(to.data);
+    if (length <= 0 || length >= nursery.large_length || pending.has_work ||
+        !holds_run(to, length) || !holds_run(from, length) ||
+        element != array_element_type(from.data))
+        return false;
+    int64_t size = (int64_t)layout_of(element)->size;
+    memmove(to.data->data + to.offset * size, from.data->data + from.offset * size,
+            (size_t)(length * size));
+    return true;
+}
+
+static Strided unboxed_strided(const int64_t *words) {
+    return (Strided){expect_array((Value *)words[0]), words[1], words + 2};
+}
+
 static Value *unboxed_strided_copy(const int64_t *words, size_t count) {
     size_t rank = (count - 4) / 3;
-    const int64_t *to = words + rank, *from = to + 2 + rank;
-    return start_copy(&(Copy){rank,
-                              words,
-                              {expect_array((Value *)to[0]), to[1], to + 2},
-                              {expect_array((Value *)from[0]), from[1], from + 2}});
+    Strided to = unboxed_strided(words + rank), from = unboxed_strided(words + 2 * rank + 2);
+    if (rank == 1 && has_copied_short_run(words[0], to, from)) return nothing_value;
+    return start_copy(&(Copy){rank, words, to, from});
 }
 
 void define_copy_builtin(void) {

@@ -6,7 +6,7 @@
 enum { LONGEST_RUN = 1 << 14 }; // each element of it may touch a new page
 enum { SHORTEST_FILL = 64 };
 
-// The first dimension of a copy. Steps are in bytes.
+// One dimension of a copy. Steps are in bytes.
 typedef struct {
     size_t size; // of an element
     int64_t length, to_step, from_step;
@@ -50,24 +50,39 @@ static void copy_line(Line line, char *to, const char *from) {
     }
 }
 
-static void copy_lines(const Copy *copy, Line line, size_t rank, char *to, const char *from) {
-    if (rank <= 1) {
-        copy_line(line, to, from);
-        return;
+static bool continues(Line next, Line line) {
+    return next.to_step == line.to_step * line.length &&
+           next.from_step == line.from_step * line.length;
+}
+
+// Long lines are the fast ones, so dimensions are merged wherever both sides run on. Returns how
+// many are left.
+static size_t merge_dimensions(const Copy *copy, int64_t size, Line *merged) {
+    Line *last = merged;
+    *last = (Line){(size_t)size, 1, size, size};
+    for (size_t d = 0; d < copy->rank; d++) {
+        Line next = {(size_t)size, copy->size[d], copy->to.strides[d] * size,
+                     copy->from.strides[d] * size};
+        if (next.length == 1) continue;
+        if (last->length == 1) *last = next;
+        else if (continues(next, *last)) last->length *= next.length;
+        else *++last = next;
     }
-    size_t last = rank - 1;
-    for (int64_t i = 0; i < copy->size[last]; i++)
-        copy_lines(copy, line, last, to + i * copy->to.strides[last] * (int64_t)line.size,
-                   from + i * copy->from.strides[last] * (int64_t)line.size);
+    return (size_t)(last - merged) + 1;
+}
+
+static void copy_lines(const Line *dimensions, size_t rank, char *to, const char *from) {
+    Line outer = dimensions[rank - 1];
+    if (rank == 1) copy_line(outer, to, from);
+    for (int64_t i = 0; rank > 1 && i < outer.length; i++)
+        copy_lines(dimensions, rank - 1, to + i * outer.to_step, from + i * outer.from_step);
 }
 
 void run_copy(const Copy *copy) {
     int64_t size = (int64_t)layout_of(array_element_type(copy->to.data))->size;
     if (!size) return;
-    Line line = {(size_t)size, 1, size, size};
-    if (copy->rank)
-        line = (Line){(size_t)size, copy->size[0], copy->to.strides[0] * size,
-                      copy->from.strides[0] * size};
-    copy_lines(copy, line, copy->rank, copy->to.data->data + copy->to.offset * size,
+    Line dimensions[MAXIMUM_RANK];
+    size_t rank = merge_dimensions(copy, size, dimensions);
+    copy_lines(dimensions, rank, copy->to.data->data + copy->to.offset * size,
                copy->from.data->data + copy->from.offset * size);
 }

@@ -131,7 +131,7 @@ BUILTIN(builtin_array_start) {
 
 // How many arrays the nursery has given out, and how many of those lay in a spare.
 BUILTIN(builtin_nursery_counts) {
-    return int_tuple_new((int64_t[]){nursery.made, nursery.reused}, 2);
+    return int_tuple_new((int64_t[]){nursery.fresh + nursery.reused, nursery.reused}, 2);
 }
 
 // Lets a test treat short arrays as long ones are.

@@ -102,6 +102,7 @@ static void declare_objects(void) {
     Family *array = array_family("Array", dense, false);
     array->is_opaque = array->is_mutable = true;
     types.array = array->wrapper;
+    types.array_family = array;
     types.string = opaque("String", abstract("AbstractString", types.any));
     types.symbol = opaque("Symbol", types.any);
     types.module = opaque("Module", types.any);

@@ -244,7 +244,7 @@ Type *type_int_tuple(size_t length) {
 
 Type *type_array(Type *element, size_t rank) {
     Type *parameters[] = {element, type_from_value(box_int((int64_t)rank))};
-    return type_data(type_family(types.array), parameters, 2);
+    return type_data(types.array_family, parameters, 2);
 }
 
 Type *type_wrap_value(Value *value) {
@@ -284,10 +284,6 @@ Family *type_family(const Type *type) {
 
 bool type_is_tuple(const Type *type) {
     return type->kind == TYPE_DATA && types.tuple && type->family == types.tuple->family;
-}
-
-bool type_is_array(const Type *type) {
-    return type->kind == TYPE_DATA && type->family == type_family(types.array);
 }
 
 Type *type_singleton_parameter(const Type *type) {

@@ -105,6 +105,7 @@ struct Type {
 #define AS_TYPE_MEMBER(name) Type *name;
 extern struct CoreTypes {
     CORE_TYPES(AS_TYPE_MEMBER)
+    Family *array_family;
 } types;
 
 // Declares a family with no fields and Any above it. The caller then fills in the rest.
@@ -137,7 +138,9 @@ ptrdiff_t type_field_index(Type *type, Name name);
 Name type_field_name(Type *type, size_t index); // NULL in a tuple
 
 bool type_is_tuple(const Type *type);
-bool type_is_array(const Type *type);
+static inline bool type_is_array(const Type *type) {
+    return type->kind == TYPE_DATA && type->family == types.array_family;
+}
 // Whether it or one of its parameters, however deep, is the user's, or lies below `outer`.
 bool type_mentions_user(const Type *type);
 bool type_mentions(Type *type, Type *outer);
