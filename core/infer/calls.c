@@ -1,5 +1,6 @@
 // Calls: folding them, splitting unions, dispatching, and deciding what to inline.
 #include "core/infer/account/foresight.h"
+#include "core/infer/formulas.h"
 #include "core/infer/internal.h"
 #include "core/interpret/interpreter.h"
 #include "core/ir/site.h"
@@ -94,14 +95,18 @@ static bool is_being_inlined(const Inference *inference, const Instance *instanc
     return false;
 }
 
-static bool should_inline(const Inference *inference, const Instance *instance,
-                          const Inferred *inferred) {
+bool is_small_enough(const Instance *instance) {
     const Lambda *lambda = instance->method->lambda;
+    return !lambda->is_noinline &&
+           instance->inferred->cost <= (lambda->is_inline ? KERNEL_INLINE_COST : INLINE_COST);
+}
+
+bool should_inline(const Inference *inference, const Instance *instance,
+                          const Inferred *inferred) {
     if (inferred->is_recursive || is_being_inlined(inference, instance) || !spend_fuel())
         return false;
     if (inference->is_for_kernel && inferred->is_pure) return inferred->cost <= KERNEL_INLINE_COST;
-    if (lambda->is_noinline) return false;
-    return inferred->cost <= (lambda->is_inline ? KERNEL_INLINE_COST : INLINE_COST);
+    return is_small_enough(instance);
 }
 
 static Instruction *call_of_instance(Inference *inference, Instance *instance,
@@ -113,7 +118,9 @@ static Instruction *call_of_instance(Inference *inference, Instance *instance,
         return dynamic_call(inference, types.bottom, operands, count);
     if (!inferred->code && !inferred->is_recursive)
         return dynamic_call(inference, types.any, operands, count);
-    if (should_inline(inference, instance, inferred))
+    bool stays_whole =
+        !inference->inlines_formulas && !inference->is_for_kernel && has_formula(instance);
+    if (!stays_whole && should_inline(inference, instance, inferred))
         return infer_inline(inference, instance, operands, count);
     Instruction *invoke =
         ir_emit(&inference->builder, IR_INVOKE, inferred->result, operands, count);

@@ -18,6 +18,7 @@ struct Inferred {
     bool is_recursive;
     bool is_pure;        // outside of raising, it only reads and computes
     unsigned array_work; // barriers.c's own
+    Type *formula;       // formulas.c's own
     // While a cycle of calls is being solved: the depth of its outermost instance, from 1.
     size_t cycle;
 };
@@ -37,6 +38,7 @@ typedef struct Foresight Foresight;
 typedef struct {
     Builder builder;
     bool is_for_kernel; // inline all that is pure, whatever its size
+    bool inlines_formulas; // they have been joined already; see formulas.h
     bool is_cold;       // what follows leads only to a throw
     struct Activation *activation;
     const struct Fact *facts;

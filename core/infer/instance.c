@@ -3,6 +3,7 @@
 // A recursive call sees the result type found so far, which starts as Union{}. The outermost
 // instance of the cycle is inferred again until that type stops growing, and all that was inferred
 // from an earlier guess is dropped.
+#include "core/infer/formulas.h"
 #include "core/infer/internal.h"
 #include "core/ir/passes.h"
 #include "core/object/error.h"
@@ -34,6 +35,12 @@ static bool is_runaway(const Instance *instance) {
     return uses >= MOST_RECURSIONS;
 }
 
+void tidy_typed(IrFunction *function) {
+    remove_dead_code(function);
+    forward_fields(function);
+    remove_dead_code(function);
+}
+
 static IrFunction *build(Name name, Instruction *(*body)(Inference *, void *), void *context) {
     IrFunction *function = ir_function_new(name, IR_TYPED);
     Inference inference = {.builder = {function, function->body, NULL}};
@@ -42,9 +49,7 @@ static IrFunction *build(Name name, Instruction *(*body)(Inference *, void *), v
     if (returns) EMIT(&inference.builder, IR_RETURN, NULL, result);
     PUSH(function->result_types, returns ? result->type : types.bottom);
     if (inference.account) return function; // its code is only a by-product
-    remove_dead_code(function);
-    forward_fields(function);
-    remove_dead_code(function);
+    tidy_typed(function);
     return function;
 }
 
@@ -62,6 +67,8 @@ static Instruction *method_body(Inference *inference, void *context) {
 
 static size_t cost_of(const Instruction *instruction) {
     enum { CALL_COST = 6, LOOP_COST = 20 };
+    if (is_formula_call(instruction) && is_small_enough(instruction->instance))
+        return instruction->instance->inferred->cost; // it may yet be inlined
     switch (instruction->op) {
     case IR_NEW:
     case IR_FIELD:

@@ -119,6 +119,9 @@ size_t account_position(const Inference *inference);
 void account_rewind(Inference *inference, size_t position);
 
 // calls.c
+bool should_inline(const Inference *inference, const Instance *instance, const Inferred *inferred);
+// Whether a method would inline it, by its cost alone.
+bool is_small_enough(const Instance *instance);
 Instruction *resolve_call(Inference *inference, Instruction *const *operands, size_t count);
 // The call for each member of the unions among its operands; NULL if there are none, or too many.
 Instruction *split_unions(Inference *inference, Instruction *const *operands, size_t count);
@@ -147,6 +150,8 @@ void define_bits_rules(void);
 Instruction *infer_bits(Inference *inference, Instruction *value);
 
 // instance.c
+// Removes what inference has emitted and then not needed.
+void tidy_typed(IrFunction *function);
 // False if it is generated, and its generator fails.
 bool has_code(Instance *instance);
 // NULL when the instance must not be looked into from here.

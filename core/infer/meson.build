@@ -1,6 +1,7 @@
 core_sources += files(
   'barriers.c',
   'calls.c',
+  'formulas.c',
   'hot_loop.c',
   'inlined_math.c',
   'instance.c',

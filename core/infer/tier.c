@@ -2,6 +2,7 @@
 #include "core/infer/tier.h"
 
 #include "core/infer/barriers.h"
+#include "core/infer/formulas.h"
 #include "core/infer/infer.h"
 #include "core/interpret/compiler.h"
 #include "core/ir/passes.h"
@@ -13,7 +14,7 @@
 enum { MOST_ARGUMENTS = 64 };
 
 IrFunction *lower_to_flat(const IrFunction *typed, unsigned vector_bits) {
-    IrFunction *flat = flatten(with_barriers(typed));
+    IrFunction *flat = flatten(with_barriers(with_formulas_joined(typed)));
     simplify(flat);
     if (!vector_bits) return flat;
     if (unroll_short_loops(flat)) simplify(flat);

@@ -115,13 +115,13 @@ void array_shift(Array *vector, int64_t count);
 
 // What Julia would allocate for the arrays, strings and mutable objects that the program has made.
 extern uint64_t program_bytes;
+static inline size_t counted_block(size_t bytes) { return 16 + ((bytes + 15) & ~(size_t)15); }
+static inline size_t counted_header(size_t rank) { return rank > 1 ? 48 : 32; }
 static inline void count_storage(const Array *array) {
-    enum { BLOCK_HEADER = 16 };
     size_t bytes = (size_t)(array->end - array->storage);
-    if (array->capacity || bytes) program_bytes += BLOCK_HEADER + ((bytes + 15) & ~(size_t)15);
+    if (array->capacity || bytes) program_bytes += counted_block(bytes);
 }
 static inline void count_new_array(const Array *array, size_t rank) {
-    enum { VECTOR_HEADER = 32, MATRIX_HEADER = 48 };
     count_storage(array);
-    program_bytes += rank > 1 ? MATRIX_HEADER : VECTOR_HEADER;
+    program_bytes += counted_header(rank);
 }

@@ -41,6 +41,7 @@ prelude_files = files(
   'ranges/float_ranges.jl',
   'numbers/floats.jl',
   'system/folders.jl',
+  'broadcast/formulas.jl',
   'arrays/growing.jl',
   'numbers/half_floats.jl',
   'core/hashing.jl',

@@ -27,7 +27,8 @@ typedef struct {
     Value *reduction;   // or NULL
     Type *partials;     // as `broadcast_reduce!` takes it, or NULL to reduce in order
     uint32_t kept;      // without partials: the dimensions that are not reduced
-    Instruction *lines; // with partials: passed after the kernel's arguments
+    Instruction *extra; // passed after the kernel's arguments: a number of lines, or of elements
+    const Value *unmade; // as `broadcast_directly` takes it, or NULL
 } DirectCall;
 
 static Instruction *extent_of(const DirectCall *call, size_t position, size_t dimension) {
@@ -88,6 +89,7 @@ static Instruction *argument_value(const DirectCall *call, Argument argument) {
 typedef struct {
     Instance instance;
     Kernel *kernel;
+    const Value *unmade;
 } KernelInstance;
 
 static void compile_and_run(uint64_t *words, Instance *instance) {
@@ -95,6 +97,19 @@ static void compile_and_run(uint64_t *words, Instance *instance) {
     kernel_compile(kernel);
     instance->entry = kernel->entry;
     instance->entry(words, instance);
+}
+
+// The program's bytes are those of the arrays that it asks for, in every tier.
+static void run_and_count(uint64_t *words, Instance *instance) {
+    const KernelInstance *own = (KernelInstance *)instance;
+    Kernel *kernel = own->kernel;
+    const int64_t *sizes = value_data(own->unmade);
+    uint64_t length = words[kernel->nest->arguments.count], bytes = 0;
+    for (size_t i = 0; i < own->unmade->type->parameters.count; i++)
+        bytes += counted_header(kernel->plan->rank) + counted_block(length * (uint64_t)sizes[i]);
+    program_bytes += bytes;
+    kernel_compile(kernel);
+    kernel->entry(words, instance);
 }
 
 static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, void *context) {
@@ -115,9 +130,9 @@ static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *re
     InstructionList values = {0};
     TypeList parameters = {0};
     EACH (argument, call->kernel->nest->arguments) PUSH(values, argument_value(call, argument));
-    if (call->lines) PUSH(values, call->lines);
+    if (call->extra) PUSH(values, call->extra);
     EACH (value, values) PUSH(parameters, value->type);
-    KernelInstance *callee = NEW(KernelInstance, .kernel = call->kernel);
+    KernelInstance *callee = NEW(KernelInstance, .kernel = call->kernel, .unmade = call->unmade);
     callee->instance = (Instance){
         .entry = entry,
         .method =
@@ -133,7 +148,7 @@ static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *re
 // Gives whether every element was computed.
 static Instruction *run_whole(DirectCall *call) {
     bool has_status = call->kernel->nest->function->result_types.count;
-    call->status = invoke_kernel(call, compile_and_run, has_status ? types.int64 : types.nothing);
+    call->status = invoke_kernel(call, call->unmade ? run_and_count : compile_and_run, has_status ? types.int64 : types.nothing);
     return has_status ? typed_operation(&call->operands, "eq_int", call->status, ir_int(0))
                       : ir_bool(true);
 }
@@ -190,14 +205,19 @@ static void demand_data(const DirectCall *call, Instruction **fits, size_t posit
                                        call->sizes[position]));
 }
 
-static Instruction *fits_plan(const DirectCall *call) {
-    const Plan *plan = call->kernel->plan;
+static Instruction *may_call_directly(const DirectCall *call) {
     Instruction *fits = ir_bool(true);
     demand(call, &fits, "in_bounds", length_of(call, UINT32_MAX),
            ir_int(longest_direct_run(call->kernel->nest)));
     demand(call, &fits, "eq_int",
            infer_field(call->operands.inference, base_constant("driver_is_watched"), 0),
            ir_bool(false));
+    return fits;
+}
+
+static Instruction *fits_plan(const DirectCall *call) {
+    const Plan *plan = call->kernel->plan;
+    Instruction *fits = may_call_directly(call);
     if (!plan->reduction) demand_steps(call, &fits, plan->count);
     for (size_t i = 0; i <= plan->count; i++)
         if (call->sizes[i]) demand_data(call, &fits, i);
@@ -218,7 +238,7 @@ static bool is_plain_operand(const Term *term, size_t rank) {
 static Plan *expected_plan(const DirectCall *call, const Term *destination) {
     const Plan *latest = call->operands.tree->latest_plan;
     bool is_usable =
-        !call->reduction && latest && latest->destination == destination && !latest->is_in_order;
+        !call->reduction && !call->unmade && latest && latest->destination == destination && !latest->is_in_order;
     return plan_new(&(PlanRequest){.expression = &call->operands.known,
                                    .destination = destination,
                                    .reduction = call->reduction,
@@ -292,6 +312,43 @@ RULE(rule_into) {
     return infer_if(inference, fits_plan(&call), store_if_fit, &call);
 }
 
+static Instruction *result_if(Inference *inference, bool has_succeeded, void *result) {
+    (void)inference;
+    return has_succeeded ? result : ir_constant(nothing_value);
+}
+
+static Instruction *fill_if_fit(Inference *inference, bool fits, void *context) {
+    DirectCall *call = context;
+    if (!fits) return ir_constant(nothing_value);
+    return infer_if(inference, run_whole(call), result_if,
+                    call->operands.values[call->kernel->plan->count]);
+}
+
+static Instruction *make_if_allowed(Inference *inference, bool is_allowed, void *context) {
+    DirectCall *call = context;
+    if (!is_allowed) return ir_constant(nothing_value);
+    Instruction *result =
+        INFER_CALL(inference, base_constant("default_result"), call->call[1], call->call[2]);
+    if (!prepare_call(call, result, result)) return ir_constant(nothing_value);
+    call->extra = length_of(call, UINT32_MAX);
+    return infer_if(inference, fits_plan(call), fill_if_fit, call);
+}
+
+// broadcast_directly(element type, size, broadcasted, unmade)
+RULE(rule_directly) {
+    DirectCall call = {.call = arguments - 1, .unmade = arguments[3]->constant};
+    Type *element = type_singleton_parameter(arguments[0]->type);
+    if (!element || arguments[3]->op != IR_CONSTANT || inference->account ||
+        !typed_tree_find(&call.operands, inference, arguments[2]))
+        return ir_constant(nothing_value);
+    size_t rank = call.operands.tree->terms.items[0]->rank;
+    call.kernel = direct_kernel(&call, type_array(element, rank));
+    if (!call.kernel) return ir_constant(nothing_value);
+    call.sizes = NEW_ARRAY(Instruction *, call.kernel->plan->count + 1);
+    call.sizes[call.kernel->plan->count] = arguments[1];
+    return infer_if(inference, may_call_directly(&call), make_if_allowed, &call);
+}
+
 static bool can_reduce_directly(const DirectCall *call) {
     if (!call->kernel || !can_reduce(call->kernel)) return false;
     return !call->partials || (is_contiguous(call->kernel->nest) &&
@@ -303,7 +360,7 @@ static Instruction *fits_result(DirectCall *call, Instruction *result) {
     const TypedTree *operands = &call->operands;
     const Plan *plan = call->kernel->plan;
     if (call->partials) {
-        call->lines = INFER_CALL(operands->inference, base_constant("array_length"), result);
+        call->extra = INFER_CALL(operands->inference, base_constant("array_length"), result);
         return typed_operation(operands, "has_one_line_each", result, call->sizes[plan->count]);
     }
     Instruction *size = INFER_CALL(operands->inference, base_constant("array_size"), result);
@@ -360,6 +417,7 @@ RULE(rule_reduce) {
 void define_direct_rules(void) {
     static const Knowledge rules[] = {
         {"broadcast_into!", rule_into, &types.nothing},
+        {"broadcast_directly", rule_directly, &types.nothing},
         {"broadcast_reduce!", rule_reduce, &types.boolean},
     };
     knowledge_define(rules, COUNT(rules));
