@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Random programs on whole arrays: fusing across statements changes no bit, exception or effect.
 
-Short arrays are treated as long ones, so each loop goes through the queue. The interpreter, which
-has no queue, gives the expected output.
+Short arrays are treated as long ones, so that each loop goes through the queue, and then as short
+ones, whose operators compiled code joins. The interpreter gives the expected output.
 
 random_programs.py [COUNT [FIRST]]
 """
@@ -13,6 +13,7 @@ import subprocess
 import sys
 
 NAMES = "abcd"
+NEVER = 10**9
 PREAMBLE = """
 using Statistics
 const N = 6;
@@ -88,6 +89,7 @@ STATEMENTS = ["{t} = {x}"] * 8 + [
     "window .*= 0.5",
     "try; {t} .= sqrt.({x} .+ 0.8); catch e; print(digest(e.val), ' '); end",
     "try; {t} = log.({x} .+ 0.9) + {y}; catch e; print(digest(e.val), ' '); end",
+    "try; {t} = log.(sqrt.({x} .+ 0.9) - {y}); catch e; print(digest(e.val), ' '); end",
     "try; {t} = {x} + {y}[2:end, :]; catch e; print(typeof(e), ' '); end",
 ]
 
@@ -125,18 +127,18 @@ def output(seeds, setting, large_length):
     return lines, int(forwarded)
 
 
-def main(count=40, first=0):
+def main(count=42, first=0):
     seeds = range(first, first + count)
-    expected, _ = output(seeds, "no", 10**9)
+    expected, _ = output(seeds, "no", NEVER)
     has_failed = False
     # With 1, the method around the loops is interpreted, since it runs only once.
-    for setting, large_length, part in (("yes", 1, seeds[::2]), ("all", 30, seeds[1::2])):
+    for setting, large_length, part in (("yes", 1, seeds[::3]), ("all", 30, seeds[1::3]), ("all", NEVER, seeds[2::3])):
         lines, forwarded = output(part, setting, large_length)
         wrong = [seed for seed, line in zip(part, lines, strict=True) if line != expected[seed - first]]
         for seed in wrong:
             print(function(seed))
         print(f"--compile={setting}: {len(part)} programs, {forwarded} arrays forwarded, {len(wrong)} differ")
-        has_failed |= bool(wrong) or forwarded < len(part)
+        has_failed |= bool(wrong) or (large_length != NEVER and forwarded < len(part))
     return has_failed
 
 
