@@ -101,8 +101,7 @@ bool is_small_enough(const Instance *instance) {
            instance->inferred->cost <= (lambda->is_inline ? KERNEL_INLINE_COST : INLINE_COST);
 }
 
-bool should_inline(const Inference *inference, const Instance *instance,
-                          const Inferred *inferred) {
+bool should_inline(const Inference *inference, const Instance *instance, const Inferred *inferred) {
     if (inferred->is_recursive || is_being_inlined(inference, instance) || !spend_fuel())
         return false;
     if (inference->is_for_kernel && inferred->is_pure) return inferred->cost <= KERNEL_INLINE_COST;

@@ -59,9 +59,10 @@ static void note_crossed(Instruction *instruction, void *context) {
     Crossing *crossing = context;
     map_put(&crossing->labels, instruction, instruction);
     bool jumps = instruction->op == IR_LEAVE || instruction->op == IR_REPEAT;
-    crossing->is_noticeable |= jumps ? !map_get(&crossing->labels, instruction->target)
-                                     : ir_is_terminator(instruction) ||
-                                           ir_effects(instruction) & (EFFECT_WRITES | EFFECT_THROWS);
+    crossing->is_noticeable |= jumps
+                                   ? !map_get(&crossing->labels, instruction->target)
+                                   : ir_is_terminator(instruction) ||
+                                         ir_effects(instruction) & (EFFECT_WRITES | EFFECT_THROWS);
 }
 
 // Whether a call that only reads, or raises, may as well come after it.

@@ -37,9 +37,9 @@ typedef struct Foresight Foresight;
 // The state of one function under construction.
 typedef struct {
     Builder builder;
-    bool is_for_kernel; // inline all that is pure, whatever its size
+    bool is_for_kernel;    // inline all that is pure, whatever its size
     bool inlines_formulas; // they have been joined already; see formulas.h
-    bool is_cold;       // what follows leads only to a throw
+    bool is_cold;          // what follows leads only to a throw
     struct Activation *activation;
     const struct Fact *facts;
     Account *account;     // or NULL; see account.h

@@ -24,10 +24,10 @@ typedef struct {
     Location *locations;      // the same
     Kernel *kernel;
     Instruction *status;
-    Value *reduction;   // or NULL
-    Type *partials;     // as `broadcast_reduce!` takes it, or NULL to reduce in order
-    uint32_t kept;      // without partials: the dimensions that are not reduced
-    Instruction *extra; // passed after the kernel's arguments: a number of lines, or of elements
+    Value *reduction;    // or NULL
+    Type *partials;      // as `broadcast_reduce!` takes it, or NULL to reduce in order
+    uint32_t kept;       // without partials: the dimensions that are not reduced
+    Instruction *extra;  // passed after the kernel's arguments: a number of lines, or of elements
     const Value *unmade; // as `broadcast_directly` takes it, or NULL
 } DirectCall;
 
@@ -148,7 +148,8 @@ static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *re
 // Gives whether every element was computed.
 static Instruction *run_whole(DirectCall *call) {
     bool has_status = call->kernel->nest->function->result_types.count;
-    call->status = invoke_kernel(call, call->unmade ? run_and_count : compile_and_run, has_status ? types.int64 : types.nothing);
+    call->status = invoke_kernel(call, call->unmade ? run_and_count : compile_and_run,
+                                 has_status ? types.int64 : types.nothing);
     return has_status ? typed_operation(&call->operands, "eq_int", call->status, ir_int(0))
                       : ir_bool(true);
 }
@@ -237,8 +238,8 @@ static bool is_plain_operand(const Term *term, size_t rank) {
 
 static Plan *expected_plan(const DirectCall *call, const Term *destination) {
     const Plan *latest = call->operands.tree->latest_plan;
-    bool is_usable =
-        !call->reduction && !call->unmade && latest && latest->destination == destination && !latest->is_in_order;
+    bool is_usable = !call->reduction && !call->unmade && latest &&
+                     latest->destination == destination && !latest->is_in_order;
     return plan_new(&(PlanRequest){.expression = &call->operands.known,
                                    .destination = destination,
                                    .reduction = call->reduction,
