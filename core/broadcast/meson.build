@@ -4,6 +4,7 @@ core_sources += files(
   'driver/driver.c',
   'driver/forward.c',
   'driver/index_map.c',
+  'driver/patches.c',
   'driver/queue.c',
   'driver/work.c',
   'nest/arrange.c',

@@ -33,6 +33,8 @@ LOOPS = {
     "shifting!(A)": ["A[1:end-1, :] .* 2", "A[2:end, :] .= t .+ 1"],
     "failing(A)": ["sqrt.(t)", "u .* 2"],
     "printing(A)": ["A .+ 1", "t .* 2"],
+    "circshift(A, (1, -1)) - A": ["circshift(A, (1, -1)) - A"],
+    "x - [x[1:1]; x[1:end-1]]": ["x - [x[1:1]; x[1:end-1]]"],
     "2r + r": ["2r", "2r + r"],
     "(() -> @schedule across=false 2A + B)()": ["2A", "2A + B"],
     "(() -> @schedule parallel=false 2A + B)()": ["2A + B"],

@@ -27,7 +27,9 @@ static bool is_empty(const Copy *copy) {
 static bool has_queued(const Copy *copy) {
     int64_t length = shape_length((Shape){copy->rank, copy->size});
     note_loop(length);
-    Work *work = driver_may_queue(length) ? work_of_copy(copy) : NULL;
+    // A short part of a long array must not make the other parts run.
+    int64_t weight = pending.has_work ? copy->to.data->length : length;
+    Work *work = driver_may_queue(weight) ? work_of_copy(copy) : NULL;
     return work && queue_submit(work);
 }
 

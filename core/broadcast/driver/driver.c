@@ -1,6 +1,7 @@
 #include "core/broadcast/driver/driver.h"
 
 #include "core/broadcast/driver/forward.h"
+#include "core/broadcast/driver/patches.h"
 #include "core/broadcast/driver/queue.h"
 #include "core/broadcast/nest/refusals.h"
 #include "core/broadcast/plan/trace.h"
@@ -121,7 +122,8 @@ bool run_work(const Work *work) {
     if (work->reduction && !can_reduce(kernel)) return false;
     trace_realize(&job, work->labels);
     if (work->reduction) return run_reduction(kernel, &job, work->partials);
-    launch_job(kernel, &job);
+    if (job.runs_in_cells) launch_in_cells(kernel, work, &job);
+    else launch_job(kernel, &job);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "core/broadcast/driver/forward.h"
 
 #include "core/broadcast/driver/index_map.h"
+#include "core/broadcast/driver/patches.h"
 #include "core/object/types/layout.h"
 
 #include <stdlib.h>
@@ -53,6 +54,7 @@ typedef struct {
 
 typedef struct {
     const Work *definition;
+    bool is_patch; // it copies into a block of its array
     LIST(Rewrite) rewrites;
     double forwarding, storing; // what each would cost
 } Proposal;
@@ -91,9 +93,30 @@ static bool keeps_rank(const Work *reader, Nodes nodes) {
     return !reader->reduction;
 }
 
+// Operands that coincide stay so.
+static bool patch_node(Proposal *proposal, Rewrite *rewrite, size_t position) {
+    Node *const *nodes = rewrite->reader->nodes.items;
+    Node *patched = patched_node(nodes[position], rewrite->reader, proposal->definition);
+    for (size_t i = 0; patched && patched != nodes[position] && i < position; i++)
+        if (operands_coincide(&nodes[i]->operand, &nodes[position]->operand))
+            patched->operand.patches = rewrite->nodes.items[i]->operand.patches;
+    PUSH(rewrite->nodes, patched);
+    return patched;
+}
+
+// A patch says only where elements lie.
+static bool reads_through_patch(const Work *reader, Buffers buffer) {
+    EACH (node, reader->nodes)
+        for (const Patch *patch = node->operand.patches; patch; patch = patch->next)
+            if (patch->source->buffer == buffer) return true;
+    return false;
+}
+
 static bool propose_rewrite(Proposal *proposal, Work *reader) {
     const Work *definition = proposal->definition;
-    if (definition->is_vectorised != reader->is_vectorised) return false;
+    if ((definition->is_vectorised != reader->is_vectorised && !proposal->is_patch) ||
+        reads_through_patch(reader, definition->destination->buffer))
+        return false;
     size_t count = reader->nodes.count;
     EACH (node, reader->nodes)
         if (node->buffer == definition->destination->buffer) count += definition->nodes.count - 1;
@@ -102,10 +125,11 @@ static bool propose_rewrite(Proposal *proposal, Work *reader) {
     for (size_t i = 0; i < reader->nodes.count; i++) {
         if (reader->nodes.items[i]->buffer != definition->destination->buffer)
             PUSH(rewrite.nodes, reader->nodes.items[i]);
-        else if (!replace_node(proposal, &rewrite, i)) return false;
+        else if (!(proposal->is_patch ? patch_node : replace_node)(proposal, &rewrite, i))
+            return false;
     }
     PUSH(proposal->rewrites, rewrite);
-    return keeps_rank(reader, rewrite.nodes);
+    return keeps_rank(reader, rewrite.nodes) && can_take_patches(reader, rewrite.nodes);
 }
 
 // Work that may fail leaves the old elements from there on.
@@ -124,7 +148,9 @@ static bool propose(Proposal *proposal, WorkList later, Future *future) {
     EACH (work, later) {
         if (work->reads & own && (changed & definition->reads || !propose_rewrite(proposal, work)))
             return false;
-        if (work->destination->buffer == own) {
+        if (work->destination->buffer == own && proposal->is_patch) {
+            if (!store_apart(work, definition)) return false;
+        } else if (work->destination->buffer == own) {
             *future = FUTURE_DROPPED;
             return overwrites(work, definition);
         }
@@ -152,19 +178,32 @@ static void apply(Rewrite rewrite, const Work *definition) {
     Work *reader = rewrite.reader;
     reader->nodes = rewrite.nodes;
     reader->arithmetic = rewrite.arithmetic;
-    reader->reads = (reader->reads & ~definition->destination->buffer) | definition->reads;
+    reader->reads = 0;
+    EACH (node, reader->nodes) reader->reads |= buffers_of_node(node);
     reader->is_fused = true;
     reader->kernel = NULL;
-    reader->is_copy = false;
+    reader->is_copy &= definition->is_copy && !has_patches(reader->nodes);
     EACH (label, definition->labels) add_label(&reader->labels, label);
+}
+
+// The first part of a concatenation starts at the start of its array too.
+static bool fills_array(const Work *work) {
+    return work_fills_buffer(work) &&
+           (!work->is_copy || work->length == work->destination->operand.data->length);
+}
+
+static bool can_be_patch(const Work *definition, Future future) {
+    return definition->is_copy && future == FUTURE_DROPPED &&
+           !(definition->reads & definition->destination->buffer);
 }
 
 int64_t forwarded_count;
 
 Forwarded forward(Work *definition, WorkList later, Future future) {
-    if (definition->is_urgent || !work_fills_buffer(definition)) return FORWARDED_NOT;
-    Proposal proposal = {.definition = definition};
-    if (!propose(&proposal, later, &future)) return FORWARDED_NOT;
+    Proposal proposal = {.definition = definition, .is_patch = !fills_array(definition)};
+    if (definition->is_urgent || (proposal.is_patch && !can_be_patch(definition, future)) ||
+        !propose(&proposal, later, &future))
+        return FORWARDED_NOT;
     // Work that nothing reads is still done, since it may be there to be timed.
     if (!proposal.rewrites.count)
         return future == FUTURE_DROPPED && definition->was_read ? FORWARDED_WHOLLY : FORWARDED_NOT;

@@ -81,7 +81,8 @@ static bool reads_within(const Work *definition, const Operand *reader) {
 
 bool map_nodes(const Work *definition, const Operand *reader, Nodes *mapped) {
     const Term *stored = definition->destination->operand.term;
-    if (reader->term->kind != stored->kind || reader->term->element != stored->element)
+    if (reader->term->kind != stored->kind || reader->term->element != stored->element ||
+        reader->patches)
         return false;
     bool is_same =
         reader->shape.rank == definition->shape.rank && is_identity(definition->shape, reader);
@@ -90,7 +91,7 @@ bool map_nodes(const Work *definition, const Operand *reader, Nodes *mapped) {
         const Term *term = node->operand.term;
         if (!is_same && term->kind != TERM_CALL && (term->rank || node->buffer)) {
             node = duplicate(node, sizeof *node);
-            if (term->kind != TERM_STRIDED ||
+            if (term->kind != TERM_STRIDED || node->operand.patches ||
                 !map_strided(&node->operand, definition->shape, reader))
                 return false;
         }

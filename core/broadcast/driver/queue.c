@@ -188,7 +188,8 @@ static bool has_room_for(const Work *work) {
 static bool gains_by_waiting(const Work *work) {
     const Array *data = work->destination->operand.data;
     bool is_young = (data->owner ? data->owner : data)->is_young;
-    return (is_young && !work->is_urgent && work_fills_buffer(work)) || pending.has_work;
+    return (is_young && !work->is_urgent && (work->is_copy || work_fills_buffer(work))) ||
+           pending.has_work;
 }
 
 bool queue_submit(Work *work) {

@@ -105,7 +105,7 @@ Work *work_of_copy(const Copy *copy) {
     Tree *tree = copying_tree(identity, from.term);
     Operand operands[] = {{.term = tree->terms.items[0], .value = identity}, from, to};
     Work *work = work_with_nodes(&(Job){expression_without_values(tree), operands, 2, shape,
-                                        shape_length(shape), NULL, false});
+                                        shape_length(shape), NULL, false, false});
     work->is_copy = work->is_vectorised = work->stores_exactly = true;
     work->is_urgent = takes_long(work);
     return work;
@@ -174,7 +174,8 @@ Job job_of_work(const Work *work) {
                work->shape,
                work->length,
                work->reduction,
-               work->partials != NULL};
+               work->partials != NULL,
+               has_patches(work->nodes)};
     for (size_t i = 0; i < job.count; i++) {
         const Node *node = work->nodes.items[i];
         job.operands[i] = node->operand;
@@ -185,6 +186,19 @@ Job job_of_work(const Work *work) {
     }
     *job_destination(&job) = work->destination->operand;
     return job;
+}
+
+bool has_patches(Nodes nodes) {
+    EACH (node, nodes)
+        if (node->operand.patches) return true;
+    return false;
+}
+
+Buffers buffers_of_node(const Node *node) {
+    Buffers buffers = node->buffer;
+    for (const Patch *patch = node->operand.patches; patch; patch = patch->next)
+        buffers |= patch->source->buffer;
+    return buffers;
 }
 
 bool work_fills_buffer(const Work *work) {
@@ -198,8 +212,11 @@ bool work_fills_buffer(const Work *work) {
 }
 
 // A BitArray may be read through its value, and so needs a new one.
-static void move_node(Node *node, Array *array) {
+static void move_node(Node *node, Buffers buffer, Array *array) {
     Operand *operand = &node->operand;
+    for (const Patch *patch = operand->patches; patch; patch = patch->next)
+        move_node(patch->source, buffer, array);
+    if (node->buffer != buffer) return;
     operand->data = array;
     if (operand->term->kind != TERM_BITS) return;
     ValueList fields = {0};
@@ -209,7 +226,6 @@ static void move_node(Node *node, Array *array) {
 }
 
 void work_move_buffer(Work *work, Buffers buffer, Array *array) {
-    for (size_t i = 0; i < work->nodes.count; i++)
-        if (work->nodes.items[i]->buffer == buffer) move_node(work->nodes.items[i], array);
-    if (work->destination->buffer == buffer) move_node(work->destination, array);
+    EACH (node, work->nodes) move_node(node, buffer, array);
+    move_node(work->destination, buffer, array);
 }

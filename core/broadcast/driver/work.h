@@ -17,6 +17,14 @@ typedef struct {
 
 typedef LIST(Node *) Nodes; // works share them
 
+// From `start` up to `end`, an operand has the elements of `source`, with this offset.
+typedef struct Patch {
+    Node *source;
+    int64_t offset;
+    const int64_t *start, *end;
+    const struct Patch *next;
+} Patch;
+
 typedef struct {
     Nodes nodes; // each call before its operands
     Node *destination;
@@ -46,6 +54,9 @@ Work *work_of_copy(const Copy *copy);
 Job job_of_work(const Work *work);
 Copy copy_of_work(const Work *work);
 
+bool has_patches(Nodes nodes);
+// Its own, and those of its patches.
+Buffers buffers_of_node(const Node *node);
 // Whether it stores each element from the start of its buffer on, in order.
 bool work_fills_buffer(const Work *work);
 // Points each node in the buffer at new memory.

@@ -41,7 +41,7 @@ static Operand operand_new(const Term *term, Value *value, Shape shape) {
 
 bool operands_coincide(const Operand *left, const Operand *right) {
     if (left->term->kind != right->term->kind || !left->data || !right->data ||
-        left->term->element != right->term->element ||
+        left->term->element != right->term->element || left->patches != right->patches ||
         array_address(left->data, left->offset) != array_address(right->data, right->offset))
         return false;
     for (size_t d = 0; d < left->shape.rank || d < right->shape.rank; d++) {

@@ -13,6 +13,7 @@ typedef struct {
     const int64_t *strides;
     bool overlaps; // the destination, so it is copied before the loop
     size_t twin;   // of a scalar: the position of an earlier one that is always equal to it, or 0
+    const struct Patch *patches; // its parts that lie elsewhere; see driver/patches.h
 } Operand;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     int64_t length;
     Value *reduction;      // folds the elements into the destination, or NULL to store them
     bool has_accumulators; // it folds them into a ring of accumulators instead
+    bool runs_in_cells;    // since an operand has patches
 } Job;
 
 static inline Operand *job_destination(const Job *job) { return &job->operands[job->count]; }

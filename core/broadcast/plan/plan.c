@@ -57,7 +57,7 @@ static void plan_steps(OperandPlan *plan, const Operand *operand, const Job *job
         if (is_stretched) plan->steps[d] = STEP_NONE;
         else if (stride == 1) plan->steps[d] = STEP_UNIT;
         else plan->steps[d] = stride && stride == end_of_previous ? STEP_CONTINUES : STEP_ANY;
-        end_of_previous = stride * operand->shape.size[d];
+        end_of_previous = job->runs_in_cells ? 0 : stride * operand->shape.size[d];
     }
 }
 

@@ -50,10 +50,16 @@ function place_part!(result, x, dimension, offset)
     offset + own[dimension]
 end
 function place_block!(result, x, offsets::Tuple)
-    x isa AbstractArray || return result[tuple_map(offset -> offset + 1, offsets)...] = x
+    x isa AbstractArray || return place_element!(result, x, tuple_map(offset -> offset + 1, offsets))
     own = tuple_map(d -> extent(size(x), d), index_tuple(ndims(result)))
     block = make_view(result, tuple_map((offset, count) -> offset+1:offset+count, offsets, own))
     copy_elements!(block, x isa Array && eltype(x) !== eltype(result) ? array_reshape(x, own) : x)
+end
+
+# A store would make the copies of the other parts run, where a fill waits in the queue with them.
+function place_element!(result, x, position::Tuple)
+    result isa Array{<:MachineNumber} && driver_is_watched[] || return result[position...] = x
+    call_opaquely(fill!, make_view(result, tuple_map(i -> i:i, position)), x)
 end
 
 "`vcat(parts...)`, or `[a; b]`, joins arrays and values along the first dimension."

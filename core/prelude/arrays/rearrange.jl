@@ -119,20 +119,20 @@ function circshift(A::AbstractArray, shifts)
     result = similar(A)
     isempty(A) && return result
     moves = tuple_map((shift, count) -> mod(shift, Int(count)), padded, size(A))
-    # A block is made of the elements that wrap around in some dimensions, and not in the others.
-    choices = tuple_map(move -> move == 0 ? 1 : 2, moves)
-    block, is_done = tuple_map(one, choices), false
-    while !is_done
-        wraps = tuple_map(choice -> choice == 2, block)
-        sources = tuple_map(shifted_part, size(A), moves, wraps)
-        places = tuple_map((count, move, wrap) -> shifted_part(count, count - move, !wrap),
-                           size(A), moves, wraps)
-        copy_elements!(make_view(result, places), make_view(A, sources))
-        block, is_done = next_position(block, choices)
-    end
+    copy_shifted!(result, A, moves, (), ())
     result
 end
-shifted_part(count, move, wraps::Bool) = wraps ? (count-move+1:count) : (1:count-move)
+
+# Each dimension has a part that wraps around and one that does not. The blocks are copied with no
+# loop, since the end of a round would make the copies run.
+function copy_shifted!(result, A, moves::Tuple, places::Tuple, sources::Tuple)
+    d = nfields(places) + 1
+    d > nfields(moves) && return (copy_elements!(make_view(result, places), make_view(A, sources)); nothing)
+    count, move = Int(size(A, d)), moves[d]
+    copy_shifted!(result, A, moves, (places..., move+1:count), (sources..., 1:count-move))
+    move == 0 || copy_shifted!(result, A, moves, (places..., 1:move), (sources..., count-move+1:count))
+    nothing
+end
 circshift(t::Tuple, shift::Integer) = ntuple(i -> t[mod1(i - shift, nfields(t))], nfields(t))
 "`circshift!([result,] A, shifts)` is `circshift` into `result`, or in place."
 circshift!(result::AbstractArray, A::AbstractArray, shifts) =

@@ -127,6 +127,18 @@ function *(A::AbstractMatrix, B::AbstractVecOrMat)
 end
 *(v::AbstractVector, B::AbstractMatrix) = B isa RowVector ? v .* B : as_matrix(v) * B
 
+# Three factors are grouped so as to take the fewest multiplications.
+const NumberMatrix = AbstractMatrix{<:RealOrComplex}
+const NumberVecOrMat = AbstractVecOrMat{<:RealOrComplex}
+*(α::RealOrComplex, A::NumberMatrix, B::NumberVecOrMat) = scaled_product(A * B, α)
+*(A::NumberMatrix, B::NumberVecOrMat, α::RealOrComplex) = scaled_product(A * B, α)
+*(A::AbstractMatrix, B::AbstractMatrix, x::AbstractVector) = A isa RowVector ? (A * B) * x : A * (B * x)
+function *(A::AbstractMatrix, B::AbstractMatrix, C::AbstractMatrix)
+    (a, b), (c, d) = size(A), size(C)
+    b * d * (c + a) < a * c * (b + d) ? A * (B * C) : (A * B) * C
+end
+scaled_product(P, α) = P isa Array{promote_type(eltype(P), typeof(α))} ? (P .*= α) : P * α
+
 # `C` is an Array of the right size that overlaps neither factor.
 function multiply!(C::Array{T}, A, B) where {T}
     rows, inner = size(A, 1), size(A, 2)
