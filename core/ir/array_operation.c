@@ -20,15 +20,28 @@ const ArrayOperation *array_operation_of(const Value *callee) {
     return map_get(&by_builtin, callee);
 }
 
+typedef struct Entries {
+    UnboxedEntry first;
+    const struct Entries *others; // for other numbers of operands
+} Entries;
+
 static Map unboxed_entries; // by builtin
 
 void define_unboxed_entry(const char *builtin, UnboxedEntry entry) {
-    map_put(&unboxed_entries, base_value(builtin), duplicate(&entry, sizeof entry));
+    const Value *callee = base_value(builtin);
+    map_put(&unboxed_entries, callee, NEW(Entries, entry, map_get(&unboxed_entries, callee)));
+}
+
+static const UnboxedEntry *find_entry(const Value *callee, size_t count) {
+    const Entries *entries = map_get(&unboxed_entries, callee);
+    while (entries && strlen(entries->first.signature) != count) entries = entries->others;
+    return entries ? &entries->first : NULL;
 }
 
 const UnboxedEntry *unboxed_entry_of(const Instruction *call) {
-    const UnboxedEntry *entry = map_get(&unboxed_entries, call->operands.items[0]->constant);
-    if (!entry || strlen(entry->signature) + 1 != call->operands.count) return NULL;
+    const UnboxedEntry *entry =
+        find_entry(call->operands.items[0]->constant, call->operands.count - 1);
+    if (!entry) return NULL;
     const Type *tuple = NULL;
     for (size_t i = 1; i < call->operands.count; i++) {
         const Type *type = call->operands.items[i]->type;

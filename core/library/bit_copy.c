@@ -1,6 +1,7 @@
 // Copies that take a BitArray's words whole: of the bits themselves, and of the elements that they
 // choose. They need no compiling to be fast.
 #include "core/ir/array_operation.h"
+#include "core/library/bit_count.h"
 #include "core/library/library.h"
 #include "core/object/builtin.h"
 #include "core/object/error.h"
@@ -75,18 +76,11 @@ typedef struct {
     int64_t length, word_count, true_count;
 } Mask;
 
-static int64_t count_ones(const Array *words) {
-    int64_t total = 0;
-    for (int64_t k = 0; k < words->length; k++)
-        total += __builtin_popcountll(((const uint64_t *)words->data)[k]);
-    return total;
-}
-
 // The last two operands are the chunks and their number of bits.
 static Mask expect_mask(const int64_t *operands, size_t count) {
     const Array *words = ready_array(operands[count - 2], types.uint64);
     Mask mask = {(const uint64_t *)words->data, operands[count - 1], words->length,
-                 count_ones(words)};
+                 count_ones((const uint64_t *)words->data, words->length)};
     int64_t in_last = mask.length - (mask.word_count - 1) * WORD;
     require_within(mask.length >= 0 && in_last > 0 && in_last <= WORD);
     require_within(!mask.length || !(mask.words[mask.word_count - 1] & ~lowest_bits(in_last)));
@@ -159,11 +153,6 @@ static Value *list_true(const int64_t *operands, size_t count) {
     return nothing_value;
 }
 
-// count_bits(chunks)
-BUILTIN(count_bits) {
-    return box_int(count_ones(ready_array((intptr_t)arguments[0], types.uint64)));
-}
-
 static Value *call_unboxed(const UnboxedEntry *entry, Value **arguments, size_t count) {
     int64_t operands[count];
     for (size_t i = 0; i < count; i++)
@@ -188,7 +177,4 @@ static void define_copy(const char *name, BuiltinFunction *function, UnboxedEntr
 
 #define AS_DEFINITION(name, signature) define_copy(#name "!", builtin_##name, name##_entry);
 
-void bit_copy_define_builtins(void) {
-    COPIES(AS_DEFINITION)
-    builtins_define(&(BuiltinSpec){"count_bits", count_bits, 1, 1, BUILTIN_DISCREET}, 1);
-}
+void bit_copy_define_builtins(void) { COPIES(AS_DEFINITION) }

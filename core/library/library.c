@@ -8,6 +8,7 @@
 
 void library_initialize(void) {
     bit_copy_define_builtins();
+    bit_count_define_builtins();
     blas_define_builtins();
     files_define_builtins();
     folders_define_builtins();

@@ -8,6 +8,7 @@ void library_initialize(void);
 
 // The parts that `library_initialize` defines, one for each file.
 void bit_copy_define_builtins(void);
+void bit_count_define_builtins(void);
 void blas_define_builtins(void);
 void files_define_builtins(void);
 void folders_define_builtins(void);

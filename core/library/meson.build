@@ -1,5 +1,6 @@
 core_sources += files(
   'bit_copy.c',
+  'bit_count.c',
   'blas.c',
   'files.c',
   'folders.c',

@@ -1,4 +1,4 @@
-// Marks each `A[index] .= x` whose value nothing uses. That value is a view, which for a mask holds
+// Marks each `A[index] .= x`, and whether its value is used. That is a view, which for a mask holds
 // a list of positions. The IR reads the same, and the marked calls have shortcuts in masks.jl.
 #include "core/lower/masks.h"
 
@@ -51,11 +51,13 @@ static bool has_quiet_source(const Block *block, size_t place) {
 static void mark_block(const IrFunction *code, const Block *block, Uses *uses) {
     EACH (call, block->instructions) {
         for (size_t i = 0; i < 2 && call->blocks[i]; i++) mark_block(code, call->blocks[i], uses);
-        if (!assigns_one_value(call) || is_used(code, call, uses)) continue;
+        if (!assigns_one_value(call)) continue;
         const char *places =
             has_quiet_source(block, call_index) ? "masked_places" : "masked_places_now";
         call->operands.items[1]->shortcut = module_binding(base_module, intern(places));
-        call->shortcut = module_binding(base_module, intern("assign_places!"));
+        const char *assign =
+            is_used(code, call, uses) ? "assign_and_list_places!" : "assign_places!";
+        call->shortcut = module_binding(base_module, intern(assign));
     }
 }
 

@@ -105,3 +105,14 @@ end
         @test failing((x, y, mask) -> make.(x, y) == map(make, x, y)) == []
     end
 end
+
+centred(A, row) = A .- row
+apart(A, B) = A .- B
+
+@testset "a row and a matrix under one tree" begin
+    A, row = randn(Float32, 4, 3), randn(Float32, 1, 3)
+    expected = [A[i, j] - row[j] for i in 1:4, j in 1:3]
+    @test broadcast(-, A, row) == expected
+    @test is_direct(expected, centred, A, row)
+    @test is_direct(zero(A), apart, A, copy(A))
+end

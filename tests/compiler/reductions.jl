@@ -88,3 +88,24 @@ end
         @test sum(bytes) == foldl(+, bytes; init = UInt(0))
     end
 end
+
+@testset "bits are counted by vectors of words" begin
+    for length in (16, 1023, 1024, 1100, 9000, 140_001)
+        a, b = rand(length) .< 0.5, rand(length) .< 0.5
+        @test count(a .& .!b) == foldl(+, a[i] & !b[i] for i in 1:length)
+        @test count(a) == count(collect(a)) == foldl(+, a)
+        a .= false
+        @test !any(a .& b) && all(.!a .| b)
+        a[end÷2] = b[end÷2] = true
+        @test any(a .& b) && !all(.!a .| .!b)
+    end
+end
+
+@testset "columns that an operand stretches over" begin
+    for size in ((16, 1, 40), (45, 19, 3), (300, 37, 2))
+        A, centres = randn(size), randn(1, size[2], 1)
+        @test sum(abs2.(A .- centres); dims = 1) == plain(Base.add_sum, abs2.(A .- centres), 1, Base.no_init)
+        A[end] = centres[end] - 99
+        @test_throws DomainError sum(sqrt.(A .- centres .+ 50); dims = 1)
+    end
+end

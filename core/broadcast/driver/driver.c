@@ -97,12 +97,13 @@ static Kernel *kernel_to_run(Job *job) {
 }
 
 static void launch_job(Kernel *kernel, const Job *job) {
-    if (!kernel || !kernel->nest) {
-        evaluate_job(job);
-        return;
-    }
-    if (!tracing.level && !current_schedule) job->expression.tree->latest_plan = kernel->plan;
-    launch(kernel, job);
+    bool is_compiled = kernel && kernel->nest;
+    // Types cannot tell a row from a matrix, so a method that is compiled first needs this too.
+    if (!tracing.level && !current_schedule && (is_compiled || job->shape.rank > 1))
+        job->expression.tree->latest_plan =
+            is_compiled ? kernel->plan : plan_for_job(job, CAUTION_NONE, NULL);
+    if (is_compiled) launch(kernel, job);
+    else evaluate_job(job);
 }
 
 static void observe_copy(const Work *work) {

@@ -1,4 +1,4 @@
-// Where packing has left a loop that only combines words, this takes a vector of them at a step.
+// Where packing has left a loop that only combines or counts words, this takes a vector of them.
 //
 //     for i in 0:whole step 64: c[i >> 6] = a[i >> 6] & b[i >> 6]
 //  => for w in 0:most step 8:   c[w:w+7] = a[w:w+7] & b[w:w+7]; and the old loop for the rest
@@ -6,27 +6,44 @@
 #include "core/ir/loops/widen.h"
 #include "core/ir/passes.h"
 
-enum { BITS_OF_A_POSITION = 6, UNROLL = 2 };
+#include <limits.h>
 
-static const Instruction *counter_of(const Instruction *loop) {
+enum { UNROLL = 2 };
+
+static Instruction *counter_of(const Instruction *loop) {
     return loop->blocks[0]->parameters.items[0];
+}
+
+// A word is here all the bits of one step, which may be fewer than 64.
+static Instruction *word_shift(const Instruction *loop) {
+    return ir_int(__builtin_ctzll((uint64_t)loop->step));
 }
 
 static bool finds_word(const Instruction *instruction, const Instruction *loop) {
     return instruction->op == IR_PRIMITIVE && instruction->primitive == PRIMITIVE_SHR_INT &&
            instruction->operands.items[0] == counter_of(loop) &&
-           ir_same_value(instruction->operands.items[1], ir_int(BITS_OF_A_POSITION));
+           ir_same_value(instruction->operands.items[1], word_shift(loop));
 }
 
-static bool only_combines_words(const Instruction *loop) {
-    if (loop->op != IR_FOR || loop->step != BITS_IN_A_WORD ||
+static bool is_access(const Instruction *step) {
+    return step->op == IR_LOAD || step->op == IR_STORE;
+}
+
+// Packing folds each word into the first accumulator, where any would do.
+static bool touches_total(const Nest *nest, const Instruction *step) {
+    return nest->plan->has_accumulators && is_access(step) &&
+           step->operands.items[0] == nest->function->body->parameters.items[0] &&
+           ir_same_value(step->operands.items[1], ir_int(0));
+}
+
+static bool only_combines_words(const Nest *nest, const Instruction *loop) {
+    if (loop->op != IR_FOR || loop->step < CHAR_BIT ||
         !ir_same_value(loop->operands.items[0], ir_int(0)))
         return false;
     EACH (step, loop->blocks[0]->instructions) {
-        if (step->op == IR_REPEAT || finds_word(step, loop)) continue;
-        bool is_access = step->op == IR_LOAD || step->op == IR_STORE;
-        if (step->lanes || !(is_access ? finds_word(step->operands.items[1], loop)
-                                       : step->op == IR_PRIMITIVE && step->type == types.uint64))
+        if (step->lanes) return false;
+        if (step->op == IR_REPEAT || finds_word(step, loop) || touches_total(nest, step)) continue;
+        if (is_access(step) ? !finds_word(step->operands.items[1], loop) : step->op != IR_PRIMITIVE)
             return false;
         EACH (operand, step->operands)
             if (operand == counter_of(loop)) return false;
@@ -42,27 +59,34 @@ static Instruction *open_loop(Builder *builder, Instruction *stop, unsigned step
 }
 
 // The same loop, but counting words. It stands in no block.
-static Instruction *by_words(IrFunction *function, const Instruction *loop) {
-    Builder builder = {function, NEW_ARRAY(Block, 1), NULL};
+static Instruction *by_words(const Nest *nest, const Instruction *loop) {
+    Builder builder = {nest->function, NEW_ARRAY(Block, 1), NULL};
     Instruction *copy = open_loop(&builder, ir_int(0), 1);
     builder.block = copy->blocks[0];
+    Instruction *accumulator =
+        ir_emit_operation(&builder, PRIMITIVE_AND_INT, counter_of(copy), ir_int(ACCUMULATORS - 1));
     Map copies = {0};
     EACH (step, loop->blocks[0]->instructions) {
         if (finds_word(step, loop)) map_put(&copies, step, counter_of(copy));
         else if (step->op != IR_REPEAT) ir_copy_deep(&builder, step, &copies);
+        if (touches_total(nest, step))
+            LAST(builder.block->instructions)->operands.items[1] = accumulator;
     }
     ir_emit_jump(&builder, IR_REPEAT, copy, NULL, 0);
     return copy;
 }
 
-static void take_vectors_first(Builder *builder, Instruction *loop, unsigned lanes) {
+static void take_vectors_first(Builder *builder, const Nest *nest, Instruction *loop,
+                               unsigned vector_bits) {
+    unsigned lanes = UNROLL * vector_bits / loop->step;
+    if (lanes > ACCUMULATORS) lanes = ACCUMULATORS;
     Instruction *rest = ir_emit_operation(builder, PRIMITIVE_AND_INT, loop->operands.items[1],
-                                          ir_int(-(int64_t)lanes * BITS_IN_A_WORD));
-    Instruction *scalar = by_words(builder->function, loop);
-    Divergence divergence = find_divergence(builder->function, scalar, 0);
+                                          ir_int(-(int64_t)lanes * loop->step));
+    Instruction *scalar = by_words(nest, loop);
+    Divergence divergence = find_divergence(builder->function, scalar, ACCUMULATORS);
+    if (divergence.obstacle) return;
     Instruction *wide = open_loop(
-        builder, ir_emit_operation(builder, PRIMITIVE_SHR_INT, rest, ir_int(BITS_OF_A_POSITION)),
-        lanes);
+        builder, ir_emit_operation(builder, PRIMITIVE_SHR_INT, rest, word_shift(loop)), lanes);
     Builder inside = {builder->function, wide->blocks[0], NULL};
     widen_body(&inside, &divergence, scalar->blocks[0], lanes, inside.block->parameters.items[0],
                NULL, NULL);
@@ -76,10 +100,10 @@ bool vectorize_words(Nest *nest, const PassOptions *pass_options) {
     InstructionList old = builder.block->instructions;
     builder.block->instructions = (InstructionList){0};
     EACH (instruction, old) {
-        if (only_combines_words(instruction))
-            take_vectors_first(&builder, instruction,
-                               UNROLL * pass_options->vector_bits / BITS_IN_A_WORD);
+        if (only_combines_words(nest, instruction))
+            take_vectors_first(&builder, nest, instruction, pass_options->vector_bits);
         PUSH(builder.block->instructions, instruction);
     }
+    remove_dead_code(nest->function);
     return builder.block->instructions.count > old.count;
 }

@@ -23,6 +23,7 @@ typedef struct {
     Instruction **sizes;      // by position, and then the destination's
     Location *locations;      // the same
     Kernel *kernel;
+    const Plan *earlier; // whose layout the kernel has, or NULL for the one that types imply
     Instruction *status;
     Value *reduction;    // or NULL
     Type *partials;      // as `broadcast_reduce!` takes it, or NULL to reduce in order
@@ -154,12 +155,6 @@ static Instruction *run_whole(DirectCall *call) {
                       : ir_bool(true);
 }
 
-static Instruction *store_if_fit(Inference *inference, bool fits, void *context) {
-    DirectCall *call = context;
-    if (!fits) return dynamic_call(inference, types.nothing, call->call, 3);
-    return infer_if(inference, run_whole(call), resume_if_failed, call);
-}
-
 static void demand(const DirectCall *call, Instruction **fits, const char *test, Instruction *left,
                    Instruction *right) {
     *fits = typed_operation(&call->operands, "and_int", *fits,
@@ -237,16 +232,13 @@ static bool is_plain_operand(const Term *term, size_t rank) {
 }
 
 static Plan *expected_plan(const DirectCall *call, const Term *destination) {
-    const Plan *latest = call->operands.tree->latest_plan;
-    bool is_usable = !call->reduction && !call->unmade && latest &&
-                     latest->destination == destination && !latest->is_in_order;
     return plan_new(&(PlanRequest){.expression = &call->operands.known,
                                    .destination = destination,
                                    .reduction = call->reduction,
                                    .has_accumulators = call->partials,
                                    .reduces_all = call->reduction,
                                    .kept = call->kept,
-                                   .earlier = is_usable ? latest : NULL});
+                                   .earlier = call->earlier});
 }
 
 // Whether the driver might find a literal divisor where this code cannot see one.
@@ -304,13 +296,42 @@ static bool prepare_call(DirectCall *call, Instruction *destination, Instruction
     return call->sizes[plan->count]->type == type_int_tuple(plan->rank) && locate_operands(call);
 }
 
+static bool stretches_operand(const Plan *plan, const Tree *tree) {
+    EACH (term, tree->terms)
+        if (term->kind != TERM_CALL &&
+            memchr(plan->operands[term_index].steps, STEP_NONE, term->rank))
+            return true;
+    return false;
+}
+
+static Instruction *try_store(DirectCall call);
+
+// `A .- row` and `A .- B` have one tree, so the latest plan may be that of another place.
+static Instruction *store_if_fit(Inference *inference, bool fits, void *context) {
+    DirectCall *call = context, next = *call;
+    if (fits) return infer_if(inference, run_whole(call), resume_if_failed, call);
+    next.earlier = NULL;
+    bool is_in_doubt = call->earlier && stretches_operand(call->earlier, call->operands.tree);
+    Instruction *stored = is_in_doubt ? try_store(next) : NULL;
+    return stored ? stored : dynamic_call(inference, types.nothing, call->call, 3);
+}
+
+// NULL if there is no kernel to call.
+static Instruction *try_store(DirectCall call) {
+    Instruction *destination = call.call[1];
+    call.kernel = direct_kernel(&call, destination->type);
+    if (!call.kernel || !prepare_call(&call, destination, destination)) return NULL;
+    return infer_if(call.operands.inference, fits_plan(&call), store_if_fit, &call);
+}
+
 RULE(rule_into) {
     if (inference->account) return foresee_broadcast(inference, arguments - 1);
     DirectCall call = {.call = arguments - 1};
     if (!typed_tree_find(&call.operands, inference, arguments[1])) return NULL;
-    call.kernel = direct_kernel(&call, arguments[0]->type);
-    if (!call.kernel || !prepare_call(&call, arguments[0], arguments[0])) return NULL;
-    return infer_if(inference, fits_plan(&call), store_if_fit, &call);
+    const Plan *latest = call.operands.tree->latest_plan;
+    if (latest && latest->destination->type == arguments[0]->type && !latest->is_in_order)
+        call.earlier = latest;
+    return try_store(call);
 }
 
 static Instruction *result_if(Inference *inference, bool has_succeeded, void *result) {

@@ -120,19 +120,38 @@ static void unpack_box(const Launch *launch, const Box *box, int thread) {
     }
 }
 
-int64_t run_box(const Launch *launch, const Box *box, int thread) {
-    const Nest *nest = launch->nest;
-    uint64_t words[nest->arguments.count + 1];
-    Probe probe = {{report_box_access}, launch, box};
-    EACH (argument, nest->arguments) {
+static void box_arguments(const Launch *launch, const Box *box, int thread, const Probe *probe,
+                          uint64_t *words) {
+    EACH (argument, launch->nest->arguments) {
         uint64_t *word = &words[argument_index];
         if (argument.kind == ARGUMENT_POINTER)
             *word = (uintptr_t)corner_of(launch, argument.position, box, thread);
         else if (argument.kind == ARGUMENT_COUNT) *word = (uint64_t)box->counts[argument.index];
         else if (argument.kind == ARGUMENT_CORNER) *word = (uint64_t)box->corner[argument.index];
-        else if (argument.kind == ARGUMENT_PROBE) *word = (uintptr_t)&probe;
+        else if (argument.kind == ARGUMENT_PROBE) *word = (uintptr_t)probe;
         else *word = launch->words[argument_index];
     }
+}
+
+bool run_columns(const Launch *launch, Box box, int64_t count, size_t ring) {
+    size_t length = launch->nest->arguments.count;
+    uint64_t first[length + 1], second[length + 1], words[length + 1];
+    box_arguments(launch, &box, 0, NULL, first);
+    box.corner[1] += count > 1;
+    box.accumulators = (char *)box.accumulators + ring;
+    box_arguments(launch, &box, 0, NULL, second);
+    for (uint64_t column = 0; column < (uint64_t)count; column++) {
+        for (size_t i = 0; i < length; i++) words[i] = first[i] + column * (second[i] - first[i]);
+        launch->kernel->entry(words, NULL);
+        if (launch->nest->function->result_types.count && words[0]) return false;
+    }
+    return true;
+}
+
+int64_t run_box(const Launch *launch, const Box *box, int thread) {
+    const Nest *nest = launch->nest;
+    uint64_t words[nest->arguments.count + 1];
+    box_arguments(launch, box, thread, &(Probe){{report_box_access}, launch, box}, words);
     if (launch->unpacked) unpack_box(launch, box, thread);
     launch->kernel->entry(words, NULL);
     int64_t status = nest->function->result_types.count ? (int64_t)words[0] : 0;

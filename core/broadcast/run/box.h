@@ -41,6 +41,9 @@ void launch_reserve(Launch *launch, int threads, int64_t longest_box);
 void launch_finish(const Launch *launch);
 // Returns the kernel's status. It allocates nothing, so any thread may call it.
 int64_t run_box(const Launch *launch, const Box *box, int thread);
+// Runs the box and its neighbours along the second loop, `count` in all, each with the next `ring`
+// bytes as its accumulators. No operand is unpacked or traced. Returns false if an element fails.
+bool run_columns(const Launch *launch, Box box, int64_t count, size_t ring);
 
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t pieces(int64_t whole, int64_t piece) {

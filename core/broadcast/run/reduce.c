@@ -16,6 +16,8 @@
 
 enum {
     BLOCK = 4096,
+    LONG_BLOCK = 8 * BLOCK, // for totals that no order changes
+    FEWEST_LONG_BLOCKS = 4,
     LARGEST_ELEMENT = 16,
     LARGEST_RING = ACCUMULATORS * LARGEST_ELEMENT,
     LONGEST_SHORT_LINE = 256,
@@ -51,6 +53,7 @@ typedef struct Combiner {
     const Totals *totals; // or NULL, and then
     Kernel *kernel;       // its arguments are just the two pointers of `combine` and the count
     bool is_enough;       // the kernel only reads one dense array, which `totals` can do itself
+    bool is_exact;        // the totals are integers
     size_t size;          // of an element
     char neutral[LARGEST_RING];
 } Combiner;
@@ -61,6 +64,7 @@ typedef struct {
     const Kernel *kernel;
     const Combiner *combiner;
     size_t size;          // of an element
+    int64_t block;        // elements in one
     int64_t line, blocks; // elements and blocks in a line
     const char *elements; // where there is no need of the kernel, or else NULL
 } Reduction;
@@ -131,12 +135,38 @@ static bool accumulate_runs(const Reduction *reduction, int64_t first, int64_t l
 static bool accumulate_block(const Reduction *reduction, int64_t number, char *accumulators,
                              int thread) {
     int64_t line = reduction->blocks > 1 ? number / reduction->blocks : number;
-    int64_t skipped = (number - line * reduction->blocks) * BLOCK;
+    int64_t skipped = (number - line * reduction->blocks) * reduction->block;
     int64_t first = line * reduction->line + skipped;
-    int64_t length = smaller(BLOCK, reduction->line - skipped);
+    int64_t length = smaller(reduction->block, reduction->line - skipped);
     if (reduction->launch) return accumulate_runs(reduction, first, length, accumulators, thread);
     reduction->arguments[0] = (uintptr_t)accumulators;
     return run_contiguous_part(reduction->kernel, reduction->arguments, first, length);
+}
+
+// Whether each block is one pass of the innermost loop, over operands that lie where they are.
+static bool has_column_blocks(const Reduction *reduction) {
+    const Launch *launch = reduction->launch;
+    return launch && reduction->blocks == 1 && launch->nest->loops.count > 1 &&
+           launch->extents[0] == reduction->line && !launch->unpacked &&
+           !launch->kernel->plan->trace_level;
+}
+
+static bool accumulate_blocks(const Reduction *reduction, int64_t number, int64_t count,
+                              char *rings, int thread) {
+    size_t ring = ACCUMULATORS * reduction->size;
+    for (int64_t done = 0, part = 1; done < count; done += part) {
+        char *own = rings + (size_t)done * ring;
+        if (!has_column_blocks(reduction)) {
+            if (!accumulate_block(reduction, number + done, own, thread)) return false;
+            continue;
+        }
+        Box box;
+        box.accumulators = own;
+        locate_run(reduction->launch, (number + done) * reduction->line, reduction->line, &box);
+        part = smaller(count - done, reduction->launch->extents[1] - box.corner[1]);
+        if (!run_columns(reduction->launch, box, part, ring)) return false;
+    }
+    return true;
 }
 
 // Leaves the result in the first of the blocks' totals.
@@ -175,9 +205,7 @@ static bool reduce_batch(const Reduction *reduction, int64_t number, int64_t cou
     _Alignas(64) char rings[BLOCKS_IN_A_BATCH * LARGEST_RING];
     size_t ring = ACCUMULATORS * reduction->size;
     for (int64_t i = 0; i < count; i++) start_ring(reduction, rings + (size_t)i * ring);
-    for (int64_t i = 0; i < count; i++)
-        if (!accumulate_block(reduction, number + i, rings + (size_t)i * ring, thread))
-            return false;
+    if (!accumulate_blocks(reduction, number, count, rings, thread)) return false;
     fold_accumulators(reduction, rings, count, totals);
     return true;
 }
@@ -234,6 +262,8 @@ bool find_combiner(Kernel *kernel, Tree *partials) {
     const Plan *plan = kernel->plan;
     Type *element = plan->destination->element;
     Combiner *combiner = NEW(Combiner, .totals = totals_for(plan->reduction, element),
+                             .is_exact = element == types.int64 || element == types.uint64 ||
+                                         element == types.boolean,
                              .size = layout_of(element)->size);
     if (!combiner->totals) combiner->kernel = combining_kernel(plan, partials);
     combiner->is_enough = combiner->totals && only_reads(kernel->nest);
@@ -249,11 +279,14 @@ static bool needs_kernel(const Kernel *kernel, int64_t line) {
 
 static Reduction reduction_of(const Kernel *kernel, int64_t line) {
     if (kernel->combiner->kernel) kernel_compile(kernel->combiner->kernel);
+    bool is_long = kernel->combiner->is_exact && line >= (int64_t)FEWEST_LONG_BLOCKS * LONG_BLOCK;
+    int64_t block = is_long ? LONG_BLOCK : BLOCK;
     return (Reduction){.kernel = kernel,
                        .combiner = kernel->combiner,
                        .size = kernel->combiner->size,
+                       .block = block,
                        .line = line,
-                       .blocks = pieces(line, BLOCK)};
+                       .blocks = line <= block ? 1 : pieces(line, block)};
 }
 
 // Turns the totals of the blocks into those of the lines.
@@ -265,6 +298,22 @@ static void total_lines(const Reduction *reduction, char *totals, int64_t lines)
     }
 }
 
+static bool reduce_at_once(const Reduction *reduction, char *result) {
+    _Alignas(64) char ring[LARGEST_RING], total[LARGEST_ELEMENT];
+    if (reduction->elements) {
+        reduction->combiner->totals->of_lines(total, reduction->elements, reduction->line, 1);
+    } else {
+        start_ring(reduction, ring);
+        reduction->arguments[0] = (uintptr_t)ring;
+        reduction->kernel->entry(reduction->arguments, NULL);
+        if (reduction->kernel->nest->function->result_types.count && reduction->arguments[0])
+            return false;
+        fold_accumulators(reduction, ring, 1, total);
+    }
+    combine(reduction, result, total, 1);
+    return true;
+}
+
 bool reduce_contiguous(Kernel *kernel, uint64_t *arguments, int64_t lines) {
     char *result = (char *)arguments[0];
     int64_t length = contiguous_length(kernel->nest, arguments);
@@ -272,6 +321,8 @@ bool reduce_contiguous(Kernel *kernel, uint64_t *arguments, int64_t lines) {
     reduction.arguments = arguments;
     if (needs_kernel(kernel, reduction.line)) kernel_compile(kernel);
     else reduction.elements = (const char *)arguments[1];
+    if (lines == 1 && (reduction.blocks == 1 || kernel->combiner->is_exact))
+        return reduce_at_once(&reduction, result);
     int64_t count = lines * reduction.blocks;
     assert(count > 0);
     _Alignas(LARGEST_ELEMENT) char totals[(size_t)count * reduction.size];
@@ -362,7 +413,7 @@ bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     Launch whole;
     if (needs_kernel(kernel, reduction.line)) {
         launch_begin(reduction.launch = &whole, kernel, job);
-        launch_reserve(&whole, threads, smaller(BLOCK, reduction.line));
+        launch_reserve(&whole, threads, smaller(reduction.block, reduction.line));
     } else {
         reduction.elements = array_address(job->operands[1].data, job->operands[1].offset);
     }

@@ -50,6 +50,13 @@ static Value *unboxed_array_new(const int64_t *words, size_t count) {
     return array ? &array->header : make_array((Value *)words[0], words + 1, count - 1);
 }
 
+static Value *unboxed_scratch_new(const int64_t *words, size_t count) {
+    uint64_t counted = program_bytes;
+    Value *array = unboxed_array_new(words, count - 1);
+    if (expect_bool((Value *)words[count - 1])) program_bytes = counted;
+    return array;
+}
+
 BUILTIN(builtin_array_reshape) {
     const int64_t *size = expect_size(arguments[1]);
     return &array_reshape(expect_array(arguments[0]), size, field_count(arguments[1]))->header;
@@ -159,5 +166,6 @@ void define_array_builtins(void) {
     };
     builtins_define(specs, COUNT(specs));
     define_unboxed_entry("array_new", (UnboxedEntry){"array_new", "ot", unboxed_array_new});
+    define_unboxed_entry("array_new", (UnboxedEntry){"scratch_new", "oto", unboxed_scratch_new});
     define_unboxed_entry("array_copy!", (UnboxedEntry){"array_copy", "oioii", unboxed_array_copy});
 }

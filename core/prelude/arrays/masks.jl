@@ -5,6 +5,7 @@ const FEWEST_BULK_WORDS = 128
 
 count_true(B::BitArray) =
     length(B.chunks) < FEWEST_BULK_WORDS ? count_in_words(B.chunks) : count_bits(B.chunks)::Int
+count_true(A::Array{Bool}) = count_bits(A)::Int
 function count_in_words(chunks::Vector{UInt64})
     total = 0
     for k in 1:length(chunks)
@@ -45,8 +46,8 @@ function setindex!(A::Array{T,N}, items::Vector{T}, mask::BitArray{N}) where {T,
     A
 end
 
-# The left side of a statement `A[mask] .= x` whose value, a view, is not used. No one needs the
-# positions then, so the assignment is one loop over all of `A` that selects.
+# The left side of `A[mask] .= x`, which is one loop over all of `A` that selects. The positions are
+# listed only if the assignment's value, a view, is used.
 struct MaskedPlaces{P,M}
     parent::P
     mask::M
@@ -92,3 +93,11 @@ const loops_are_as_written = Ref(false)
     broadcast_into!(A, library_loop(ifelse, places.mask, x, A))
 end
 @inline assign_places!(destination, source) = materialize!(destination, source)
+
+@inline function assign_and_list_places!(places::MaskedPlaces, source)
+    listed = listed_places(places)
+    selected_value(eltype(listed), source) === nothing && return materialize!(listed, source)
+    assign_places!(places, source)
+    listed
+end
+@inline assign_and_list_places!(destination, source) = materialize!(destination, source)

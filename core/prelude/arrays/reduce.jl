@@ -143,7 +143,7 @@ widen_bounds(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
 
 "`count([f,] items; dims)` counts the items that are true, or for which `f` is."
 function count(items; dims = :, init = 0)
-    items isa BitArray && dims isa Colon || return count(identity, items; dims, init)
+    items isa Union{BitArray,Array{Bool}} && dims isa Colon || return count(identity, items; dims, init)
     total = init + count_true(items)
     init isa Integer ? total % typeof(init) : total
 end
