@@ -92,7 +92,7 @@ foreach script : [
 endforeach
 
 # A script may write the file that its argument names.
-foreach script : ['kernels', 'direct', 'formulas', 'reductions', 'reuse', 'collection']
+foreach script : ['kernels', 'direct', 'formulas', 'reductions', 'reuse', 'retirement', 'collection']
   test(
     script,
     dotlens,

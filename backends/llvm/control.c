@@ -10,7 +10,7 @@ typedef struct Label {
 
 static void emit_block(Emitter *emitter, const Block *block);
 
-static LLVMBasicBlockRef new_block(const Emitter *emitter, const char *name) {
+LLVMBasicBlockRef new_block(const Emitter *emitter, const char *name) {
     return LLVMAppendBasicBlockInContext(emitter->context, emitter->unit->function, name);
 }
 
@@ -18,6 +18,18 @@ static LLVMBasicBlockRef new_block(const Emitter *emitter, const char *name) {
 static void enter(const Emitter *emitter, LLVMBasicBlockRef block) {
     LLVMMoveBasicBlockAfter(block, LLVMGetInsertBlock(emitter->builder));
     LLVMPositionBuilderAtEnd(emitter->builder, block);
+}
+
+LLVMBasicBlockRef branch_unlikely(const Emitter *emitter, LLVMValueRef condition,
+                                  const char *name) {
+    LLVMBasicBlockRef rare = new_block(emitter, name), rest = new_block(emitter, "checked");
+    LLVMValueRef branch = LLVMBuildCondBr(emitter->builder, condition, rare, rest);
+    LLVMValueRef weights[] = {LLVMMDStringInContext(emitter->context, "branch_weights", 14),
+                              llvm_int(emitter, 32, 1), llvm_int(emitter, 32, 2000)};
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(emitter->context, "prof", 4),
+                    LLVMMDNodeInContext(emitter->context, weights, COUNT(weights)));
+    enter(emitter, rest);
+    return rare;
 }
 
 static void define(const Emitter *emitter, const Instruction *instruction, LLVMValueRef value) {
@@ -112,14 +124,6 @@ static LLVMValueRef *operands_of(const Emitter *emitter, const Instruction *inst
     return operands;
 }
 
-static void emit_return(const Emitter *emitter, const Instruction *instruction) {
-    unsigned count = (unsigned)instruction->operands.count;
-    if (count > 1)
-        LLVMBuildAggregateRet(emitter->builder, operands_of(emitter, instruction), count);
-    else if (count) LLVMBuildRet(emitter->builder, llvm_operand(emitter, instruction, 0));
-    else LLVMBuildRetVoid(emitter->builder);
-}
-
 static LLVMValueRef call_foreign(const Emitter *emitter, const Foreign *foreign, const Type *result,
                                  LLVMValueRef *arguments, size_t count) {
     PUSH(emitter->unit->foreigns, foreign);
@@ -132,13 +136,8 @@ static LLVMValueRef call_foreign(const Emitter *emitter, const Foreign *foreign,
 static void emit_exit(const Emitter *emitter, const Instruction *test, LLVMValueRef failed) {
     static const Foreign stop = {"raise_stack_or_interrupt", raise_stack_or_interrupt,
                                  EFFECT_THROWS, false};
-    LLVMBasicBlockRef failure = new_block(emitter, "failed"), rest = new_block(emitter, "checked");
-    LLVMValueRef branch = LLVMBuildCondBr(emitter->builder, failed, failure, rest);
-    LLVMValueRef weights[] = {LLVMMDStringInContext(emitter->context, "branch_weights", 14),
-                              llvm_int(emitter, 32, 1), llvm_int(emitter, 32, 2000)};
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(emitter->context, "prof", 4),
-                    LLVMMDNodeInContext(emitter->context, weights, COUNT(weights)));
-    LLVMMoveBasicBlockAfter(rest, LLVMGetInsertBlock(emitter->builder));
+    LLVMBasicBlockRef failure = branch_unlikely(emitter, failed, "failed"),
+                      rest = LLVMGetInsertBlock(emitter->builder);
     LLVMPositionBuilderAtEnd(emitter->builder, failure);
     if (test->operands.count) {
         LLVMBuildRet(emitter->builder, llvm_value(emitter, LAST(test->operands)));
@@ -170,37 +169,6 @@ static void emit_poll(const Emitter *emitter, const Instruction *poll) {
             builder, build_intrinsic(emitter, "llvm.addressofreturnaddress", &pointer, 1, NULL, 0),
             word, "stack");
     emit_exit(emitter, poll, LLVMBuildICmp(builder, LLVMIntULT, level, limit, "stop"));
-}
-
-static void emit_recursion(const Emitter *emitter, const Instruction *invoke) {
-    LLVMValueRef self = emitter->unit->function;
-    LLVMValueRef call =
-        LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(self), self,
-                       operands_of(emitter, invoke), (unsigned)invoke->operands.count, "");
-    EACH (result, invoke->results)
-        define(emitter, result,
-               invoke->results.count == 1
-                   ? call
-                   : LLVMBuildExtractValue(emitter->builder, call, (unsigned)result_index, ""));
-}
-
-// The callee's entry is read at each call, since it changes when the callee is compiled.
-static void emit_invoke(const Emitter *emitter, const Instruction *invoke) {
-    size_t count = invoke->operands.count > invoke->results.count ? invoke->operands.count
-                                                                  : invoke->results.count;
-    LLVMValueRef words = build_words(emitter, count + 1),
-                 instance = llvm_value(emitter, ir_pointer(invoke->instance, "instance"));
-    EACH (operand, invoke->operands)
-        store_word(emitter, words, operand_index, llvm_value(emitter, operand));
-    LLVMTypeRef pointers[] = {LLVMTypeOf(words), LLVMTypeOf(words)};
-    LLVMTypeRef type =
-        LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), pointers, 2, false);
-    LLVMValueRef entry = LLVMBuildLoad2(emitter->builder, pointers[0], instance,
-                                        invoke->instance->method->lambda->name);
-    LLVMBuildCall2(emitter->builder, type, entry, (LLVMValueRef[]){words, instance}, 2, "");
-    EACH (result, invoke->results)
-        define(emitter, result,
-               load_word(emitter, words, result_index, llvm_type(emitter, result->type, 0)));
 }
 
 static LLVMValueRef emit_value(const Emitter *emitter, const Instruction *instruction) {
@@ -243,15 +211,14 @@ static void emit_instruction(Emitter *emitter, const Instruction *instruction) {
     case IR_FOR: emit_label(emitter, instruction); break;
     case IR_LEAVE:
     case IR_REPEAT: emit_jump(emitter, instruction); break;
-    case IR_RETURN: emit_return(emitter, instruction); break;
+    case IR_RETURN:
+        build_return(emitter, operands_of(emitter, instruction),
+                     (unsigned)instruction->operands.count);
+        break;
     case IR_UNREACHABLE: LLVMBuildUnreachable(emitter->builder); break;
     case IR_CHECK: emit_exit(emitter, instruction, llvm_operand(emitter, instruction, 0)); break;
     case IR_POLL: emit_poll(emitter, instruction); break;
-    case IR_INVOKE:
-        if (instruction->instance == emitter->function->instance)
-            emit_recursion(emitter, instruction);
-        else emit_invoke(emitter, instruction);
-        break;
+    case IR_INVOKE: emit_invoke(emitter, instruction); break;
     default: define(emitter, instruction, emit_value(emitter, instruction)); break;
     }
 }

@@ -36,6 +36,9 @@ void add_attribute(LLVMValueRef function, const char *name, uint64_t value);
 // Parameters count from 1.
 void add_attribute_at(LLVMValueRef function, LLVMAttributeIndex place, const char *name,
                       uint64_t value);
+// How a function returns these leaves.
+LLVMTypeRef result_type(const Emitter *emitter, LLVMTypeRef *leaves, unsigned count);
+void build_return(const Emitter *emitter, LLVMValueRef *leaves, unsigned count);
 // Room in the stack frame.
 LLVMValueRef build_words(const Emitter *emitter, size_t count);
 
@@ -56,5 +59,11 @@ InstructionList stores_of_struct(const Block *block, const Instruction *store);
 // Their values, as memory will hold them.
 LLVMValueRef build_interleaved(const Emitter *emitter, InstructionList stores);
 
+// calls.c
+void emit_invoke(const Emitter *emitter, const Instruction *invoke);
+
 // control.c
+LLVMBasicBlockRef new_block(const Emitter *emitter, const char *name);
+// Returns the empty block for when the condition holds, and goes on where it does not.
+LLVMBasicBlockRef branch_unlikely(const Emitter *emitter, LLVMValueRef condition, const char *name);
 void emit_body(Emitter *emitter);

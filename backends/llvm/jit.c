@@ -30,16 +30,16 @@ static void start(void) {
     define_symbol(CALL_LINK_SYMBOL, (uintptr_t)&current_call_link);
 }
 
-static LLVMMemoryBufferRef object_for(const IrFunction *function, const char *entry) {
+static LLVMMemoryBufferRef object_for(const IrFunction *function, const char *entry,
+                                      const char *native) {
     Unit *unit = unit_new(function, host_target(), false);
     char *message = NULL;
     if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
         fatal("%s: %s", function->name, message);
     LLVMDisposeMessage(message);
     unit_optimize(unit);
-    // Many units have a function of this name.
-    LLVMSetValueName2(unit->function, "", 0);
-    LLVMSetLinkage(unit->function, LLVMInternalLinkage);
+    // Many units have a function of its own name.
+    LLVMSetValueName2(unit->function, native, strlen(native));
     unit_add_entry(unit, entry);
     EACH (foreign, unit->foreigns) define_symbol(foreign->name, (uintptr_t)foreign->address);
     LLVMMemoryBufferRef object;
@@ -50,16 +50,23 @@ static LLVMMemoryBufferRef object_for(const IrFunction *function, const char *en
     return object;
 }
 
+static uintptr_t address_of(const char *name) {
+    LLVMOrcExecutorAddress address;
+    expect_success(LLVMOrcLLJITLookup(jit, &address, name), "link code");
+    return address;
+}
+
 static Entry *compile(const IrFunction *function) {
     static unsigned long serial;
     if (!jit) start();
     if (!tracker) tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit));
-    const char *name = format("entry.%lu", ++serial);
-    expect_success(LLVMOrcLLJITAddObjectFileWithRT(jit, tracker, object_for(function, name)),
-                   "add code");
-    LLVMOrcExecutorAddress address;
-    expect_success(LLVMOrcLLJITLookup(jit, &address, name), "link code");
-    return (Entry *)address;
+    const char *entry = format("entry.%lu", ++serial), *native = format("native.%lu", serial);
+    expect_success(
+        LLVMOrcLLJITAddObjectFileWithRT(jit, tracker, object_for(function, entry, native)),
+        "add code");
+    if (function->instance && !function->is_kernel)
+        function->instance->native = (void (*)(void))address_of(native);
+    return (Entry *)address_of(entry);
 }
 
 static void release(void) {

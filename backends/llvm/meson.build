@@ -8,6 +8,7 @@ llvm = declare_dependency(
 
 backend_dependencies += llvm
 backend_sources += files(
+  'calls.c',
   'control.c',
   'device.c',
   'interleave.c',

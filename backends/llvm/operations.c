@@ -175,6 +175,8 @@ static LLVMValueRef build_unpack(const Emitter *emitter, LLVMValueRef word,
 
 static const char *gathering_name(const Instruction *gather) {
     static const char *const names[] = {"add", "mul", "and", "or", "xor", "min", "max"};
+    if (scalar_kind(gather->type) == SCALAR_FLOAT)
+        return format("llvm.vector.reduce.f%simum", names[gather->index]);
     const char *sign = scalar_kind(gather->type) == SCALAR_SIGNED ? "s" : "u";
     return format("llvm.vector.reduce.%s%s", gather->index >= GATHER_MINIMUM ? sign : "",
                   names[gather->index]);

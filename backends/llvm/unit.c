@@ -26,11 +26,9 @@ static LLVMTypeRef function_type(const Emitter *emitter) {
     unsigned count = (unsigned)function->result_types.count;
     LLVMTypeRef inputs[parameters->count + 1], outputs[count + 1];
     EACH (parameter, *parameters) inputs[parameter_index] = llvm_type(emitter, parameter->type, 0);
-    outputs[0] = LLVMVoidTypeInContext(emitter->context);
     EACH (type, function->result_types) outputs[type_index] = llvm_type(emitter, type, 0);
-    LLVMTypeRef result =
-        count > 1 ? LLVMStructTypeInContext(emitter->context, outputs, count, false) : outputs[0];
-    return LLVMFunctionType(result, inputs, (unsigned)parameters->count, false);
+    return LLVMFunctionType(result_type(emitter, outputs, count), inputs,
+                            (unsigned)parameters->count, false);
 }
 
 // LLVM keeps names that start with `llvm.`, and writes a backslash into assembly unescaped.

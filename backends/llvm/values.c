@@ -103,6 +103,17 @@ LLVMValueRef build_call(const Emitter *emitter, const char *name, LLVMTypeRef re
     return LLVMBuildCall2(emitter->builder, type, callee, arguments, count, "");
 }
 
+LLVMTypeRef result_type(const Emitter *emitter, LLVMTypeRef *leaves, unsigned count) {
+    if (count > 1) return LLVMStructTypeInContext(emitter->context, leaves, count, false);
+    return count ? leaves[0] : LLVMVoidTypeInContext(emitter->context);
+}
+
+void build_return(const Emitter *emitter, LLVMValueRef *leaves, unsigned count) {
+    if (count > 1) LLVMBuildAggregateRet(emitter->builder, leaves, count);
+    else if (count) LLVMBuildRet(emitter->builder, leaves[0]);
+    else LLVMBuildRetVoid(emitter->builder);
+}
+
 LLVMValueRef build_words(const Emitter *emitter, size_t count) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(emitter->context);
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(emitter->unit->function);

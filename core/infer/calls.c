@@ -102,7 +102,8 @@ bool is_small_enough(const Instance *instance) {
 }
 
 bool should_inline(const Inference *inference, const Instance *instance, const Inferred *inferred) {
-    if (inferred->is_recursive || is_being_inlined(inference, instance) || !spend_fuel())
+    if (inferred->is_recursive || inferred->holds_try || is_being_inlined(inference, instance) ||
+        !spend_fuel())
         return false;
     if (inference->is_for_kernel && inferred->is_pure) return inferred->cost <= KERNEL_INLINE_COST;
     return is_small_enough(instance);
@@ -138,7 +139,7 @@ static Instruction *call_of_generic(Inference *inference, Instruction *const *op
         PUSH(given, type);
     }
     if (has_union) return split_unions(inference, operands, count);
-    Instance *instance = dispatch_for_compiler(given.items, count);
+    Instance *instance = dispatch_for_compiler(current_reliance, given.items, count);
     if (!instance) return dynamic_call(inference, types.bottom, operands, count);
     return call_of_instance(inference, instance, operands, count);
 }

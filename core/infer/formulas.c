@@ -11,16 +11,20 @@ static bool calls_one_of(const Instance *instance, const char *functions) {
     return is_subtype(instance->arguments->parameters.items[0], (Type *)base_value(functions));
 }
 
-bool has_formula(const Instance *instance) {
+static void find_formula(void *context) {
+    const Instance *instance = context;
+    instance->inferred->formula =
+        calls_one_of(instance, "GivesFormula")
+            ? infer_return_type(base_value("has_formula"), instance->arguments->parameters)
+            : types.nothing;
+}
+
+bool has_formula(Instance *instance) {
     Inferred *inferred = instance->inferred;
     if (inferred->cycle || !type_is_array(inferred->result) || !inferred->result->is_concrete ||
         instance->method->lambda->module != base_module)
         return false;
-    if (!inferred->formula)
-        inferred->formula =
-            calls_one_of(instance, "GivesFormula")
-                ? infer_return_type(base_value("has_formula"), instance->arguments->parameters)
-                : types.nothing;
+    if (!inferred->formula) run_relying(&instance->reliance, find_formula, instance);
     return inferred->formula == types.boolean;
 }
 

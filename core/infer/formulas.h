@@ -10,7 +10,7 @@
 #include "core/ir/ir.h"
 
 // Inference leaves such a call whole. The instance must have been inferred.
-bool has_formula(const Instance *instance);
+bool has_formula(Instance *instance);
 bool is_formula_call(const Instruction *instruction);
 // A copy in which they are joined, or else inlined; or the function itself.
 const IrFunction *with_formulas_joined(const IrFunction *typed);

@@ -13,6 +13,7 @@ typedef struct HotRun {
     const struct HotLoop *loop;
     const Instance *instance;
     uint64_t epoch;
+    Reliance reliance;
     Type *inputs; // a tuple type; an unset variable is a TypeofBottom, which no value's type is
     bool is_in_try;
     Entry *entry; // NULL if it cannot be compiled
@@ -44,6 +45,8 @@ static void scan_instruction(Instruction *instruction, void *context) {
     }
     scan->is_known[instruction->id] = true;
     EACH (result, instruction->results) scan->is_known[result->id] = true;
+    if (instruction->op == IR_TRY)
+        scan->is_known[instruction->blocks[1]->parameters.items[0]->id] = true;
 }
 
 static HotLoop *hot_loop_new(const IrFunction *code, const Instruction *label) {
@@ -115,16 +118,21 @@ static Instruction *loop_body(Inference *inference, void *context) {
     return join_close(inference, activation->exit);
 }
 
+static void run_compiler(void *context) {
+    HotRun *run = context;
+    if (needs_interpreter(run->loop->label->blocks[0])) return;
+    IrFunction *typed = infer_relying(&run->reliance, intern("loop"), loop_body, run);
+    if (!typed || typed_cost(typed) > LARGEST_COMPILED) return;
+    typed->result_types.items[0] = types.int64;
+    run->entry = compile_function(lower_to_flat(typed, compiler_vector_bits()));
+}
+
 static HotRun *compile_version(HotLoop *loop, const Frame *frame, Type *inputs) {
     HotRun *run =
         NEW(HotRun, .loop = loop, .instance = frame->instance, .epoch = world_caches.epoch,
             .inputs = inputs, .is_in_try = frame->open_tries > 0);
     PUSH(loop->versions, run);
-    if (needs_interpreter(loop->label->blocks[0])) return run;
-    IrFunction *typed = infer_function(intern("loop"), loop_body, run);
-    if (!typed || typed_cost(typed) > LARGEST_COMPILED) return run;
-    typed->result_types.items[0] = types.int64;
-    run->entry = compile_function(lower_to_flat(typed, compiler_vector_bits()));
+    run_relying(&run->reliance, run_compiler, run);
     return run;
 }
 
@@ -152,8 +160,9 @@ const Instruction *run_hot_loop(Frame *frame, Instruction *label, bool only_if_c
     Type *inputs = type_tuple(given.items, given.count);
     HotRun *run = NULL;
     EACH (version, loop->versions)
-        if (version->epoch == world_caches.epoch && version->inputs == inputs &&
-            version->instance == frame->instance && version->is_in_try == (frame->open_tries > 0))
+        if (version->epoch == world_caches.epoch && !version->reliance.is_broken &&
+            version->inputs == inputs && version->instance == frame->instance &&
+            version->is_in_try == (frame->open_tries > 0))
             run = version;
     if (!run && !only_if_compiled) {
         if (loop->versions.count == MOST_VERSIONS) loop->versions.count = 0;

@@ -15,7 +15,7 @@ struct Inferred {
     Type *result;
     IrFunction *code; // NULL when only the interpreter can run it
     size_t cost;
-    bool is_recursive;
+    bool is_recursive, holds_try;
     bool is_pure;        // outside of raising, it only reads and computes
     unsigned array_work; // barriers.c's own
     Type *formula;       // formulas.c's own

@@ -1,6 +1,6 @@
 #include "core/infer/inlined_math.h"
 
-#include "core/infer/infer.h"
+#include "core/infer/internal.h"
 #include "core/ir/passes.h"
 #include "core/object/error.h"
 
@@ -9,6 +9,7 @@ typedef struct {
     Type *type;
     IrFunction *code;
     uint64_t epoch;
+    Reliance reliance;
 } Expansion;
 
 static Instruction *call_inlined(Inference *inference, void *context) {
@@ -21,10 +22,13 @@ static Instruction *call_inlined(Inference *inference, void *context) {
 static const IrFunction *code_for(Primitive primitive, Type *type) {
     static Expansion known[PRIMITIVE_COUNT][2];
     Expansion *expansion = &known[primitive][type == types.float64];
-    if (expansion->epoch == world_caches.epoch) return expansion->code;
-    *expansion = (Expansion){primitive, type, NULL, 0};
-    const IrFunction *typed =
-        infer_function(intern(primitives[primitive].name), call_inlined, expansion);
+    bool is_valid = expansion->epoch == world_caches.epoch && !expansion->reliance.is_broken;
+    expansion->reliance.is_broken = false;
+    rely_on(&expansion->reliance);
+    if (is_valid) return expansion->code;
+    *expansion = (Expansion){primitive, type, NULL, 0, expansion->reliance};
+    const IrFunction *typed = infer_relying(
+        &expansion->reliance, intern(primitives[primitive].name), call_inlined, expansion);
     if (!typed)
         raise_message("ErrorException", "there is too little memory or stack to compile `%s`",
                       primitives[primitive].meaning);

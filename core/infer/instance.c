@@ -37,6 +37,7 @@ static bool is_runaway(const Instance *instance) {
 
 void tidy_typed(IrFunction *function) {
     remove_dead_code(function);
+    while (drop_unread_variables(function)) remove_dead_code(function);
     forward_fields(function);
     remove_dead_code(function);
 }
@@ -115,9 +116,15 @@ static void drop_tentative(size_t kept) {
     while (tentative.count > kept) tentative.items[--tentative.count]->inferred = NULL;
 }
 
+static void note_try(Instruction *instruction, void *found) {
+    *(bool *)found |= instruction->op == IR_TRY;
+}
+
 static void solve(Instance *instance, Inferred *inferred) {
     size_t earlier = tentative.count, depth = active.count + 1;
     PUSH(active, instance);
+    Reliance *outer = current_reliance;
+    current_reliance = &instance->reliance;
     IrFunction *code;
     for (;;) {
         inferred->cycle = depth;
@@ -127,11 +134,13 @@ static void solve(Instance *instance, Inferred *inferred) {
         if (!inferred->is_recursive || inferred->result == guess) break;
         drop_tentative(earlier);
     }
+    current_reliance = outer;
     active.count--;
     code->instance = instance;
     code->result_types.items[0] = inferred->result;
     inferred->code = code;
-    inferred->is_pure = true;
+    ir_walk(code->body, note_try, &inferred->holds_try);
+    inferred->is_pure = !inferred->holds_try;
     measure(inferred, code->body);
     PUSH(tentative, instance);
     size_t start = inferred->cycle < depth ? inferred->cycle : 0;
@@ -164,6 +173,7 @@ bool has_code(Instance *instance) {
 }
 
 const Inferred *infer_callee(Instance *instance) {
+    rely_on(&instance->reliance);
     if (!instance->inferred) {
         if (is_runaway(instance) || !spend_fuel()) return NULL;
         bool is_opaque = !has_code(instance) || needs_interpreter(instance_code(instance)->body);
@@ -184,6 +194,7 @@ typedef struct {
     Name name;
     Instruction *(*body)(Inference *inference, void *context);
     void *context;
+    Reliance *reliance;
     IrFunction *function;
 } Root;
 
@@ -193,6 +204,8 @@ static void run_root(void *context) {
     Error pending = current_error;
     root_depth = active.count;
     fuel = FUEL;
+    Reliance *outer = current_reliance;
+    current_reliance = root->reliance;
     Handler handler;
     if (TRY(&handler)) {
         root->function = build(root->name, root->body, root->context);
@@ -202,14 +215,22 @@ static void run_root(void *context) {
     while (active.count > root_depth) active.items[--active.count]->inferred = NULL;
     root_depth = outer_depth;
     fuel = outer_fuel;
+    current_reliance = outer;
     current_error = pending;
+}
+
+IrFunction *infer_relying(Reliance *reliance, Name name,
+                          Instruction *(*body)(Inference *inference, void *context),
+                          void *context) {
+    Root root = {name, body, context, reliance, NULL};
+    run_uninterrupted(run_root, &root);
+    return root.function;
 }
 
 IrFunction *infer_function(Name name, Instruction *(*body)(Inference *inference, void *context),
                            void *context) {
-    Root root = {name, body, context, NULL};
-    run_uninterrupted(run_root, &root);
-    return root.function;
+    rely_on(NULL);
+    return infer_relying(NULL, name, body, context);
 }
 
 static Instruction *visit_instance(Inference *inference, void *instance) {
@@ -219,8 +240,10 @@ static Instruction *visit_instance(Inference *inference, void *instance) {
 }
 
 const Inferred *infer_instance(Instance *instance) {
+    rely_on(&instance->reliance);
     if (!instance->inferred)
-        infer_function(instance->method->lambda->name, visit_instance, instance);
+        infer_relying(&instance->reliance, instance->method->lambda->name, visit_instance,
+                      instance);
     if (instance->inferred && !instance->inferred->cycle) return instance->inferred;
     return NEW(Inferred, .result = types.any);
 }

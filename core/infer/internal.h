@@ -38,7 +38,7 @@ typedef struct Activation {
     Map carried;          // for each loop, the types that it carried when it was last walked
     // For variable k, its value (NULL if it has none) at 2k, and whether it is set at 2k + 1.
     Instruction **state;
-    Type **assigned; // inside a `try`: for each variable, all that it has been given, or NULL
+    struct Attempt *attempt; // the innermost `try` whose body is being walked
     Join *exit, *innermost;
     struct HotRun *hot; // while a hot loop is compiled on its own
     struct Activation *caller;
@@ -87,6 +87,8 @@ Activation *activation_new(Inference *inference, const IrFunction *code, const I
 // `instance` is NULL for a top-level statement.
 Instruction *infer_code(Inference *inference, const IrFunction *code, const Instance *instance,
                         Instruction *const *operands, size_t count);
+Join *open_label(Inference *inference, const Instruction *lowered, IrOp op, Instruction *condition);
+Instruction **copy_state(const Activation *activation, Instruction *const *state);
 void walk_block(Inference *inference, const Block *block);
 Instruction *walk_loop(Inference *inference, const Instruction *loop);
 // For each variable, whether the block sets it, and whether it is local to the block.
@@ -95,11 +97,15 @@ uint8_t *variable_uses(const IrFunction *code, const Block *block);
 Instruction *infer_global(Inference *inference, Binding *binding);
 // The value of a name that is a constant, else NULL.
 Value *constant_binding(Binding *binding);
-// Whether the block holds a `try`, or changes the world that it runs in.
+// Whether the block changes the world that it runs in.
 bool needs_interpreter(const Block *block);
 
 // Whether the instruction is a call of `throw` or `error`.
 bool is_throw(const Instruction *lowered);
+
+// handlers.c
+Instruction *walk_try(Inference *inference, const Instruction *label);
+void handlers_note_set(Inference *inference, size_t variable, const Instruction *value);
 
 // account.c
 // Whether calls go into an account at this point.
@@ -156,6 +162,9 @@ void tidy_typed(IrFunction *function);
 bool has_code(Instance *instance);
 // NULL when the instance must not be looked into from here.
 const Inferred *infer_callee(Instance *instance);
+// As `infer_function`, for a result that is kept under this reliance, and not the shared one.
+IrFunction *infer_relying(Reliance *reliance, Name name,
+                          Instruction *(*body)(Inference *inference, void *context), void *context);
 // Takes one unit of the work that a root may do. False once it is spent.
 bool spend_fuel(void);
 

@@ -117,7 +117,8 @@ Instruction *join_close(Inference *inference, Join *join) {
         return stop(inference);
     }
     Edge first = join->edges.items[0];
-    bool is_single = join->edges.count == 1 && join->label->op != IR_LOOP;
+    bool is_single =
+        join->edges.count == 1 && join->label->op != IR_LOOP && join->label->op != IR_TRY;
     Block *only = is_single ? block_ending_in(join->label, first.jump) : NULL;
     if (only) {
         move_out(inference, join, only);

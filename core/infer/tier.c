@@ -4,6 +4,7 @@
 #include "core/infer/barriers.h"
 #include "core/infer/formulas.h"
 #include "core/infer/infer.h"
+#include "core/infer/pieces.h"
 #include "core/interpret/compiler.h"
 #include "core/ir/passes.h"
 #include "core/ir/site.h"
@@ -19,11 +20,13 @@ IrFunction *lower_to_flat(const IrFunction *typed, unsigned vector_bits) {
     if (!vector_bits) return flat;
     if (unroll_short_loops(flat)) simplify(flat);
     if (add_stretches(flat, vector_bits)) simplify(flat);
+    split_off_pieces(flat);
     verify_after(flat, "the loop passes");
     return flat;
 }
 
-void compile_instance(Instance *instance) {
+static void run_compiler(void *context) {
+    Instance *instance = context;
     instance->is_uncompilable = true;
     if (instance->arguments->parameters.count > MOST_ARGUMENTS) return;
     const Inferred *inferred = infer_instance(instance);
@@ -31,6 +34,10 @@ void compile_instance(Instance *instance) {
     instance->entry = compile_function(lower_to_flat(inferred->code, compiler_vector_bits()));
     instance->is_compiled = true;
     instance->is_uncompilable = false;
+}
+
+void compile_instance(Instance *instance) {
+    run_relying(&instance->reliance, run_compiler, instance);
 }
 
 Value *call_entry(Entry *entry, Instance *instance, const Type *parameters, Type *result,
@@ -81,12 +88,15 @@ BUILTIN(builtin_return_type) {
     return &infer_return_type(arguments[0], given)->header;
 }
 
+BUILTIN(builtin_compiled_count) { return box_int((int64_t)compiler_unit_count()); }
+
 void define_inference_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"not_boolean", builtin_not_boolean, 1, 1, BUILTIN_EFFECTFUL},
         {"unset_variable", builtin_unset_variable, 1, 1, BUILTIN_EFFECTFUL},
         {"unset_static", builtin_unset_static, 1, 1, BUILTIN_EFFECTFUL},
         {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_DISCREET},
+        {"compiled_count", builtin_compiled_count, 0, 0, BUILTIN_EFFECTFUL},
         {"with_site", builtin_with_site, 2, 2, BUILTIN_PURE},
     };
     builtins_define(specs, COUNT(specs));

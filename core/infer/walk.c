@@ -44,7 +44,7 @@ static bool changes_world(const Instruction *instruction) {
 }
 
 static void note_obstacle(Instruction *instruction, void *found) {
-    *(bool *)found |= instruction->op == IR_TRY || changes_world(instruction);
+    *(bool *)found |= changes_world(instruction);
 }
 
 bool needs_interpreter(const Block *block) {
@@ -68,8 +68,7 @@ static Instruction *walk_set(Inference *inference, const Instruction *instructio
     if (!value->name && value->op != IR_CONSTANT && is_users(activation))
         value->name = activation->code->variables.items[instruction->index];
     set_variable(activation, instruction->index, value);
-    Type **assigned = activation->assigned ? &activation->assigned[instruction->index] : NULL;
-    if (assigned) *assigned = *assigned ? join_types(*assigned, value->type) : value->type;
+    handlers_note_set(inference, instruction->index, value);
     if (activation->hot) hot_loop_note_set(inference, instruction->index, value);
     return value;
 }
@@ -175,8 +174,8 @@ static Instruction *walk_observed(Inference *inference, const Instruction *instr
     return value;
 }
 
-static Join *open_label(Inference *inference, const Instruction *lowered, IrOp op,
-                        Instruction *condition) {
+Join *open_label(Inference *inference, const Instruction *lowered, IrOp op,
+                 Instruction *condition) {
     Activation *activation = inference->activation;
     Join *join = join_open(inference, op, condition, activation);
     join->lowered = lowered;
@@ -190,7 +189,7 @@ static Instruction *walk_labelled(Inference *inference, const Instruction *label
     return join_close(inference, join);
 }
 
-static Instruction **copy_state(const Activation *activation, Instruction *const *state) {
+Instruction **copy_state(const Activation *activation, Instruction *const *state) {
     return duplicate(state, state_size(activation) * sizeof(Instruction *));
 }
 
@@ -213,38 +212,6 @@ static Instruction *walk_if(Inference *inference, const Instruction *branch) {
         assume(inference, condition, i == 0);
         walk_block(inference, branch->blocks[i]);
     }
-    return join_close(inference, join);
-}
-
-// A handler can start at any point of the body, so a variable holds anything that it was given.
-static void enter_handler(Inference *inference, Type *const *assigned) {
-    Activation *activation = inference->activation;
-    for (size_t i = 0; i < activation->code->variables.count; i++) {
-        if (!assigned[i]) continue;
-        const Instruction *before = activation->state[2 * i];
-        activation->state[2 * i] =
-            infer_unknown(inference, before ? join_types(before->type, assigned[i]) : assigned[i]);
-        if (!ir_is_bool(activation->state[2 * i + 1], true))
-            activation->state[2 * i + 1] = infer_unknown(inference, types.boolean);
-    }
-}
-
-// Only an account gets here, since a `try` is never compiled. It takes either way.
-static Instruction *walk_try(Inference *inference, const Instruction *label) {
-    Activation *activation = inference->activation;
-    Instruction **entry = activation->state;
-    if (!activation->assigned)
-        activation->assigned = NEW_ARRAY(Type *, activation->code->variables.count);
-    Join *join = open_label(inference, label, IR_IF, infer_unknown(inference, types.boolean));
-    activation->state = copy_state(activation, entry);
-    walk_block(inference, label->blocks[0]);
-    inference->builder.block = join->label->blocks[1];
-    inference->facts = join->facts;
-    activation->state = entry;
-    enter_handler(inference, activation->assigned);
-    activation->values[label->blocks[1]->parameters.items[0]->id] =
-        infer_unknown(inference, types.any);
-    walk_block(inference, label->blocks[1]);
     return join_close(inference, join);
 }
 

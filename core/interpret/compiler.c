@@ -12,7 +12,6 @@ struct Options options = {.compile = COMPILE_YES, .threads = 1};
 static const Compiler *installed;
 // The IR of each unit roots the objects whose addresses its machine code holds.
 static LIST(const IrFunction *) units;
-static uint64_t oldest_epoch;
 
 void compiler_install(const Compiler *compiler) { installed = compiler; }
 
@@ -22,8 +21,9 @@ unsigned compiler_vector_bits(void) {
     return installed ? installed->vector_bits() : DEFAULT_VECTOR_BITS;
 }
 
+size_t compiler_unit_count(void) { return units.count; }
+
 Entry *compile_function(const IrFunction *function) {
-    if (!units.count) oldest_epoch = world_caches.epoch;
     PUSH(units, function);
     return installed->compile(function);
 }
@@ -38,9 +38,8 @@ static bool only_statements_run(void) {
 }
 
 void compiler_collect(void) {
-    bool has_retired = units.count && oldest_epoch != world_caches.epoch;
     bool is_full = units.count > MAXIMUM_UNITS || world_caches.choices.count > MAXIMUM_INSTANCES;
-    if (!(has_retired || is_full) || !only_statements_run()) return;
+    if (!is_full || !only_statements_run()) return;
     invalidate_compiled_code();
     if (units.count) installed->release();
     units.items = NULL;

@@ -1,8 +1,7 @@
 // The compiler as the core sees it, and the life of compiled code.
 //
-// A change to a method table or a constant that inference has relied on retires all compiled code
-// at once. Code that is running goes on in its own world, so it is freed only between top-level
-// statements.
+// Retired code may still be running in its own world, and its neighbours are still in use. So code
+// is freed all at once, between top-level statements, when there is too much of it.
 #pragma once
 
 #include "core/object/method.h"
@@ -10,7 +9,8 @@
 typedef struct {
     // The width of the host's vector registers.
     unsigned (*vector_bits)(void);
-    // Compiles flat IR. A kernel leaves its status in the first word.
+    // Compiles flat IR. A kernel leaves its status in the first word. A method's instance
+    // gets its `native` code.
     Entry *(*compile)(const IrFunction *function);
     // Frees all code that `compile` has made.
     void (*release)(void);
@@ -21,6 +21,8 @@ void compiler_install(const Compiler *compiler);
 bool compiler_is_enabled(void);
 unsigned compiler_vector_bits(void);
 Entry *compile_function(const IrFunction *function);
+// How many functions have been compiled since code was last freed.
+size_t compiler_unit_count(void);
 
-// Frees retired code, unless more than top-level statements is running.
+// Frees all code if there is too much, unless more than top-level statements is running.
 void compiler_collect(void);

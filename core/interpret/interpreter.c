@@ -189,7 +189,6 @@ static const Instruction *run_loop(Frame *frame, Instruction *loop) {
 }
 
 static const Instruction *run_try(Frame *frame, const Instruction *attempt) {
-    const Error *outer = frame->handled;
     unsigned open_tries = frame->open_tries++;
     Handler handler;
     if (TRY(&handler)) {
@@ -199,11 +198,11 @@ static const Instruction *run_try(Frame *frame, const Instruction *attempt) {
         return exit;
     }
     frame->open_tries = open_tries;
-    frame->handled = duplicate(&current_error, sizeof current_error);
+    handled_error = duplicate(&current_error, sizeof current_error);
     EACH (parameter, attempt->blocks[1]->parameters)
         frame->values[parameter->id] = current_error.exception;
     const Instruction *exit = run_block(frame, attempt->blocks[1]);
-    frame->handled = outer;
+    handled_error = handler.handled_error;
     return exit;
 }
 

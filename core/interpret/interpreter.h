@@ -16,10 +16,9 @@ typedef struct Frame {
     const IrFunction *code;
     const Instance *instance; // NULL at the top level
     CallLink call_link;
-    Value **values;       // by instruction id
-    Value **variables;    // NULL while unset
-    Value *carried;       // the operand of the terminator that is unwinding
-    const Error *handled; // what the innermost running handler caught
+    Value **values;    // by instruction id
+    Value **variables; // NULL while unset
+    Value *carried;    // the operand of the terminator that is unwinding
     unsigned open_tries;
     Tick start;
     Interceptor *interceptor; // or NULL

@@ -118,6 +118,7 @@ unsigned ir_effects(const Instruction *instruction) {
     switch (instruction->op) {
     case IR_FOREIGN: return instruction->foreign->effects;
     case IR_LOAD: return instruction->access->region == REGION_IMMUTABLE ? PURE : READS;
+    case IR_GET: return instruction->type ? READS : THROWS;
     case IR_ADDRESS: return object == types.any ? PURE : READS;
     case IR_NEW: return is_mutable(instruction->type) ? EFFECT_ALLOCATES : PURE;
     case IR_ELEMENT: return READS | read_effects(instruction, true);

@@ -35,7 +35,7 @@
     X(REPEAT, "repeat", PURE) /* next parameters of `target` */                                    \
     X(RETURN, "return", PURE)                                                                      \
     X(UNREACHABLE, "unreachable", PURE) /* what came before has raised */                          \
-    /* Lowered. */                                                                                 \
+    /* Lowered. Typed IR keeps copies for a handler with GET and SET. */                                                                              \
     X(GET, "get", THROWS)       /* variable `index`; raises if it is unset */                      \
     X(SET, "set", WRITES)       /* value */                                                        \
     X(UNSET, "unset", WRITES)   /* each variable of a scope, whenever the scope is entered */      \
@@ -158,7 +158,6 @@ struct Instruction {
         const Foreign *foreign;
         int64_t step;
         bool checks_stack;    // of a POLL
-        bool tests_types;     // of a flat LOOP: a load in it may rest on a test of a pointer's type
         struct {              // of a CALL
             Value *site;      // given to the Broadcasted that the call returns; see site.h
             Binding *through; // a function that is given the callee and its arguments, or NULL
@@ -169,7 +168,10 @@ struct Instruction {
             const Instruction *deferred;
             Instance *cached; // the interpreter's last dispatch here
         };
-        struct HotLoop *hot; // of a lowered LOOP
+        struct {                 // of a LOOP
+            struct HotLoop *hot; // in lowered IR
+            bool tests_types;    // in flat IR: a load in it may rest on a test of a pointer's type
+        };
     };
 };
 
@@ -183,7 +185,7 @@ struct IrFunction {
     unsigned register_lanes; // a wider vector stands for several of these; 0 if there is none
     Block *body;             // its parameters are the function's, with the callee first in a method
     uint32_t id_count;
-    NameList variables;       // of lowered IR; a temporary's name is NULL
+    NameList variables;       // a temporary's name is NULL
     TypeList result_types;    // one in typed IR, and the leaves in flat IR
     const struct Slots *live; // of lowered IR, once it has been swept; see liveness.h
     Instance *instance;       // what typed or flat IR was inferred for, or NULL

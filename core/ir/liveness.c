@@ -47,9 +47,12 @@ static void record(const Liveness *liveness, const Instruction *instruction, con
 
 static void add_uses(const Liveness *liveness, const Instruction *instruction, Set live) {
     size_t variables = liveness->function->id_count;
-    if (instruction->op == IR_SET || instruction->op == IR_UNSET)
+    // What typed IR puts in a variable is promoted.
+    bool is_lowered = liveness->function->level == IR_LOWERED;
+    if (is_lowered && (instruction->op == IR_SET || instruction->op == IR_UNSET))
         remove_slot(live, variables + instruction->index);
-    if (instruction->op == IR_GET) add_slot(liveness, live, variables + instruction->index);
+    if (is_lowered && instruction->op == IR_GET)
+        add_slot(liveness, live, variables + instruction->index);
     EACH (operand, instruction->operands)
         if (!ir_is_literal(operand)) add_slot(liveness, live, operand->id);
 }

@@ -6,6 +6,7 @@ core_sources += files(
   'ir.c',
   'leaves.c',
   'liveness.c',
+  'outline.c',
   'primitives.c',
   'print.c',
   'site.c',
@@ -32,4 +33,5 @@ core_sources += files(
   'passes/split.c',
   'passes/stack_polls.c',
   'passes/structure.c',
+  'passes/unread.c',
 )

@@ -9,7 +9,8 @@ typedef struct {
     Builder builder;
     const Function *function;
     Instruction *self; // the callee, which holds the captured variables
-    unsigned loop_depth, try_depth;
+    unsigned loop_depth;
+    size_t outside_try; // how many variables are older than the innermost `try`
 } Emitter;
 
 static Instruction *emit(Emitter *emitter, Construct *construct);
@@ -185,9 +186,10 @@ static Instruction *emit_labelled(Emitter *emitter, Construct *construct) {
 static Instruction *emit_try(Emitter *emitter, const Construct *construct) {
     Instruction *label = emit_label(emitter, IR_TRY, NULL);
     construct->variable->value = ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
-    emitter->try_depth++;
+    size_t outer = emitter->outside_try;
+    emitter->outside_try = emitter->builder.function->variables.count;
     emit_arm(emitter, label, 0, part(construct, 0));
-    emitter->try_depth--;
+    emitter->outside_try = outer;
     emit_arm(emitter, label, 1, part(construct, 1));
     return label->results.items[0];
 }
@@ -202,7 +204,7 @@ static Instruction *emit_jump(Emitter *emitter, const Construct *construct) {
 
 static bool is_private(const Emitter *emitter, const Construct *target) {
     return target->kind == CONSTRUCT_VARIABLE && !variable_is_boxed(target->variable) &&
-           !emitter->try_depth;
+           target->variable->slot >= emitter->outside_try;
 }
 
 static Instruction *emit_construct(Emitter *emitter, Construct *construct) {

@@ -74,7 +74,8 @@ static Instance *choose(Type *key, Type *declared, Type *arguments) {
     if (choice && choice->instance->stamp == world_caches.stamp) return choice->instance;
     MethodList best = unbeaten(matching_methods(declared));
     if (best.count != 1) return NULL;
-    if (!choice || choice->instance->method != best.items[0]) {
+    if (!choice || choice->instance->method != best.items[0] ||
+        choice->instance->reliance.is_broken) {
         Instance *instance = instance_new(best.items[0], arguments);
         if (choice) choice->instance = instance;
         else table_insert(&world_caches.choices, key->hash, choice = NEW(Choice, key, instance));
@@ -93,8 +94,12 @@ Instance *dispatch_as(Type *declared, Type *arguments) {
     return choose(type_tuple((Type *[]){types.any, declared, arguments}, 3), declared, arguments);
 }
 
-Instance *dispatch_for_compiler(Type *const *argument_types, size_t count) {
+Instance *dispatch_for_compiler(Reliance *reliance, Type *const *argument_types, size_t count) {
     MethodTableList tables = method_tables(filing_callee(argument_types, count));
-    EACH (table, tables) table->is_compiled_in = true;
-    return dispatch(argument_types, count);
+    Type *arguments = type_data(types.tuple->family, argument_types, count);
+    EACH (table, tables) {
+        table->is_compiled_in = true;
+        rely_on_dispatch(reliance, table, arguments);
+    }
+    return choose(arguments, arguments, arguments);
 }

@@ -12,6 +12,7 @@
 enum { STACK_RESERVE = 8 << 20 };
 
 Error current_error;
+const Error *handled_error;
 volatile uintptr_t stack_limit;
 
 static Handler *innermost_handler;
@@ -81,6 +82,7 @@ Handler *handler_push(Handler *handler) {
     handler->previous = innermost_handler;
     handler->frame = current_frame;
     handler->call_link = current_call_link;
+    handler->handled_error = handled_error;
     handler->shelter_depth = shelter_depth;
     handler->may_wait = pending.may_wait;
     return innermost_handler = handler;
@@ -106,6 +108,7 @@ void raise_again(void) {
     innermost_handler = handler->previous;
     current_frame = handler->frame;
     current_call_link = handler->call_link;
+    handled_error = handler->handled_error;
     shelter_depth = handler->shelter_depth;
     pending.may_wait = handler->may_wait;
     promote_since(0); // the exception may hold one, and no fence on the way is closed

@@ -15,12 +15,13 @@ typedef struct Handler {
     struct Handler *previous;
     struct Frame *frame;
     const CallLink *call_link;
+    const struct Error *handled_error;
     int shelter_depth;
     bool may_wait;
 } Handler;
 
 // The exception that was raised last, with what is known beyond its fields.
-typedef struct {
+typedef struct Error {
     Value *exception;
     Span span; // the user's innermost expression that was running
     CallChain chain;
@@ -31,6 +32,8 @@ typedef struct {
 } Error;
 
 extern Error current_error;
+// What the innermost running `catch` has caught, or NULL.
+extern const Error *handled_error;
 
 Handler *handler_push(Handler *handler);
 void handler_pop(Handler *handler);

@@ -12,7 +12,6 @@ core_sources += files(
   'module.c',
   'nursery.c',
   'value.c',
-  'world.c',
   'types/apply.c',
   'types/bootstrap.c',
   'types/layout.c',
@@ -20,4 +19,6 @@ core_sources += files(
   'types/subtype.c',
   'types/text.c',
   'types/type.c',
+  'worlds/reliance.c',
+  'worlds/world.c',
 )

@@ -97,9 +97,9 @@ void method_add(Type *signature, Lambda *lambda, World world) {
     MethodTable *table = table_for(signature);
     // A struct of the prelude may be declared in the middle of any other load.
     if (lambda->module != base_module) loaded(table);
-    if (table->is_compiled_in) invalidate_compiled_code();
-    if (table->is_consulted) doubt_dispatch();
-    table->is_consulted = table->is_compiled_in = false;
+    if (table->is_compiled_in) break_reliance_on(table, signature);
+    if (table->is_consulted || table->is_compiled_in) doubt_dispatch();
+    table->is_consulted = false;
     Method *method = NEW(Method, signature, lambda, world, NULL);
     file_method(table, method);
     if (on_method_added && lambda->module != base_module) on_method_added(method);

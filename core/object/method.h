@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/object/module.h"
+#include "core/object/worlds/reliance.h"
 #include "core/support/source.h"
 
 typedef struct IrFunction IrFunction;
@@ -42,7 +43,8 @@ typedef void Entry(uint64_t *words, Instance *instance);
 
 // A method with the exact types of its arguments: what dispatch finds, and what is compiled.
 struct Instance {
-    Entry *entry; // compiled code, or a way into the interpreter
+    Entry *entry;         // compiled code, or a way into the interpreter
+    void (*native)(void); // the compiled code, which takes its leaves as C would; or NULL
     Method *method;
     Type *arguments;        // a tuple type
     TypeList static_values; // NULL where a static parameter is undecided
@@ -50,7 +52,8 @@ struct Instance {
     uint32_t heat;
     bool is_compiled, is_uncompilable;
     Inferred *inferred;
-    Value *shortcut; // a builtin that the interpreter may call in its place
+    Reliance reliance; // once it is broken, dispatch makes a new instance
+    Value *shortcut;   // a builtin that the interpreter may call in its place
 };
 
 typedef LIST(Method *) MethodList;
@@ -95,8 +98,8 @@ const char *method_text(const Method *method); // "sin(x::Float64) @ prelude/num
 
 // NULL when no method matches or the best is ambiguous.
 Instance *dispatch(Type *const *argument_types, size_t count);
-// The same, noting that a new method for this callee must retire compiled code.
-Instance *dispatch_for_compiler(Type *const *argument_types, size_t count);
+// The same, noting that a new method for these arguments must break the reliance.
+Instance *dispatch_for_compiler(Reliance *reliance, Type *const *argument_types, size_t count);
 // For `invoke`: the method that the tuple type `declared` reaches, called with a subtype of it.
 Instance *dispatch_as(Type *declared, Type *arguments);
 // The matching methods that no other matching method beats: several when a call is ambiguous.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/object/value.h"
-#include "core/object/world.h"
+#include "core/object/worlds/world.h"
 
 // The value that a constant had in the worlds before `until`.
 typedef struct EarlierValue {

@@ -137,7 +137,7 @@ void listing_add_omissions(Listing *listing, const Inspection *inspection, LineK
 }
 
 void listing_add_excuse(Listing *listing, const Stage *stage) {
-    const char *reason = "The interpreter runs this method, since it holds a `try`.";
+    const char *reason = "The interpreter runs this method, since it makes definitions as it runs.";
     if (stage->kind == STAGE_LOOP)
         reason = "Nothing is compiled, since no element can be computed without an error.";
     else if (!stage->instance) reason = "Nothing is compiled for this call: the runtime makes it.";

@@ -84,6 +84,7 @@ static Type *key_of(const Type *broadcasted) {
 }
 
 Tree *tree_of(Type *broadcasted) {
+    rely_on(NULL);
     Tree *tree = map_get(&world_caches.trees, broadcasted);
     if (tree) return tree;
     if (!type_is_broadcasted(broadcasted) || !broadcasted->is_concrete)
@@ -180,6 +181,7 @@ const char *expression_text(const Expression *expression, const Term *term) {
 }
 
 const Term *destination_term(Type *type) {
+    rely_on(NULL);
     Term *term = map_get(&world_caches.terms, type);
     if (!term) map_put(&world_caches.terms, type, term = term_for_operand(type));
     return term;

@@ -57,7 +57,8 @@ static bool search_instance(Search *search, Instance *instance) {
     map_put(&search->seen, instance, instance);
     const Inferred *inferred = infer_instance(instance);
     // Where every path raises, all of the code counts as doomed, though some of it runs first.
-    bool is_hidden = !inferred->code || inferred->result == types.bottom;
+    // The same goes for the body of a `try`.
+    bool is_hidden = !inferred->code || inferred->holds_try || inferred->result == types.bottom;
     bool reaches = is_hidden || search_block(search, inferred->code->body);
     if (reaches) map_put(search->known, instance, box_bool(true));
     return reaches;

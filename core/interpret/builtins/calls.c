@@ -59,22 +59,21 @@ BUILTIN(builtin_tuple_fold) {
 
 BUILTIN(builtin_throw) { raise_value(arguments[0]); }
 
-static const Error *handled_error(void) {
-    const Frame *frame = current_frame;
-    while (frame && !frame->handled) frame = frame->caller;
-    if (!frame) raise_message("ErrorException", "rethrow() is not allowed outside a catch block");
-    return frame->handled;
+static const Error *expect_handled(void) {
+    if (!handled_error)
+        raise_message("ErrorException", "rethrow() is not allowed outside a catch block");
+    return handled_error;
 }
 
 // The lines that say through which calls the exception that is being handled came.
 BUILTIN(builtin_handled_calls_text) {
     Text text = {0};
-    write_call_chain(&text, &handled_error()->chain);
+    write_call_chain(&text, &expect_handled()->chain);
     return string_new(text_string(&text), text.length);
 }
 
 BUILTIN(builtin_rethrow) {
-    current_error = *handled_error();
+    current_error = *expect_handled();
     if (count) current_error.exception = arguments[0];
     raise_again();
 }
@@ -101,7 +100,9 @@ BUILTIN(builtin_is_ambiguous) { return box_bool(count_best_methods(arguments, co
 BUILTIN(builtin_is_default) {
     TypeList given = {0};
     for (size_t i = 0; i < count; i++) PUSH(given, expect_type(arguments[i]));
-    const Instance *instance = dispatch_for_compiler(given.items, count);
+    // The plan of a broadcast may keep the answer too.
+    dispatch_for_compiler(NULL, given.items, count);
+    const Instance *instance = dispatch_for_compiler(current_reliance, given.items, count);
     return box_bool(instance && instance->method->lambda->module == base_module);
 }
 

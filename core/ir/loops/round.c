@@ -49,6 +49,42 @@ static bool gives_up(const Block *arm) {
     return false;
 }
 
+// The parameter of the loop of which the value is only an offset, or NULL.
+static const Instruction *offset_parameter(const Instruction *loop, const Instruction *value) {
+    if (value->op == IR_PRIMITIVE && value->primitive == PRIMITIVE_ADD_INT &&
+        ir_is_literal(value->operands.items[1]))
+        value = value->operands.items[0];
+    EACH (parameter, loop->blocks[0]->parameters)
+        if (parameter == value && value->type == types.int64) return value;
+    return NULL;
+}
+
+// Whether the choice is an offset of a parameter that the test holds against a bound. As in
+// `i < n ? i + 1 : 1` or `max(i - 1, 1)`, the other choice is then for the edge.
+static bool is_inner_choice(const Instruction *loop, const Instruction *test,
+                            const Instruction *choice) {
+    if (test->op != IR_PRIMITIVE ||
+        (test->primitive != PRIMITIVE_LT_INT && test->primitive != PRIMITIVE_LE_INT))
+        return false;
+    const Instruction *parameter = offset_parameter(loop, choice);
+    EACH (side, test->operands)
+        if (parameter && offset_parameter(loop, side) == parameter) return true;
+    return false;
+}
+
+static bool is_inner_arm(const Instruction *loop, const Instruction *branch, size_t arm) {
+    const Instruction *jump = LAST(branch->blocks[arm]->instructions);
+    if (jump->op != IR_LEAVE || jump->target == loop) return false;
+    EACH (value, jump->operands)
+        if (is_inner_choice(loop, branch->operands.items[0], value)) return true;
+    return false;
+}
+
+static bool seems_rare(const Instruction *loop, const Instruction *branch, size_t arm) {
+    return gives_up(branch->blocks[arm]) ||
+           (is_inner_arm(loop, branch, 1 - arm) && !is_inner_arm(loop, branch, arm));
+}
+
 static void emit_check(Extractor *extractor, Instruction *failed, Reason reason) {
     map_put(&extractor->round.reasons, EMIT(&extractor->builder, IR_CHECK, NULL, failed),
             duplicate(&reason, sizeof reason));
@@ -77,7 +113,8 @@ static bool copy_as_check(Extractor *extractor, const Instruction *branch) {
     for (size_t k = 0; k < 2; k++) {
         const Block *arm = branch->blocks[k];
         bool stays = goes_on(extractor, arm, branch);
-        if (stays && !gives_up(arm)) continue;
+        bool is_last_way = !goes_on(extractor, branch->blocks[1 - k], branch);
+        if (stays && (is_last_way || !seems_rare(extractor->loop, branch, k))) continue;
         CheckKind kind = ir_doomed_from(arm) ? CHECK_LEAVES : CHECK_RAISES;
         Builder *builder = &extractor->builder;
         Instruction *condition = copy_of(extractor, branch->operands.items[0]);
@@ -127,6 +164,17 @@ static bool is_guessed_false(const Extractor *extractor, const Instruction *test
            test->operands.items[0]->type == types.int64 && !only_ends_loop(extractor->loop, test);
 }
 
+static void guess_choice(Extractor *extractor, const Instruction *select) {
+    Instruction *test = select->operands.items[0];
+    bool is_true = is_inner_choice(extractor->loop, test, select->operands.items[1]);
+    if (is_true == is_inner_choice(extractor->loop, test, select->operands.items[2])) return;
+    test = copy_of(extractor, test);
+    emit_check(extractor,
+               is_true ? ir_emit_operation(&extractor->builder, PRIMITIVE_NOT_INT, test, NULL)
+                       : test,
+               (Reason){CHECK_GUESSES, select});
+}
+
 static bool is_out_of_reach(const Extractor *extractor, const Instruction *old) {
     if (old->op == IR_LEAVE || old->op == IR_REPEAT) return !jumps_within(extractor, old);
     return old->op == IR_LOOP || old->op == IR_FOR || old->op == IR_TRY || old->op == IR_RETURN;
@@ -145,6 +193,7 @@ static void copy_block(Extractor *extractor, const Block *from, Block *to, bool 
         bool may_check = !is_doomed && !map_get(extractor->usual, old);
         if (old->op == IR_POLL && !old->checks_stack) continue;
         if (may_check && old->op == IR_IF && copy_as_check(extractor, old)) continue;
+        if (may_check && old->op == IR_SELECT) guess_choice(extractor, old);
         copy_instruction(extractor, old, is_doomed);
         if (may_check && is_guessed_false(extractor, old))
             emit_check(extractor, copy_of(extractor, old), (Reason){CHECK_GUESSES, old});

@@ -1,5 +1,5 @@
 // Follows the value forward. All that depends on it is a *subtotal*, and may only be added to,
-// chosen among other subtotals, and carried on.
+// chosen among other subtotals, and carried on. Other work on one may only lead to such a choice.
 #include "core/ir/loops/totals.h"
 
 #include "core/object/types/layout.h"
@@ -12,7 +12,8 @@ static const Primitive operations[] = {[GATHER_SUM] = PRIMITIVE_ADD_INT,
 
 typedef struct {
     size_t place;
-    bool *is_subtotal; // by id; also of a comparison with one
+    bool *is_subtotal; // by id; also of a step on the way to one, such as a comparison
+    bool *is_step;     // by id
     Gathering gathering;
     bool has_gathered, is_misused;
 } Tracker;
@@ -26,9 +27,8 @@ static bool is_ordering(const Instruction *value) {
            (value->primitive == PRIMITIVE_LT_INT || value->primitive == PRIMITIVE_LE_INT);
 }
 
-// Whether the value is a subtotal itself, and no comparison with one.
 static bool holds_total(const Tracker *tracker, const Instruction *value) {
-    return is_subtotal(tracker, value) && !is_ordering(value);
+    return is_subtotal(tracker, value) && !tracker->is_step[value->id];
 }
 
 static bool gather(Tracker *tracker, Gathering gathering) {
@@ -47,7 +47,41 @@ static bool follow_operation(Tracker *tracker, const Instruction *instruction) {
         return holds_total(tracker, left) && gather(tracker, GATHER_SUM);
     for (size_t i = 0; i < COUNT(operations); i++)
         if (operations[i] == instruction->primitive) return gather(tracker, (Gathering)i);
-    return is_ordering(instruction);
+    return false;
+}
+
+static const Instruction *operand_of(const Instruction *value, Primitive primitive, size_t index) {
+    bool is_it = value && value->op == IR_PRIMITIVE && value->primitive == primitive;
+    return is_it ? value->operands.items[index] : NULL;
+}
+
+static bool tests_nan(const Instruction *test, const Instruction *value) {
+    const Instruction *equal = operand_of(test, PRIMITIVE_NOT_INT, 0);
+    return operand_of(equal, PRIMITIVE_EQ_FLOAT, 0) == value &&
+           operand_of(equal, PRIMITIVE_EQ_FLOAT, 1) == value;
+}
+
+// The prelude's `max` and `min`: isnan(a) | isnan(b) ? a - b : signbit(a - b) ? x : y
+static bool follow_float_extreme(Tracker *tracker, const Instruction *select) {
+    const Instruction *test = select->operands.items[0], *difference = select->operands.items[1],
+                      *choice = select->operands.items[2];
+    const Instruction *left = operand_of(difference, PRIMITIVE_SUB_FLOAT, 0),
+                      *right = operand_of(difference, PRIMITIVE_SUB_FLOAT, 1);
+    if (!left || choice->op != IR_SELECT ||
+        !tests_nan(operand_of(test, PRIMITIVE_OR_INT, 0), left) ||
+        !tests_nan(operand_of(test, PRIMITIVE_OR_INT, 1), right) ||
+        is_subtotal(tracker, left) == is_subtotal(tracker, right) ||
+        holds_total(tracker, left) == holds_total(tracker, right))
+        return false;
+    const Instruction *sign = choice->operands.items[0],
+                      *bits = operand_of(sign, PRIMITIVE_LT_INT, 0);
+    if (operand_of(bits, PRIMITIVE_CAST_BITS, 0) != difference ||
+        scalar_kind(bits->type) != SCALAR_SIGNED ||
+        !ir_same_value(sign->operands.items[1], ir_constant(box_bits(bits->type, 0))))
+        return false;
+    const Instruction *then = choice->operands.items[1], *otherwise = choice->operands.items[2];
+    if (then == left && otherwise == right) return gather(tracker, GATHER_MINIMUM);
+    return then == right && otherwise == left && gather(tracker, GATHER_MAXIMUM);
 }
 
 static bool follow_choice(Tracker *tracker, const Instruction *select) {
@@ -55,8 +89,11 @@ static bool follow_choice(Tracker *tracker, const Instruction *select) {
                       *otherwise = select->operands.items[2];
     if (!is_subtotal(tracker, test))
         return holds_total(tracker, then) && holds_total(tracker, otherwise);
-    if (!is_ordering(test)) return false;
+    if (!is_ordering(test)) return follow_float_extreme(tracker, select);
     const Instruction *low = test->operands.items[0], *high = test->operands.items[1];
+    if (is_subtotal(tracker, low) == is_subtotal(tracker, high) ||
+        holds_total(tracker, low) == holds_total(tracker, high))
+        return false;
     if (then == low && otherwise == high) return gather(tracker, GATHER_MINIMUM);
     return then == high && otherwise == low && gather(tracker, GATHER_MAXIMUM);
 }
@@ -89,17 +126,20 @@ static void follow_block(Tracker *tracker, const Block *block) {
         if (instruction->op == IR_IF) follow_results(tracker, instruction);
         if (!uses || ir_is_terminator(instruction)) continue;
         tracker->is_subtotal[instruction->id] = true;
-        tracker->is_misused |=
-            !(instruction->op == IR_PRIMITIVE
-                  ? follow_operation(tracker, instruction)
-                  : instruction->op == IR_SELECT && follow_choice(tracker, instruction));
+        if (instruction->op == IR_PRIMITIVE)
+            tracker->is_step[instruction->id] = !follow_operation(tracker, instruction);
+        else if (instruction->op == IR_SELECT)
+            tracker->is_step[instruction->id] = !follow_choice(tracker, instruction);
+        else tracker->is_misused = true;
     }
 }
 
 bool find_total(const IrFunction *lean, size_t place, Gathering *gathering) {
     const Instruction *total = lean->body->parameters.items[place + 1];
-    if (total->type == types.any || scalar_kind(total->type) == SCALAR_FLOAT) return false;
-    Tracker tracker = {.place = place, .is_subtotal = NEW_ARRAY(bool, lean->id_count)};
+    if (total->type == types.any) return false;
+    Tracker tracker = {.place = place,
+                       .is_subtotal = NEW_ARRAY(bool, lean->id_count),
+                       .is_step = NEW_ARRAY(bool, lean->id_count)};
     tracker.is_subtotal[total->id] = true;
     follow_block(&tracker, lean->body);
     *gathering = tracker.gathering;

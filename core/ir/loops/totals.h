@@ -1,4 +1,5 @@
-// Carried integers that only gather a total, which each lane may then do on its own.
+// Carried values that only gather a total in which order does not matter, so that each lane may
+// gather its own: any of integers, and the maximum or minimum of floats.
 #pragma once
 
 #include "core/ir/ir.h"

@@ -59,7 +59,8 @@ static void propagate(Liveness *liveness, Instruction *value) {
     const Node *node = &liveness->nodes[value->id];
     mark(liveness, node->parent);
     if (value->op == IR_PARAMETER) {
-        if (node->parent) propagate_parameter(liveness, node->parent, node->place);
+        if (node->parent && node->parent->op != IR_TRY)
+            propagate_parameter(liveness, node->parent, node->place);
     } else if (value->op == IR_RESULT) {
         if (node->parent->op == IR_FOR)
             mark(liveness, node->parent->blocks[0]->parameters.items[node->place + 1]);

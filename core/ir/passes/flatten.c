@@ -14,6 +14,7 @@ typedef struct {
     const IrFunction *typed;
     InstructionList *leaves; // by typed id
     Instruction **labels;    // by typed id
+    Held *variables;         // the address of each, with the type of its value
 } Flattener;
 
 static Held held(const Flattener *flattener, const Instruction *value) {
@@ -246,6 +247,22 @@ static InstructionList flatten_stack(Flattener *flattener, const Instruction *st
     return one(object);
 }
 
+static void make_variable(Instruction *read, void *context) {
+    Flattener *flattener = context;
+    if (read->op != IR_GET) return;
+    Instruction *memory = ir_emit(&flattener->builder, IR_STACK, types.any, NULL, 0);
+    memory->index = layout_of(read->type)->size / sizeof(uint64_t) + 1;
+    flattener->variables[read->index] = (Held){read->type, one(memory)};
+}
+
+static InstructionList flatten_variable(Flattener *flattener, const Instruction *access) {
+    Held variable = flattener->variables[access->index];
+    Place place = {variable.leaves.items[0], ir_int(0), {.region = REGION_PRIVATE}};
+    if (access->op == IR_GET) return held_load(&flattener->builder, variable.type, place).leaves;
+    held_store(&flattener->builder, operand_as(flattener, access, 0, variable.type), place);
+    return (InstructionList){0};
+}
+
 static InstructionList flatten_global(Flattener *flattener, const Instruction *global) {
     Builder *builder = &flattener->builder;
     Instruction *binding = ir_pointer(global->binding, global->binding->name);
@@ -279,6 +296,8 @@ static InstructionList flatten_plain(Flattener *flattener, const Instruction *in
     case IR_ISA:
         return one(held_isa(&flattener->builder, held(flattener, instruction->operands.items[0]),
                             instruction->tested));
+    case IR_GET:
+    case IR_SET: return flatten_variable(flattener, instruction);
     case IR_GLOBAL:
     case IR_SET_GLOBAL: return flatten_global(flattener, instruction);
     case IR_RETURN: {
@@ -375,6 +394,7 @@ static void flatten_block(Flattener *flattener, const Block *from, Block *to) {
         define(flattener, parameter, leaves);
         if (!outside) note_readable_bytes((Held){parameter->type, leaves});
     }
+    if (!outside && flattener->typed->variables.count) ir_walk(from, make_variable, flattener);
     EACH (instruction, from->instructions) {
         builder->origin = instruction->origin;
         if (instruction->blocks[0]) flatten_label(flattener, instruction);
@@ -394,7 +414,8 @@ IrFunction *flatten(const IrFunction *typed) {
     Flattener flattener = {{flat, NULL, NULL},
                            typed,
                            NEW_ARRAY(InstructionList, typed->id_count),
-                           NEW_ARRAY(Instruction *, typed->id_count)};
+                           NEW_ARRAY(Instruction *, typed->id_count),
+                           NEW_ARRAY(Held, typed->variables.count + 1)};
     flatten_block(&flattener, typed->body, flat->body);
     poll_before_calls(flat);
     verify_after(flat, "flatten");

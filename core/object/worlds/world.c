@@ -1,4 +1,4 @@
-#include "core/object/world.h"
+#include "core/object/worlds/world.h"
 
 #include "core/object/error.h"
 #include "core/object/pending.h"
@@ -69,7 +69,15 @@ void doubt_dispatch(void) {
     for (size_t i = 0; i < SHELF_LENGTH; i++) shelf[i].caches.stamp = ++last_number;
 }
 
+void retire_broadcasts(void) {
+    Table choices = world_caches.choices;
+    world_caches = empty_caches();
+    world_caches.choices = choices;
+    memset(shelf, 0, sizeof shelf);
+}
+
 void invalidate_compiled_code(void) {
+    forget_reliances();
     world_caches = empty_caches();
     memset(shelf, 0, sizeof shelf);
 }

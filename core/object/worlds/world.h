@@ -31,5 +31,7 @@ void run_in_world(World world, void (*work)(void *context), void *context);
 
 // Has dispatch confirm each of its choices before it uses that again.
 void doubt_dispatch(void);
+// Drops all that was worked out for broadcasts, and each hot loop.
+void retire_broadcasts(void);
 // Drops every instance of every world, and so all that was inferred or compiled.
 void invalidate_compiled_code(void);
