@@ -9,6 +9,8 @@ import subprocess
 import sys
 import time
 
+from measure import julia_command, print_table, times
+
 SCALAR = """
 fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2)
 function stencil!(B, A)
@@ -61,14 +63,14 @@ def numbered(pattern, n):
 # Programs that grow with n, and show n.
 INPUTS = {
     "statements": lambda n: "x = 0;\n" + "x += 1;\n" * n + "x\n",
-    "literal-elements": lambda n: f"[{numbered('{k}, ', n)}][end]\n",
-    "typed-literal-elements": lambda n: f"Int32[{numbered('{k}, ', n)}][end]\n",
-    "matrix-elements": lambda n: f"length([{numbered('{k} 0.5; ', n // 2)}])\n",
-    "lines-in-a-statement": lambda n: "begin\nx = 0\n" + "x += 1\n" * n + "end\n",
-    "lines-in-a-loop": lambda n: "x = 0;\nfor _ in 1:4\n" + "x += 1\n" * n + "end\nx ÷ 4\n",
-    "locals-in-a-function": lambda n: f"function f(x0)\n{numbered('x{k} = x{previous} + 1; ', n)}end;\nf(0)\n",
+    "literal elements": lambda n: f"[{numbered('{k}, ', n)}][end]\n",
+    "typed literal elements": lambda n: f"Int32[{numbered('{k}, ', n)}][end]\n",
+    "matrix elements": lambda n: f"length([{numbered('{k} 0.5; ', n // 2)}])\n",
+    "lines in a statement": lambda n: "begin\nx = 0\n" + "x += 1\n" * n + "end\n",
+    "lines in a loop": lambda n: "x = 0;\nfor _ in 1:4\n" + "x += 1\n" * n + "end\nx ÷ 4\n",
+    "locals in a function": lambda n: f"function f(x0)\n{numbered('x{k} = x{previous} + 1; ', n)}end;\nf(0)\n",
     "definitions": lambda n: numbered("f{k}(x) = x + {k};\n", n) + f"f{n}(0)\n",
-    "methods-of-a-function": lambda n: numbered("f(::Val{{{k}}}) = {k};\n", n) + f"f(Val({n}))\n",
+    "methods of a function": lambda n: numbered("f(::Val{{{k}}}) = {k};\n", n) + f"f(Val({n}))\n",
 }
 
 
@@ -87,6 +89,12 @@ def run(command, code="", piped=""):
     return output, time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
 
 
+def print_beside_julia(heading, seconds):
+    print_table([heading, "dotlens, ms", "Julia, ms", "Over Julia"],
+                [[name, f"{ours * 1e3:.2f}", f"{theirs * 1e3:,.2f}", times(theirs / ours)]
+                 for name, (ours, theirs) in seconds.items()])
+
+
 def scalar(dotlens, julia):
     # A busy neighbour can slow a whole process, so the two take turns and each keeps its best.
     seconds, values = {}, {}
@@ -96,8 +104,7 @@ def scalar(dotlens, julia):
                 seconds.setdefault(name, ([], []))[side].append(float(time_taken))
                 if values.setdefault(name, value) != value:
                     sys.exit(f"{name} gives both {values[name]} and, in {command[0]}, {value}")
-    for name, (ours, theirs) in seconds.items():
-        print(f"{name:24}{min(ours) * 1e3:9.3f} ms {min(ours) / min(theirs):6.2f}x Julia's time")
+    print_beside_julia("Function", {name: (min(ours), min(theirs)) for name, (ours, theirs) in seconds.items()})
 
 
 def chain(length):
@@ -107,39 +114,42 @@ def chain(length):
 
 def latency(dotlens, julia):
     programs = {
-        "first-result": "println(sin.([1.0, 2.0]) .+ 1)",
-        "first-code_llvm": "using InteractiveUtils; @code_llvm sin.([1.0, 2.0])",
+        "`println(sin.([1.0, 2.0]) .+ 1)`": "println(sin.([1.0, 2.0]) .+ 1)",
+        "`@code_llvm sin.([1.0, 2.0])`": "using InteractiveUtils; @code_llvm sin.([1.0, 2.0])",
     }
-    for name, code in programs.items():
-        ours = min(run(dotlens, code)[1] for _ in range(10))
-        theirs = min(run(julia, code)[1] for _ in range(3))
-        print(f"{name:24}{ours * 1e3:9.1f} ms  1/{theirs / ours:.0f} of Julia's time")
-    short, long = (min(float(run(dotlens, chain(n))[0]) for _ in range(5)) for n in (64, 640))
-    theirs = float(run(julia, chain(64))[0])
-    print(f"{'64-operators':24}{short * 1e3:9.1f} ms  1/{theirs / short:.0f} of Julia's time")
-    print(f"{'640-operators':24}{long * 1e3:9.1f} ms  {long / short:.1f}x that of 64")
+    seconds = {name: (min(run(dotlens, code)[1] for _ in range(10)), min(run(julia, code)[1] for _ in range(3)))
+               for name, code in programs.items()}
+    ours = min(float(run(dotlens, chain(64))[0]) for _ in range(5))
+    seconds["a chain of 64 operators"] = ours, float(run(julia, chain(64))[0])
+    print_beside_julia("First result of", seconds)
 
 
 def memory(dotlens, _):
-    rounds = "x = rand(10^7)\nfor k in 1:1000; y = x .+ k; end\n"
+    rounds = "x = rand(10^7)\nfor k in 1:1000; {}y = x .+ k; end\n"
     shapes = [" .+ ".join("xy"[k >> bit & 1] for bit in range(13)) for k in range(5000)]
     kernels = "x = rand(8); y = rand(Float32, 8);\n" + "".join(f"{shape};\n" for shape in shapes)
-    for name, flags, text, alive in (
-        ("1000-rounds-of-80-MB", [], rounds, 160),
-        ("5000-kernels", ["--compile=all"], kernels, 0),
-    ):
-        peak = run(dotlens + flags, piped=text)[2]
-        print(f"{name:24}{peak:9.0f} MB  of {1.25 * alive + 150:.0f} allowed")
+    programs = (
+        ("1,000 rounds that each make 80 MB from an array of 80 MB", [], rounds.format("")),
+        ("the same, with each result kept in one global", [], rounds.format("global ")),
+        ("5,000 different expressions, each compiled", ["--compile=all"], kernels),
+    )
+    print_table(["Program", "Peak, MB"],
+                [[name, f"{run(dotlens + flags, piped=text)[2]:.0f}"] for name, flags, text in programs])
 
 
 def growth(dotlens, _):
+    rows = []
     for name, text in INPUTS.items():
         small, large = (min(run(dotlens, piped=text(n))[1:] for _ in range(3)) for n in (10_000, 100_000))
-        print(f"{name:24}{large[0]:9.2f} s   {large[0] / small[0]:.1f}x the time and "
-              f"{large[1] / small[1]:.1f}x the memory of a tenth")
+        rows.append([f"100,000 {name}", f"{large[0]:.2f}", times(large[0] / small[0]), times(large[1] / small[1])])
+    (short, short_peak), (long, long_peak) = (
+        min((float(output), peak) for output, _, peak in (run(dotlens, chain(n)) for _ in range(5))) for n in (64, 640))
+    rows.append(["640 operators in a chain", f"{long:.2f}", times(long / short), times(long_peak / short_peak)])
+    print_table(["Input", "Seconds", "Time over a tenth's", "Memory over a tenth's"], rows)
 
 
 def threads(dotlens, _):
+    rows = []
     for busy in 0, len(os.sched_getaffinity(0)):
         neighbours = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(busy)]
         try:
@@ -148,13 +158,16 @@ def threads(dotlens, _):
             for neighbour in neighbours:
                 neighbour.kill()
                 neighbour.wait()
-        print(f"{f'stencil-beside-{busy}-busy':24}{statistics.median(ratios):9.2f}x the time of one thread")
+        rows.append([str(busy), times(statistics.median(ratios)), times(max(ratios))])
+    print_table(["Busy processes beside it", "Median", "Worst"], rows)
 
 
 def main():
     parts = {part.__name__: part for part in (scalar, latency, memory, growth, threads)}
+    if unknown := [name for name in sys.argv[2:] if name not in parts]:
+        sys.exit(f"there is no benchmark named {unknown[0]}; ./dev help lists them")
     for name in sys.argv[2:] or parts:
-        parts[name]([sys.argv[1]], [os.environ["JULIA"], "--startup-file=no"])
+        parts[name]([sys.argv[1]], julia_command())
 
 
 if __name__ == "__main__":
