@@ -2,9 +2,9 @@
 # Completes dotlens's options. Where it offers nothing, bash completes file names.
 _dotlens() {
   local word=$2 previous=$3 choices=
-  local flags='--eval --interactive --threads --compile --skip --explain-missing --help --version'
+  local flags='--eval --interactive --threads --compile --project --skip --explain-missing --help --version'
   [[ ${COMP_WORDS[1]} != check ]] ||
-    flags='--fix --diff --unsafe-fixes --run --seconds --skip --select --ignore --explain --format --verbose --help'
+    flags='--fix --diff --unsafe-fixes --run --seconds --project --skip --select --ignore --explain --format --verbose --help'
   # Bash splits `--compile=no` into three words.
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   case $previous in

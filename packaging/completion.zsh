@@ -11,6 +11,7 @@ if [[ $words[2] == check ]]; then
     '--explain=[describe a kind]:kind: ' \
     '--format=[choose the output]:format:(text concise json github sarif html)' \
     '--verbose[show notes and what was not checked]' \
+    '--project=-[find packages in a project]::project:_files' \
     '*--skip=[run without these packages]:packages: ' \
     '*:file:_files'
   return
@@ -20,6 +21,7 @@ _arguments -s -S \
   {-i,--interactive}'[go on to standard input afterwards]' \
   {-t+,--threads=}'[use at most this many threads]:count:(auto)' \
   '--compile=[choose what is compiled]:mode:(no yes all)' \
+  '--project=-[find packages in a project]::project:_files' \
   '*--skip=[go on without these packages]:packages: ' \
   '--explain-missing[show which operations each target has]' \
   {-h,--help}'[show the options]' \

@@ -1,5 +1,6 @@
 #include "repl/check.h"
 
+#include "core/object/options.h"
 #include "introspect/check/check.h"
 #include "introspect/findings/kinds.h"
 
@@ -20,7 +21,8 @@ static const char usage[] =
     "      --unsafe-fixes    take the fixes that may change a result too\n"
     "      --run             also run each program, for true types, sizes and counts\n"
     "      --seconds N       stop a run after that long (default: 30)\n"
-    "      --skip=P,Q        run without these packages, which dotlens lacks\n"
+    "      --project[=DIR]   find packages in that project, or else in the nearest one\n"
+    "      --skip=P,Q        go on without these packages\n"
     "      --select KINDS    report only these kinds, with commas between\n"
     "      --ignore KINDS    leave these out, as `# dotlens: ignore KIND` does on a line\n"
     "      --explain KIND    describe a kind, with an example\n"
@@ -80,6 +82,7 @@ static void read_flag(CheckOptions *chosen, int flag) {
     case 'k':
         chosen->skipped = chosen->skipped ? format("%s,%s", chosen->skipped, optarg) : optarg;
         break;
+    case 'p': options.project = optarg ? optarg : "@."; break;
     case 's': read_kinds(&chosen->selected, optarg); break;
     case 'i': read_kinds(&chosen->ignored, optarg); break;
     case 'e': explain_kind(read_kind(optarg));
@@ -92,19 +95,13 @@ static void read_flag(CheckOptions *chosen, int flag) {
 
 int run_check(int count, char **words) {
     static const struct option flags[] = {
-        {"fix", no_argument, NULL, 'f'},
-        {"diff", no_argument, NULL, 'd'},
-        {"unsafe-fixes", no_argument, NULL, 'u'},
-        {"run", no_argument, NULL, 'r'},
-        {"seconds", required_argument, NULL, 't'},
-        {"skip", required_argument, NULL, 'k'},
-        {"select", required_argument, NULL, 's'},
-        {"ignore", required_argument, NULL, 'i'},
-        {"explain", required_argument, NULL, 'e'},
-        {"format", required_argument, NULL, 'o'},
-        {"verbose", no_argument, NULL, 'v'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"fix", no_argument, NULL, 'f'},           {"diff", no_argument, NULL, 'd'},
+        {"unsafe-fixes", no_argument, NULL, 'u'},  {"run", no_argument, NULL, 'r'},
+        {"seconds", required_argument, NULL, 't'}, {"project", optional_argument, NULL, 'p'},
+        {"skip", required_argument, NULL, 'k'},    {"select", required_argument, NULL, 's'},
+        {"ignore", required_argument, NULL, 'i'},  {"explain", required_argument, NULL, 'e'},
+        {"format", required_argument, NULL, 'o'},  {"verbose", no_argument, NULL, 'v'},
+        {"help", no_argument, NULL, 'h'},          {0},
     };
     CheckOptions chosen = {.seconds = DEFAULT_SECONDS, .version = DOTLENS_VERSION};
     words[0] = "dotlens check"; // for getopt's messages

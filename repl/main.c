@@ -33,7 +33,8 @@ static const char usage[] =
     "      --compile=no      only interpret; Julia's --compile=min means the same\n"
     "      --compile=yes     compile what is large or hot (the default)\n"
     "      --compile=all     compile every broadcast and method at once\n"
-    "      --skip=P,Q        go on without these packages, which dotlens lacks\n"
+    "      --project[=DIR]   find packages in that project, or else in the nearest one\n"
+    "      --skip=P,Q        go on without these packages\n"
     "      --explain-missing show which operations each target has\n"
     "  -h, --help            show this text\n"
     "  -v, --version         show the version\n"
@@ -107,15 +108,11 @@ static const char *read_skipped(const char *names) {
 
 static void read_flags(Invocation *invocation, int count, char **words) {
     static const struct option flags[] = {
-        {"eval", required_argument, NULL, 'e'},
-        {"interactive", no_argument, NULL, 'i'},
-        {"threads", required_argument, NULL, 't'},
-        {"compile", required_argument, NULL, 'c'},
-        {"explain-missing", no_argument, NULL, 'm'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {"skip", required_argument, NULL, 's'},
-        {0},
+        {"eval", required_argument, NULL, 'e'},      {"interactive", no_argument, NULL, 'i'},
+        {"threads", required_argument, NULL, 't'},   {"compile", required_argument, NULL, 'c'},
+        {"explain-missing", no_argument, NULL, 'm'}, {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},         {"project", optional_argument, NULL, 'p'},
+        {"skip", required_argument, NULL, 's'},      {0},
     };
     const char **code = invocation->codes, *threads = NULL;
     for (int flag = 0; (flag = getopt_long(count, words, "+e:it:hv", flags, NULL)) != -1;) {
@@ -124,6 +121,7 @@ static void read_flags(Invocation *invocation, int count, char **words) {
         case 'i': invocation->stays = true; break;
         case 't': threads = optarg; break;
         case 'c': options.compile = read_compile_mode(optarg); break;
+        case 'p': options.project = optarg ? optarg : "@."; break;
         case 's': options.skipped = read_skipped(optarg); break;
         case 'm': fputs(support_table(), stdout); exit(EXIT_SUCCESS);
         case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);

@@ -62,6 +62,7 @@ foreach script : [
   'check/command',
   'check/findings',
   'repl/errors',
+  'repl/loading',
   'repl/macros',
   'repl/packages',
   'repl/screen',

@@ -43,7 +43,8 @@ static Ast *placed(Ast *tree, Span place, Span text) {
     }
     Source *source = NEW(Source, .name = place.source ? place.source->name : "none",
                          .folder = place.source ? place.source->folder : NULL,
-                         .is_prelude = place.source && place.source->is_prelude);
+                         .is_prelude = place.source && place.source->is_prelude,
+                         .is_package = place.source && place.source->is_package);
     Ast *printed = ast_with_spans(without_spans(tree, NULL), source);
     source->syntax = printed;
     if (place.source)

@@ -15,6 +15,7 @@ void library_initialize(void) {
     io_define_builtins();
     numerals_define_builtins();
     process_define_builtins();
+    projects_define_builtins();
     regex_define_builtins();
     strings_define_builtins();
 }

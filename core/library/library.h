@@ -15,6 +15,7 @@ void folders_define_builtins(void);
 void io_define_builtins(void);
 void numerals_define_builtins(void);
 void process_define_builtins(void);
+void projects_define_builtins(void);
 void regex_define_builtins(void);
 void strings_define_builtins(void);
 

@@ -8,10 +8,13 @@ core_sources += files(
   'library.c',
   'numerals.c',
   'process.c',
+  'projects.c',
   'regex.c',
   'shortest.cpp',
   'strings.c',
+  'toml.cpp',
 )
+core_dependencies += dependency('tomlplusplus')
 
 # Only its header: the library is loaded on first use.
 core_dependencies += dependency('libpcre2-8').partial_dependency(compile_args: true)

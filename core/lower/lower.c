@@ -88,6 +88,7 @@ Source *read_source(const char *path) {
         expect_string(unsaved ? string_new(text_string(unsaved), unsaved->length)
                               : CALL_BASE("file_read", string_from(path), box_int(SOURCE_LIMIT)));
     Source *source = source_new(format("%s", path), text->bytes, (size_t)text->length);
+    source->is_package = packages_loading;
     note_loaded_file(path);
     char folder[PATH_MAX];
     source->folder = format("%s", getcwd(folder, sizeof folder) ? folder : "");

@@ -11,6 +11,7 @@ core_sources += files(
   'define/methods.c',
   'define/modules.c',
   'define/outline.c',
+  'define/packages.c',
   'define/signature.c',
   'define/structs.c',
   'define/variables.c',

@@ -78,6 +78,7 @@ static const Package packages[] = {
                " @functionloc @less @which clipboard code_llvm code_native code_warntype edit less"
                " methodswith subtypes supertypes varinfo versioninfo ",
      .passed_on = " @time_imports @trace_compile @trace_dispatch apropos peakflops "},
+    {"PrecompileTools", .listed = " @compile_workload @recompile_invalidations @setup_workload "},
     {"BenchmarkTools",
      .listed = " @ballocated @ballocations @belapsed @benchmark @benchmarkable @btime @btimed"
                " BenchmarkGroup judge tune! ",

@@ -39,7 +39,7 @@ Value *blame_placeholder(Value *exception) {
     return may_be_caused ? CALL_BASE("blame_placeholder", exception) : exception;
 }
 
-static bool is_skipped(Name package) {
+bool is_skipped(Name package) {
     return options.skipped && strstr(format(",%s,", options.skipped), format(",%s,", package));
 }
 
@@ -84,6 +84,34 @@ Value *placeholder_for(Binding *binding) {
     add_once(&skipped_names, binding->name);
     return CALL_BASE("Skipped", symbol_new(binding->name), string_from(joined(sources, " or ")),
                      box_bool(false));
+}
+
+bool may_have_surrogate(Binding *binding) {
+    if (!packages_loading && !binding->module->is_in_package) return false;
+    const Binding *owner = binding_resolve(binding);
+    const Module *home = owner->module;
+    if (owner->value || owner->is_declared) return false;
+    if (home == base_module || home->is_part_of_base || home->package) return true;
+    return binding_is_unsupported(owner) || (packages_loading && suspects(binding).count);
+}
+
+static const Module *surrogates;
+
+Value *surrogate_for(Binding *binding) {
+    if (!may_have_surrogate(binding)) return NULL;
+    Binding *owner = binding_resolve(binding);
+    surrogates = (Module *)base_value("SURROGATES");
+    Value *value = CALL_BASE("surrogate", symbol_new(owner->name));
+    if (value == nothing_value) return NULL;
+    binding_define(owner, value);
+    return value;
+}
+
+bool holds_surrogates(const Module *module) { return module == surrogates; }
+
+bool is_surrogate_type(const Value *value) {
+    const Family *family = surrogates && value_is_type(value) ? type_family((Type *)value) : NULL;
+    return family && holds_surrogates(family->module) && family->wrapper == (Type *)value;
 }
 
 void refuse_if_lacking(Binding *binding) {

@@ -14,6 +14,17 @@ Value *placeholder_for(Binding *binding);
 // Raises an UnsupportedError if the name, which has no value, may be a lacking package's.
 void refuse_if_lacking(Binding *binding);
 
+// A package may mention any name that the library lacks, or that a lacking package may have. The
+// name is then defined as a *surrogate*; see core/prelude/packages/surrogates.jl.
+bool may_have_surrogate(Binding *binding);
+// NULL if the name gets none.
+Value *surrogate_for(Binding *binding);
+bool holds_surrogates(const Module *module);
+// Such a type takes any parameters, as one tuple.
+bool is_surrogate_type(const Value *value);
+
+// Whether `--skip` lists it.
+bool is_skipped(Name package);
 // Whether any placeholder may exist.
 bool is_skipping(void);
 bool is_placeholder(const Value *value);

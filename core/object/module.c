@@ -106,6 +106,7 @@ bool binding_is_unsupported(const Binding *binding) {
 Value *binding_get(Binding *binding) {
     Value *value = binding_peek(binding);
     if (!value) value = placeholder_for(binding);
+    if (!value) value = surrogate_for(binding);
     if (value) return value;
     Value *fields[] = {symbol_new(binding->name), &binding->module->header};
     const Binding *found = binding->is_declared ? NULL : latest_export(binding);

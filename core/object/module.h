@@ -38,6 +38,7 @@ struct Module {
     LIST(Binding *) bindings;
     LIST(Module *) usings;
     bool is_lacking;        // a package that dotlens does not have; see lacking.h
+    bool is_in_package;     // one that was loaded from source, or a module inside one
     bool is_part_of_base;   // like Iterators, it sees the names that Base does not export too
     const Package *package; // of `Core` and the library's packages; see homes.h
 };

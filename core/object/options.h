@@ -7,4 +7,5 @@ extern struct Options {
     CompileMode compile;
     int threads;         // the most that a loop, a matrix product or the collector may use
     const char *skipped; // the packages of `--skip`, with commas between; or NULL
+    const char *project; // of `--project`, or NULL
 } options;

@@ -7,6 +7,7 @@
 #include "core/infer/tier.h"
 #include "core/interpret/builtins.h"
 #include "core/library/library.h"
+#include "core/lower/define/packages.h"
 #include "core/lower/lower.h"
 #include "core/object/error.h"
 #include "core/object/options.h"
@@ -59,6 +60,7 @@ static void run_program(void) {
     define_reflection_builtins();
     define_size_builtins();
     define_lane_builtins();
+    define_package_builtins();
     define_broadcast_builtins();
     define_inference_builtins();
     define_value_rules();

@@ -12,6 +12,8 @@ enum {
 
 size_t excerpt_columns = SIZE_MAX;
 
+int packages_loading;
+
 Source *source_new(const char *name, const char *text, size_t length) {
     Text copy = {0};
     text_append_bytes(&copy, text, length);

@@ -25,7 +25,7 @@ struct Source {
     const char *folder; // of a file: the current one when it was read, at which `name` starts
     const char *text;   // UTF-8
     size_t length;
-    bool is_prelude;
+    bool is_prelude, is_package;
     const uint32_t *line_starts; // built on first use
     size_t line_count;
     // Of code that a macro or a program has made. Outer parts come before those inside them.
@@ -33,7 +33,14 @@ struct Source {
     struct Ast *syntax; // the tree that was printed, or else the text's once a command asks for it
 };
 
-static inline bool is_users_span(Span span) { return span.source && !span.source->is_prelude; }
+// How many packages are being loaded. Meanwhile their code is the user's, so that errors have
+// places.
+extern int packages_loading;
+
+static inline bool is_users_span(Span span) {
+    return span.source && !span.source->is_prelude &&
+           (!span.source->is_package || packages_loading);
+}
 
 // Copies the text.
 Source *source_new(const char *name, const char *text, size_t length);

@@ -11,7 +11,7 @@ typedef struct {
 } GlobalMethod;
 
 World world_of_definition(const Module *module) {
-    return module == base_module ? 0 : world_advance();
+    return module == base_module || holds_surrogates(module) ? 0 : world_advance();
 }
 
 Lambda *new_lambda(const Outline *outline, Name name, Module *module) {
@@ -50,6 +50,7 @@ static Name callee_name(const Ast *callee) {
 static Value *function_named(Module *module, const Ast *name) {
     Binding *binding = module_binding(module, name->text);
     Value *value = binding_peek(binding);
+    if (!value && binding->is_imported) value = surrogate_for(binding);
     bool is_own = binding->value || binding->is_imported;
     if (value && (is_own || value_is_type(value))) {
         bool is_callable = value_is_type(value) || value_isa(value, types.function);

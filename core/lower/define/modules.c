@@ -1,5 +1,6 @@
 // `module`, `using`, `import` and `export`.
 #include "core/lower/define/define.h"
+#include "core/lower/define/packages.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
 #include "core/object/lacking.h"
@@ -9,6 +10,8 @@
 Value *define_module(Module *parent, Ast *definition) {
     Name name = child(definition, 0)->text;
     Module *module = module_new(name, parent);
+    module->is_in_package = parent->is_in_package || is_package_root(parent);
+    if (is_package_root(parent)) module->parent = module;
     module_add_evaluators(module);
     binding_define(module_binding(parent, name), &module->header);
     binding_define(module_binding(module, name), &module->header);
@@ -28,16 +31,17 @@ static Module *as_module(Binding *binding, const Ast *path) {
     return (Module *)value;
 }
 
-// A package is a module that Base has a name for, or else one that dotlens lacks.
+static bool is_local_module(const Value *value) {
+    const Module *module = (const Module *)value;
+    return value && value->type == types.module && module->parent && module->parent != module &&
+           module->parent != base_module && module != base_module;
+}
+
 static Binding *find_package(Module *module, const Ast *name) {
-    Binding *binding = module_binding(base_module, name->text);
-    Value *value = binding_peek(binding);
-    if (value && value->type == types.module) return binding;
-    value = module_binding(module, name->text)->value;
-    if (value && value->type == types.module && !((Module *)value)->is_lacking)
+    if (is_local_module(module_binding(module, name->text)->value))
         raise_at(name->span, "ArgumentError", "%s is a module here, not a package: write `.%s`",
                  name->text, name->text);
-    return module_binding(lacking_package(name->text), name->text);
+    return require_package(module, name->text);
 }
 
 // Follows a path from `within`, or from a package or `module` if that is NULL.
@@ -57,7 +61,7 @@ static void import_binding(Module *module, Binding *source, const Ast *path, boo
     source = binding_resolve(source);
     if (source == binding || (binding->value && binding->value == source->value)) return;
     fflush(stdout);
-    if (!source->value && !source->module->is_lacking) {
+    if (!source->value && !source->module->is_lacking && !may_have_surrogate(source)) {
         fprintf(stderr, "WARNING: %s has no `%s` to import\n", source->module->name, source->name);
     } else if (binding->value) {
         fprintf(stderr, "WARNING: `%s` is not imported, since %s has its own\n", binding->name,

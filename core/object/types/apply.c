@@ -131,6 +131,8 @@ Type *type_apply(Value *head, Value *const *parameters, size_t count) {
         PUSH(given, type_from_value(placeholder_as_type(parameters[i])));
     if (is_placeholder(head)) return head->type;
     Type *type = (Type *)head;
+    if (count && is_surrogate_type(head))
+        return type_data(type_family(type), (Type *[]){apply_tuple(given)}, 1);
     if (head->type == types.vararg_type) return apply_vararg(type, given);
     if (!value_is_type(head)) raise_type_error("Type{...}", types.union_all, head);
     if (type == types.tuple) return apply_tuple(given);

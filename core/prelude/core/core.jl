@@ -11,7 +11,7 @@ export Int, UInt, NTuple, Val, Ref, Some, something, isnothing, getproperty, set
     propertynames, hasproperty, hasfield, fieldnames, fieldtypes, nameof, sizeof, isbits, ismutable,
     typejoin, methods, >:
 export Broadcast, Core, Meta, MathConstants, LinearAlgebra, Statistics, Random,
-    Printf, DelimitedFiles, Test, InteractiveUtils, BenchmarkTools
+    Printf, DelimitedFiles, Test, InteractiveUtils, BenchmarkTools, PrecompileTools
 
 "The type of every value."
 Any

@@ -42,7 +42,7 @@ const UNSUPPORTED_NAMES = "
  @lock_conflicts @logmsg @nexprs @nloops @ntuple @profile @spawn @test_deprecated @test_logs
  @text_str @threadcall @time_imports @timev @trace_compile @trace_dispatch @world AbstractDisplay
  Atomic AtomicMemoryRef Bidiagonal BigFloat BigInt BunchKaufman C_NULL CapturedException Cholesky
- CholeskyPivoted Cintmax_t Cmd ColumnNorm Condition Cstring Cuintmax_t Cwchar_t Cwstring DEPOT_PATH
+ CholeskyPivoted Cintmax_t Cmd ColumnNorm Condition Cstring Cuintmax_t Cwchar_t Cwstring
  Diagonal Docs Eigen ExponentialBackOff Factorization Filesystem GeneralizedEigen GeneralizedSVD
  GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef GenericOrder GenericSet
  GenericString HTML Hermitian Hessenberg IdSet ImmutableDict InitError LAPACK LAPACKException LDLt
@@ -54,16 +54,16 @@ const UNSUPPORTED_NAMES = "
  UpperHessenberg UpperTriangular VecElement WeakKeyDict WeakRef ZeroPivotException
  __has_internal_change addenv apropos arrayref arrayset arraysize asyncmap! atomic_add! atomic_cas!
  atomic_max! atomic_min! atomic_sub! atreplinit backtrace big broadcast_axes broadcast_shape
- bunchkaufman bunchkaufman! catch_backtrace ccall cconvert cglobal cholesky cholesky! chown
+ bunchkaufman bunchkaufman! catch_backtrace cconvert cglobal cholesky cholesky! chown
  clipboard closewrite cond condskeel const_arrayref copy_adjoint! copy_transpose! copyline
  copytrito! copyuntil ctruncate current_exceptions detach detect_ambiguities detect_unbound_args
  disable_sigint diskstat displayable download eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
  evalfile factorize fd fdio finalize finalizer functionloc givens hermitianpart hermitianpart!
- hessenberg hessenberg! hex2bytes! ignorestatus include_dependency inertia isdispatchtuple ismount
+ hessenberg hessenberg! hex2bytes! ignorestatus inertia isdispatchtuple ismount
  isposdef! issetgid issetuid issticky issuccess istextmime kill ldlt ldlt! lowrankdowndate
  lowrankdowndate! lowrankupdate lowrankupdate! lq lq! ltruncate lu lu! lyap memoryref methodswith
- modifyfield! modifyglobal! modifyproperty! notify nullspace ordschur ordschur! pathof peakflops
- pinv pipeline pkgdir pkgversion pointer pointer_from_objref popdisplay precompile process_exited
+ modifyfield! modifyglobal! modifyproperty! notify nullspace ordschur ordschur! peakflops
+ pinv pipeline pointer pointer_from_objref popdisplay process_exited
  process_running pushdisplay qr qr! rank redisplay reenable_sigint replacefield! replaceglobal!
  replaceproperty! retry rtruncate run schur schur! setcpuaffinity setenv setfieldonce!
  setglobalonce! setprecision setpropertyonce! setrounding stacktrace success summarysize svd svd!
@@ -76,9 +76,9 @@ const UNSUPPORTED_NAMES = "
 const UNEXPORTED_NAMES = "
  AbstractCartesianIndex AbstractPipe AnnotatedChar AnnotatedString AsyncCondition BufferStream
  DL_LOAD_PATH Event Experimental Extruded FastMath IOServer OS_HANDLE PersistentDict PipeEndpoint
- ScopedValues Semaphore TTY UUID acquire active_project annotatedstring checked_length dims2string
- dup escape_microsoft_c_args escape_raw_string exit_on_sigint extrude get_extension identify_package
- isambiguous isexported ispublic jit_total_bytes link_pipe! load_path locate_package moduleroot
+ ScopedValues Semaphore TTY UUID acquire annotatedstring checked_length dims2string
+ dup escape_microsoft_c_args escape_raw_string exit_on_sigint extrude identify_package
+ isambiguous isexported ispublic jit_total_bytes link_pipe! load_path locate_package
  newindex notnothing nthreadpools preprocess release rename reseteof runtests shell_escape
  shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted text_colors
  typename unsafe_length windowserror

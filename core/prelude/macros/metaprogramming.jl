@@ -1,6 +1,6 @@
 # Running code that a program has made, and the tools of those who write macros.
 
-export LOAD_PATH, __precompile__, esc, gensym, macroexpand, include_string
+export __precompile__, esc, gensym, macroexpand, include_string
 export @eval, @gensym, @generated, @macroexpand, @macroexpand1, @main, @static
 
 "`esc(code)`, in a macro's result, gives names the meaning that they have where the macro is called."
@@ -16,9 +16,6 @@ gensym(tag::Union{Symbol,AbstractString}) = Symbol("##", tag, "#", GENSYM_COUNT[
 macro gensym(names::Symbol...)
     Expr(:block, (:($(esc(name)) = gensym($(QuoteNode(name)))) for name in names)..., nothing)
 end
-
-"Where Julia looks for packages. dotlens loads none, so changing it has no effect."
-const LOAD_PATH = ["@", "@v#.#", "@stdlib"]
 
 "`__precompile__(false)` asks Julia not to cache a package, which dotlens never does."
 __precompile__(is_allowed::Bool = true) = nothing
