@@ -8,6 +8,7 @@ extern "C" {
 #endif
 
 // A table has a TOML_STRING for the key before each value. Any other scalar is a TOML_OTHER.
+// NOLINTNEXTLINE(performance-enum-size): C11 cannot choose the type
 typedef enum { TOML_TABLE, TOML_ARRAY, TOML_END, TOML_STRING, TOML_OTHER, TOML_ERROR } TomlEvent;
 typedef void TomlListener(void *context, TomlEvent event, const char *text, size_t length);
 
