@@ -93,7 +93,16 @@ foreach script : [
 endforeach
 
 # A script may write the file that its argument names.
-foreach script : ['kernels', 'direct', 'formulas', 'reductions', 'reuse', 'retirement', 'collection']
+foreach script : [
+  'collection',
+  'direct',
+  'formulas',
+  'kernels',
+  'reductions',
+  'retirement',
+  'reuse',
+  'simd_sums',
+]
   test(
     script,
     dotlens,

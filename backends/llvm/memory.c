@@ -109,9 +109,11 @@ static LLVMValueRef transfer_interleaved(const Transfer *transfer, LLVMValueRef 
                               build_interleaved(emitter, stores), 0);
     if (transfer->stored || fields > WIDEST_INTERLEAVE)
         return transfer_by_lanes(transfer, first, llvm_int(emitter, 64, 1));
+    size_t within = access->offset % access->stride; // the lanes of a sum lie past a header
     LLVMValueRef all =
-        transfer_plain(transfer, address_of(transfer, first, 0), NULL, fields * transfer->lanes);
-    return build_shuffle(emitter, all, NULL, (unsigned)(access->offset / transfer->bytes), fields,
+        transfer_plain(transfer, address_of(transfer, first, access->offset - within), NULL,
+                       fields * transfer->lanes);
+    return build_shuffle(emitter, all, NULL, (unsigned)(within / transfer->bytes), fields,
                          transfer->lanes);
 }
 

@@ -182,15 +182,26 @@ static const char *gathering_name(const Instruction *gather) {
                   names[gather->index]);
 }
 
+static LLVMValueRef build_gather(const Emitter *emitter, const Instruction *gather,
+                                 LLVMValueRef vector) {
+    if (scalar_kind(gather->type) != SCALAR_FLOAT || gather->index > GATHER_PRODUCT)
+        return build_intrinsic(emitter, gathering_name(gather), &(LLVMTypeRef){LLVMTypeOf(vector)},
+                               1, &vector, 1);
+    LLVMOpcode opcode = gather->index == GATHER_SUM ? LLVMFAdd : LLVMFMul;
+    for (unsigned half = gather->operands.items[0]->lanes / 2; half; half /= 2)
+        vector = LLVMBuildBinOp(emitter->builder, opcode,
+                                build_shuffle(emitter, vector, NULL, 0, 1, half),
+                                build_shuffle(emitter, vector, NULL, half, 1, half), "halved");
+    return LLVMBuildExtractElement(emitter->builder, vector, llvm_int(emitter, 64, 0), "total");
+}
+
 LLVMValueRef emit_vector_operation(const Emitter *emitter, const Instruction *instruction) {
     LLVMValueRef operand = llvm_operand(emitter, instruction, 0);
     switch (instruction->op) {
     case IR_SPLAT: return build_splat(emitter, operand, instruction->lanes);
     case IR_PACK: return build_pack(emitter, instruction->operands.items[0]);
     case IR_UNPACK: return build_unpack(emitter, operand, instruction);
-    case IR_GATHER:
-        return build_intrinsic(emitter, gathering_name(instruction),
-                               &(LLVMTypeRef){LLVMTypeOf(operand)}, 1, &operand, 1);
+    case IR_GATHER: return build_gather(emitter, instruction, operand);
     case IR_RAMP:
         return build_ramp(emitter, operand, llvm_operand(emitter, instruction, 1),
                           instruction->lanes);

@@ -120,6 +120,7 @@ LLVMValueRef build_words(const Emitter *emitter, size_t count) {
     LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
     LLVMValueRef words = LLVMBuildAlloca(
         builder, LLVMArrayType2(llvm_type(emitter, types.int64, 0), count), "words");
+    if (count > SUM_LANES) LLVMSetAlignment(words, LANES_OFFSET);
     LLVMDisposeBuilder(builder);
     return words;
 }

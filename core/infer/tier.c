@@ -18,7 +18,7 @@ IrFunction *lower_to_flat(const IrFunction *typed, unsigned vector_bits) {
     IrFunction *flat = flatten(with_barriers(with_formulas_joined(typed)));
     simplify(flat);
     if (!vector_bits) return flat;
-    if (unroll_short_loops(flat)) simplify(flat);
+    while (unroll_short_loops(flat)) simplify(flat);
     if (add_stretches(flat, vector_bits)) simplify(flat);
     split_off_pieces(flat);
     verify_after(flat, "the loop passes");

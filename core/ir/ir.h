@@ -53,6 +53,8 @@
     X(CONVERT, "convert", PURE)       /* value: the same value, held as another type */            \
     X(ELEMENT, "element", READS)      /* array, string or lanes, index from 0 */                                \
     X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
+    X(LANES, "lanes", READS | WRITES) /* of a `@simd` sum, and a float to fill them with. With */ \
+                                      /* none, gives their total by the Gathering `index` */ \
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
     X(ADDRESS, "address", READS)      /* array: the pointer at offset `index`, as a UInt64. */     \
                                       /* In flat IR, a pointer: itself, as an Int */               \
@@ -84,7 +86,7 @@
 typedef enum { IR_OPS(AS_IR_OP) } IrOp;
 
 typedef enum {
-    GATHER_SUM,
+    GATHER_SUM, // floats go by halves, as reduce_order.jl says; so too in a product
     GATHER_PRODUCT,
     GATHER_AND,
     GATHER_OR,
@@ -93,7 +95,8 @@ typedef enum {
     GATHER_MAXIMUM,
 } Gathering;
 
-enum { SUM_LANES = 32 }; // the accumulators of a float sum; see reduce_order.jl
+enum { LANES_OFFSET = 64 }; // in their object, so that no vector of them spans two cache lines
+enum { SUM_LANES = 32 };    // the accumulators of a float sum; see reduce_order.jl
 
 // Separate flags, since each forbids different moves.
 typedef enum {

@@ -116,3 +116,25 @@ apart(A, B) = A .- B
     @test is_direct(expected, centred, A, row)
     @test is_direct(zero(A), apart, A, copy(A))
 end
+
+blend!(x, y) = x .= 2 .* x .+ y
+shifted_sum(x) = sum(x .+ 1)
+
+@testset "views of one array" begin
+    columns = [(rows, j) for rows in (1:4, 3:6, 5:8) for j in 1:2]
+    lines = [(i, across) for i in (1, 2, 8) for across in (1:1:4, 2:1:5, 4:-1:1, 1:2:7)]
+    function check(to, from)
+        A = reshape(collect(1.0:64), 8, 8)
+        expected = copy(A)
+        expected[to...] = map((x, y) -> 2x + y, A[to...], A[from...])
+        blend!(view(A, to...), view(A, from...))
+        A == expected
+    end
+    @test all(check(to, from) for to in columns, from in columns)
+    @test all(check(to, from) for to in lines, from in lines)
+    A = ones(20, 3)
+    @test is_direct(fill(3.0, 20), blend!, view(A, :, 1), view(A, :, 2))
+    @test is_direct([9.0, 3.0, 3.0], blend!, view(A, 1, :), view(A, 2, :))
+    warm(shifted_sum, view(A, :, 3))
+    @test is_direct(42.0, shifted_sum, view(A, :, 3))
+end

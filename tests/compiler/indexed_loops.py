@@ -65,6 +65,7 @@ TOTALS = [
     "t = muladd({e}, {f}, t)",
     "if {c}; t = {e} + t; end",
     "for d in 1:3; t += M[i, d]; end",
+    "for d in 1:2, k in -1:1; t += M[i + k, d]; end",
     "u += real({e})",
     "u *= 1 + real({e}) / 999",
     "n += {c}",

@@ -109,6 +109,14 @@ static void lay_out_like(Plan *plan, const Plan *earlier) {
         memcpy(plan->operands[i].steps, earlier->operands[i].steps, MAXIMUM_RANK);
 }
 
+// A view of an `Array` whose first index is a unit range.
+static bool is_view_of_columns(Type *type) {
+    if (!type->is_concrete || !is_subtype(type, (Type *)base_value("SubArray"))) return false;
+    const TypeList *indices = &type->parameters.items[3]->parameters;
+    return type_is_array(type->parameters.items[2]) && indices->count &&
+           is_subtype(indices->items[0], (Type *)base_value("AbstractUnitRange"));
+}
+
 static void lay_out_types(Plan *plan, const Tree *tree, bool reduces_all) {
     plan->dimensions = (uint32_t)((UINT64_C(1) << plan->rank) - 1);
     plan->is_in_order = reduces_all && !plan->has_accumulators;
@@ -118,7 +126,8 @@ static void lay_out_types(Plan *plan, const Tree *tree, bool reduces_all) {
         bool is_dense = term->kind == TERM_BITS || type_is_array(term->type);
         memset(plan->operands[i].steps, is_dense ? STEP_CONTINUES : STEP_ANY,
                term->rank < plan->rank ? term->rank : plan->rank);
-        if (is_dense && plan->operands[i].steps[0]) plan->operands[i].steps[0] = STEP_UNIT;
+        if ((is_dense || is_view_of_columns(term->type)) && plan->operands[i].steps[0])
+            plan->operands[i].steps[0] = STEP_UNIT;
     }
 }
 

@@ -178,6 +178,13 @@ static void demand_steps(const DirectCall *call, Instruction **fits, size_t posi
     }
 }
 
+static Instruction *places_of(const DirectCall *call, size_t position) {
+    Location location = call->locations[position];
+    Instruction *parts[] = {location.data, location.offset, location.strides,
+                            call->sizes[position]};
+    return infer_tuple(call->operands.inference, parts, COUNT(parts));
+}
+
 // Two arrays of one size that start at one address have the same elements, which need no copy.
 static void demand_no_overlap(const DirectCall *call, Instruction **fits, const Term *term) {
     const Plan *plan = call->kernel->plan;
@@ -185,8 +192,12 @@ static void demand_no_overlap(const DirectCall *call, Instruction **fits, const 
     bool is_alike = type_is_array(term->type) && type_is_array(plan->destination->type) &&
                     memcmp(plan->operands[term->position].steps, plan->operands[plan->count].steps,
                            MAXIMUM_RANK) == 0;
-    demand(call, fits, is_alike ? "are_apart_or_aligned" : "are_apart",
-           call->locations[term->position].data, call->locations[plan->count].data);
+    if (is_alike)
+        demand(call, fits, "are_apart_or_aligned", call->locations[term->position].data,
+               call->locations[plan->count].data);
+    else
+        demand(call, fits, "places_are_apart_or_same", places_of(call, term->position),
+               places_of(call, plan->count));
 }
 
 // Only a vector can have shrunk under a view of it.

@@ -24,10 +24,30 @@ RULE(rule_lane_store) {
     return ir_constant(nothing_value);
 }
 
+static bool holds_floats(const Instruction *lanes) {
+    const Type *number = lane_type(lanes->type);
+    return number == types.float64 || number == types.float32;
+}
+
+RULE(rule_lanes_fill) {
+    if (!holds_floats(arguments[0]) || lane_type(arguments[0]->type) != arguments[1]->type)
+        return NULL;
+    EMIT(&inference->builder, IR_LANES, NULL, arguments[0], arguments[1]);
+    return ir_constant(nothing_value);
+}
+
+RULE(rule_lanes_total) {
+    if (!holds_floats(arguments[0]) || arguments[1]->op != IR_CONSTANT) return NULL;
+    Instruction *total =
+        EMIT(&inference->builder, IR_LANES, lane_type(arguments[0]->type), arguments[0]);
+    total->index = ir_is_bool(arguments[1], true) ? GATHER_SUM : GATHER_PRODUCT;
+    return total;
+}
+
 void define_lane_rules(void) {
     static const Knowledge rules[] = {
-        {"lanes_new", rule_lanes_new, NULL},
-        {"lane_load", rule_lane_load, NULL},
+        {"lanes_new", rule_lanes_new, NULL},     {"lanes_fill!", rule_lanes_fill, NULL},
+        {"lanes_total", rule_lanes_total, NULL}, {"lane_load", rule_lane_load, NULL},
         {"lane_store!", rule_lane_store, NULL},
     };
     knowledge_define(rules, COUNT(rules));

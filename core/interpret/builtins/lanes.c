@@ -1,6 +1,7 @@
 // The memory of a `Lanes{T}`, which holds a sum in a `@simd` loop. Compiled code keeps it in its
 // frame, so only lowered code makes one. Slots count from 0.
 #include "core/interpret/builtins.h"
+#include "core/interpret/interpreter.h"
 #include "core/object/error.h"
 #include "core/object/types/layout.h"
 
@@ -13,7 +14,7 @@ Type *lane_type(const Type *lanes) {
 
 size_t lanes_size(const Type *lanes) {
     enum { SLOTS = 96 }; // the accumulators, the start, and a run for each bit of a count of blocks
-    return sizeof(Value) + SLOTS * layout_of(lane_type(lanes))->size;
+    return LANES_OFFSET + SLOTS * layout_of(lane_type(lanes))->size;
 }
 
 BUILTIN(builtin_lanes_new) {
@@ -27,9 +28,9 @@ BUILTIN(builtin_lanes_new) {
 static char *expect_slot(Value *lanes, Value *index) {
     Type *number = lane_type(lanes->type);
     size_t size = number ? layout_of(number)->size : 0, slot = (size_t)expect_int(index);
-    if (!size || slot >= (lanes_size(lanes->type) - sizeof(Value)) / size)
+    if (!size || slot >= (lanes_size(lanes->type) - LANES_OFFSET) / size)
         raise_new("BoundsError", (Value *[]){lanes, index}, 2);
-    return (char *)value_data(lanes) + slot * size;
+    return (char *)lanes + LANES_OFFSET + slot * size;
 }
 
 BUILTIN(builtin_lane_load) {
@@ -46,9 +47,29 @@ BUILTIN(builtin_lane_store) {
     return nothing_value;
 }
 
+BUILTIN(builtin_lanes_fill) {
+    for (int64_t lane = 0; lane < SUM_LANES; lane++)
+        builtin_lane_store((Value *[]){arguments[0], arguments[1], box_int(lane)}, 3);
+    return nothing_value;
+}
+
+// lanes_total(lanes, is_sum), for real floats
+BUILTIN(builtin_lanes_total) {
+    Value *operation = base_value(expect_bool(arguments[1]) ? "add_float" : "mul_float");
+    Value *totals[SUM_LANES];
+    for (int64_t lane = 0; lane < SUM_LANES; lane++)
+        totals[lane] = builtin_lane_load((Value *[]){arguments[0], box_int(lane)}, 2);
+    for (size_t half = SUM_LANES / 2; half; half /= 2)
+        for (size_t i = 0; i < half; i++)
+            totals[i] = call_builtin(operation, (Value *[]){totals[i], totals[i + half]}, 2);
+    return totals[0];
+}
+
 void define_lane_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"lanes_new", builtin_lanes_new, 1, 1, BUILTIN_EFFECTFUL},
+        {"lanes_fill!", builtin_lanes_fill, 2, 2, BUILTIN_EFFECTFUL},
+        {"lanes_total", builtin_lanes_total, 2, 2, BUILTIN_EFFECTFUL},
         {"lane_load", builtin_lane_load, 2, 2, BUILTIN_EFFECTFUL},
         {"lane_store!", builtin_lane_store, 3, 3, BUILTIN_EFFECTFUL},
     };

@@ -1,6 +1,8 @@
 // Only arrays of one element type can share memory, and they agree on where elements start.
 #include "core/ir/loops/overlap.h"
 
+#include "core/ir/leaves.h"
+
 enum { MOST_PAIRS = 64 };
 
 static bool is_store(Touch touch) { return touch.access->op == IR_STORE; }
@@ -76,14 +78,49 @@ static Instruction *are_apart(Builder *builder, Touch earlier, Touch later, unsi
                    lies_below(builder, later, earlier, last));
 }
 
+// The array whose elements these are, or NULL.
+static Instruction *array_of(Touch touch) {
+    const Instruction *data = touch.pointer;
+    bool is_known = data->op == IR_LOAD && touch.access->access->region == REGION_ELEMENT &&
+                    data->access->offset == offsetof(Array, data);
+    return is_known ? data->operands.items[0] : NULL;
+}
+
+static Instruction *storage_of(Builder *builder, Touch touch) {
+    Place place = {array_of(touch), ir_int(0), *touch.pointer->access};
+    place.access.offset = offsetof(Array, storage);
+    return held_load(builder, types.any, place).leaves.items[0];
+}
+
+static bool are_two_arrays(Touch earlier, Touch later) {
+    return array_of(earlier) && array_of(later) &&
+           !ir_same_value(array_of(earlier), array_of(later));
+}
+
+// Two arrays seldom share their storage, and only then do their indices matter.
 Instruction *emit_are_apart(Builder *builder, const Lean *lean, unsigned lanes,
                             Instruction *count) {
     Instruction *last = ir_emit_operation(builder, PRIMITIVE_SUB_INT, count, ir_int(1));
-    Instruction *all = ir_bool(true);
-    EACH (later, lean->touches)
-        for (size_t i = 0; i < later_index; i++)
-            if (may_conflict(lean->touches.items[i], later))
-                all = emit_and(builder, all,
-                               are_apart(builder, lean->touches.items[i], later, lanes, last));
-    return all;
+    Instruction *within = ir_bool(true), *between = ir_bool(true), *any_shares = ir_bool(false);
+    Builder sharing = {builder->function, NEW_ARRAY(Block, 1), builder->origin};
+    EACH (later, lean->touches) {
+        for (size_t i = 0; i < later_index; i++) {
+            Touch earlier = lean->touches.items[i];
+            if (!may_conflict(earlier, later)) continue;
+            if (!are_two_arrays(earlier, later)) {
+                within = emit_and(builder, within, are_apart(builder, earlier, later, lanes, last));
+                continue;
+            }
+            between = emit_and(&sharing, between, are_apart(&sharing, earlier, later, lanes, last));
+            any_shares = emit_or(builder, any_shares,
+                                 EMIT(builder, IR_SAME, types.boolean, storage_of(builder, earlier),
+                                      storage_of(builder, later)));
+        }
+    }
+    Instruction *branch = ir_emit_label(builder, IR_IF, &any_shares, 1);
+    branch->blocks[0] = sharing.block;
+    ir_emit_jump(&sharing, IR_LEAVE, branch, &between, 1);
+    sharing.block = branch->blocks[1];
+    ir_emit_jump(&sharing, IR_LEAVE, branch, &(Instruction *){ir_bool(true)}, 1);
+    return emit_and(builder, within, ir_add_result(builder, branch, types.boolean));
 }

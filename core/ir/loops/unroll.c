@@ -4,7 +4,7 @@
 //     for d in 1:2 { s += x[d] }   =>   s += x[1]; s += x[2]
 #include "core/ir/passes.h"
 
-enum { MOST_ROUNDS = 8, LARGEST_UNROLLED = 240 };
+enum { MOST_ROUNDS = 8, LARGEST_UNROLLED = 400 };
 
 typedef struct {
     const Instruction *loop;

@@ -8,6 +8,8 @@
 enum {
     CHEAP = 16, // a round that costs less is unrolled
     UNROLL = 4,
+    COSTLY = 100, // beside so much work a mask costs little, and a second copy much
+    SHORTEST_MASKED = 3,
     MASKS_ANY_WIDTH_FROM = 512, // narrower targets cannot mask a load or store below 32 bits
     WIDEST_FIELDS = 4,          // of a struct that is loaded as whole vectors
 };
@@ -18,6 +20,7 @@ struct Vectors {
     Divergence divergence;
     Gathering *gatherings; // for each carried value
     unsigned bits, lanes, unroll;
+    bool masks_tail, masks_all;
 };
 
 static const Instruction *accessed(const Instruction *access) {
@@ -77,16 +80,24 @@ static void weigh_cost(Instruction *instruction, void *context) {
                                  : cost * registers;
 }
 
+static size_t fields_of(Touch touch) {
+    return touch.access->access->stride / ((scalar_width(accessed(touch.access)->type) + 7) / 8);
+}
+
+static bool is_consecutive(Touch touch) { return moves_by_one(touch.index) || touch.is_lane; }
+
+static bool is_cheap_to_mask(const Vectors *vectors, Touch touch) {
+    return is_consecutive(touch) && fields_of(touch) == 1 &&
+           (scalar_width(accessed(touch.access)->type) >= 32 ||
+            vectors->bits >= MASKS_ANY_WIDTH_FROM);
+}
+
 static size_t cost_of_touch(const Vectors *vectors, Touch touch) {
-    const Access *access = touch.access->access;
-    unsigned width = scalar_width(accessed(touch.access)->type);
-    size_t fields = access->stride / ((width + 7) / 8);
     if (is_fixed(touch.index)) return 1;
-    bool is_consecutive = moves_by_one(touch.index) || touch.is_lane;
-    bool can_mask = fields == 1 && (width >= 32 || vectors->bits >= MASKS_ANY_WIDTH_FROM);
-    if (touch.is_conditional) return is_consecutive && can_mask ? 3 : 4 * vectors->lanes;
+    if (touch.is_conditional) return is_cheap_to_mask(vectors, touch) ? 3 : 4 * vectors->lanes;
+    size_t fields = fields_of(touch);
     bool is_whole = fields == 1 || (fields <= WIDEST_FIELDS && touch.access->op == IR_LOAD);
-    return is_consecutive && is_whole ? fields : 2 * vectors->lanes;
+    return is_consecutive(touch) && is_whole ? fields : 2 * vectors->lanes;
 }
 
 // Returns whether vectors pay.
@@ -97,10 +108,13 @@ static bool choose_width(Vectors *vectors, const IrFunction *lean) {
         if (scalar_width(type) > weighing.widest) weighing.widest = scalar_width(type);
     vectors->lanes = vectors->bits / weighing.widest;
     ir_walk(vectors->body, weigh_cost, &weighing);
+    vectors->masks_tail = true;
     EACH (touch, vectors->lean->touches) {
+        vectors->masks_tail &= is_fixed(touch.index) || is_cheap_to_mask(vectors, touch);
         weighing.scalar_cost += vectors->lanes;
         weighing.vector_cost += cost_of_touch(vectors, touch);
     }
+    vectors->masks_all = vectors->masks_tail && weighing.vector_cost >= COSTLY;
     vectors->unroll = weighing.vector_cost < CHEAP ? UNROLL : 1;
     if (vectors->lean->lane_mask && vectors->lanes > SUM_LANES) vectors->lanes = SUM_LANES;
     // One pass over the lanes of a sum gives each a fixed place, and so a register.
@@ -175,6 +189,17 @@ static Instruction *emit_may_run(Builder *builder, const Vectors *vectors, Instr
 }
 
 // A vector with a failing lane has stored nothing, and leaves `label`.
+static Progress emit_vector(Builder *builder, const Vectors *vectors, Progress now,
+                            Instruction *mask, Instruction *label) {
+    InstructionList next = widen_body(builder, &vectors->divergence, vectors->body, vectors->lanes,
+                                      now.round, now.carried.items, mask);
+    leave_at_checks(builder->function, builder->block, label, now);
+    for (size_t i = 0; mask && i < next.count; i++)
+        next.items[i] = ir_emit_select(builder, mask, next.items[i], now.carried.items[i]);
+    return (Progress){
+        ir_emit_operation(builder, PRIMITIVE_ADD_INT, now.round, ir_int(vectors->lanes)), next};
+}
+
 static Progress emit_loop(Builder *builder, const Vectors *vectors, Progress start,
                           Instruction *count, unsigned unroll, Instruction *label) {
     int64_t step = (int64_t)vectors->lanes * unroll;
@@ -182,15 +207,31 @@ static Progress emit_loop(Builder *builder, const Vectors *vectors, Progress sta
     Builder body = *builder;
     Instruction *loop = open_counted(&body, start, stop, step);
     Progress now = progress_inside(loop);
-    for (unsigned k = 0; k < unroll; k++) {
-        InstructionList next = widen_body(&body, &vectors->divergence, vectors->body,
-                                          vectors->lanes, now.round, now.carried.items, NULL);
-        leave_at_checks(builder->function, body.block, label, now);
-        now = (Progress){
-            ir_emit_operation(&body, PRIMITIVE_ADD_INT, now.round, ir_int(vectors->lanes)), next};
-    }
+    for (unsigned k = 0; k < unroll; k++) now = emit_vector(&body, vectors, now, NULL, label);
     ir_emit_jump(&body, IR_REPEAT, loop, now.carried.items, now.carried.count);
     return (Progress){stop, loop->results};
+}
+
+static Instruction *emit_first_lanes(Builder *builder, Instruction *count, unsigned lanes) {
+    Instruction *others = ir_emit_operation(builder, PRIMITIVE_SHL_INT, ir_int(-1), count);
+    Instruction *bits =
+        ir_emit_select(builder, ir_emit_operation(builder, PRIMITIVE_LT_INT, count, ir_int(lanes)),
+                       ir_emit_operation(builder, PRIMITIVE_NOT_INT, others, NULL), ir_int(-1));
+    Instruction *mask =
+        EMIT(builder, IR_UNPACK, types.boolean, emit_conversion(builder, types.uint64, bits));
+    mask->lanes = lanes;
+    return mask;
+}
+
+static Progress emit_masked_loop(Builder *builder, const Vectors *vectors, Progress start,
+                                 Instruction *count, Instruction *label) {
+    Builder body = *builder;
+    Instruction *loop = open_counted(&body, start, count, vectors->lanes);
+    Progress now = progress_inside(loop);
+    Instruction *left = ir_emit_operation(&body, PRIMITIVE_SUB_INT, count, now.round);
+    now = emit_vector(&body, vectors, now, emit_first_lanes(&body, left, vectors->lanes), label);
+    ir_emit_jump(&body, IR_REPEAT, loop, now.carried.items, now.carried.count);
+    return (Progress){count, loop->results};
 }
 
 static Progress emit_loops(Builder *builder, const Vectors *vectors, Progress start,
@@ -202,9 +243,11 @@ static Progress emit_loops(Builder *builder, const Vectors *vectors, Progress st
                         vectors->lanes));
     Builder inside = *builder;
     Instruction *label = open_progress(&inside, wide);
-    if (vectors->unroll > 1)
+    if (!vectors->masks_all)
         wide = emit_loop(&inside, vectors, wide, count, vectors->unroll, label);
-    leave_with(&inside, label, emit_loop(&inside, vectors, wide, count, 1, label));
+    if (vectors->masks_tail) wide = emit_masked_loop(&inside, vectors, wide, count, label);
+    else if (vectors->unroll > 1) wide = emit_loop(&inside, vectors, wide, count, 1, label);
+    leave_with(&inside, label, wide);
     wide = progress_after(label);
     Progress end = {.round = wide.round};
     EACH (before, start.carried)
@@ -221,8 +264,8 @@ Progress emit_vectors(Builder *builder, const Vectors *vectors, Progress start,
     leave_with(&inside, label, start);
     guards.builder.block = guards.refusal->blocks[0];
     Builder *vector = &guards.builder;
-    guard_condition(
-        &guards, ir_emit_operation(vector, PRIMITIVE_LT_INT, count, ir_int(vectors->lanes)), false);
+    Instruction *shortest = ir_int(vectors->masks_tail ? SHORTEST_MASKED : vectors->lanes);
+    guard_condition(&guards, ir_emit_operation(vector, PRIMITIVE_LT_INT, count, shortest), false);
     guard_condition(&guards, emit_may_run(vector, vectors, count), true);
     leave_with(vector, label, emit_loops(vector, vectors, start, count));
     return progress_after(label);

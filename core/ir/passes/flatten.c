@@ -3,6 +3,7 @@
 // nothing about structs, unions or objects.
 #include "core/ir/barrier.h"
 #include "core/ir/leaves.h"
+#include "core/ir/loops/widen.h"
 #include "core/ir/passes.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
@@ -183,6 +184,12 @@ static bool is_on_string(const Instruction *instruction) {
     return instruction->operands.items[0]->type == types.string;
 }
 
+static Place lane_place(Instruction *lanes, Instruction *index, Type *number) {
+    Place lane = place_of_element(lanes, index, number, REGION_PRIVATE);
+    lane.access.offset = LANES_OFFSET;
+    return lane;
+}
+
 static Place element_place(Flattener *flattener, const Instruction *instruction) {
     if (is_on_string(instruction))
         return (Place){
@@ -190,12 +197,9 @@ static Place element_place(Flattener *flattener, const Instruction *instruction)
             leaf(flattener, instruction, 1),
             {.stride = 1, .offset = offsetof(String, bytes), .region = REGION_IMMUTABLE}};
     Type *element = instruction->operands.items[0]->type->parameters.items[0];
-    if (!type_is_array(instruction->operands.items[0]->type)) {
-        Place lane = place_of_element(leaf(flattener, instruction, 0),
-                                      leaf(flattener, instruction, 1), element, REGION_PRIVATE);
-        lane.access.offset = sizeof(Value);
-        return lane;
-    }
+    if (!type_is_array(instruction->operands.items[0]->type))
+        return lane_place(leaf(flattener, instruction, 0), leaf(flattener, instruction, 1),
+                          element);
     Instruction *data = load_header(flattener, instruction, types.any, offsetof(Array, data));
     return place_of_element(data, leaf(flattener, instruction, 1), element, REGION_ELEMENT);
 }
@@ -247,6 +251,23 @@ static InstructionList flatten_stack(Flattener *flattener, const Instruction *st
     return one(object);
 }
 
+static InstructionList flatten_lanes(Flattener *flattener, const Instruction *all) {
+    Builder *builder = &flattener->builder;
+    Type *number = all->operands.items[0]->type->parameters.items[0];
+    Place first = lane_place(leaf(flattener, all, 0), ir_int(0), number);
+    if (!all->type) {
+        Instruction *filling = emit_splat(builder, leaf(flattener, all, 1), SUM_LANES);
+        held_store(builder, (Held){number, one(filling)}, first);
+        LAST(builder->block->instructions)->lanes = SUM_LANES;
+        return (InstructionList){0};
+    }
+    Instruction *vector = held_load(builder, number, first).leaves.items[0];
+    vector->lanes = SUM_LANES;
+    Instruction *total = EMIT(builder, IR_GATHER, number, vector);
+    total->index = all->index;
+    return one(total);
+}
+
 static void make_variable(Instruction *read, void *context) {
     Flattener *flattener = context;
     if (read->op != IR_GET) return;
@@ -282,6 +303,7 @@ static InstructionList flatten_plain(Flattener *flattener, const Instruction *in
     case IR_CALL: return flatten_call(flattener, instruction);
     case IR_INVOKE: return flatten_invoke(flattener, instruction);
     case IR_NEW: return flatten_new(flattener, instruction);
+    case IR_LANES: return flatten_lanes(flattener, instruction);
     case IR_STACK: return flatten_stack(flattener, instruction);
     case IR_FIELD: return flatten_field(flattener, instruction);
     case IR_ADDRESS:

@@ -11,21 +11,31 @@ static bool is_positive(const Instruction *value) {
     return !(unbox_bits(value->constant) >> (scalar_width(value->type) - 1));
 }
 
+static bool divides(const Instruction *operation) {
+    return operation->primitive == PRIMITIVE_DIV_INT || operation->primitive == PRIMITIVE_REM_INT;
+}
+
 bool can_speculate(const Instruction *instruction) {
     if (instruction->op != IR_PRIMITIVE)
         return instruction->op == IR_SELECT || instruction->op == IR_SAME ||
                (instruction->op == IR_ADDRESS && !ir_effects(instruction)) ||
                instruction->op >= IR_SPLAT;
-    bool divides =
-        instruction->primitive == PRIMITIVE_DIV_INT || instruction->primitive == PRIMITIVE_REM_INT;
-    return !divides || is_positive(instruction->operands.items[1]);
+    return !divides(instruction) || is_positive(instruction->operands.items[1]);
+}
+
+static size_t primitive_cost(const Instruction *operation) {
+    enum { SHIFT_WITH_SIGN = 3 };
+    const Instruction *divisor = LAST(operation->operands);
+    bool shifts = divides(operation) && is_positive(divisor) &&
+                  __builtin_popcountll(unbox_bits(divisor->constant)) == 1;
+    return shifts ? SHIFT_WITH_SIGN : primitives[operation->primitive].cost;
 }
 
 size_t block_cost(const Block *block) {
     enum { CALL_COST = 50, HIGHEST_COST = 1 << 24 }; // nested loops would overflow
     size_t cost = 0;
     EACH (instruction, block->instructions) {
-        if (instruction->op == IR_PRIMITIVE) cost += primitives[instruction->primitive].cost;
+        if (instruction->op == IR_PRIMITIVE) cost += primitive_cost(instruction);
         else if (instruction->op == IR_FOREIGN || instruction->op == IR_INVOKE) cost += CALL_COST;
         else cost += !ir_is_terminator(instruction);
         for (size_t i = 0; i < 2 && instruction->blocks[i]; i++)

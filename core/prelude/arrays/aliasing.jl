@@ -10,6 +10,22 @@ dataids(x) = ()
 @inline are_apart(A::Array, B::Array) = array_id(A) !== array_id(B)
 @inline are_apart_or_aligned(A::Array, B::Array) = are_apart(A, B) | (array_start(A) === array_start(B))
 
+# The same for two strided arrays, each given as `(data, offset, strides, size)`.
+@inline places_are_apart_or_same(a, b) = are_apart(a[1], b[1]) || can_share_storage(a, b)
+@noinline function can_share_storage((A, a, a_steps, a_size), (B, b, b_steps, b_size))
+    eltype(A) === eltype(B) && array_start(A) === array_start(B) || return false
+    a_span, b_span = span_of(a, a_steps, a_size), span_of(b, b_steps, b_size)
+    indices_may_meet(a_span, b_span) || return true
+    a_steps === b_steps && all_true(tuple_map(gap -> gap != 0, a_steps)) || return false
+    # Two rows of a matrix lie among each other.
+    a == b ? a_size === b_size : nfields(a_steps) == 1 && (a - b) % a_steps[1] != 0
+end
+
+function span_of(offset, steps, extents)
+    reaches = tuple_map((gap, extent) -> gap * (extent - 1), steps, extents)
+    tuple_fold(((low, high), reach) -> (low + min(reach, 0), high + max(reach, 0)), (offset, offset), reaches)
+end
+
 mightalias(A, B) = A isa AbstractArray && B isa AbstractArray && shares_storage(A, B)
 function mightalias(A::SubArray, B::SubArray)
     shares_storage(A, B) || return false

@@ -25,6 +25,7 @@ lane_mask(count::Int) = ifelse(count < SHORTEST_SPLIT_SUM, 0, SUM_LANES - 1)
     nothing
 end
 
+clear_lanes(lanes::Lanes{T,op}) where {T<:Real,op} = lanes_fill!(lanes, neutral(op, T))
 @noinline function clear_lanes(lanes::Lanes{T,op}) where {T,op}
     for lane in 0:SUM_LANES-1
         lane_store!(lanes, neutral(op, T), lane)
@@ -34,6 +35,8 @@ end
 "Whether a round of a `@simd` loop has left its sum of the same type."
 fits_lane(::Lanes{T}, total) where {T} = total isa T
 
+block_total(lanes::Lanes{T,op}) where {T<:Real,op} = lanes_total(lanes, op === (+))
+@noinline block_total(lanes::Lanes) = fold_lanes(lanes, 0, Val(1))
 @inline fold_lanes(lanes::Lanes{T,op}, lane::Int, ::Val{step}) where {T,op,step} =
     step == SUM_LANES ? lane_load(lanes, lane) :
         op(fold_lanes(lanes, lane, Val(2step)), fold_lanes(lanes, lane + step, Val(2step)))
@@ -56,7 +59,7 @@ end
 
 # The block's total, having taken in the last `taken` of the `waiting` runs.
 @noinline function take_in(lanes::Lanes{T,op}, waiting::Int, taken::Int) where {T,op}
-    total = fold_lanes(lanes, 0, Val(1))
+    total = block_total(lanes)
     for run in waiting:-1:waiting-taken+1
         total = op(lane_load(lanes, START_SLOT + run), total)
     end
@@ -74,11 +77,11 @@ end
 "The value of a sum once its `@simd` loop has ended."
 @inline function close_lanes(lanes::Lanes{T,op}, block::Int, count::Int) where {T,op}
     count < SHORTEST_SPLIT_SUM && return lane_load(lanes, 0)
-    op(lane_load(lanes, START_SLOT), line_total(lanes, block, count))
+    op(lane_load(lanes, START_SLOT), block == 0 ? block_total(lanes) : line_total(lanes, block, count))
 end
 
 @noinline function line_total(lanes::Lanes, block::Int, count::Int)
-    waiting = block == 0 ? 0 : waiting_runs(block, count)[1]
+    waiting = waiting_runs(block, count)[1]
     take_in(lanes, waiting, waiting)
 end
 
