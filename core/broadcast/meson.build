@@ -33,11 +33,11 @@ core_sources += files(
   'rules/typed_tree.c',
   'run/accesses.c',
   'run/box.c',
-  'run/contiguous.c',
   'run/copy.c',
   'run/evaluate.c',
   'run/launch.c',
   'run/reduce.c',
+  'run/single_loop.c',
   'run/thread_pool.c',
   'run/totals.c',
 )

@@ -10,7 +10,7 @@ static const ArrayOperation operations[] = {
     {"strided_copy!", ARRAY_COPY, 2, 1},       {"broadcast_into!", ARRAY_BROADCAST, 1, 1},
     {"broadcast_reduce!", ARRAY_REDUCE, 1, 3}, {"copy_bits!", ARRAY_COPY, 3, 1},
     {"gather_true!", ARRAY_COPY, 1, 1},        {"scatter_true!", ARRAY_COPY, 1, 2},
-    {"list_true!", ARRAY_COPY, 1, 1},
+    {"list_true!", ARRAY_COPY, 1, 1},          {"sort_numbers!", ARRAY_COPY, 1, 2},
 };
 
 const ArrayOperation *array_operation_of(const Value *callee) {

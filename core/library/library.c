@@ -10,6 +10,7 @@ void library_initialize(void) {
     bit_copy_define_builtins();
     bit_count_define_builtins();
     blas_define_builtins();
+    sort_numbers_define_builtins();
     files_define_builtins();
     folders_define_builtins();
     io_define_builtins();

@@ -10,6 +10,7 @@ void library_initialize(void);
 void bit_copy_define_builtins(void);
 void bit_count_define_builtins(void);
 void blas_define_builtins(void);
+void sort_numbers_define_builtins(void);
 void files_define_builtins(void);
 void folders_define_builtins(void);
 void io_define_builtins(void);

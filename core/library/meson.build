@@ -11,6 +11,7 @@ core_sources += files(
   'projects.c',
   'regex.c',
   'shortest.cpp',
+  'sort_numbers.c',
   'strings.c',
   'toml.cpp',
 )

@@ -130,8 +130,9 @@ static void clear_references(Array *vector, int64_t first, int64_t count) {
 
 // Whether the storage has room for so many elements from the data on.
 static bool has_room(const Array *vector, int64_t count) {
-    size_t size = element_size(vector);
-    return !size || (size_t)count <= (size_t)(vector->end - vector->data) / size;
+    size_t bytes;
+    return !__builtin_mul_overflow((size_t)count, element_size(vector), &bytes) &&
+           bytes <= (size_t)(vector->end - vector->data);
 }
 
 // The capacity never shrinks, so a view or a running loop cannot be left outside the storage.

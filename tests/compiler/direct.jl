@@ -138,3 +138,12 @@ shifted_sum(x) = sum(x .+ 1)
     warm(shifted_sum, view(A, :, 3))
     @test is_direct(42.0, shifted_sum, view(A, :, 3))
 end
+
+part_sum(part) = sum(part)
+
+@testset "columns and rows are reduced without the driver" begin
+    for A in (randn(40, 17), randn(2, 5000)), part in (view(A, :, 2), view(A, 2, :), view(A, 1, size(A, 2):-1:1))
+        warm(part_sum, part)
+        @test is_direct(Base.reduce_elements(identity, Base.add_sum, collect(part), Base.no_init), part_sum, part)
+    end
+end

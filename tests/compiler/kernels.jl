@@ -181,3 +181,17 @@ end
         @test (a .& .!b).chunks == BitArray(a[i] & !b[i] for i in 1:length).chunks
     end
 end
+
+@testset "sorting by digits agrees with merging" begin
+    specials(T) = T <: AbstractFloat ? T[NaN, -NaN, Inf, -Inf, 0.0, -0.0, -NaN] : T[typemin(T), typemax(T), 0]
+    merging(a, b) = isless(a, b)
+    for T in (Float64, Float32, Int32, UInt64), length in (16, 300, 5000), rev in (false, true)
+        spread = T <: AbstractFloat ? T.(randn(length) .^ 9) : rand(T, length) .>> rand(0:60, length)
+        v = shuffle([spread; specials(T); T.(rand(1:3, length))])
+        places = sortperm(v; rev, lt = merging)
+        @test sortperm(v; rev) == places
+        @test all(sort(v; rev) .=== v[places])
+        @test all(partialsort(v, k; rev) === v[places[k]] for k in (1, 9, length, lastindex(v)))
+    end
+    @test all(isnan, sort(fill(NaN, 20))) && sortperm(fill(7, 99)) == 1:99
+end

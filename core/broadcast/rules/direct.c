@@ -6,9 +6,9 @@
 
 #include "core/broadcast/rules/foresee.h"
 #include "core/broadcast/rules/typed_tree.h"
-#include "core/broadcast/run/contiguous.h"
 #include "core/broadcast/run/launch.h"
 #include "core/broadcast/run/reduce.h"
+#include "core/broadcast/run/single_loop.h"
 #include "core/interpret/compiler.h"
 #include "core/object/types/layout.h"
 
@@ -124,7 +124,7 @@ static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, v
 
 static void reduce_directly(uint64_t *words, Instance *instance) {
     Kernel *kernel = ((KernelInstance *)instance)->kernel;
-    words[0] = reduce_contiguous(kernel, words, (int64_t)words[kernel->nest->arguments.count]);
+    words[0] = reduce_single_loop(kernel, words, (int64_t)words[kernel->nest->arguments.count]);
 }
 
 static Instruction *invoke_kernel(const DirectCall *call, Entry *entry, Type *result) {
@@ -384,7 +384,7 @@ RULE(rule_directly) {
 
 static bool can_reduce_directly(const DirectCall *call) {
     if (!call->kernel || !can_reduce(call->kernel)) return false;
-    return !call->partials || (is_contiguous(call->kernel->nest) &&
+    return !call->partials || (is_single_loop(call->kernel->nest) &&
                                find_combiner(call->kernel, tree_of(call->partials)));
 }
 

@@ -4,8 +4,8 @@
 #include "core/broadcast/run/reduce.h"
 
 #include "core/broadcast/run/box.h"
-#include "core/broadcast/run/contiguous.h"
 #include "core/broadcast/run/launch.h"
+#include "core/broadcast/run/single_loop.h"
 #include "core/broadcast/run/thread_pool.h"
 #include "core/broadcast/run/totals.h"
 #include "core/object/call.h"
@@ -140,7 +140,7 @@ static bool accumulate_block(const Reduction *reduction, int64_t number, char *a
     int64_t length = smaller(reduction->block, reduction->line - skipped);
     if (reduction->launch) return accumulate_runs(reduction, first, length, accumulators, thread);
     reduction->arguments[0] = (uintptr_t)accumulators;
-    return run_contiguous_part(reduction->kernel, reduction->arguments, first, length);
+    return run_single_loop_part(reduction->kernel, reduction->arguments, first, length);
 }
 
 // Whether each block is one pass of the innermost loop, over operands that lie where they are.
@@ -252,7 +252,7 @@ static bool only_reads(const Nest *nest) {
     Term *const *terms = nest->tree->terms.items;
     return nest->tree->terms.count == 2 && terms[0]->type == base_value("identity")->type &&
            terms[1]->kind == TERM_STRIDED &&
-           terms[1]->element == nest->plan->destination->element && is_contiguous(nest) &&
+           terms[1]->element == nest->plan->destination->element && is_single_loop(nest) &&
            nest_step(nest, 1, nest->loops.items) == STEP_UNIT && !nest->plan->trace_level &&
            !nest->plan->schedule;
 }
@@ -314,9 +314,9 @@ static bool reduce_at_once(const Reduction *reduction, char *result) {
     return true;
 }
 
-bool reduce_contiguous(Kernel *kernel, uint64_t *arguments, int64_t lines) {
+bool reduce_single_loop(Kernel *kernel, uint64_t *arguments, int64_t lines) {
     char *result = (char *)arguments[0];
-    int64_t length = contiguous_length(kernel->nest, arguments);
+    int64_t length = single_loop_length(kernel->nest, arguments);
     Reduction reduction = reduction_of(kernel, lines > 1 ? length / lines : length);
     reduction.arguments = arguments;
     if (needs_kernel(kernel, reduction.line)) kernel_compile(kernel);

@@ -15,6 +15,6 @@ bool run_reduction(Kernel *kernel, const Job *job, Tree *partials);
 
 // Gives a kernel with accumulators its combiner and neutral value, if there can be one.
 bool find_combiner(Kernel *kernel, Tree *partials);
-// Reduces equal lines that are not empty, each to its own element, with `run_contiguous_part`.
+// Reduces equal lines that are not empty, each to its own element, with `run_single_loop_part`.
 // The first argument is the result's address.
-bool reduce_contiguous(Kernel *kernel, uint64_t *arguments, int64_t lines);
+bool reduce_single_loop(Kernel *kernel, uint64_t *arguments, int64_t lines);

@@ -114,9 +114,18 @@ static Array *expect_vector(Value *argument) {
     return vector;
 }
 
+// Its storage may change, so the nursery lets go of it.
+static Value *unboxed_array_resize(const int64_t *words, size_t count) {
+    (void)count;
+    Array *vector = expect_vector((Value *)words[0]);
+    if (vector->is_young || vector->owner) promote(&vector->header);
+    await_array(vector);
+    array_resize(vector, words[1]);
+    return &vector->header;
+}
+
 BUILTIN(builtin_array_resize) {
-    array_resize(expect_vector(arguments[0]), expect_int(arguments[1]));
-    return arguments[0];
+    return unboxed_array_resize((int64_t[]){(intptr_t)arguments[0], expect_int(arguments[1])}, 2);
 }
 
 BUILTIN(builtin_array_shift) {
@@ -157,7 +166,7 @@ void define_array_builtins(void) {
         {"array_store!", builtin_array_store, 3, 3, BUILTIN_DISCREET},
         {"array_isassigned", builtin_array_isassigned, 2, 2, BUILTIN_DISCREET},
         {"array_copy!", builtin_array_copy, 5, 5, BUILTIN_DISCREET},
-        {"array_resize!", builtin_array_resize, 2, 2, BUILTIN_EFFECTFUL},
+        {"array_resize!", builtin_array_resize, 2, 2, BUILTIN_DISCREET},
         {"array_shift!", builtin_array_shift, 2, 2, BUILTIN_EFFECTFUL},
         {"array_start", builtin_array_start, 1, 1, BUILTIN_DISCREET},
         {"array_id", builtin_array_id, 1, 1, BUILTIN_DISCREET},
@@ -168,4 +177,6 @@ void define_array_builtins(void) {
     define_unboxed_entry("array_new", (UnboxedEntry){"array_new", "ot", unboxed_array_new});
     define_unboxed_entry("array_new", (UnboxedEntry){"scratch_new", "oto", unboxed_scratch_new});
     define_unboxed_entry("array_copy!", (UnboxedEntry){"array_copy", "oioii", unboxed_array_copy});
+    define_unboxed_entry("array_resize!",
+                         (UnboxedEntry){"array_resize", "oi", unboxed_array_resize});
 }

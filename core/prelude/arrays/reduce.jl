@@ -132,9 +132,11 @@ minimum(f, items; dims = :, init = no_init) = reduce_over(f, min, items, dims, i
 maximum(items; dims = :, init = no_init) = reduce_over(identity, max, items, dims, init)
 maximum(f, items; dims = :, init = no_init) = reduce_over(f, max, items, dims, init)
 
-"`extrema([f,] items; dims, init)` is `(minimum, maximum)`, found in one pass."
+"`extrema([f,] items; dims, init)` is `(minimum, maximum)`."
 extrema(items; dims = :, init = no_init) = extrema(identity, items; dims, init)
 function extrema(f, items; dims = :, init = no_init)
+    f === identity && dims isa Colon && init === no_init && is_plain_numbers(items) && !isempty(items) &&
+        return minimum(items), maximum(items)
     is_mixed = !(dims isa Colon) && init === no_init && !isconcretetype(eltype(items))
     is_mixed ? mixed_extrema(f, items, dims) :
         reduce_over(x -> (y = f(x); (y, y)), widen_bounds, items, dims, init)

@@ -5,10 +5,14 @@ export findall, findfirst, findlast, findnext, findprev, findmin, findmax, argmi
 
 "`findall([f,] A)` is a vector of the indices at which `A` is true, or `f` of it."
 function findall(f, items)
+    items isa Array && is_mapped_by_kernel(f, items) &&
+        broadcast_eltype(typeof(library_loop(f, items))) === Bool &&
+        return findall(copyto_mask!(new_bits(size(items)), f, items))
     found = items isa AbstractArray ? Filter(key -> f(items[key]), keys(items)) :
         Generator(first, Filter(((_, x),) -> f(x), keyed(items)))
     push_all!(new_array(eltype(keys(items)), (0,)), found)
 end
+copyto_mask!(mask, f, items) = (broadcast_into!(mask, library_loop(f, items)); mask)
 keyed(items) = zip(keys(items), values(items))
 findall(items) = findall(identity, items)
 function findall(mask::AbstractArray{Bool})

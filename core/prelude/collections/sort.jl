@@ -1,18 +1,33 @@
-# A stable merge sort, and searching what is sorted.
+# Stable sorting, by merging or by the digits of numbers, and searching what is sorted.
 
 export sort, sort!, sortperm, issorted, partialsort, partialsortperm, searchsorted,
     searchsortedfirst, searchsortedlast, insorted, sortperm!, sortslices, partialsort!,
     partialsortperm!
 
 const INSERTION_RUN = 8
+const SHORTEST_DIGIT_SORT = 16
 
 # The function that tells whether its first argument must come before its second.
 function ordering(; lt = isless, by = identity, rev = false, alg = nothing, order = nothing,
                   scratch = nothing)
     less = order === nothing ? lt : comparison(lt, order)
     forward = by === identity ? less : (a, b) -> less(by(a), by(b))
-    rev === true ? (a, b) -> forward(b, a) : forward
+    rev === true ? Backwards(forward) : forward
 end
+
+struct Backwards{F} <: Function
+    forward::F
+end
+(order::Backwards)(a, b) = order.forward(b, a)
+
+sorts_by_digits(before, v) =
+    before isa Union{typeof(isless),Backwards{typeof(isless)}} && v isa Vector &&
+        isconcretetype(eltype(v)) && eltype(v) <: Union{Float32,Float64,Int32,Int64,UInt32,UInt64} &&
+        length(v) >= SHORTEST_DIGIT_SORT
+
+# Fills `result` with the elements of `v` from that rank on, or with their indices.
+sort_digits!(result, before, v, rank::Int, gives_places::Bool) =
+    (sort_numbers!(result, v, rank - 1, before isa Backwards, gives_places); result)
 
 # Sorts the `count` elements that follow `offset`.
 function insertion_sort!(before, v::Vector, offset::Int, count::Int)
@@ -64,9 +79,15 @@ function merge_sort!(before, v::Vector)
     v
 end
 
+sorted_copy(before, A) =
+    (v = collect(A); sorts_by_digits(before, v) ? sort_digits!(v, before, v, 1, false) : merge_sort!(before, v))
+
 "`sort!(A; by, rev, lt, dims)` sorts in place. Equal elements keep their order."
-sort!(v::AbstractVector; options...) =
-    copy_elements!(v, merge_sort!(ordering(; options...), collect(v)))
+function sort!(v::AbstractVector; options...)
+    before = ordering(; options...)
+    sorts_by_digits(before, v) ? sort_digits!(v, before, v, 1, false) :
+        copy_elements!(v, sorted_copy(before, v))
+end
 function sort!(A::AbstractArray; dims::Integer, options...)
     1 <= dims <= ndims(A) ||
         throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
@@ -75,7 +96,7 @@ function sort!(A::AbstractArray; dims::Integer, options...)
     _, step, count = gather_reduced(A, dims)
     for k in 1:div(length(A), count)
         line = reduced_line(A, step, count, k)
-        copy_elements!(line, merge_sort!(before, collect(line)))
+        copy_elements!(line, sorted_copy(before, line))
     end
     A
 end
@@ -93,6 +114,7 @@ end
 "`sortperm(v; by, rev, lt)` is the vector of indices that puts `v` in order."
 function sortperm(v::AbstractVector; options...)
     before = ordering(; options...)
+    sorts_by_digits(before, v) && return sort_digits!(new_array(Int, size(v)), before, v, 1, true)
     merge_sort!((i, j) -> before(v[i], v[j]), collect(1:length(v)))
 end
 function sortperm(A::AbstractArray; dims::Integer, options...)
@@ -115,7 +137,11 @@ function sortslices(A::AbstractArray; dims::Integer, options...)
 end
 
 "`partialsort(v, k; by, rev)` is what `sort(v)` has at the index or range `k`."
-partialsort(v::AbstractVector, k; options...) = maybeview(sort(collect(v); options...), k)
+function partialsort(v::AbstractVector, k; options...)
+    before = ordering(; options...)
+    sorts_by_digits(before, v) && k isa Int && 1 <= k <= length(v) ?
+        sort_digits!(similar(v, 1), before, v, k, false)[1] : maybeview(sorted_copy(before, v), k)
+end
 "`partialsort!(v, k; by, rev)` is `partialsort`, and reorders `v`."
 partialsort!(v::AbstractVector, k; options...) = maybeview(sort!(v; options...), k)
 "`partialsortperm(v, k; by, rev)` is what `sortperm(v)` has at the index or range `k`."

@@ -6,7 +6,7 @@ export Order, Sort, InsertionSort, QuickSort, MergeSort, PartialQuickSort
 const Order = part_of_base(
     :Order, (Reverse = ReverseOrdering(), lt = comes_before, ord = order_from),
     :Ordering, :Forward, :Reverse, :By, :Lt, :Perm, :ReverseOrdering, :ForwardOrdering, :lt, :ord)
-"The module of sorting. Whichever algorithm is named, a stable merge sort runs."
+"The module of sorting. Whichever algorithm is named, the same stable sort runs."
 const Sort = part_of_base(:Sort, (DEFAULT_STABLE = MergeSort, DEFAULT_UNSTABLE = QuickSort))
 
 abstract type Ordering end
@@ -56,11 +56,11 @@ abstract type Algorithm end
 struct InsertionSortAlg <: Algorithm end
 struct QuickSortAlg <: Algorithm end
 struct MergeSortAlg <: Algorithm end
-"An algorithm that `sort` takes as `alg`. Whichever is named, a stable merge sort runs."
+"An algorithm that `sort` takes as `alg`. Whichever is named, the same stable sort runs."
 const InsertionSort = InsertionSortAlg()
-"An algorithm that `sort` takes as `alg`. Whichever is named, a stable merge sort runs."
+"An algorithm that `sort` takes as `alg`. Whichever is named, the same stable sort runs."
 const QuickSort = QuickSortAlg()
-"An algorithm that `sort` takes as `alg`. Whichever is named, a stable merge sort runs."
+"An algorithm that `sort` takes as `alg`. Whichever is named, the same stable sort runs."
 const MergeSort = MergeSortAlg()
 
 """

@@ -53,9 +53,10 @@ end
 
 # Narrow floats are added as `Float64`s.
 function root_of_powers(items, p, scale)
-    square(x) = x isa Number ? abs2(float(x) / scale) : abs2(norm(x) / scale)
+    scaled(x) = scale isa Bool ? x : x / scale
+    square(x) = abs2(scaled(x isa Number ? float(x) : norm(x)))
     root = p == 2 ? sqrt(sum(x -> 1.0 * square(x), items)) :
-        sum(x -> 1.0 * (norm(x) / scale)^p, items)^inv(p)
+        sum(x -> 1.0 * scaled(norm(x))^p, items)^inv(p)
     oftype(isconcretetype(eltype(items)) ? norm(first(items)) : maximum(norm, items), root)
 end
 

@@ -67,11 +67,18 @@ function median(items::AbstractArray; dims = :)
     dims isa Colon || all(<=(ndims(items)), dims) ||
         throw(ArgumentError(string("an array of size ", size(items), " has no dimension ", dims)))
     dims isa Colon || return map_lines(median, items, dims)
+    items isa Array && sorts_by_digits(isless, vec(items)) && !any(isnan, items) &&
+        return median_by_digits(vec(items))
     sorted = sort!(vec(collect(items)))
     isempty(sorted) && throw(ArgumentError("an empty collection has no median"))
     isunordered(sorted[end]) && return sorted[end]
     half = length(sorted) ÷ 2
     isodd(length(sorted)) ? middle(sorted[half+1]) : middle(sorted[half], sorted[half+1])
+end
+
+function median_by_digits(v::Vector)
+    middles = sort_digits!(similar(v, isodd(length(v)) ? 1 : 2), isless, v, (length(v) + 1) ÷ 2, false)
+    isodd(length(v)) ? middle(middles[1]) : middle(middles[1], middles[2])
 end
 
 "`median!(v)` is `median`, and may reorder `v`."
