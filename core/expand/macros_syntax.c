@@ -23,7 +23,9 @@ static bool takes_dot(const Ast *call) {
 // a + b => (+).(a, b)
 static Ast *as_dotted_call(Ast *call) {
     Ast *dotted = ast_marked(add_dots_inside(call), AST_DOTTED);
-    dotted->flags &= ~(unsigned)(AST_OPERATOR | AST_JUXTAPOSED);
+    // These two are heads of an `Expr`, and so stay operators.
+    if (!ast_is_call_of(call, "<:", 2) && !ast_is_call_of(call, ">:", 2))
+        dotted->flags &= ~(unsigned)(AST_OPERATOR | AST_JUXTAPOSED);
     return dotted;
 }
 

@@ -42,6 +42,18 @@ static bool beats(const Method *left, const Method *right) {
     return left != right && signature_is_more_specific(left->signature, right->signature);
 }
 
+// A package settles its ambiguities with Julia's methods, whose signatures the prelude's may not
+// be.
+static MethodList without_prelude_rivals(MethodList tied) {
+    MethodList others = {0};
+    bool has_package = false;
+    EACH (method, tied) {
+        has_package |= method->lambda->module->is_in_package;
+        if (method->lambda->module != base_module) PUSH(others, method);
+    }
+    return has_package ? others : tied;
+}
+
 static MethodList unbeaten(MethodList matching) {
     MethodList best = {0};
     EACH (method, matching) {
@@ -50,7 +62,7 @@ static MethodList unbeaten(MethodList matching) {
         if (!is_beaten) PUSH(best, method);
     }
     // Specificity can run in a circle, which is an ambiguity too.
-    return best.count ? best : matching;
+    return best.count == 1 ? best : without_prelude_rivals(best.count ? best : matching);
 }
 
 MethodList best_methods(Type *const *argument_types, size_t count) {

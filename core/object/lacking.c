@@ -86,11 +86,18 @@ Value *placeholder_for(Binding *binding) {
                      box_bool(false));
 }
 
+bool is_in_signature;
+
+static bool is_for_package(const Binding *binding) {
+    return packages_loading || binding->module->is_in_package;
+}
+
 bool may_have_surrogate(Binding *binding) {
-    if (!packages_loading && !binding->module->is_in_package) return false;
+    if (!is_for_package(binding) && !is_in_signature) return false;
     const Binding *owner = binding_resolve(binding);
     const Module *home = owner->module;
     if (owner->value || owner->is_declared) return false;
+    if (!is_for_package(binding)) return binding_is_unsupported(owner);
     if (home == base_module || home->is_part_of_base || home->package) return true;
     return binding_is_unsupported(owner) || (packages_loading && suspects(binding).count);
 }
@@ -103,7 +110,8 @@ Value *surrogate_for(Binding *binding) {
     surrogates = (Module *)base_value("SURROGATES");
     Value *value = CALL_BASE("surrogate", symbol_new(owner->name));
     if (value == nothing_value) return NULL;
-    binding_define(owner, value);
+    // Elsewhere in the user's code, such a type is still refused.
+    if (is_for_package(binding) || !value_is_type(value)) binding_define(owner, value);
     return value;
 }
 

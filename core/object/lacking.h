@@ -16,6 +16,8 @@ void refuse_if_lacking(Binding *binding);
 
 // A package may mention any name that the library lacks, or that a lacking package may have. The
 // name is then defined as a *surrogate*; see core/prelude/packages/surrogates.jl.
+// So may the signature of any method, for the names that Julia has.
+extern bool is_in_signature;
 bool may_have_surrogate(Binding *binding);
 // NULL if the name gets none.
 Value *surrogate_for(Binding *binding);

@@ -280,6 +280,15 @@ BUILTIN(builtin_broadcast_eltype) {
     return &tree_element_type(tree_of(expect_type(arguments[0])))->header;
 }
 
+// Whether its operands are all numbers and the library's dense arrays, whose axes start at 1.
+BUILTIN(builtin_broadcast_is_dense) {
+    EACH (term, tree_of(expect_type(arguments[0]))->terms)
+        if (term->rank && term->kind != TERM_CALL && term->kind != TERM_BITS &&
+            !type_is_array(term->type))
+            return box_bool(false);
+    return box_bool(true);
+}
+
 // Whether its elements only read and compute.
 BUILTIN(builtin_broadcast_is_pure) {
     Tree *tree = tree_of(expect_type(arguments[0]));
@@ -318,6 +327,7 @@ void define_broadcast_builtins(void) {
         {"broadcast_check", builtin_broadcast_check, 2, 2, BUILTIN_DISCREET},
         {"broadcast_rank", builtin_broadcast_rank, 1, 1, BUILTIN_PURE},
         {"broadcast_eltype", builtin_broadcast_eltype, 1, 1, BUILTIN_PURE},
+        {"broadcast_is_dense", builtin_broadcast_is_dense, 1, 1, BUILTIN_PURE},
         {"broadcast_is_pure", builtin_broadcast_is_pure, 1, 1, BUILTIN_PURE},
         {"distinct_types", builtin_distinct_types, 1, 1, BUILTIN_EFFECTFUL},
     };

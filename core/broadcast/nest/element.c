@@ -66,7 +66,7 @@ static Instruction *infer_term(Inference *inference, Element *element, Term *ter
     if (plan->is_literal) value = ir_constant(box_bits(term->type, plan->literal));
     if (plan->kind == TERM_CALL) value = infer_call_term(inference, element, term);
     // An operand that lies in memory is indexed only where the code may have resized it.
-    const char *reader = term->kind == TERM_STRIDED ? "getindex" : "operand_element";
+    const char *reader = term->kind == TERM_STRIDED ? "element_at_position" : "operand_element";
     if (plan->kind == TERM_INDEXED)
         value = call_with_indices(inference, element, reader, term->position, NULL);
     if (!element->plan->destination && !term->element) term->element = value->type;
@@ -101,7 +101,7 @@ static Instruction *element_body(Inference *inference, void *context) {
                            element->parameters.items[plan->count], value);
     if (!is_in_memory(&plan->operands[plan->count])) {
         bool has_bits = plan->destination->kind == TERM_BITS && !plan->reduction;
-        call_with_indices(inference, element, has_bits ? "store_by_words!" : "setindex!",
+        call_with_indices(inference, element, has_bits ? "store_by_words!" : "store_at_position!",
                           plan->count, value);
         return ir_constant(nothing_value);
     }

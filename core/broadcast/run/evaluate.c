@@ -97,8 +97,8 @@ static void store(Evaluation *evaluation, Value *item) {
         array_set(destination->data, offset_in(evaluation, destination), item);
     } else {
         bool by_words = destination->term->kind == TERM_BITS && evaluation->is_whole;
-        call_with_indices(evaluation, by_words ? "store_by_words!" : "setindex!", destination, item,
-                          &evaluation->store_cache);
+        call_with_indices(evaluation, by_words ? "store_by_words!" : "store_at_position!",
+                          destination, item, &evaluation->store_cache);
     }
     evaluation->stored = NULL;
     if (tracing.level)

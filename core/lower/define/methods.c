@@ -71,6 +71,20 @@ static bool extends_skipped_package(const Environment *environment, Ast *target)
            is_placeholder(binding_get(binding));
 }
 
+static Type *signature_of(const Environment *environment, const Outline *outline, Type *callee) {
+    const bool was_in_signature = is_in_signature;
+    Handler handler;
+    if (!TRY(&handler)) {
+        is_in_signature = was_in_signature;
+        raise_again();
+    }
+    is_in_signature = true;
+    Type *signature = evaluate_signature(*environment, outline, callee);
+    handler_pop(&handler);
+    is_in_signature = was_in_signature;
+    return signature;
+}
+
 Value *define_function(const Environment *environment, Ast *definition) {
     Module *module = environment->context->module;
     Ast *target = definition_target(definition);
@@ -93,8 +107,8 @@ Value *define_function(const Environment *environment, Ast *definition) {
         if (!outline_index && !outline->keywords && has_generator(definition))
             add_generators(lambda, outline, environment);
         Type *callee = function ? dispatch_type(function) : NULL;
-        PUSH(methods, ((Method){.signature = evaluate_signature(*environment, outline, callee),
-                                .lambda = lambda}));
+        PUSH(methods,
+             ((Method){.signature = signature_of(environment, outline, callee), .lambda = lambda}));
     }
     if (function != existing) binding_define(module_binding(home, target->text), function);
     if (module != base_module && is_named) note_possible_evaluator(target->text, definition);

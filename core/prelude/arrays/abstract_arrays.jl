@@ -36,16 +36,6 @@ function axes(A, dimension)
     dimension <= nfields(all_axes) ? all_axes[dimension] : OneTo(1)
 end
 
-has_offset_axes(arrays...) = any(A -> any(axis -> first(axis) != 1, axes(A)), arrays)
-function require_one_based_indexing(arrays...)
-    !has_offset_axes(arrays...) || throw(ArgumentError("an array's indices do not start at 1"))
-end
-
-# The library counts from 1, and would read the wrong elements of a type whose `axes` do not.
-function from_one_only(A)
-    A isa Array || is_default(typeof(axes), typeof(A)) || !has_offset_axes(A) ? A :
-        refuse("an array whose indices do not start at 1")
-end
 axes1(A) = axes(A, 1)
 
 "`ndims(A)` counts the dimensions of an array or an array type."
@@ -81,7 +71,8 @@ size.
 """
 eachindex(items) = keys(items)
 eachindex(A::AbstractArray) =
-    ndims(A) == 1 || is_linear(A) ? OneTo(Int(length(from_one_only(A)))) : CartesianIndices(A)
+    ndims(A) == 1 || is_linear(A) ? linear_axis(A) : CartesianIndices(A)
+linear_axis(A) = ndims(A) == 1 && !has_plain_axes(A) ? axes1(A) : OneTo(Int(length(A)))
 eachindex(t::Tuple, others::Tuple...) = OneTo(maximum(length, (t, others...)))
 function eachindex(A::AbstractArray, others::AbstractArray...)
     linear = all_true(tuple_map(B -> ndims(B) == 1 || is_linear(B), (A, others...)))
@@ -89,10 +80,10 @@ function eachindex(A::AbstractArray, others::AbstractArray...)
 end
 function eachindex(style::IndexStyle, A::AbstractArray, others::AbstractArray...)
     linear = style isa IndexLinear
-    all_true(tuple_map(B -> linear ? length(B) == length(A) : size(B) == size(A), others)) ||
-        throw(DimensionMismatch(string("`eachindex` needs arrays of one size, not ",
-                                       tuple_map(size, (A, others...)))))
-    linear ? OneTo(Int(length(from_one_only(A)))) : CartesianIndices(A)
+    all_true(tuple_map(B -> linear ? same_axis(linear_axis(B), linear_axis(A)) : has_same_axes(A, B), others)) ||
+        throw(DimensionMismatch(string("`eachindex` needs arrays with the same indices, not ",
+                                       tuple_map(axes, (A, others...)))))
+    linear ? linear_axis(A) : CartesianIndices(A)
 end
 
 "`keys(collection)` iterates over the keys of a dictionary, or the indices of an array."
@@ -102,44 +93,49 @@ valtype(::Type{A}) where {A<:AbstractArray} = eltype(A)
 "`values(collection)` iterates over the values of a dictionary or a named tuple."
 values(items) = items
 "`firstindex(A[, d])` is what `begin` means in an index."
-firstindex(A::AbstractArray) = (from_one_only(A); 1)
+firstindex(A::AbstractArray) = has_plain_axes(A) ? 1 : first(linear_axis(A))
 firstindex(::Union{Number,Pair}) = 1
 firstindex(A, dimension) = first(axes(A, dimension))
 "`lastindex(A[, d])` is what `end` means in an index."
-lastindex(A::AbstractArray) = length(from_one_only(A))
+lastindex(A::AbstractArray) = has_plain_axes(A) ? length(A) : last(linear_axis(A))
 lastindex(::Number) = 1
 lastindex(A, dimension) = last(axes(A, dimension))
 "`parent(A)` is the array that a view or another wrapper reads."
 parent(A::AbstractArray) = A
 
-iterate(A::AbstractArray) = isempty(A) ? nothing : (i = first(eachindex(A)); (A[i], i))
+function iterate(A::AbstractArray)
+    has_plain_axes(A) || return iterate(rebased(A))
+    isempty(A) ? nothing : (i = first(eachindex(A)); (A[i], i))
+end
 function iterate(A::AbstractArray, index)
+    has_plain_axes(A) || return iterate(rebased(A), index)
     index isa Int && return index < length(A) ? (A[index+1], index + 1) : nothing
     next, wrapped = next_position(index.I, size(A))
     wrapped ? nothing : (A[next...], CartesianIndex(next))
 end
 
 "`similar(A[, T][, size...])` is a new array like `A` whose elements are not set."
-similar(A::AbstractArray, dims::Union{Integer,AbstractUnitRange}...) =
-    similar(A, eltype(A), dims...)
-similar(A::AbstractArray, dims::Tuple) = similar(A, eltype(A), as_size(dims))
-similar(A::AbstractArray, ::Type{T}) where {T} = similar(A, T, as_size(size(A)))
-function similar(A::AbstractArray, ::Type{T}, n::Union{Integer,AbstractUnitRange},
-                 dims::Union{Integer,AbstractUnitRange}...) where {T}
-    similar(A, T, as_size((n, dims...)))
-end
-similar(A::AbstractArray, ::Type{T}, dims::Tuple) where {T} =
-    dims isa Dims ? similar_storage(A, T, dims) : similar(A, T, as_size(dims))
-similar(::Type{A}, dims::Tuple) where {A<:AbstractArray} = A(undef, as_size(dims))
-similar(::Type{A}, dims::Union{Integer,AbstractUnitRange}...) where {A<:AbstractArray} =
-    A(undef, as_size(dims))
+similar(A::AbstractArray, dims::DimOrInd...) = similar(A, eltype(A), dims...)
+similar(A::AbstractArray, dims::Tuple) = similar(A, eltype(A), to_shape(dims))
+similar(A::AbstractArray, ::Type{T}) where {T} = similar(A, T, has_plain_axes(A) ? as_size(size(A)) : axes(A))
+similar(A::AbstractArray, ::Type{T}, n::DimOrInd, dims::DimOrInd...) where {T} =
+    similar(A, T, to_shape((n, dims...)))
+similar(::Type{A}, dims::DimOrInd...) where {A<:AbstractArray} = similar(A, dims)
+
+# Any other axes are left to the package that knows them.
+const Lengths = Tuple{Union{Integer,AbstractOneTo},Vararg{Union{Integer,AbstractOneTo}}}
+similar(A::AbstractArray, ::Type{T}, dims::Dims) where {T} = similar_storage(A, T, dims)
+similar(A::AbstractArray, ::Type{T}, dims::Lengths) where {T} = similar(A, T, as_size(dims))
+similar(::Type{A}, dims::Dims) where {A<:AbstractArray} = A(undef, dims)
+similar(::Type{A}, dims::Lengths) where {A<:AbstractArray} = similar(A, as_size(dims))
+# An array for the library to fill.
+new_with_axes(::Type{T}, shape::Tuple) where {T} =
+    shape isa Union{Dims,Lengths} ? new_array(T, as_size(shape)) : similar(Array{T}, shape)
 similar_storage(A, T, dims) = unset_array(T, dims)
 
 as_size(dims::Tuple) = dims isa Dims ? dims : tuple_map(as_length, dims)
-# The size that a caller asks `f` for. Of all ranges, only the axis of an array stands for a length.
-requested_size(f, dims::Tuple) =
-    any_true(tuple_map(n -> n isa UnitRange, dims)) ? throw(MethodError(f, dims)) : as_size(dims)
-to_shape(dims) = dims isa Tuple ? as_size(dims) : as_length(dims)
+to_shape(n) = n isa Union{Integer,AbstractOneTo} ? as_length(n) : n
+to_shape(dims::Tuple) = dims isa Dims ? dims : tuple_map(to_shape, dims)
 as_length(n::Integer) = Int(n)
 as_length(axis::AbstractUnitRange) = Int(length(axis))
 
@@ -182,10 +178,10 @@ function stride(A::AbstractArray, dimension::Integer)
 end
 
 function ==(A::AbstractArray, B::AbstractArray)
-    size(A) == size(B) && all(pair -> pair[1] == pair[2], zip(A, B))
+    has_same_axes(A, B) && all(pair -> pair[1] == pair[2], zip(A, B))
 end
 function isequal(A::AbstractArray, B::AbstractArray)
-    size(A) == size(B) && all(pair -> isequal(pair[1], pair[2]), zip(A, B))
+    has_same_axes(A, B) && all(pair -> isequal(pair[1], pair[2]), zip(A, B))
 end
 function isless(A::AbstractVector, B::AbstractVector)
     for (a, b) in zip(A, B)

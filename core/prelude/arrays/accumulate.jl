@@ -33,8 +33,9 @@ end
 
 "`accumulate!(op, result, A; dims, init)` is `accumulate` into `result`."
 function accumulate!(op, result::AbstractArray, A::AbstractArray; dims = nothing, init = no_init)
-    size(result) == size(A) ||
-        throw(DimensionMismatch(string("sizes ", size(result), " and ", size(A), " differ")))
+    has_same_axes(result, A) ||
+        throw(DimensionMismatch(string("axes ", inds2string(axes(result)), " and ", inds2string(axes(A)), " differ")))
+    all_have_plain_axes((result, A)) || return (accumulate!(op, rebased(result), rebased(A); dims, init); result)
     dims === nothing || dims >= 1 ||
         throw(ArgumentError(string("`dims` must be positive, not ", dims)))
     isempty(A) && return result
@@ -80,10 +81,10 @@ cumsum(items) = accumulate(add_sum, items)
 "`cumsum!(result, A; dims)` is `cumsum` into `result`."
 function cumsum!(result::AbstractArray, A::AbstractArray; dims::Integer = only_dimension(A))
     is_halved = A isa AbstractVector && !(eltype(result) <: Integer) && dims == 1 &&
-        length(A) > 1 && size(result) == size(A)
+        length(A) > 1 && has_same_axes(result, A)
     is_halved || return accumulate!(add_sum, result, A; dims)
-    result[1] = lead = reduce_first(add_sum, A[1])
-    running_sum!(result, A, lead, 2, Int(length(A)))
+    result[begin] = lead = reduce_first(add_sum, first(A))
+    running_sum!(rebased(result), rebased(A), lead, 2, Int(length(A)))
     result
 end
 
@@ -114,6 +115,7 @@ cumprod!(result::AbstractArray, A::AbstractArray; dims::Integer = only_dimension
 
 "`diff(A; dims)` is each element minus the one before it."
 function diff(A::AbstractArray; dims::Integer = only_dimension(A))
+    require_one_based_indexing(A)
     1 <= dims <= ndims(A) ||
         throw(ArgumentError(string("an array of size ", size(A), " has no dimension ", dims)))
     part(shift) =

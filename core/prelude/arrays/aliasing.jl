@@ -51,7 +51,7 @@ unalias(destination, A) = mightalias(destination, A) ? unaliascopy(A) : A
 # The library's arrays keep their type here, so that a kernel for the original serves the copy.
 unaliascopy(A) = copy(A)
 function unaliascopy(V::SubArray)
-    V.parent isa Array && is_strided(V.indices) && nfields(V.indices) == ndims(V.parent) ||
+    V.parent isa Array && has_plain_axes(V) && is_strided(V.indices) && nfields(V.indices) == ndims(V.parent) ||
         return typeof(V)(unaliascopy(V.parent), tuple_map(copy, V.indices))
     trimmed =
         typeof(V)(similar(V.parent, tuple_map(length, V.indices)), tuple_map(from_one, V.indices))

@@ -20,6 +20,7 @@ function check_same_size(A, B)
             DimensionMismatch(
             string("arrays of sizes ", size(A), " and ", size(B),
                    " must have one size; a dot would stretch dimensions of length 1")))
+    check_same_axes(A, B)
 end
 
 """
@@ -28,8 +29,8 @@ ones.
 """
 promote_shape(A::AbstractArray, B::AbstractArray) = promote_shape(axes(A), axes(B))
 function promote_shape(a::Tuple, b::Tuple)
-    all(d -> extent(as_size(a), d) == extent(as_size(b), d), 1:max(nfields(a), nfields(b))) ||
-        throw(DimensionMismatch(string("sizes ", as_size(a), " and ", as_size(b), " differ")))
+    all(d -> same_axis(as_axis(extent(a, d)), as_axis(extent(b, d))), 1:max(nfields(a), nfields(b))) ||
+        throw(DimensionMismatch(string("sizes ", to_shape(a), " and ", to_shape(b), " differ")))
     nfields(a) >= nfields(b) ? a : b
 end
 

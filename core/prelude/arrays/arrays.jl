@@ -76,6 +76,7 @@ end
 (::Type{AbstractArray{T,N}})(A::AbstractArray{<:Any,N}) where {T,N} = AbstractArray{T}(A)
 function (::Type{A})(source::AbstractArray) where {A<:Array}
     result = new_array(declared_eltype(A, eltype(source)), as_size(size(source)))
+    source isa AbstractRange || check_same_axes(result, source)
     result isa A ? copy_elements!(result, source) : throw(MethodError(A, (source,)))
 end
 
@@ -149,14 +150,14 @@ end
 
 "`fill(x, size...)` is an array in which every element is `x` itself."
 fill(x, dims::Union{Integer,AbstractUnitRange}...) = fill(x, dims)
-fill(x, dims::Tuple) = fill!(new_array(typeof(x), requested_size(fill, dims)), x)
+fill(x, dims::Tuple) = fill!(new_with_axes(typeof(x), dims), x)
 "`zeros([T,] size...)` is an array of zeros, of `Float64` by default."
 zeros(dims::Union{Integer,AbstractUnitRange}...) = zeros(Float64, dims)
 zeros(dims::Tuple) = zeros(Float64, dims)
 zeros(T::Type, dims::Union{Integer,AbstractUnitRange}...) = zeros(T, dims)
-zeros(T::Type, dims::Tuple) = fill!(new_array(T, requested_size(zeros, dims)), zero(T))
+zeros(T::Type, dims::Tuple) = fill!(new_with_axes(T, dims), zero(T))
 "`ones([T,] size...)` is an array of ones, of `Float64` by default."
 ones(dims::Union{Integer,AbstractUnitRange}...) = ones(Float64, dims)
 ones(dims::Tuple) = ones(Float64, dims)
 ones(T::Type, dims::Union{Integer,AbstractUnitRange}...) = ones(T, dims)
-ones(T::Type, dims::Tuple) = fill!(new_array(T, requested_size(ones, dims)), one(T))
+ones(T::Type, dims::Tuple) = fill!(new_with_axes(T, dims), one(T))

@@ -22,7 +22,7 @@ bit_of(i::Int) = shl_int(cast_number(UInt64, 1), cast_number(UInt64, sub_int(i, 
 
 "`falses(size...)` is a `BitArray` in which every element is `false`."
 falses(dims::Union{Integer,AbstractUnitRange}...) = falses(dims)
-falses(shape::Tuple) = fill!(new_bits(requested_size(falses, shape)), false)
+falses(shape::Tuple) = fill!(shape isa Union{Dims,Lengths} ? new_bits(as_size(shape)) : similar(BitArray, shape), false)
 
 # A BitArray whose elements are not set.
 @inline function new_bits(dims::Tuple)
@@ -41,7 +41,7 @@ function (::Type{B})(items) where {B<:BitArray}
     source = items isa AbstractArray ? items : collect(items)
     BitArray{ndims(source)} <: B ||
         throw(DimensionMismatch(string("a ", B, " cannot have size ", size(source))))
-    copy_elements!(falses(size(source)), source)::B
+    copy_exactly!(falses(size(source)), source)::B
 end
 
 size(B::BitArray) = B.dims

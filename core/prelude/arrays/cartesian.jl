@@ -57,8 +57,8 @@ function CartesianIndices(shape::Tuple)
     ranges = tuple_map(as_axis, shape)
     CartesianIndices{nfields(ranges),typeof(ranges)}(ranges)
 end
-CartesianIndices(A::AbstractArray) = CartesianIndices(axes(from_one_only(A)))
-as_axis(n) = n isa Integer ? OneTo(Int(n)) : n::OrdinalRange{Int}
+CartesianIndices(A::AbstractArray) = CartesianIndices(axes(A))
+as_axis(n) = n isa Integer ? OneTo(Int(n)) : n::OrdinalRange{<:Integer}
 (::Colon)(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} =
     CartesianIndices(tuple_map(:, a.I, b.I))
 (::Colon)(a::CartesianIndex{N}, gap::CartesianIndex{N}, b::CartesianIndex{N}) where {N} =
@@ -76,10 +76,12 @@ intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
 step(C::CartesianIndices) = CartesianIndex(tuple_map(step, C.indices))
 
 size(C::CartesianIndices) = tuple_map(length, C.indices)
+axes(C::CartesianIndices) = tuple_map(axes1, C.indices)
+@inline has_plain_axes(C::CartesianIndices) = C.indices isa PlainAxes || all_have_plain_axes(C.indices)
 unchecked_getindex(C::CartesianIndices, I::Int...) =
     CartesianIndex(tuple_map(unchecked_getindex, C.indices, cartesian_position(size(C), I)))
 getindex(C::CartesianIndices, I::Int...) =
-    indices_fit(C, I) ? unchecked_getindex(C, I...) : throw(BoundsError(C, I))
+    indices_fit(C, I) ? unchecked_getindex(C, positions(C, I)...) : throw(BoundsError(C, I))
 in(index::CartesianIndex{N}, C::CartesianIndices{N}) where {N} =
     all_true(tuple_map(in, index.I, C.indices))
 
@@ -99,22 +101,24 @@ function LinearIndices(shape::Tuple)
     ranges = tuple_map(as_axis, shape)
     LinearIndices{nfields(ranges),typeof(ranges)}(ranges)
 end
-LinearIndices(A::AbstractArray) = LinearIndices(axes(from_one_only(A)))
+LinearIndices(A::AbstractArray) = LinearIndices(axes(A))
 
 size(L::LinearIndices) = tuple_map(length, L.indices)
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
-getindex(L::LinearIndices, i::Int) = in_bounds(i, length(L)) ? i : throw(BoundsError(L, (i,)))
-getindex(L::LinearIndices, r::OrdinalRange{Int}) = OneTo(length(L))[r]
+axes(L::LinearIndices) = tuple_map(axes1, L.indices)
+@inline has_plain_axes(L::LinearIndices) = L.indices isa PlainAxes || all_have_plain_axes(L.indices)
+getindex(L::LinearIndices, i::Int) = indices_fit(L, (i,)) ? i : throw(BoundsError(L, (i,)))
+getindex(L::LinearIndices, r::OrdinalRange{Int}) = linear_axis(L)[r]
 copy(indices::Union{LinearIndices,CartesianIndices}) = indices
-unchecked_getindex(L::LinearIndices, I::Int...) = linear_position(size(L), I)
+unchecked_getindex(L::LinearIndices, I::Int...) = native(L, (linear_position(size(L), I),))[1]
 
 nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
 prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
 nextind(A::AbstractArray, index::CartesianIndex) = index_after(A, index, 1)
 prevind(A::AbstractArray, index::CartesianIndex) = index_after(A, index, -1)
 function index_after(A, index, count)
-    offset = linear_position(size(A), index.I) + count - 1
+    offset = linear_position(size(A), positions(A, index.I)) + count - 1
     page = element_count(front(size(A)))
     within = cartesian_position(size(A), (mod(offset, page) + 1,))
-    CartesianIndex(front(within)..., fld(offset, page) + 1)
+    CartesianIndex(native(A, (front(within)..., fld(offset, page) + 1)))
 end

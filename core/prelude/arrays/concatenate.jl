@@ -170,10 +170,10 @@ function stack(slices; dims = :)
     inner = size(first(parts))
     all(x -> size(x) == inner, parts) ||
         throw(DimensionMismatch("`stack` needs slices of one size"))
-    result =
-        similar(first(parts), mapreduce(eltype, promote_type, parts), (inner..., size(parts)...))
+    shape = to_shape((axes(first(parts))..., axes(parts)...))
+    result = similar(first(parts), mapreduce(eltype, promote_type, parts), shape)
     for (k, x) in enumerate(parts)
-        copyto!(result, (k - 1) * length(x) + 1, vec(x))
+        copyto!(rebased(result), (k - 1) * length(x) + 1, vec(x))
     end
     dims isa Colon && return result
     rank = nfields(inner) + 1

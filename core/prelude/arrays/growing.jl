@@ -24,7 +24,7 @@ sizehint!(collection, ::Integer; first = false, shrink = true) = collection
 function push!(v::AbstractVector, x)
     item = convert(eltype(v), x)
     resize!(v, length(v) + 1)
-    v[length(v)] = item
+    v[end] = item
     v
 end
 push!(collection) = collection
@@ -34,8 +34,8 @@ push!(collection, a, b, others...) = tuple_fold(push!, collection, (a, b, others
 function append!(v::AbstractVector, items)
     added = items isa Array && eltype(items) === eltype(v) && items !== v ? items :
         collect(eltype(v), items)
-    used = length(v)
-    copyto!(resize!(v, used + length(added)), used + 1, added)
+    start = lastindex(v) + 1
+    copyto!(resize!(v, length(v) + length(added)), start, added)
 end
 append!(v::AbstractVector, collections...) = tuple_fold(append!, v, collections)
 

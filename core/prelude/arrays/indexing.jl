@@ -3,18 +3,12 @@
 
 export getindex, setindex!, checkbounds, checkindex, to_indices, get
 
-# A colon, once its dimension is known.
-struct Slice{T<:AbstractUnitRange} <: AbstractUnitRange{Int}
-    indices::T
-end
-first(slice::Slice) = first(slice.indices)
-last(slice::Slice) = last(slice.indices)
-
 # How many of the array's dimensions an index takes, and the dimensions that it gives the result.
 index_rank(index) = 1
 index_rank(::AbstractArray{Bool,N}) where {N} = N
 index_rank(::AbstractArray{CartesianIndex{N}}) where {N} = N
 index_shape(indices::Tuple) = tuple_fold((shape, index) -> (shape..., size(index)...), (), indices)
+index_axes(indices::Tuple) = tuple_fold((shape, index) -> (shape..., axes(index)...), (), indices)
 total_rank(indices::Tuple) = tuple_fold((total, index) -> total + index_rank(index), 0, indices)
 
 # Deals `items` out in order: a tuple of `count(index)` of them for each index.
@@ -40,14 +34,27 @@ spread_all(I::Tuple) =
 function to_indices(A, I::Tuple)
     flat = spread_all(I)
     flat isa Dims && return flat
+    has_plain_axes(A) || return to_indices(A, indexed_axes(A, total_rank(flat)), flat)
     if nfields(flat) == 1 && flat[1] isa AbstractArray{Bool} && ndims(flat[1]) > 1
-        size(flat[1]) == indexed_size(A, ndims(flat[1])) && length(flat[1]) == length(A) ||
+        fits_axes(flat[1], indexed_axes(A, ndims(flat[1]))) && length(flat[1]) == length(A) ||
             throw(BoundsError(A, I))
         return (true_positions(flat[1]),)
     end
     extents = deal(index_rank, flat, indexed_size(A, total_rank(flat)))
     tuple_map((index, dims) -> to_index(A, index, dims), flat, extents)
 end
+
+function to_indices(A, shape::Tuple, I::Tuple)
+    flat = spread_all(I)
+    flat isa Tuple{AbstractArray{Bool}} && ndims(A) == ndims(flat[1]) && return (masked_indices(A, flat[1], axes(A)),)
+    padded = tuple_map(d -> d <= nfields(shape) ? shape[d] : OneTo(1), index_tuple(total_rank(flat)))
+    tuple_map(flat, deal(index_rank, flat, padded)) do index, own
+        index isa Colon ? Slice(own[1]) : index isa AbstractArray{Bool} ? masked_indices(A, index, own) :
+            to_index(A, index, as_size(own))
+    end
+end
+masked_indices(A, mask, shape::Tuple) = fits_axes(mask, shape) ? findall(mask) : throw(BoundsError(A, (mask,)))
+fits_axes(mask, shape::Tuple) = ndims(mask) == nfields(shape) && all_true(tuple_map(same_axis, axes(mask), shape))
 
 invalid_index(index) =
     ArgumentError(string(repr(index), ", of type ", typeof(index), ", cannot be an index"))
@@ -60,8 +67,7 @@ end
 to_index(index) = index isa Integer && !(index isa Bool) ? Int(index) : throw(invalid_index(index))
 function to_index(A, indices::AbstractArray{T}, dims) where {T}
     if T === Bool
-        size(indices) == dims || throw(BoundsError(A, (indices,)))
-        return findall(indices)
+        return masked_indices(A, indices, tuple_map(OneTo, dims))
     end
     T <: Union{BitInteger,CartesianIndex} && return indices
     result = new_array(Int, size(indices))
@@ -77,7 +83,7 @@ end
 checkindex(::Type{Bool}, axis::AbstractUnitRange, i::Real) = (first(axis) <= i) & (i <= last(axis))
 checkindex(::Type{Bool}, axis::AbstractUnitRange, ::Colon) = true
 function checkindex(::Type{Bool}, axis::AbstractUnitRange, indices::AbstractArray)
-    eltype(indices) === Bool && return size(indices) == size(axis)
+    eltype(indices) === Bool && return fits_axes(indices, (axis,))
     indices isa AbstractRange || return all(i -> checkindex(Bool, axis, i), indices)
     isempty(indices) |
         (checkindex(Bool, axis, first(indices)) & checkindex(Bool, axis, last(indices)))
@@ -87,15 +93,16 @@ end
 # 1.
 function indices_fit(A, I::Tuple)
     rank = I isa Dims ? nfields(I) : total_rank(I)
-    dims = indexed_size(from_one_only(A), rank)
+    dims = indexed_size(A, rank)
     rank == 1 || rank >= ndims(A) ||
         all_true(tuple_map(isone, tuple_slice(size(A), rank + 1, ndims(A)))) || return false
-    I isa Dims && return all_true(tuple_map(in_bounds, I, dims))
-    all_true(tuple_map(index_fits, I, deal(index_rank, I, dims)))
+    I isa Dims && return all_true(tuple_map(in_bounds, positions(A, I), dims))
+    shape = has_plain_axes(A) ? tuple_map(OneTo, dims) : indexed_axes(A, rank)
+    all_true(tuple_map(index_fits, I, deal(index_rank, I, shape)))
 end
-index_fits(index, dims) = checkindex(Bool, OneTo(dims[1]), index)
-function index_fits(indices::AbstractArray{CartesianIndex{N}}, dims) where {N}
-    all(index -> all_true(tuple_map(in_bounds, index.I, dims)), indices)
+index_fits(index, shape) = checkindex(Bool, shape[1], index)
+function index_fits(indices::AbstractArray{CartesianIndex{N}}, shape) where {N}
+    all(index -> all_true(tuple_map(in, index.I, shape)), indices)
 end
 
 """
@@ -107,9 +114,8 @@ checkbounds(A::AbstractArray, I...) =
 function checkbounds(::Type{Bool}, A::AbstractArray, I...)
     I isa Dims && return indices_fit(A, I)
     flat = spread_all(I)
-    extents = deal(index_rank, flat, indexed_size(A, total_rank(flat)))
-    masks_fit =
-        tuple_map((i, dims) -> !(i isa AbstractArray{Bool}) || size(i) == dims, flat, extents)
+    shapes = deal(index_rank, flat, indexed_axes(A, total_rank(flat)))
+    masks_fit = tuple_map((i, shape) -> !(i isa AbstractArray{Bool}) || fits_axes(i, shape), flat, shapes)
     all_true(masks_fit) && indices_fit(A, to_indices(A, I))
 end
 
@@ -141,7 +147,8 @@ end
 
 # The indices for the method that the type of `A` must define. `given` are the caller's.
 function canonical_indices(name, A, I::Dims, given)
-    canonical = is_linear(A) ? (linear_position(size(A), I),) : cartesian_position(size(A), I)
+    place = positions(A, I)
+    canonical = native(A, is_linear(A) ? (linear_position(size(A), place),) : cartesian_position(size(A), place))
     typeof(canonical) === typeof(given) && throw(CanonicalIndexError(name, typeof(A)))
     indices_fit(A, I) ? canonical : throw(BoundsError(A, given))
 end
@@ -155,7 +162,7 @@ function getindex(A::AbstractArray, given...)
     I isa Dims && return A[canonical_indices("getindex", A, I, given)...]
     check_indices(A, I, given)
     is_sub_box(A, given) && return sub_box(A, given)
-    copy_elements!(similar(A, index_shape(I)), unchecked_view(A, I))
+    copy_elements!(similar(A, all_have_plain_axes(I) ? index_shape(I) : index_axes(I)), unchecked_view(A, I))
 end
 
 """
@@ -183,8 +190,8 @@ function set_places!(A, x, given::Tuple)
 end
 differ_by_ones(a, b) = filter(!isone, vector_of(Int, a)) == filter(!isone, vector_of(Int, b))
 
-# `getindex` for indices that are known to be valid.
-unchecked_getindex(A, I::Int...) = from_one_only(A)[I...]
+# The element at positions that are known to be valid.
+unchecked_getindex(A, I::Int...) = A[native(A, I)...]
 
 """
 `get(collection, key, default)` is `collection[key]`, or `default` if there is no such key or index.

@@ -15,11 +15,11 @@ function count_in_words(chunks::Vector{UInt64})
 end
 
 function true_positions(B::BitArray)
-    positions = new_array(Int, (count_true(B),))
-    list_true!(positions, B.chunks, B.len)
-    positions
+    found = new_array(Int, (count_true(B),))
+    list_true!(found, B.chunks, B.len)
+    found
 end
-true_positions(mask) = true_positions(BitArray(mask))
+true_positions(mask) = true_positions(BitArray(rebased(mask)))
 
 # `rows` chooses among the runs of its own length in `A`.
 function gather_true(A::Array{T}, rows::BitArray, dims::Tuple) where {T}

@@ -20,6 +20,8 @@ end
 
 parent(A::PermutedDimsArray) = A.parent
 size(A::PermutedDimsArray) = permuted(A, size(A.parent))
+axes(A::PermutedDimsArray) = permuted(A, axes(A.parent))
+@inline has_plain_axes(A::PermutedDimsArray) = has_plain_axes(A.parent)
 dataids(A::PermutedDimsArray) = dataids(A.parent)
 unaliascopy(A::PermutedDimsArray) = typeof(A)(unaliascopy(A.parent))
 similar_storage(A::PermutedDimsArray, T, dims) = similar(A.parent, T, dims)
@@ -27,10 +29,10 @@ similar_storage(A::PermutedDimsArray, T, dims) = similar(A.parent, T, dims)
 unchecked_getindex(A::PermutedDimsArray, I::Int...) =
     unchecked_getindex(A.parent, parent_position(A, I)...)
 getindex(A::PermutedDimsArray, I::Int...) =
-    indices_fit(A, I) ? unchecked_getindex(A, I...) : throw(BoundsError(A, I))
+    indices_fit(A, I) ? unchecked_getindex(A, positions(A, I)...) : throw(BoundsError(A, I))
 function setindex!(A::PermutedDimsArray, x, I::Int...)
     indices_fit(A, I) || throw(BoundsError(A, I))
-    A.parent[parent_position(A, I)...] = x
+    store_at_position!(A.parent, x, parent_position(A, positions(A, I))...)
     A
 end
 

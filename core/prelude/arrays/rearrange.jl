@@ -15,19 +15,19 @@ function reverse(A::AbstractArray; dims = :)
     ndims(A) == 0 && return copy(A)
     order =
         ntuple(d -> dims isa Colon || d in dims ? (size(A, d):-1:1) : (1:1:size(A, d)), ndims(A))
-    copy_elements!(similar(A), make_view(A, order))
+    copy_elements!(similar(A), make_view(rebased(A), order))
 end
-reverse(v::AbstractVector, start::Integer, stop::Integer = length(v)) =
+reverse(v::AbstractVector, start::Integer, stop::Integer = lastindex(v)) =
     reverse!(copy_elements!(similar(v), v), start, stop)
 "`reverse!(A; dims)` is `reverse` in place."
 function reverse!(A::AbstractArray; dims = :)
     dims isa Colon || return copy_elements!(A, as_scratch(() -> reverse(A; dims)))
-    for i in 1:length(A)÷2
-        A[i], A[end+1-i] = A[end+1-i], A[i]
+    for i in 0:length(A)÷2-1
+        A[begin+i], A[end-i] = A[end-i], A[begin+i]
     end
     A
 end
-function reverse!(v::AbstractVector, start::Integer, stop::Integer = length(v))
+function reverse!(v::AbstractVector, start::Integer, stop::Integer = lastindex(v))
     reverse!(view(v, start:stop))
     v
 end
@@ -56,15 +56,15 @@ end
 "`permutedims(A[, order])` copies `A` with its dimensions in that order. A vector becomes a row."
 function permutedims(A::AbstractArray, order)
     picks = dimension_order(A, order)
-    source = A isa Array ? A : Array(A)
+    source = A isa Array ? A : collect(A)
     dims, steps =
         tuple_map(d -> size(A, d), picks), tuple_map(d -> dense_strides(size(source))[d], picks)
     result = new_array(eltype(A), dims)
     strided_copy!(dims, strided_layout(result)..., source, 0, steps)
-    A isa Array ? result : copy_elements!(similar(A, dims), result)
+    A isa Array ? result : with_new_axes(A, result, to_shape(tuple_map(d -> axes(A, d), picks)))
 end
 permutedims(A::AbstractMatrix) = permutedims(A, (2, 1))
-permutedims(v::AbstractVector) = reshape(v, 1, length(v))
+permutedims(v::AbstractVector) = reshape(v, 1, to_shape(axes1(v)))
 "`permutedims!(result, A, order)` is `permutedims` into `result`."
 permutedims!(result::AbstractArray, A::AbstractArray, order) =
     copy_exactly!(result, permutedims(A, order))
@@ -97,7 +97,7 @@ function repeated_array(A, inner, outer)
         return tile!(result, strided_layout(A), factors)
     end
     pick((count, each, tiles)) = Int[mod1(cld(i, each), count) for i in 1:count*each*tiles]
-    copy_elements!(result, view(A, tuple_map(pick, factors)...))
+    copy_elements!(result, view(rebased(A), tuple_map(pick, factors)...))
 end
 
 # Each dimension is three: an element's repeats, the elements, and the tiles.
@@ -119,7 +119,7 @@ function circshift(A::AbstractArray, shifts)
     result = similar(A)
     isempty(A) && return result
     moves = tuple_map((shift, count) -> mod(shift, Int(count)), padded, size(A))
-    copy_shifted!(result, A, moves, (), ())
+    copy_shifted!(rebased(result), rebased(A), moves, (), ())
     result
 end
 
@@ -140,9 +140,13 @@ circshift!(result::AbstractArray, A::AbstractArray, shifts) =
 circshift!(v::AbstractVector, shift::Integer) =
     copy_exactly!(v, as_scratch(() -> circshift(v, shift)))
 """
-`circcopy!(to, from)` copies between arrays of one size. Their indices start at 1, so nothing wraps.
+`circcopy!(to, from)` copies between arrays of one size. Each index keeps its value, modulo the length.
 """
-circcopy!(to::AbstractArray, from::AbstractArray) = copy_exactly!(separate_from(to, from), from)
+function circcopy!(to::AbstractArray, from::AbstractArray)
+    shifts = tuple_map((target, source) -> first(source) - first(target), axes(to), axes(from))
+    copy_exactly!(rebased(separate_from(to, from)), circshift(rebased(from), shifts))
+    to
+end
 separate_from(to, from) =
     mightalias(to, from) ? throw(ArgumentError("the destination must not overlap the source")) : to
 

@@ -30,11 +30,12 @@ reduced_first(A, dims) = permutedims(A, sort(1:ndims(A); by = d -> !(d in dims))
 # The elements that reduce to element `k` of the result.
 function reduced_line(A, before::Int, count::Int, k::Int)
     start = div(k - 1, before) * before * count + rem(k - 1, before) + 1
-    make_view(vec(A), (start:before:start+(count-1)*before,))
+    make_view(vec(rebased(A)), (start:before:start+(count-1)*before,))
 end
 
 # Applies `g` to each line of elements along `dims`.
 function map_lines(g, A::AbstractArray, dims)
+    has_plain_axes(A) || return with_new_axes(A, map_lines(g, rebased(A), dims), reduced_indices(A, dims))
     shape = reduced_size(A, dims)
     source, before, count = gather_reduced(A, dims)
     reshape(collect_like(A, Generator(k -> g(reduced_line(source, before, count, k)),
@@ -42,9 +43,13 @@ function map_lines(g, A::AbstractArray, dims)
 end
 
 function reduce_along(f, op, A::AbstractArray, dims, init)
+    has_plain_axes(A) ||
+        return with_new_axes(A, reduce_along(f, op, rebased(A), dims, init), reduced_indices(A, dims))
     result = kernel_along(f, op, A, dims, init)
     result === nothing ? reduce_elements_along(f, op, evaluated(A), dims, init) : result
 end
+
+reduce_along(f, op, bc::Broadcasted, dims, init) = reduce_along(f, op, materialize(bc), dims, init)
 
 # What each total starts as, or nothing. Unlike a whole sum, this one starts from 0.0, not -0.0.
 function start_along(op, ::Type{T}, init) where {T}
@@ -71,7 +76,7 @@ end
 end
 
 # The linear index in `result` to which the element of `A` after `offset` goes.
-function reduced_index(result, A, offset::Int)
+function total_position(result, A, offset::Int)
     index, stride = 1, 1
     for d in 1:ndims(A)
         offset, position = divrem(offset, Int(size(A, d)))
@@ -85,7 +90,7 @@ function fold_lines!(f, op, result, A)
     line = Int(line_length(size(A), size(result)))
     lanes = scratch_array(eltype(result), (SUM_LANES,))
     for offset in 0:line:Int(length(A))-1
-        k = reduced_index(result, A, offset)
+        k = total_position(result, A, offset)
         result[k] = op(result[k], reduce_line(f, op, A, offset, line, lanes))
     end
 end
@@ -97,7 +102,7 @@ function fold_runs!(f, op, result, A)
     is_long = line > SHORTEST_SPLIT_SUM
     run = is_long ? line : Int(size(A, 1))
     for offset in 0:run:Int(length(A))-1
-        k = reduced_index(result, A, offset)
+        k = total_position(result, A, offset)
         result[k] = is_long ? op(result[k], reduce_halves(f, op, A, offset + 1, offset + run)) :
             fold_left(i -> f(A[offset+i]), op, 1:run, result[k])
     end
@@ -106,7 +111,7 @@ end
 function fold_elements!(f, op, result, A)
     height = Int(size(A, 1))
     for offset in 0:height:Int(length(A))-1
-        k = reduced_index(result, A, offset) - 1
+        k = total_position(result, A, offset) - 1
         for i in 1:height
             result[k+i] = op(result[k+i], f(A[offset+i]))
         end
@@ -154,15 +159,17 @@ end
 
 # The dimensions along which `A` reduces to the size of `result`.
 function dims_into(result::AbstractArray, A::AbstractArray)
-    all(d -> size(result, d) in (1, size(A, d)), 1:max(ndims(A), ndims(result))) ||
+    all(d -> size(result, d) == 1 || same_axis(axes(result, d), axes(A, d)), 1:max(ndims(A), ndims(result))) ||
         throw(DimensionMismatch(string("an array of size ", size(A), " does not reduce to size ",
                                        size(result))))
     filter(d -> size(result, d) == 1, 1:ndims(A))
 end
 
 function reduce_into!(f, op, result::AbstractArray, A::AbstractArray, fresh::Bool)
-    reduced = reshape(as_scratch(() -> reduce_along(f, op, A, dims_into(result, A), no_init)), size(result))
-    fresh ? (result .= reduced) : (result .= op.(result, reduced))
+    totals = rebased(result)
+    reduced = reshape(as_scratch(() -> reduce_along(f, op, rebased(A), dims_into(result, A), no_init)), size(result))
+    fresh ? (totals .= reduced) : (totals .= op.(totals, reduced))
+    result
 end
 
 "`sum!([f,] result, A)` sums `A` along the dimensions in which `result` has length 1."

@@ -11,6 +11,7 @@ const SHORTEST_SPLIT_SUM = 16
 const SUM_BLOCK = 4096
 const SUM_LANES = 32
 const LONGEST_UNHALVED = 1024
+pairwise_blocksize(f, op) = LONGEST_UNHALVED
 
 is_machine_number(T) = isconcretetype(T) && T <: MachineNumber || is_float_number(T)
 is_float_number(T) =

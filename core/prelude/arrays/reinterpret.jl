@@ -64,6 +64,11 @@ function size(R::ReinterpretArray{T,N,S}) where {T,N,S}
     is_reshaped(R) || return (dims[1] * sizeof(S) ÷ sizeof(T), tail(dims)...)
     sizeof(T) < sizeof(S) ? (sizeof(S) ÷ sizeof(T), dims...) : tail(dims)
 end
+@inline has_plain_axes(R::ReinterpretArray) = has_plain_axes(R.parent)
+function axes(R::ReinterpretArray{T,N,S}) where {T,N,S}
+    has_plain_axes(R) && return tuple_map(OneTo, size(R))
+    sizeof(T) == sizeof(S) ? axes(R.parent) : refuse("reinterpreting an array with offset axes as another size")
+end
 function showarg(io::IO, R::ReinterpretArray, toplevel)
     print(io, "reinterpret(", is_reshaped(R) ? "reshape, " : "", eltype(R), ", ")
     showarg(io, R.parent, false)
@@ -83,6 +88,7 @@ end
 
 function setindex!(R::ReinterpretArray{T,N,S}, x, i::Int) where {T,N,S}
     checkbounds(R, i)
+    sizeof(T) == sizeof(S) && return (R.parent[i] = reinterpret_bits(S, convert(T, x)); R)
     for (k, byte) in enumerate(bytes_of(convert(T, x)))
         element, offset = divrem((i - 1) * sizeof(T) + k - 1, sizeof(S))
         R.parent[element+1] =

@@ -11,8 +11,9 @@ end
 `reshape(A, size...)` is an array of that size that shares the elements of `A`. One length may be
 `:`.
 """
-reshape(A::AbstractArray, dims::Union{Integer,Colon,AbstractUnitRange}...) = reshape(A, dims)
-function reshape(A::AbstractArray, given::Tuple)
+reshape(A::AbstractArray, dims::NewLength...) = reshape(A, dims)
+const NewLength = Union{Integer,Colon,AbstractOneTo}
+function reshape(A::AbstractArray, given::Tuple{Vararg{NewLength}})
     known = tuple_fold((count, n) -> n isa Colon ? count : count * as_length(n), 1, given)
     colons = tuple_fold((count, n) -> count + (n isa Colon), 0, given)
     colons <= 1 || throw(DimensionMismatch("only one length of a new size can be `:`"))
@@ -35,7 +36,7 @@ end
 reshaped(A::Array, dims) = array_reshape(A, dims)
 reshaped(R::ReshapedArray, dims) = reshaped(R.parent, dims)
 function reshaped(A, dims)
-    ndims(A) == 1 && nfields(dims) == 1 && return A
+    ndims(A) == 1 && nfields(dims) == 1 && has_plain_axes(A) && return A
     divisors = NTuple{is_linear(A) ? 0 : max(ndims(A) - 1, 0),SignedMultiplicativeInverse{Int}}
     ReshapedArray{eltype(A),nfields(dims),typeof(A),divisors}(A, dims)
 end
@@ -53,7 +54,7 @@ function dropdims(A::AbstractArray; dims)
         throw(ArgumentError(string("dimensions ", dims, " of size ", size(A),
                                    " are not distinct ones of length 1")))
     kept(k) = tuple_fold((found, d) -> found + (d <= found && d in dropped), k, index_tuple(ndims(A)))
-    reshape(A, ntuple(k -> size(A, kept(k)), ndims(A) - nfields(dropped)))
+    reshape(A, to_shape(ntuple(k -> axes(A, kept(k)), ndims(A) - nfields(dropped))))
 end
 
 "`insertdims(A; dims)` is `A` with new dimensions of length 1 at those places of the result."
@@ -62,7 +63,7 @@ function insertdims(A::AbstractArray; dims)
     rank = ndims(A) + nfields(added)
     all(in(1:rank), added) && allunique(added) ||
         throw(ArgumentError(string("cannot insert dimensions ", dims, " in size ", size(A))))
-    reshape(A, ntuple(d -> d in added ? 1 : size(A, d - count(<(d), added)), rank))
+    reshape(A, to_shape(ntuple(d -> d in added ? OneTo(1) : axes(A, d - count(<(d), added)), rank)))
 end
 
 parent(R::ReshapedArray) = R.parent
@@ -81,7 +82,7 @@ getindex(R::ReshapedArray, I::Int...) =
     indices_fit(R, I) ? unchecked_getindex(R, I...) : throw(BoundsError(R, I))
 function setindex!(R::ReshapedArray, x, I::Int...)
     indices_fit(R, I) || throw(BoundsError(R, I))
-    R.parent[linear_position(R.dims, I)] = x
+    store_at_position!(R.parent, x, linear_position(R.dims, I))
     R
 end
 

@@ -41,6 +41,8 @@ flip_of(A) = A isa Adjoint ? adjoint : transpose
 
 parent(A::Flipped) = A.parent
 size(A::Flipped) = (dims = size(A.parent); (extent(dims, 2), dims[1]))
+axes(A::Flipped) = (axes(A.parent, 2), axes(A.parent, 1))
+@inline has_plain_axes(A::Flipped) = has_plain_axes(A.parent)
 dataids(A::Flipped) = dataids(A.parent)
 unaliascopy(A::Flipped) = typeof(A)(unaliascopy(A.parent))
 similar_storage(A::Flipped, T, dims) = similar(A.parent, T, dims)
@@ -64,12 +66,12 @@ end
 unchecked_getindex(A::Flipped, I::Int...) =
     flip_of(A)(unchecked_getindex(A.parent, flipped_position(A, I)...))
 getindex(A::Flipped, I::Int...) =
-    indices_fit(A, I) ? unchecked_getindex(A, I...) : throw(BoundsError(A, I))
+    indices_fit(A, I) ? unchecked_getindex(A, positions(A, I)...) : throw(BoundsError(A, I))
 getindex(A::RowVector, ::Colon, columns::Union{Colon,AbstractVector{Int}}) =
     flip_of(A)(A.parent[columns])
 function setindex!(A::Flipped, x, I::Int...)
     indices_fit(A, I) || throw(BoundsError(A, I))
-    A.parent[flipped_position(A, I)...] = flip_of(A)(x)
+    store_at_position!(A.parent, flip_of(A)(x), flipped_position(A, positions(A, I))...)
     A
 end
 

@@ -29,11 +29,11 @@ function unchecked_view(A::AbstractArray, I::Tuple)
     if rank > ndims(A) && I[end] isa Int
         return unchecked_view(A, front(I))
     elseif rank != ndims(A)
-        return make_view(rank == 1 ? vec(A) : reshape(A, indexed_size(A, rank)), I)
+        return make_view(rank == 1 ? vec(A) : reshape(A, to_shape(indexed_axes(A, rank))), I)
     elseif A isa Flipped && ndims(A.parent) == 2 && eltype(A) <: Real && I isa RowOrColumn
         return unchecked_view(A.parent, reverse(I))
     end
-    A isa SubArray && is_plain(I) && is_plain(A.indices) ?
+    A isa SubArray && all_have_plain_axes(I) && is_plain(I) && is_plain(A.indices) ?
         make_view(A.parent, composed_indices(A.indices, I)) : make_view(A, I)
 end
 function make_view(A, I::Tuple)
@@ -71,12 +71,15 @@ parent(V::SubArray) = V.parent
 parentindices(V::SubArray) = V.indices
 parentindices(A::AbstractArray) = axes(A)
 size(V::SubArray) = index_shape(V.indices)
+axes(V::SubArray) = index_axes(V.indices)
+@inline has_plain_axes(V::SubArray) =
+    V.indices isa Tuple{Vararg{Union{Int,UnitRange,Slice{OneTo{Int}}}}} || all_have_plain_axes(V.indices)
 IndexStyle(::Type{SubArray{T,N,P,I,L}}) where {T,N,P,I,L} = L ? IndexLinear() : IndexCartesian()
 similar_storage(V::SubArray, T, dims) = similar(V.parent, T, dims)
 dataids(V::SubArray) =
     tuple_fold((ids, index) -> (ids..., dataids(index)...), dataids(V.parent), V.indices)
 
-# The parent's indices for the view's element at `I`, which has one index for each dimension.
+# The parent's indices for the view's element at `I`, which has a position for each dimension.
 function parent_position(V::SubArray, I::Tuple)
     parts = tuple_map(V.indices, deal(ndims, V.indices, I)) do index, own
         part = index isa Int ? index : unchecked_getindex(index, own...)
@@ -88,17 +91,17 @@ end
 # An array of indices can change after the view is made, so what it gives is checked again.
 function unchecked_getindex(V::SubArray, I::Int...)
     position = parent_position(V, cartesian_position(size(V), I))
-    is_strided(V.indices) ? unchecked_getindex(V.parent, position...) : V.parent[position...]
+    is_strided(V.indices) ? unchecked_getindex(V.parent, positions(V.parent, position)...) : V.parent[position...]
 end
 function getindex(V::SubArray, I::Int...)
     indices_fit(V, I) || throw(BoundsError(V, I))
     # A vector may have shrunk since the view was made.
-    V.parent isa Vector || return unchecked_getindex(V, I...)
-    V.parent[parent_position(V, cartesian_position(size(V), I))...]
+    V.parent isa Vector || return unchecked_getindex(V, positions(V, I)...)
+    V.parent[parent_position(V, cartesian_position(size(V), positions(V, I)))...]
 end
 function setindex!(V::SubArray, x, I::Int...)
     indices_fit(V, I) || throw(BoundsError(V, I))
-    V.parent[parent_position(V, cartesian_position(size(V), I))...] = x
+    V.parent[parent_position(V, cartesian_position(size(V), positions(V, I)))...] = x
     V
 end
 
@@ -106,8 +109,8 @@ strided_layout(V::SubArray) = view_layout(V, strided_layout(V.parent))
 function view_layout(V::SubArray, layout)
     layout !== nothing && is_strided(V.indices) || return nothing
     data, offset, steps = layout
-    start = tuple_fold(+, offset,
-                       tuple_map((index, gap) -> (Int(first(index)) - 1) * gap, V.indices, steps))
+    corner = positions(V.parent, tuple_map(index -> Int(first(index)), V.indices))
+    start = tuple_fold(+, offset, tuple_map((i, gap) -> (i - 1) * gap, corner, steps))
     own =
         tuple_map((index, gap) -> index isa Int ? () : (Int(step(index)) * gap,), V.indices, steps)
     (data, start, tuple_fold((all, one) -> (all..., one...), (), own))
@@ -139,14 +142,16 @@ function slices(A, slicemap, picked_axes)
 end
 parent(S::Slices) = S.parent
 size(S::Slices) = tuple_map(length, S.axes)
+axes(S::Slices) = S.axes
+@inline has_plain_axes(S::Slices) = S.axes isa PlainAxes
 function getindex(S::Slices, I::Int...)
     indices_fit(S, I) || throw(BoundsError(S, I))
-    position = cartesian_position(size(S), I)
+    position = native(S, cartesian_position(size(S), positions(S, I)))
     view(S.parent, tuple_map(d -> d isa Colon ? d : position[d], S.slicemap)...)
 end
 setindex!(S::Slices, x, I::Int...) = (S[I...][:] = x; S)
 
-as_matrix(A) = A isa AbstractVector ? reshape(A, length(A), 1) : A
+as_matrix(A) = A isa AbstractVector ? reshape(A, to_shape(axes1(A)), 1) : A
 "`eachrow(A)` is a vector of views of the rows of `A`."
 eachrow(A::AbstractVecOrMat) = slices(as_matrix(A), (1, :), (axes(A, 1),))
 "`eachcol(A)` is a vector of views of the columns of `A`."

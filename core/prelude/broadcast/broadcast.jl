@@ -80,26 +80,9 @@ size(bc::Broadcasted) = tuple_map(length, axes(bc))
 length(bc::Broadcasted) = tuple_fold(*, 1, size(bc))
 axes(bc::Broadcasted, dimension::Integer) = dimension <= ndims(bc) ? axes(bc)[dimension] : OneTo(1)
 
-@inline function axes(bc::Broadcasted)
-    bc.axes === nothing || return bc.axes
-    tuple_map(OneTo, broadcast_size(bc)::NTuple{broadcast_rank(typeof(bc)),Int})
-end
-
-"The axes that the operands stretch to."
-combine_axes(operands...) = axes(with_parts(nothing, tuple, operands, nothing, nothing))
-
-"`broadcast_shape(shapes...)` is the size, or the axes, that those of several arrays stretch to."
-function broadcast_shape(shape::Tuple, others::Tuple...)
-    tuple_fold(shape, others) do a, b
-        ntuple(max(nfields(a), nfields(b))) do d
-            x, y = get(a, d, 1), get(b, d, 1)
-            stretched_length(as_length(x), as_length(y)) >= 0 ||
-                throw(DimensionMismatch(string("sizes ", as_size(a), " and ", as_size(b),
-                                               " do not stretch to one")))
-            as_length(x) == 1 && d <= nfields(b) ? y : x
-        end
-    end
-end
+@inline axes(bc::Broadcasted) = _axes(bc, bc.axes)
+@inline _axes(bc::Broadcasted, known) =
+    known !== nothing ? known : has_plain_axes(bc) ? plain_axes(bc) : combine_axes(bc.args...)
 const broadcast_axes = axes
 
 # The driver asks this of an operand that is no dense array.
@@ -117,7 +100,8 @@ instantiate(bc::Broadcasted{<:Union{AbstractArrayStyle{0},Style{Tuple}},Nothing}
 
 @inline function instantiate(bc::Broadcasted)
     bc.axes === nothing && return with_axes(bc, axes(bc))
-    broadcast_check(bc, size(bc))
+    bc.axes isa PlainAxes && has_plain_axes(bc) ? broadcast_check(bc, size(bc)) :
+        check_broadcast_axes(bc.axes, bc.args...)
     bc
 end
 
@@ -138,7 +122,7 @@ materialize(x) = x
 
 similar(bc::Broadcasted, ::Type{T}) where {T} = similar(bc, T, axes(bc))
 similar(::Broadcasted{<:Union{DefaultArrayStyle,ArrayConflict}}, ::Type{T}, shape) where {T} =
-    default_result(T, tuple_map(length, shape))
+    shape isa Union{Dims,PlainAxes} ? default_result(T, as_size(shape)) : similar(T === Bool ? BitArray : Array{T}, shape)
 
 default_result(::Type{T}, size) where {T} = array_new(Array{T,nfields(size)}, size)
 default_result(::Type{Bool}, size) = new_bits(as_size(size))
@@ -154,7 +138,11 @@ copy(::Broadcasted{<:Union{Nothing,Unknown}}) =
 end
 
 @inline copyto!(destination::AbstractArray, bc::Broadcasted) = copyto!(destination, convert(Broadcasted{Nothing}, bc))
-@inline copyto!(destination::AbstractArray, bc::Broadcasted{Nothing}) = (broadcast_into!(destination, bc); destination)
+@inline function copyto!(destination::AbstractArray, bc::Broadcasted{Nothing})
+    has_plain_axes(destination) && has_plain_axes(bc) || check_broadcast_axes(axes(destination), bc.args...)
+    broadcast_into!(destination, bc)
+    destination
+end
 
 # The result's type follows the values. Only an empty result takes it from inference.
 function copy_by_values(bc::Broadcasted, ::Type{T}) where {T}
@@ -165,7 +153,7 @@ end
 
 function narrowed_result(bc::Broadcasted, values::Array{T}) where {T}
     Joined = widened_type(isempty(values) ? union_members(T) : distinct_types(values))
-    Joined === T && T !== Bool && bc.style isa DefaultArrayStyle && return values
+    Joined === T && T !== Bool && bc.style isa DefaultArrayStyle && has_plain_axes(bc) && return values
     copyto!(similar(bc, Joined), values)
 end
 

@@ -1,21 +1,21 @@
 # One element of a broadcast at a time: indexing and iterating a `Broadcasted`, and what the driver
 # calls for operands that are not strided arrays.
 
-# An operand's element, with one valid index for each of its dimensions.
+# An operand's element, with a valid position for each of its dimensions.
 operand_element(x::Union{Number,AbstractChar}) = x
 operand_element(x::Ref) = x[]
 operand_element(t::Tuple, index::Int) = getfield(t, index)
 operand_element(A::AbstractArray, indices::Int...) = unchecked_getindex(A, indices...)
-operand_element(x, indices::Int...) = x[indices...]
+operand_element(x, indices::Int...) = element_at_position(x, indices...)
 
 # The element at `indices` of the whole expression, to which `x` stretches.
 element_at(x::Union{Number,AbstractChar,Ref}, indices::Tuple) = operand_element(x)
 element_at(t::Tuple, indices::Tuple) = t[nfields(t) == 1 ? 1 : indices[1]]
 
 function element_at(x, indices::Tuple)
-    extents = operand_size(x)
-    stretched(d) = extents[d] == 1 ? 1 : indices[d]
-    x[tuple_map(stretched, index_tuple(nfields(extents)))...]
+    shape = axes(x)
+    stretched(d) = length(shape[d]) == 1 ? first(shape[d]) : indices[d]
+    x[tuple_map(stretched, index_tuple(nfields(shape)))...]
 end
 
 function element_at(bc::Broadcasted, indices::Tuple)
@@ -24,22 +24,23 @@ function element_at(bc::Broadcasted, indices::Tuple)
     bc.f(tuple_map(operand -> element_at(operand, indices), bc.args)...)
 end
 
-function getindex(bc::Broadcasted, indices::Integer...)
+function getindex(bc::Broadcasted, given::Union{Integer,CartesianIndex}...)
+    indices = spread_all(given)
     shape = CartesianIndices(axes(bc))
     checkbounds(Bool, shape, indices...) || throw(BoundsError(bc, indices))
     element_at(bc, Tuple(shape[indices...]))
 end
-getindex(bc::Broadcasted, index::CartesianIndex) = bc[Tuple(index)...]
 
-eachindex(bc::Broadcasted) = ndims(bc) == 1 ? axes(bc, 1) : CartesianIndices(axes(bc))
+eachindex(bc::Broadcasted) = ndims(bc) == 1 || is_linear(bc) ? linear_axis(bc) : CartesianIndices(axes(bc))
 keys(bc::Broadcasted) = eachindex(bc)
-IndexStyle(bc::Broadcasted) = ndims(bc) == 1 ? IndexLinear() : IndexCartesian()
+IndexStyle(bc::Broadcasted) = IndexStyle(typeof(bc))
+IndexStyle(::Type{B}) where {B<:Broadcasted} = IteratorSize(B) isa HasShape{1} ? IndexLinear() : IndexCartesian()
 IteratorSize(::Type{B}) where {A,B<:Broadcasted{<:Any,A}} =
     HasShape{A <: Tuple ? fieldcount(A) : broadcast_rank(B)}()
 
 function iterate(bc::Broadcasted, (shape, position)=(CartesianIndices(axes(bc)), 1))
     position > length(shape) && return nothing
-    element_at(bc, Tuple(shape[position])), (shape, position + 1)
+    element_at(bc, Tuple(unchecked_getindex(shape, position))), (shape, position + 1)
 end
 
 collect(bc::Broadcasted) = [element_at(bc, Tuple(index)) for index in CartesianIndices(axes(bc))]
@@ -62,6 +63,8 @@ function add_part((parts, operands), bc::Broadcasted)
     inner, all_operands = tuple_fold(add_part, ((), operands), bc.args)
     ((parts..., Flattened{dispatch_type(bc.f),typeof(inner)}(bc.f, inner)), all_operands)
 end
+
+cat_nested(bc::Broadcasted) = add_part(((), ()), bc)[2]
 
 "The same broadcast as one function of operands of which none is a `Broadcasted`."
 function flatten(bc::Broadcasted)
@@ -90,7 +93,7 @@ brief_text(g::WithKeywords) = brief_text(g.f)
 
 # The driver's copy of an operand that overlaps the destination.
 dense_copy(A::BitArray) = copy(A)
-dense_copy(A::AbstractArray{T,N}) where {T,N} = array_new(Array{T,N}, size(A)) .= A
+dense_copy(A::AbstractArray{T,N}) where {T,N} = array_new(Array{T,N}, size(A)) .= rebased(A)
 
 # An element as an array of `T` holds it.
 @inline stored_element(::Type{T}, x) where {T} = x isa T ? x : convert(T, x)::T

@@ -52,7 +52,7 @@ result_type(bc::B) where {B<:Broadcasted} =
 is_default_dot(lazy) = false
 @inline function is_default_dot(bc::Broadcasted{DefaultArrayStyle{N}}) where {N}
     T = broadcast_eltype(typeof(bc))
-    N > 0 && is_machine_number(T) || return false
+    N > 0 && is_machine_number(T) && has_plain_axes(bc) || return false
     B = typeof(with_axes(bc, ntuple(d -> OneTo(1), N)))
     is_default(typeof(materialize), typeof(bc)) &&
         is_default(typeof(instantiate), typeof(bc)) && is_default(typeof(copy), B) &&

@@ -74,7 +74,7 @@ Define `broadcastable(x::MyType) = Ref(x)` to make a type act as a scalar.
 """
 broadcastable(x) = collect(x)
 broadcastable(x::Union{AbstractArray,Number,AbstractChar,Ref,Tuple,Broadcasted}) = x
-broadcastable(x::Union{Symbol,AbstractString,Function,Nothing,Missing,Val,Pair,IO,Module}) =
+broadcastable(x::Union{Symbol,AbstractString,Function,Nothing,Missing,Val,Pair,IO}) =
     scalar_cell(x)
 broadcastable(x::Union{UndefInitializer,CartesianIndex,RoundingMode}) = scalar_cell(x)
 broadcastable(::Type{T}) where {T} = shared_struct(RefValue{Type{T}}, T)

@@ -12,7 +12,7 @@ function collect(::Type{T}, items) where {T}
     IteratorSize(items) isa IsInfinite &&
         throw(ArgumentError("an endless iterator cannot be collected"))
     has_length(items) || return push_all!(new_array(T, (0,)), items)
-    result = new_array(T, as_size(iterated_size(items)))
+    result = new_with_axes(T, items isa AbstractArray ? as_size(size(items)) : iterated_shape(items))
     items isa AbstractArray ? copy_elements!(result, items) : copyto!(result, items)
 end
 
@@ -24,12 +24,12 @@ function push_all!(collection, items)
 end
 
 # The result is `similar` to `model`, or an Array if that is `nothing`.
-storage_like(model, T, dims) = model === nothing ? new_array(T, dims) : similar(model, T, dims)
+storage_like(model, T, dims) = model === nothing ? new_with_axes(T, dims) : similar(model, T, dims)
 
 function collect_like(model, items)
     IteratorSize(items) isa IsInfinite &&
         throw(ArgumentError("an endless iterator cannot be collected"))
-    dims = has_length(items) ? as_size(iterated_size(items)) : (0,)
+    dims = has_length(items) ? iterated_shape(items) : (0,)
     next = iterate(items)
     next === nothing && return storage_like(model, joined_union(inferred_eltype(items)), dims)
     collect_from!(storage_like(model, typeof(next[1]), dims), items, next, 1)
@@ -42,7 +42,7 @@ function collect_from!(result, items, next, i::Int)
         item = next[1]
         item isa eltype(result) ||
             return collect_from!(widened(result, typeof(item), i - 1), items, next, i)
-        has_length(items) ? (result[i] = item) : push!(result, item)
+        has_length(items) ? store_at_position!(result, item, i) : push!(result, item)
         next = iterate(items, next[2])
         i += 1
     end
@@ -52,7 +52,7 @@ end
 # A copy of the first `count` elements, in an array that can also hold a `T`.
 function widened(A::AbstractArray, T, count::Int)
     wider = similar(A, promote_typejoin(eltype(A), T))
-    for i in 1:count
+    for i in firstindex(A):firstindex(A)+count-1
         wider[i] = A[i]
     end
     wider
@@ -95,7 +95,7 @@ end
 "`filter(keep, collection)` is a copy that holds only the items for which `keep` is true."
 filter(keep, A::AbstractArray) =
     A isa Array ? filter_dense(keep, A) :
-        A[collect(Bool, Generator(x -> keep(x)::Bool, vec(A)))]
+        rebased(A)[collect(Bool, Generator(x -> keep(x)::Bool, vec(rebased(A))))]
 # Each item is stored whether it is kept or not, which spares a branch that is hard to predict.
 function filter_dense(keep, A::Array{T}) where {T}
     isbitstype(T) || return push_all!(new_array(T, (0,)), Filter(keep, A))
@@ -109,10 +109,16 @@ end
 filter(keep, items::SkipMissing) = collect(Filter(keep, items))
 filter(keep) = Fix1(filter, keep)
 "`filter!(keep, collection)` removes the items for which `keep` is false."
-filter!(keep, v::AbstractVector) = copy!(v, filter(keep, v))
+filter!(keep, v::AbstractVector) = take_contents!(v, filter(keep, v))
+take_contents!(v, items) = copyto!(length(v) == length(items) ? v : resize!(v, length(items)), items)
 
 "`mapslices(f, A; dims)` applies `f` to each slice that spans `dims`, and joins the results."
 function mapslices(f, A::AbstractArray; dims)
+    if !has_plain_axes(A)
+        joined = mapslices(slice -> f(with_new_axes(A, slice, tuple_map(d -> axes(A, d), (sort([dims...])...,)))), rebased(A); dims)
+        starts = tuple_map(first, axes(A))
+        return with_new_axes(A, joined, tuple_map((start, count) -> start:start+count-1, starts, size(joined)))
+    end
     spanned = filter(d -> d in dims, index_tuple(ndims(A)))
     others = filter(d -> !(d in dims), index_tuple(ndims(A)))
     results = map(slice -> (x = f(copy(slice)); x isa AbstractArray ? x : fill(x)),

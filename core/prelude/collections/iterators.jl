@@ -161,7 +161,7 @@ function partition(items, count::Integer)
 end
 function iterate(parts::PartitionIterator{<:AbstractArray}, start::Int = 1)
     stop = min(start + parts.n - 1, length(parts.c))
-    stop < start ? nothing : (view(vec(parts.c), start:stop), stop + 1)
+    stop < start ? nothing : (view(vec(rebased(parts.c)), start:stop), stop + 1)
 end
 function iterate(parts::PartitionIterator{<:AbstractString}, start::Int = 1)
     start > ncodeunits(parts.c) && return nothing
@@ -201,7 +201,7 @@ end
 function iterate(backward::Reverse{<:Union{AbstractArray,Tuple,AbstractString}},
                  i::Int = lastindex(backward.itr))
     items = backward.itr
-    i < 1 ? nothing : (items[i], items isa AbstractString ? prevind(items, i) : i - 1)
+    i < firstindex(items) ? nothing : (items[i], items isa AbstractString ? prevind(items, i) : i - 1)
 end
 function iterate(backward::Reverse{<:Enumerate}, (i, state) = (length(backward), ()))
     next = iterate(lazy_reverse(backward.itr.itr), state...)

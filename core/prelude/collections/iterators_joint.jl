@@ -63,6 +63,9 @@ function size(zipped::Zip)
         throw(DimensionMismatch(string("arrays of sizes ", tuple_map(size, zipped.is),
                                        " cannot be walked together")))
 end
+@inline has_plain_axes(zipped::Zip) = all_have_plain_axes(zipped.is)
+axes(zipped::Zip) =
+    has_plain_axes(zipped) ? tuple_map(OneTo, size(zipped)) : reduce(promote_shape, tuple_map(axes, zipped.is))
 eltype(::Type{Zip{T}}) where {T} = Tuple{tuple_map(eltype, type_parameters(T))...}
 IteratorEltype(::Type{Zip{T}}) where {T} = joint_eltype_trait(type_parameters(T))
 function IteratorSize(::Type{Zip{T}}) where {T}
@@ -93,6 +96,9 @@ function turn_wheel((items, states, carry), (collection, item, state))
     ((items..., step[1]), (states..., step[2]), next === nothing)
 end
 
+axes(p::ProductIterator) =
+    tuple_fold((shape, items) -> (shape..., tuple_map(as_axis, iterated_shape(items))...), (), p.iterators)
+@inline has_plain_axes(p::ProductIterator) = all_have_plain_axes(p.iterators)
 size(p::ProductIterator) =
     tuple_fold((dims, items) -> (dims..., iterated_size(items)...), (), p.iterators)
 ndims(p::ProductIterator) = nfields(size(p))

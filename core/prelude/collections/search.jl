@@ -16,8 +16,8 @@ copyto_mask!(mask, f, items) = (broadcast_into!(mask, library_loop(f, items)); m
 keyed(items) = zip(keys(items), values(items))
 findall(items) = findall(identity, items)
 function findall(mask::AbstractArray{Bool})
-    positions = true_positions(mask)
-    ndims(mask) == 1 ? positions : CartesianIndices(mask)[positions]
+    found = true_positions(mask)
+    ndims(mask) != 1 ? CartesianIndices(mask)[found] : has_plain_axes(mask) ? found : found .+ (firstindex(mask) - 1)
 end
 
 function first_key(f, items, candidates)
@@ -44,19 +44,19 @@ findfirst(items) = findfirst(identity, items)
 none.
 """
 findlast(f, items) =
-    first_key(f, items, items isa AbstractVector ? (length(items):-1:1) : backward_keys(items))
+    first_key(f, items, items isa AbstractVector ? (lastindex(items):-1:firstindex(items)) : backward_keys(items))
 backward_keys(items) = reverse(collect(keys(items)))
 findlast(items) = findlast(identity, items)
 "`findnext([f,] A, i)` is `findfirst` from index `i` on."
 function findnext(f, items, start)
     first_key(f, items,
-              items isa AbstractVector ? (start:length(items)) : Filter(>=(start), keys(items)))
+              items isa AbstractVector ? (start:lastindex(items)) : Filter(>=(start), keys(items)))
 end
 findnext(items, start) = findnext(identity, items, start)
 "`findprev([f,] A, i)` is `findlast` from index `i` down."
 function findprev(f, items, start)
     first_key(f, items,
-              items isa AbstractVector ? (start:-1:1) : Filter(<=(start), backward_keys(items)))
+              items isa AbstractVector ? (start:-1:firstindex(items)) : Filter(<=(start), backward_keys(items)))
 end
 findprev(items, start) = findprev(identity, items, start)
 
@@ -98,7 +98,7 @@ function find_extreme(beats, f, items, dims)
     best = map_lines(line -> best_candidate(beats, line),
                      map((x, key) -> (f(x), key), items, keys(items)), dims)
     extremes = map(first, best)
-    (f === identity ? copyto!(similar(items, size(best)), extremes) : extremes, map(last, best))
+    (f === identity ? copyto!(similar(items, to_shape(axes(best))), extremes) : extremes, map(last, best))
 end
 
 "`findmax([f,] A; dims)` is the greatest value and its first index."

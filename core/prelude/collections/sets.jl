@@ -128,7 +128,7 @@ end
 first_of_each(A, d::Int) = unique(i -> copy(selectdim(A, d, i)), axes(A, d))
 "`unique!([f,] v)` is `unique` in place."
 unique!(v::AbstractVector) = unique!(identity, v)
-unique!(f, v::AbstractVector) = copy!(v, unique(f, v))
+unique!(f, v::AbstractVector) = take_contents!(v, unique(f, v))
 
 "`allunique([f,] items)` tells whether no two items, or results of `f`, are `isequal`."
 function allunique(items)

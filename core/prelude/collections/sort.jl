@@ -102,7 +102,7 @@ function sort!(A::AbstractArray; dims::Integer, options...)
 end
 
 "`sort(A; by, rev, lt, dims)` is a sorted copy. Equal elements keep their order."
-sort(A::AbstractArray; options...) = sort!(copy_elements!(similar(A, size(A)), A); options...)
+sort(A::AbstractArray; options...) = sort!(copy_elements!(similar(A, to_shape(axes(A))), A); options...)
 sort(r::AbstractRange) = step(r) < 0 ? reverse(r) : r
 sort!(r::AbstractUnitRange) = r
 sort!(v::AbstractVector, ::Algorithm, order::Ordering) = sort!(v; order)
@@ -115,13 +115,14 @@ end
 function sortperm(v::AbstractVector; options...)
     before = ordering(; options...)
     sorts_by_digits(before, v) && return sort_digits!(new_array(Int, size(v)), before, v, 1, true)
-    merge_sort!((i, j) -> before(v[i], v[j]), collect(1:length(v)))
+    order = merge_sort!((i, j) -> before(v[i], v[j]), collect(linear_axis(v)))
+    has_plain_axes(v) ? order : with_new_axes(v, order, axes(v))
 end
 function sortperm(A::AbstractArray; dims::Integer, options...)
     before = ordering(; options...)
-    sort!(collect(LinearIndices(A)); dims, lt = (i, j) -> before(A[i], A[j]))
+    sort!(copy_elements!(new_with_axes(Int, axes(A)), LinearIndices(A)); dims, lt = (i, j) -> before(A[i], A[j]))
 end
-sortperm(r::AbstractUnitRange) = OneTo(length(r))
+sortperm(r::AbstractUnitRange) = linear_axis(r)
 sortperm(r::AbstractRange) = step(r) < 0 ? (length(r):-1:1) : (1:1:length(r))
 
 "`sortperm!(indices, v; by, rev, lt)` is `sortperm` into `indices`."
@@ -140,7 +141,7 @@ end
 function partialsort(v::AbstractVector, k; options...)
     before = ordering(; options...)
     sorts_by_digits(before, v) && k isa Int && 1 <= k <= length(v) ?
-        sort_digits!(similar(v, 1), before, v, k, false)[1] : maybeview(sorted_copy(before, v), k)
+        sort_digits!(similar(v, 1), before, v, k, false)[1] : maybeview(sort(v; options...), k)
 end
 "`partialsort!(v, k; by, rev)` is `partialsort`, and reorders `v`."
 partialsort!(v::AbstractVector, k; options...) = maybeview(sort!(v; options...), k)
@@ -168,9 +169,9 @@ issorted(items, order::Ordering) = issorted(items; order)
 
 # The first index at which `passes` holds, given that it holds for all later ones.
 function bisect(passes, v::AbstractVector)
-    low, high = 1, length(v) + 1
+    low, high = firstindex(v), lastindex(v) + 1
     while low < high
-        middle = (low + high) >>> 1
+        middle = low + (high - low) >>> 1
         passes(v[middle]) ? (high = middle) : (low = middle + 1)
     end
     low

@@ -39,11 +39,11 @@ function copyto!(to::AbstractArray, from::AbstractArray)
     length(from) <= length(to) || throw(BoundsError(to, (1:length(from),)))
     copy_elements!(to, unalias(to, from))
 end
-copyto!(to::AbstractArray, items) = copyto!(to, 1, items)
+copyto!(to::AbstractArray, items) = copyto!(to, firstindex(to), items)
 function copyto!(to::AbstractArray, start::Integer, items)
     i = Int(start) - 1
     for item in items
-        i < length(to) ||
+        i < lastindex(to) ||
             throw(ArgumentError("the destination has fewer elements than there are items to copy"))
         to[i+=1] = item
     end
@@ -59,8 +59,8 @@ function copyto!(to::AbstractArray, places::CartesianIndices, from::AbstractArra
     copyto!(view(to, places.indices...), view(from, sources.indices...))
     to
 end
-copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer = 1) =
-    copyto!(to, i, from, j, length(from) - j + 1)
+copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer = firstindex(from)) =
+    copyto!(to, i, from, j, lastindex(from) - j + 1)
 function copyto!(to::AbstractArray, i::Integer, from::AbstractArray, j::Integer, count::Integer)
     count >= 0 || throw(ArgumentError(string("cannot copy ", count, " elements")))
     copyto!(view(to, i:i+count-1), view(from, j:j+count-1))
@@ -77,7 +77,7 @@ function copy!(to::AbstractArray, from::AbstractArray)
         source = mightalias(to, from) ? collect(from) : from
         return copyto!(resize!(to, length(source)), source)
     end
-    size(to) == size(from) ||
+    has_same_axes(to, from) ||
         throw(ArgumentError(string("cannot copy size ", size(from), " onto size ", size(to))))
     copyto!(to, from)
 end
@@ -91,7 +91,7 @@ const SHORTEST_KERNEL_COPY = 256
 # `to` has room, and the two do not overlap.
 function copy_elements!(to::AbstractArray, from::AbstractArray)
     is_copied = eltype(to) === eltype(from) && (copy_strided!(to, from) || copy_packed!(to, from))
-    is_copied || copy_by_kernel!(to, from) || copy_each!(to, from)
+    is_copied || copy_by_kernel!(to, from) || copy_each!(rebased(to), from)
     to
 end
 

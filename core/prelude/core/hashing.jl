@@ -18,7 +18,7 @@ hash(x::MachineReal, seed::UInt) =
 hash(x::Some, seed::UInt) = hash(x.value, seed + 1)
 hash(z::Complex, seed::UInt) = isequal(z.im, 0) ? hash(z.re, seed) : hash(z.im, hash(z.re, seed))
 function hash(items::Union{AbstractArray,Tuple,NamedTuple,Pair}, seed::UInt)
-    fold_left(identity, (seed, x) -> hash(x, seed), items, seed + 1)
+    fold_left(identity, (seed, x) -> hash(x, seed), items, items isa AbstractArray && has_offset_axes(items) ? hash(map(first, axes(items)), seed) : seed + 1)
 end
 hash(items::Union{AbstractDict,AbstractSet}, seed::UInt) =
     hash(fold_left(hash, xor, items, zero(UInt)), seed)

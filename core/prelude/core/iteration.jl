@@ -17,6 +17,9 @@ IteratorSize(::Type{<:Union{Number,Ref,AbstractChar}}) = HasShape{0}()
 has_length(items) = IteratorSize(items) isa Union{HasLength,HasShape}
 const haslength = has_length
 iterated_size(items) = IteratorSize(items) isa HasShape ? size(items) : (length(items),)
+# The size, or else axes that a size cannot tell.
+@inline iterated_shape(items) =
+    IteratorSize(items) isa HasShape && !has_plain_axes(items) ? axes(items) : as_size(iterated_size(items))
 
 # With `EltypeUnknown`, `collect` finds the element type from the items.
 abstract type IteratorEltype end
@@ -44,12 +47,12 @@ function first(items)
 end
 first(A::AbstractArray) = A[firstindex(A)]
 first(items, count::Integer) = collect(take(items, count))
-first(v::AbstractVector, count::Integer) = v[1:min(checked_count(count), length(v))]
+first(v::AbstractVector, count::Integer) = v[begin:begin+min(checked_count(count), length(v))-1]
 "`last(items)` is the last item, and `last(items, n)` the last `n`."
 last(items) = items[end]
 last(x::Number) = x
 last(items, count::Integer) = reverse!(first(lazy_reverse(items), count))
-last(v::AbstractVector, count::Integer) = v[max(1, length(v) - checked_count(count) + 1):length(v)]
+last(v::AbstractVector, count::Integer) = v[end-min(checked_count(count), length(v))+1:end]
 checked_count(count) =
     count >= 0 ? Int(count) : throw(ArgumentError(string("cannot take ", count, " items")))
 
@@ -83,6 +86,8 @@ isempty(g::Generator) = isempty(g.iter)
 isdone(g::Generator, state...) = isdone(g.iter, state...)
 length(g::Generator) = length(g.iter)
 size(g::Generator) = size(g.iter)
+axes(g::Generator) = axes(g.iter)
+@inline has_plain_axes(g::Generator) = has_plain_axes(g.iter)
 ndims(g::Generator) = ndims(g.iter)
 keys(g::Generator) = keys(g.iter)
 last(g::Generator) = g.f(last(g.iter))

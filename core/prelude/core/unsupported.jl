@@ -75,11 +75,12 @@ const UNSUPPORTED_NAMES = "
 # Those that are reached only through their module, as in `Base.Semaphore`.
 const UNEXPORTED_NAMES = "
  AbstractCartesianIndex AbstractPipe AnnotatedChar AnnotatedString AsyncCondition BufferStream
- DL_LOAD_PATH Event Experimental Extruded FastMath IOServer OS_HANDLE PersistentDict PipeEndpoint
+ DL_LOAD_PATH Event Experimental FastMath IOServer OS_HANDLE PersistentDict PipeEndpoint
  ScopedValues Semaphore TTY UUID acquire annotatedstring checked_length dims2string
- dup escape_microsoft_c_args escape_raw_string exit_on_sigint extrude identify_package
+ dup escape_microsoft_c_args escape_raw_string exit_on_sigint identify_package
  isambiguous isexported ispublic jit_total_bytes link_pipe! load_path locate_package
- newindex notnothing nthreadpools preprocess release rename reseteof runtests shell_escape
+ notnothing nthreadpools release rename reseteof runtests shell_escape
  shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted text_colors
- typename unsafe_length windowserror
+ typename unsafe_indices unsafe_length windowserror
+ _firstslice replace_in_print_matrix
 "

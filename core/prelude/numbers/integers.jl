@@ -195,3 +195,5 @@ iseven(x::Real) = isinteger(x) && iszero(rem(x, 2))
 "`ispow2(n)` tells whether `n` is a power of two."
 ispow2(n::Integer) = (n > 0) & (count_ones(+n) == 1)
 ispow2(x::AbstractFloat) = (x > 0) & (significand(x) == 1)
+
+hastypemax(T::Type) = applicable(typemax, T)

@@ -73,6 +73,7 @@ function evalpoly(x, coefficients::Tuple)
     tuple_fold((total, c) -> muladd(x, total, c), last(coefficients), reverse(front(coefficients)))
 end
 function evalpoly(x, coefficients::AbstractVector)
+    require_one_based_indexing(coefficients)
     total = coefficients[end]
     for i in length(coefficients)-1:-1:1
         total = muladd(x, total, coefficients[i])

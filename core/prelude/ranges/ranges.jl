@@ -58,7 +58,8 @@ end
 stepped(x, count, step) = advance(x, (count + zero(position_of(x))) * position_of(step))
 
 # 1:stop, with the start known from the type.
-struct OneTo{T<:Integer} <: AbstractUnitRange{T}
+abstract type AbstractOneTo{T<:Integer} <: AbstractUnitRange{T} end
+struct OneTo{T<:Integer} <: AbstractOneTo{T}
     stop::T
     OneTo{T}(stop::Integer) where {T} = new{T}(max(stop, zero(stop)))
 end
@@ -128,6 +129,7 @@ getindex(r::OrdinalRange, i::WideInteger) =
 getindex(r::AbstractRange, ::Colon) = r
 function getindex(r::AbstractRange, indices::OrdinalRange{<:BitInteger})
     checkbounds(r, indices)
+    has_plain_axes(r) || return rebased(r)[indices .- (firstindex(r) - 1)]
     subrange(r, indices)
 end
 function subrange(r::OrdinalRange, indices)

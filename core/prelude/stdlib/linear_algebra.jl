@@ -19,7 +19,7 @@ function dot(a, b)
         total = kernel_total(identity, add_sum, unevaluated(instantiate(broadcasted(*, vec(a), vec(b)))), no_init)
         total === nothing || return total
     end
-    reduce_all(i -> dot(a[i], b[i]), +, 1:length(a), no_init)
+    reduce_all(i -> dot(element_at_position(a, i), element_at_position(b, i)), +, 1:length(a), no_init)
 end
 dot(a::AbstractVector, A::AbstractMatrix, b::AbstractVector) = dot(a, A * b)
 
@@ -28,6 +28,7 @@ const ⋅ = dot
 
 "`cross(a, b)` is the cross product of two vectors of length 3."
 function cross(a::AbstractVector, b::AbstractVector)
+    require_one_based_indexing(a, b)
     length(a) == length(b) == 3 ||
         throw(DimensionMismatch("a cross product needs two vectors of length 3"))
     [a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1]]
@@ -142,6 +143,7 @@ scaled_product(P, α) = P isa Array{promote_type(eltype(P), typeof(α))} ? (P .*
 
 # `C` is an Array of the right size that overlaps neither factor.
 function multiply!(C::Array{T}, A, B) where {T}
+    require_one_based_indexing(A, B)
     rows, inner = size(A, 1), size(A, 2)
     if T <: IEEEFloat && isconcretetype(T) && length(C) * inner >= SMALLEST_BLAS_PRODUCT
         blas_multiply!(as_matrix(C), blas_factor(T, A)..., blas_factor(T, B)...)

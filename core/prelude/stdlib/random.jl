@@ -166,6 +166,7 @@ bitrand(dims...) = bitrand(DEFAULT_RNG, dims...)
 
 "`shuffle!([rng,] A)` puts the elements of `A` in random order."
 function shuffle!(rng::AbstractRNG, A::AbstractArray)
+    require_one_based_indexing(A)
     for i in length(A):-1:2
         j = draw(rng, 1:i)
         A[i], A[j] = A[j], A[i]

@@ -136,8 +136,9 @@ function write_pages(io, A)
     for (k, page) in enumerate(CartesianIndices(counts))
         cut = findlast(map(is_cut, page.I, counts))
         if cut === nothing
-            print(io, k > 1 ? "\n\n" : "", "[:, :, ", join(page.I, ", "), "] =\n")
-            write_grid(io, A, page.I)
+            label = tuple_slice(native(A, (1, 1, page.I...)), 3, ndims(A))
+            print(io, k > 1 ? "\n\n" : "", "[:, :, ", join(label, ", "), "] =\n")
+            write_grid(io, rebased(A), page.I)
         elseif page[cut] == PAGES_AT_EACH_END + 1 && all(isone, tuple_slice(page.I, 1, cut - 1))
             print(io, "\n\n", ";"^(cut + 2), " … ")
         end
@@ -146,7 +147,7 @@ end
 
 function show(io::IO, ::PlainText, A::AbstractArray)
     isempty(A) && (is_compact(io) || A isa Vector) && return show(io, A)
-    summary(io, from_one_only(A))
+    summary(io, A)
     isempty(A) && return
     write_text(io, ":\n")
     context = with_setting(with_setting(io, :typeinfo, eltype(A)), :shown, A)
@@ -156,7 +157,7 @@ end
 
 # The elements without the heading. A user's `show` may call these.
 function print_array(io::IO, A::AbstractArray)
-    ndims(A) == 0 ? show_element(io, A) : ndims(A) <= 2 ? write_grid(io, A, ()) : write_pages(io, A)
+    ndims(A) == 0 ? show_element(io, A) : ndims(A) <= 2 ? write_grid(io, rebased(A), ()) : write_pages(io, A)
     nothing
 end
 print_matrix(io::IO, A::AbstractVecOrMat) = print_array(io, A)

@@ -8,6 +8,8 @@ end
 function summary(io::IO, A::AbstractArray)
     write_text(io, string_concat(size_text(size(A)), " "))
     showarg(io, A, true)
+    has_plain_axes(A) || print(io, " with indices ", inds2string(axes(A)))
+    nothing
 end
 
 # Says how an array was made. Inside another's description, it is not at the top level.
@@ -15,7 +17,7 @@ showarg(io::IO, A, toplevel) = print(io, toplevel ? "" : "::", typeof(A))
 function show_wrapper(io, name, A, toplevel, arguments...)
     print(io, name, "(")
     showarg(io, parent(A), false)
-    foreach(argument -> print(io, ", ", argument isa Slice ? ":" : argument), arguments)
+    showindices(io, arguments...)
     print(io, ")")
     toplevel && print(io, " with eltype ", eltype(A))
     nothing
@@ -37,7 +39,7 @@ end
 function element_prefix(io, collection)
     T = eltype(collection)
     known = known_type(io)
-    known !== Any && collection isa known && eltype(known) === T &&
+    known !== Any && (collection isa Rebased ? collection.parent : collection) isa known && eltype(known) === T &&
         return ("", with_setting(io, :typeinfo, T))
     is_implied(T) && !isempty(collection) ? ("", with_setting(io, :typeinfo, Any)) :
         (type_text(T), with_setting(io, :typeinfo, T))
@@ -69,6 +71,7 @@ function show(io::IO, A::AbstractArray)
         A isa Array || return summary(io, A)
         return print(io, typeof(A), "(undef, ", join(size(A), ", "), ")")
     end
+    has_plain_axes(A) || return show(io, rebased(A))
     prefix, context = element_prefix(io, A)
     write_text(io, string_concat(prefix, "["))
     eltype(A) <: MachineReal ? show_elements(context, A) :
