@@ -1,12 +1,12 @@
 // The command line, and the choice among the ways in.
 #include "backends/llvm/jit.h"
 #include "backends/support.h"
-#include "core/broadcast/run/thread_pool.h"
 #include "core/lower/lower.h"
 #include "core/object/call.h"
 #include "core/object/options.h"
 #include "core/session/start.h"
 #include "core/support/cores.h"
+#include "core/support/thread_pool.h"
 #include "core/syntax/spelling.h"
 #include "introspect/commands/command.h"
 #include "repl/check.h"

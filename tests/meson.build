@@ -102,6 +102,7 @@ foreach script : [
   'retirement',
   'reuse',
   'simd_sums',
+  'threaded_loops',
 ]
   test(
     script,

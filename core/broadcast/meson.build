@@ -38,6 +38,5 @@ core_sources += files(
   'run/launch.c',
   'run/reduce.c',
   'run/single_loop.c',
-  'run/thread_pool.c',
   'run/totals.c',
 )

@@ -2,26 +2,29 @@
 // to see them, they become flags.
 #include "core/expand/internal.h"
 
-static unsigned inlining_hint(const Ast *statement) {
+static unsigned hint_flags(const Ast *statement) {
     unsigned flags = 0;
     if (ast_is_form(statement, "meta"))
         EACH (word, statement->children) {
             if (ast_is_name(word, "inline")) flags |= AST_INLINE;
             if (ast_is_name(word, "noinline")) flags |= AST_NOINLINE;
+            if (ast_is_name(word, "simd")) flags |= AST_SIMD;
+            if (ast_is_name(word, "threads")) flags |= AST_THREADED;
         }
     return flags;
 }
 
-static Ast *with_inlining_hints(Ast *function) {
-    const Ast *body = child(function, 1);
+static Ast *with_hints(Ast *node, const Ast *body, unsigned wanted) {
     unsigned flags = 0;
     if (body->kind == AST_BLOCK)
-        EACH (statement, body->children) flags |= inlining_hint(statement);
-    return flags ? ast_marked(function, flags) : function;
+        EACH (statement, body->children) flags |= hint_flags(statement) & wanted;
+    return flags ? ast_marked(node, flags) : node;
 }
 
 Ast *settle_form(Ast *node) {
-    if (node->kind == AST_FUNCTION || node->kind == AST_LAMBDA) return with_inlining_hints(node);
+    if (node->kind == AST_FUNCTION || node->kind == AST_LAMBDA)
+        return with_hints(node, child(node, 1), AST_INLINE | AST_NOINLINE);
+    if (node->kind == AST_FOR) return with_hints(node, child(node, 0), AST_SIMD | AST_THREADED);
     // A macro has made a signature of the left side.
     if (node->kind == AST_ASSIGN && !node->text && !(node->flags & AST_DOTTED) &&
         child(node, 0)->kind == AST_CALL)

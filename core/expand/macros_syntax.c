@@ -95,10 +95,26 @@ static Ast *expand_hint(Ast *call, Module *module) {
     return call->children.count ? LAST(call->children) : NODE(AST_BLOCK, ast_empty());
 }
 
-static Ast *expand_simd(Ast *call, Module *module) {
+static Ast *starting_with(Ast *hint, Ast *body) {
+    return ast_node(AST_BLOCK,
+                    ast_join(ASTS(hint), body->kind == AST_BLOCK ? body->children : ASTS(body)));
+}
+
+// Puts a hint first in the body of a loop.
+static Ast *expand_loop_hint(Ast *call, Module *module, const char *word) {
     Ast *loop = ast_copy(expand_hint(call, module));
-    if (loop->kind == AST_FOR) loop->flags |= AST_SIMD;
+    if (loop->kind != AST_FOR) return loop;
+    loop->children.items[0] =
+        starting_with(FORM_NODE("meta", ASTS(ast_name(intern(word)))), child(loop, 0));
     return loop;
+}
+
+static Ast *expand_simd(Ast *call, Module *module) {
+    return expand_loop_hint(call, module, "simd");
+}
+
+static Ast *expand_threaded_loop(Ast *call, Module *module) {
+    return expand_loop_hint(call, module, "threads");
 }
 
 // What `@doc "text"` describes may stand on the next line, where it is a statement of its own.
@@ -116,9 +132,7 @@ static Ast *with_hint(Ast *node, Ast *hint) {
     bool is_wrapper = node->kind == AST_MACRO || ast_is_form(node, "escape");
     if (!node->children.count || !(is_function || is_wrapper)) return node;
     Ast *copy = ast_copy(node), *last = LAST(node->children);
-    AstList body = last->kind == AST_BLOCK ? last->children : ASTS(last);
-    LAST(copy->children) =
-        is_wrapper ? with_hint(last, hint) : ast_node(AST_BLOCK, ast_join(ASTS(hint), body));
+    LAST(copy->children) = is_wrapper ? with_hint(last, hint) : starting_with(hint, last);
     return copy;
 }
 
@@ -233,6 +247,7 @@ void define_syntax_macros(void) {
     for (size_t i = 0; i < COUNT(hints); i++) macro_define(hints[i], expand_hint);
     for (size_t i = 0; i < COUNT(places); i++) macro_define(places[i], expand_place);
     macro_define("simd", expand_simd);
+    macro_define("threaded_loop", expand_threaded_loop);
     macro_define("__dot__", expand_dot);
     macro_define("view", expand_view);
     macro_define("views", expand_views);

@@ -16,8 +16,9 @@ enum {
     AST_MAYBE_VIEW = 1 << 17, // an INDEX under `@views`
     AST_INLINE = 1 << 18,     // a FUNCTION or LAMBDA
     AST_NOINLINE = 1 << 19,
-    AST_ENCODED = 1 << 21, // a VALUE that points to a prelude method's encoded body
-    AST_SIMD = 1 << 22,    // a FOR
+    AST_ENCODED = 1 << 21,  // a VALUE that points to a prelude method's encoded body
+    AST_SIMD = 1 << 22,     // a FOR
+    AST_THREADED = 1 << 23, // the same
 };
 
 static inline Ast *child(const Ast *node, size_t index) { return node->children.items[index]; }

@@ -105,7 +105,9 @@ bool should_inline(const Inference *inference, const Instance *instance, const I
     if (inferred->is_recursive || inferred->holds_try || is_being_inlined(inference, instance) ||
         !spend_fuel())
         return false;
-    if (inference->is_for_kernel && inferred->is_pure) return inferred->cost <= KERNEL_INLINE_COST;
+    if ((inference->is_for_kernel && inferred->is_pure) ||
+        (inference->threaded_loops && inferred->is_self_contained))
+        return inferred->cost <= KERNEL_INLINE_COST;
     return is_small_enough(instance);
 }
 

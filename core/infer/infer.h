@@ -16,9 +16,10 @@ struct Inferred {
     IrFunction *code; // NULL when only the interpreter can run it
     size_t cost;
     bool is_recursive, holds_try;
-    bool is_pure;        // outside of raising, it only reads and computes
-    unsigned array_work; // barriers.c's own
-    Type *formula;       // formulas.c's own
+    bool is_self_contained; // as pure, but it may store too
+    bool is_pure;           // outside of raising, it only reads and computes
+    unsigned array_work;    // barriers.c's own
+    Type *formula;          // formulas.c's own
     // While a cycle of calls is being solved: the depth of its outermost instance, from 1.
     size_t cycle;
 };
@@ -37,9 +38,10 @@ typedef struct Foresight Foresight;
 // The state of one function under construction.
 typedef struct {
     Builder builder;
-    bool is_for_kernel;    // inline all that is pure, whatever its size
-    bool inlines_formulas; // they have been joined already; see formulas.h
-    bool is_cold;          // what follows leads only to a throw
+    unsigned threaded_loops; // around this point. Another thread can call nothing, so inline it
+    bool is_for_kernel;      // inline all that is pure, whatever its size
+    bool inlines_formulas;   // they have been joined already; see formulas.h
+    bool is_cold;            // what follows leads only to a throw
     struct Activation *activation;
     const struct Fact *facts;
     Account *account;     // or NULL; see account.h

@@ -91,8 +91,10 @@ static void measure(Inferred *inferred, const Block *block) {
         if (op == IR_INVOKE) {
             const Inferred *callee = instruction->instance->inferred;
             inferred->is_pure &= callee->is_pure && !callee->is_recursive;
+            inferred->is_self_contained &= callee->is_self_contained && !callee->is_recursive;
         } else {
             inferred->is_pure &= !(ir_effects(instruction) & (EFFECT_WRITES | EFFECT_ALLOCATES));
+            inferred->is_self_contained &= !(ir_effects(instruction) & EFFECT_ALLOCATES);
         }
         inferred->cost += cost_of(instruction);
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
@@ -140,7 +142,7 @@ static void solve(Instance *instance, Inferred *inferred) {
     code->result_types.items[0] = inferred->result;
     inferred->code = code;
     ir_walk(code->body, note_try, &inferred->holds_try);
-    inferred->is_pure = !inferred->holds_try;
+    inferred->is_pure = inferred->is_self_contained = !inferred->holds_try;
     measure(inferred, code->body);
     PUSH(tentative, instance);
     size_t start = inferred->cycle < depth ? inferred->cycle : 0;

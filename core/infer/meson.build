@@ -23,4 +23,8 @@ core_sources += files(
   'rules/bits.c',
   'rules/lanes.c',
   'rules/values.c',
+  'threads/footprints.c',
+  'threads/independence.c',
+  'threads/share.c',
+  'threads/shared_loop.c',
 )

@@ -7,8 +7,6 @@
 #include "core/ir/passes.h"
 #include "core/object/error.h"
 
-enum { ANY_EFFECT = EFFECT_THROWS | EFFECT_READS | EFFECT_WRITES | EFFECT_ALLOCATES };
-
 static void run_compiler(void *context) {
     Piece *piece = context;
     verify_after(piece->code, "outlining");
@@ -52,9 +50,6 @@ typedef struct {
     Instruction *words; // one STACK serves all its pieces
 } Splitter;
 
-// The pieces make links of their own in the chain of calls.
-#define RUNNER(function) NEW(Foreign, #function, (void (*)(void))(function), ANY_EFFECT, true)
-
 static void emit_call(Splitter *splitter, Builder *builder, const Outline *outline,
                       const Foreign *runner, const void *pieces) {
     Instruction *words = splitter->words;
@@ -79,17 +74,21 @@ static void split_try(Splitter *splitter, Instruction *label) {
     label->blocks[0] = NEW_ARRAY(Block, 1);
     label->blocks[1] = NULL;
     emit_call(splitter, &(Builder){splitter->function, label->blocks[0], label->origin}, &outline,
-              RUNNER(run_attempt), attempt);
+              PIECE_RUNNER(run_attempt), attempt);
+}
+
+Piece *cut_piece(Outline *outline, const IrFunction *host, Block *block, size_t from) {
+    size_t length = block->instructions.count - from;
+    InstructionList code = {block->instructions.items + from, length, length};
+    block->instructions.count = from;
+    return NEW(Piece, outline_code(outline, host, code, NULL), NULL);
 }
 
 static void split_doomed(Splitter *splitter, Block *block, size_t from) {
-    size_t length = block->instructions.count - from;
-    InstructionList code = {block->instructions.items + from, length, length};
+    Builder builder = {splitter->function, block, LAST(block->instructions)->origin};
     Outline outline = {0};
-    Piece *piece = NEW(Piece, outline_code(&outline, splitter->function, code, NULL), NULL);
-    Builder builder = {splitter->function, block, LAST(code)->origin};
-    block->instructions.count = from;
-    emit_call(splitter, &builder, &outline, RUNNER(raise_in_piece), piece);
+    Piece *piece = cut_piece(&outline, splitter->function, block, from);
+    emit_call(splitter, &builder, &outline, PIECE_RUNNER(raise_in_piece), piece);
 }
 
 static bool is_straight(const Block *block, size_t from) {

@@ -5,6 +5,8 @@
 #include "core/infer/formulas.h"
 #include "core/infer/infer.h"
 #include "core/infer/pieces.h"
+#include "core/infer/threads/share.h"
+#include "core/infer/threads/shared_loop.h"
 #include "core/interpret/compiler.h"
 #include "core/ir/passes.h"
 #include "core/ir/site.h"
@@ -18,8 +20,8 @@ IrFunction *lower_to_flat(const IrFunction *typed, unsigned vector_bits) {
     IrFunction *flat = flatten(with_barriers(with_formulas_joined(typed)));
     simplify(flat);
     if (!vector_bits) return flat;
-    while (unroll_short_loops(flat)) simplify(flat);
-    if (add_stretches(flat, vector_bits)) simplify(flat);
+    share_threaded_loops(flat, vector_bits);
+    speed_up_loops(flat, vector_bits);
     split_off_pieces(flat);
     verify_after(flat, "the loop passes");
     return flat;
@@ -90,6 +92,8 @@ BUILTIN(builtin_return_type) {
 
 BUILTIN(builtin_compiled_count) { return box_int((int64_t)compiler_unit_count()); }
 
+BUILTIN(builtin_shared_loop_count) { return box_int((int64_t)shared_loop_runs); }
+
 void define_inference_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"not_boolean", builtin_not_boolean, 1, 1, BUILTIN_EFFECTFUL},
@@ -97,6 +101,7 @@ void define_inference_builtins(void) {
         {"unset_static", builtin_unset_static, 1, 1, BUILTIN_EFFECTFUL},
         {"return_type", builtin_return_type, 1, ANY_COUNT, BUILTIN_DISCREET},
         {"compiled_count", builtin_compiled_count, 0, 0, BUILTIN_EFFECTFUL},
+        {"shared_loop_count", builtin_shared_loop_count, 0, 0, BUILTIN_EFFECTFUL},
         {"with_site", builtin_with_site, 2, 2, BUILTIN_PURE},
     };
     builtins_define(specs, COUNT(specs));

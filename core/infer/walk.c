@@ -404,7 +404,10 @@ Instruction *walk_loop(Inference *inference, const Instruction *loop) {
         add_carried(inference, join, carried);
         assume_sizes(inference, entry, keeps_size);
         ir_emit(&inference->builder, IR_POLL, NULL, NULL, 0);
+        join->label->is_threaded = loop->is_threaded && !inference->account;
+        inference->threaded_loops += join->label->is_threaded;
         walk_block(inference, loop->blocks[0]);
+        inference->threaded_loops -= join->label->is_threaded;
         bool is_stale = join->repeats.count && foresight_has_shrunk(inference, start, pass);
         is_stale |= drop_sizes(inference, join, entry, keeps_size);
         if (!widen_carried(join, carried) && !is_stale) return join_close(inference, join);

@@ -169,13 +169,15 @@ static const Instruction *run_if(Frame *frame, const Instruction *branch) {
 
 static const Instruction *run_loop(Frame *frame, Instruction *loop) {
     uint64_t cost = HOT + (uint64_t)HEAT_OF_AN_INSTRUCTION * frame->code->id_count;
-    uint64_t patience = loop->hot ? 0 : cost, start = steps;
+    // A few rounds of a threaded loop may be all the work that there is.
+    uint64_t patience = loop->hot || loop->is_threaded ? 0 : cost, start = steps;
     for (;;) {
         take_step();
         if (steps - start > patience) {
-            const Instruction *exit = compiler_is_enabled() && may_run_compiled(frame->instance)
-                                          ? compiled_tier.run_loop(frame, loop, !patience)
-                                          : NULL;
+            const Instruction *exit =
+                compiler_is_enabled() && may_run_compiled(frame->instance)
+                    ? compiled_tier.run_loop(frame, loop, !patience && !loop->is_threaded)
+                    : NULL;
             if (exit) return exit;
             start = steps;
             patience = 2 * patience + cost;

@@ -174,6 +174,7 @@ struct Instruction {
         struct {                 // of a LOOP
             struct HotLoop *hot; // in lowered IR
             bool tests_types;    // in flat IR: a load in it may rest on a test of a pointer's type
+            bool is_threaded;    // it stands under `Threads.@threads`, and there are threads
         };
     };
 };

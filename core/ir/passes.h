@@ -22,9 +22,10 @@ IrFunction *structure_exits(const IrFunction *function);
 
 // Adds a poll of the stack to each path that holds an INVOKE.
 void poll_before_calls(IrFunction *function);
-// These two make hand-written loops fast, and return whether they changed any.
+// Returns whether it has written out any.
 bool unroll_short_loops(IrFunction *function);
-bool add_stretches(IrFunction *function, unsigned vector_bits);
+// That, and then gives each innermost loop its stretch.
+void speed_up_loops(IrFunction *function, unsigned vector_bits);
 // A copy with no vector wider than `register_lanes`.
 const IrFunction *split_vectors(const IrFunction *function);
 

@@ -4,12 +4,12 @@
 // OpenBLAS rounds differently for each number of its own threads. So it gets none, and ours share
 // blocks of the result that depend only on the sizes.
 #include "core/broadcast/run/box.h"
-#include "core/broadcast/run/thread_pool.h"
 #include "core/library/library.h"
 #include "core/object/builtin.h"
 #include "core/object/error.h"
 #include "core/object/options.h"
 #include "core/object/pending.h"
+#include "core/support/thread_pool.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

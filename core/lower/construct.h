@@ -97,6 +97,7 @@ struct Construct {
         struct {
             Instruction *label;
             bool is_left; // some LEAVE targets it
+            bool is_threaded;
         };
     };
 };

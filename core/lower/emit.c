@@ -4,6 +4,7 @@
 #include "core/lower/masks.h"
 #include "core/lower/resolve.h"
 #include "core/object/error.h"
+#include "core/object/options.h"
 
 typedef struct {
     Builder builder;
@@ -177,6 +178,7 @@ static Instruction *emit_call(Emitter *emitter, const Construct *construct) {
 static Instruction *emit_labelled(Emitter *emitter, Construct *construct) {
     bool is_loop = construct->kind == CONSTRUCT_LOOP;
     construct->label = emit_label(emitter, is_loop ? IR_LOOP : IR_BLOCK, NULL);
+    construct->label->is_threaded = construct->is_threaded && options.threads > 1;
     emitter->loop_depth += is_loop;
     emit_arm(emitter, construct->label, 0, part(construct, 0));
     emitter->loop_depth -= is_loop;

@@ -4,7 +4,7 @@ collect_every = get_option('collect_every')
 support = declare_dependency(
   link_with: static_library(
     'support',
-    [memory_source, files('cores.c', 'loaded.c', 'source.c', 'table.c', 'text.c')],
+    [memory_source, files('cores.c', 'loaded.c', 'source.c', 'table.c', 'text.c', 'thread_pool.c')],
     c_args: collect_every > 0 ? '-DCOLLECT_EVERY=@0@'.format(collect_every) : [],
     include_directories: root,
     dependencies: support_dependencies,

@@ -16,7 +16,12 @@ function product(x)
     p
 end
 
-function guarded_total(x)
+macro as_it_is(code)
+    esc(code)
+end
+
+# The hint passes through another macro, and no handler can see the sum.
+@as_it_is function guarded_total(x)
     try
         s = zero(eltype(x))
         @simd for i in eachindex(x)

@@ -3,10 +3,10 @@
 #include "core/broadcast/plan/trace.h"
 #include "core/broadcast/run/box.h"
 #include "core/broadcast/run/evaluate.h"
-#include "core/broadcast/run/thread_pool.h"
 #include "core/object/error.h"
 #include "core/object/nursery.h"
 #include "core/object/options.h"
+#include "core/support/thread_pool.h"
 
 // Work is counted in additions of one vector.
 enum {

@@ -6,11 +6,11 @@
 #include "core/broadcast/run/box.h"
 #include "core/broadcast/run/launch.h"
 #include "core/broadcast/run/single_loop.h"
-#include "core/broadcast/run/thread_pool.h"
 #include "core/broadcast/run/totals.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
 #include "core/object/types/layout.h"
+#include "core/support/thread_pool.h"
 
 #include <assert.h>
 

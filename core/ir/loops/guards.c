@@ -20,6 +20,12 @@ void guard_condition(Guards *guards, Instruction *condition, bool truth) {
                      IR_LEAVE, k == !truth ? branch : guards->refusal, NULL, 0);
 }
 
+void guard_object(Guards *guards, Instruction *pointer) {
+    guard_condition(
+        guards, EMIT(&guards->builder, IR_SAME, types.boolean, pointer, ir_pointer(NULL, "null")),
+        false);
+}
+
 void guard_last_round(Guards *guards, Instruction *last) {
     Builder *builder = &guards->builder;
     last = emit_conversion(builder, types.uint64, last);

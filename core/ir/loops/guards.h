@@ -22,6 +22,8 @@ Instruction *emit_conversion(Builder *builder, Type *type, Instruction *value);
 Instruction *motion_at(Builder *builder, Motion motion, Instruction *round);
 
 void guard_condition(Guards *guards, Instruction *condition, bool truth);
+// Refuses an undefined reference.
+void guard_object(Guards *guards, Instruction *pointer);
 void guard_last_round(Guards *guards, Instruction *last);
 // Ends the stretch before the comparison of two `type`s stops being `truth`. Returns false, having
 // done nothing, unless one side moves and the other is fixed.

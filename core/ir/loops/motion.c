@@ -37,11 +37,7 @@ static Instruction *compute_ahead(const Motions *motions, const Instruction *ins
         return ir_emit_primitive(ahead(motions), instruction->primitive, instruction->type,
                                  operands.items);
     if (instruction->op == IR_LOAD && !instruction->access->stride)
-        guard_condition(motions->guards,
-                        EMIT(ahead(motions), IR_SAME, types.boolean,
-                             motion_of(motions, instruction->operands.items[0]).first,
-                             ir_pointer(NULL, "null")),
-                        false);
+        guard_object(motions->guards, motion_of(motions, instruction->operands.items[0]).first);
     return ir_emit_copy(ahead(motions), instruction, operands);
 }
 

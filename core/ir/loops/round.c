@@ -80,7 +80,42 @@ static bool is_inner_arm(const Instruction *loop, const Instruction *branch, siz
     return false;
 }
 
-static bool seems_rare(const Instruction *loop, const Instruction *branch, size_t arm) {
+typedef struct {
+    const Instruction *value, *user;
+    size_t count;
+} Uses;
+
+static void count_uses(Instruction *instruction, void *context) {
+    Uses *uses = context;
+    EACH (operand, instruction->operands) {
+        if (operand != uses->value) continue;
+        uses->user = instruction;
+        uses->count++;
+    }
+}
+
+// A range's test for its last item only tells the next round to leave, so it is nothing unusual.
+static bool only_ends_loop(const Instruction *loop, const Instruction *test) {
+    Uses uses = {.value = test};
+    ir_walk(loop->blocks[0], count_uses, &uses);
+    const Instruction *choice = uses.user;
+    if (uses.count != 1 || choice->op != IR_SELECT ||
+        choice->operands.items[1]->op != IR_CONSTANT ||
+        choice->operands.items[2]->op != IR_CONSTANT)
+        return false;
+    uses = (Uses){.value = choice};
+    ir_walk(loop->blocks[0], count_uses, &uses);
+    return uses.count == 1 && uses.user->op == IR_REPEAT;
+}
+
+static bool is_guessed_false(const Extractor *extractor, const Instruction *test) {
+    return test->op == IR_PRIMITIVE && test->primitive == PRIMITIVE_EQ_INT &&
+           test->operands.items[0]->type == types.int64 && !only_ends_loop(extractor->loop, test);
+}
+
+static bool seems_rare(const Extractor *extractor, const Instruction *branch, size_t arm) {
+    const Instruction *loop = extractor->loop, *test = branch->operands.items[0];
+    if (!arm && is_guessed_false(extractor, test) && !map_get(extractor->usual, test)) return true;
     return gives_up(branch->blocks[arm]) ||
            (is_inner_arm(loop, branch, 1 - arm) && !is_inner_arm(loop, branch, arm));
 }
@@ -114,7 +149,7 @@ static bool copy_as_check(Extractor *extractor, const Instruction *branch) {
         const Block *arm = branch->blocks[k];
         bool stays = goes_on(extractor, arm, branch);
         bool is_last_way = !goes_on(extractor, branch->blocks[1 - k], branch);
-        if (stays && (is_last_way || !seems_rare(extractor->loop, branch, k))) continue;
+        if (stays && (is_last_way || !seems_rare(extractor, branch, k))) continue;
         CheckKind kind = ir_doomed_from(arm) ? CHECK_LEAVES : CHECK_RAISES;
         Builder *builder = &extractor->builder;
         Instruction *condition = copy_of(extractor, branch->operands.items[0]);
@@ -129,39 +164,6 @@ static bool copy_as_check(Extractor *extractor, const Instruction *branch) {
         return true;
     }
     return false;
-}
-
-typedef struct {
-    const Instruction *value, *user;
-    size_t count;
-} Uses;
-
-static void count_uses(Instruction *instruction, void *context) {
-    Uses *uses = context;
-    EACH (operand, instruction->operands) {
-        if (operand != uses->value) continue;
-        uses->user = instruction;
-        uses->count++;
-    }
-}
-
-// A range's test for its last item only tells the next round to leave, so it is nothing unusual.
-static bool only_ends_loop(const Instruction *loop, const Instruction *test) {
-    Uses uses = {.value = test};
-    ir_walk(loop->blocks[0], count_uses, &uses);
-    const Instruction *choice = uses.user;
-    if (uses.count != 1 || choice->op != IR_SELECT ||
-        choice->operands.items[1]->op != IR_CONSTANT ||
-        choice->operands.items[2]->op != IR_CONSTANT)
-        return false;
-    uses = (Uses){.value = choice};
-    ir_walk(loop->blocks[0], count_uses, &uses);
-    return uses.count == 1 && uses.user->op == IR_REPEAT;
-}
-
-static bool is_guessed_false(const Extractor *extractor, const Instruction *test) {
-    return test->op == IR_PRIMITIVE && test->primitive == PRIMITIVE_EQ_INT &&
-           test->operands.items[0]->type == types.int64 && !only_ends_loop(extractor->loop, test);
 }
 
 static void guess_choice(Extractor *extractor, const Instruction *select) {

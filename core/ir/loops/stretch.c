@@ -156,6 +156,7 @@ static bool add_in(IrFunction *function, const Block *block, unsigned vector_bit
     return has_added;
 }
 
-bool add_stretches(IrFunction *function, unsigned vector_bits) {
-    return add_in(function, function->body, vector_bits);
+void speed_up_loops(IrFunction *function, unsigned vector_bits) {
+    while (unroll_short_loops(function)) simplify(function);
+    if (add_in(function, function->body, vector_bits)) simplify(function);
 }

@@ -386,6 +386,7 @@ static void flatten_label(Flattener *flattener, const Instruction *label) {
                                    : operands_for(flattener, label, &label->blocks[0]->parameters);
     Instruction *flat = flattener->labels[label->id] =
         ir_emit_label(builder, label->op, operands.items, operands.count);
+    flat->is_threaded = label->op == IR_LOOP && label->is_threaded;
     if (label->op == IR_LOOP) ir_walk(label->blocks[0], note_type_test, &flat->tests_types);
     for (size_t i = 0; i < 2 && label->blocks[i]; i++)
         flatten_block(flattener, label->blocks[i], flat->blocks[i]);

@@ -95,6 +95,7 @@ static Construct *nested_loops(const Context *context, Ast *node, size_t positio
     Ast *iteration = child(node, position);
     if (iteration->kind != AST_ITERATION) return desugar(context, iteration);
     Construct *loop = new_label(CONSTRUCT_LOOP);
+    loop->is_threaded = node->flags & AST_THREADED;
     ConstructList steps = {0};
     Variable *collection = hold(&steps, desugar(context, child(iteration, 1)));
     Variable *next = declare_temporary(&steps);

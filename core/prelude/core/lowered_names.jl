@@ -116,5 +116,5 @@ open_test_set
 close_test_set
 "Records an exception that left the body of a `@testset`."
 record_escape
-"Raises an exception from the loop of `@threads` as that of a failed task."
-raise_from_thread
+"An exception from the loop of `@threads`, as that of a failed task."
+thread_failure

@@ -75,21 +75,21 @@ macro threads(arguments...)
     quote
         let items = $items
             try
-                for $variable in items
+                @threaded_loop for $variable in items
                     $(esc(loop.args[2]))
                 end
             catch e
-                raise_from_thread(e)
+                throw(thread_failure(e))
             end
         end
     end
 end
 
-function raise_from_thread(e)
+function thread_failure(e)
     e isa Union{UnsupportedError,InterruptException} && rethrow()
     t = Task(nothing)
     t.is_started, t.result, t.state, t.calls = true, e, :failed, handled_calls_text()
-    raise_failures((t,))
+    CompositeException(Any[TaskFailedException(t)])
 end
 
 "`@lock l code` holds a lock while the code runs."

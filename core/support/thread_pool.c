@@ -4,7 +4,7 @@
 //
 // A helper can still lose its core in the middle of a share, and one that is only looking for work
 // competes with the caller. After either sign of a busy machine, loops stay on one thread a while.
-#include "core/broadcast/run/thread_pool.h"
+#include "core/support/thread_pool.h"
 
 #include "core/support/memory.h"
 
@@ -31,13 +31,15 @@ static Helper helpers[MOST_THREADS]; // by thread; the caller is 0
 static int started = 1;
 static double paused_until;
 
-static double now(void) {
+double pool_seconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-int pool_threads_for(int wanted) { return wanted > 1 && now() >= paused_until ? wanted : 1; }
+int pool_threads_for(int wanted) {
+    return wanted > 1 && pool_seconds() >= paused_until ? wanted : 1;
+}
 
 static bool spin_for(sem_t *event) {
     for (int i = 0; i < TRIES_BETWEEN_YIELDS; i++) {
@@ -50,7 +52,7 @@ static bool spin_for(sem_t *event) {
 // Waking takes longer than a small loop, so a thread sleeps only when its patience has run out.
 static void await(sem_t *event, double patience) {
     if (spin_for(event)) return;
-    for (double end = now() + patience; now() < end; sched_yield())
+    for (double end = pool_seconds() + patience; pool_seconds() < end; sched_yield())
         if (spin_for(event)) return;
     while (sem_wait(event) != 0) continue;
 }
@@ -101,7 +103,7 @@ static void pause_if_busy(double start, double worked, double waited, bool was_h
 void pool_run(int threads, void (*work)(void *context, int thread), void *context) {
     start_helpers(threads);
     int present = threads < started ? threads : started;
-    double start = now();
+    double start = pool_seconds();
     for (int thread = 1; thread < present; thread++) {
         helpers[thread].work = work;
         helpers[thread].context = context;
@@ -113,7 +115,7 @@ void pool_run(int threads, void (*work)(void *context, int thread), void *contex
         if (thread >= present || sem_trywait(&helpers[thread].offered) == 0) work(context, thread);
         else taken[taken_count++] = thread;
     }
-    double finish = now();
+    double finish = pool_seconds();
     for (int i = 0; i < taken_count; i++) await(&helpers[taken[i]].finished, caller_patience);
-    pause_if_busy(start, finish - start, now() - finish, taken_count);
+    pause_if_busy(start, finish - start, pool_seconds() - finish, taken_count);
 }
