@@ -137,6 +137,7 @@ typedef struct {
 static bool add_term(Parser *parser, Instruction *value, Instruction *scale);
 
 static bool add_parts(Parser *parser, const Instruction *value, Instruction *scale) {
+    assert(value);
     Survey *survey = parser->survey;
     Instruction *const *operands = value->operands.items;
     if (is_word_cast(value)) return add_term(parser, operands[0], scale);

@@ -116,6 +116,12 @@ static bool choose_width(Vectors *vectors, const IrFunction *lean) {
     }
     vectors->masks_all = vectors->masks_tail && weighing.vector_cost >= COSTLY;
     vectors->unroll = weighing.vector_cost < CHEAP ? UNROLL : 1;
+    // A float's maximum is slow to come, so each register keeps its own.
+    EACH (type, lean->result_types)
+        for (;
+             scalar_kind(type) == SCALAR_FLOAT && vectors->unroll > 1 && vectors->lanes < SUM_LANES;
+             vectors->unroll /= 2)
+            vectors->lanes *= 2;
     if (vectors->lean->lane_mask && vectors->lanes > SUM_LANES) vectors->lanes = SUM_LANES;
     // One pass over the lanes of a sum gives each a fixed place, and so a register.
     if (vectors->lean->lane_mask && vectors->unroll > 1)

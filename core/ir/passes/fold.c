@@ -151,6 +151,30 @@ Instruction *fold_primitive(Builder *builder, Primitive primitive, Type *result,
     return folded ? folded : fold_integer(builder, primitive, operands[0], operands[1]);
 }
 
+static bool divides_by_two(const Instruction *value, Primitive primitive) {
+    const Instruction *divisor = is_operation(value, primitive) ? value->operands.items[1] : NULL;
+    return divisor && divisor->op == IR_CONSTANT && unbox_bits(divisor->constant) == 2;
+}
+
+// The number that is even where the condition is `truth`, or NULL.
+static const Instruction *even_where(const Instruction *condition, bool truth) {
+    Instruction *const *operands = condition->operands.items;
+    if (!truth) return is_operation(condition, PRIMITIVE_CAST_NUMBER) ? operands[0] : NULL;
+    bool is_test = is_operation(condition, PRIMITIVE_EQ_INT) && operands[1]->op == IR_CONSTANT &&
+                   !unbox_bits(operands[1]->constant) &&
+                   divides_by_two(operands[0], PRIMITIVE_REM_INT);
+    return is_test ? operands[0]->operands.items[0] : NULL;
+}
+
+// Half of an even number needs no rounding. LLVM cannot tell once the branch is a selection.
+static Instruction *halved_exactly(Builder *builder, Instruction *choice, const Instruction *even) {
+    if (!even || !divides_by_two(choice, PRIMITIVE_DIV_INT) || choice->operands.items[0] != even ||
+        choice->lanes)
+        return choice;
+    return ir_emit_operation(builder, PRIMITIVE_SHR_INT, choice->operands.items[0],
+                             ir_constant(box_bits(choice->type, 1)));
+}
+
 Instruction *fold_select(Builder *builder, Instruction *condition, Instruction *then,
                          Instruction *otherwise) {
     if (condition->op == IR_CONSTANT) return unbox_bool(condition->constant) ? then : otherwise;
@@ -158,6 +182,10 @@ Instruction *fold_select(Builder *builder, Instruction *condition, Instruction *
     if (then->op == IR_UNDEFINED) return otherwise;
     if (is_operation(condition, PRIMITIVE_NOT_INT))
         return ir_emit_select(builder, condition->operands.items[0], otherwise, then);
+    Instruction *halves[] = {halved_exactly(builder, then, even_where(condition, true)),
+                             halved_exactly(builder, otherwise, even_where(condition, false))};
+    if (halves[0] != then || halves[1] != otherwise)
+        return ir_emit_select(builder, condition, halves[0], halves[1]);
     if (then->type != types.boolean || condition->lanes != then->lanes) return NULL;
     if (ir_is_bool(otherwise, false))
         return ir_emit_operation(builder, PRIMITIVE_AND_INT, condition, then);
