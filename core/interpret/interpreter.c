@@ -11,6 +11,12 @@
 // Heat is counted in interpreted calls. Code is compiled once interpreting it has taken about as
 // long as compiling it will, which grows with its length.
 enum { HOT = 60000, HEAT_OF_AN_INSTRUCTION = 8, FEW_ARGUMENTS = 8 };
+// An operation on arrays takes milliseconds to compile, which for large ones saves little. Code
+// that runs those waits this many times longer, unless one call is hot by itself.
+enum { LARGE_PATIENCE = 32 };
+// Crossing from compiled code costs as much as a few calls, so even the smallest method gets hot.
+// One that runs large loops follows its caller soon.
+enum { HEAT_OF_A_CROSSING = 4, HEAT_OF_A_LARGE_CROSSING = HOT / 16 };
 
 Frame *current_frame;
 CompiledTier compiled_tier;
@@ -143,7 +149,7 @@ static Value *run_call(Frame *frame, Instruction *instruction) {
     if (call_watcher && origin_is_users(instruction->origin))
         call_watcher(arguments + extra, count - extra, result);
     if (instruction->site) result = site_attach(result, instruction->site);
-    if (nursery.clock - before >= LARGE_STEP) {
+    if (has_run_large_loop(before)) {
         frame->values[instruction->id] = result;
         sweep_frame(frame, instruction, before);
     }
@@ -186,6 +192,8 @@ static const Instruction *run_loop(Frame *frame, Instruction *loop) {
         const Instruction *exit = run_block(frame, loop->blocks[0]);
         if (exit->op != IR_REPEAT || exit->target != loop) return exit;
         if (nursery.clock != round_start) sweep_frame(frame, exit, round_start);
+        if (!loop->hot && has_run_large_loop(round_start) && patience < LARGE_PATIENCE * cost)
+            patience = LARGE_PATIENCE * cost;
         check_stack();
     }
 }
@@ -332,9 +340,20 @@ Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     if (!instance->heat && lambda->module == base_module && !lambda->generate)
         instance->shortcut = wrapped_builtin(lambda, code->body);
     uint64_t start = steps;
+    Tick clock = nursery.clock;
     Value *result = run_function(code, instance, arguments, count, NULL);
-    uint64_t heat = instance->heat + (steps - start);
+    uint64_t spent = steps - start;
+    if (spent < HOT && has_run_large_loop(clock)) spent /= LARGE_PATIENCE;
+    uint64_t heat = instance->heat + spent;
     instance->heat = heat < HOT ? (uint32_t)heat : HOT;
+    return result;
+}
+
+Value *call_from_compiled(Instance *instance, Value **arguments, size_t count) {
+    Tick clock = nursery.clock;
+    instance->heat += HEAT_OF_A_CROSSING;
+    Value *result = call_instance(instance, arguments, count);
+    if (has_run_large_loop(clock)) instance->heat += HEAT_OF_A_LARGE_CROSSING;
     return result;
 }
 

@@ -27,20 +27,31 @@ static void require_within(bool fits) {
 static uint64_t lowest_bits(int64_t count) { return UINT64_MAX >> (WORD - count); }
 
 static uint64_t read_bits(const uint64_t *words, int64_t first, int64_t count) {
-    int64_t shift = first % WORD;
-    uint64_t bits = words[first / WORD] >> shift;
-    if (shift + count > WORD) bits |= words[first / WORD + 1] << (WORD - shift);
+    const uint64_t *word = words + (uint64_t)first / WORD;
+    int64_t shift = first & (WORD - 1);
+    uint64_t bits = word[0] >> shift;
+    if (shift + count > WORD) bits |= word[1] << (WORD - shift);
     return bits & lowest_bits(count);
 }
 
-static void copy_run(uint64_t *to, int64_t place, const uint64_t *from, int64_t first,
-                     int64_t count) {
-    for (int64_t part; count > 0; place += part, first += part, count -= part) {
-        int64_t shift = place % WORD;
-        part = count < WORD - shift ? count : WORD - shift;
-        uint64_t others = to[place / WORD] & ~(lowest_bits(part) << shift);
-        to[place / WORD] = others | read_bits(from, first, part) << shift;
-    }
+// Inside one word.
+static void write_bits(uint64_t *words, int64_t first, int64_t count, uint64_t bits) {
+    uint64_t *word = words + (uint64_t)first / WORD, shift = (uint64_t)first % WORD;
+    *word = (*word & ~(lowest_bits(count) << shift)) | bits << shift;
+}
+
+static inline void copy_run(uint64_t *to, int64_t place, const uint64_t *from, int64_t first,
+                            int64_t count) {
+    int64_t head = -place & (WORD - 1);
+    if (head > count) head = count;
+    if (head) write_bits(to, place, head, read_bits(from, first, head));
+    place += head, first += head, count -= head;
+    uint64_t *whole = to + (uint64_t)place / WORD, shift = (uint64_t)first % WORD;
+    const uint64_t *source = from + (uint64_t)first / WORD;
+    for (uint64_t k = 0; k < (uint64_t)count / WORD; k++)
+        whole[k] = shift ? source[k] >> shift | source[k + 1] << (WORD - shift) : source[k];
+    int64_t tail = count & (WORD - 1), done = count - tail;
+    if (tail) write_bits(to, place + done, tail, read_bits(from, first + done, tail));
 }
 
 // Where the runs of a block lie among the bits of some words.
@@ -64,6 +75,7 @@ static Value *copy_bits(const int64_t *operands, size_t count) {
     if (length <= 0 || runs <= 0) return nothing_value;
     Runs to = expect_runs(operands + 2, length, runs);
     Runs from = expect_runs(operands + 5, length, runs);
+    if (to.gap == length && from.gap == length) length *= runs, runs = 1;
     for (int64_t i = 0; i < runs; i++) {
         check_stack();
         copy_run(to.words, to.first + i * to.gap, from.words, from.first + i * from.gap, length);

@@ -22,6 +22,8 @@ extern struct Nursery {
 
 enum { LARGE_STEP = 1 << 16 };
 
+static inline bool has_run_large_loop(Tick start) { return nursery.clock - start >= LARGE_STEP; }
+
 // As `array_new`.
 Array *array_new_young(Type *type, const int64_t *size);
 // The same if the next spare has that very type and size, which then need no checks. Or NULL.
