@@ -147,3 +147,9 @@ part_sum(part) = sum(part)
         @test is_direct(Base.reduce_elements(identity, Base.add_sum, collect(part), Base.no_init), part_sum, part)
     end
 end
+
+@testset "an operand with no dimensions, beside a view" begin
+    A = ones(4, 2)
+    @test is_direct(fill(5.0, 4), blend!, view(A, :, 1), fill(3.0))
+    @test blend!(view(A, :, 2), view(A, 1, 2)) == fill(3.0, 4)
+end

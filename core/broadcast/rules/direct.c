@@ -192,9 +192,9 @@ static void demand_no_overlap(const DirectCall *call, Instruction **fits, const 
     bool is_alike = type_is_array(term->type) && type_is_array(plan->destination->type) &&
                     memcmp(plan->operands[term->position].steps, plan->operands[plan->count].steps,
                            MAXIMUM_RANK) == 0;
-    if (is_alike)
-        demand(call, fits, "are_apart_or_aligned", call->locations[term->position].data,
-               call->locations[plan->count].data);
+    if (is_alike || !term->rank)
+        demand(call, fits, is_alike ? "are_apart_or_aligned" : "are_apart",
+               call->locations[term->position].data, call->locations[plan->count].data);
     else
         demand(call, fits, "places_are_apart_or_same", places_of(call, term->position),
                places_of(call, plan->count));
