@@ -29,6 +29,7 @@ enum {
 };
 
 static struct {
+    void *library;
     __typeof__(GEMM(double)) *multiply_doubles;
     __typeof__(GEMM(float)) *multiply_floats;
     void *(*take_buffer)(int);
@@ -46,7 +47,9 @@ static noreturn void raise_lack_of_room(void) {
 
 static void *find_routine(void *library, const char *name) {
     void *routine = library ? dlsym(library, name) : NULL;
-    if (!routine) raise_message("ErrorException", "large matrices need OpenBLAS: %s", dlerror());
+    if (!routine)
+        raise_message("ErrorException", "large matrices and factorizations need OpenBLAS: %s",
+                      dlerror());
     return routine;
 }
 
@@ -64,7 +67,7 @@ static void *open_without_threads(void) {
 static void load_library(void) {
     if (blas.multiply_doubles) return;
     if (!memory_has_room(LIBRARY_BYTES + BUFFER_BYTES)) raise_lack_of_room();
-    void *library = open_without_threads();
+    void *library = blas.library = open_without_threads();
     ((void (*)(int))find_routine(library, "openblas_set_num_threads"))(1);
     blas.take_buffer = find_routine(library, "blas_memory_alloc");
     blas.return_buffer = find_routine(library, "blas_memory_free");
@@ -85,6 +88,12 @@ static int reserve_buffers(int threads) {
     }
     if (!made) raise_lack_of_room();
     return (int)smaller(made, threads);
+}
+
+void *blas_routine(const char *name) {
+    load_library();
+    reserve_buffers(1);
+    return find_routine(blas.library, name);
 }
 
 // A matrix as the product sees it.

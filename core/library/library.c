@@ -14,6 +14,7 @@ void library_initialize(void) {
     files_define_builtins();
     folders_define_builtins();
     io_define_builtins();
+    lapack_define_builtins();
     numerals_define_builtins();
     process_define_builtins();
     projects_define_builtins();

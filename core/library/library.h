@@ -14,11 +14,15 @@ void sort_numbers_define_builtins(void);
 void files_define_builtins(void);
 void folders_define_builtins(void);
 void io_define_builtins(void);
+void lapack_define_builtins(void);
 void numerals_define_builtins(void);
 void process_define_builtins(void);
 void projects_define_builtins(void);
 void regex_define_builtins(void);
 void strings_define_builtins(void);
+
+// A routine of OpenBLAS's, which is loaded if need be, for one thread to call.
+void *blas_routine(const char *name);
 
 // A string for the operating system, which would end it at a zero byte. Raises if it has one.
 const char *expect_c_string(Value *argument);

@@ -5,6 +5,7 @@ core_sources += files(
   'files.c',
   'folders.c',
   'io.c',
+  'lapack.c',
   'library.c',
   'numerals.c',
   'process.c',

@@ -49,23 +49,41 @@ static const Package packages[] = {
          " logabsdet logdet lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq! lu"
          " lu! lyap mul! norm normalize normalize! nullspace opnorm ordschur ordschur! pinv qr qr!"
          " rank rdiv! reflect! rmul! rotate! schur schur! svd svd! svdvals svdvals! sylvester tr"
-         " transpose! tril tril! triu triu! × ⋅ AbstractTriangular Givens checksquare fillstored!"
-         " haszero hermitian hermitian_type inertia isbanded matprod_dest peakflops symmetric"
-         " symmetric_type zeroslike ",
-     .unlisted = " AdjOrTrans BlasFloat BlasInt BlasReal ",
+         " transpose! tril tril! triu triu! × ⋅ ",
+     .qualified =
+         " AbstractTriangular Givens checksquare fillstored! haszero hermitian hermitian_type"
+         " inertia isbanded matprod_dest peakflops symmetric symmetric_type zeroslike ",
+     .unlisted =
+         " AbstractQ AdjOrTrans AdjointFactorization AdjointQ BlasComplex BlasFloat BlasInt"
+         " BlasReal HermOrSym LowerOrUnitLowerTriangular PivotingStrategy QRCompactWY"
+         " QRCompactWYQ QRPackedQ RealHermSymComplexHerm RealHermSymComplexSym"
+         " StructuredMatrixStyle UpperOrLowerTriangular UpperOrUnitUpperTriangular char_uplo"
+         " eigsortby sym_uplo ",
      .passed_on = " / \\ adjoint convert copyto! kron kron! transpose ",
      .borrowed = " RealOrComplex gemv! promote_op require_one_based_indexing versioninfo "},
+    {"SparseArrays",
+     .listed = " AbstractSparseArray AbstractSparseMatrix AbstractSparseVector SparseMatrixCSC"
+               " SparseVector blockdiag droptol! dropzeros dropzeros! findnz fkeep! ftranspose!"
+               " issparse nnz nonzeros nzrange permute rowvals sparse sparse_hcat sparse_hvcat"
+               " sparse_vcat sparsevec spdiagm sprand sprandn spzeros ",
+     .unlisted = " AbstractCompressedVector AbstractSparseMatrixCSC CHOLMOD HigherOrderFns UMFPACK"
+                 " getcolptr indtype nonzeroinds ",
+     .uses = "LinearAlgebra"},
+    {"HigherOrderFns", .unlisted = " PromoteToSparse SparseMatStyle SparseVecStyle ",
+     .within = "SparseArrays"},
+    {"UMFPACK", .unlisted = " UmfpackLU ", .within = "SparseArrays"},
+    {"CHOLMOD", .unlisted = " Factor ", .within = "SparseArrays"},
     {"Statistics",
      .listed = " cor cov mean mean! median median! middle quantile quantile! std stdm var varm ",
      .uses = "LinearAlgebra"},
     {"Random",
-     .listed =
-         " AbstractRNG MersenneTwister RandomDevice Sampler SamplerSimple SamplerTrivial "
-         "SamplerType"
-         " TaskLocalRNG Xoshiro bitrand default_rng rand! randcycle randcycle! randexp randexp!"
-         " randn! randperm randperm! randstring randsubseq randsubseq! seed! shuffle shuffle! ",
+     .listed = " AbstractRNG MersenneTwister RandomDevice TaskLocalRNG Xoshiro bitrand rand! "
+               "randcycle randcycle! randexp randexp!"
+               " randn! randperm randperm! randstring randsubseq randsubseq! shuffle shuffle! ",
+     .qualified = " Sampler SamplerSimple SamplerTrivial SamplerType default_rng seed! ",
      .unlisted = " GLOBAL_RNG "},
-    {"Printf", .listed = " @printf @sprintf Format format ", .unlisted = " @format_str "},
+    {"Printf", .listed = " @printf @sprintf ", .qualified = " Format format ",
+     .unlisted = " @format_str "},
     {"DelimitedFiles", .listed = " readdlm writedlm "},
     {"Test",
      .listed = " @inferred @test @test_broken @test_deprecated @test_logs @test_nowarn @test_skip"
@@ -119,7 +137,8 @@ static bool is_core(const Package *package) { return package == &packages[0]; }
 
 const Package *package_of(Name name) {
     for (size_t i = 0; i < COUNT(packages); i++)
-        if (is_among(packages[i].listed, name) || is_among(packages[i].unlisted, name))
+        if (is_among(packages[i].listed, name) || is_among(packages[i].unlisted, name) ||
+            is_among(packages[i].qualified, name))
             return &packages[i];
     return NULL;
 }
@@ -142,6 +161,12 @@ bool package_sees(const Package *package, const Binding *in_base) {
     return !home || is_core(home) || (package->uses && strcmp(package->uses, home->name) == 0);
 }
 
+Binding *package_brings(const Package *package, Name name) {
+    if (!is_among(package->listed, name) && strcmp(package->name, name) != 0) return NULL;
+    Binding *in_base = module_binding(base_module, name);
+    return !in_base->is_exported && (in_base->value || in_base->load) ? in_base : NULL;
+}
+
 static void export_names(Module *module, const char *names) {
     for (const char *name = names ? names + 1 : ""; *name; name += strcspn(name, " ") + 1)
         module_binding(module, intern_bytes(name, strcspn(name, " ")))->is_exported = true;
@@ -153,7 +178,9 @@ Module *package_new(Name name) {
         Module *module = module_new(name, NULL);
         module->parent = module;
         module->package = &packages[i];
+        module_binding(module, name);
         export_names(module, packages[i].listed);
+        export_names(module, packages[i].qualified);
         export_names(module, packages[i].passed_on);
         return module;
     }

@@ -1,8 +1,8 @@
 // Where Julia keeps each name of the library.
 //
-// The prelude defines them all in Base, so that they need no `using`. `Core` and the packages, such
-// as `Statistics`, are modules that hold nothing of their own, and see the part of Base that Julia
-// gives them.
+// The prelude defines them all in Base, and those that it exports need no `using`. `Core` and the
+// packages, such as `Statistics`, are modules that hold nothing of their own, and see the part of
+// Base that Julia gives them.
 #pragma once
 
 #include "core/object/module.h"
@@ -11,8 +11,10 @@
 struct Package {
     const char *name;
     const char *listed, *unlisted;    // its own names: those that `names` gives, and the rest
+    const char *qualified;            // those that `names` gives, and `using` does not
     const char *passed_on, *borrowed; // likewise, those of other modules
     const char *uses;                 // another package, whose names it sees
+    const char *within;               // the package of which it is a part
 };
 
 // The module for `Core` or a package, whose name must be one of those that homes.c lists.
@@ -21,6 +23,8 @@ Module *package_new(Name name);
 bool package_has(const Package *package, Name name);
 // Whether a name of Base can be reached through the package.
 bool package_sees(const Package *package, const Binding *in_base);
+// Base's binding, if only a `using` of the package makes the name visible. Otherwise NULL.
+Binding *package_brings(const Package *package, Name name);
 
 // The package that defines a name of Base, or NULL.
 const Package *package_of(Name name);

@@ -48,6 +48,7 @@ static void run_load(void *context) {
 static Binding *offered_by(const Module *used, const Binding *binding) {
     Binding *found = map_get(&used->bindings_by_name, binding->name);
     if (!found || found == binding) return NULL;
+    if (used->package) return package_brings(used->package, binding->name);
     const Package *package = binding->module->package;
     if (package && used == base_module) return package_sees(package, found) ? found : NULL;
     return found->is_exported || binding->module->is_part_of_base ? found : NULL;

@@ -150,19 +150,57 @@ static bool find_declared(EntryList *found, Ast *type, const Ast *signature) {
     return true;
 }
 
+// The kinds of matrix and their styles, which most programs never name.
+static bool is_rare(const Entry *entry) {
+    const char *folder = strstr(entry->declaration.node->span.source->name, "prelude/stdlib/");
+    return folder && strchr(folder + strlen("prelude/stdlib/"), '/');
+}
+
+// Like `find_declared`, but only for rare types. They may also be parameters, as in `Type{<:A}`,
+// since no method for them has anything to say of Union{}.
+static bool find_rare(EntryList *found, Ast *type, const Ast *signature) {
+    if (type->kind == AST_WHERE) return find_rare(found, child(type, 0), signature);
+    if (type->kind == AST_CALL && is_name(child(type, 0), "<:"))
+        return find_rare(found, LAST(type->children), signature);
+    Ast *head = type_head(type);
+    if (head->kind != AST_NAME || is_name(head, "Vararg")) return false;
+    size_t before = found->count, rare_parameters = 0;
+    Ast *bound = signature ? upper_bound(signature, head) : NULL;
+    if (bound) return find_rare(found, bound, signature);
+    Entry *entry = map_get(&entries_by_name, head->text);
+    Ast *declaration = entry ? entry->declaration.node : NULL;
+    if (declaration && declaration->kind == AST_CONST)
+        return find_rare(found, child(child(declaration, 0), 1), NULL);
+    if (declaration && is_rare(entry)) {
+        PUSH(*found, entry);
+        return true;
+    }
+    for (size_t i = 1; type->kind == AST_CURLY && i < type->children.count; i++)
+        rare_parameters += find_rare(found, child(type, i), signature);
+    if (is_name(head, "Union") && rare_parameters + 1 < type->children.count) found->count = before;
+    return found->count > before;
+}
+
+typedef bool TypeFinder(EntryList *found, Ast *type, const Ast *signature);
+
 // The types that the last suitable parameter needs, or none. One that has a default or a `...`
 // needs nothing, and nor does the callee, whose table holds the method.
-static EntryList awaited_types(const Ast *signature) {
+static EntryList needed_types(const Ast *signature, TypeFinder *find) {
     const Ast *call = signature;
     while (call->kind == AST_WHERE || call->kind == AST_DECLARATION) call = child(call, 0);
     for (size_t i = call->children.count; i-- > 1;) {
         Ast *parameter = child(call, i);
         EntryList found = {0};
-        if (parameter->kind == AST_DECLARATION &&
-            find_declared(&found, child(parameter, 1), signature) && found.count <= MAXIMUM_AWAITED)
+        if (parameter->kind == AST_DECLARATION && find(&found, child(parameter, 1), signature) &&
+            found.count <= MAXIMUM_AWAITED)
             return found;
     }
     return (EntryList){0};
+}
+
+static EntryList awaited_types(const Ast *signature) {
+    EntryList rare = needed_types(signature, find_rare);
+    return rare.count ? rare : needed_types(signature, find_declared);
 }
 
 static Entry *defined_entry(const Ast *statement) {

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t name, text, length;
 } PreludeFile;
 
-enum { MAXIMUM_AWAITED = 2 };
+enum { MAXIMUM_AWAITED = 16 };
 
 typedef struct {
     Role role;

@@ -76,7 +76,7 @@ static void import_binding(Module *module, Binding *source, const Ast *path, boo
 
 // Names that were looked up before may now be found in `used`.
 static void use_module(Module *module, Module *used) {
-    if (used == base_module || used->package) return;
+    if (used == base_module) return;
     PUSH(module->usings, used);
     EACH (binding, module->bindings) {
         const Binding *offered = map_get(&used->bindings_by_name, binding->name);

@@ -39,13 +39,17 @@ static bool is_visible(const Family *family, Name name) {
     const Binding *own = module_binding(family->module, name);
     if (module_binding(main_module, name)->import == own) return true;
     EACH (used, main_module->usings)
-        if (used == family->module && own->is_exported) return true;
+        if (used->package ? package_brings(used->package, name) == own
+                          : used == family->module && own->is_exported)
+            return true;
     return false;
 }
 
 static const char *home_of(const Family *family, Name name) {
     if (family->module != base_module) return NULL;
-    if (package_of(name)) return package_of(name)->name;
+    const Package *package = package_of(name);
+    if (package)
+        return package->within ? format("%s.%s", package->within, package->name) : package->name;
     return part_of(name) ? format("Base.%s", part_of(name)) : NULL;
 }
 

@@ -9,6 +9,7 @@ joined_eltype(parts::Tuple) =
 has_array(parts::Tuple) = tuple_fold((found, x) -> x isa AbstractArray ? true : found, false, parts)
 has_scaling(parts::Tuple) =
     has_array(parts) && tuple_fold((found, x) -> found | (x isa UniformScaling), false, parts)
+has_sparse(parts::Tuple) = tuple_fold((found, x) -> found | issparse(x), false, parts)
 
 # The first part decides the kind of array, so bits stay packed and a user's `similar` is asked.
 joined_storage(T, parts, dims) =
@@ -21,6 +22,8 @@ const MOST_COMPILED_PARTS = 8
     isempty(parts) && return new_array(something(T, Any), ntuple(zero, dimension))
     has_scaling(parts) && dimension <= 2 &&
         return call_opaquely(concatenate_scalings, T, dimension, parts)
+    has_sparse(parts) && dimension <= 2 && joins_sparsely(parts) &&
+        return call_opaquely(concatenate_sparse, T, dimension, parts)
     element = T === nothing ? joined_eltype(parts) : T
     rank = tuple_fold((rank, x) -> max(rank, nfields(part_size(x))), dimension, parts)
     lead = part_size(parts[1])

@@ -23,13 +23,13 @@ function deep_copy(x, copies)
         foreach(i -> isassigned(x, i) && (result[i] = deep_copy(x[i], copies)), eachindex(x))
         return result
     end
-    defined = filter(i -> isdefined(x, i), index_tuple(nfields(x)))
+    defined = defined_fields(x)
     object = copies[objectid(x)] = new_struct(typeof(x), tuple_map(i -> getfield(x, i), defined)...)
     foreach(i -> setfield!(object, i, deep_copy(getfield(x, i), copies)), defined)
     object isa Dict ? rehash!(object) : object
 end
-deep_copy_fields(x, copies) =
-    tuple_map(i -> deep_copy(getfield(x, i), copies), index_tuple(nfields(x)))
+deep_copy_fields(x, copies) = tuple_map(i -> deep_copy(getfield(x, i), copies), defined_fields(x))
+defined_fields(x) = filter(i -> isdefined(x, i), index_tuple(nfields(x)))
 
 """
 `copyto!(to, from)` copies the items of `from` to the start of `to`. `copyto!(to, i, from, j, n)`

@@ -148,8 +148,10 @@ const Broadcast = part_of_base(:Broadcast, (;), :BroadcastFunction, :BroadcastSt
                                :dotview)
 "The module of the builtins and the most basic types."
 const Core = package_module(:Core)
-"The package of `dot`, `norm`, `I` and `mul!`, which need no `using`."
+"The package of `Diagonal` and `lu`, and of `dot`, `norm`, `I` and `mul!`, which need no `using`."
 const LinearAlgebra = package_module(:LinearAlgebra)
+"The package of `sparse`, `spzeros` and `spdiagm`."
+const SparseArrays = package_module(:SparseArrays)
 "The package of `mean`, `median`, `var` and `std`, which need no `using`."
 const Statistics = package_module(:Statistics)
 "The package of `Random.seed!`, and of `shuffle` and `Xoshiro`, which need no `using`."

@@ -64,6 +64,9 @@ function explanation(io, e::UndefVarError)
     e.scope isa Tuple && return string("both ", join(e.scope, " and "), " export `", e.var,
                                        "`; write the module's name before it")
     e.scope isa Module || return string("`", e.var, "` has no value")
+    package = home_name(e.var)
+    package in (:LinearAlgebra, :SparseArrays) && e.var in names(getfield(Base, package)) &&
+        return string("`", e.var, "` is not defined in `", e.scope, "`; ", package, " has that name")
     nearest = julia_spelling(e.var, nearest_name(e.var, e.scope))
     string("`", e.var, "` is not defined in `", e.scope, "`",
            nearest === nothing ? "" : string("; did you mean `", nearest, "`?"),

@@ -41,35 +41,29 @@ const UNSUPPORTED_NAMES = "
  @activate @allocations @benchmark @big_str @ccall @cfunction @cmd @functionloc @html_str @locals
  @lock_conflicts @logmsg @nexprs @nloops @ntuple @profile @spawn @test_deprecated @test_logs
  @text_str @threadcall @time_imports @timev @trace_compile @trace_dispatch @world AbstractDisplay
- Atomic AtomicMemoryRef Bidiagonal BigFloat BigInt BunchKaufman C_NULL CapturedException Cholesky
- CholeskyPivoted Cintmax_t Cmd ColumnNorm Condition Cstring Cuintmax_t Cwchar_t Cwstring
- Diagonal Docs Eigen ExponentialBackOff Factorization Filesystem GeneralizedEigen GeneralizedSVD
- GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef GenericOrder GenericSet
- GenericString HTML Hermitian Hessenberg IdSet ImmutableDict InitError LAPACK LAPACKException LDLt
- LQ LU Libc LoadError Lockable LogRecord LowerTriangular Memory MemoryRef Method NoPivot
- OncePerProcess OncePerTask OncePerThread Pipe PipeBuffer PosDefException ProcessFailedException Ptr
- QR QRPivoted RankDeficientException RawFD ReadOnlyMemoryError RowMaximum RowNonZero SVD Schur
- SegmentationFault SpinLock StackTraces Stateful SymTridiagonal Symmetric TestLogger
- TestSetException Text TextDisplay Timer Tridiagonal UnitLowerTriangular UnitUpperTriangular
- UpperHessenberg UpperTriangular VecElement WeakKeyDict WeakRef ZeroPivotException
- __has_internal_change addenv apropos arrayref arrayset arraysize asyncmap! atomic_add! atomic_cas!
- atomic_max! atomic_min! atomic_sub! atreplinit backtrace big broadcast_axes broadcast_shape
- bunchkaufman bunchkaufman! catch_backtrace cconvert cglobal cholesky cholesky! chown
- clipboard closewrite cond condskeel const_arrayref copy_adjoint! copy_transpose! copyline
+ Atomic AtomicMemoryRef BigFloat BigInt BunchKaufman C_NULL CapturedException CholeskyPivoted
+ Cintmax_t Cmd Condition Cstring Cuintmax_t Cwchar_t Cwstring Docs ExponentialBackOff Filesystem
+ GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
+ GenericOrder GenericSet GenericString HTML Hessenberg IdSet ImmutableDict InitError LAPACK LQ Libc
+ LoadError Lockable LogRecord Memory MemoryRef Method OncePerProcess OncePerTask OncePerThread Pipe
+ PipeBuffer ProcessFailedException Ptr RankDeficientException RawFD ReadOnlyMemoryError Schur
+ SegmentationFault SpinLock StackTraces Stateful TestLogger TestSetException Text TextDisplay Timer
+ UpperHessenberg VecElement WeakKeyDict WeakRef __has_internal_change addenv apropos arrayref
+ arrayset arraysize asyncmap! atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit
+ backtrace big broadcast_axes broadcast_shape bunchkaufman bunchkaufman! catch_backtrace cconvert
+ cglobal chown clipboard closewrite condskeel const_arrayref copy_adjoint! copy_transpose! copyline
  copytrito! copyuntil ctruncate current_exceptions detach detect_ambiguities detect_unbound_args
- disable_sigint diskstat displayable download eigen eigen! eigmax eigmin eigvals eigvals! eigvecs
- evalfile factorize fd fdio finalize finalizer functionloc givens hermitianpart hermitianpart!
- hessenberg hessenberg! hex2bytes! ignorestatus inertia isdispatchtuple ismount
- isposdef! issetgid issetuid issticky issuccess istextmime kill ldlt ldlt! lowrankdowndate
- lowrankdowndate! lowrankupdate lowrankupdate! lq lq! ltruncate lu lu! lyap memoryref methodswith
- modifyfield! modifyglobal! modifyproperty! notify nullspace ordschur ordschur! peakflops
- pinv pipeline pointer pointer_from_objref popdisplay process_exited
- process_running pushdisplay qr qr! rank redisplay reenable_sigint replacefield! replaceglobal!
- replaceproperty! retry rtruncate run schur schur! setcpuaffinity setenv setfieldonce!
- setglobalonce! setprecision setpropertyonce! setrounding stacktrace success summarysize svd svd!
- svdvals svdvals! swapfield! swapglobal! swapproperty! sylvester systemerror timedwait transcode
- unsafe_convert unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace!
- unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write varinfo yieldto
+ disable_sigint diskstat displayable download evalfile fd fdio finalize finalizer functionloc givens
+ hessenberg hessenberg! hex2bytes! ignorestatus inertia isdispatchtuple ismount issetgid issetuid
+ issticky istextmime kill lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq!
+ ltruncate lyap memoryref methodswith modifyfield! modifyglobal! modifyproperty! notify ordschur
+ ordschur! peakflops pipeline pointer pointer_from_objref popdisplay process_exited process_running
+ pushdisplay redisplay reenable_sigint replacefield! replaceglobal! replaceproperty! retry rtruncate
+ run schur schur! setcpuaffinity setenv setfieldonce! setglobalonce! setprecision setpropertyonce!
+ setrounding stacktrace success summarysize swapfield! swapglobal! swapproperty! sylvester
+ systemerror timedwait transcode unsafe_convert unsafe_load unsafe_modify! unsafe_pointer_to_objref
+ unsafe_read unsafe_replace! unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write
+ varinfo yieldto
 "
 
 # Those that are reached only through their module, as in `Base.Semaphore`.

@@ -6,6 +6,11 @@ export dot, ⋅, cross, ×, norm, normalize, mul!, kron, normalize!, axpy!, axpb
 # Below this many multiplications, loading OpenBLAS would cost more than it saves.
 const SMALLEST_BLAS_PRODUCT = 4096
 
+# Whether it is one of the kinds of matrix in structured/ and sparse/, which have their own ways.
+is_patterned(A) = false
+"`issparse(A)` tells whether `A` is a sparse array, or a view or a wrapper of one."
+issparse(A) = false
+
 "`dot(a, b)` is the sum of `conj(x) * y` over the elements of two collections of one length."
 dot(a::MaybeNumber, b::MaybeNumber) = conj(a) * b
 function dot(a, b)
@@ -67,10 +72,10 @@ function rescaled_norm(items, p)
     iszero(scale) | !isfinite(scale) ? scale : scale * root_of_powers(items, p, scale)
 end
 
-"`opnorm(A, p)` is the operator norm of a matrix, for a `p` of 1 or `Inf`."
+"`opnorm(A, p = 2)` is the operator norm of a matrix, for a `p` of 1, 2 or `Inf`."
 opnorm(x::Number, p::Real = 2) = norm(x, p)
 function opnorm(A::AbstractMatrix, p::Real = 2)
-    p == 2 && refuse("the operator 2-norm, which needs singular values,")
+    p == 2 && return isempty(A) ? norm(zero(eltype(A))) : float(svdvals(A)[1])
     p == 1 || p == Inf ||
         throw(ArgumentError(string("an operator norm takes 1, 2 or Inf, not ", p)))
     isempty(A) ? norm(zero(eltype(A))) : maximum(sum(norm, A; dims = p == 1 ? 1 : 2))
@@ -124,6 +129,7 @@ function *(A::AbstractMatrix, B::AbstractVecOrMat)
     A isa RowVector && B isa AbstractVector && return A isa Adjoint ? dot(A.parent, B) :
         dot(conj(A.parent), B)
     A isa RowVector && return flip_of(A)(flip_of(A)(B) * A.parent)
+    is_patterned(A) | is_patterned(B) && return patterned_product(A, B)
     multiply!(new_array(product_eltype(A, B),
                         B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))), A, B)
 end
@@ -175,6 +181,7 @@ function mul!(C::AbstractArray, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Nu
     (size(C, 1), size(A, 2), size(C, 2)) == (size(A, 1), size(B, 1), size(B, 2)) ||
         throw(DimensionMismatch(string("the product of sizes ", size(A), " and ", size(B),
                                        " does not have size ", size(C))))
+    is_patterned(A) | is_patterned(B) && return patterned_mul!(C, A, B, α, β)
     is_factor(M) = C === (M isa Flipped ? M.parent : M)
     C isa AbstractMatrix{<:Union{IEEEFloat,ComplexF32,ComplexF64}} && is_factor(A) | is_factor(B) &&
         throw(ArgumentError("output matrix must not be aliased with input matrix"))
@@ -191,7 +198,7 @@ function mul!(C::AbstractArray, x::Number, A::AbstractArray, α::Number = true, 
     iszero(β) ? (C .= x .* A .* α) : (C .= x .* A .* α .+ C .* β)
 end
 
-function square_size(A::AbstractMatrix)
+function square_size(A)
     size(A, 1) == size(A, 2) ? size(A, 1) :
         throw(DimensionMismatch(string("a matrix of size ", size(A), " is not square")))
 end
@@ -207,6 +214,7 @@ end
 
 "`kron(A, B)` is the Kronecker product: a block `a * B` for each element `a` of `A`."
 function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)
+    is_patterned(A) | is_patterned(B) && return patterned_kron(A, B)
     blocks = reshape(A, 1, size(A, 1), 1, size(A, 2)) .* reshape(B, size(B, 1), 1, size(B, 2), 1)
     ndims(A) == ndims(B) == 1 ? vec(blocks) :
         reshape(blocks, size(A, 1) * size(B, 1), size(A, 2) * size(B, 2))

@@ -102,11 +102,21 @@ function solve(A::Matrix, B::Matrix)
     back_substitute!(A, B)[1:columns, :]
 end
 
-function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
+function check_system(A, B)
     size(A, 1) == size(B, 1) ||
         throw(
         DimensionMismatch(string("sizes ", size(A), " and ", size(B), " differ in their rows")))
+end
+
+# For a smaller matrix, loading OpenBLAS would cost more than it saves.
+is_worth_lapack(A) = length(A) * minimum(size(A)) >= SMALLEST_BLAS_PRODUCT
+
+function \(A::AbstractVecOrMat, B::AbstractVecOrMat)
+    check_system(A, B)
+    is_patterned(A) | is_patterned(B) && return patterned_solution(A, B)
     T = solution_eltype(A, B)
+    A isa AbstractMatrix && T <: BlasFloat && (size(A, 1) != size(A, 2) || is_worth_lapack(A)) &&
+        return call_opaquely(lapack_solution, Matrix{T}(A), Array{T}(B))::Array{T,ndims(B)}
     X = solve(Matrix{T}(as_matrix(A)), Matrix{T}(as_matrix(B)))
     B isa AbstractVector ? (A isa AbstractVector ? X[1] : vec(X)) : X
 end
@@ -128,12 +138,14 @@ eliminated_determinant(parity, pivots) =
 det(x::Number) = x
 function signed_pivots(A)
     U = Matrix{solution_eltype(A, A)}(A)
+    eltype(U) <: BlasFloat && is_worth_lapack(A) && size(A, 1) == size(A, 2) &&
+        return call_opaquely(lapack_pivots, U)::Tuple{Int,Vector{eltype(U)}}
     (eliminate!(U, similar(U, square_size(A), 0)), diag(U))
 end
 
 "`logabsdet(A)` is `(log(abs(det(A))), sign(det(A)))`, with no overflow on the way."
-function logabsdet(A::AbstractMatrix)
-    parity, pivots = signed_pivots(A)
+logabsdet(A::AbstractMatrix) = log_of_pivots(signed_pivots(A)...)
+function log_of_pivots(parity, pivots)
     any(iszero, pivots) ? logabsdet(zero(eltype(pivots))) :
         (sum(log.(abs.(pivots))), parity * prod(sign.(pivots)))
 end

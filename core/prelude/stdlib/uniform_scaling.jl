@@ -16,10 +16,7 @@ function (::Type{A})(J::UniformScaling, rows::Integer, columns::Integer) where {
     T[J[i, j] for i in 1:rows, j in 1:columns]
 end
 (::Type{A})(J::UniformScaling, dims::Dims{2}) where {A<:Array} = A(J, dims...)
-function (J::UniformScaling)(::Integer)
-    throw(UnsupportedError(
-        "`I(n)` makes a Diagonal, which is outside dotlens's subset of Julia; use Matrix(I, n, n)"))
-end
+(J::UniformScaling)(n::Integer) = Diagonal(J, n)
 getindex(J::UniformScaling, i::Integer, j::Integer) = i == j ? J.λ : zero(J.λ)
 adjoint(J::UniformScaling) = UniformScaling(conj(J.λ))
 getindex(J::UniformScaling, rows::AbstractVector, columns::AbstractVector) =
@@ -75,14 +72,15 @@ show(io::IO, ::PlainText, J::UniformScaling) =
     print(io, typeof(J), "\n", J.λ isa Complex ? string("(", J.λ, ")") : J.λ, "*I")
 
 # `[A I]` and `[A; I]`: the arrays say how large a square is.
-as_square(x, count) = x isa UniformScaling ? Matrix(x, count, count) : x
+as_square(x, count, parts) =
+    x isa UniformScaling ? (has_sparse(parts) ? sparse : Matrix)(x, count, count) : x
 function shared_extent(parts, dimension)
     model = findfirst(x -> !(x isa UniformScaling), parts)
     model === nothing ? nothing : extent(part_size(parts[model]), dimension)
 end
 function concatenate_scalings(T, dimension, parts)
     count = shared_extent(parts, 3 - dimension)
-    concatenate(T, dimension, map(x -> as_square(x, count), parts)...)
+    concatenate(T, dimension, map(x -> as_square(x, count, parts), parts)...)
 end
 
 # A row of nothing but scalings shares out the width of the others.
@@ -90,6 +88,6 @@ function hvcat_scalings(counts, parts)
     rows = [parts[stop-count+1:stop] for (count, stop) in zip(counts, cumsum(counts))]
     joined = Any[has_array(row) ? hcat(row...) : row for row in rows]
     width = size(joined[findfirst(x -> x isa AbstractArray, joined)], 2)
-    sized(row) = row isa Tuple ? hcat(map(x -> as_square(x, width ÷ length(row)), row)...) : row
+    sized(row) = row isa Tuple ? hcat(map(x -> as_square(x, width ÷ length(row), parts), row)...) : row
     vcat(map(sized, joined)...)
 end

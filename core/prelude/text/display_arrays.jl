@@ -34,6 +34,19 @@ function aligned_bytes(io, p::Pair, text)
 end
 
 function cell_at(io, A, I::Tuple)
+    cell = element_cell(io, A, I)
+    A isa Array || ndims(A) > 2 ? cell :
+        Cell(replace_in_print_matrix(A, I[1], extent(I, 2), cell.text), cell.left, cell.right)
+end
+
+# An array may show an element otherwise, in the same width, as a Diagonal does its zeros.
+replace_in_print_matrix(::AbstractVecOrMat, i::Integer, j::Integer, text::AbstractString) = text
+function replace_with_centered_mark(text::AbstractString; c::AbstractChar = '⋅')
+    width = textwidth(text)
+    width == 0 ? text : string(spaces(cld(width, 2) - 1), c, spaces(width ÷ 2))
+end
+
+function element_cell(io, A, I::Tuple)
     is_unset(A, I...) && return Cell("#undef", 3, 3)
     x = A[I...]
     short = x isa MachineReal ? number_text(io, x) : text_written(show, io, x)
