@@ -103,6 +103,7 @@ foreach script : [
   'reuse',
   'simd_sums',
   'threaded_loops',
+  'wrappers',
 ]
   test(
     script,

@@ -31,6 +31,7 @@ core_sources += files(
   'rules/direct.c',
   'rules/foresee.c',
   'rules/typed_tree.c',
+  'rules/wrappers.c',
   'run/accesses.c',
   'run/box.c',
   'run/copy.c',

@@ -161,6 +161,7 @@ prelude_files = files(
   'stdlib/structured/structured_solve.jl',
   'stdlib/structured/symmetric.jl',
   'stdlib/structured/triangular.jl',
+  'arrays/wrappers.jl',
 )
 
 embed = executable('embed', 'embed.c', dependencies: syntax)

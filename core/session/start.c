@@ -2,6 +2,7 @@
 
 #include "core/broadcast/driver/driver.h"
 #include "core/broadcast/rules/direct.h"
+#include "core/broadcast/rules/wrappers.h"
 #include "core/expand/parsing.h"
 #include "core/infer/infer.h"
 #include "core/infer/tier.h"
@@ -65,6 +66,7 @@ static void run_program(void) {
     define_inference_builtins();
     define_value_rules();
     define_direct_rules();
+    define_wrapper_rules();
     compiled_tier = (CompiledTier){compile_instance, call_compiled, run_hot_loop};
     library_initialize();
     expand_initialize();

@@ -105,7 +105,7 @@ Work *work_of_copy(const Copy *copy) {
     Tree *tree = copying_tree(identity, from.term);
     Operand operands[] = {{.term = tree->terms.items[0], .value = identity}, from, to};
     Work *work = work_with_nodes(&(Job){expression_without_values(tree), operands, 2, shape,
-                                        shape_length(shape), NULL, false, false});
+                                        shape_length(shape), NULL, false, false, false});
     work->is_copy = work->is_vectorised = work->stores_exactly = true;
     work->is_urgent = takes_long(work);
     return work;
@@ -175,6 +175,7 @@ Job job_of_work(const Work *work) {
                work->length,
                work->reduction,
                work->partials != NULL,
+               false,
                has_patches(work->nodes)};
     for (size_t i = 0; i < job.count; i++) {
         const Node *node = work->nodes.items[i];

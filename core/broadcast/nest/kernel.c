@@ -52,7 +52,7 @@ static bool may_read_destination(const Kernel *kernel, const Job *job) {
 static Caution caution_for(const Kernel *kernel, const Job *job) {
     const Nest *nest = kernel->nest;
     if (!nest) return CAUTION_NONE;
-    if (nest->changes_arrays && !job->reduction) return CAUTION_BY_INDEX;
+    if (job->is_entangled || (nest->changes_arrays && !job->reduction)) return CAUTION_BY_INDEX;
     if (kernel->plan->is_in_order) return CAUTION_NONE;
     bool needs_order = nest->raises ? plan_has_bits(kernel->plan)
                                     : nest->reads_arrays && may_read_destination(kernel, job);

@@ -6,6 +6,8 @@
 #include "core/object/error.h"
 #include "core/object/types/layout.h"
 
+#include <stdlib.h>
+
 // The lowest and highest index in `data` of an operand that is not empty.
 static void reach(const Operand *operand, int64_t *lowest, int64_t *highest) {
     *lowest = *highest = operand->offset;
@@ -93,6 +95,32 @@ Job job_without_destination(Expression expression) {
     return job_with_shapes(expression, shapes, shapes[0]);
 }
 
+// Whether each dimension steps past all that those with smaller strides reach.
+static bool has_distinct_elements(const Operand *operand) {
+    assert(operand->strides);
+    for (size_t d = 0; d < operand->shape.rank; d++) {
+        int64_t stride = llabs(operand->strides[d]), reached = 0;
+        for (size_t k = 0; k < operand->shape.rank; k++)
+            if (k != d && llabs(operand->strides[k]) <= stride)
+                reached += llabs(operand->strides[k]) * (operand->shape.size[k] - 1);
+        if (operand->shape.size[d] > 1 && stride <= reached) return false;
+    }
+    return true;
+}
+
+// Julia sees through a wrapper only by its `dataids`.
+static void find_hidden_overlaps(Job *job) {
+    const Operand *destination = job_destination(job);
+    job->is_entangled = destination->term->is_wrapper && !has_distinct_elements(destination);
+    for (Operand *operand = job->operands; operand != destination; operand++) {
+        if (!operand->overlaps || !(operand->term->is_wrapper || destination->term->is_wrapper))
+            continue;
+        operand->overlaps =
+            expect_bool(CALL_BASE("mightalias", destination->value, operand->value));
+        job->is_entangled |= !operand->overlaps;
+    }
+}
+
 Job job_new(Value *destination, Expression expression) {
     const Shape *shapes = expression_shapes(&expression);
     Operand target = operand_of(destination);
@@ -101,6 +129,7 @@ Job job_new(Value *destination, Expression expression) {
     *job_destination(&job) = target;
     for (size_t i = 0; job.length && i < job.count; i++)
         job.operands[i].overlaps = overlaps(&target, &job.operands[i]);
+    if (job.length) find_hidden_overlaps(&job);
     return job;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     int64_t length;
     Value *reduction;      // folds the elements into the destination, or NULL to store them
     bool has_accumulators; // it folds them into a ring of accumulators instead
+    bool is_entangled;     // elements overlap where Julia cannot see it, so their order shows
     bool runs_in_cells;    // since an operand has patches
 } Job;
 

@@ -43,15 +43,25 @@ static size_t operand_rank(Type *type) {
 static TermKind operand_kind(Type *type) {
     if (type_is_array(type)) return TERM_STRIDED;
     if (type->family->scalar || is_below(type, "Number")) return TERM_SCALAR;
-    if (type->family->module != base_module || !abstract_array_above(type)) return TERM_INDEXED;
+    if (!abstract_array_above(type)) return TERM_INDEXED;
     if (is_below(type, "BitArray")) return TERM_BITS;
     return type_is_tuple(inferred("strided_layout", type)) ? TERM_STRIDED : TERM_INDEXED;
+}
+
+static bool has_users_layer(Type *array) {
+    if (array->family->module != base_module) return true;
+    EACH (parameter, array->parameters)
+        if (parameter_index && parameter->kind == TYPE_DATA && abstract_array_above(parameter) &&
+            has_users_layer(parameter))
+            return true;
+    return false;
 }
 
 static Term *term_for_operand(Type *type) {
     Term *term = NEW(Term, .kind = operand_kind(type), .type = type);
     if (term->kind == TERM_SCALAR) term->element = type;
     else term->rank = operand_rank(type);
+    term->is_wrapper = term->kind == TERM_STRIDED && has_users_layer(type);
     if (term->kind == TERM_STRIDED || term->kind == TERM_BITS)
         term->element = abstract_array_above(type)->parameters.items[0];
     return term;

@@ -12,7 +12,7 @@
 typedef enum {
     TERM_CALL,
     TERM_SCALAR,  // is its own element
-    TERM_STRIDED, // lies in a dense array: an Array, or a view or transpose of one
+    TERM_STRIDED, // lies in a dense array: an Array, or a view, transpose or wrapper of one
     TERM_BITS,    // a BitArray
     TERM_INDEXED, // is read by its own `getindex`
 } TermKind;
@@ -22,6 +22,7 @@ typedef struct Term {
     size_t position;
     Type *type; // of the operand, or of a call's function
     size_t rank;
+    bool is_wrapper; // strided through a type of the user's, so two elements may be one
     struct Term *parent;
     size_t place; // among the parent's operands
     LIST(struct Term *) operands;

@@ -264,6 +264,7 @@ static Kernel *direct_kernel(const DirectCall *call, Type *type) {
     const TypedTree *operands = &call->operands;
     const Term *destination = type->is_concrete ? destination_term(type) : NULL;
     if (!destination || destination->kind == TERM_INDEXED) return NULL;
+    if (destination->is_wrapper && destination->rank > 1) return NULL; // it may repeat elements
     EACH (term, operands->tree->terms)
         if (!is_plain_operand(term, destination->rank) || may_hide_literal(operands, term))
             return NULL;

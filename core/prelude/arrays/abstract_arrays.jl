@@ -164,7 +164,7 @@ dense_strides(dims::Tuple) =
 
 "`strides(A)` is a tuple of the distances in memory between neighbours along each dimension."
 function strides(A::AbstractArray)
-    layout = strided_layout(A)
+    layout = type_module(typeof(A)) === Base ? strided_layout(A) : nothing
     layout === nothing ? throw(MethodError(strides, (A,))) : layout[3]
 end
 
