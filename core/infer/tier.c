@@ -69,7 +69,9 @@ void enter_interpreter(uint64_t *words, Instance *instance) {
     Value *arguments[parameters->count];
     const uint64_t *next = words;
     EACH (type, *parameters) next = layout_gather(type, next, &arguments[type_index]);
-    Value *result = call_from_compiled(instance, arguments, parameters->count);
+    // Crossing costs as much as a few calls, so even the smallest method gets hot.
+    instance->heat += 4;
+    Value *result = call_instance(instance, arguments, parameters->count);
     layout_spill(instance->inferred->result, result, words);
 }
 

@@ -12,11 +12,8 @@
 // long as compiling it will, which grows with its length.
 enum { HOT = 60000, HEAT_OF_AN_INSTRUCTION = 8, FEW_ARGUMENTS = 8 };
 // An operation on arrays takes milliseconds to compile, which for large ones saves little. Code
-// that runs those waits this many times longer, unless one call is hot by itself.
+// that runs those waits so many times longer, unless one call is hot by itself.
 enum { LARGE_PATIENCE = 32 };
-// Crossing from compiled code costs as much as a few calls, so even the smallest method gets hot.
-// One that runs large loops follows its caller soon.
-enum { HEAT_OF_A_CROSSING = 4, HEAT_OF_A_LARGE_CROSSING = HOT / 16 };
 
 Frame *current_frame;
 CompiledTier compiled_tier;
@@ -329,6 +326,16 @@ static Value *wrapped_builtin(const Lambda *lambda, const Block *body) {
     return callee && is_builtin(callee) ? callee : NULL;
 }
 
+static bool is_caller_compiled(void) {
+    return current_frame && current_call_link != &current_frame->call_link;
+}
+
+static uint64_t heat_of_call(uint64_t spent, Tick start) {
+    if (spent >= HOT || !has_run_large_loop(start)) return spent;
+    // The caller has waited already.
+    return is_caller_compiled() ? spent + HOT / 4 : spent / LARGE_PATIENCE;
+}
+
 Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     if (instance->shortcut) return call_builtin(instance->shortcut, arguments + 1, count - 1);
     if (!instance->is_compiled && is_due(instance)) compiled_tier.compile(instance);
@@ -342,18 +349,8 @@ Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     uint64_t start = steps;
     Tick clock = nursery.clock;
     Value *result = run_function(code, instance, arguments, count, NULL);
-    uint64_t spent = steps - start;
-    if (spent < HOT && has_run_large_loop(clock)) spent /= LARGE_PATIENCE;
-    uint64_t heat = instance->heat + spent;
+    uint64_t heat = instance->heat + heat_of_call(steps - start, clock);
     instance->heat = heat < HOT ? (uint32_t)heat : HOT;
-    return result;
-}
-
-Value *call_from_compiled(Instance *instance, Value **arguments, size_t count) {
-    Tick clock = nursery.clock;
-    instance->heat += HEAT_OF_A_CROSSING;
-    Value *result = call_instance(instance, arguments, count);
-    if (has_run_large_loop(clock)) instance->heat += HEAT_OF_A_LARGE_CROSSING;
     return result;
 }
 

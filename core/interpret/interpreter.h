@@ -43,8 +43,6 @@ uint64_t limit_steps(uint64_t count);
 
 Value *call_builtin(Value *callee, Value **arguments, size_t count);
 Value *call_instance(Instance *instance, Value **arguments, size_t count);
-// The same for a caller that is compiled, which makes the callee hot sooner.
-Value *call_from_compiled(Instance *instance, Value **arguments, size_t count);
 // Interprets a method that takes only its callee.
 Value *call_intercepted(const Instance *instance, Value *callee, Interceptor *interceptor);
 // Runs a top-level statement, which is lowered code with no parameters, in the latest world.
