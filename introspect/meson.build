@@ -42,6 +42,7 @@ introspect_sources = files(
   'commands/options.c',
   'commands/samples.c',
   'commands/source.c',
+  'commands/styles.c',
   'commands/targets.c',
   'commands/typed.c',
   'commands/which.c',

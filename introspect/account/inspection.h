@@ -150,6 +150,7 @@ Instance *operation_overload(const Operation *dot);
 bool operation_is_within(const Operation *operation, const Operation *outer);
 // The nearest operation, from this one outwards, that the user wrote.
 Operation *operation_of_user(Operation *operation);
+// As against the prelude's: a package's method counts too.
 bool is_users_method(const Method *method);
 bool is_array_type(Type *type);
 

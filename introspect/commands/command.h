@@ -34,8 +34,6 @@ Lister list_lowering, list_lowered, list_which, list_typed, list_warntype, list_
 
 // The flat IR that is compiled for a stage, or NULL.
 IrFunction *stage_code(const Stage *stage, unsigned vector_bits);
-// Of the calls of one function of Base on the way to the loop, the user's method or else the last.
-const Method *chosen_method(const Inspection *inspection, const Stage *stage, const char *function);
 // The methods of the user's that the stages' dots call, each once.
 InstanceList users_element_methods(const Inspection *inspection);
 // The instance that a method for default or keyword arguments passes its call on to.

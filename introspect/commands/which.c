@@ -1,6 +1,7 @@
 // @which: each broadcast as a tree of dots and their methods, and then what runs it.
 #include "core/object/builtin.h"
 #include "introspect/commands/command.h"
+#include "introspect/commands/styles.h"
 
 enum { COLUMNS = 4 };
 
@@ -71,69 +72,32 @@ static void add_table(Listing *listing, Rows rows) {
     }
 }
 
-static AbstractValues call_with(const char *function, Type *first, Type *second) {
-    AbstractValues call = base_call(function, abstract_of_type(first));
-    if (second) PUSH(call, abstract_of_type(second));
-    return call;
-}
-
-static const Method *users_rule(Type *left, Type *right) {
-    const Instance *instance = abstract_dispatch(call_with("BroadcastStyle", left, right));
-    return instance && is_users_method(instance->method) ? instance->method : NULL;
-}
-
-// Styles combine from the right, as `combine_styles` takes them. Returns the term's style.
-static Type *add_styles(Listing *listing, const Stage *stage, const Term *term, bool *has_users) {
-    Span span = stage->spans[term->position];
-    if (term->kind != TERM_CALL) {
-        Type *style = abstract_predict(call_with("combine_styles", term->type, NULL))->type;
-        const Method *rule = users_rule(type_singleton(term->type), NULL);
-        *has_users |= rule || (type_family(term->type)->module != base_module && term->rank);
-        if (!term_is_implied(stage, term))
-            listing_add(listing, LINE_PROSE, span, "  %s has %s%s%s",
-                        term_source(stage, term->position), type_text(style), rule ? ": " : "",
-                        rule ? method_text(rule) : "");
-        return style;
+// Returns whether any is worth showing.
+static bool add_styles(Listing *listing, const Stage *stage) {
+    StyleSteps steps = style_steps(stage);
+    bool is_unusual = false;
+    EACH (step, steps) {
+        const Term *term = step.term;
+        Span span = stage->spans[term->position];
+        const char *rule = step.rule ? format(": %s", method_text(step.rule)) : "";
+        is_unusual |= step.rule ||
+                      (!step.left && term->rank && type_family(term->type)->module != base_module);
+        if (step.left)
+            listing_add(listing, LINE_PROSE, span, "  %s with %s gives %s%s", type_text(step.left),
+                        type_text(step.right), type_text(step.style),
+                        step.rule ? rule : ", by the default rule");
+        else if (!term_is_implied(stage, term))
+            listing_add(listing, LINE_PROSE, span, "  %s has %s%s",
+                        term_source(stage, term->position), type_text(step.style), rule);
     }
-    TypeList styles = {0};
-    EACH (operand, term->operands) PUSH(styles, add_styles(listing, stage, operand, has_users));
-    if (!styles.count) return types.any;
-    Type *right = LAST(styles);
-    for (size_t i = styles.count - 1; i-- > 0;) {
-        Type *left = styles.items[i],
-             *winner = abstract_predict(call_with("result_style", left, right))->type;
-        const Method *rule =
-            users_rule(left, right) ? users_rule(left, right) : users_rule(right, left);
-        if (left != right)
-            listing_add(listing, LINE_PROSE, span, "  %s with %s gives %s%s%s", type_text(left),
-                        type_text(right), type_text(winner), rule ? ": " : ", by the default rule",
-                        rule ? method_text(rule) : "");
-        right = winner;
-    }
-    return right;
-}
-
-const Method *chosen_method(const Inspection *inspection, const Stage *stage,
-                            const char *function) {
-    const Method *chosen = NULL;
-    EACH (operation, inspection->operations) {
-        if (!operation->instance || !operation_calls(operation, function) ||
-            !operation_is_within(operation, stage->operation))
-            continue;
-        bool is_on_the_way = false;
-        EACH (abstract, operation->call) is_on_the_way |= type_is_broadcasted(abstract->type);
-        if (is_on_the_way && !(chosen && is_users_method(chosen)))
-            chosen = operation->instance->method;
-    }
-    return chosen;
+    return is_unusual;
 }
 
 static void add_overloading(Listing *listing, const Inspection *inspection, const Stage *stage) {
     static const char *const functions[] = {"instantiate", "copy", "similar", "copyto!"};
     size_t before = listing->lines.count;
-    bool has_users = false;
     listing_add(listing, LINE_PROSE, (Span){0}, "Styles:");
-    add_styles(listing, stage, stage->expression.tree->terms.items[0], &has_users);
+    bool has_users = add_styles(listing, stage);
     listing_add(listing, LINE_PROSE, (Span){0}, "Methods on the way:");
     for (size_t i = 0; i < COUNT(functions); i++) {
         const Method *method = chosen_method(inspection, stage, functions[i]);

@@ -10,6 +10,8 @@ Finding *report(Explanation *explanation, Severity severity, const char *kind, S
     va_end(arguments);
     Finding *finding = NEW(Finding, .kind = kind, .severity = severity, .span = span,
                            .message = text_string(&message), .elements = -1);
+    // The user cannot act on it, and `--fix` must not.
+    if (span.source && span_written(span).source->is_package) return finding;
     EACH (earlier, explanation->findings)
         if (strcmp(earlier->kind, kind) == 0 && span_contains(earlier->span, span) &&
             span_contains(span, earlier->span) &&

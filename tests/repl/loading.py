@@ -41,6 +41,18 @@ TopStatistics = "Statistics"
     "top/ext/TopStatistics.jl": "module TopStatistics\nusing Top, Statistics\nStatistics.mean(::Cell) = 7\nend",
     f"depot/packages/Deep/{SLUG}/src/Deep.jl": "module Deep\nconst half = 21\n__init__() = print('!')\nend",
     "folder/Single.jl": "module Single\nexport one_of\none_of() = 1\nend",
+    "folder/Tags.jl": """module Tags
+export Tagged
+struct Tagged <: AbstractVector{Float64}; data::Vector{Float64}; end
+struct Style <: Broadcast.AbstractArrayStyle{1} end
+Style(::Val) = Style()
+Base.size(t::Tagged) = size(t.data)
+Base.getindex(t::Tagged, i::Int) = t.data[i]
+Base.setindex!(t::Tagged, x, i::Int) = t.data[i] = x
+Base.BroadcastStyle(::Type{Tagged}) = Style()
+Base.similar(bc::Broadcast.Broadcasted{Style}, ::Type) = Tagged(zeros(size(bc)))
+Base.broadcasted(::Style, ::typeof(*), t::Tagged, x::Number) = Tagged(sin.(t.data) + t.data .* x)
+end""",
     "folder/Broken/src/Broken.jl": "module Broken\nexport early\nearly() = 1\nconst late = sqrt(-1)\nend",
     "folder/Rare/src/Rare.jl": """module Rare
 using PrecompileTools, Absent
@@ -129,6 +141,16 @@ class Loading(unittest.TestCase):
         _, out, error = self.run_with("-e", code, JULIA_LOAD_PATH="folder")
         self.assertEqual(out, "floatother5")
         self.assertRegex(error, "UnsupportedError: `big` is outside")
+
+    def test_commands_follow_its_overloads_and_blame_none_of_its_code(self):
+        def answer(command):
+            code = f"using Tags; t = Tagged(ones(9999)); x = ones(9999)\n{command}"
+            return self.run_with("-e", code, JULIA_LOAD_PATH="folder")[1]
+
+        self.assertRegex(answer("@which t .+ x"), r"t has Tags.Style: .*Tags.jl:9\n")
+        self.assertRegex(answer("@explain t .* x"), r"(?s)No problems.*from Tags.Style, by .*Tags.jl:9.*:10 makes the")
+        self.assertRegex(answer("@explain t .* x"), r"\d lanes")
+        self.assertNotRegex(answer("@explain t .* 2"), r"Tags.jl:11\n")
 
     def test_check_follows_a_package(self):
         self.write("script.jl", "using Top\nf(x) = sin.(x) + x .* answer()\nfor _ in 1:99; f(ones(9999)); end")

@@ -1,4 +1,5 @@
 // overload and unused-overload: the user's broadcasting methods, whether they ran or not.
+#include "introspect/commands/styles.h"
 #include "introspect/findings/inferred/inferred.h"
 
 static bool mentions(const Type *type, const Family *family) {
@@ -267,15 +268,42 @@ static void note_overload(Explanation *explanation, const Stage *stage) {
         const Method *chosen = chosen_method(explanation->inspection, stage, functions[i]);
         if (chosen && is_users_method(chosen)) method = chosen;
     }
-    if (method && (is_users_method(method) || is_command(explanation)))
+    if (method && (is_users_span(method->lambda->span) || is_command(explanation)))
         report(explanation, NOTE, "overload", stage->span, "%s takes over here",
                method_text(method));
+}
+
+// The outermost `similar` on the way to the loop that is not the prelude's.
+static const Method *result_maker(const Inspection *inspection, const Stage *stage) {
+    EACH (operation, inspection->operations)
+        if (operation->instance && is_users_method(operation->instance->method) &&
+            operation_calls(operation, "similar") &&
+            operation_is_within(operation, stage->operation))
+            return operation->instance->method;
+    return NULL;
+}
+
+static void note_result_type(Explanation *explanation, const Stage *stage) {
+    if (!is_command(explanation) || !stage->expression.tree ||
+        !operation_calls(stage->operation, "materialize"))
+        return;
+    StyleSteps steps = style_steps(stage);
+    const Method *rule = deciding_rule(steps),
+                 *maker = result_maker(explanation->inspection, stage);
+    if (rule)
+        report(explanation, NOTE, "overload", stage->span,
+               "the result's type follows from %s, by %s", type_text(LAST(steps).style),
+               method_text(rule));
+    if (maker)
+        report(explanation, NOTE, "overload", stage->span, "%s makes the result",
+               method_text(maker));
 }
 
 void find_overloads(Explanation *explanation) {
     EACH (operation, explanation->inspection->operations)
         find_unused_broadcasted(explanation, operation);
     EACH (stage, explanation->inspection->stages) {
+        note_result_type(explanation, stage);
         note_overload(explanation, stage);
         if (stage->kind != STAGE_LOOP || !type_mentions_user(stage->expression.tree->type))
             continue;
