@@ -117,20 +117,44 @@ static LLVMValueRef transfer_interleaved(const Transfer *transfer, LLVMValueRef 
                          transfer->lanes);
 }
 
+static LLVMValueRef reversed(const Transfer *transfer, LLVMValueRef vector) {
+    return vector ? build_shuffle(transfer->emitter, vector, NULL, transfer->lanes - 1, -1U,
+                                  transfer->lanes)
+                  : NULL;
+}
+
+static LLVMValueRef transfer_consecutive(const Transfer *transfer, LLVMValueRef first) {
+    LLVMValueRef address = address_of(transfer, first, transfer->instruction->access->offset);
+    if (transfer->mask)
+        return transfer_masked(transfer, address, "llvm.masked.load", "llvm.masked.store");
+    return transfer_plain(transfer, address, transfer->stored, transfer->lanes);
+}
+
+static LLVMValueRef transfer_backwards(const Transfer *transfer, LLVMValueRef first) {
+    const Emitter *emitter = transfer->emitter;
+    Transfer forwards = *transfer;
+    forwards.stored = reversed(transfer, transfer->stored);
+    forwards.mask = reversed(transfer, transfer->mask);
+    LLVMValueRef last =
+        LLVMBuildSub(emitter->builder, first, llvm_int(emitter, 64, transfer->lanes - 1), "last");
+    LLVMValueRef access = transfer_consecutive(&forwards, last);
+    return transfer->stored ? access : reversed(transfer, access);
+}
+
 static LLVMValueRef run_transfer(const Transfer *transfer) {
     const Emitter *emitter = transfer->emitter;
     const Instruction *instruction = transfer->instruction, *index = instruction->operands.items[1];
-    if (index->op == IR_RAMP && !transfer->mask && !instruction->operands.items[0]->lanes)
+    bool is_ramp = index->op == IR_RAMP && !instruction->operands.items[0]->lanes;
+    if (is_ramp && ir_same_value(index->operands.items[1], ir_int(-1)) &&
+        instruction->access->stride == transfer->bytes)
+        return transfer_backwards(transfer, llvm_operand(emitter, index, 0));
+    if (is_ramp && !transfer->mask)
         return transfer_by_lanes(transfer, llvm_operand(emitter, index, 0),
                                  llvm_operand(emitter, index, 1));
     if (index->lanes) return transfer_scattered(transfer, llvm_value(emitter, index));
     if (transfer->lanes && instruction->access->stride != transfer->bytes)
         return transfer_interleaved(transfer, llvm_value(emitter, index));
-    LLVMValueRef address =
-        address_of(transfer, llvm_value(emitter, index), instruction->access->offset);
-    if (transfer->mask)
-        return transfer_masked(transfer, address, "llvm.masked.load", "llvm.masked.store");
-    return transfer_plain(transfer, address, transfer->stored, transfer->lanes);
+    return transfer_consecutive(transfer, llvm_value(emitter, index));
 }
 
 // Bools that were loaded, and go back combined with others, stay bytes. Otherwise the accumulators

@@ -135,6 +135,8 @@ shifted_sum(x) = sum(x .+ 1)
     A = ones(20, 3)
     @test is_direct(fill(3.0, 20), blend!, view(A, :, 1), view(A, :, 2))
     @test is_direct([9.0, 3.0, 3.0], blend!, view(A, 1, :), view(A, 2, :))
+    warm(dot, view(A, :, 2), view(A, :, 3))
+    @test is_direct(28.0, dot, view(A, :, 2), view(A, :, 3))
     warm(shifted_sum, view(A, :, 3))
     @test is_direct(42.0, shifted_sum, view(A, :, 3))
 end

@@ -56,6 +56,7 @@ HEADERS += [
 ]
 INDICES = ["i"] * 14 + ["i - 1", "i + 1", "i + 2", "i - 2", "lo", "hi + 3 - i", "2i - 3", "i % 5 + 1"]
 INDICES += ["i == hi ? lo : i + 1", "i < hi ? i + 1 : lo", "max(i - 3, 1)", "min(i + 3, hi)", "mod1(i + 3, hi)"]
+INDICES += ["mod1(i - 4, hi)", "mod(i + 30, hi) + 1", "(i - 5) % 20 + 5", "mod(i, lo - hi) + hi"]
 CONDITIONS = ["real({e}) > 9", "real({e}) < real({f})", "i == 20", "i != hi", "i > 30", "lo > 1", "isodd(i)"]
 STORES = ["{p} = {e}"] * 4 + ["{p} += {e}", "{c} && ({p} = {e})"]
 TOTALS = [

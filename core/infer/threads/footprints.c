@@ -75,13 +75,12 @@ static const Bound *bounded(const Bound *bounds, const Instruction *value, Instr
     int64_t offset = 0;
     for (;; value = value->operands.items[0]) {
         if (is_word_cast(value)) continue;
-        bool adds = is_operation(value, PRIMITIVE_ADD_INT);
         const Instruction *added =
-            adds || is_operation(value, PRIMITIVE_SUB_INT) ? value->operands.items[1] : NULL;
+            is_operation(value, PRIMITIVE_ADD_INT) ? value->operands.items[1] : NULL;
         int64_t amount =
             added && added->op == IR_CONSTANT ? (int64_t)unbox_bits(added->constant) : 0;
         if (!amount || amount != (int32_t)amount) return NEW(Bound, value, offset, count, bounds);
-        offset += adds ? amount : -amount;
+        offset += amount;
     }
 }
 

@@ -60,7 +60,7 @@ static void guard_check(Thinner *thinner, const Instruction *check) {
     if (!residue->count) return;
     thinner->is_reached = false;
     thinner->lean.leaves_by_data |= reason->kind == CHECK_LEAVES;
-    if (reason->kind != CHECK_GUESSES && !thinner->has_stored) return;
+    if (reason->kind < CHECK_GUESSES && !thinner->has_stored) return;
     map_put(thinner->usual, reason->source, reason->source);
     thinner->has_failed = true;
 }

@@ -41,6 +41,25 @@ static Instruction *compute_ahead(const Motions *motions, const Instruction *ins
     return ir_emit_copy(ahead(motions), instruction, operands);
 }
 
+// The remainder of an index goes up with it, and the stretch ends before it starts again from 0.
+static Motion remainder_motion(const Motions *motions, Motion index, Motion period) {
+    enum { SHORTEST_PERIOD = 16 };
+    if (!moves_by_one(index) || period.step) return (Motion){0};
+    Builder *builder = ahead(motions);
+    bool is_literal = period.first->op == IR_CONSTANT;
+    if (is_literal && unbox_int(period.first->constant) < SHORTEST_PERIOD) return (Motion){0};
+    guard_condition(
+        motions->guards,
+        ir_emit_operation(builder, PRIMITIVE_LT_INT, period.first, ir_int(SHORTEST_PERIOD)), false);
+    guard_comparison(motions->guards, PRIMITIVE_LT_INT, types.int64,
+                     (Motion[]){index, {ir_int(0), NULL}}, false);
+    Motion remainder = {ir_emit_operation(builder, PRIMITIVE_REM_INT, index.first, period.first),
+                        index.step};
+    guard_comparison(motions->guards, PRIMITIVE_LT_INT, types.int64, (Motion[]){remainder, period},
+                     true);
+    return remainder;
+}
+
 static Motion linear_motion(const Motions *motions, const Instruction *instruction) {
     if (instruction->op != IR_PRIMITIVE || !is_word(instruction->type)) return (Motion){0};
     Builder *builder = ahead(motions);
@@ -48,6 +67,8 @@ static Motion linear_motion(const Motions *motions, const Instruction *instructi
     Motion left = motion_of(motions, instruction->operands.items[0]),
            right = motion_of(motions, LAST(instruction->operands));
     if (primitives[primitive].group == GROUP_CAST) return left;
+    if (primitive == PRIMITIVE_REM_INT && instruction->type == types.int64)
+        return remainder_motion(motions, left, right);
     if (primitive == PRIMITIVE_NEG_INT)
         return (Motion){ir_emit_operation(builder, primitive, left.first, NULL),
                         ir_emit_operation(builder, primitive, left.step, NULL)};

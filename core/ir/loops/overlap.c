@@ -14,6 +14,19 @@ static bool may_conflict(Touch earlier, Touch later) {
            left->offset == right->offset;
 }
 
+// The array whose elements these are, or NULL.
+static Instruction *array_of(Touch touch) {
+    const Instruction *data = touch.pointer;
+    bool is_known = data->op == IR_LOAD && touch.access->access->region == REGION_ELEMENT &&
+                    data->access->offset == offsetof(Array, data);
+    return is_known ? data->operands.items[0] : NULL;
+}
+
+static bool are_two_arrays(Touch earlier, Touch later) {
+    return array_of(earlier) && array_of(later) &&
+           !ir_same_value(array_of(earlier), array_of(later));
+}
+
 bool can_test_overlap(const Lean *lean) {
     size_t pairs = 0;
     EACH (later, lean->touches) {
@@ -24,7 +37,7 @@ bool can_test_overlap(const Lean *lean) {
         for (size_t i = 0; i < later_index; i++) {
             if (!may_conflict(lean->touches.items[i], later)) continue;
             if (!later.index.first || !lean->touches.items[i].index.first) return false;
-            pairs++;
+            pairs += !are_two_arrays(lean->touches.items[i], later);
         }
     }
     return pairs <= MOST_PAIRS;
@@ -78,23 +91,10 @@ static Instruction *are_apart(Builder *builder, Touch earlier, Touch later, unsi
                    lies_below(builder, later, earlier, last));
 }
 
-// The array whose elements these are, or NULL.
-static Instruction *array_of(Touch touch) {
-    const Instruction *data = touch.pointer;
-    bool is_known = data->op == IR_LOAD && touch.access->access->region == REGION_ELEMENT &&
-                    data->access->offset == offsetof(Array, data);
-    return is_known ? data->operands.items[0] : NULL;
-}
-
 static Instruction *storage_of(Builder *builder, Touch touch) {
     Place place = {array_of(touch), ir_int(0), *touch.pointer->access};
     place.access.offset = offsetof(Array, storage);
     return held_load(builder, types.any, place).leaves.items[0];
-}
-
-static bool are_two_arrays(Touch earlier, Touch later) {
-    return array_of(earlier) && array_of(later) &&
-           !ir_same_value(array_of(earlier), array_of(later));
 }
 
 // Two arrays seldom share their storage, and only then do their indices matter.
@@ -102,6 +102,7 @@ Instruction *emit_are_apart(Builder *builder, const Lean *lean, unsigned lanes,
                             Instruction *count) {
     Instruction *last = ir_emit_operation(builder, PRIMITIVE_SUB_INT, count, ir_int(1));
     Instruction *within = ir_bool(true), *between = ir_bool(true), *any_shares = ir_bool(false);
+    size_t pairs = 0;
     Builder sharing = {builder->function, NEW_ARRAY(Block, 1), builder->origin};
     EACH (later, lean->touches) {
         for (size_t i = 0; i < later_index; i++) {
@@ -111,7 +112,10 @@ Instruction *emit_are_apart(Builder *builder, const Lean *lean, unsigned lanes,
                 within = emit_and(builder, within, are_apart(builder, earlier, later, lanes, last));
                 continue;
             }
-            between = emit_and(&sharing, between, are_apart(&sharing, earlier, later, lanes, last));
+            between =
+                ++pairs > MOST_PAIRS
+                    ? ir_bool(false)
+                    : emit_and(&sharing, between, are_apart(&sharing, earlier, later, lanes, last));
             any_shares = emit_or(builder, any_shares,
                                  EMIT(builder, IR_SAME, types.boolean, storage_of(builder, earlier),
                                       storage_of(builder, later)));

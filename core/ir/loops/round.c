@@ -177,6 +177,22 @@ static void guess_choice(Extractor *extractor, const Instruction *select) {
                (Reason){CHECK_GUESSES, select});
 }
 
+// So that `mod` has no signs to mend, and may move with the index.
+static void guess_no_negatives(Extractor *extractor, Instruction *remainder) {
+    if (remainder->op != IR_PRIMITIVE || remainder->primitive != PRIMITIVE_REM_INT ||
+        remainder->type != types.int64 ||
+        !offset_parameter(extractor->loop, remainder->operands.items[0]))
+        return;
+    Instruction *divisor = remainder->operands.items[1];
+    if (divisor->op == IR_SELECT) divisor = LAST(divisor->operands); // `rem` steers clear of -1
+    Instruction *values[] = {remainder, divisor};
+    for (size_t i = 0; i < COUNT(values); i++)
+        emit_check(extractor,
+                   ir_emit_operation(&extractor->builder, PRIMITIVE_LT_INT,
+                                     copy_of(extractor, values[i]), ir_int(0)),
+                   (Reason){CHECK_EXPECTS, remainder});
+}
+
 static bool is_out_of_reach(const Extractor *extractor, const Instruction *old) {
     if (old->op == IR_LEAVE || old->op == IR_REPEAT) return !jumps_within(extractor, old);
     return old->op == IR_LOOP || old->op == IR_FOR || old->op == IR_TRY || old->op == IR_RETURN;
@@ -197,6 +213,7 @@ static void copy_block(Extractor *extractor, const Block *from, Block *to, bool 
         if (may_check && old->op == IR_IF && copy_as_check(extractor, old)) continue;
         if (may_check && old->op == IR_SELECT) guess_choice(extractor, old);
         copy_instruction(extractor, old, is_doomed);
+        if (may_check) guess_no_negatives(extractor, old);
         if (may_check && is_guessed_false(extractor, old))
             emit_check(extractor, copy_of(extractor, old), (Reason){CHECK_GUESSES, old});
     }

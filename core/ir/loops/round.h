@@ -7,7 +7,8 @@
 
 #include "core/ir/ir.h"
 
-typedef enum { CHECK_RAISES, CHECK_LEAVES, CHECK_GUESSES } CheckKind;
+// A guess is about most rounds, and what is expected should hold in all.
+typedef enum { CHECK_RAISES, CHECK_LEAVES, CHECK_GUESSES, CHECK_EXPECTS } CheckKind;
 
 typedef struct {
     CheckKind kind;

@@ -4,13 +4,19 @@
 //     for d in 1:2 { s += x[d] }   =>   s += x[1]; s += x[2]
 #include "core/ir/passes.h"
 
-enum { MOST_ROUNDS = 8, LARGEST_UNROLLED = 400 };
+enum { MOST_ROUNDS = 10, LARGEST_UNROLLED = 700 };
 
 typedef struct {
     const Instruction *loop;
+    Map known; // the constants of the first round
     size_t size, repeats;
     bool holds_loop_or_call;
 } Survey;
+
+static bool will_fold(const Map *known, const Instruction *instruction) {
+    bool chooses = instruction->op == IR_SELECT || instruction->op == IR_IF;
+    return map_get(known, chooses ? instruction->operands.items[0] : instruction);
+}
 
 static void survey_block(Survey *survey, const Block *block) {
     for (size_t i = 0, end = ir_doomed_from(block); i < end; i++) {
@@ -18,7 +24,8 @@ static void survey_block(Survey *survey, const Block *block) {
         IrOp op = instruction->op;
         bool is_math = op == IR_PRIMITIVE && primitives[instruction->primitive].group == GROUP_MATH;
         survey->size +=
-            is_math ? primitives[instruction->primitive].cost : !ir_is_terminator(instruction);
+            is_math ? primitives[instruction->primitive].cost
+                    : !ir_is_terminator(instruction) && !will_fold(&survey->known, instruction);
         survey->repeats += op == IR_REPEAT && instruction->target == survey->loop;
         survey->holds_loop_or_call |=
             op == IR_LOOP || op == IR_INVOKE || op == IR_FOREIGN || op == IR_TRY;
@@ -65,19 +72,25 @@ typedef struct {
     const Instruction *exit; // the IF that leaves after so many, or NULL
 } Count;
 
+static Map constants_of_round(const Instruction *loop, InstructionList values) {
+    Map known = {0};
+    EACH (value, values)
+        if (value->op == IR_CONSTANT)
+            map_put(&known, loop->blocks[0]->parameters.items[value_index], value);
+    EACH (instruction, loop->blocks[0]->instructions) {
+        Instruction *value = constant_value(&known, instruction);
+        if (value) map_put(&known, instruction, value);
+    }
+    return known;
+}
+
 static Count count_rounds(const Instruction *loop, size_t most) {
     InstructionList values = loop->operands;
     for (size_t rounds = 0; rounds <= most; rounds++) {
-        Map known = {0};
-        EACH (value, values)
-            if (value->op == IR_CONSTANT)
-                map_put(&known, loop->blocks[0]->parameters.items[value_index], value);
+        Map known = constants_of_round(loop, values);
         if (!known.pairs.count) break;
-        EACH (instruction, loop->blocks[0]->instructions) {
+        EACH (instruction, loop->blocks[0]->instructions)
             if (is_sure_to_leave(&known, instruction, loop)) return (Count){rounds, instruction};
-            Instruction *value = constant_value(&known, instruction);
-            if (value) map_put(&known, instruction, value);
-        }
         values = mapped_operands(&known, LAST(loop->blocks[0]->instructions));
     }
     return (Count){0};
@@ -105,7 +118,7 @@ static void write_out(IrFunction *function, Instruction *loop, Count count) {
 static bool unroll(IrFunction *function, Instruction *loop) {
     const Instruction *end = LAST(loop->blocks[0]->instructions);
     if (end->op != IR_REPEAT || end->target != loop) return false;
-    Survey survey = {.loop = loop};
+    Survey survey = {.loop = loop, .known = constants_of_round(loop, loop->operands)};
     survey_block(&survey, loop->blocks[0]);
     if (survey.holds_loop_or_call || survey.repeats != 1) return false;
     size_t most = LARGEST_UNROLLED / (survey.size + 1);

@@ -8,8 +8,8 @@
 enum {
     CHEAP = 16, // a round that costs less is unrolled
     UNROLL = 4,
-    COSTLY = 100, // beside so much work a mask costs little, and a second copy much
     SHORTEST_MASKED = 3,
+    COSTLY = 100,               // beside so much work a mask costs little, and a second copy much
     MASKS_ANY_WIDTH_FROM = 512, // narrower targets cannot mask a load or store below 32 bits
     WIDEST_FIELDS = 4,          // of a struct that is loaded as whole vectors
 };
@@ -84,7 +84,10 @@ static size_t fields_of(Touch touch) {
     return touch.access->access->stride / ((scalar_width(accessed(touch.access)->type) + 7) / 8);
 }
 
-static bool is_consecutive(Touch touch) { return moves_by_one(touch.index) || touch.is_lane; }
+static bool is_consecutive(Touch touch) {
+    bool goes_back = ir_same_value(touch.index.step, ir_int(-1)) && fields_of(touch) == 1;
+    return moves_by_one(touch.index) || goes_back || touch.is_lane;
+}
 
 static bool is_cheap_to_mask(const Vectors *vectors, Touch touch) {
     return is_consecutive(touch) && fields_of(touch) == 1 &&

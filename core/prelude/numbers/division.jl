@@ -25,7 +25,7 @@ const % = rem
 mod(a::T, b::T) where {T<:BitInteger} = floored_remainder(a, b)
 function floored_remainder(a, b)
     remainder = rem(a, b)
-    select_value(signbit(xor(remainder, b)) & (remainder != zero(b)), remainder + b, remainder)
+    select_value(xor(signbit(remainder), signbit(b)) & (remainder != zero(b)), remainder + b, remainder)
 end
 mod(x::MachineInteger, ::Type{T}) where {T<:MachineInteger} = cast_number(T, x)
 mod(x::Integer, range::AbstractUnitRange) = mod(x - first(range), length(range)) + first(range)

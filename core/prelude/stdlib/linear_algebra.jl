@@ -3,6 +3,8 @@
 export dot, ⋅, cross, ×, norm, normalize, mul!, kron, normalize!, axpy!, axpby!, lmul!, rmul!,
     ldiv!, rdiv!, kron!, opnorm, rotate!, reflect!
 
+const FloatsInMemory = Union{Array{<:IEEEFloat},SubArray{<:IEEEFloat,1,<:Array}}
+
 # Below this many multiplications, loading OpenBLAS would cost more than it saves.
 const SMALLEST_BLAS_PRODUCT = 4096
 
@@ -20,7 +22,7 @@ function dot(a, b)
                                        length(b))))
     length(a) == 0 && return zero(eltype(a)) * zero(eltype(b))
     a isa AbstractArray && b isa AbstractArray || return mapreduce(splat(dot), +, zip(a, b))
-    if a isa Array{<:IEEEFloat} && b isa Array{<:IEEEFloat}
+    if a isa FloatsInMemory && b isa FloatsInMemory
         total = kernel_total(identity, add_sum, unevaluated(instantiate(broadcasted(*, vec(a), vec(b)))), no_init)
         total === nothing || return total
     end
