@@ -70,6 +70,7 @@ static void split_try(Splitter *splitter, Instruction *label) {
     attempt->body.code = outline_code(&outline, splitter->function, body->instructions, NULL);
     split_off_pieces(attempt->handler.code);
     split_off_pieces(attempt->body.code);
+    PUSH(splitter->function->try_bodies, attempt->body.code);
     label->op = IR_BLOCK;
     label->blocks[0] = NEW_ARRAY(Block, 1);
     label->blocks[1] = NULL;

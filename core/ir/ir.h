@@ -189,10 +189,11 @@ struct IrFunction {
     unsigned register_lanes; // a wider vector stands for several of these; 0 if there is none
     Block *body;             // its parameters are the function's, with the callee first in a method
     uint32_t id_count;
-    NameList variables;       // a temporary's name is NULL
-    TypeList result_types;    // one in typed IR, and the leaves in flat IR
-    const struct Slots *live; // of lowered IR, once it has been swept; see liveness.h
-    Instance *instance;       // what typed or flat IR was inferred for, or NULL
+    NameList variables;                  // a temporary's name is NULL
+    TypeList result_types;               // one in typed IR, and the leaves in flat IR
+    const struct Slots *live;            // of lowered IR, once it has been swept; see liveness.h
+    LIST(const IrFunction *) try_bodies; // of flat IR, which runs each as a function of its own
+    Instance *instance;                  // what typed or flat IR was inferred for, or NULL
 };
 
 // Appends instructions to `block`, giving each `origin`.

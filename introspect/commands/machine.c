@@ -1,6 +1,11 @@
 // @code_llvm and @code_native: the code of all stages as one module.
 #include "introspect/commands/targets.h"
 
+static void add_function(FunctionList *functions, const IrFunction *code) {
+    PUSH(*functions, code);
+    EACH (body, code->try_bodies) add_function(functions, body);
+}
+
 // Stages with no code say so at once. The rest get their titles where their functions start.
 static FunctionList gather(Listing *listing, const Request *request, StageList *stages) {
     FunctionList functions = {0};
@@ -8,8 +13,8 @@ static FunctionList gather(Listing *listing, const Request *request, StageList *
         if (!stage_has_code(request->inspection, stage)) continue;
         const IrFunction *code = stage_code(stage, request_vector_bits(request));
         if (code) {
-            PUSH(functions, code);
-            PUSH(*stages, stage);
+            add_function(&functions, code);
+            while (stages->count < functions.count) PUSH(*stages, stage);
         } else {
             listing_add_title(listing, request->inspection, stage);
             listing_add_excuse(listing, stage);

@@ -60,6 +60,10 @@ class EveryForm(unittest.TestCase):
             )
             self.assertEqual(done.returncode, 0, listing + done.stderr)
 
+    def test_the_body_of_a_try_is_listed(self):
+        _, listing = printed("half(v) = try v / 2 catch; v end;", "@code_llvm half(1.0)")
+        self.assertRegex(listing, "fmul|fdiv")
+
     def test_each_named_line_holds_its_method(self):
         methods = set()
         for answer in objects(SETUP, "which", FORMS).values():
