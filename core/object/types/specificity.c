@@ -94,8 +94,25 @@ static Order compare(Type *left, Type *right) {
     return descends_from(theirs, mine) ? WIDER : NEITHER;
 }
 
+// A `Vararg{T, N}` meets a signature of fixed length only with one `N`, which may narrow the rest.
+static Type *with_length_of(Type *signature, const Type *other) {
+    const Type *own = type_unwrap(signature), *fixed = type_unwrap(other);
+    Type *length = is_variadic(own) && !is_variadic(fixed) ? LAST(own->parameters)->length : NULL;
+    if (!length || fixed->parameters.count + 1 < own->parameters.count ||
+        signature->kind != TYPE_WHERE)
+        return signature;
+    if (signature->variable != length)
+        return type_where(signature->variable, with_length_of(signature->body, other));
+    size_t count = fixed->parameters.count + 1 - own->parameters.count;
+    Type *known = type_from_value(box_int((int64_t)count));
+    return type_substitute(signature->body, &length, &known, 1);
+}
+
 bool signature_is_more_specific(Type *left, Type *right) {
-    return compare(left, right) == NARROWER;
+    Order order = is_subtype(left, right) || is_subtype(right, left)
+                      ? NEITHER
+                      : compare(with_length_of(left, right), with_length_of(right, left));
+    return (order ? order : compare(left, right)) == NARROWER;
 }
 
 static Type *join_tuples(const Type *left, const Type *right) {

@@ -72,8 +72,8 @@ end
 (::Type{A})(s::AbstractString) where {A<:Array} =
     eltype(A) === UInt8 ? A(text_bytes(s)) : eltype(A) === Char ? A(collect(s)) :
         throw(MethodError(A, (s,)))
-(::Type{AbstractArray{T}})(A::AbstractArray) where {T} = copy_elements!(similar(A, T), A)
-(::Type{AbstractArray{T,N}})(A::AbstractArray{<:Any,N}) where {T,N} = AbstractArray{T}(A)
+(::Type{AbstractArray{T}})(A::AbstractArray) where {T} = AbstractArray{T,ndims(A)}(A)
+(::Type{AbstractArray{T,N}})(A::AbstractArray{<:Any,N}) where {T,N} = copy_elements!(similar(A, T), A)
 function (::Type{A})(source::AbstractArray) where {A<:Array}
     result = new_array(declared_eltype(A, eltype(source)), as_size(size(source)))
     source isa AbstractRange || check_same_axes(result, source)
@@ -82,8 +82,8 @@ end
 
 function convert_other(::Type{A}, source::AbstractArray) where {A<:AbstractArray}
     A <: Union{Array,BitArray,AbstractRange} && return A(source)
-    result = similar(source, declared_eltype(A, eltype(source)))
-    result isa A ? copy_elements!(result, source) : throw(MethodError(convert, (A, source)))
+    result = AbstractArray{declared_eltype(A, eltype(source))}(source)
+    result isa A ? result : throw(MethodError(convert, (A, source)))
 end
 
 function promote_rule(::Type{Array{A,N}}, ::Type{Array{B,N}}) where {A,B,N}

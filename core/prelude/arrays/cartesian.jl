@@ -75,6 +75,7 @@ intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
     CartesianIndices(tuple_map(intersect, a.indices, b.indices))
 step(C::CartesianIndices) = CartesianIndex(tuple_map(step, C.indices))
 
+convert_other(::Type{T}, C::CartesianIndices) where {T<:Tuple} = convert(T, C.indices)
 size(C::CartesianIndices) = tuple_map(length, C.indices)
 axes(C::CartesianIndices) = tuple_map(axes1, C.indices)
 @inline has_plain_axes(C::CartesianIndices) = C.indices isa PlainAxes || all_have_plain_axes(C.indices)

@@ -34,24 +34,27 @@ spread_all(I::Tuple) =
 function to_indices(A, I::Tuple)
     flat = spread_all(I)
     flat isa Dims && return flat
-    has_plain_axes(A) || return to_indices(A, indexed_axes(A, total_rank(flat)), flat)
     if nfields(flat) == 1 && flat[1] isa AbstractArray{Bool} && ndims(flat[1]) > 1
         fits_axes(flat[1], indexed_axes(A, ndims(flat[1]))) && length(flat[1]) == length(A) ||
             throw(BoundsError(A, I))
         return (true_positions(flat[1]),)
     end
+    flat isa Tuple{Vararg{Union{Number,Colon,AbstractArray}}} || return to_indices(A, axes(A), flat)
+    has_plain_axes(A) || return to_indices(A, indexed_axes(A, total_rank(flat)), flat)
     extents = deal(index_rank, flat, indexed_size(A, total_rank(flat)))
     tuple_map((index, dims) -> to_index(A, index, dims), flat, extents)
 end
 
-function to_indices(A, shape::Tuple, I::Tuple)
-    flat = spread_all(I)
-    flat isa Tuple{AbstractArray{Bool}} && ndims(A) == ndims(flat[1]) && return (masked_indices(A, flat[1], axes(A)),)
-    padded = tuple_map(d -> d <= nfields(shape) ? shape[d] : OneTo(1), index_tuple(total_rank(flat)))
-    tuple_map(flat, deal(index_rank, flat, padded)) do index, own
-        index isa Colon ? Slice(own[1]) : index isa AbstractArray{Bool} ? masked_indices(A, index, own) :
-            to_index(A, index, as_size(own))
-    end
+# One index at a time, with the axes that are left. A new kind of index adds a method here.
+to_indices(A, shape, ::Tuple{}) = ()
+function to_indices(A, shape, I::Tuple{Any,Vararg{Any}})
+    index = I[1]
+    index isa CartesianIndex && return to_indices(A, shape, (index.I..., tail(I)...))
+    rank = index_rank(index)
+    own = tuple_map(d -> d <= nfields(shape) ? shape[d] : OneTo(1), index_tuple(rank))
+    first_index = index isa Colon ? Slice(own[1]) :
+        index isa AbstractArray{Bool} ? masked_indices(A, index, own) : to_index(A, index, as_size(own))
+    (first_index, to_indices(A, tuple_slice(shape, min(rank, nfields(shape)) + 1, nfields(shape)), tail(I))...)
 end
 masked_indices(A, mask, shape::Tuple) = fits_axes(mask, shape) ? findall(mask) : throw(BoundsError(A, (mask,)))
 fits_axes(mask, shape::Tuple) = ndims(mask) == nfields(shape) && all_true(tuple_map(same_axis, axes(mask), shape))
@@ -62,8 +65,9 @@ invalid_index(index) =
 # `dims` are the lengths of the dimensions that the index takes.
 function to_index(A, index, dims)
     index isa Colon && return Slice(OneTo(dims[1]))
-    to_index(index)
+    to_index(A, index)
 end
+to_index(A, index) = to_index(index)
 to_index(index) = index isa Integer && !(index isa Bool) ? Int(index) : throw(invalid_index(index))
 function to_index(A, indices::AbstractArray{T}, dims) where {T}
     if T === Bool

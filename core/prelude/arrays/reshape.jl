@@ -14,6 +14,7 @@ end
 reshape(A::AbstractArray, dims::NewLength...) = reshape(A, dims)
 const NewLength = Union{Integer,Colon,AbstractOneTo}
 function reshape(A::AbstractArray, given::Tuple{Vararg{NewLength}})
+    given isa Tuple{Colon} && ndims(A) == 1 && !has_plain_axes(A) && return A
     known = tuple_fold((count, n) -> n isa Colon ? count : count * as_length(n), 1, given)
     colons = tuple_fold((count, n) -> count + (n isa Colon), 0, given)
     colons <= 1 || throw(DimensionMismatch("only one length of a new size can be `:`"))
@@ -30,7 +31,7 @@ end
 
 function reshape(A::AbstractArray, ::Val{N}) where {N}
     N == ndims(A) && return A
-    reshape(A, ntuple(d -> d < N ? size(A, d) : prod(size(A)[d:end]; init = 1), N))
+    reshape(A, ntuple(d -> d < N ? to_shape(axes(A, d)) : prod(size(A)[d:end]; init = 1), N))
 end
 
 reshaped(A::Array, dims) = array_reshape(A, dims)

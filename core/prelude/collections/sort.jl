@@ -169,12 +169,12 @@ issorted(items, order::Ordering) = issorted(items; order)
 
 # The first index at which `passes` holds, given that it holds for all later ones.
 function bisect(passes, v::AbstractVector)
-    low, high = firstindex(v), lastindex(v) + 1
+    low, high = 1, length(v) + 1
     while low < high
-        middle = low + (high - low) >>> 1
-        passes(v[middle]) ? (high = middle) : (low = middle + 1)
+        middle = (low + high) >>> 1
+        passes(element_at_position(v, middle)) ? (high = middle) : (low = middle + 1)
     end
-    low
+    low + (firstindex(v) - 1)
 end
 
 "`searchsortedfirst(v, x)` is the first index of the sorted `v` whose element is not before `x`."

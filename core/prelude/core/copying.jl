@@ -39,13 +39,18 @@ function copyto!(to::AbstractArray, from::AbstractArray)
     length(from) <= length(to) || throw(BoundsError(to, (1:length(from),)))
     copy_elements!(to, unalias(to, from))
 end
-copyto!(to::AbstractArray, items) = copyto!(to, firstindex(to), items)
-function copyto!(to::AbstractArray, start::Integer, items)
-    i = Int(start) - 1
+function copyto!(to::AbstractArray, items)
+    i = firstindex(to) - 1
     for item in items
         i < lastindex(to) ||
             throw(ArgumentError("the destination has fewer elements than there are items to copy"))
         to[i+=1] = item
+    end
+    to
+end
+function copyto!(to::AbstractArray, start::Integer, items)
+    for (k, item) in enumerate(items)
+        to[start+k-1] = item
     end
     to
 end

@@ -76,5 +76,5 @@ const UNEXPORTED_NAMES = "
  notnothing nthreadpools release rename reseteof runtests shell_escape
  shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted text_colors
  typename unsafe_indices unsafe_length windowserror
- _firstslice replace_in_print_matrix
+ _firstslice
 "

@@ -1,6 +1,10 @@
 # One kind of range as another, and what two ranges have in common.
 
 (::Type{R})(r::AbstractUnitRange) where {R<:UnitRange} = R(first(r), last(r))
+(::Type{R})(r::AbstractUnitRange) where {R<:OneTo} =
+    first(r) == 1 ? R(last(r)) : throw(ArgumentError(string(r, " does not start at 1")))
+(::Type{AbstractUnitRange{T}})(r::AbstractUnitRange) where {T} =
+    eltype(r) === T ? r : r isa OneTo ? OneTo{T}(r) : UnitRange{T}(r)
 (::Type{R})(r::OrdinalRange) where {R<:StepRange} = R(first(r), step(r), last(r))
 function (::Type{R})(r::AbstractRange) where {R<:LinRange}
     LinRange{declared_eltype(R, eltype(r))}(first(r), last(r), length(r))
