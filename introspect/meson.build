@@ -66,6 +66,7 @@ introspect_sources = files(
   'findings/inferred/differences.c',
   'findings/inferred/effects.c',
   'findings/inferred/failures.c',
+  'findings/inferred/filling.c',
   'findings/inferred/order.c',
   'findings/inferred/outer_products.c',
   'findings/inferred/overloads.c',

@@ -143,6 +143,11 @@ const Package *package_of(Name name) {
     return NULL;
 }
 
+bool is_name_of_matrix_kinds(Name name) {
+    const Package *home = module_binding(base_module, name)->is_exported ? NULL : package_of(name);
+    return home && is_among(" LinearAlgebra SparseArrays ", home->within ? home->within : home->name);
+}
+
 const char *part_of(Name name) {
     for (size_t i = 0; i < COUNT(parts); i++)
         if (is_among(parts[i].names, name)) return parts[i].name;

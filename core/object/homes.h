@@ -28,5 +28,7 @@ Binding *package_brings(const Package *package, Name name);
 
 // The package that defines a name of Base, or NULL.
 const Package *package_of(Name name);
+// Whether it is one of the kinds of matrix, the factorizations, or their functions and styles.
+bool is_name_of_matrix_kinds(Name name);
 // The part of Base that defines it, such as "Iterators", or NULL.
 const char *part_of(Name name);

@@ -154,6 +154,7 @@ prelude_files = files(
   'stdlib/sparse/sparse_types.jl',
   'stdlib/structured/banded.jl',
   'stdlib/structured/entries.jl',
+  'stdlib/structured/filling.jl',
   'stdlib/structured/leaves.jl',
   'stdlib/structured/structure.jl',
   'stdlib/structured/structured_arithmetic.jl',

@@ -45,6 +45,7 @@ Explanation explanation_of(const Request *request) {
         find_failures,     find_spare_arrays,  find_instabilities,   find_widenings,
         find_scalar_loops, find_repeated_work, find_outer_products,  find_order_dependence,
         find_in_text,      find_overloads,     find_device_problems, find_differences,
+        find_fillings,
     };
     const Inspection *inspection = request->inspection;
     CallsByPlace *seen = NEW_ARRAY(CallsByPlace, 1);

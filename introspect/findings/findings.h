@@ -40,7 +40,7 @@ const char *rewritten(Span whole, Edits edits);
 typedef void Finder(Explanation *explanation);
 Finder find_failures, find_spare_arrays, find_outer_products, find_order_dependence, find_overloads,
     find_repeated_work, find_scalar_loops, find_instabilities, find_widenings, find_device_problems,
-    find_differences, find_in_text;
+    find_differences, find_in_text, find_fillings;
 
 // What Julia computes in line, and what it calls for each element, at ten times the cost or more.
 #define PLAIN_ARITHMETIC                                                                           \
@@ -60,6 +60,8 @@ static inline bool may_be_long(const AbstractValue *array) {
 
 // The first character of the operator that follows an operand.
 Span sign_after(const Ast *operand);
+// Whether it is or holds a sparse or structured matrix, a factorization, or one of their functions.
+bool involves_matrix_kinds(const Type *type);
 // What the term's function does beyond computing its value, or NULL.
 const char *side_effect_of(const Term *term);
 

@@ -38,6 +38,9 @@ const Kind kinds[] = {
     {"alias-copy", "an operand overlaps the destination, so Julia copies it first",
      "@views x[2:end] .= x[1:end-1]        # before\n"
      "copyto!(x, 2, x, 1, length(x) - 1)   # after"},
+    {"densifies", "a dot fills in the zeros of a sparse or structured array",
+     "S .+= 1            # before\n"
+     "nonzeros(S) .+= 1  # after"},
     {"memory-order", "the inner loop strides across a column-major array",
      "for i in 1:m, j in 1:n; A[i, j] *= 2; end  # before\n"
      "for j in 1:n, i in 1:m; A[i, j] *= 2; end  # after"},

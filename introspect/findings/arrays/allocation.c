@@ -83,13 +83,30 @@ static Tally working_arrays(const Operation *operation, const char *name) {
     return is_listed(name, "median quantile sortperm unique") ? (Tally){1, UNKNOWN} : (Tally){0};
 }
 
+// Julia's methods for these are not ours, so only the result is known to be made.
+static bool is_on_matrix_kinds(const Operation *operation) {
+    EACH (operand, operation->call)
+        if (involves_matrix_kinds(operand->type)) return true;
+    return involves_matrix_kinds(operation->result->type);
+}
+
+static Tally price_on_matrix_kinds(const Operation *operation) {
+    Tally made = operation->record ? made_by_prelude(operation->record, false) : (Tally){0};
+    if (!made.count && !made.bytes) return made;
+    const char *name = library_function(operation);
+    return (Tally){is_array_type(operation->result->type) && !strchr(name, '!'), UNKNOWN};
+}
+
 static Tally price_of(const Review *review, const Operation *operation) {
     if (operation->instance && is_users_method(operation->instance->method)) return (Tally){0};
-    const char *name = library_function(operation);
     Type *result = operation->result->type;
+    if (is_on_matrix_kinds(operation) && !operation_calls(operation, "materialize"))
+        return price_on_matrix_kinds(operation);
+    const char *name = library_function(operation);
     bool gives_array = type_is_array(result) || is_bit_array(result);
     Tally tally = working_arrays(operation, name);
     if (strcmp(name, "materialize!") == 0) return overlap_copies(review, operation);
+    if (is_on_matrix_kinds(operation) && !gives_array) return one_array(UNKNOWN);
     if (is_undotted(review, operation)) {
         for (size_t i = julia_loops(operation); i > 0; i--)
             tally = both(tally, one_array(result_bytes(operation)));

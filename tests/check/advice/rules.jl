@@ -1,5 +1,5 @@
 # The measurement behind each rule about cost: the code as reported, and its rewrite.
-using LinearAlgebra
+using LinearAlgebra, SparseArrays
 
 # On a small heap, Julia's full collections would hide everything else.
 const ballast = ones(50_000_000)
@@ -23,6 +23,11 @@ no_faster(arguments...) = compare(false, arguments...)
 x, o, x32 = rand(10_000), zeros(10_000), rand(Float32, 10_000)
 A, B, row = rand(300, 300), rand(300, 300), rand(1, 300)
 
+S, D, v = sprand(300, 300, 0.01), Diagonal(rand(300)), rand(300)
+faster("densifies: no zero", S -> S .+ 1, S -> (C = copy(S); nonzeros(C) .+= 1; C), S)
+faster("densifies: a dense operand", (S, v) -> S .+ v, (S, v) -> Array(S) .+ v, S, v)
+faster("densifies: a dense divisor", (S, v) -> S ./ v, (S, v) -> Diagonal(v) \ S, S, v)
+faster("densifies: a structure", (D, v) -> D .* v, (D, v) -> Diagonal(v) * D, D, v)
 faster("fusion-break", (o, x) -> o .= 2 .* x + x, (o, x) -> o .= 2 .* x .+ x, o, x)
 faster("slice-copy", x -> x[2:end] .+ x[1:end-1], x -> @views(x[2:end] .+ x[1:end-1]), x)
 faster("temporary: diff", (o, x) -> o .= diff(x) .* 2, (o, x) -> @views(o .= (x[2:end] .- x[1:end-1]) .* 2), zeros(9_999), x)

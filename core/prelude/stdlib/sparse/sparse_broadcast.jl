@@ -29,9 +29,9 @@ BroadcastStyle(::SparseStyle, ::StructuredMatrixStyle{K}) where {K} =
     K <: Banded ? PromoteToSparse() : Unknown()
 BroadcastStyle(style::SparseStyle, ::Style{Tuple}) = DefaultArrayStyle{style isa SparseVecStyle ? 1 : 2}()
 
-can_be_sparse(x) =
-    is_scalar_leaf(x) || x isa Union{Sparse,Banded,Array} || x isa Flipped && can_be_sparse(x.parent)
-is_sparse_dot(bc::Broadcasted) = all_leaves(can_be_sparse, bc)
+can_be_sparse(::Type{A}) where {A} =
+    A <: Union{Sparse,Banded,Array} || A <: Flipped && can_be_sparse(fieldtype(A, :parent))
+is_sparse_dot(bc::Broadcasted) = all_leaves(x -> is_scalar_leaf(x) || can_be_sparse(typeof(x)), bc)
 
 similar(bc::Broadcasted{<:SparseStyle}, ::Type{T}) where {T} = spzeros(T, size(bc)...)
 
