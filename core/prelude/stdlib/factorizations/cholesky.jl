@@ -79,7 +79,7 @@ struct LDLt{T,S<:AbstractMatrix{T}} <: Factorization{T}
 end
 
 "`ldlt(A)` factors a `SymTridiagonal`. A zero pivot raises a `ZeroPivotException`."
-ldlt(A::SymTridiagonal) = ldlt!(AbstractArray{solution_eltype(A, A)}(A))
+ldlt(A::SymTridiagonal) = ldlt!(map_storage(Vector{solution_eltype(A, A)}, A))
 "`ldlt!(A)` is `ldlt`, and overwrites `A` with the factors."
 function ldlt!(A::SymTridiagonal)
     (; dv, ev) = A

@@ -95,7 +95,7 @@ end
 function spectrum(A::SymTridiagonal{<:Real}, wants_vectors::Bool)
     T, n = lapack_eltype(A), size(A, 1)
     values, vectors = zeros(T, n), room_for_vectors(T, n, wants_vectors)
-    bands = finite(Vector{T}(A.dv)), finite(T[band(A, 1); zeros(min(n, 1))])
+    bands = finite(Vector{T}(A.dv)), finite(T[Vector(band(A, 1)); zeros(min(n, 1))])
     converged(lapack!(wants_vectors ? :tridiagonal_vectors :
         :tridiagonal_values, "", sizes_of(A), bands..., values, vectors))
     (values, vectors)

@@ -87,6 +87,8 @@ end
 
 \(F::Factorization, B::AbstractVecOrMat) =
     (check_system(F, B); solution(F, Array{solution_eltype(F, B)}(B)))
+\(F::Factorization, J::UniformScaling) = inv(F) * J
+/(J::UniformScaling, F::Factorization) = J * inv(F)
 /(B::AbstractMatrix, F::Factorization) = copy(adjoint(adjoint(F) \ adjoint(B)))
 inv(F::Factorization) = F \ Matrix{eltype(F)}(I, square_size(F), square_size(F))
 ldiv!(X::AbstractVecOrMat, F::Factorization, B::AbstractVecOrMat) =

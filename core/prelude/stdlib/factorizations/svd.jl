@@ -73,7 +73,7 @@ function pinv(A::AbstractMatrix; atol::Real = 0, rtol::Real = relative_tolerance
     Vt' * (S .\ U')
 end
 pinv(A::AbstractMatrix, rtol::Real) = pinv(A; rtol)
-pinv(v::AbstractVector) = iszero(v) ? float(zero(v))' : v' / sum(abs2, v)
+pinv(v::AbstractVector) = transpose(iszero(v) ? float(zero(v)) : conj(v) / sum(abs2, v))
 pinv(x::Number) = isfinite(inv(x)) ? inv(x) : zero(inv(x))
 
 "`nullspace(A; atol, rtol)` has orthonormal columns that span the vectors which `A` takes to zero."

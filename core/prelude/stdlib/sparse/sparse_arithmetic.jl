@@ -2,6 +2,10 @@
 
 -(S::Sparse) = with_values(S, -S.nzval)
 +(A::SparseLike, J::UniformScaling) = A + sparse(J, square_size(A), square_size(A))
+function diff(S::SparseMatrixCSC; dims::Integer)
+    dims == 1 || dims == 2 || throw(ArgumentError(string("a matrix has no dimension ", dims)))
+    dims == 1 ? S[2:end, :] - S[1:end-1, :] : S[:, 2:end] - S[:, 1:end-1]
+end
 lmul!(x::Number, S::Sparse) = (lmul!(x, S.nzval); S)
 rmul!(S::Sparse, x::Number) = (rmul!(S.nzval, x); S)
 
@@ -11,8 +15,8 @@ scale_columns(f, A::SparseLike, d) =
     (S = as_columns(A); with_values(S, convert(Vector, f.(S.nzval, d[entry_columns(S)]))))
 
 function sparse_product(A, B)
-    A isa Diagonal && return scale_rows(*, A.diag, as_sparse(B))
-    B isa Diagonal && return scale_columns(*, as_sparse(A), B.diag)
+    A isa Diagonal && return scale_rows(*, dense_diagonal(A), as_sparse(B))
+    B isa Diagonal && return scale_columns(*, as_sparse(A), dense_diagonal(B))
     with_rank(product_of_columns(as_columns(A), as_columns(B)), ndims(B))
 end
 

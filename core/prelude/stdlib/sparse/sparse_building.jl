@@ -34,7 +34,7 @@ spzeros(::Type{Tv}, rows::AbstractVector, columns::AbstractVector, dims::Integer
 share a place are added, or joined by `combine`.
 """
 function sparse(rows::AbstractVector, columns::AbstractVector, values::AbstractVector,
-                m::Integer = maximum(rows; init = 0), n::Integer = maximum(columns; init = 0),
+                m::Integer = Int(maximum(rows; init = 0)), n::Integer = Int(maximum(columns; init = 0)),
                 combine = eltype(values) === Bool ? (|) : (+))
     length(rows) == length(columns) == length(values) ||
         throw(ArgumentError(string("there must be as many rows and columns as values, not ",

@@ -194,6 +194,12 @@ Matrix(F::UmfpackLU) = Matrix((F.L*F.U)[invperm(F.p), invperm(F.q)])
 Matrix(F::Factor) = Matrix(sparse(F))
 sparse(F::Factor) = (F.L*F.L')[invperm(F.p), invperm(F.p)]
 adjoint(F::Factor) = F
+@inline function getproperty(F::Factor, name::Symbol)
+    name === :U && return getfield(F, :L)'
+    name === :PtL || name === :UP || return getfield(F, name)
+    permuted = getfield(F, :L)[invperm(getfield(F, :p)), :]
+    name === :UP ? permuted' : permuted
+end
 nnz(F::Union{UmfpackLU,Factor}) = F isa Factor ? nnz(F.L) : nnz(F.L) + nnz(F.U)
 
 function ldiv!(F::UmfpackLU, X::AbstractVecOrMat)

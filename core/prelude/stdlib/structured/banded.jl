@@ -65,6 +65,7 @@ Diagonal{T}(::UndefInitializer, n::Integer) where {T} = Diagonal(Vector{T}(undef
 Diagonal(A::AbstractMatrix) = Diagonal(band(A, 0))
 Diagonal{T}(A::AbstractMatrix) where {T} = Diagonal{T}(band(A, 0))
 Diagonal(J::UniformScaling, n::Integer) = Diagonal(fill(J.λ, n))
+Diagonal{T}(J::UniformScaling, n::Integer) where {T} = Diagonal(fill(convert(T, J.λ), n))
 
 Bidiagonal(dv::AbstractVector, ev::AbstractVector, uplo) = Bidiagonal{promote_eltype(dv, ev)}(dv, ev, uplo)
 Bidiagonal{T}(dv::AbstractVector, ev::AbstractVector, uplo) where {T} =

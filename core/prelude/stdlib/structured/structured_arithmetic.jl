@@ -60,8 +60,8 @@ end
 
 function patterned_product(A, B)
     is_sparse_product(A, B) && return sparse_product(A, B)
-    A isa Diagonal && return scale_rows(*, A.diag, B)
-    B isa Diagonal && return scale_columns(*, A, B.diag)
+    A isa Diagonal && return scale_rows(*, dense_diagonal(A), B)
+    B isa Diagonal && return scale_columns(*, A, dense_diagonal(B))
     is_thin(A) | is_thin(B) || B isa AbstractVector && eltype(B) <: Number ||
         return in_common_triangle(unwrapped(A) * unwrapped(B), A, B)
     shape = B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))
@@ -69,6 +69,8 @@ function patterned_product(A, B)
 end
 is_sparse_product(A, B) = issparse(A) | issparse(B) &&
     (is_thin(A) || A isa Mirrored && ndims(B) == 2) && is_thin(B)
+
+dense_diagonal(D::Diagonal) = issparse(D.diag) ? Vector(D.diag) : D.diag
 
 # `f(d[i], A[i, j])` and `f(A[i, j], d[j])` in each place that `A` stores.
 scale_rows(f, d, A) = f.(d, A)
@@ -141,7 +143,7 @@ plain_matrix(A) = issparse(A) ? as_sparse(A) : Matrix(A)
 function patterned_kron(A, B)
     issparse(A) | issparse(B) && return sparse_kron(A, B)
     A isa Diagonal && B isa Banded || return kron_of_kinds(kron(Array(A), Array(B)), A, B)
-    n, T = size(B, 1), product_eltype(A, B)
+    n, T = size(B, 1), return_type(*, eltype(A), eltype(B))
     product = tabulate_like(B, T, size(A, 1) * n) do i, j
         cld(i, n) == cld(j, n) ? A.diag[cld(i, n)] * B[mod1(i, n), mod1(j, n)] : zero(T)
     end

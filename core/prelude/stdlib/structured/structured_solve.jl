@@ -2,7 +2,7 @@
 
 # `A \ B`, whose sizes agree.
 function patterned_solution(A, B)
-    A isa Diagonal && return scale_rows(\, invertible(A).diag, B)
+    A isa Diagonal && return scale_rows(\, dense_diagonal(invertible(A)), B)
     is_patterned(A) || return A \ Array(B)
     A isa Union{Triangular,Bidiagonal} || return factored_solution(A, Array(B))
     T = A isa UnitTriangular ? product_eltype(A, B) : solution_eltype(A, B)
@@ -16,7 +16,7 @@ factored_solution(A, B) =
 function /(A::AbstractMatrix, D::Diagonal)
     A isa RowVector && return flip_of(A)(flip_of(A)(D) \ A.parent)
     check_system(D, transpose(A))
-    scale_columns(/, A, invertible(D).diag)
+    scale_columns(/, A, dense_diagonal(invertible(D)))
 end
 
 function invertible(A)
