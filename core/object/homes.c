@@ -145,7 +145,8 @@ const Package *package_of(Name name) {
 
 bool is_name_of_matrix_kinds(Name name) {
     const Package *home = module_binding(base_module, name)->is_exported ? NULL : package_of(name);
-    return home && is_among(" LinearAlgebra SparseArrays ", home->within ? home->within : home->name);
+    return home &&
+           is_among(" LinearAlgebra SparseArrays ", home->within ? home->within : home->name);
 }
 
 const char *part_of(Name name) {

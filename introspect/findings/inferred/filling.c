@@ -95,8 +95,7 @@ static void find_filling(Explanation *explanation, const Operation *dot, bool st
 void find_fillings(Explanation *explanation) {
     EACH (operation, explanation->inspection->operations) {
         bool stores = operation_calls(operation, "materialize!");
-        bool is_written =
-            operation->lowered ? is_users_span(operation->span) : !operation->caller;
+        bool is_written = operation->lowered ? is_users_span(operation->span) : !operation->caller;
         if (is_written && (stores || operation_calls(operation, "materialize")) &&
             operation->call.count == 2U + stores)
             find_filling(explanation, operation, stores);

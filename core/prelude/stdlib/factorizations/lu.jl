@@ -17,7 +17,8 @@ With `check`, a singular matrix raises a `SingularException`.
 function lu(A::AbstractMatrix, pivot::PivotingStrategy = RowMaximum(); options...)
     issparse(A) && return sparse_lu(as_sparse(A); options...)
     T = solution_eltype(A, A)
-    lu!(A isa Union{Tridiagonal,SymTridiagonal} ? map_storage(Vector{T}, Tridiagonal(A)) : Matrix{T}(A), pivot; options...)
+    lu!(A isa Union{Tridiagonal,SymTridiagonal} ? map_storage(Vector{T}, Tridiagonal(A)) :
+        Matrix{T}(A), pivot; options...)
 end
 lu(x::Number; options...) = lu(fill(x, 1, 1); options...)
 

@@ -41,13 +41,17 @@ function copy(bc::Broadcasted{<:SparseStyle})
 end
 
 function copyto!(to::Sparse, bc::Broadcasted{<:Union{SparseStyle,AbstractArrayStyle{0}}})
-    is_one_value(bc) && return fill!(to, bc.args[1][])
+    is_one_value(bc) && return fill!(to, scalar_element(bc.args[1]))
     bc.style isa SparseStyle && is_sparse_dot(bc) && size(to) == size(bc) ?
         take_entries!(to, sparse_result(bc)) : copyto!(to, convert(Broadcasted{Nothing}, bc))
 end
 
 map(f, S::SparseLike, others::SparseLike...) =
     (foreach(B -> check_same_size(S, B), others); f.(S, others...))
+function map!(f, to::Sparse, S::SparseLike, others::SparseLike...)
+    foreach(B -> check_same_size(to, B), (S, others...))
+    to .= f.(S, others...)
+end
 
 map_arrays(f, bc::Broadcasted) = map_leaves(x -> is_scalar_leaf(x) ? x : f(x), bc)
 as_sparse_leaf(x) = as_columns(x isa Array{<:Any,0} ? vec(x) : x)
@@ -69,7 +73,8 @@ end
 as_places(S::SparseMatrixCSC) =
     from_columns(S.m, S.n, convert(Vector{Int}, S.colptr), convert(Vector{Int}, S.rowval), Nothing[])
 all_places(m::Int, n::Int) =
-    from_columns(m, n, [1 + m * j for j in 0:n], array_reshape([i for i in 1:m, _ in 1:n], (m * n,)), Nothing[])
+    from_columns(m, n, [1 + m * j for j in 0:n], array_reshape([i for i in 1:m, _ in 1:n], (m * n,)),
+                 Nothing[])
 has_same_places(P, S) =
     (P.colptr === S.colptr || P.colptr == S.colptr) && (P.rowval === S.rowval || P.rowval == S.rowval)
 
@@ -85,7 +90,7 @@ end
 has_factor(f, bc::Broadcasted) = is_product_of_leaves(bc) && !all_leaves(!f, bc)
 is_product_of_leaves(x) =
     !(x isa Broadcasted) || x.f === (*) && all_true(tuple_map(is_product_of_leaves, x.args))
-is_finite_leaf(x) = all(y -> y isa Number && isfinite(y), x isa Sparse ? x.nzval : (x[],))
+is_finite_leaf(x) = all(y -> y isa Number && isfinite(y), x isa Sparse ? x.nzval : (scalar_element(x),))
 
 # Where the columns and rows that are stretched give no zero, though the whole matrices are zero.
 function places_of_stretched(bc::Broadcasted, m::Int, n::Int)

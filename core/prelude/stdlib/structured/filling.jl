@@ -30,7 +30,7 @@ probed_arrays(call::ProbedCall) =
     foldl((found, x) -> append!(found, probed_arrays(x)), call.args; init = Any[])
 
 # The element where `is_zero` holds for the type of each array that is zero.
-probed_element(x, is_zero, sample::Int) = x isa Ref ? x[] : x
+probed_element(x, is_zero, sample::Int) = is_scalar_leaf(x) ? scalar_element(x) : x
 function probed_element(x::StandIn, is_zero, sample::Int)
     x.type <: AbstractArray || return sample_of(x.type, sample)
     is_zero(x.type) ? zero(eltype(x.type)) : sample_of(eltype(x.type), sample)

@@ -9,7 +9,8 @@ map_leaves(f, x) = f(x)
 map_leaves(f, bc::Broadcasted) =
     with_operands(with_axes(bc, nothing), tuple_map(x -> map_leaves(f, x), bc.args))
 
-is_scalar_leaf(x) = x isa Union{Number,AbstractChar,Ref}
+is_scalar_leaf(x) = x isa Union{Number,AbstractChar,Ref,Tuple{Any}}
+scalar_element(x) = x isa Tuple ? x[1] : x[]
 
 # Whether it is the `x` of `A .= x`.
 is_one_value(bc::Broadcasted) = bc.f === identity && is_scalar_leaf(bc.args[1])

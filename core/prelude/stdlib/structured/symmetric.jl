@@ -62,7 +62,7 @@ map_storage(f, A::Mirrored) = kind_of(A)(f(A.data), A.uplo)
 
 fill!(A::Mirrored, x) = (fill!(A.data, own_mirror_image(A, x)); A)
 function copyto!(A::Mirrored, bc::Broadcasted{<:AbstractArrayStyle{0}})
-    is_one_value(bc) ? fill!(A, bc.args[1][]) : copyto!(A, convert(Broadcasted{Nothing}, bc))
+    is_one_value(bc) ? fill!(A, scalar_element(bc.args[1])) : copyto!(A, convert(Broadcasted{Nothing}, bc))
 end
 function copyto!(to::Mirrored, from::Mirrored)
     size(to) == size(from) && kind_of(to) === kind_of(from) || return copyto!(to, Matrix(from))
