@@ -2,6 +2,7 @@ core_dependencies += dependency('threads')
 core_sources += files(
   'driver/copies.c',
   'driver/driver.c',
+  'driver/followers.c',
   'driver/forward.c',
   'driver/index_map.c',
   'driver/patches.c',

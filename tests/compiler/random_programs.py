@@ -91,6 +91,8 @@ STATEMENTS = ["{t} = {x}"] * 8 + [
     "s = sum({x}) / 36",
     "s = count({x} .> 0) / 36 + count(m)",
     "s = mean({x}[m .| ({y} .> -9)])",
+    "s = sum({t}) / 36 + maximum({t}) - count({t} .> s) / 36",
+    "s = minimum({t}); {t}[{k}, {k}] = s - 1; s += sum(abs, {t}) / 36",
     "push!(kept, {x})",
     "window = view({t}, 2:3, :)",
     "window .*= 0.5",

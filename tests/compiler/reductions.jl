@@ -109,3 +109,32 @@ end
         @test_throws DomainError sum(sqrt.(A .- centres .+ 50); dims = 1)
     end
 end
+
+statistics(x, limit) = (sum(x), minimum(x), count(x .> limit), sum(abs2, x))
+by_columns(A) = (maximum(A, dims = 1), sum(A, dims = 1))
+interrupted(change!, x) = (sum(x), change!(x), maximum(x))
+
+const FACTOR = Ref(1)
+rescaled(x, factor) = (minimum(x); FACTOR[] = factor; sum(v -> v * FACTOR[], x))
+
+# The result, and how many reductions shared the pass of an earlier one.
+function followed(f, args...)
+    before = Base.followed_count()
+    (f(args...), Base.followed_count() - before)
+end
+
+@testset "several reductions in one pass" begin
+    x = sin.(1:300_000)
+    apart = statistics(x, 0.5)
+    @test followed(statistics, x, 0.5) == (apart, 3)
+    @test statistics(x, 2.0)[3] == 0
+    A = reshape(x, 1000, :)
+    apart = by_columns(A)
+    @test followed(by_columns, A) == (apart, 1)
+    k = collect(1:300_000)
+    for change! in (x -> x[7] = 10^6, x -> x .+= 1, x -> fill!(x, 3), x -> reverse!(x) .*= -1)
+        interrupted(identity, k)
+        @test interrupted(change!, k)[3] == foldl(max, k)
+    end
+    @test [rescaled(k, factor) for factor in 1:3] == foldl(+, k) .* (1:3)
+end

@@ -1,5 +1,6 @@
 #include "core/broadcast/driver/driver.h"
 
+#include "core/broadcast/driver/followers.h"
 #include "core/broadcast/driver/forward.h"
 #include "core/broadcast/driver/patches.h"
 #include "core/broadcast/driver/queue.h"
@@ -112,6 +113,7 @@ static void observe_copy(const Work *work) {
 }
 
 bool run_work(const Work *work) {
+    if (!work->reduction) forget_reductions_of(NULL);
     if (work->is_copy) {
         if (run_observer) observe_copy(work);
         Copy copy = copy_of_work(work);
@@ -122,7 +124,7 @@ bool run_work(const Work *work) {
     Kernel *kernel = work->kernel ? work->kernel : kernel_for_job(&job);
     if (work->reduction && !can_reduce(kernel)) return false;
     trace_realize(&job, work->labels);
-    if (work->reduction) return run_reduction(kernel, &job, work->partials);
+    if (work->reduction) return reduce_with_followers(kernel, &job, work->partials);
     if (job.runs_in_cells) launch_in_cells(kernel, work, &job);
     else launch_job(kernel, &job);
     return true;
@@ -260,6 +262,8 @@ BUILTIN(builtin_allow_direct_calls) {
 
 BUILTIN(builtin_forwarded_count) { return box_int(forwarded_count); }
 
+BUILTIN(builtin_followed_count) { return box_int(followed_count); }
+
 BUILTIN(builtin_broadcast_size) {
     Expression expression = expression_of(arguments[0]);
     Shape shape = expression_shapes(&expression)[0];
@@ -323,6 +327,7 @@ void define_broadcast_builtins(void) {
         {"broadcast_counts", builtin_broadcast_counts, 0, 0, BUILTIN_EFFECTFUL},
         {"allow_direct_calls", builtin_allow_direct_calls, 1, 1, BUILTIN_EFFECTFUL},
         {"forwarded_count", builtin_forwarded_count, 0, 0, BUILTIN_EFFECTFUL},
+        {"followed_count", builtin_followed_count, 0, 0, BUILTIN_EFFECTFUL},
         {"broadcast_size", builtin_broadcast_size, 1, 1, BUILTIN_DISCREET},
         {"broadcast_check", builtin_broadcast_check, 2, 2, BUILTIN_DISCREET},
         {"broadcast_rank", builtin_broadcast_rank, 1, 1, BUILTIN_PURE},

@@ -1,6 +1,7 @@
 #include "core/broadcast/driver/queue.h"
 
 #include "core/broadcast/driver/driver.h"
+#include "core/broadcast/driver/followers.h"
 #include "core/broadcast/driver/forward.h"
 #include "core/object/error.h"
 #include "core/object/pending.h"
@@ -68,6 +69,7 @@ static bool defines_all_of(const Work *work, const Array *array, Buffers buffer)
 
 // Memory that holds nothing yet goes back at once, since it may never be needed.
 static bool takes_over(Array *dropped) {
+    forget_reductions_of(dropped);
     Buffers own = find_buffer(dropped);
     EACH (work, queue.works) {
         if (!(buffers_of(work) & own)) continue;
@@ -141,10 +143,12 @@ static void announce(bool has_work) {
     pending.has_work = has_work;
 }
 
+static void announce_state(void) { announce(queue.works.count || has_recent_reduction()); }
+
 static void close_up(bool could_wait) {
     if (queue.works.count && LAST(queue.works)->is_urgent) remove_work(queue.works.count - 1);
     pending.may_wait = could_wait;
-    announce(queue.works.count);
+    announce_state();
 }
 
 // The code that runs meanwhile, to compile a kernel or to raise, finds no queue.
@@ -168,6 +172,8 @@ static bool finish_buffers(Buffers wanted) {
 // Our own work, such as loading a part of the prelude, touches none of the program's arrays.
 static void finish(const Array *needed) {
     if (is_uninterrupted()) return;
+    forget_reductions_of(needed);
+    announce_state();
     Buffers wanted = needed ? find_buffer(needed) : all_buffers;
     if (!wanted && ++queue.passed_by > PATIENCE) wanted = all_buffers;
     if (wanted) finish_buffers(wanted);
@@ -195,13 +201,17 @@ static bool gains_by_waiting(const Work *work) {
 bool queue_submit(Work *work) {
     pending.finish = finish;
     pending.takes_over = takes_over;
+    pending.latest = nursery.clock;
     if (!has_room_for(work)) await_all();
-    if (!has_room_for(work) || !gains_by_waiting(work)) return run_work(work);
+    if (!has_room_for(work) || !gains_by_waiting(work)) {
+        bool has_succeeded = run_work(work);
+        announce_state();
+        return has_succeeded;
+    }
     for (size_t i = 0; i < work->nodes.count; i++) work->reads |= enter_node(work->nodes.items[i]);
     enter_node(work->destination);
     PUSH(queue.works, work);
     queue.passed_by = 0;
-    pending.latest = nursery.clock;
     if (work->is_urgent) return finish_buffers(0);
     announce(true);
     return true;

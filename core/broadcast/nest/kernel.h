@@ -9,6 +9,8 @@ typedef struct Kernel {
     ValueList constants; // the objects whose addresses the code holds
     Entry *entry;        // NULL until it first runs
     const struct Combiner *combiner; // of a reduction with accumulators, once it is found
+    const struct Follower *follower; // these two are followers.c's own
+    unsigned misses;
 } Kernel;
 
 // The kernel that runs the job. It is not compiled yet if it is new.

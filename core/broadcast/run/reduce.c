@@ -180,8 +180,9 @@ static void combine_blocks(const Reduction *reduction, char *totals, int64_t cou
 }
 
 typedef struct {
-    const Reduction *reduction;
-    char *totals;
+    const Reduction *reduction; // and `others` more after it, with the same blocks
+    size_t others;
+    char *totals[MOST_PASSES];
     int64_t skipped, count, share; // of blocks
     _Atomic int64_t next;
     _Atomic bool has_failed;
@@ -215,11 +216,13 @@ static void take_blocks(void *context, int thread) {
     for (int64_t first; (first = queue->share * queue->next++) < queue->count;) {
         int64_t end = smaller(first + queue->share, queue->count);
         for (; first < end && !queue->has_failed; first += BLOCKS_IN_A_BATCH)
-            if (interrupt_is_due() ||
-                !reduce_batch(queue->reduction, queue->skipped + first,
-                              smaller(BLOCKS_IN_A_BATCH, end - first),
-                              queue->totals + (size_t)first * queue->reduction->size, thread))
-                queue->has_failed = true;
+            for (size_t k = 0; k <= queue->others; k++)
+                if (interrupt_is_due() ||
+                    !reduce_batch(&queue->reduction[k], queue->skipped + first,
+                                  smaller(BLOCKS_IN_A_BATCH, end - first),
+                                  queue->totals[k] + (size_t)first * queue->reduction[k].size,
+                                  thread))
+                    queue->has_failed = true;
     }
 }
 
@@ -356,7 +359,8 @@ static char *reduced_address(Shape whole, const Array *result, int64_t offset) {
 static bool reduce_long_run(const Reduction *reduction, int64_t first, int64_t count, char *totals,
                             int threads) {
     if (count <= MOST_TOTALS) {
-        Queue queue = {.reduction = reduction, .totals = totals, .skipped = first, .count = count};
+        Queue queue = {
+            .reduction = reduction, .totals = {totals}, .skipped = first, .count = count};
         if (!reduce_all_blocks(&queue, threads)) return false;
         combine_blocks(reduction, totals, count);
         return true;
@@ -383,7 +387,7 @@ static char *reduce_lines(const Reduction *reduction, int64_t lines, int threads
                 return NULL;
         return totals;
     }
-    Queue queue = {.reduction = reduction, .totals = totals, .count = count};
+    Queue queue = {.reduction = reduction, .totals = {totals}, .count = count};
     if (!reduce_all_blocks(&queue, threads)) return NULL;
     total_lines(reduction, totals, lines);
     return totals;
@@ -403,22 +407,66 @@ static void fold_lines(const Reduction *reduction, const Job *job, char *totals)
     }
 }
 
+static int64_t line_of(const Job *job) {
+    return line_length(job->shape, job_destination(job)->data);
+}
+
+static int threads_for(const Reduction *reduction, const Job *job) {
+    const Nest *nest = reduction->kernel->nest;
+    int64_t blocks = job->length / reduction->line * reduction->blocks;
+    return launch_on_threads(nest, (int)smaller(launch_threads(nest, job->shape), blocks));
+}
+
+static void begin(Reduction *reduction, Kernel *kernel, const Job *job, int threads, Launch *room) {
+    if (needs_kernel(kernel, reduction->line)) {
+        launch_begin(reduction->launch = room, kernel, job);
+        launch_reserve(room, threads, smaller(reduction->block, reduction->line));
+    } else {
+        reduction->elements = array_address(job->operands[1].data, job->operands[1].offset);
+    }
+}
+
 bool run_reduction(Kernel *kernel, const Job *job, Tree *partials) {
     if (!job->has_accumulators) return launch(kernel, job);
     if (!find_combiner(kernel, partials)) return false;
-    Reduction reduction = reduction_of(kernel, line_length(job->shape, job_destination(job)->data));
-    int64_t lines = job->length / reduction.line, count = reduction.blocks * lines;
-    int threads = launch_on_threads(kernel->nest,
-                                    (int)smaller(launch_threads(kernel->nest, job->shape), count));
+    Reduction reduction = reduction_of(kernel, line_of(job));
+    int threads = threads_for(&reduction, job);
     Launch whole;
-    if (needs_kernel(kernel, reduction.line)) {
-        launch_begin(reduction.launch = &whole, kernel, job);
-        launch_reserve(&whole, threads, smaller(reduction.block, reduction.line));
-    } else {
-        reduction.elements = array_address(job->operands[1].data, job->operands[1].offset);
-    }
-    char *totals = reduce_lines(&reduction, lines, threads);
+    begin(&reduction, kernel, job, threads, &whole);
+    char *totals = reduce_lines(&reduction, job->length / reduction.line, threads);
     check_stack();
     if (totals) fold_lines(&reduction, job, totals);
     return totals;
+}
+
+bool can_reduce_together(Kernel *kernel, const Job *job, Tree *partials) {
+    return job->has_accumulators && line_of(job) / BLOCK < MOST_TOTALS &&
+           find_combiner(kernel, partials);
+}
+
+bool total_together(ReductionPass *passes, size_t count) {
+    Reduction reductions[MOST_PASSES];
+    Launch launches[MOST_PASSES];
+    Queue queue = {.reduction = reductions, .others = count - 1};
+    const int64_t line = line_of(&passes->job), lines = passes->job.length / line;
+    int threads = 1;
+    for (size_t k = 0; k < count; k++) {
+        reductions[k] = reduction_of(passes[k].kernel, line);
+        if (count > 1) reductions[k].blocks = pieces(line, reductions[k].block = BLOCK);
+        if (!k) threads = threads_for(reductions, &passes->job);
+        begin(&reductions[k], passes[k].kernel, &passes[k].job, threads, &launches[k]);
+        queue.count = lines * reductions[k].blocks;
+        queue.totals[k] = passes[k].totals =
+            allocate_bytes((size_t)queue.count * reductions[k].size);
+    }
+    bool has_succeeded = reduce_all_blocks(&queue, threads);
+    check_stack();
+    for (size_t k = 0; has_succeeded && k < count; k++)
+        total_lines(&reductions[k], passes[k].totals, lines);
+    return has_succeeded;
+}
+
+void fold_totals(const ReductionPass *pass, const Job *job) {
+    Reduction reduction = reduction_of(pass->kernel, line_of(job));
+    fold_lines(&reduction, job, pass->totals);
 }

@@ -13,6 +13,21 @@ bool can_reduce(const Kernel *kernel);
 // its element type, when the job is by lines. Returns false if an element fails.
 bool run_reduction(Kernel *kernel, const Job *job, Tree *partials);
 
+// Reductions by the same lines can share one pass over their arrays.
+typedef struct {
+    Kernel *kernel;
+    Job job;
+    char *totals; // of its lines
+} ReductionPass;
+
+enum { MOST_PASSES = 4 };
+
+bool can_reduce_together(Kernel *kernel, const Job *job, Tree *partials);
+// Sets the totals of each. Returns false if an element fails.
+bool total_together(ReductionPass *passes, size_t count);
+// Folds them into what the result of `job` holds.
+void fold_totals(const ReductionPass *pass, const Job *job);
+
 // Gives a kernel with accumulators its combiner and neutral value, if there can be one.
 bool find_combiner(Kernel *kernel, Tree *partials);
 // Reduces equal lines that are not empty, each to its own element, with `run_single_loop_part`.
