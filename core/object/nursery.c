@@ -174,6 +174,7 @@ static void trace_value(Trace *trace, const Value *value);
 
 static void trace_fields(Trace *trace, const Value *object) {
     EACH (field, layout_of(object->type)->parts) {
+        if (layout_of(field.type)->is_bits) continue;
         const char *data = (const char *)value_data(object) + field.offset;
         EACH (leaf, layout_of(field.type)->leaves)
             if (leaf.type == types.any) trace_value(trace, *(Value *const *)(data + leaf.offset));

@@ -104,8 +104,8 @@ static void rotate(const Reduction *reduction, char *accumulators, int64_t steps
 
 // Folds each of `count` consecutive rings of accumulators. One call of a kernel takes a step in
 // all of them, and what it computes between their ends is never read.
-static void fold_accumulators(const Reduction *reduction, char *rings, int64_t count,
-                              char *totals) {
+static inline void fold_accumulators(const Reduction *reduction, char *rings, int64_t count,
+                                     char *totals) {
     if (reduction->combiner->totals) {
         reduction->combiner->totals->of_lines(totals, rings, ACCUMULATORS, count);
         return;
@@ -280,7 +280,7 @@ static bool needs_kernel(const Kernel *kernel, int64_t line) {
     return !kernel->combiner->is_enough || line > LONGEST_SHORT_LINE;
 }
 
-static Reduction reduction_of(const Kernel *kernel, int64_t line) {
+static inline Reduction reduction_of(const Kernel *kernel, int64_t line) {
     if (kernel->combiner->kernel) kernel_compile(kernel->combiner->kernel);
     bool is_long = kernel->combiner->is_exact && line >= (int64_t)FEWEST_LONG_BLOCKS * LONG_BLOCK;
     int64_t block = is_long ? LONG_BLOCK : BLOCK;
@@ -322,8 +322,8 @@ bool reduce_single_loop(Kernel *kernel, uint64_t *arguments, int64_t lines) {
     int64_t length = single_loop_length(kernel->nest, arguments);
     Reduction reduction = reduction_of(kernel, lines > 1 ? length / lines : length);
     reduction.arguments = arguments;
-    if (needs_kernel(kernel, reduction.line)) kernel_compile(kernel);
-    else reduction.elements = (const char *)arguments[1];
+    if (!needs_kernel(kernel, reduction.line)) reduction.elements = (const char *)arguments[1];
+    else if (!kernel->entry) kernel_compile(kernel);
     if (lines == 1 && (reduction.blocks == 1 || kernel->combiner->is_exact))
         return reduce_at_once(&reduction, result);
     int64_t count = lines * reduction.blocks;

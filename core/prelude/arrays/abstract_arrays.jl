@@ -139,12 +139,14 @@ to_shape(dims::Tuple) = dims isa Dims ? dims : tuple_map(to_shape, dims)
 as_length(n::Integer) = Int(n)
 as_length(axis::AbstractUnitRange) = Int(length(axis))
 
-const SHORTEST_BULK_FILL = 32
+const SHORTEST_BULK_FILL = 128
 
 "`fill!(A, x)` sets every element of `A` to `x`."
 function fill!(A::AbstractArray, x)
     layout = strided_layout(A)
-    if layout === nothing || A isa Array && is_machine_number(eltype(A)) && 0 < length(A) < SHORTEST_BULK_FILL
+    if A isa Array && is_machine_number(eltype(A)) && 0 < length(A) < SHORTEST_BULK_FILL
+        fill_short!(A, stored_element(eltype(A), x))
+    elseif layout === nothing
         for i in eachindex(A)
             A[i] = x
         end
@@ -154,6 +156,14 @@ function fill!(A::AbstractArray, x)
         strided_copy!(size(A), layout..., cell, 0, tuple_map(_ -> 0, size(A)))
     end
     A
+end
+
+@inline function fill_short!(A::Array, item)
+    i, count = 0, array_length(A)
+    while lt_int(i, count)
+        i = add_int(i, 1)
+        array_store!(A, item, i)
+    end
 end
 
 # `(data, offset, strides)` if element `I` of `A` is `data[offset + sum((I .- 1) .* strides) + 1]`,

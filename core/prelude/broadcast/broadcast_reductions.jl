@@ -68,7 +68,7 @@ end
 is_worth_a_kernel(A) = (A isa Unevaluated || length(A) >= SHORTEST_KERNEL_REDUCTION) && ndims(A) > 0
 
 # `bc` folded into `result` once that is filled with `start`, or nothing.
-function kernel_reduction(op, bc::Broadcasted, result::Array, start, by_lines::Bool)
+@inline function kernel_reduction(op, bc::Broadcasted, result::Array, start, by_lines::Bool)
     length(result) == 1 ? array_store!(result, start, 1) : fill!(result, start)
     partials = Broadcasted{Nothing,Nothing,typeof(identity),Tuple{Vector{typeof(start)}}}
     broadcast_reduce!(result, op, bc, by_lines ? partials : nothing) ? result : nothing
