@@ -8,14 +8,14 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from prompt import session
+from prompt import STRIDE, session
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(TESTS / "conformance"), str(TESTS / "differential")]
 from generator import generate, preamble  # noqa: E402
 from run import read_transcript  # noqa: E402
 
-SEEDS = range(1, 161)
+SEEDS = range(1, 161, STRIDE)
 DEFINITION = re.compile(
     r"^\s*(#|\"|(mutable |abstract |primitive )?(struct|type)\b|(function|macro|module|const|using|import"
     r"|export|global|local)\b|@(?!\.|views?\b|inbounds\b)|[\w.:!+*/^<>=-]+(\{.*\})?\(.*\)( where .*|::\S+)? = )"
@@ -79,7 +79,7 @@ def with_loops(steps):
 def judge_transcript(path):
     steps = read_transcript(path.read_text(encoding="utf-8"))[1]
     steps = [step for step in steps if not (step.is_long or "exit(" in step.source)]
-    statements, asked, looping = [], {}, with_loops(steps)
+    statements, asked, looping = [], {}, with_loops(steps)[::STRIDE]
     for step in steps:
         if step in looping and not ("ERROR" in step.output or DEFINITION.match(step.source)):
             call = f"examined{len(statements)}()"
@@ -116,7 +116,7 @@ class Account(unittest.TestCase):
         print(dict(fates))
         faults = [fault for _, found in results for fault in found]
         self.assertEqual(len(faults), 0, "\n".join(faults))
-        self.assertGreater(fates["listed"], least_listed)
+        self.assertGreater(fates["listed"], least_listed / STRIDE)
         self.assertGreater(fates["listed"], 0.8 * fates.total())
 
     def test_differential_seeds(self):

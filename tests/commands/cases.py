@@ -1,4 +1,4 @@
-"""Runs `@explain` and, in turn, three more commands on each dotted statement of the conformance cases."""
+"""Runs `@explain` and, in turn, three more commands on the dotted statements of the conformance cases."""
 
 import re
 import sys
@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
-from prompt import COMMANDS, session
+from prompt import COMMANDS, STRIDE, session
 
 CONFORMANCE = Path(__file__).resolve().parents[1] / "conformance"
 sys.path.insert(0, str(CONFORMANCE))
@@ -42,8 +42,10 @@ def failures_in(path):
     """How many statements were inspected, and the errors."""
     statements, inspected = [], []
     others = cycle(command for command in COMMANDS if command != "explain")
-    for step in read_transcript(path.read_text(encoding="utf-8"))[1]:
-        if "ERROR" not in step.output and is_dotted_expression(step.source):
+    steps = [step for step in read_transcript(path.read_text(encoding="utf-8"))[1] if not step.is_long]
+    dotted = [step for step in steps if "ERROR" not in step.output and is_dotted_expression(step.source)]
+    for step in steps:
+        if step in dotted[::STRIDE]:
             inspected.append(len(statements))
             chosen = ["explain", *islice(others, AT_ONCE - 1)]
             statements += [f"@{command} {as_argument(step.source)}" for command in chosen]
@@ -62,7 +64,7 @@ class Conformance(unittest.TestCase):
     def test_no_command_fails(self):
         with ThreadPoolExecutor(2) as pool:
             results = list(pool.map(failures_in, sorted(CONFORMANCE.glob("cases/*/*.txt"))))
-        self.assertGreater(sum(count for count, _ in results), 500)
+        self.assertGreater(sum(count for count, _ in results), 500 / STRIDE)
         failures = [failure for _, found in results for failure in found]
         self.assertEqual(len(failures), 0, "\n".join(failures))
 

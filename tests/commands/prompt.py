@@ -6,6 +6,8 @@ import subprocess
 
 DOTLENS = os.environ["DOTLENS"]
 MARK = "<<<next>>>"
+# The longest tests take one statement in this many.
+STRIDE = 1 if os.environ.get("THOROUGH") else 3
 COMMANDS = (
     "lower which less edit code_lowered code_typed code_warntype code_loop code_llvm code_native"
     " explain"

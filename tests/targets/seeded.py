@@ -18,6 +18,7 @@ from cases import CORES, Case, generated, in_parallel, listing, mismatch, printi
 from cases import sections, written
 from rows import DEVICE_ULPS, LIBM_ULPS, THROWS, Rows
 
+DEFAULT_COUNT = 200 if os.environ.get("THOROUGH") else 80
 COMMANDS = {
     "c": "@code_c main=true",
     "scf": "@code_mlir main=true",
@@ -172,7 +173,7 @@ def main() -> int:
     parser.add_argument("dotlens")
     parser.add_argument("targets", nargs="*", default=list(CHECKS))
     parser.add_argument("--first", type=int, default=1)
-    parser.add_argument("--count", type=int, default=200, help="generated cases that each target must take")
+    parser.add_argument("--count", type=int, default=DEFAULT_COUNT, help="generated cases that each target must take")
     parser.add_argument("--generated-only", action="store_true")
     parser.add_argument("--keep", type=Path, help="a folder for the listings")
     given = parser.parse_intermixed_args()
