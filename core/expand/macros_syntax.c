@@ -121,7 +121,9 @@ static Ast *expand_threaded_loop(Ast *call, Module *module) {
 static Ast *expand_doc(Ast *call, Module *module) {
     (void)module;
     expect_macro_arguments(call, 1, 2);
-    if (call->children.count == 2) return child(call, 1);
+    // A name may be documented before it is defined.
+    if (call->children.count == 2)
+        return child(call, 1)->kind == AST_NAME ? ast_base("nothing") : child(call, 1);
     bool is_text = child(call, 0)->kind == AST_STRING || child(call, 0)->kind == AST_INTERPOLATION;
     return is_text ? ast_base("nothing") : ast_unsupported("look-ups with `@doc`, unlike `?name`,");
 }

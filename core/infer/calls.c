@@ -111,6 +111,31 @@ bool should_inline(const Inference *inference, const Instance *instance, const I
     return is_small_enough(instance);
 }
 
+// What the code returns, if that is a constant and it does nothing else.
+static Value *constant_result(const Inferred *inferred) {
+    if (!inferred->code || inferred->cycle) return NULL;
+    const InstructionList *steps = &inferred->code->body->instructions;
+    if (steps->count != 1 || steps->items[0]->op != IR_RETURN) return NULL;
+    const Instruction *result = steps->items[0]->operands.items[0];
+    return result->op == IR_CONSTANT ? result->constant : NULL;
+}
+
+static Instruction *inline_or_invoke(Inference *inference, Instance *instance,
+                                     Instruction *const *operands, size_t count) {
+    const Inferred *inferred = instance->inferred;
+    // A computation on types is walked once, and not again in each caller that inlines it.
+    Value *constant = instance->method->lambda->is_noinline ? NULL : constant_result(inferred);
+    if (constant) return ir_constant(constant);
+    bool stays_whole =
+        !inference->inlines_formulas && !inference->is_for_kernel && has_formula(instance);
+    if (!stays_whole && should_inline(inference, instance, inferred))
+        return infer_inline(inference, instance, operands, count);
+    Instruction *invoke =
+        ir_emit(&inference->builder, IR_INVOKE, inferred->result, operands, count);
+    invoke->instance = instance;
+    return settle(inference, invoke);
+}
+
 static Instruction *call_of_instance(Inference *inference, Instance *instance,
                                      Instruction *const *operands, size_t count) {
     if (is_recording(inference)) return account_follow(inference, instance, operands, count);
@@ -120,14 +145,24 @@ static Instruction *call_of_instance(Inference *inference, Instance *instance,
         return dynamic_call(inference, types.bottom, operands, count);
     if (!inferred->code && !inferred->is_recursive)
         return dynamic_call(inference, types.any, operands, count);
-    bool stays_whole =
-        !inference->inlines_formulas && !inference->is_for_kernel && has_formula(instance);
-    if (!stays_whole && should_inline(inference, instance, inferred))
-        return infer_inline(inference, instance, operands, count);
-    Instruction *invoke =
-        ir_emit(&inference->builder, IR_INVOKE, inferred->result, operands, count);
-    invoke->instance = instance;
-    return settle(inference, invoke);
+    return inline_or_invoke(inference, instance, operands, count);
+}
+
+Instruction *infer_invoke(Inference *inference, Type *declared, Instruction *const *operands,
+                          size_t count) {
+    TypeList given = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!type_is_exact(operands[i]->type)) return NULL;
+        PUSH(given, operands[i]->type);
+    }
+    Type *actual = type_tuple(given.items, count);
+    if (!type_is_tuple(declared) || !is_subtype(actual, declared) || is_recording(inference) ||
+        inference->is_cold)
+        return NULL;
+    Instance *instance = dispatch_as_for_compiler(current_reliance, declared, actual);
+    const Inferred *inferred = instance ? infer_callee(instance) : NULL;
+    bool is_known = inferred && inferred->code && inferred->result != types.bottom;
+    return is_known ? inline_or_invoke(inference, instance, operands, count) : NULL;
 }
 
 static Instruction *call_of_generic(Inference *inference, Instruction *const *operands,

@@ -129,6 +129,9 @@ bool should_inline(const Inference *inference, const Instance *instance, const I
 // Whether a method would inline it, by its cost alone.
 bool is_small_enough(const Instance *instance);
 Instruction *resolve_call(Inference *inference, Instruction *const *operands, size_t count);
+// The call by the method for `declared`, as `invoke` makes it; NULL if that is not known.
+Instruction *infer_invoke(Inference *inference, Type *declared, Instruction *const *operands,
+                          size_t count);
 // The call for each member of the unions among its operands; NULL if there are none, or too many.
 Instruction *split_unions(Inference *inference, Instruction *const *operands, size_t count);
 Instruction *attach_site(Inference *inference, Instruction *value, Value *site);

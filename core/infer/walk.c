@@ -92,8 +92,7 @@ static Instruction *walk_get(Inference *inference, size_t index) {
 
 static Instruction *walk_static(Inference *inference, size_t index) {
     const Instance *instance = inference->activation->instance;
-    Type *value =
-        index < instance->static_values.count ? instance->static_values.items[index] : NULL;
+    Type *value = instance_static(instance, index);
     require_defined(inference, ir_constant(box_bool(value != NULL)), "unset_static",
                     instance->method->lambda->static_parameters.items[index]);
     return value ? ir_constant(type_as_value(value)) : never();
@@ -157,6 +156,7 @@ static Instruction *walk_plain(Inference *inference, const Instruction *instruct
     case IR_SET: return walk_set(inference, instruction);
     case IR_UNSET: set_variable(activation, instruction->index, NULL); return NULL;
     case IR_IS_SET: return activation->state[2 * instruction->index + 1];
+    case IR_HAS_STATIC: return ir_bool(instance_static(activation->instance, instruction->index));
     case IR_STATIC: return walk_static(inference, instruction->index);
     case IR_SET_GLOBAL: return walk_set_global(inference, instruction);
     default: fatal("inference met `%s`", ir_op_name(instruction->op));

@@ -223,8 +223,7 @@ static const Instruction *run_label(Frame *frame, Instruction *label) {
 }
 
 static Value *static_value(const Instance *instance, size_t index) {
-    Type *value =
-        index < instance->static_values.count ? instance->static_values.items[index] : NULL;
+    Type *value = instance_static(instance, index);
     if (!value) raise_unset_static(instance->method->lambda->static_parameters.items[index]);
     return type_as_value(value);
 }
@@ -243,6 +242,7 @@ static inline Value *run_plain(Frame *frame, Instruction *instruction) {
     case IR_SET: return frame->variables[instruction->index] = operand(frame, instruction, 0);
     case IR_UNSET: return frame->variables[instruction->index] = NULL;
     case IR_IS_SET: return box_bool(frame->variables[instruction->index] != NULL);
+    case IR_HAS_STATIC: return box_bool(instance_static(frame->instance, instruction->index));
     case IR_STATIC: return static_value(frame->instance, instruction->index);
     case IR_SET_GLOBAL:
         binding_assign(instruction->binding, operand(frame, instruction, 0));
@@ -349,6 +349,8 @@ Value *call_instance(Instance *instance, Value **arguments, size_t count) {
     uint64_t start = steps;
     Tick clock = nursery.clock;
     Value *result = run_function(code, instance, arguments, count, NULL);
+    // The loader's methods take in all that a package does at its top level, and only once.
+    if (packages_loading) return result;
     uint64_t heat = instance->heat + heat_of_call(steps - start, clock);
     instance->heat = heat < HOT ? (uint32_t)heat : HOT;
     return result;

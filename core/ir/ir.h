@@ -40,6 +40,7 @@
     X(SET, "set", WRITES)       /* value */                                                        \
     X(UNSET, "unset", WRITES)   /* each variable of a scope, whenever the scope is entered */      \
     X(IS_SET, "isset", PURE)                                                                       \
+    X(HAS_STATIC, "has_static", PURE) /* whether dispatch decided static parameter `index` */ \
     X(STATIC, "static", THROWS) /* static parameter `index` */                                     \
     /* Lowered and typed. */                                                                       \
     X(GLOBAL, "global", READS | THROWS)            /* binding */                                   \

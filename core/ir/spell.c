@@ -248,6 +248,8 @@ Spelling spell_operation(Printer *printer, const Instruction *instruction) {
         return assignment(printer, variable_text(printer, instruction->index), instruction, 0);
     case IR_IS_SET:
         return atom(format("@isdefined(%s)", variable_text(printer, instruction->index)));
+    case IR_HAS_STATIC:
+        return atom(format("isdefined(static_parameter(%zu))", instruction->index + 1));
     case IR_STATIC: return atom(format("static_parameter(%zu)", instruction->index + 1));
     case IR_GLOBAL: return atom(global_text(instruction));
     case IR_SET_GLOBAL:

@@ -128,15 +128,9 @@ static Instruction *emit_is_defined(Emitter *emitter, const Construct *target) {
     if (variable_is_boxed(variable)) return is_filled(emitter, emit_cell(emitter, variable));
     if (variable->kind == VARIABLE_LOCAL && variable->owner == emitter->function)
         return emit_indexed(emitter, IR_IS_SET, variable->slot, NULL);
-    if (variable->kind != VARIABLE_STATIC) return ir_constant(box_bool(true));
-    // Reading a static parameter is the only way to learn whether dispatch decided it.
-    Instruction *label = emit_label(emitter, IR_TRY, NULL);
-    ir_add_parameter(&emitter->builder, label->blocks[1], NULL, NULL);
-    emit_arm(emitter, label, 0,
-             CONSTRUCT(CONSTRUCT_SEQUENCE, construct_use(target->variable),
-                       construct_constant(box_bool(true))));
-    emit_arm(emitter, label, 1, construct_constant(box_bool(false)));
-    return label->results.items[0];
+    if (variable->kind != VARIABLE_STATIC || variable->owner != emitter->function)
+        return ir_constant(box_bool(true));
+    return emit_indexed(emitter, IR_HAS_STATIC, variable->position, NULL);
 }
 
 static Instruction *emit_call_of(Emitter *emitter, InstructionList operands) {

@@ -106,12 +106,22 @@ Instance *dispatch_as(Type *declared, Type *arguments) {
     return choose(type_tuple((Type *[]){types.any, declared, arguments}, 3), declared, arguments);
 }
 
-Instance *dispatch_for_compiler(Reliance *reliance, Type *const *argument_types, size_t count) {
-    MethodTableList tables = method_tables(filing_callee(argument_types, count));
-    Type *arguments = type_data(types.tuple->family, argument_types, count);
+static void rely_on_tables(Reliance *reliance, Type *arguments) {
+    const TypeList *given = &arguments->parameters;
+    MethodTableList tables = method_tables(filing_callee(given->items, given->count));
     EACH (table, tables) {
         table->is_compiled_in = true;
         rely_on_dispatch(reliance, table, arguments);
     }
+}
+
+Instance *dispatch_for_compiler(Reliance *reliance, Type *const *argument_types, size_t count) {
+    Type *arguments = type_data(types.tuple->family, argument_types, count);
+    rely_on_tables(reliance, arguments);
     return choose(arguments, arguments, arguments);
+}
+
+Instance *dispatch_as_for_compiler(Reliance *reliance, Type *declared, Type *arguments) {
+    rely_on_tables(reliance, arguments);
+    return dispatch_as(declared, arguments);
 }

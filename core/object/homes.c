@@ -58,7 +58,9 @@ static const Package packages[] = {
          " BlasReal HermOrSym LowerOrUnitLowerTriangular PivotingStrategy QRCompactWY"
          " QRCompactWYQ QRPackedQ RealHermSymComplexHerm RealHermSymComplexSym"
          " StructuredMatrixStyle UpperOrLowerTriangular UpperOrUnitUpperTriangular char_uplo"
-         " eigsortby sym_uplo ",
+         " eigsortby sym_uplo AdjOrTransAbsMat AdjOrTransAbsVec AdjointAbsMat AdjointAbsVec"
+         " TransposeAbsMat TransposeAbsVec fzero fzeropreserving matprod norm1 norm2 normInf"
+         " normMinusInf norm_sqr normp structured_broadcast_alloc ",
      .passed_on = " / \\ adjoint convert copyto! kron kron! transpose ",
      .borrowed = " RealOrComplex gemv! promote_op require_one_based_indexing versioninfo "},
     {"SparseArrays",

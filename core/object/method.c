@@ -27,6 +27,10 @@ IrFunction *instance_code(const Instance *instance) {
     return lambda->generate ? lambda->generate(instance) : lambda_code(lambda);
 }
 
+Type *instance_static(const Instance *instance, size_t index) {
+    return index < instance->static_values.count ? instance->static_values.items[index] : NULL;
+}
+
 static void run_load(void *context) {
     MethodTable *table = context;
     void (*load)(MethodTable *) = table->load;

@@ -77,6 +77,8 @@ Value *function_new(Name name, Module *module);
 IrFunction *lambda_code(Lambda *lambda);
 // The code of its method, or what that generates for it.
 IrFunction *instance_code(const Instance *instance);
+// NULL if dispatch left that static parameter open.
+Type *instance_static(const Instance *instance, size_t index);
 
 // Adds a method, or replaces the one with the same signature, from that world on.
 void method_add(Type *signature, Lambda *lambda, World world);
@@ -100,6 +102,7 @@ const char *method_text(const Method *method); // "sin(x::Float64) @ prelude/num
 Instance *dispatch(Type *const *argument_types, size_t count);
 // The same, noting that a new method for these arguments must break the reliance.
 Instance *dispatch_for_compiler(Reliance *reliance, Type *const *argument_types, size_t count);
+Instance *dispatch_as_for_compiler(Reliance *reliance, Type *declared, Type *arguments);
 // For `invoke`: the method that the tuple type `declared` reaches, called with a subtype of it.
 Instance *dispatch_as(Type *declared, Type *arguments);
 // The matching methods that no other matching method beats: several when a call is ambiguous.

@@ -37,6 +37,7 @@ struct Module {
     Map bindings_by_name;
     LIST(Binding *) bindings;
     LIST(Module *) usings;
+    World completed;        // the world at the end of its definition, or 0
     bool is_lacking;        // a package that dotlens does not have; see lacking.h
     bool is_in_package;     // one that was loaded from source, or a module inside one
     bool is_part_of_base;   // like Iterators, it sees the names that Base does not export too

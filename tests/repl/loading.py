@@ -152,6 +152,10 @@ class Loading(unittest.TestCase):
         self.assertRegex(answer("@explain t .* x"), r"\d lanes")
         self.assertNotRegex(answer("@explain t .* 2"), r"Tags.jl:11\n")
 
+    def test_a_generator_sees_the_whole_of_its_package(self):
+        self.write("folder/Late.jl", 'module Late\n@eval @doc "x" $(:f)\n@generated f(x) = later(x)\nlater(T) = 7\nend')
+        self.assertEqual(self.run_with("-e", "using Late; print(Late.f(1))", JULIA_LOAD_PATH="folder"), (0, "7", ""))
+
     def test_check_follows_a_package(self):
         self.write("script.jl", "using Top\nf(x) = sin.(x) + x .* answer()\nfor _ in 1:99; f(ones(9999)); end")
         _, out, _ = self.run_with("check", "--project=project", "--format=concise", "script.jl")

@@ -207,14 +207,32 @@ RULE(rule_tuple_slice) {
     return infer_tuple(inference, items.items, items.count);
 }
 
+// A named tuple does, and so does an array whose size is part of its type.
+static bool splats_as_tuple(const Instruction *value) {
+    Type *type = value->type;
+    if (!type_is_exact(type) || type_is_tuple(type) || type_is_array(type)) return false;
+    Type *items = infer_return_type(base_value("splat_items"), (TypeList){&type, 1, 1});
+    return type_is_tuple(items);
+}
+
 RULE(rule_apply) {
     for (size_t i = 1; i < count; i++)
-        if (!is_short_tuple(arguments[i])) return NULL;
-    InstructionList all = {0};
+        if (!is_short_tuple(arguments[i]) && !splats_as_tuple(arguments[i])) return NULL;
+    InstructionList call = {0}, all = {0};
+    PUSH(call, arguments[-1]);
+    PUSH(call, arguments[0]);
     PUSH(all, arguments[0]);
-    for (size_t i = 1; i < count; i++)
-        append_fields(inference, &all, arguments[i], 0, length_of(arguments[i]));
-    return infer_call(inference, all.items, all.count);
+    bool is_known = true;
+    for (size_t i = 1; i < count; i++) {
+        Instruction *items = arguments[i];
+        if (!is_short_tuple(items))
+            items = INFER_CALL(inference, base_constant("splat_items"), items);
+        PUSH(call, items);
+        is_known = is_known && is_short_tuple(items);
+        if (is_known) append_fields(inference, &all, items, 0, length_of(items));
+    }
+    return is_known ? infer_call(inference, all.items, all.count)
+                    : dynamic_call(inference, types.any, call.items, call.count);
 }
 
 RULE(rule_tuple_map) {
@@ -255,6 +273,11 @@ RULE(rule_return_type) {
     return ir_constant(&infer_return_type(constant_of(arguments[0]), given)->header);
 }
 
+RULE(rule_invoke_method) {
+    Type *declared = named_type(arguments[0]);
+    return declared ? infer_invoke(inference, declared, arguments + 1, count - 1) : NULL;
+}
+
 static const Knowledge knowledge[] = {
     {"typeof", rule_typeof, NULL},
     {"dispatch_type", rule_dispatch_type, NULL},
@@ -273,6 +296,7 @@ static const Knowledge knowledge[] = {
     {"tuple_map", rule_tuple_map, NULL},
     {"tuple_fold", rule_tuple_fold, NULL},
     {"return_type", rule_return_type, NULL},
+    {"invoke_method", rule_invoke_method, NULL},
     {"objectid", NULL, &types.uint64},
     {"<:", NULL, &types.boolean},
     {"throw", NULL, &types.bottom},

@@ -49,6 +49,27 @@ BUILTIN(builtin_type_join) {
     return &type_join(expect_type(arguments[0]), expect_type(arguments[1]))->header;
 }
 
+// type_intersection(A, B): nothing if it is not known exactly.
+BUILTIN(builtin_type_intersection) {
+    Type *shared = type_intersection(expect_type(arguments[0]), expect_type(arguments[1]));
+    return shared ? &shared->header : nothing_value;
+}
+
+// type_parts(T): what a type, a variable or a Vararg is made of, as Julia's fields have it.
+BUILTIN(builtin_type_parts) {
+    Type *type = expect_type_node(arguments[0]);
+    switch (type->kind) {
+    case TYPE_WHERE: return tuple_new((Value *[]){&type->variable->header, &type->body->header}, 2);
+    case TYPE_VARIABLE:
+        return tuple_new(
+            (Value *[]){symbol_new(type->name), &type->lower->header, &type->upper->header}, 3);
+    case TYPE_VARARG:
+        return tuple_of_types(
+            (TypeList){(Type *[]){type->element, type->length}, 1 + !!type->length, 2});
+    default: return tuple_of_types(type->parameters);
+    }
+}
+
 static Type *with_definite_fields(Value *argument) {
     Type *type = type_unwrap(expect_nominal(argument));
     bool is_open = type->parameters.count && LAST(type->parameters)->kind == TYPE_VARARG;
@@ -62,11 +83,6 @@ static size_t expect_field_of(Type *type, Value *key) {
     if (index >= 0) return (size_t)index;
     raise_new(key->type == types.symbol ? "FieldError" : "BoundsError",
               (Value *[]){&type->header, key}, 2);
-}
-
-static Type *under_wheres_of(Type *part, const Type *whole) {
-    if (whole->kind != TYPE_WHERE || !part->free_variables.count) return part;
-    return type_where(whole->variable, under_wheres_of(part, whole->body));
 }
 
 BUILTIN(builtin_fieldcount) {
@@ -89,10 +105,10 @@ static Type *open_tuple_item(const Type *type, Value *index) {
 
 BUILTIN(builtin_fieldtype) {
     Type *item = open_tuple_item(type_unwrap(expect_nominal(arguments[0])), arguments[1]);
-    if (item) return type_as_value(under_wheres_of(item, (Type *)arguments[0]));
+    if (item) return type_as_value(type_rewrap(item, (Type *)arguments[0]));
     Type *type = with_definite_fields(arguments[0]);
     Type *field = type_fields(type)->items[expect_field_of(type, arguments[1])];
-    return type_as_value(under_wheres_of(field, (Type *)arguments[0]));
+    return type_as_value(type_rewrap(field, (Type *)arguments[0]));
 }
 
 BUILTIN(builtin_fieldname) {
@@ -148,6 +164,8 @@ void define_type_builtins(void) {
         {"type_where", builtin_type_where, 2, 2, BUILTIN_PURE},
         {"supertype", builtin_supertype, 1, 1, BUILTIN_PURE},
         {"type_join", builtin_type_join, 2, 2, BUILTIN_PURE},
+        {"type_intersection", builtin_type_intersection, 2, 2, BUILTIN_PURE},
+        {"type_parts", builtin_type_parts, 1, 1, BUILTIN_PURE},
         {"fieldcount", builtin_fieldcount, 1, 1, BUILTIN_PURE},
         {"fieldtype", builtin_fieldtype, 2, 2, BUILTIN_PURE},
         {"fieldname", builtin_fieldname, 2, 2, BUILTIN_PURE},

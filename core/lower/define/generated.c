@@ -15,10 +15,6 @@ typedef struct {
     Map code;       // by the types of the arguments, so that each runs once in any tier
 } Generated;
 
-static bool is_generator_site(const Ast *node) {
-    return node->kind == AST_IF && ast_is_form(child(node, 0), "generated");
-}
-
 static void collect_sites(Ast *node, AstList *sites) {
     if (is_generator_site(node)) PUSH(*sites, node);
     else if (node->kind != AST_FUNCTION && node->kind != AST_LAMBDA)
@@ -53,6 +49,15 @@ typedef struct {
     const Instance *instance;
 } Generation;
 
+// Julia loads a package from its cache all at once, so a generator sees the methods that follow it.
+static World generator_world(const Method *method) {
+    const Module *module = method->lambda->module;
+    if (!module->is_in_package) return method->world;
+    while (module->parent != module) module = module->parent;
+    if (!module->completed) return latest_world;
+    return module->completed > method->world ? module->completed : method->world;
+}
+
 static Ast *run_generators(Ast *node, void *context) {
     const Generation *generation = context;
     Value *generator = map_get(&generation->generated->generators, node);
@@ -61,7 +66,7 @@ static Ast *run_generators(Ast *node, void *context) {
     PUSH(call, generator);
     EACH (argument, arguments) PUSH(call, argument);
     const Method *method = generation->instance->method;
-    Value *code = call_in_world(method->world, call.items, call.count);
+    Value *code = call_in_world(generator_world(method), call.items, call.count);
     return expand_macros(syntax_of_value(code, method->lambda->span), method->lambda->module);
 }
 

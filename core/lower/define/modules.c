@@ -17,6 +17,7 @@ Value *define_module(Module *parent, Ast *definition) {
     binding_define(module_binding(module, name), &module->header);
     module_binding(module, name)->is_exported = true;
     evaluate_each(child(definition, 1)->children, module, SCOPE_FILE);
+    module->completed = latest_world;
     Value *initializer = module_binding(module, intern("__init__"))->value;
     if (initializer) CALL(initializer);
     return &module->header;

@@ -133,8 +133,16 @@ static Construct *desugar_unsupported(const Ast *node) {
                              BASE_CONSTRUCT("UnsupportedError", construct_constant(message)));
 }
 
+bool is_generator_site(const Ast *node) {
+    return node->kind == AST_IF && ast_is_form(child(node, 0), "generated");
+}
+
 static Construct *desugar_node(const Context *context, Ast *node) {
     if (is_dotted(node)) return desugar_dots(context, node);
+    // A generator has a scope of its own. Where it runs, its code takes the place of the whole
+    // `if`.
+    if (is_generator_site(node))
+        return node->children.count > 2 ? desugar(context, child(node, 2)) : construct_nothing();
     if (holds_label(node)) return desugar_labelled(context, node);
     switch (node->kind) {
     case AST_EMPTY: return construct_nothing();

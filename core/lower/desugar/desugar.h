@@ -29,6 +29,8 @@ struct Context {
 
 // desugar.c
 Construct *desugar(const Context *context, Ast *node);
+// `if @generated`
+bool is_generator_site(const Ast *node);
 // An item may be a splat.
 Construct *desugar_item(const Context *context, Ast *item);
 ConstructList desugar_items(const Context *context, AstList items);

@@ -43,7 +43,6 @@ static Construct *desugar_construction(const Context *context, const Ast *node) 
 Construct *desugar_form(const Context *context, Ast *node) {
     if (is_hint(node)) return construct_nothing();
     if (ast_is_form(node, "boundscheck")) return construct_constant(box_bool(true));
-    // Where a generator runs, its code has taken the place of the whole `if`.
     if (ast_is_form(node, "generated")) return construct_constant(box_bool(false));
     if (ast_is_form(node, "isdefined")) return desugar_is_defined(node);
     if (is_among(node, " new splatnew ")) return desugar_construction(context, node);

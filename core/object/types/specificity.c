@@ -9,23 +9,15 @@ typedef enum { NEITHER = 0, NARROWER = 1, WIDER = 2, BOTH = NARROWER | WIDER } O
 
 static Order compare(Type *left, Type *right);
 
-// `part` under the `where`s of `whole`.
-static Type *closed_over(Type *part, const Type *whole) {
-    if (whole->kind != TYPE_WHERE || !part->free_variables.count) return part;
-    return type_where(whole->variable, closed_over(part, whole->body));
-}
-
-static bool is_variadic(const Type *tuple) {
-    return tuple->parameters.count && LAST(tuple->parameters)->kind == TYPE_VARARG;
-}
+static bool is_variadic(const Type *tuple) { return type_vararg_of(tuple); }
 
 // NULL past the end.
 static Type *parameter_at(const Type *whole, size_t index) {
     const Type *body = type_unwrap(whole);
     size_t count = body->parameters.count;
     if (is_variadic(body) && index + 1 >= count)
-        return closed_over(LAST(body->parameters)->element, whole);
-    return index < count ? closed_over(body->parameters.items[index], whole) : NULL;
+        return type_rewrap(LAST(body->parameters)->element, whole);
+    return index < count ? type_rewrap(body->parameters.items[index], whole) : NULL;
 }
 
 // Where the elements tie, a fixed length wins, and then the longer fixed part.
@@ -64,7 +56,7 @@ static Order reverse(Order order) {
 static Order compare_members(const Type *whole, Type *other) {
     unsigned order = NEITHER;
     EACH (member, type_unwrap(whole)->parameters)
-        order |= compare(closed_over(member, whole), other);
+        order |= compare(type_rewrap(member, whole), other);
     return (Order)order;
 }
 
@@ -153,7 +145,7 @@ Type *type_join(Type *left, Type *right) {
     if (is_subtype(right, left)) return left;
     if (type_unwrap(right)->kind == TYPE_UNION) {
         EACH (member, type_unwrap(right)->parameters)
-            left = type_join(left, closed_over(member, right));
+            left = type_join(left, type_rewrap(member, right));
         return left;
     }
     if (type_unwrap(left)->kind == TYPE_UNION) return type_join(right, left);

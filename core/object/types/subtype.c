@@ -9,6 +9,7 @@
 typedef struct {
     Type *variable, *lower, *upper;
     const Type *body; // of its `where`
+    unsigned depth;   // how many parameters enclose its `where`
     unsigned covariant_uses;
     bool is_invariant;
 } Unknown;
@@ -21,6 +22,7 @@ typedef struct {
     LIST(Unknown) unknowns;
     TypeList universals; // never popped, since the bounds of unknowns may keep them
     LIST(Choice) choices;
+    unsigned depth;      // how many parameters enclose the types that are being compared
     size_t choices_made; // by this try, which repeats those of the one before
 } Context;
 
@@ -64,14 +66,18 @@ static bool subtype_for_all(Context *context, Type *left, Type *right, Position 
     Type *variable, *body;
     open_where(context, left, &variable, &body);
     PUSH(context->universals, variable);
-    return subtype(context, body, right, position);
+    if (!subtype(context, body, right, position)) return false;
+    // No one T makes `Type{Vector}` a subtype of `Type{<:AbstractArray{T}}`.
+    EACH (unknown, context->unknowns)
+        if (unknown.depth < context->depth && unknown.is_invariant &&
+            type_has_free(unknown.lower, variable))
+            return false;
+    return true;
 }
 
 // Whether it is in a parameter, even of a member of a union that no argument matches.
 static bool occurs_invariantly(const Type *type, const Type *variable) {
-    bool occurs = false;
-    EACH (free, type->free_variables) occurs |= free == variable;
-    if (!occurs || type->kind == TYPE_VARIABLE) return false;
+    if (!type_has_free(type, variable) || type->kind == TYPE_VARIABLE) return false;
     if (type->kind == TYPE_VARARG) return occurs_invariantly(type->element, variable);
     if (type->kind == TYPE_WHERE)
         return occurs_invariantly(type->body, variable) ||
@@ -94,7 +100,7 @@ static Type *push_unknown(Context *context, const Type *where) {
     Type *variable, *body;
     open_where(context, where, &variable, &body);
     PUSH(context->unknowns,
-         ((Unknown){variable, variable->lower, variable->upper, body, 0, false}));
+         ((Unknown){variable, variable->lower, variable->upper, body, context->depth, 0, false}));
     return body;
 }
 
@@ -207,8 +213,7 @@ static bool parameters_equal(Context *context, const Type *left, const Type *rig
     return true;
 }
 
-static bool equal(Context *context, Type *left, Type *right) {
-    if (left == right) return true;
+static bool equal_inside(Context *context, Type *left, Type *right) {
     ptrdiff_t left_index = unknown_index(context, left),
               right_index = unknown_index(context, right);
     if (right_index > left_index) return pin(context, right_index, left);
@@ -226,9 +231,12 @@ static bool equal(Context *context, Type *left, Type *right) {
            subtype(context, right, left, IN_PARAMETER);
 }
 
-static Type *vararg_of(const Type *tuple) {
-    bool has = tuple->parameters.count && LAST(tuple->parameters)->kind == TYPE_VARARG;
-    return has ? LAST(tuple->parameters) : NULL;
+static bool equal(Context *context, Type *left, Type *right) {
+    if (left == right) return true;
+    context->depth++;
+    bool holds = equal_inside(context, left, right);
+    context->depth--;
+    return holds;
 }
 
 // The number of elements of the left tuple past the right one's fixed ones.
@@ -238,9 +246,26 @@ static Type *surplus_length(const Type *left_rest, size_t surplus) {
     return type_variable(intern("N"), types.bottom, types.any);
 }
 
+// `NTuple{N, Int} <: Tuple{Int, Int}` for an unknown N, as when two parameters must be equal.
+static bool subtype_of_fixed(Context *context, const Type *left, const Type *right) {
+    size_t fixed = left->parameters.count - 1;
+    const Type *rest = LAST(left->parameters);
+    if (right->parameters.count < fixed ||
+        !equal(context, surplus_length(NULL, right->parameters.count - fixed), rest->length))
+        return false;
+    EACH (element, right->parameters) {
+        Type *own = element_index < fixed ? left->parameters.items[element_index] : rest->element;
+        if (!subtype(context, own, element, IN_PARAMETER)) return false;
+    }
+    return true;
+}
+
 static bool subtype_tuple(Context *context, const Type *left, const Type *right,
                           Position position) {
-    Type *left_rest = vararg_of(left), *right_rest = vararg_of(right);
+    Type *left_rest = type_vararg_of(left), *right_rest = type_vararg_of(right);
+    if (left_rest && !right_rest && left_rest->length &&
+        unknown_index(context, left_rest->length) >= 0)
+        return subtype_of_fixed(context, left, right);
     size_t left_count = left->parameters.count - (left_rest != NULL);
     size_t right_count = right->parameters.count - (right_rest != NULL);
     if (left_count < right_count || (!right_rest && (left_rest || left_count > right_count)))
@@ -354,9 +379,8 @@ static Type *solution(const Unknown *unknown) {
 
 // No one T makes `Vector` a subtype of `AbstractArray{T}`.
 static bool is_pinned_to_universal(const Context *context, const Unknown *unknown) {
-    EACH (variable, unknown->lower->free_variables)
-        EACH (universal, context->universals)
-            if (unknown->is_invariant && variable == universal) return true;
+    EACH (universal, context->universals)
+        if (unknown->is_invariant && type_has_free(unknown->lower, universal)) return true;
     return false;
 }
 

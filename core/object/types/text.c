@@ -2,6 +2,7 @@
 #include "core/object/call.h"
 #include "core/object/error.h"
 #include "core/object/homes.h"
+#include "core/object/types/alias.h"
 #include "core/object/types/layout.h"
 
 #include <inttypes.h>
@@ -37,7 +38,8 @@ static void write_module(Text *out, const Module *module) {
 static bool is_visible(const Family *family, Name name) {
     if (!family->module || family->module == main_module) return true;
     const Binding *own = module_binding(family->module, name);
-    if (module_binding(main_module, name)->import == own) return true;
+    Binding *seen = module_binding(main_module, name);
+    if ((family->module == base_module ? seen->import : binding_resolve(seen)) == own) return true;
     EACH (used, main_module->usings)
         if (used->package ? package_brings(used->package, name) == own
                           : used == family->module && own->is_exported)
@@ -80,18 +82,18 @@ static bool is_among(const TypeList *list, const Type *type) {
 
 // Variables in `anonymous` are written as their bounds: `Vector{<:Real}`.
 static void write_parameters(Text *out, Type *const *parameters, size_t count,
-                             const TypeList *anonymous) {
+                             const TypeList *anonymous, bool aliased) {
     text_append(out, "{");
     for (size_t i = 0; i < count; i++) {
         if (i) text_append(out, ", ");
         if (anonymous && is_among(anonymous, parameters[i])) write_bounds(out, parameters[i], "");
-        else write_type(out, parameters[i], true);
+        else write_type(out, parameters[i], aliased);
     }
     text_append(out, "}");
 }
 
 // A long run of one type at the end is counted, and not spelled out.
-static void write_tuple(Text *out, const Type *type) {
+static void write_tuple(Text *out, const Type *type, bool aliased) {
     Type *const *elements = type->parameters.items;
     size_t count = type->parameters.count, run = 0;
     while (run < count && elements[count - 1 - run] == elements[count - 1]) run++;
@@ -99,10 +101,10 @@ static void write_tuple(Text *out, const Type *type) {
         text_append(out, "Tuple");
     } else if (count == 1 && elements[0]->kind == TYPE_VARARG && elements[0]->length) {
         text_append(out, "NTuple");
-        write_parameters(out, (Type *[]){elements[0]->length, elements[0]->element}, 2, NULL);
+        write_parameters(out, (Type *[]){elements[0]->length, elements[0]->element}, 2, NULL, true);
     } else if (run <= LONGEST_SPELLED_TUPLE) {
         text_append(out, "Tuple");
-        write_parameters(out, elements, count, NULL);
+        write_parameters(out, elements, count, NULL, aliased);
     } else if (run == count) {
         text_format(out, "NTuple{%zu, %s}", count, type_text(elements[0]));
     } else {
@@ -112,11 +114,13 @@ static void write_tuple(Text *out, const Type *type) {
     }
 }
 
-static void write_named_tuple(Text *out, Type *type) {
+static void write_named_tuple(Text *out, Type *type, bool aliased) {
     text_append(out, "@NamedTuple{");
     EACH (field, *type_fields(type)) {
         text_format(out, "%s%s", field_index ? ", " : "", type_field_name(type, field_index));
-        if (field != types.any) text_format(out, "::%s", type_text(field));
+        if (field == types.any) continue;
+        text_append(out, "::");
+        write_type(out, field, aliased);
     }
     text_append(out, "}");
 }
@@ -157,7 +161,7 @@ static bool write_slices_alias(Text *out, const Type *type) {
     bool is_rows = strcmp(map, "Tuple{Int64, Colon}") == 0;
     if (!is_rows && strcmp(map, "Tuple{Colon, Int64}") != 0) return false;
     text_append(out, is_rows ? "RowSlices" : "ColumnSlices");
-    write_parameters(out, (Type *[]){parameters[0], parameters[2], parameters[3]}, 3, NULL);
+    write_parameters(out, (Type *[]){parameters[0], parameters[2], parameters[3]}, 3, NULL, true);
     return true;
 }
 
@@ -168,7 +172,7 @@ static bool write_fix_alias(Text *out, const Type *type) {
     if (!type->is_concrete || (strcmp(position, "1") != 0 && strcmp(position, "2") != 0))
         return false;
     text_format(out, "Base.Fix%s", position);
-    write_parameters(out, type->parameters.items + 1, 2, NULL);
+    write_parameters(out, type->parameters.items + 1, 2, NULL, true);
     return true;
 }
 
@@ -192,26 +196,27 @@ static void write_nominal(Text *out, const Type *type, TypeList *variables, bool
     EACH (variable, anonymous) remove_variable(variables, variable);
     if (alias) text_append(out, alias);
     else write_name(out, type->family, type->family->name);
-    if (count) write_parameters(out, type->parameters.items, count, &anonymous);
+    if (count) write_parameters(out, type->parameters.items, count, &anonymous, aliased);
 }
 
 static void write_data(Text *out, Type *type, TypeList *variables, bool aliased) {
     const Family *family = type->family;
     if (type_is_tuple(type)) {
-        write_tuple(out, type);
+        write_tuple(out, type, aliased);
     } else if (family == type_family(types.named_tuple) && type->is_concrete &&
                type_fields(type)->count == type->parameters.items[1]->parameters.count) {
-        write_named_tuple(out, type);
+        write_named_tuple(out, type, aliased);
     } else if (family->is_closure) {
         text_format(out, "var\"%s%s\"", family->name[0] == '#' ? "" : "#", family->name);
         if (type->parameters.count)
-            write_parameters(out, type->parameters.items, type->parameters.count, NULL);
+            write_parameters(out, type->parameters.items, type->parameters.count, NULL, true);
     } else if (family->is_function) {
         text_append(out, "typeof(");
         write_name(out, family, family->name);
         text_append(out, ")");
     } else if (!aliased || !(write_slices_alias(out, type) || write_fix_alias(out, type))) {
-        write_nominal(out, type, variables, aliased);
+        Type *renamed = aliased ? type_by_alias(type) : NULL;
+        write_nominal(out, renamed ? renamed : type, variables, aliased);
     }
 }
 
@@ -247,7 +252,7 @@ static void write_union(Text *out, const Type *type) {
     Type **members = duplicate((void *)type->parameters.items, count * sizeof(Type *));
     qsort((void *)members, count, sizeof(Type *), compare_members);
     text_append(out, "Union");
-    write_parameters(out, members, count, NULL);
+    write_parameters(out, members, count, NULL, true);
 }
 
 static void write_type(Text *out, Type *type, bool aliased) {
@@ -260,7 +265,8 @@ static void write_type(Text *out, Type *type, bool aliased) {
     case TYPE_VARIABLE: text_append(out, type->name); break;
     case TYPE_VARARG:
         text_append(out, "Vararg");
-        write_parameters(out, (Type *[]){type->element, type->length}, type->length ? 2 : 1, NULL);
+        write_parameters(out, (Type *[]){type->element, type->length}, type->length ? 2 : 1, NULL,
+                         true);
         break;
     case TYPE_VALUE:
         if (type->value->type == types.int64) text_format(out, "%" PRId64, unbox_int(type->value));

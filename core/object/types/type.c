@@ -277,9 +277,23 @@ Type *type_unwrap(const Type *type) {
     return (Type *)type;
 }
 
+Type *type_rewrap(Type *part, const Type *whole) {
+    if (whole->kind != TYPE_WHERE || !part->free_variables.count) return part;
+    return type_where(whole->variable, type_rewrap(part, whole->body));
+}
+
+Type *type_vararg_of(const Type *tuple) {
+    bool has = tuple->parameters.count && LAST(tuple->parameters)->kind == TYPE_VARARG;
+    return has ? LAST(tuple->parameters) : NULL;
+}
+
 Family *type_family(const Type *type) {
     type = type_unwrap(type);
     return type->kind == TYPE_DATA ? type->family : NULL;
+}
+
+bool type_has_free(const Type *type, const Type *variable) {
+    return list_contains(&type->free_variables, variable);
 }
 
 bool type_is_tuple(const Type *type) {

@@ -129,7 +129,9 @@ Type *type_from_value(Value *parameter); // raises if it cannot be a parameter
 Type *type_wrap_value(Value *value);
 Value *type_as_value(Type *parameter);
 Type *type_substitute(Type *type, Type *const *variables, Type *const *replacements, size_t count);
-Type *type_unwrap(const Type *type); // without its outer `where`s
+Type *type_unwrap(const Type *type);              // without its outer `where`s
+Type *type_rewrap(Type *part, const Type *whole); // under the `where`s of `whole`
+Type *type_vararg_of(const Type *tuple); // its last element if that is a Vararg, or else NULL
 
 Type *type_supertype(Type *type);
 const TypeList *type_fields(Type *type);
@@ -137,6 +139,7 @@ const TypeList *type_fields(Type *type);
 ptrdiff_t type_field_index(Type *type, Name name);
 Name type_field_name(Type *type, size_t index); // NULL in a tuple
 
+bool type_has_free(const Type *type, const Type *variable);
 bool type_is_tuple(const Type *type);
 static inline bool type_is_array(const Type *type) {
     return type->kind == TYPE_DATA && type->family == types.array_family;
@@ -158,8 +161,10 @@ bool signature_matches(Type *arguments, Type *signature, TypeList *bindings);
 bool signature_is_more_specific(Type *left, Type *right);
 // The nearest common supertype that is not a union.
 Type *type_join(Type *left, Type *right);
+// The type of the values that are of both, or NULL where that cannot be told exactly.
+Type *type_intersection(Type *left, Type *right);
 
 // As Julia shows it: `Vector{Int64}`.
 const char *type_text(Type *type);
-// The same without an alias on the outside: `Array{Int64, 1}`.
+// The same without aliases: `Array{Int64, 1}`.
 const char *type_text_unaliased(Type *type);

@@ -71,7 +71,8 @@ size.
 """
 eachindex(items) = keys(items)
 eachindex(A::AbstractArray) =
-    ndims(A) == 1 || is_linear(A) ? linear_axis(A) : CartesianIndices(A)
+    ndims(A) == 1 || is_linear(A) ? eachindex(IndexLinear(), A) : CartesianIndices(A)
+eachindex(::IndexLinear, A::AbstractArray) = linear_axis(A)
 linear_axis(A) = ndims(A) == 1 && !has_plain_axes(A) ? axes1(A) : OneTo(Int(length(A)))
 eachindex(t::Tuple, others::Tuple...) = OneTo(maximum(length, (t, others...)))
 function eachindex(A::AbstractArray, others::AbstractArray...)
@@ -103,15 +104,17 @@ lastindex(A, dimension) = last(axes(A, dimension))
 "`parent(A)` is the array that a view or another wrapper reads."
 parent(A::AbstractArray) = A
 
+# Packages take the state apart, and expect the last index read in its second place.
 function iterate(A::AbstractArray)
     has_plain_axes(A) || return iterate(rebased(A))
-    isempty(A) ? nothing : (i = first(eachindex(A)); (A[i], i))
+    isempty(A) ? nothing : (i = first(eachindex(A)); (A[i], (nothing, i)))
 end
-function iterate(A::AbstractArray, index)
-    has_plain_axes(A) || return iterate(rebased(A), index)
-    index isa Int && return index < length(A) ? (A[index+1], index + 1) : nothing
+function iterate(A::AbstractArray, state)
+    has_plain_axes(A) || return iterate(rebased(A), state)
+    index = state[2]
+    index isa Int && return index < length(A) ? (A[index+1], (nothing, index + 1)) : nothing
     next, wrapped = next_position(index.I, size(A))
-    wrapped ? nothing : (A[next...], CartesianIndex(next))
+    wrapped ? nothing : (A[next...], (nothing, CartesianIndex(next)))
 end
 
 "`similar(A[, T][, size...])` is a new array like `A` whose elements are not set."

@@ -45,6 +45,10 @@ function to_indices(A, I::Tuple)
     tuple_map((index, dims) -> to_index(A, index, dims), flat, extents)
 end
 
+# A package that takes over other tuples leaves these alone.
+to_indices(A, I::Tuple{Vararg{Union{Integer,CartesianIndex}}}) =
+    (flat = spread_all(I); flat isa Dims ? flat : tuple_map(to_index, flat))
+
 # One index at a time, with the axes that are left. A new kind of index adds a method here.
 to_indices(A, shape, ::Tuple{}) = ()
 function to_indices(A, shape, I::Tuple{Any,Vararg{Any}})
@@ -58,6 +62,12 @@ function to_indices(A, shape, I::Tuple{Any,Vararg{Any}})
 end
 masked_indices(A, mask, shape::Tuple) = fits_axes(mask, shape) ? findall(mask) : throw(BoundsError(A, (mask,)))
 fits_axes(mask, shape::Tuple) = ndims(mask) == nfields(shape) && all_true(tuple_map(same_axis, axes(mask), shape))
+
+# A package's `to_indices` may give others, for which it then adds methods to these three.
+const LibraryIndices = Tuple{Vararg{Union{Integer,AbstractArray}}}
+_getindex(::IndexStyle, A, I...) = I isa LibraryIndices ? A[I...] : throw(invalid_index(I))
+_setindex!(::IndexStyle, A, x, I...) = I isa LibraryIndices ? setindex!(A, x, I...) : throw(invalid_index(I))
+unsafe_view(A, I...) = I isa LibraryIndices ? checked_view(A, I, I) : throw(invalid_index(I))
 
 invalid_index(index) =
     ArgumentError(string(repr(index), ", of type ", typeof(index), ", cannot be an index"))
@@ -164,10 +174,14 @@ mask.
 function getindex(A::AbstractArray, given...)
     I = to_indices(A, given)
     I isa Dims && return A[canonical_indices("getindex", A, I, given)...]
+    I isa LibraryIndices || return _getindex(IndexStyle(A), A, I...)
     check_indices(A, I, given)
     is_sub_box(A, given) && return sub_box(A, given)
-    copy_elements!(similar(A, all_have_plain_axes(I) ? index_shape(I) : index_axes(I)), unchecked_view(A, I))
+    A isa Array ? gathered(A, I) : _unsafe_getindex(IndexStyle(A), A, I...)
 end
+_unsafe_getindex(::IndexStyle, A::AbstractArray, I::Union{Real,AbstractArray}...) = gathered(A, I)
+@inline gathered(A, I::Tuple) =
+    copy_elements!(similar(A, all_have_plain_axes(I) ? index_shape(I) : index_axes(I)), unchecked_view(A, I))
 
 """
 `setindex!(A, x, I...)` is `A[I...] = x`. For more than one element, `x` is an array of that shape.
@@ -179,6 +193,7 @@ function set_places!(A, x, given::Tuple)
         A[canonical_indices("setindex!", A, I, given)...] = x
         return A
     end
+    I isa LibraryIndices || return _setindex!(IndexStyle(A), A, x, I...)
     check_indices(A, I, given)
     x isa AbstractArray ||
         throw(ArgumentError("one value cannot be assigned to many places with `=`; use `.=`"))

@@ -85,6 +85,14 @@ mapped_eltype(f, A) = f === identity ? eltype(A) : return_type(f, eltype(A))
 reduce_over(f, op, items, dims, init) =
     dims isa Colon ? reduce_all(f, op, items, init) : reduce_along(f, op, items, dims, init)
 
+# `sum` and its kin reach the `mapreduce` that an array type has of its own.
+@inline function reduce_as_asked(f, op, items, dims, init)
+    is_own = items isa AbstractArray && !(items isa Array) &&
+        !is_default(typeof(mapreduce), dispatch_type(f), dispatch_type(op), typeof(items))
+    is_own || return reduce_over(f, op, items, dims, init)
+    mapreduce(f, op, items; (dims isa Colon ? (;) : (; dims))..., (init === no_init ? (;) : (; init))...)
+end
+
 """
 `mapreduce(f, op, collections...; dims, init)` combines the results of `f` with `op`, and makes no
 array of them.
@@ -99,20 +107,22 @@ function reduce(op, items; dims = :, init = no_init)
         eltype(items) <: AbstractVecOrMat && dims isa Colon
     joins && init === no_init && !isempty(items) ?
         concatenate(nothing, op === vcat ? 1 : 2, items...) :
-        reduce_over(identity, op, items, dims, init)
+        reduce_as_asked(identity, op, items, dims, init)
 end
 
 "`mapfoldl(f, op, items; init)` is `mapreduce`, strictly from the left."
-mapfoldl(f, op, items; init = no_init) = fold_left(f, op, items, init)
+mapfoldl(f, op, items; init = no_init) = mapfoldl_impl(f, op, init, items)
+mapfoldl_impl(f, op, init, items) = fold_left(f, op, items, init)
 "`mapfoldr(f, op, items; init)` is `mapreduce`, strictly from the right."
-function mapfoldr(f, op, items; init = no_init)
+mapfoldr(f, op, items; init = no_init) = mapfoldr_impl(f, op, init, items)
+function mapfoldr_impl(f, op, init, items)
     isempty(items) ? fold_left(f, op, items, init) :
         fold_left(f, (total, x) -> op(x, total),
                   items isa Tuple ? reverse(items) : lazy_reverse(items), init)
 end
 
 "`foldl(op, items; init)` is `reduce`, strictly from the left."
-foldl(op, items; init = no_init) = fold_left(identity, op, items, init)
+foldl(op, items; init = no_init) = mapfoldl_impl(identity, op, init, items)
 "`foldr(op, items; init)` is `reduce`, strictly from the right."
 foldr(op, items; init = no_init) = mapfoldr(identity, op, items; init)
 
@@ -120,17 +130,17 @@ foldr(op, items; init = no_init) = mapfoldr(identity, op, items; init)
 `sum([f,] items; dims, init)` adds the items, or the results of `f`. Small integers are added as
 64-bit ones.
 """
-sum(items; dims = :, init = no_init) = reduce_over(identity, add_sum, items, dims, init)
-sum(f, items; dims = :, init = no_init) = reduce_over(f, add_sum, items, dims, init)
+sum(items; dims = :, init = no_init) = reduce_as_asked(identity, add_sum, items, dims, init)
+sum(f, items; dims = :, init = no_init) = reduce_as_asked(f, add_sum, items, dims, init)
 "`prod([f,] items; dims, init)` multiplies the items, or the results of `f`."
-prod(items; dims = :, init = no_init) = reduce_over(identity, mul_prod, items, dims, init)
-prod(f, items; dims = :, init = no_init) = reduce_over(f, mul_prod, items, dims, init)
+prod(items; dims = :, init = no_init) = reduce_as_asked(identity, mul_prod, items, dims, init)
+prod(f, items; dims = :, init = no_init) = reduce_as_asked(f, mul_prod, items, dims, init)
 "`minimum([f,] items; dims, init)` is the least item, or `NaN` if there is one."
-minimum(items; dims = :, init = no_init) = reduce_over(identity, min, items, dims, init)
-minimum(f, items; dims = :, init = no_init) = reduce_over(f, min, items, dims, init)
+minimum(items; dims = :, init = no_init) = reduce_as_asked(identity, min, items, dims, init)
+minimum(f, items; dims = :, init = no_init) = reduce_as_asked(f, min, items, dims, init)
 "`maximum([f,] items; dims, init)` is the greatest item, or `NaN` if there is one."
-maximum(items; dims = :, init = no_init) = reduce_over(identity, max, items, dims, init)
-maximum(f, items; dims = :, init = no_init) = reduce_over(f, max, items, dims, init)
+maximum(items; dims = :, init = no_init) = reduce_as_asked(identity, max, items, dims, init)
+maximum(f, items; dims = :, init = no_init) = reduce_as_asked(f, max, items, dims, init)
 
 "`extrema([f,] items; dims, init)` is `(minimum, maximum)`."
 extrema(items; dims = :, init = no_init) = extrema(identity, items; dims, init)
@@ -139,7 +149,7 @@ function extrema(f, items; dims = :, init = no_init)
         return minimum(items), maximum(items)
     is_mixed = !(dims isa Colon) && init === no_init && !isconcretetype(eltype(items))
     is_mixed ? mixed_extrema(f, items, dims) :
-        reduce_over(x -> (y = f(x); (y, y)), widen_bounds, items, dims, init)
+        reduce_as_asked(x -> (y = f(x); (y, y)), widen_bounds, items, dims, init)
 end
 widen_bounds(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
 
@@ -149,7 +159,7 @@ function count(items; dims = :, init = 0)
     total = init + count_true(items)
     init isa Integer ? total % typeof(init) : total
 end
-count(f, items; dims = :, init = 0) = reduce_over(AsBool(f), add_sum, items, dims, init)
+count(f, items; dims = :, init = 0) = reduce_as_asked(AsBool(f), add_sum, items, dims, init)
 
 struct AsBool{F} <: Function
     f::F

@@ -12,6 +12,9 @@ end
 "`view(A, I...)` is `A[I...]` without a copy: writing to it changes `A`."
 function view(A::AbstractArray, given...)
     I = to_indices(A, given)
+    I isa LibraryIndices ? checked_view(A, I, given) : unsafe_view(A, I...)
+end
+@inline function checked_view(A, I::Tuple, given::Tuple)
     check_indices(A, I, given)
     (A isa AbstractRange && I isa Tuple{OrdinalRange} || is_sub_box(A, given)) && return A[given...]
     unchecked_view(A, tuple_map(index -> unalias(A, index), I))
@@ -136,9 +139,14 @@ const RowSlices = Slices{P,Tuple{Int,Colon},X,S,1} where {P,X,S}
 const ColumnSlices = Slices{P,Tuple{Colon,Int},X,S,1} where {P,X,S}
 
 function slices(A, slicemap, picked_axes)
-    sample = unchecked_view(A, to_indices(A, tuple_map(d -> d isa Colon ? d : 1, slicemap)))
-    Slices{typeof(A),typeof(slicemap),typeof(picked_axes),typeof(sample),nfields(picked_axes)}(
+    Slices{typeof(A),typeof(slicemap),typeof(picked_axes),slice_type(A, slicemap),nfields(picked_axes)}(
         A, slicemap, picked_axes)
+end
+function slice_type(A, slicemap)
+    sample = tuple_map(d -> d isa Colon ? d : 1, slicemap)
+    types = tuple_map(typeof, sample)
+    is_default(typeof(view), typeof(A), types...) ? typeof(unchecked_view(A, to_indices(A, sample))) :
+        return_type(view, typeof(A), types...)
 end
 parent(S::Slices) = S.parent
 size(S::Slices) = tuple_map(length, S.axes)

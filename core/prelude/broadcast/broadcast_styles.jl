@@ -21,6 +21,7 @@ struct ArrayConflict <: AbstractArrayStyle{Any} end
 # What a rule answers when it has nothing to say.
 struct Unknown <: BroadcastStyle end
 
+ArrayConflict(::Val) = ArrayConflict()
 DefaultArrayStyle(::Val{N}) where {N} = DefaultArrayStyle{N}()
 DefaultArrayStyle{M}(::Val{N}) where {M,N} = DefaultArrayStyle{N}()
 ArrayStyle{A}(::Val) where {A} = ArrayStyle{A}()

@@ -231,7 +231,7 @@ end
 
 "`getproperty(x, :name)` is what `x.name` calls."
 getproperty(x, name::Symbol) = getfield(x, name)
-getproperty(::Type, name::Symbol) = refuse(string("the field `", name, "` of a type"))
+getproperty(T::Union{Type,TypeVar,typeof(Vararg)}, name::Symbol) = type_field(T, Val(name))
 getproperty(t::Tuple, i::Int) = getfield(t, i)
 
 "`setproperty!(x, :name, value)` is what `x.name = value` calls. It converts to the field's type."

@@ -7,7 +7,8 @@ const Order = part_of_base(
     :Order, (Reverse = ReverseOrdering(), lt = comes_before, ord = order_from),
     :Ordering, :Forward, :Reverse, :By, :Lt, :Perm, :ReverseOrdering, :ForwardOrdering, :lt, :ord)
 "The module of sorting. Whichever algorithm is named, the same stable sort runs."
-const Sort = part_of_base(:Sort, (DEFAULT_STABLE = MergeSort, DEFAULT_UNSTABLE = QuickSort))
+const Sort = part_of_base(:Sort,
+                          (DEFAULT_STABLE = MergeSort, DEFAULT_UNSTABLE = QuickSort, lt = comes_before, ord = order_from))
 
 abstract type Ordering end
 struct ForwardOrdering <: Ordering end

@@ -47,27 +47,8 @@ is_nominal(T) = try type_wrapper(T) isa Type catch; false end
 
 "`typeintersect(A, B)` is the type of the values that are of both types."
 function typeintersect(A::Type, B::Type)
-    A <: B && return A
-    B <: A && return B
-    A isa Union && return Union{map(member -> typeintersect(member, B), union_members(A))...}
-    B isa Union && return typeintersect(B, A)
-    if A <: Tuple && B <: Tuple && A isa DataType && B isa DataType
-        left, right = type_parameters(A), type_parameters(B)
-        all(T -> T isa Type, (left..., right...)) && return shared_tuple(left, right)
-    elseif isconcretetype(A) || isconcretetype(B) ||
-           !(type_wrapper(A) <: type_wrapper(B) || type_wrapper(B) <: type_wrapper(A))
-        return Union{}
-    elseif !(A <: Tuple) && type_wrapper(A) === type_wrapper(B)
-        # Each may fix the parameters that the other leaves open.
-        fixed = map((a, b) -> a isa TypeVar ? b : a, type_parameters(A), type_parameters(B))
-        shared = any(p -> p isa TypeVar, fixed) ? Any : type_wrapper(A){fixed...}
-        isconcretetype(shared) && return shared <: A && shared <: B ? shared : Union{}
-    end
-    refuse(string("the intersection of ", A, " and ", B))
-end
-function shared_tuple(left, right)
-    shared = map(typeintersect, left, right)
-    nfields(left) != nfields(right) || Union{} in shared ? Union{} : Tuple{shared...}
+    shared = type_intersection(A, B)
+    shared === nothing ? refuse(string("the intersection of ", A, " and ", B)) : shared
 end
 
 argument_types(types) = types isa Tuple ? types : type_parameters(types::Type{<:Tuple})
@@ -76,7 +57,7 @@ argument_types(types) = types isa Tuple ? types : type_parameters(types::Type{<:
 hasmethod(f, types) = has_method(Tuple{dispatch_type(f),argument_types(types)...})::Bool
 
 "`invoke(f, Tuple{types...}, arguments...)` calls the method of `f` that those types reach."
-function invoke(f, types::Type{<:Tuple}, arguments...; options...)
+@inline function invoke(f, types::Type{<:Tuple}, arguments...; options...)
     declared = (dispatch_type(f), type_parameters(types)...)
     isempty(options) && return invoke_method(Tuple{declared...}, f, arguments...)
     keywords = values(options)

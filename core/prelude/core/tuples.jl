@@ -115,8 +115,10 @@ function split_rest(items, count::Int, state...)
     (leading, items isa AbstractString ? join(final) : final)
 end
 
+has_fixed_axes(items) = items isa AbstractArray && !has_plain_axes(items) && issingletontype(typeof(axes(items)))
 splat_items(items::NamedTuple) = values(items)
 function splat_items(items)
+    has_fixed_axes(items) && return ntuple(i -> element_at_position(items, i), length(items))
     IteratorSize(items) isa HasLength || return collect(Any, items)
     # That is the default, which a type that has only `iterate` does not live up to.
     passed = Any[]

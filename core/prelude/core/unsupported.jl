@@ -2,9 +2,11 @@
 # Reading one is an UnsupportedError, where any other unknown name is an UndefVarError.
 
 function is_unsupported(name::Symbol, is_qualified::Bool = false)
-    word = string_concat(" ", symbol_text(name))
-    names = is_qualified ? string_concat(UNSUPPORTED_NAMES, UNEXPORTED_NAMES) : UNSUPPORTED_NAMES
-    has(after) = string_find(names, string_concat(word, after), 1) !== 0
+    word = symbol_text(name)
+    is_listed(word, UNSUPPORTED_NAMES) || is_qualified && is_listed(word, UNEXPORTED_NAMES)
+end
+function is_listed(word::String, names::String)
+    has(after) = string_find(names, string_concat(" ", word, after), 1) !== 0
     has(" ") || has("\n")
 end
 
@@ -46,35 +48,35 @@ const UNSUPPORTED_NAMES = "
  GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
  GenericOrder GenericSet GenericString HTML Hessenberg IdSet ImmutableDict InitError LAPACK LQ Libc
  LoadError Lockable LogRecord Memory MemoryRef Method OncePerProcess OncePerTask OncePerThread Pipe
- PipeBuffer ProcessFailedException Ptr RankDeficientException RawFD ReadOnlyMemoryError Schur
+ PipeBuffer ProcessFailedException RankDeficientException RawFD ReadOnlyMemoryError Schur
  SegmentationFault SpinLock StackTraces Stateful TestLogger TestSetException Text TextDisplay Timer
  UpperHessenberg VecElement WeakKeyDict WeakRef __has_internal_change addenv apropos arrayref
  arrayset arraysize asyncmap! atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit
- backtrace big broadcast_axes broadcast_shape bunchkaufman bunchkaufman! catch_backtrace cconvert
+ backtrace big broadcast_axes broadcast_shape bunchkaufman bunchkaufman!
  cglobal chown clipboard closewrite condskeel const_arrayref copy_adjoint! copy_transpose! copyline
  copytrito! copyuntil ctruncate current_exceptions detach detect_ambiguities detect_unbound_args
  disable_sigint diskstat displayable download evalfile fd fdio finalize finalizer functionloc givens
  hessenberg hessenberg! hex2bytes! ignorestatus inertia isdispatchtuple ismount issetgid issetuid
  issticky istextmime kill lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq!
  ltruncate lyap memoryref methodswith modifyfield! modifyglobal! modifyproperty! notify ordschur
- ordschur! peakflops pipeline pointer pointer_from_objref popdisplay process_exited process_running
+ ordschur! peakflops pipeline popdisplay process_exited process_running
  pushdisplay redisplay reenable_sigint replacefield! replaceglobal! replaceproperty! retry rtruncate
  run schur schur! setcpuaffinity setenv setfieldonce! setglobalonce! setprecision setpropertyonce!
  setrounding stacktrace success summarysize swapfield! swapglobal! swapproperty! sylvester
- systemerror timedwait transcode unsafe_convert unsafe_load unsafe_modify! unsafe_pointer_to_objref
- unsafe_read unsafe_replace! unsafe_store! unsafe_string unsafe_swap! unsafe_wrap unsafe_write
+ systemerror timedwait transcode unsafe_modify! unsafe_pointer_to_objref
+ unsafe_read unsafe_replace! unsafe_string unsafe_swap! unsafe_wrap unsafe_write
  varinfo yieldto
 "
 
 # Those that are reached only through their module, as in `Base.Semaphore`.
 const UNEXPORTED_NAMES = "
  AbstractCartesianIndex AbstractPipe AnnotatedChar AnnotatedString AsyncCondition BufferStream
- DL_LOAD_PATH Event Experimental FastMath IOServer OS_HANDLE PersistentDict PipeEndpoint
- ScopedValues Semaphore TTY UUID acquire annotatedstring checked_length dims2string
+ DL_LOAD_PATH Event Experimental IOServer OS_HANDLE PersistentDict PipeEndpoint
+ ScopedValues Semaphore TTY UUID acquire annotatedstring checked_length
  dup escape_microsoft_c_args escape_raw_string exit_on_sigint identify_package
  isambiguous isexported ispublic jit_total_bytes link_pipe! load_path locate_package
  notnothing nthreadpools release rename reseteof runtests shell_escape
  shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted text_colors
- typename unsafe_indices unsafe_length windowserror
+ unsafe_length windowserror
  _firstslice
 "

@@ -20,7 +20,7 @@ function surrogate(name::Symbol)
     word = String(name)
     name in module_names(SURROGATES, true) && return getfield(SURROGATES, name)
     is_other = startswith(word, "@") || length(word) > 4 && word == uppercase(word)
-    is_other || word in split(LACKING_ALIASES) ? nothing : define_surrogate(name, word)
+    is_other || is_listed(word, LACKING_ALIASES) ? nothing : define_surrogate(name, word)
 end
 
 function define_surrogate(name::Symbol, word::String)

@@ -29,8 +29,8 @@ function diagm(rows::Integer, columns::Integer, diagonals::Pair...)
 end
 
 "`diagind(A, k = 0)` is the range of the linear indices of `diag(A, k)`."
-function diagind(A::AbstractMatrix, k::Integer = 0)
-    rows, columns = size(A)
+diagind(A::AbstractMatrix, k::Integer = 0) = diagind(size(A)..., k)
+function diagind(rows::Integer, columns::Integer, k::Integer = 0)
     count = max(0, min(rows + min(k, 0), columns - max(k, 0)))
     counted_range(k >= 0 ? k * rows + 1 : 1 - k, rows + 1, count)
 end

@@ -50,6 +50,18 @@ function norm(items, p::Real = 2)
     items isa AbstractChar && throw(ArgumentError("text has no norm"))
     isempty(items) && return norm(zero(eltype(items)))
     items isa Generator && return norm(collect(items), p)
+    items isa Array || p == 0 ? vector_norm(items, p) : p == 2 ? norm2(items) : p == 1 ? norm1(items) :
+        p == Inf ? normInf(items) : p == -Inf ? normMinusInf(items) : normp(items, p)
+end
+
+# An array type may have methods of its own for these.
+norm1(items) = vector_norm(items, 1)
+norm2(items) = vector_norm(items, 2)
+normInf(items) = vector_norm(items, Inf)
+normMinusInf(items) = vector_norm(items, -Inf)
+normp(items, p) = vector_norm(items, p)
+
+function vector_norm(items, p)
     p == 1 && return root_of_powers(items, 1, true)
     p == 0 && return oftype(norm(first(items)), count(!iszero, items))
     isinf(p) && return p > 0 ? maximum(norm, items) : minimum(norm, items)

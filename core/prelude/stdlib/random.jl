@@ -103,6 +103,15 @@ function draw(rng, choices::Union{AbstractArray,Tuple})
     choices isa AbstractUnitRange{<:Integer} ? advance(first(choices), offset) : choices[offset+1]
 end
 
+"`rand(rng, ::Random.SamplerType{T})` is the method to add so that `rand` can draw a `T`."
+struct SamplerType{T} end
+getindex(::SamplerType{T}) where {T} = T
+draw(rng, ::Type{T}) where {T} = drawn_by_user(rand, rng, SamplerType{T}(), T)
+draw_normal(rng, T::Type) = drawn_by_user(randn, rng, T, T)
+draw_exponential(rng, T::Type) = drawn_by_user(randexp, rng, T, T)
+@inline drawn_by_user(f, rng, source, T) =
+    is_default(typeof(f), typeof(rng), dispatch_type(source)) ? throw(MethodError(f, (rng, T))) : f(rng, source)
+
 # Marsaglia's polar method.
 function draw_normal(rng, ::Type{T}) where {T<:AbstractFloat}
     while true

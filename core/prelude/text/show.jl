@@ -92,9 +92,10 @@ function show(io::IO, ::PlainText, T::Type)
         return print(io, T, " (singleton type of function ", nameof(new_struct(T)),
                      ", subtype of Function)")
     text, unaliased = type_text(T), type_text_unaliased(T)
-    is_compact(io) || haskey(io, :typeinfo) || text == unaliased ? print(io, text) :
+    is_compact(io) || haskey(io, :typeinfo) || type_head(text) == type_head(unaliased) ? print(io, text) :
         print(io, text, " (alias for ", unaliased, ")")
 end
+type_head(text::String) = first(eachsplit(text, '{'))
 function show(io::IO, ::PlainText, x::Irrational)
     is_compact(io) ? show(io, x) : print(io, x, " = ", first(string(Float64(x)), 15), "...")
 end

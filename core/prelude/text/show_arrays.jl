@@ -5,7 +5,9 @@ function size_text(dims::Tuple)
         join(dims, "×")
 end
 
-function summary(io::IO, A::AbstractArray)
+summary(io::IO, A::AbstractArray) = A isa Array ? describe_array(io, A) : array_summary(io, A, axes(A))
+array_summary(io::IO, A, shape) = describe_array(io, A)
+function describe_array(io::IO, A)
     write_text(io, string_concat(size_text(size(A)), " "))
     showarg(io, A, true)
     has_plain_axes(A) || print(io, " with indices ", inds2string(axes(A)))

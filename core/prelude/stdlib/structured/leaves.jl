@@ -17,7 +17,13 @@ is_one_value(bc::Broadcasted) = bc.f === identity && is_scalar_leaf(bc.args[1])
 
 # The element that it gives where all its arrays are zero.
 element_at_zeros(bc::Broadcasted) =
-    element_at(map_leaves(x -> is_scalar_leaf(x) ? x : Ref(zero(eltype(x))), bc), ())
+    element_at(map_leaves(x -> is_scalar_leaf(x) ? x : Ref(something(fzero(x))), bc), ())
+
+# A package adds a method for an array of its own: what it holds outside any structure.
+fzero(x) = Some(zero(eltype(x)))
+has_own_zero(x) = !is_default(typeof(fzero), typeof(x))
+is_uniform_leaf(x) = has_own_zero(x) && BroadcastStyle(typeof(x)) isa DefaultArrayStyle
+fzeropreserving(bc::Broadcasted) = keeps_zeros(bc)
 
 keeps_zeros(bc::Broadcasted) =
     all_leaves(x -> is_scalar_leaf(x) || !(eltype(x) <: AbstractArray || eltype(x) === Any), bc) &&

@@ -17,6 +17,7 @@ function covering_style(::Type{A}, ::Type{B}) where {A,B}
 end
 
 function similar(bc::Broadcasted{StructuredMatrixStyle{K}}, ::Type{T}) where {K,T}
+    K <: Union{Structured,Matrix} || return similar_of_own_kind(bc, K, T)
     K !== Matrix && keeps_structure(bc) || return default_result(T, size(bc))
     n = size(bc)[1]
     K <: UnitTriangular && return new_structured(keeps_ones(bc) ? K : unconstrained_kind(K), T, n, 'U')
@@ -26,8 +27,15 @@ function similar(bc::Broadcasted{StructuredMatrixStyle{K}}, ::Type{T}) where {K,
         new_structured(K, T, n, below == 0 ? 'U' : 'L')
 end
 
+# A package adds a method to `structured_broadcast_alloc` for a kind of its own.
+function similar_of_own_kind(bc, K, T)
+    is_kept = all_leaves(x -> is_scalar_leaf(x) || x isa Union{K,Diagonal} && size(x) == size(bc), bc)
+    is_kept && keeps_zeros(bc) ? structured_broadcast_alloc(bc, K, T, size(bc)) : default_result(T, size(bc))
+end
+structured_broadcast_alloc(bc, K, T, dims) = default_result(T, dims)
+
 keeps_structure(bc::Broadcasted) =
-    all_leaves(x -> is_scalar_leaf(x) || x isa Structured && size(x) == size(bc), bc) && keeps_zeros(bc)
+    all_leaves(x -> is_scalar_leaf(x) || (x isa Structured || is_uniform_leaf(x)) && size(x) == size(bc), bc) && keeps_zeros(bc)
 
 # Julia knows this of `abs.(A)` and of positive literal powers, and of nothing else.
 keeps_ones(bc::Broadcasted) = bc.f === abs && bc.args[1] isa Structured ||
@@ -54,7 +62,7 @@ function broadcast_stored!(to::Banded, bc)
     below, above = bandwidths(to)
     for k in (to isa SymTridiagonal ? 0 : -below):above
         target = band(to, k)
-        diagonals = map_leaves(x -> x isa Structured ? band(x, k) : x, bc)
+        diagonals = map_leaves(x -> x isa Structured ? band(x, k) : is_scalar_leaf(x) ? x : diag(x, k), bc)
         copyto!(target, rebuilt(diagonals, nothing, axes(target)))
         to isa SymTridiagonal && target !== stored_band(to, k) && copyto!(to.ev, target)
     end
