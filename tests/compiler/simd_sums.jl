@@ -41,3 +41,16 @@ const LENGTHS = [0:70; 4095:4098; 8191:8193; 20_001]
     @test [n for n in LENGTHS if (x = randn(T, n); guarded_total(x) !== sum(x))] == []
     T <: Real && @test [n for n in LENGTHS if (x = 1 .+ randn(T, n) ./ 99; product(x) !== prod(x))] == []
 end
+
+function harmonic(x)
+    s = 0.0
+    @simd for k in 1:8
+        s += x / k
+    end
+    s
+end
+
+@testset "a short loop keeps its function pure" begin
+    @test Base.broadcast_is_pure(typeof(Broadcast.broadcasted(harmonic, [0.3])))
+    @test harmonic.([0.3]) == [foldl(+, 0.3 ./ collect(1:8))]
+end

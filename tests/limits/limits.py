@@ -7,9 +7,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from bench.scaling import INPUTS  # noqa: E402
-from commands.prompt import DOTLENS, session  # noqa: E402
+TESTS = Path(__file__).resolve().parents[1]
+sys.path[:0] = [str(TESTS / "bench"), str(TESTS / "commands")]
+from prompt import DOTLENS, session  # noqa: E402
+from scaling import INPUTS  # noqa: E402
 
 MIB = 1 << 20
 LONGEST = {"statements", "typed-literal-elements", "lines-in-a-statement", "definitions"}

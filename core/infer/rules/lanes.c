@@ -2,10 +2,16 @@
 #include "core/infer/internal.h"
 #include "core/interpret/builtins.h"
 
+// A short loop adds from left to right, and so needs no memory.
+static bool is_known_short(const Instruction *rounds) {
+    return rounds->op == IR_CONSTANT && rounds->type == types.int64 &&
+           unbox_int(rounds->constant) < unbox_int(base_value("SHORTEST_SPLIT_SUM"));
+}
+
 RULE(rule_lanes_new) {
     Type *type = named_type(arguments[0]);
     if (!type) return NULL;
-    if (!lane_type(type)) return ir_constant(nothing_value);
+    if (!lane_type(type) || is_known_short(arguments[1])) return ir_constant(nothing_value);
     Instruction *lanes = ir_emit(&inference->builder, IR_STACK, type, NULL, 0);
     lanes->index = lanes_size(type) / sizeof(uint64_t);
     return lanes;

@@ -17,6 +17,7 @@ size_t lanes_size(const Type *lanes) {
     return LANES_OFFSET + SLOTS * layout_of(lane_type(lanes))->size;
 }
 
+// lanes_new(type, number of rounds)
 BUILTIN(builtin_lanes_new) {
     Type *type = expect_type(arguments[0]);
     if (!lane_type(type)) return nothing_value;
@@ -67,7 +68,7 @@ BUILTIN(builtin_lanes_total) {
 
 void define_lane_builtins(void) {
     static const BuiltinSpec specs[] = {
-        {"lanes_new", builtin_lanes_new, 1, 1, BUILTIN_EFFECTFUL},
+        {"lanes_new", builtin_lanes_new, 2, 2, BUILTIN_EFFECTFUL},
         {"lanes_fill!", builtin_lanes_fill, 2, 2, BUILTIN_EFFECTFUL},
         {"lanes_total", builtin_lanes_total, 2, 2, BUILTIN_EFFECTFUL},
         {"lane_load", builtin_lane_load, 2, 2, BUILTIN_EFFECTFUL},

@@ -116,9 +116,10 @@ static Construct *if_in_lanes(const Sum *sum, Construct *step) {
                      construct_nothing(), step);
 }
 
-static Construct *new_lanes(const Sum *sum) {
+static Construct *new_lanes(const SimdSums *simd, const Sum *sum) {
     Construct *lanes = BUILTIN_CONSTRUCT(
-        "lanes_new", BASE_CONSTRUCT("lanes_type", construct_base(sum->operation), total(sum)));
+        "lanes_new", BASE_CONSTRUCT("lanes_type", construct_base(sum->operation), total(sum)),
+        construct_use(simd->count));
     EACH (callee, sum->callees)
         lanes = when(BUILTIN_CONSTRUCT("===", construct_named(CONSTRUCT_NAME, callee),
                                        construct_base(callee)),
@@ -141,7 +142,7 @@ ConstructList open_simd_sums(SimdSums *simd, Variable *collection) {
     simd->position = counter(&steps);
     EACH (sum, simd->sums) {
         sum->lanes = declare_temporary(&steps);
-        PUSH(steps, assign(construct_use(sum->lanes), new_lanes(sum)));
+        PUSH(steps, assign(construct_use(sum->lanes), new_lanes(simd, sum)));
         PUSH(steps, if_in_lanes(sum, BASE_CONSTRUCT("open_lanes", construct_use(sum->lanes),
                                                     total(sum), construct_use(simd->count))));
     }

@@ -30,6 +30,9 @@ static const char *effect_of_method(Instance *instance, Map *seen) {
         if (annotation->lowered->op == IR_SET_GLOBAL)
             return format("assigns to `%s`", annotation->lowered->binding->name);
         if (annotation->lowered->op != IR_CALL) continue;
+        // The lanes of a `@simd` sum are none of the program's objects.
+        const Instruction *callee = annotation->lowered->operands.items[0];
+        if (callee->op == IR_CONSTANT && callee->constant == base_value("lane_store!")) continue;
         const char *effect = effect_of_library(annotation->operands.items[0]->type);
         const Instruction *target = annotation->operands.items[annotation->operands.count > 1];
         bool is_write = effect == changes ||
