@@ -148,6 +148,8 @@ function cat(parts...; dims)
     all(d -> d isa Integer, along) || throw(MethodError(cat, (parts..., dims)))
     all(>(0), along) || throw(ArgumentError(string("cannot join along dimension ", along)))
     length(along) == 1 && return concatenate(nothing, Int(first(along)), parts...)
+    has_sparse(parts) && issetequal(along, (1, 2)) && joins_sparsely(parts) &&
+        return blockdiag(map(as_block, parts)...)
     rank = max(maximum(along), maximum(x -> nfields(part_size(x)), parts))
     shape =
         ntuple(d -> d in along ? sum(x -> extent(part_size(x), d), parts) :

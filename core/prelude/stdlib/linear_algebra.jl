@@ -12,6 +12,7 @@ const SMALLEST_BLAS_PRODUCT = 4096
 is_patterned(A) = false
 "`issparse(A)` tells whether `A` is a sparse array, or a view or a wrapper of one."
 issparse(A) = false
+isstored(A::AbstractArray, I::Integer...) = (checkbounds(A, I...); true)
 
 "`dot(a, b)` is the sum of `conj(x) * y` over the elements of two collections of one length."
 dot(a::MaybeNumber, b::MaybeNumber) = conj(a) * b

@@ -23,9 +23,9 @@ eigsortby(λ) = λ isa Real ? λ : reim(λ)
 """
 `eigen(A; sortby)` gives the eigenvalues and eigenvectors, as in `values, vectors = eigen(A)`.
 `eigen(A, B)` solves `A * x == λ * B * x`. For a symmetric matrix, a range or two bounds after it
-choose some of them.
+choose some of them. The matrix is always balanced, whatever `permute` and `scale` say.
 """
-eigen(A::AbstractMatrix; sortby = default_order(A)) =
+eigen(A::AbstractMatrix; sortby = default_order(A), permute::Bool = true, scale::Bool = true) =
     Eigen(sorted_spectrum(spectrum(A, true)..., sortby)...)
 eigen(A::AbstractMatrix, B::AbstractMatrix; sortby = eigsortby) =
     GeneralizedEigen(sorted_spectrum(spectrum(A, B, true)..., sortby)...)
@@ -41,7 +41,8 @@ chosen_places(values, places::UnitRange) = places
 chosen_places(values, above::Real, up_to::Real) = findall(λ -> above < λ <= up_to, values)
 
 "`eigvals(A[, B]; sortby)` is the `values` of `eigen`, at less cost."
-eigvals(A::AbstractMatrix; sortby = default_order(A)) = sorted_values(spectrum(A, false)[1], sortby)
+eigvals(A::AbstractMatrix; sortby = default_order(A), permute::Bool = true, scale::Bool = true) =
+    sorted_values(spectrum(A, false)[1], sortby)
 eigvals(A::AbstractMatrix, B::AbstractMatrix; sortby = eigsortby) =
     sorted_values(spectrum(A, B, false)[1], sortby)
 eigvals(A::Union{Mirrored,SymTridiagonal}, first::Union{UnitRange,Real}, others::Real...) =

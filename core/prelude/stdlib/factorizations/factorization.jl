@@ -15,9 +15,8 @@ const BlasInt = Int
 struct PosDefException <: Exception
     info::Int
 end
-explanation(io, e::PosDefException) =
-    e.info == -1 ? "the matrix is not Hermitian; if it differs only by rounding, wrap it in `Hermitian`" :
-        "the matrix is not positive definite"
+const NOT_HERMITIAN = "the matrix is not Hermitian; if it differs only by rounding, wrap it in `Hermitian`"
+explanation(io, e::PosDefException) = e.info == -1 ? NOT_HERMITIAN : "the matrix is not positive definite"
 
 "`ZeroPivotException(info)`: an elimination that exchanges no rows has met a zero."
 struct ZeroPivotException <: Exception
@@ -58,14 +57,20 @@ eltype(::Type{<:Factorization{T}}) where {T} = T
 size(F::Factorization, dimension::Integer) = extent(size(F), Int(dimension))
 Array(F::Factorization) = Matrix(F)
 AbstractMatrix(F::Factorization) = Matrix(F)
+AbstractArray(F::Factorization) = Matrix(F)
+convert_other(::Type{A}, F::Factorization) where {A<:AbstractArray} = convert(A, Matrix(F))
 broadcastable(F::Factorization) = Ref(F)
 
 iterate(F::Factorization, k::Int = 1) =
     k > length(factor_names(F)) ? nothing : (getproperty(F, factor_names(F)[k]), k + 1)
 propertynames(F::Factorization, private::Bool = false) =
-    (union(factor_names(F), private ? fieldnames(typeof(F)) : ())...,)
+    (union(public_names(F), private ? fieldnames(typeof(F)) : ())...,)
+public_names(F::Factorization) = is_librarys(F) ? factor_names(F) : fieldnames(typeof(F))
+is_librarys(F::Factorization) = applicable(factor_names, F)
 field_values(F) = ntuple(k -> getfield(F, k), nfields(F))
-==(F::T, G::T) where {T<:Factorization} = field_values(F) == field_values(G)
+==(F::Factorization, G::Factorization) = kind_of(F) === kind_of(G) && field_values(F) == field_values(G)
+isequal(F::Factorization, G::Factorization) =
+    kind_of(F) === kind_of(G) && isequal(field_values(F), field_values(G))
 hash(F::Factorization, seed::UInt) = hash(field_values(F), seed)
 copy(F::Factorization) = deepcopy(F)
 
@@ -75,8 +80,7 @@ issuccess(F::Factorization) = !hasfield(typeof(F), :info) || F.info == 0
 shown_factors(F::Factorization) =
     map(name -> string(name, " factor") => getproperty(F, name), factor_names(F)[1:2])
 function show(io::IO, mime::PlainText, F::Factorization)
-    is_library = parentmodule(typeof(F)) in (LinearAlgebra, UMFPACK)
-    is_library || return show(io, F)
+    is_librarys(F) || return show(io, F)
     issuccess(F) || F isa LU && F.info > 0 || return print(io, "Failed factorization of type ", typeof(F))
     print(io, typeof(F))
     for (heading, part) in shown_factors(F)

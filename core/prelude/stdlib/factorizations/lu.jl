@@ -79,6 +79,7 @@ end
 
 size(F::LU) = size(F.factors)
 factor_names(::LU) = (:L, :U, :p)
+public_names(::LU) = (:L, :U, :p, :P)
 shown_factors(F::LU) = ("L factor" => F.L, (F.info == 0 ? "U factor" : "U factor (rank-deficient)") => F.U)
 Matrix(F::LU) = (F.L*F.U)[invperm(F.p), :]
 issuccess(F::LU; allowsingular::Bool = false) = allowsingular ? F.info >= 0 : F.info == 0

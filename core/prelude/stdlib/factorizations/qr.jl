@@ -59,9 +59,11 @@ function qr!(A::Matrix{T}, ::ColumnNorm) where {T<:BlasFloat}
     lapack!(:pivoted_qr, "", sizes_of(A), A, order, weights)
     QRPivoted(A, weights, isempty(A) ? collect(1:size(A, 2)) : Vector{Int}(order))
 end
+qr!(A::AbstractMatrix, pivot::PivotingStrategy = NoPivot()) = qr(A, pivot)
 
 size(F::AnyQR) = size(F.factors)
 factor_names(F::AnyQR) = F isa QRPivoted ? (:Q, :R, :p) : (:Q, :R)
+public_names(F::AnyQR) = F isa QRPivoted ? (:R, :Q, :p, :P) : (:R, :Q)
 shown_factors(F::QRPivoted) = ("Q factor" => F.Q, "R factor" => F.R, "permutation" => F.p)
 Matrix(F::AnyQR) = F isa QRPivoted ? (F.Q*F.R)[:, invperm(F.p)] : F.Q * F.R
 
@@ -126,6 +128,7 @@ function lmul!(Q::AbstractQ, X::AbstractVecOrMat)
 end
 rmul!(X::AbstractMatrix, Q::AbstractQ) = copyto!(X, X * Q)
 mul!(C::AbstractVecOrMat, Q::AbstractQ, B::AbstractVecOrMat) = copy_exactly!(C, Q * B)
+mul!(C::AbstractMatrix, A::AbstractMatrix, Q::AbstractQ) = copy_exactly!(C, A * Q)
 leaf_type(Q::AbstractQ) = eltype(Q)
 
 # A factor that has only as many rows as `R` meets the thin form.

@@ -40,6 +40,7 @@ svdvals!(A::AbstractVecOrMat) = svdvals(A)
 
 size(F::SVD) = (size(F.U, 1), size(F.Vt, 2))
 factor_names(::SVD) = (:U, :S, :V)
+public_names(::SVD) = (:U, :S, :V, :Vt)
 shown_factors(F::SVD) = ("U factor" => F.U, "singular values" => F.S, "Vt factor" => F.Vt)
 @inline getproperty(F::SVD, name::Symbol) = name === :V ? getfield(F, :Vt)' : getfield(F, name)
 adjoint(F::SVD) = flipped_svd(adjoint, F)
@@ -50,6 +51,7 @@ function solution(F::SVD, X)
     U, S, Vt = truncated(F, count_significant(F.S, 0, eps(eltype(F.S))))
     Vt' * (S .\ (U' * X))
 end
+inv(F::SVD) = (square_size(F); invertible(Diagonal(F.S)); F \ Matrix{eltype(F)}(I, size(F)))
 ldiv!(F::SVD, X::AbstractVecOrMat) = copy_exactly!(X, F \ X)
 
 relative_tolerance(A, atol) = iszero(atol) * minimum(size(A)) * eps(real(float(eltype(A))))

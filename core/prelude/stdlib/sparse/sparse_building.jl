@@ -22,6 +22,7 @@ spzeros(::Type{Tv}, dims::Integer...) where {Tv} = spzeros(Tv, Int, dims...)
 spzeros(dims::Integer...) = spzeros(Float64, Int, dims...)
 spzeros(dims::Tuple) = spzeros(dims...)
 spzeros(::Type{Tv}, dims::Tuple) where {Tv} = spzeros(Tv, dims...)
+spzeros(::Type{Tv}, ::Type{Ti}, dims::Tuple) where {Tv,Ti} = spzeros(Tv, Ti, dims...)
 spzeros(rows::AbstractVector, columns::AbstractVector, dims::Integer...) =
     spzeros(Float64, rows, columns, dims...)
 spzeros(::Type{Tv}, rows::AbstractVector, columns::AbstractVector, dims::Integer...) where {Tv} =
@@ -136,6 +137,7 @@ end
     K(iszero(J.λ) ? spzeros(eltype(J), m, n) : sparse(1:min(m, n), 1:min(m, n), J.λ, m, n))
 (::Type{K})(J::UniformScaling, dims::Dims{2}) where {K<:SparseMatrixCSC} = K(J, dims...)
 (::Type{K})(::UndefInitializer, dims::Integer...) where {K<:AbstractSparseArray} = K(spzeros(dims...))
+(::Type{K})(::UndefInitializer, dims::Dims) where {K<:AbstractSparseArray} = K(spzeros(dims))
 (::Type{AbstractArray{T}})(S::Sparse) where {T} = with_values(S, Vector{T}(S.nzval))
 declared_indtype(::Type{<:AbstractSparseArray{<:Any,Ti}}, default) where {Ti} = Ti
 declared_indtype(::Type, default) = default
@@ -154,7 +156,8 @@ takes a dictionary from indices to values, or an array.
 """
 sparsevec(indices::AbstractVector, values::Union{Number,AbstractVector},
           n::Integer = maximum(indices; init = 0), combine...) =
-    with_rank(sparse(indices, ones(eltype(indices), length(indices)), values, n, 1, combine...), 1)
+    with_rank(sparse(indices, ones(eltype(indices) <: Integer ? eltype(indices) : Int, length(indices)),
+                     values, n, 1, combine...), 1)
 sparsevec(indices::AbstractVector, values::Union{Number,AbstractVector}, combine::Function) =
     sparsevec(indices, values, maximum(indices; init = 0), combine)
 sparsevec(entries::AbstractDict, n::Integer...) =
@@ -164,7 +167,7 @@ function sparsevec(A::AbstractVecOrMat)
     SparseVector(length(S), (entry_columns(S) .- 1) .* S.m .+ S.rowval, S.nzval)
 end
 
-"`spdiagm([m, n,] k => v, …)` is a sparse `diagm`: it has each vector `v` on the diagonal `k` above the main one."
+"`spdiagm([m, n,] k => v, …)` is a sparse `diagm`, with each vector `v` on the diagonal `k`."
 function spdiagm(m::Integer, n::Integer, diagonals::Pair{<:Integer,<:AbstractVector}...)
     rows, columns = Int[], Int[]
     values = (isempty(diagonals) ? Float64 : promote_eltype(map(last, diagonals)...))[]

@@ -40,7 +40,9 @@ function show(io::IO, ::PlainText, v::SparseVector)
     nnz(v) == 0 && return
     print(io, ":")
     at_each_end = is_limited(io) ? (displaysize(io)[1] - 8) ÷ 2 : nnz(v)
-    context, width = haskey(io, :compact) ? io : with_setting(io, :compact, true), ndigits(v.n)
+    context = with_setting(haskey(io, :compact) ? io :
+        with_setting(io, :compact, true), :typeinfo, eltype(v))
+    width = ndigits(v.n)
     for p in 1:nnz(v)
         if p < at_each_end || p > nnz(v) - at_each_end
             print(io, "\n  [", rpad(v.nzind[p], width), "]  =  ")

@@ -13,6 +13,7 @@ end
 holds_row(S::Sparse, p::Int, i::Int, j::Int) = p <= last(nzrange(S, j)) && rowvals(S)[p] == i
 is_stored(S::Sparse, i::Int, j::Int) = holds_row(S, place_for(S, i, j), i, j)
 is_stored(A::FlippedSparse, i::Int, j::Int) = is_stored(A.parent, j, i)
+isstored(S::Sparse, i::Int, j::Int = 1) = (checkbounds(S, i, j); is_stored(S, i, j))
 
 getindex(S::SparseMatrixCSC, i::Int, j::Int) = (checkbounds(S, i, j); sparse_element(S, i, j))
 getindex(v::SparseVector, i::Int) = (checkbounds(v, i); sparse_element(v, i, 1))
@@ -78,6 +79,10 @@ function permute(S::SparseMatrixCSC, p::AbstractVector{<:Integer}, q::AbstractVe
     S[p, q]
 end
 
+function circshift(S::Sparse, shifts::Union{Integer,Tuple{Vararg{Integer}}})
+    S[ntuple(d -> circshift(1:size(S, d), d <= length(shifts) ? shifts[d] : 0), ndims(S))...]
+end
+
 function findall(f::Function, S::Sparse)
     f(zero(eltype(S))) && return findall(f, Array(S))
     found = (S isa SparseVector ? Int : CartesianIndex{2})[]
@@ -86,6 +91,7 @@ function findall(f::Function, S::Sparse)
 end
 findall(S::Sparse) = findall(identity, S)
 
+fillstored!(S::Sparse, x) = (fill!(S.nzval, x); S)
 function fill!(S::Sparse, x)
     value = convert(eltype(S), x)
     is_zero_element(value) ? (fill!(S.nzval, value); S) : take_entries!(S, as_columns(fill(value, size(S))))

@@ -165,8 +165,7 @@ function lu!(F::UmfpackLU, A::SparseMatrixCSC; check::Bool = true)
 end
 
 function sparse_cholesky(A::SparseMatrixCSC; check::Bool = true)
-    ishermitian(A) ||
-        throw(ArgumentError("the matrix is not Hermitian; if it differs only by rounding, wrap it in `Hermitian`"))
+    ishermitian(A) || throw(ArgumentError(NOT_HERMITIAN))
     order = dissection_order(A)
     state = eliminate_columns(positive_pivot, A, order)
     info = failed_step(state)

@@ -24,7 +24,7 @@ struct SparseMatrixCSC{Tv,Ti<:Integer} <: AbstractSparseMatrixCSC{Tv,Ti}
         check_sparse_size(Ti, m, n)
         length(colptr) == n + 1 && colptr[1] == 1 && issorted(colptr) &&
             length(rowval) == length(nzval) == colptr[end] - 1 ||
-            throw(ArgumentError("`colptr` must rise from 1 to just past the last of `rowval` and `nzval`, with a step for each column"))
+            throw(ArgumentError("`colptr` needs n + 1 elements that rise from 1 to just past the last entry"))
         new{Tv,Ti}(m, n, colptr, rowval, nzval)
     end
 end

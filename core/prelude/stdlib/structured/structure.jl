@@ -42,6 +42,8 @@ function setindex!(A::Structured, x, i::Int, j::Int)
     A
 end
 
+isstored(A::Structured, i::Int, j::Int) = (checkbounds(A, i, j); is_stored(A, i, j))
+
 replace_in_print_matrix(A::Structured, i::Integer, j::Integer, text::AbstractString) =
     is_stored(A, Int(i), Int(j)) ? text : replace_with_centered_mark(text)
 
@@ -111,7 +113,8 @@ copyto!(to::Structured, from::Structured) =
 
 triu(A::Structured, k::Integer = 0) = keep_diagonals(>=(k), A)
 tril(A::Structured, k::Integer = 0) = keep_diagonals(<=(k), A)
-triu!(A::Structured, k::Integer = 0) = copyto!(A, triu(A, k))
-tril!(A::Structured, k::Integer = 0) = copyto!(A, tril(A, k))
+triu!(A::Structured, k::Integer = 0) = stored_if_possible!(A, triu(A, k))
+tril!(A::Structured, k::Integer = 0) = stored_if_possible!(A, tril(A, k))
+stored_if_possible!(A, result) = kind_of(A) === kind_of(result) ? copyto!(A, result) : result
 keep_diagonals(is_kept, A::Structured) =
     tabulate_like((i, j) -> is_kept(j - i) ? A[i, j] : zero(A[i, j]), A, eltype(A))
