@@ -54,6 +54,14 @@ static MethodList without_prelude_rivals(MethodList tied) {
     return has_package ? others : tied;
 }
 
+// A package has settled its ties with Julia's methods, whose signatures are not always the prelude's.
+static MethodList without_preludes_rivals(MethodList tied) {
+    MethodList others = {0};
+    EACH (method, tied)
+        if (method->lambda->module != base_module) PUSH(others, method);
+    return others.count == 1 && others.items[0]->lambda->module->is_in_package ? others : tied;
+}
+
 static MethodList unbeaten(MethodList matching) {
     MethodList best = {0};
     EACH (method, matching) {
@@ -61,6 +69,7 @@ static MethodList unbeaten(MethodList matching) {
         EACH (rival, matching) is_beaten = is_beaten || beats(rival, method);
         if (!is_beaten) PUSH(best, method);
     }
+    if (best.count > 1) best = without_preludes_rivals(best);
     // Specificity can run in a circle, which is an ambiguity too.
     return best.count == 1 ? best : without_prelude_rivals(best.count ? best : matching);
 }

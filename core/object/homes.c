@@ -60,7 +60,7 @@ static const Package packages[] = {
          " StructuredMatrixStyle UpperOrLowerTriangular UpperOrUnitUpperTriangular char_uplo"
          " eigsortby sym_uplo AdjOrTransAbsMat AdjOrTransAbsVec AdjointAbsMat AdjointAbsVec"
          " TransposeAbsMat TransposeAbsVec fzero fzeropreserving matprod norm1 norm2 normInf"
-         " normMinusInf norm_sqr normp structured_broadcast_alloc ",
+         " normMinusInf norm_sqr normp choltype structured_broadcast_alloc ",
      .passed_on = " / \\ adjoint convert copyto! kron kron! transpose ",
      .borrowed = " RealOrComplex gemv! promote_op require_one_based_indexing versioninfo "},
     {"SparseArrays",

@@ -156,6 +156,12 @@ class Loading(unittest.TestCase):
         self.write("folder/Late.jl", 'module Late\n@eval @doc "x" $(:f)\n@generated f(x) = later(x)\nlater(T) = 7\nend')
         self.assertEqual(self.run_with("-e", "using Late; print(Late.f(1))", JULIA_LOAD_PATH="folder"), (0, "7", ""))
 
+    def test_a_package_wins_a_tie_with_the_library(self):
+        tie = "struct Box <: AbstractVector{Int} end; Base.:*(::Box, x) = 7"
+        self.write("folder/Tie.jl", f"module Tie; {tie}; end")
+        self.assertEqual(self.run_with("-e", "using Tie; print(Tie.Box() * 2)", JULIA_LOAD_PATH="folder"), (0, "7", ""))
+        self.assertIn("ambiguous", self.run_with("-e", tie + "; Box() * 2")[2])
+
     def test_check_follows_a_package(self):
         self.write("script.jl", "using Top\nf(x) = sin.(x) + x .* answer()\nfor _ in 1:99; f(ones(9999)); end")
         _, out, _ = self.run_with("check", "--project=project", "--format=concise", "script.jl")

@@ -5,7 +5,7 @@
 #include "core/interpret/interpreter.h"
 #include "core/object/types/layout.h"
 
-enum { LONGEST_UNROLLED = 64, LONGEST_FOLD = 2048 };
+enum { LONGEST_UNROLLED = 128, LONGEST_SELECTED = 64, LONGEST_FOLD = 2048 };
 
 static Value *constant_of(const Instruction *value) {
     return value->op == IR_CONSTANT ? value->constant : NULL;
@@ -164,7 +164,7 @@ RULE(rule_getfield) {
     if (constant_of(arguments[1]) || !length_of(object))
         return dynamic_call(inference, types.bottom, arguments - 1, 3);
     if (arguments[1]->type != types.int64 || object->type->family->is_mutable) return NULL;
-    if (length_of(object) <= LONGEST_UNROLLED) return select_field(inference, arguments);
+    if (length_of(object) <= LONGEST_SELECTED) return select_field(inference, arguments);
     Type *type = types.bottom;
     EACH (field, *type_fields(object->type)) type = join_types(type, field);
     return dynamic_call(inference, type, arguments - 1, 3);

@@ -66,7 +66,10 @@ static Ast *run_generators(Ast *node, void *context) {
     PUSH(call, generator);
     EACH (argument, arguments) PUSH(call, argument);
     const Method *method = generation->instance->method;
+    // Generating is part of compiling, which `@allocated` does not count.
+    uint64_t counted = program_bytes;
     Value *code = call_in_world(generator_world(method), call.items, call.count);
+    program_bytes = counted;
     return expand_macros(syntax_of_value(code, method->lambda->span), method->lambda->module);
 }
 

@@ -78,6 +78,7 @@ function to_index(A, index, dims)
     to_index(A, index)
 end
 to_index(A, index) = to_index(index)
+to_index(indices::AbstractArray{<:BitInteger}) = indices
 to_index(index) = index isa Integer && !(index isa Bool) ? Int(index) : throw(invalid_index(index))
 function to_index(A, indices::AbstractArray{T}, dims) where {T}
     if T === Bool

@@ -11,7 +11,7 @@ end
 `reshape(A, size...)` is an array of that size that shares the elements of `A`. One length may be
 `:`.
 """
-reshape(A::AbstractArray, dims::NewLength...) = reshape(A, dims)
+reshape(A::AbstractArray, dims::Union{NewLength,AbstractUnitRange}...) = reshape(A, dims)
 const NewLength = Union{Integer,Colon,AbstractOneTo}
 function reshape(A::AbstractArray, given::Tuple{Vararg{NewLength}})
     given isa Tuple{Colon} && ndims(A) == 1 && !has_plain_axes(A) && return A
@@ -26,7 +26,7 @@ function reshape(A::AbstractArray, given::Tuple{Vararg{NewLength}})
         throw(DimensionMismatch(string("an array of ", length(A), " elements cannot have size ",
                                        given)))
     is_valid || throw(invalid_size(dims))
-    reshaped(A, dims)
+    A isa Array || given isa Dims ? reshaped(A, dims) : reshape(A, dims)
 end
 
 function reshape(A::AbstractArray, ::Val{N}) where {N}

@@ -17,6 +17,7 @@ end
 end
 "`pointer(A)` points at the elements of an array whose type defines `Base.unsafe_convert`."
 @inline pointer(A::AbstractArray{T}) where {T} = unsafe_convert(Ptr{T}, cconvert(Ptr{T}, A))
+pointer(A::AbstractArray, i::Integer) = refuse("a pointer into the middle of an array")
 
 cconvert(T::Type, x) = T <: Ptr ? x : convert(T, x)
 @inline unsafe_convert(T::Type, x) =

@@ -57,3 +57,5 @@ add_fast(operands...) = +(operands...)
 sub_fast(operands...) = -(operands...)
 mul_fast(operands...) = *(operands...)
 div_fast(a, b) = a / b
+inv_fast(x) = inv(x)
+sqrt_fast(x) = sqrt(x)

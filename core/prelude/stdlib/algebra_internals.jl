@@ -8,6 +8,7 @@ const TransposeAbsMat = Transpose{T,<:AbstractMatrix} where {T}
 const AdjOrTransAbsVec = AdjOrTrans{T,<:AbstractVector} where {T}
 const AdjOrTransAbsMat = AdjOrTrans{T,<:AbstractMatrix} where {T}
 
+choltype(A::AbstractArray) = float(solution_eltype(A, A))
 matprod(a, b) = sum_of_products(a, b)
 norm_sqr(x) = x isa Number ? abs2(x isa Integer ? float(x) : x) : norm(x)^2
 

@@ -154,9 +154,13 @@ drawable(source) =
 """
 rand(arguments...) = sample(draw, arguments)
 rand() = draw(DEFAULT_RNG, Float64)
+rand(::Type{T}) where {T} = rand(DEFAULT_RNG, T)
+rand(rng::AbstractRNG, ::Type{T}) where {T} = draw(rng, T)
 "`randn([rng,] [T,] size...)` draws from the normal distribution with mean 0 and variance 1."
 randn(arguments...) = sample(draw_normal, arguments)
 randn() = draw_normal(DEFAULT_RNG, Float64)
+randn(::Type{T}) where {T} = randn(DEFAULT_RNG, T)
+randn(rng::AbstractRNG, ::Type{T}) where {T} = draw_normal(rng, T)
 "`randexp([rng,] [T,] size...)` draws from the exponential distribution with mean 1."
 randexp(arguments...) = sample(draw_exponential, arguments)
 "`rand!([rng,] A[, source])` fills `A` as `rand` would."

@@ -41,6 +41,8 @@ end
 
 # An array may show an element otherwise, in the same width, as a Diagonal does its zeros.
 replace_in_print_matrix(::AbstractVecOrMat, i::Integer, j::Integer, text::AbstractString) = text
+replace_in_print_matrix(R::Union{Rebased{<:Any,1},Rebased{<:Any,2}}, i::Integer, j::Integer, text::AbstractString) =
+    replace_in_print_matrix(R.parent, native(R.parent, (i, j))..., text)
 function replace_with_centered_mark(text::AbstractString; c::AbstractChar = '⋅')
     width = textwidth(text)
     width == 0 ? text : string(spaces(cld(width, 2) - 1), c, spaces(width ÷ 2))

@@ -16,7 +16,7 @@ Cholesky(A::Union{UpperTriangular,LowerTriangular}) = Cholesky(A.data, is_upper_
 """
 function cholesky(A::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = true)
     issparse(A) && return sparse_cholesky(as_sparse(A); check)
-    T = float(solution_eltype(A, A))
+    T = choltype(A)
     cholesky!(A isa Diagonal ? AbstractArray{T}(A) : A isa Mirrored ? map_storage(Matrix{T}, A) :
         Matrix{T}(A); check)
 end

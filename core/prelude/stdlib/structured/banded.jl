@@ -62,7 +62,7 @@ end
 Diagonal(v::AbstractVector{T}) where {T} = Diagonal{T,typeof(v)}(v)
 Diagonal{T}(v::AbstractVector) where {T} = from_bands(Diagonal, T, (v,))
 Diagonal{T}(::UndefInitializer, n::Integer) where {T} = Diagonal(Vector{T}(undef, n))
-Diagonal(A::AbstractMatrix) = Diagonal(band(A, 0))
+Diagonal(A::AbstractMatrix) = Diagonal(A isa Structured ? band(A, 0) : diag(A))
 Diagonal{T}(A::AbstractMatrix) where {T} = Diagonal{T}(band(A, 0))
 Diagonal(J::UniformScaling, n::Integer) = Diagonal(fill(J.λ, n))
 Diagonal{T}(J::UniformScaling, n::Integer) where {T} = Diagonal(fill(convert(T, J.λ), n))
