@@ -156,10 +156,11 @@ Instruction *infer_invoke(Inference *inference, Type *declared, Instruction *con
         PUSH(given, operands[i]->type);
     }
     Type *actual = type_tuple(given.items, count);
-    if (!type_is_tuple(declared) || !is_subtype(actual, declared) || is_recording(inference) ||
-        inference->is_cold)
+    if (!type_is_tuple(declared) || !is_subtype(actual, declared) || inference->is_cold)
         return NULL;
     Instance *instance = dispatch_as_for_compiler(current_reliance, declared, actual);
+    if (instance && is_recording(inference))
+        return account_follow_invoked(inference, instance, operands, count);
     const Inferred *inferred = instance ? infer_callee(instance) : NULL;
     bool is_known = inferred && inferred->code && inferred->result != types.bottom;
     return is_known ? inline_or_invoke(inference, instance, operands, count) : NULL;

@@ -117,6 +117,9 @@ Instruction *record_call(Inference *inference, Instruction *const *operands, siz
 // The call that is being recorded has come down to this instance, or to this instruction.
 Instruction *account_follow(Inference *inference, Instance *instance, Instruction *const *operands,
                             size_t count);
+// The same for a call of `invoke`. NULL if it cannot be followed.
+Instruction *account_follow_invoked(Inference *inference, Instance *instance,
+                                    Instruction *const *operands, size_t count);
 Instruction *account_unresolved(Inference *inference, Instruction *call);
 // Whether the running method is the user's, and its types alone leave the branch open.
 bool account_takes_both(Inference *inference, const Instruction *branch);

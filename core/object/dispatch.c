@@ -54,7 +54,8 @@ static MethodList without_prelude_rivals(MethodList tied) {
     return has_package ? others : tied;
 }
 
-// A package has settled its ties with Julia's methods, whose signatures are not always the prelude's.
+// A package has settled its ties with Julia's methods, whose signatures are not always the
+// prelude's.
 static MethodList without_preludes_rivals(MethodList tied) {
     MethodList others = {0};
     EACH (method, tied)

@@ -22,6 +22,23 @@ uuid = "{OTHER}"
 git-tree-sha1 = "{TREE}"
 uuid = "{UUID}"
 """
+FIXED = """module Fixed
+export Point
+struct Point{S<:Tuple,T,L} <: AbstractVector{T}
+    data::NTuple{L,T}
+end
+knows_size(::Type{<:Point{S}}) where {S} = @isdefined S
+knows_size(::Type{<:Point}) = false
+(::Type{P})(data::NTuple{L,T}) where {P<:Point,L,T} =
+    Base.new_struct(typeintersect(knows_size(P) ? P : Point{Tuple{L}}, Point{<:Tuple,T,L}), data)
+Base.size(::Point{S}) where {S} = (S.parameters...,)
+Base.getindex(p::Point, i::Int) = p.data[i]
+Base.BroadcastStyle(::Type{<:Point}) = Broadcast.ArrayStyle{Point}()
+@generated function Base.copy(bc::Broadcast.Broadcasted{Broadcast.ArrayStyle{Point}})
+    count = fieldtype(bc, :args).parameters[1].parameters[3]
+    :(Point(($([:(bc.f(bc.args[1][$i], bc.args[2][$i])) for i in 1:count]...),)))
+end
+end"""
 FILES = {
     "project/Project.toml": PROJECT,
     "project/Manifest.toml": MANIFEST,
@@ -161,6 +178,17 @@ class Loading(unittest.TestCase):
         self.write("folder/Tie.jl", f"module Tie; {tie}; end")
         self.assertEqual(self.run_with("-e", "using Tie; print(Tie.Box() * 2)", JULIA_LOAD_PATH="folder"), (0, "7", ""))
         self.assertIn("ambiguous", self.run_with("-e", tie + "; Box() * 2")[2])
+
+    def test_explain_follows_invoke(self):
+        code = """f(x::AbstractVector) = sin.(x) + x; f(x::Vector) = invoke(f, Tuple{AbstractVector}, x)
+            @explain f(ones(9999))"""
+        self.assertIn("`+` has no dot", self.run_with("-e", code)[1])
+
+    def test_an_array_of_fixed_size_needs_no_memory_and_vectorises(self):
+        self.write("folder/Fixed.jl", FIXED)
+        code = """using Fixed; p = Point((1.0, 2.0)); ps = fill(p, 999); println(@allocated p .* p)
+            @explain ps .= (q -> q .+ q).(ps)"""
+        self.assertRegex(self.run_with("-e", code, JULIA_LOAD_PATH="folder")[1], r"(?s)^0\n.*\d lanes")
 
     def test_check_follows_a_package(self):
         self.write("script.jl", "using Top\nf(x) = sin.(x) + x .* answer()\nfor _ in 1:99; f(ones(9999)); end")

@@ -31,7 +31,7 @@ typedef struct CallRecord {
     const Instruction
         *culprit;            // the typed value from which an operand's unknown or vague type comes
     const Instruction *loop; // lowered: the innermost around it in its own method, or NULL
-    Instance *instance;      // of a function's only method, where the types decide nothing; or NULL
+    Instance *instance;      // where the types do not choose it: an only method, or by `invoke`
     bool is_followed;
     bool is_ruled_out;               // it stands in a branch that the known values do not take
     LIST(struct CallRecord *) inner; // in the order of the code

@@ -125,6 +125,16 @@ static Instruction *range_of_constants(Instance *instance, Instruction *const *o
     return NULL;
 }
 
+static Instruction *follow(Inference *inference, Instance *instance, Instruction *const *operands,
+                           size_t count) {
+    Account *account = inference->account;
+    account->current->is_followed = true;
+    account->depth++;
+    Instruction *value = enter(inference, instance, operands, count);
+    account->depth--;
+    return value;
+}
+
 Instruction *account_follow(Inference *inference, Instance *instance, Instruction *const *operands,
                             size_t count) {
     Account *account = inference->account;
@@ -139,13 +149,23 @@ Instruction *account_follow(Inference *inference, Instance *instance, Instructio
     } else if (account->depth > DEEPEST) {
         leave_gap(inference, GAP_TOO_LONG);
     } else {
-        account->current->is_followed = true;
-        account->depth++;
-        Instruction *value = enter(inference, instance, operands, count);
-        account->depth--;
-        return value;
+        return follow(inference, instance, operands, count);
     }
     return resolve_quietly(inference, operands, count);
+}
+
+Instruction *account_follow_invoked(Inference *inference, Instance *instance,
+                                    Instruction *const *operands, size_t count) {
+    if (!has_code(instance) || is_active(inference, instance) ||
+        inference->account->depth > DEEPEST)
+        return NULL;
+    // The record is then that of the call which `invoke` stands for.
+    CallRecord *record = inference->account->current;
+    record->instance = instance;
+    record->call = (AbstractValues){0};
+    for (size_t i = 0; i < count; i++)
+        PUSH(record->call, foreseen_abstract(inference, operands[i]));
+    return follow(inference, instance, operands, count);
 }
 
 static bool may_take(const Method *method, TypeList given) {
