@@ -4,6 +4,8 @@
 #include "core/object/builtin.h"
 #include "core/object/options.h"
 
+#include <unistd.h>
+
 static void note_event(void *events, TomlEvent event, const char *text, size_t length) {
     static const char *const names[] = {[TOML_TABLE] = "table",
                                         [TOML_ARRAY] = "array",
@@ -31,13 +33,20 @@ BUILTIN(checksum_step) {
     return box_int(~crc);
 }
 
+// The program may have left it by the time that it uses a package.
+static const char *first_folder;
+
+BUILTIN(starting_folder) { return string_from(first_folder ? first_folder : "."); }
+
 BUILTIN(project_option) { return options.project ? string_from(options.project) : nothing_value; }
 
 void projects_define_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"toml_events", toml_events, 1, 1, BUILTIN_EFFECTFUL},
         {"checksum_step", checksum_step, 2, 2, BUILTIN_PURE},
+        {"starting_folder", starting_folder, 0, 0, BUILTIN_EFFECTFUL},
         {"project_option", project_option, 0, 0, BUILTIN_EFFECTFUL},
     };
+    first_folder = get_current_dir_name();
     builtins_define(specs, COUNT(specs));
 }

@@ -39,6 +39,7 @@ static int compare_starts(const void *left, const void *right) {
 }
 
 LoadedFile *loaded_file(Worker *worker, Source *source) {
+    if (source && source->is_package) return NULL;
     if (!source || !source->folder || source->provenance.count) return NULL;
     LoadedFile *file = map_get(&worker->file_of_source, source);
     if (file) return file;

@@ -71,3 +71,17 @@ twice(A) = A .* 2
     @eval Base.getindex(A::Plain, i::Int) = -A.data[i]
     @test invokelatest(twice, Plain([1.0], 1)) == [-2]
 end
+
+mutable struct Window <: AbstractVector{Int}
+    data::Vector{Int}
+    skipped::Int
+end
+Base.size(::Window) = (3,)
+Base.getindex(w::Window, i::Int) = w.data[i+w.skipped]
+Base.setindex!(w::Window, x, i::Int) = w.data[i+w.skipped] = x
+
+@testset "an element function that changes the wrapper" begin
+    w = Window([1, 2, 3, 4], 0)
+    @test Base.strided_layout(w) !== nothing
+    @test (x -> (w.skipped = 1; x)).(w) == [1, 3, 4]
+end

@@ -62,7 +62,7 @@ TopStatistics = "Statistics"
 export Tagged
 struct Tagged <: AbstractVector{Float64}; data::Vector{Float64}; end
 struct Style <: Broadcast.AbstractArrayStyle{1} end
-Style(::Val) = Style()
+Style(::Val) = Style(); doubled(x) = x + x
 Base.size(t::Tagged) = size(t.data)
 Base.getindex(t::Tagged, i::Int) = t.data[i]
 Base.setindex!(t::Tagged, x, i::Int) = t.data[i] = x
@@ -129,6 +129,17 @@ class Loading(unittest.TestCase):
         self.assertEqual(self.run_with("--project=project", "-e", code), (0, expected, ""))
         self.assertEqual(sorted(self.root.rglob("*")), before)
 
+    def test_the_project_is_found_from_the_first_folder(self):
+        code = 'cd("depot"); using Top; print(answer())'
+        self.assertEqual(self.run_with("--project=project", "-e", code), (0, "!42", ""))
+
+    def test_a_namesake_is_refused(self):
+        self.write("folder/Deep.jl", "module Deep\nconst half = 0\nend")
+        for code in "import Deep; using Top; print(answer())", "using Top; import Deep; print(Deep.half)":
+            status, _, error = self.run_with("-e", code, JULIA_LOAD_PATH="project:folder")
+            self.assertEqual(status, 1)
+            self.assertIn("a second package named Deep", error)
+
     def test_a_dependency_is_not_the_projects_own(self):
         self.assertIn("lacks Deep", self.run_with("--project=project", "-e", "using Deep")[2])
 
@@ -167,7 +178,8 @@ class Loading(unittest.TestCase):
         self.assertRegex(answer("@which t .+ x"), r"t has Tags.Style: .*Tags.jl:9\n")
         self.assertRegex(answer("@explain t .* x"), r"(?s)No problems.*from Tags.Style, by .*Tags.jl:9.*:10 makes the")
         self.assertRegex(answer("@explain t .* x"), r"\d lanes")
-        self.assertNotRegex(answer("@explain t .* 2"), r"Tags.jl:11\n")
+        self.assertRegex(answer("@explain t .* 2"), r"^Julia allocates 234.5 KiB.*No problems")
+        self.assertRegex(answer("@explain Tags.doubled(x)"), r"^Julia allocates an amount that is not known")
 
     def test_a_generator_sees_the_whole_of_its_package(self):
         self.write("folder/Late.jl", 'module Late\n@eval @doc "x" $(:f)\n@generated f(x) = later(x)\nlater(T) = 7\nend')

@@ -159,7 +159,9 @@ void launch_in_cells(Kernel *kernel, const Work *work, const Job *job) {
     Job cell = *job;
     cell.shape.size = size;
     cell.operands = NEW_ARRAY(Operand, job->count + 1);
-    for (size_t number = find_cuts(work->nodes, job->shape, cuts); number--;) {
+    size_t cells = find_cuts(work->nodes, job->shape, cuts);
+    assert(cells > 0);
+    for (size_t number = cells; number--;) {
         for (size_t d = 0, rest = number; d < rank; rest /= cuts[d++].count - 1) {
             const int64_t *edge = &cuts[d].at[rest % (cuts[d].count - 1)];
             corner[d] = edge[0];

@@ -49,10 +49,17 @@ static bool may_read_destination(const Kernel *kernel, const Job *job) {
     return false;
 }
 
+static bool has_wrapper(const Job *job) {
+    for (size_t i = 0; i <= job->count; i++)
+        if (job->operands[i].term->is_wrapper) return true;
+    return false;
+}
+
 static Caution caution_for(const Kernel *kernel, const Job *job) {
     const Nest *nest = kernel->nest;
     if (!nest) return CAUTION_NONE;
-    if (job->is_entangled || (nest->changes_arrays && !job->reduction)) return CAUTION_BY_INDEX;
+    bool may_move = nest->changes_arrays || (nest->raises && has_wrapper(job));
+    if (job->is_entangled || (may_move && !job->reduction)) return CAUTION_BY_INDEX;
     if (kernel->plan->is_in_order) return CAUTION_NONE;
     bool needs_order = nest->raises ? plan_has_bits(kernel->plan)
                                     : nest->reads_arrays && may_read_destination(kernel, job);

@@ -77,20 +77,28 @@ static Value *evaluate_call(Evaluation *evaluation, Term *term) {
     return result;
 }
 
+// An element function may change a wrapper's fields. A copy of one is a plain array.
+static bool is_read_in_place(const Operand *operand) {
+    const Term *term = operand->term;
+    return term->kind == TERM_STRIDED && !(term->is_wrapper && operand->value->type == term->type);
+}
+
 static Value *evaluate_term(Evaluation *evaluation, Term *term) {
     const Operand *operand = &evaluation->job->operands[term->position];
     switch (term->kind) {
     case TERM_CALL: return evaluate_call(evaluation, term);
     case TERM_SCALAR: return operand->value;
-    case TERM_STRIDED: return array_get(operand->data, offset_in(evaluation, operand));
-    default: return call_with_indices(evaluation, "operand_element", operand, NULL, &term->cached);
+    default:
+        if (is_read_in_place(operand))
+            return array_get(operand->data, offset_in(evaluation, operand));
+        return call_with_indices(evaluation, "operand_element", operand, NULL, &term->cached);
     }
 }
 
 static void store(Evaluation *evaluation, Value *item) {
     const Operand *destination = job_destination(evaluation->job);
     evaluation->stored = item;
-    if (destination->term->kind == TERM_STRIDED) {
+    if (is_read_in_place(destination)) {
         Type *element = destination->term->element;
         if (!value_isa(item, element))
             item = expect_type_of(CALL_BASE("convert", &element->header, item), element);

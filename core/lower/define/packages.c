@@ -62,6 +62,8 @@ static Module *find_or_load(Module *module, Name name) {
 
 Binding *require_package(Module *module, Name name) {
     Binding *binding = module_binding(used_packages(), name);
+    if (binding->value && has_source_packages)
+        CALL_BASE("check_same_package", symbol_new(name), &module->header);
     if (binding->value) return binding;
     Module *package = find_or_load(module, name);
     if (!binding->value) binding_define(binding, &package->header);

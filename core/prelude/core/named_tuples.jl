@@ -113,6 +113,7 @@ indexed_by(A, indices) = Pairs{eltype(indices),eltype(A),typeof(indices),typeof(
 keys(entries::Pairs) = entries.itr === nothing ? keys(entries.data) : entries.itr
 size(entries::Pairs) = size(entries.itr)
 axes(entries::Pairs) = axes(entries.itr)
+@inline has_plain_axes(entries::Pairs) = has_plain_axes(entries.itr)
 IteratorSize(::Type{<:Pairs{<:Any,<:Any,I}}) where {I} = IteratorSize(I)
 setindex!(entries::Pairs, x, key) = (entries.data[key] = x; entries)
 values(entries::Pairs) = entries.data

@@ -67,7 +67,9 @@ project_file(entry) = (place = environment_of(entry); place !== nothing && isfil
 function environment_of(entry::String)
     if entry == "@"
         chosen = something(project_option(), get(ENV, "JULIA_PROJECT", ""))
-        return isempty(chosen) || chosen == "@" ? nothing : environment_of(expanduser(chosen))
+        (isempty(chosen) || chosen == "@") && return nothing
+        chosen == "@." && return project_above(starting_folder())
+        return environment_of(startswith(chosen, "@") ? chosen : abspath(starting_folder(), expanduser(chosen)))
     end
     entry == "@." && return project_above(pwd())
     entry == "@script" && return project_above(dirname(abspath(PROGRAM_FILE)))

@@ -43,6 +43,15 @@ function load_package(name::Symbol, importer::Module)
     package
 end
 
+# A process has one package of each name, which must be the one that the importer means.
+function check_same_package(name::Symbol, importer::Module)
+    haskey(LOADED_PACKAGES, name) && used_package(name) !== nothing && moduleroot(importer) !== used_package(name) ||
+        return
+    loaded, meant = LOADED_PACKAGES[name].path, locate_source(String(name), dependency_uuid(importer, String(name)))
+    meant === nothing || samefile(meant, loaded) ||
+        refuse(string("a second package named ", name, ", from ", meant, " beside that from ", loaded, ","))
+end
+
 # Julia starts with these two loaded.
 is_used(name::Symbol) = name in (:LinearAlgebra, :Random) || used_package(name) !== nothing
 

@@ -90,7 +90,8 @@ static bool is_on_matrix_kinds(const Operation *operation) {
     return involves_matrix_kinds(operation->result->type);
 }
 
-static Tally price_on_matrix_kinds(const Operation *operation) {
+// For a method whose steps have no price of their own.
+static Tally price_of_result(const Operation *operation) {
     Tally made = operation->record ? made_by_prelude(operation->record, false) : (Tally){0};
     if (!made.count && !made.bytes) return made;
     const char *name = library_function(operation);
@@ -98,10 +99,12 @@ static Tally price_on_matrix_kinds(const Operation *operation) {
 }
 
 static Tally price_of(const Review *review, const Operation *operation) {
-    if (operation->instance && is_users_method(operation->instance->method)) return (Tally){0};
+    const Method *method = operation->instance ? operation->instance->method : NULL;
+    if (method && method->lambda->module->is_in_package) return price_of_result(operation);
+    if (method && is_users_method(method)) return (Tally){0};
     Type *result = operation->result->type;
     if (is_on_matrix_kinds(operation) && !operation_calls(operation, "materialize"))
-        return price_on_matrix_kinds(operation);
+        return price_of_result(operation);
     const char *name = library_function(operation);
     bool gives_array = type_is_array(result) || is_bit_array(result);
     Tally tally = working_arrays(operation, name);

@@ -61,7 +61,8 @@ run_on_vectors(bc::Broadcasted) =
 function sparse_result(given::Broadcasted)
     m, n = extent(size(given), 1), extent(size(given), 2)
     bc = map_arrays(as_sparse_leaf, given)
-    is_full = !keeps_zeros(bc)
+    # Where some array has no zero, the function may never be given zeros alone.
+    is_full = all_leaves(x -> is_scalar_leaf(x) || nnz(x) < length(x), bc) && !keeps_zeros(bc)
     places = is_full ? all_places(m, n) : candidate_places(bc, m, n)
     values = run_on_vectors(map_arrays(S -> values_at(places, S), bc))
     Ti = tuple_fold((T, x) -> x isa Sparse ? promote_type(T, indtype(x)) : T, Union{}, leaves(bc))
