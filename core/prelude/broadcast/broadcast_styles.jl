@@ -41,7 +41,7 @@ default_rule(left::AbstractArrayStyle{N}, ::Style{Tuple}) where {N} = N === 0 ? 
 function default_rule(left::AbstractArrayStyle{M}, right::AbstractArrayStyle{N}) where {M,N}
     left === right && return left
     if right isa DefaultArrayStyle
-        M === Any && return left
+        (M === Any || M === N) && return left
         return left isa DefaultArrayStyle ? DefaultArrayStyle{max(M, N)}() : typeof(left)(Val(max(M, N)))
     end
     is_kin = M !== Any && N !== Any && M != N && type_wrapper(typeof(left)) === type_wrapper(typeof(right))
