@@ -68,7 +68,7 @@ function reduce_all(f, op, A::AbstractArray, init)
     total === nothing ? reduce_elements(f, op, rebased(evaluated(A)), init) : total
 end
 reduce_all(f, op, bc::Broadcasted, init) =
-    ndims(bc) == 1 && has_plain_axes(bc) && init === no_init && length(bc) > 1 ? reduce_halves(f, op, bc) :
+    ndims(bc) == 1 && is_linear(bc) && has_plain_axes(bc) && init === no_init && length(bc) > 1 ? reduce_halves(f, op, bc) :
         fold_left(f, op, bc, init)
 @noinline function reduce_elements(f, op, A::AbstractArray, init)
     A isa BitArray && f === identity && is_sum(op) && init === no_init && return count_true(A)

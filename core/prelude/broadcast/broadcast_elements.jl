@@ -34,7 +34,8 @@ end
 eachindex(bc::Broadcasted) = ndims(bc) == 1 || is_linear(bc) ? linear_axis(bc) : CartesianIndices(axes(bc))
 keys(bc::Broadcasted) = eachindex(bc)
 IndexStyle(bc::Broadcasted) = IndexStyle(typeof(bc))
-IndexStyle(::Type{B}) where {B<:Broadcasted} = IteratorSize(B) isa HasShape{1} ? IndexLinear() : IndexCartesian()
+IndexStyle(::Type{B}) where {B<:Broadcasted{<:Any}} =
+    B <: Broadcasted{<:Any,<:Tuple{Any}} ? IndexLinear() : IndexCartesian()
 IteratorSize(::Type{B}) where {A,B<:Broadcasted{<:Any,A}} =
     HasShape{A <: Tuple ? fieldcount(A) : broadcast_rank(B)}()
 
