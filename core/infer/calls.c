@@ -123,8 +123,11 @@ static Value *constant_result(const Inferred *inferred) {
 static Instruction *inline_or_invoke(Inference *inference, Instance *instance,
                                      Instruction *const *operands, size_t count) {
     const Inferred *inferred = instance->inferred;
-    // A computation on types is walked once, and not again in each caller that inlines it.
-    Value *constant = instance->method->lambda->is_noinline ? NULL : constant_result(inferred);
+    // A computation on types is walked once, and not again in each caller that inlines it. The
+    // prelude's attempts give `nothing` on their own, and may succeed with a caller's constants.
+    const Lambda *lambda = instance->method->lambda;
+    Value *constant =
+        lambda->is_noinline || lambda->module == base_module ? NULL : constant_result(inferred);
     if (constant) return ir_constant(constant);
     bool stays_whole =
         !inference->inlines_formulas && !inference->is_for_kernel && has_formula(instance);
