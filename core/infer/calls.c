@@ -126,9 +126,9 @@ static Instruction *inline_or_invoke(Inference *inference, Instance *instance,
     // A computation on types is walked once, and not again in each caller that inlines it. The
     // prelude's attempts give `nothing` on their own, and may succeed with a caller's constants.
     const Lambda *lambda = instance->method->lambda;
-    Value *constant =
-        lambda->is_noinline || lambda->module == base_module ? NULL : constant_result(inferred);
-    if (constant) return ir_constant(constant);
+    Value *constant = lambda->is_noinline ? NULL : constant_result(inferred);
+    if (constant && (constant != nothing_value || lambda->module != base_module))
+        return ir_constant(constant);
     bool stays_whole =
         !inference->inlines_formulas && !inference->is_for_kernel && has_formula(instance);
     if (!stays_whole && should_inline(inference, instance, inferred))
