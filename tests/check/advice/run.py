@@ -4,7 +4,7 @@
     rules     each rule's rewrite is faster in Julia, and what is no problem is not (rules.jl)
     findings  `check` finds each labelled fault, and raises no false alarm (../findings.py)
     bytes     `@explain` foresees what Julia allocates for each call of calls.jl
-    fixes     after `check --fix`, programs/ give the same results, and are faster in Julia
+    fixes     after `check --fix`, those of tests/bench/programs give the same results, and are faster in Julia
 """
 
 import argparse
@@ -75,7 +75,7 @@ def speedup(original: Path, copy: Path) -> float:
 def fixes() -> bool:
     ratios = []
     with tempfile.TemporaryDirectory() as scratch:
-        for path in sorted(HERE.glob("programs/*.jl")):
+        for path in sorted(HERE.parents[1].glob("bench/programs/*.jl")):
             ratios.append(speedup(path, Path(scratch, path.name)))
             print(f"{path.stem:12} {ratios[-1]:.2f}×", flush=True)
     mean = statistics.geometric_mean(ratios)
