@@ -32,6 +32,7 @@ function getindex(bc::Broadcasted, given::Union{Integer,CartesianIndex}...)
 end
 
 eachindex(bc::Broadcasted) = ndims(bc) == 1 || is_linear(bc) ? linear_axis(bc) : CartesianIndices(axes(bc))
+eachindex(style::IndexStyle, bc::Broadcasted) = style isa IndexLinear ? linear_axis(bc) : CartesianIndices(axes(bc))
 keys(bc::Broadcasted) = eachindex(bc)
 IndexStyle(bc::Broadcasted) = IndexStyle(typeof(bc))
 IndexStyle(::Type{B}) where {B<:Broadcasted{<:Any}} =

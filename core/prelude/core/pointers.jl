@@ -1,7 +1,7 @@
 # Pointers into a mutable struct that holds one tuple, which is how packages write its items.
 # A pointer keeps the struct and no address, so every access is checked.
 
-export Ptr, pointer, pointer_from_objref, unsafe_load, unsafe_store!
+export Ptr, C_NULL, pointer, pointer_from_objref, unsafe_load, unsafe_store!
 
 "`Ptr{T}` is the type of `pointer_from_objref(x)`, converted to read items of type `T`."
 struct Ptr{T}
@@ -23,7 +23,12 @@ cconvert(T::Type, x) = T <: Ptr ? x : convert(T, x)
 @inline unsafe_convert(T::Type, x) =
     x isa T ? x : x isa Ptr ? T(x) : refuse(string("a pointer to a ", typeof(x)))
 @inline convert_other(::Type{Ptr{T}}, p::Ptr) where {T} = Ptr{T}(p)
-UInt64(p::Ptr) = objectid(p.owner)
+"The pointer to nothing, through which nothing can be read."
+const C_NULL = new_struct(Ptr{Nothing}, nothing)
+
+UInt64(p::Ptr) = p.owner === nothing ? zero(UInt64) : objectid(p.owner)
+-(p::Ptr, q::Ptr) = p == q ? zero(UInt64) : refuse("the distance between two objects")
+broadcastable(p::Ptr) = Ref(p)
 ==(p::Ptr, q::Ptr) = p.owner === q.owner
 
 @inline function pointed_items(p::Ptr{T}) where {T}

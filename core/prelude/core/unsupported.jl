@@ -43,7 +43,7 @@ const UNSUPPORTED_NAMES = "
  @activate @allocations @benchmark @big_str @ccall @cfunction @cmd @functionloc @html_str @locals
  @lock_conflicts @logmsg @nexprs @nloops @ntuple @profile @spawn @test_deprecated @test_logs
  @text_str @threadcall @time_imports @timev @trace_compile @trace_dispatch @world AbstractDisplay
- Atomic AtomicMemoryRef BigFloat BigInt BunchKaufman C_NULL CapturedException CholeskyPivoted
+ Atomic AtomicMemoryRef BigFloat BigInt BunchKaufman CapturedException CholeskyPivoted
  Cintmax_t Cmd Condition Cstring Cuintmax_t Cwchar_t Cwstring Docs ExponentialBackOff Filesystem
  GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
  GenericOrder GenericSet GenericString HTML Hessenberg IdSet ImmutableDict InitError LAPACK LQ Libc
