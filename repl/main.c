@@ -173,12 +173,21 @@ static void finish_process(const void *status) {
     CALL_BASE("process_finish", box_int(*(const int *)status));
 }
 
+// Each takes the words from its own name on, and returns the exit status.
+static const struct {
+    const char *name;
+    int (*run)(int count, char **words);
+} subcommands[] = {
+    {"check", run_check},
+};
+
 static int run(void *context) {
     const Invocation *invocation = context;
     commands_install();
-    if (invocation->file && strcmp(invocation->file, "check") == 0) {
+    for (size_t i = 0; invocation->file && i < COUNT(subcommands); i++) {
+        if (strcmp(invocation->file, subcommands[i].name) != 0) continue;
         describe_invocation(&(Invocation){.arguments = (char *[]){NULL}});
-        return run_check(invocation->argument_count + 1, invocation->arguments - 1);
+        return subcommands[i].run(invocation->argument_count + 1, invocation->arguments - 1);
     }
     measure_window();
     int status = session_attempt(run_program, invocation) ? EXIT_SUCCESS : EXIT_FAILURE;
