@@ -1,3 +1,5 @@
+subdir('platform')
+
 subdir('support')
 
 # Each folder adds its files and what they need.

@@ -10,6 +10,7 @@
 #include "core/object/builtin.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
+#include "core/platform/processor.h"
 #include "introspect/commands/targets.h"
 #include "introspect/render/output.h"
 #include "introspect/running/running.h"
@@ -83,7 +84,7 @@ static Ast *expand_command(Ast *call, Module *module) {
 
 unsigned request_vector_bits(const Request *request) {
     const Target *target = request->target;
-    return target && target->vector_bits ? target->vector_bits : host_vector_bits();
+    return target && target->vector_bits ? target->vector_bits : processor_vector_bits();
 }
 
 static const Target *target_of(const Command *command, const Choices *choices) {

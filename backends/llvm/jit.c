@@ -75,4 +75,4 @@ static void release(void) {
     tracker = NULL;
 }
 
-const Compiler llvm_compiler = {host_vector_bits, compile, release};
+const Compiler llvm_compiler = {compile, release};

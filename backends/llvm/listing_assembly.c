@@ -28,8 +28,12 @@ static char *assembly_of(const Unit *unit, bool is_att) {
     return text;
 }
 
-static bool starts_block(const char *line) {
-    return starts_with(line, ".LBB") || starts_with(line, "# %bb.");
+static const char *comment_mark(const Reader *reader) {
+    return reader->unit->target->architecture->comment_mark;
+}
+
+static bool starts_block(const Reader *reader, const char *line) {
+    return starts_with(line, ".LBB") || starts_with(line, format("%s %%bb.", comment_mark(reader)));
 }
 
 // A block's label and the lines of comment that follow it.
@@ -55,10 +59,10 @@ static Name loop_of(const char *heading) {
 // The hot loops are the innermost ones, but for a kernel's tail.
 static void find_hot_loops(Reader *reader, char *text) {
     for (char *line = NULL; (line = take_line(&text));) {
-        const char *heading = starts_block(line) ? block_heading(line, text) : "";
+        const char *heading = starts_block(reader, line) ? block_heading(line, text) : "";
         if (strstr(heading, "Inner Loop Header"))
             map_put(&reader->is_hot, loop_of(heading), heading);
-        if (strstr(heading, "# %tail") && loop_of(heading))
+        if (strstr(heading, " %tail") && loop_of(heading))
             map_put(&reader->is_hot, loop_of(heading), NULL);
     }
 }
@@ -74,7 +78,9 @@ static void set_heat(Reader *reader, bool is_hot) {
 }
 
 static const char *tidied(const Reader *reader, const char *line) {
-    size_t length = reader->style->is_raw || strchr(line, '"') ? strlen(line) : strcspn(line, "#");
+    const char *comment = strstr(line, comment_mark(reader));
+    bool stays_whole = !comment || reader->style->is_raw || strchr(line, '"');
+    size_t length = stays_whole ? strlen(line) : (size_t)(comment - line);
     while (length && strchr(" \t", line[length - 1])) length--;
     if (*line != '\t' || !length) return format("%.*s", (int)length, line);
     size_t word = strcspn(line + 1, "\t");
@@ -93,7 +99,7 @@ static void read_line(Reader *reader, const char *line, const char *rest) {
     if (starts_with(line, "\t.section\t")) reader->is_in_debug_section = strstr(line, ".debug_");
     if (starts_with(line, "\t.loc\t"))
         reader->origin = reader->unit->origins.items[strtoul(strchr(line, ' '), NULL, 10)];
-    if (starts_block(line)) {
+    if (starts_block(reader, line)) {
         Name loop = loop_of(block_heading(line, rest));
         set_heat(reader, loop && map_get(&reader->is_hot, loop));
     }

@@ -51,8 +51,8 @@ static LLVMValueRef call_sleef(const Emitter *emitter, const Instruction *instru
                                LLVMValueRef *operands, unsigned lanes) {
     const PrimitiveInfo *info = &primitives[instruction->primitive];
     unsigned bits = lanes * scalar_width(instruction->type);
-    static const char *const extensions[] = {"purecfma", "avx2128", "avx2", NULL, "avx512f"};
-    const char *extension = extensions[bits / NARROWEST_VECTOR];
+    const char *extension =
+        emitter->unit->target->architecture->sleef_extensions[bits / NARROWEST_VECTOR];
     const char *name = format("Sleef_finz_%s%c%u_%s%s", info->meaning,
                               instruction->type == types.float64 ? 'd' : 'f', lanes ? lanes : 1,
                               info->accuracy, extension);

@@ -6,7 +6,6 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -65,13 +64,10 @@ static void link_libdevice(const Unit *unit) {
     change_linkage(library, LLVMExternalLinkage, LLVMLinkOnceODRLinkage);
     if (LLVMLinkModules2(unit->module, library)) return;
     change_linkage(unit->module, LLVMLinkOnceODRLinkage, LLVMInternalLinkage);
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    expect_success(LLVMRunPasses(unit->module,
-                                 "function(nvvm-reflect),always-inline,function(sroa,early-cse,"
-                                 "instcombine<no-verify-fixpoint>,simplifycfg),globaldce",
-                                 unit->target->machine, options),
-                   "link libdevice");
-    LLVMDisposePassBuilderOptions(options);
+    // On its own, since it works on functions in some versions of LLVM and on modules in others.
+    unit_run_passes(unit, "nvvm-reflect");
+    unit_run_passes(unit, "always-inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,"
+                          "simplifycfg),globaldce");
 }
 
 static char *assembly_of(const Unit *unit) {

@@ -1,6 +1,8 @@
 // The processor that code is made for.
 #pragma once
 
+#include "backends/llvm/architectures.h"
+
 #include <llvm-c/Error.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
@@ -8,6 +10,7 @@
 struct Unit;
 
 typedef struct {
+    const Architecture *architecture; // NULL for a device
     const char *cpu, *features;
     LLVMTargetMachineRef machine;
     unsigned vector_bits;
@@ -22,7 +25,5 @@ const Target *host_target(void);
 const Target *target_named(const char *cpu);
 // A new machine that writes the target's assembly with comments. The caller disposes of it.
 LLVMTargetMachineRef target_printer(const Target *target, bool is_att);
-// Does not start LLVM.
-unsigned host_vector_bits(void);
 // Ends the process on an error, which can only be a fault of ours.
 void expect_success(LLVMErrorRef error, const char *action);

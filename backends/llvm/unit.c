@@ -143,12 +143,16 @@ void unit_add_entry(Unit *unit, const char *name) {
     LLVMDisposeBuilder(emitter.builder);
 }
 
-void unit_optimize(Unit *unit) {
-    const char *passes = method_passes;
-    if (unit->is_kernel) passes = unit->has_accumulators ? reduction_passes : kernel_passes;
+void unit_run_passes(const Unit *unit, const char *passes) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     expect_success(LLVMRunPasses(unit->module, passes, unit->target->machine, options), "optimise");
     LLVMDisposePassBuilderOptions(options);
+}
+
+void unit_optimize(Unit *unit) {
+    const char *passes = method_passes;
+    if (unit->is_kernel) passes = unit->has_accumulators ? reduction_passes : kernel_passes;
+    unit_run_passes(unit, passes);
 }
 
 void unit_dispose(Unit *unit) {

@@ -26,4 +26,6 @@ Unit *unit_new(const IrFunction *function, const Target *target, bool is_for_lis
 // Adds an `Entry` that calls the function.
 void unit_add_entry(Unit *unit, const char *name);
 void unit_optimize(Unit *unit);
+// `passes` is a pipeline, as `opt -passes=` takes it.
+void unit_run_passes(const Unit *unit, const char *passes);
 void unit_dispose(Unit *unit);

@@ -1,6 +1,7 @@
 #include "backends/opencl/library.h"
 
 #include "core/object/error.h"
+#include "core/platform/system.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -61,7 +62,7 @@ static void restore_signals(const Signals *saved) {
     if (!(*(void **)&device->name = dlsym(library, "cl" #name))) return false;
 
 static bool load_functions(Device *device) {
-    void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *library = open_library("OpenCL", 1, RTLD_NOW | RTLD_LOCAL);
     if (!library) return false;
     OPENCL_FUNCTIONS(LOAD_OPENCL_MEMBER)
     return true;

@@ -1,4 +1,3 @@
-core_dependencies += dependency('threads')
 core_sources += files(
   'driver/copies.c',
   'driver/driver.c',

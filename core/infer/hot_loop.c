@@ -5,6 +5,7 @@
 #include "core/infer/internal.h"
 #include "core/infer/tier.h"
 #include "core/interpret/compiler.h"
+#include "core/platform/processor.h"
 
 enum { MOST_VERSIONS = 8 };
 
@@ -124,7 +125,7 @@ static void run_compiler(void *context) {
     IrFunction *typed = infer_relying(&run->reliance, intern("loop"), loop_body, run);
     if (!typed || typed_cost(typed) > LARGEST_COMPILED) return;
     typed->result_types.items[0] = types.int64;
-    run->entry = compile_function(lower_to_flat(typed, compiler_vector_bits()));
+    run->entry = compile_function(lower_to_flat(typed, processor_vector_bits()));
 }
 
 static HotRun *compile_version(HotLoop *loop, const Frame *frame, Type *inputs) {

@@ -12,6 +12,7 @@
 #include "core/ir/site.h"
 #include "core/object/builtin.h"
 #include "core/object/types/layout.h"
+#include "core/platform/processor.h"
 
 // Past this, compiling takes longer than it can save.
 enum { MOST_ARGUMENTS = 64 };
@@ -33,7 +34,7 @@ static void run_compiler(void *context) {
     if (instance->arguments->parameters.count > MOST_ARGUMENTS) return;
     const Inferred *inferred = infer_instance(instance);
     if (!inferred->code || inferred->cost > LARGEST_COMPILED) return;
-    instance->entry = compile_function(lower_to_flat(inferred->code, compiler_vector_bits()));
+    instance->entry = compile_function(lower_to_flat(inferred->code, processor_vector_bits()));
     instance->is_compiled = true;
     instance->is_uncompilable = false;
 }

@@ -5,7 +5,6 @@
 
 // Past either of these all code is retired, which bounds the memory of a long run.
 enum { MAXIMUM_UNITS = 200, MAXIMUM_INSTANCES = 10000 };
-enum { DEFAULT_VECTOR_BITS = 256 };
 
 struct Options options = {.compile = COMPILE_YES, .threads = 1};
 
@@ -16,10 +15,6 @@ static LIST(const IrFunction *) units;
 void compiler_install(const Compiler *compiler) { installed = compiler; }
 
 bool compiler_is_enabled(void) { return installed && options.compile != COMPILE_NO; }
-
-unsigned compiler_vector_bits(void) {
-    return installed ? installed->vector_bits() : DEFAULT_VECTOR_BITS;
-}
 
 size_t compiler_unit_count(void) { return units.count; }
 

@@ -7,8 +7,6 @@
 #include "core/object/method.h"
 
 typedef struct {
-    // The width of the host's vector registers.
-    unsigned (*vector_bits)(void);
     // Compiles flat IR. A kernel leaves its status in the first word. A method's instance
     // gets its `native` code.
     Entry *(*compile)(const IrFunction *function);
@@ -19,7 +17,6 @@ typedef struct {
 // Without a compiler, everything is interpreted.
 void compiler_install(const Compiler *compiler);
 bool compiler_is_enabled(void);
-unsigned compiler_vector_bits(void);
 Entry *compile_function(const IrFunction *function);
 // How many functions have been compiled since code was last freed.
 size_t compiler_unit_count(void);

@@ -1,12 +1,12 @@
 // Copies that take a BitArray's words whole: of the bits themselves, and of the elements that they
 // choose. They need no compiling to be fast.
 #include "core/ir/array_operation.h"
-#include "core/library/bit_count.h"
 #include "core/library/library.h"
 #include "core/object/builtin.h"
 #include "core/object/error.h"
 #include "core/object/pending.h"
 #include "core/object/types/layout.h"
+#include "core/platform/processor.h"
 
 enum { WORD = 64, WORDS_BETWEEN_POLLS = 1 << 12 };
 
@@ -92,7 +92,7 @@ typedef struct {
 static Mask expect_mask(const int64_t *operands, size_t count) {
     const Array *words = ready_array(operands[count - 2], types.uint64);
     Mask mask = {(const uint64_t *)words->data, operands[count - 1], words->length,
-                 count_ones((const uint64_t *)words->data, words->length)};
+                 count_set_bits((const uint64_t *)words->data, words->length)};
     int64_t in_last = mask.length - (mask.word_count - 1) * WORD;
     require_within(mask.length >= 0 && in_last > 0 && in_last <= WORD);
     require_within(!mask.length || !(mask.words[mask.word_count - 1] & ~lowest_bits(in_last)));

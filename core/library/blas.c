@@ -9,6 +9,7 @@
 #include "core/object/error.h"
 #include "core/object/options.h"
 #include "core/object/pending.h"
+#include "core/platform/system.h"
 #include "core/support/thread_pool.h"
 
 #include <dlfcn.h>
@@ -58,7 +59,7 @@ static void *open_without_threads(void) {
     static const char variable[] = "OPENBLAS_NUM_THREADS";
     const char *setting = getenv(variable) ? format("%s", getenv(variable)) : NULL;
     setenv(variable, "1", true);
-    void *library = dlopen("libopenblas.so.0", RTLD_LAZY);
+    void *library = open_library("openblas", 0, RTLD_LAZY);
     if (setting) setenv(variable, setting, true);
     else unsetenv(variable);
     return library;

@@ -4,14 +4,14 @@
 #include "core/object/builtin.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
+#include "core/platform/processor.h"
+#include "core/platform/system.h"
 
 #include <errno.h>
 #include <gc.h>
 #include <limits.h>
 #include <pwd.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -53,18 +53,11 @@ BUILTIN(user_account) {
     return tuple_new((Value *[]){string_from(account->pw_name), string_from(account->pw_dir)}, 2);
 }
 
-BUILTIN(processor_count) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        raise_system_error("counting the processors");
-    return box_int(CPU_COUNT(&allowed));
-}
+BUILTIN(processor_count) { return box_int(allowed_cores()); }
 
-BUILTIN(peak_memory) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return box_int(usage.ru_maxrss * 1024);
-}
+BUILTIN(architecture_name) { return string_from(processor_architecture); }
+
+BUILTIN(peak_memory) { return box_int((int64_t)peak_resident_memory()); }
 
 BUILTIN(system_error_text) { return string_from(strerror((int)expect_int(arguments[0]))); }
 
@@ -141,6 +134,7 @@ void process_define_builtins(void) {
         {"host_name", host_name, 0, 0, BUILTIN_EFFECTFUL},
         {"user_account", user_account, 0, 0, BUILTIN_EFFECTFUL},
         {"processor_count", processor_count, 0, 0, BUILTIN_EFFECTFUL},
+        {"architecture_name", architecture_name, 0, 0, BUILTIN_EFFECTFUL},
         {"peak_memory", peak_memory, 0, 0, BUILTIN_EFFECTFUL},
         {"system_error_text", system_error_text, 1, 1, BUILTIN_EFFECTFUL},
         {"clock_nanoseconds", clock_nanoseconds, 1, 1, BUILTIN_EFFECTFUL},

@@ -3,6 +3,7 @@
 #include "core/library/library.h"
 #include "core/object/builtin.h"
 #include "core/object/error.h"
+#include "core/platform/system.h"
 
 #include <dlfcn.h>
 #include <gc.h>
@@ -36,7 +37,7 @@ static void *find_routine(void *library, const char *name) {
 }
 
 static void load_library(void) {
-    void *library = dlopen("libpcre2-8.so.0", RTLD_LAZY);
+    void *library = open_library("pcre2-8", 0, RTLD_LAZY);
 #define AS_LOAD(name) pcre.name = find_routine(library, "pcre2_" #name "_8");
     ROUTINES(AS_LOAD)
     pcre.context = pcre.match_context_create(NULL);

@@ -1,12 +1,11 @@
 // Arrays and their memory.
 #include "core/object/error.h"
 #include "core/object/types/layout.h"
+#include "core/platform/system.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-enum { CACHE_LINE = 64, ALIGNED_FROM = 64, PAGE = 4096, HUGE_PAGES_FROM = 4 << 20 };
+enum { CACHE_LINE = 64, ALIGNED_FROM = 64, HUGE_PAGES_FROM = 4 << 20 };
 
 static noreturn void raise_invalid_size(void) {
     raise_message("ArgumentError", "invalid Array dimensions: a size is negative or overflows");
@@ -17,7 +16,7 @@ static char *round_up(char *address, uintptr_t alignment) {
 }
 
 static void check_fits_memory(size_t bytes) {
-    if (bytes / PAGE > (size_t)sysconf(_SC_PHYS_PAGES)) raise_new("OutOfMemoryError", NULL, 0);
+    if (bytes > physical_memory()) raise_new("OutOfMemoryError", NULL, 0);
 }
 
 char *allocate_plain_storage(size_t bytes) {
@@ -25,7 +24,7 @@ char *allocate_plain_storage(size_t bytes) {
     if (bytes >= HUGE_PAGES_FROM) check_fits_memory(bytes);
     char *data = round_up(allocate_bytes(bytes + CACHE_LINE), CACHE_LINE);
     // The first touch of a large array costs far less in huge pages.
-    if (bytes >= HUGE_PAGES_FROM) madvise(round_up(data, PAGE), bytes - PAGE, MADV_HUGEPAGE);
+    if (bytes >= HUGE_PAGES_FROM) prefer_huge_pages(data, bytes);
     return data;
 }
 

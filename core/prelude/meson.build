@@ -60,6 +60,7 @@ prelude_files = files(
   'collections/iterators_joint.jl',
   'text/lazy_strings.jl',
   'stdlib/linear_algebra.jl',
+  'system/linux.jl',
   'packages/loading.jl',
   'system/locks.jl',
   'ranges/log_ranges.jl',

@@ -16,6 +16,7 @@
 #include "core/prelude/prelude.h"
 #include "core/syntax/parse.h"
 
+#include <fenv.h>
 #include <gc.h>
 #include <pthread.h>
 #include <signal.h>
@@ -129,6 +130,7 @@ static void start_collector(void) {
 }
 
 int runtime_run(int (*body)(void *context), void *context) {
+    fesetenv(FE_DFL_ENV); // linking with -Ofast flushes subnormal numbers to zero
     program = (Program){.body = body, .context = context};
     if (memory_room() < SMALLEST_ROOM || !make_stack()) {
         fputs("dotlens: the limit on memory (ulimit -v or -d) leaves too little to start\n",

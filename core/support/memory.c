@@ -1,14 +1,12 @@
 #include "core/support/memory.h"
 
+#include "core/platform/system.h"
+
 #include <gc.h>
 #include <gc/gc_mark.h>
-#include <malloc.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 enum {
     FIRST_HEAP = 44 << 20,        // start-up and a short program never collect
@@ -24,21 +22,15 @@ static int is_our_own(const char *library, void *start, size_t size) {
     return !*library;
 }
 
-// `field` is that of /proc/self/statm which counts towards the limit.
-static size_t room_under(int resource, int field) {
+static size_t room_under(int resource) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
-    FILE *file = fopen("/proc/self/statm", "re");
-    char pages[32] = "";
-    for (int i = 0; file && i <= field; i++)
-        if (fscanf(file, "%31s", pages) != 1) break;
-    if (file) fclose(file);
-    size_t used = strtoull(pages, NULL, 10) * (size_t)getpagesize();
+    size_t used = memory_counted_by(resource);
     return used < limit.rlim_cur ? limit.rlim_cur - used : 0;
 }
 
 size_t memory_room(void) {
-    size_t in_all = room_under(RLIMIT_AS, 0), for_data = room_under(RLIMIT_DATA, 5);
+    size_t in_all = room_under(RLIMIT_AS), for_data = room_under(RLIMIT_DATA);
     return in_all < for_data ? in_all : for_data;
 }
 
@@ -61,13 +53,12 @@ static void make_first_heap(void) {
     GC_expand_hp(size);
     size -= size / 32;
     void *heap = GC_malloc_atomic_ignore_off_page(size);
-    if (heap) madvise(heap, size, MADV_HUGEPAGE);
+    if (heap) prefer_huge_pages(heap, size);
     GC_free(heap);
 }
 
 void memory_initialize(void) {
-    // Each further arena would reserve 64 MiB.
-    if (memory_room() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);
+    if (memory_room() != SIZE_MAX) share_malloc_arena();
     GC_register_has_static_roots_callback(is_our_own);
     GC_INIT();
     GC_set_warn_proc(GC_ignore_warn_proc);

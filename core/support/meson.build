@@ -1,14 +1,12 @@
-support_dependencies = [collector, utf8proc]
+support_dependencies = [platform, collector, utf8proc]
 memory_source = files('memory.c')
 collect_every = get_option('collect_every')
 support = declare_dependency(
   link_with: static_library(
     'support',
-    [memory_source, files('cores.c', 'loaded.c', 'source.c', 'table.c', 'text.c', 'thread_pool.c')],
+    [memory_source, files('loaded.c', 'source.c', 'table.c', 'text.c', 'thread_pool.c')],
     c_args: collect_every > 0 ? '-DCOLLECT_EVERY=@0@'.format(collect_every) : [],
-    include_directories: root,
     dependencies: support_dependencies,
   ),
-  include_directories: root,
   dependencies: support_dependencies,
 )

@@ -6,9 +6,9 @@
 // competes with the caller. After either sign of a busy machine, loops stay on one thread a while.
 #include "core/support/thread_pool.h"
 
+#include "core/platform/processor.h"
 #include "core/support/memory.h"
 
-#include <immintrin.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -44,7 +44,7 @@ int pool_threads_for(int wanted) {
 static bool spin_for(sem_t *event) {
     for (int i = 0; i < TRIES_BETWEEN_YIELDS; i++) {
         if (sem_trywait(event) == 0) return true;
-        _mm_pause();
+        processor_relax();
     }
     return false;
 }
@@ -60,6 +60,7 @@ static void await(sem_t *event, double patience) {
 static void *help(void *argument) {
     for (Helper *helper = argument;; sem_post(&helper->finished)) {
         await(&helper->offered, helper_patience);
+        processor_see_new_code();
         helper->work(helper->context, (int)(helper - helpers));
     }
     return NULL;
@@ -70,14 +71,15 @@ static bool start_helper(Helper *helper) {
     if (!memory_has_room(HELPER_STACK_BYTES)) return false;
     sem_init(&helper->offered, 0, 0);
     sem_init(&helper->finished, 0, 0);
-    sigset_t blocked;
+    sigset_t blocked, own;
     sigfillset(&blocked);
     sigdelset(&blocked, SIGSEGV);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setsigmask_np(&attributes, &blocked);
     pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
+    pthread_sigmask(SIG_SETMASK, &blocked, &own);
     bool has_started = pthread_create(&(pthread_t){0}, &attributes, help, helper) == 0;
+    pthread_sigmask(SIG_SETMASK, &own, NULL);
     pthread_attr_destroy(&attributes);
     memory_fit_heap();
     return has_started;

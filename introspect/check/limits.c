@@ -1,6 +1,7 @@
 // Keeps a program that never ends, or inference that runs away, from holding up the rest.
 #include "core/interpret/interpreter.h"
 #include "core/object/builtin.h"
+#include "core/platform/system.h"
 #include "introspect/check/worker.h"
 
 #include <gc.h>
@@ -40,14 +41,10 @@ static void interrupt(int signal) {
 
 // The program may catch an interrupt, so they keep coming.
 void interrupt_after(clockid_t clock, unsigned seconds) {
-    static timer_t timer;
-    static bool has_timer;
-    if (has_timer) timer_delete(timer);
+    signal_after(SIGUSR1, clock, 0);
     drop_interrupt();
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1};
-    has_timer = seconds && timer_create(clock, &event, &timer) == 0;
-    if (has_timer) timer_settime(timer, 0, &(struct itimerspec){{0, 1000000}, {seconds, 0}}, NULL);
+    signal_after(SIGUSR1, clock, seconds);
 }
 
 void lift_limits(void) {

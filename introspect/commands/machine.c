@@ -71,5 +71,6 @@ void list_llvm(Listing *listing, const Request *request) {
 }
 
 void list_native(Listing *listing, const Request *request) {
+    listing->comment_mark = request_style(request).target->architecture->comment_mark;
     add_code(listing, request, assembly_lines);
 }

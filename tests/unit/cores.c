@@ -1,5 +1,5 @@
 // The CPU quota, read from trees of files like those that the kernel shows.
-#include "core/support/cores.h"
+#include "core/platform/linux/cores.h"
 
 #include <criterion/criterion.h>
 #include <ftw.h>

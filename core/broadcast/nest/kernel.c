@@ -1,6 +1,7 @@
 #include "core/broadcast/nest/kernel.h"
 
 #include "core/interpret/compiler.h"
+#include "core/platform/processor.h"
 
 static bool has_plan(const void *kernel, const void *plan) {
     return plans_are_equal(((const Kernel *)kernel)->plan, plan);
@@ -29,7 +30,7 @@ Kernel *kernel_for_plan(Tree *tree, const Plan *plan) {
     plan = duplicate(plan, plan_size(plan));
     kernel = NEW(Kernel, .plan = plan, .nest = nest_new(tree, plan, NULL));
     if (kernel->nest) {
-        nest_run_passes(kernel->nest, &(PassOptions){.vector_bits = compiler_vector_bits()}, NULL);
+        nest_run_passes(kernel->nest, &(PassOptions){.vector_bits = processor_vector_bits()}, NULL);
         ir_walk(kernel->nest->element->body, note_constants, kernel);
     }
     table_insert(&tree->kernels, hash, kernel);

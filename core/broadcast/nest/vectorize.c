@@ -5,6 +5,7 @@
 #include "core/broadcast/nest/nest.h"
 #include "core/ir/loops/widen.h"
 #include "core/ir/passes.h"
+#include "core/platform/vector_units.h"
 
 #include <limits.h>
 
@@ -13,9 +14,6 @@ enum {
     CHEAP = 24,
     UNROLLED_BELOW = 600,
     UNROLL = 2,
-    // In bits. Narrower targets cannot mask a load or store of narrower elements.
-    MASKS_ANY_WIDTH_FROM = 512,
-    NARROWEST_MASKED = 32,
 };
 
 static void find_effect(Instruction *instruction, void *context) {
@@ -121,6 +119,7 @@ static unsigned natural_lanes(const Nest *nest, unsigned vector_bits,
 
 typedef struct {
     const Nest *nest;
+    unsigned vector_bits;
     bool is_found;
 } NarrowSearch;
 
@@ -136,14 +135,13 @@ static void find_narrow_access(Instruction *access, void *context) {
     NarrowSearch *search = context;
     if (access->op != IR_LOAD && access->op != IR_STORE) return;
     const Type *leaf = access->op == IR_LOAD ? access->type : access->operands.items[2]->type;
-    search->is_found |= scalar_width(leaf) < NARROWEST_MASKED &&
+    search->is_found |= !can_mask_access(search->vector_bits, scalar_width(leaf)) &&
                         !is_packed_later(search->nest, access->operands.items[0]);
 }
 
 static bool can_mask_tail(const Nest *nest, unsigned vector_bits, const Divergence *divergence) {
-    if (vector_bits >= MASKS_ANY_WIDTH_FROM || divergence->narrowest_access >= NARROWEST_MASKED)
-        return true;
-    NarrowSearch search = {nest, false};
+    if (can_mask_access(vector_bits, divergence->narrowest_access)) return true;
+    NarrowSearch search = {nest, vector_bits, false};
     ir_walk(nest->loops.items[0].label->blocks[0], find_narrow_access, &search);
     return !search.is_found;
 }

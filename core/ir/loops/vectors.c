@@ -4,14 +4,14 @@
 #include "core/ir/loops/totals.h"
 #include "core/ir/loops/widen.h"
 #include "core/ir/passes.h"
+#include "core/platform/vector_units.h"
 
 enum {
     CHEAP = 16, // a round that costs less is unrolled
     UNROLL = 4,
     SHORTEST_MASKED = 3,
-    COSTLY = 100,               // beside so much work a mask costs little, and a second copy much
-    MASKS_ANY_WIDTH_FROM = 512, // narrower targets cannot mask a load or store below 32 bits
-    WIDEST_FIELDS = 4,          // of a struct that is loaded as whole vectors
+    COSTLY = 100,      // beside so much work a mask costs little, and a second copy much
+    WIDEST_FIELDS = 4, // of a struct that is loaded as whole vectors
 };
 
 struct Vectors {
@@ -59,7 +59,7 @@ static bool goes_lane_by_lane(const Vectors *vectors, const Instruction *instruc
     case PRIMITIVE_REM_FLOAT: return true;
     case PRIMITIVE_CAST_NUMBER: {
         bool from_float = scalar_kind(operand) == SCALAR_FLOAT;
-        return vectors->bits < MASKS_ANY_WIDTH_FROM &&
+        return !can_convert_words(vectors->bits) &&
                from_float != (scalar_kind(instruction->type) == SCALAR_FLOAT) &&
                scalar_width(from_float ? instruction->type : operand) == 64;
     }
@@ -91,8 +91,7 @@ static bool is_consecutive(Touch touch) {
 
 static bool is_cheap_to_mask(const Vectors *vectors, Touch touch) {
     return is_consecutive(touch) && fields_of(touch) == 1 &&
-           (scalar_width(accessed(touch.access)->type) >= 32 ||
-            vectors->bits >= MASKS_ANY_WIDTH_FROM);
+           can_mask_access(vectors->bits, scalar_width(accessed(touch.access)->type));
 }
 
 static size_t cost_of_touch(const Vectors *vectors, Touch touch) {

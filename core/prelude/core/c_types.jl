@@ -1,10 +1,10 @@
-# The number types under their names in C, on x86-64 Linux.
+# The number types under their names in C, with 64-bit `long`.
 
 export Cchar, Cuchar, Cshort, Cushort, Cint, Cuint, Clong, Culong, Clonglong, Culonglong, Csize_t,
     Cssize_t, Cptrdiff_t, Cfloat, Cdouble, Cvoid
 
-"C's `char`, which is `Int8`."
-const Cchar = Int8
+"C's `char`, which is `Int8`, or `UInt8` on AArch64 Linux."
+const Cchar = has_signed_char() ? Int8 : UInt8
 "C's `unsigned char`, which is `UInt8`."
 const Cuchar = UInt8
 "C's `short`, which is `Int16`."

@@ -2,46 +2,13 @@
 // external scanner has only to name the byte.
 #include "core/syntax/parser/concrete_tree.h"
 
-#include "core/syntax/grammar/tree_sitter/parser.h"
+#include "core/syntax/parser/scanner.h"
 
 #include <assert.h>
 #include <strings.h>
 #include <tree_sitter/api.h>
 
-enum { FIRST_BYTE = '0' }; // past the line feed, so that a column is an index too
-
-// The grammar has no conflicts, so the first token that is not valid is the error.
-static uint32_t first_refused;
-
 const TSLanguage *tree_sitter_dotlens(void);
-
-// NOLINTBEGIN(misc-use-internal-linkage,readability-non-const-parameter): parser.c calls these.
-bool tree_sitter_dotlens_external_scanner_scan(void *state, TSLexer *input, const bool *valid) {
-    (void)state;
-    if (first_refused != UINT32_MAX || input->eof(input)) return false;
-    input->result_symbol = (TSSymbol)(input->lookahead - FIRST_BYTE);
-    if (!valid[input->result_symbol]) {
-        first_refused = input->get_column(input);
-        return false;
-    }
-    input->advance(input, false);
-    return true;
-}
-
-void *tree_sitter_dotlens_external_scanner_create(void) { return NULL; }
-
-void tree_sitter_dotlens_external_scanner_destroy(void *state) { (void)state; }
-
-unsigned tree_sitter_dotlens_external_scanner_serialize(void *state, char *buffer) {
-    (void)state, (void)buffer;
-    return 0;
-}
-
-void tree_sitter_dotlens_external_scanner_deserialize(void *state, const char *bytes,
-                                                      unsigned size) {
-    (void)state, (void)bytes, (void)size;
-}
-// NOLINTEND(misc-use-internal-linkage,readability-non-const-parameter)
 
 #define AS_STRING(name) #name,
 static const char *const rule_names[] = {RULES(AS_STRING)};
@@ -76,17 +43,17 @@ Node *tree_parse(const TokenList *tokens, const Token **unexpected) {
     }
     char *bytes = allocate_bytes(tokens->count);
     for (size_t i = 0; i < tokens->count; i++)
-        bytes[i] = (char)(FIRST_BYTE + tokens->items[i].kind);
-    first_refused = UINT32_MAX;
+        bytes[i] = (char)(FIRST_TOKEN_BYTE + tokens->items[i].kind);
+    first_refused_token = UINT32_MAX;
     TSTree *tree = ts_parser_parse_string(parser, NULL, bytes, (uint32_t)tokens->count);
     Node *line = NULL;
-    if (first_refused == UINT32_MAX) {
+    if (first_refused_token == UINT32_MAX) {
         assert(!ts_node_has_error(ts_tree_root_node(tree)));
         TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
         line = copy_tree(&cursor, tokens->items);
         ts_tree_cursor_delete(&cursor);
     } else {
-        *unexpected = &tokens->items[first_refused];
+        *unexpected = &tokens->items[first_refused_token];
     }
     ts_tree_delete(tree);
     return line;

@@ -1,5 +1,7 @@
 // The files are those of the kernel's cgroup-v2.rst, sched-bwc.rst and proc.rst.
-#include "core/support/cores.h"
+#include "core/platform/linux/cores.h"
+
+#include "core/platform/system.h"
 
 #include <limits.h>
 #include <sched.h>
@@ -89,9 +91,12 @@ int cores_of_quota(const char *root) {
     return (int)fewest;
 }
 
-int available_cores(void) {
+int allowed_cores(void) {
     cpu_set_t mask[MOST_PROCESSORS / CPU_SETSIZE];
-    int allowed = sched_getaffinity(0, sizeof mask, mask) == 0 ? CPU_COUNT_S(sizeof mask, mask) : 1;
-    int quota = cores_of_quota("");
+    return sched_getaffinity(0, sizeof mask, mask) == 0 ? CPU_COUNT_S(sizeof mask, mask) : 1;
+}
+
+int available_cores(void) {
+    int allowed = allowed_cores(), quota = cores_of_quota("");
     return quota < allowed ? quota : allowed;
 }
