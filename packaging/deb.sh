@@ -24,11 +24,12 @@ touch debian/control
 linked=$(dpkg-shlibdeps -O tree/usr/bin/dotlens)
 loaded='libpcre2-8-0, libopenblas0-pthread | libopenblas0, ocl-icd-libopencl1 | libopencl1'
 version=$(tree/usr/bin/dotlens --version)
+architecture=$(dpkg --print-architecture)
 
 cat >tree/DEBIAN/control <<END
 Package: dotlens
 Version: ${version#dotlens }
-Architecture: amd64
+Architecture: $architecture
 Maintainer: The dotlens project
 Installed-Size: $(du -sk tree/usr | cut -f1)
 Depends: ${linked#shlibs:Depends=}, $loaded
@@ -38,10 +39,10 @@ Section: devel
 Priority: optional
 Description: REPL for Julia's dotted broadcasting that shows every stage
  dotlens runs a subset of Julia, compiles dotted expressions to fused,
- vectorised loops, and explains them. It needs a processor with AVX2.
+ vectorised loops, and explains them. On x86-64 it needs AVX2.
 END
 (cd tree && find usr -type f -exec md5sum {} + | sort -k2) >tree/DEBIAN/md5sums
 
-package=$output/dotlens_${version#dotlens }_amd64.deb
+package=$output/dotlens_${version#dotlens }_$architecture.deb
 dpkg-deb --root-owner-group --build tree "$package" >&2
 echo "$package"

@@ -4,6 +4,24 @@ environment = {'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktra
 # Long tests start first, so that no core idles at the end.
 long = 1
 
+# The tests call LLVM's tools by their plain names, and get those that go with the library.
+search_path = environment()
+search_path.prepend('PATH', llvm_tools)
+add_test_setup('default', env: search_path, is_default: true)
+
+# What a test needs that a machine may lack, as needs.py takes it.
+if_possible = find_program('needs.py')
+needs = {
+  'commands/report': 'chromium',
+  'math/accuracy': 'library:libmpfr.so.6',
+  'platform/old_processor': 'qemu-x86_64',
+  'repl/installed': 'dpkg-shlibdeps',
+  'repl/screen': 'tmux',
+  'targets/commands': 'device:opencl',
+  'targets/quoting': 'gcc clang mlir-opt',
+  'targets/seeded': 'gcc clang mlir-opt' + (sanitized ? '' : ' device:opencl'),
+}
+
 subdir('unit')
 
 # The cases about the compiler run long loops to make them hot, which the interpreter alone would
@@ -81,11 +99,11 @@ foreach script : [
     'targets/devices',
     'targets/quoting',
   ]
-)
+) + (architecture == 'x86_64' and not sanitized ? ['platform/old_processor'] : [])
   test(
     script.replace('/', '-'),
-    python,
-    args: files(script + '.py'),
+    if_possible,
+    args: [needs.get(script, ''), python.full_path(), files(script + '.py')],
     depends: dotlens,
     env: environment + {'DOTLENS': dotlens.full_path()},
     timeout: 300,
@@ -142,8 +160,8 @@ foreach script : ['explain', 'files', 'fused', 'listings', 'names', 'schedules',
 )
   test(
     'commands-' + script,
-    python,
-    args: files('commands' / script + '.py'),
+    if_possible,
+    args: [needs.get('commands' / script, ''), python.full_path(), files('commands' / script + '.py')],
     depends: dotlens,
     env: environment + {'DOTLENS': dotlens.full_path()},
     timeout: 900,
@@ -169,8 +187,8 @@ device_environment = environment + {
 # The sanitized build leaves out the device, whose driver is not built for it.
 test(
   'targets-seeded',
-  python,
-  args: [files('targets/seeded.py'), dotlens] + (
+  if_possible,
+  args: [needs['targets/seeded'], python.full_path(), files('targets/seeded.py'), dotlens] + (
     sanitized ? ['--count', '10', 'c', 'scf', 'llvm', 'spir', 'ptx'] : []
   ),
   env: device_environment,
@@ -181,8 +199,8 @@ test(
 if not sanitized
   test(
     'targets-commands',
-    python,
-    args: files('targets/commands.py'),
+    if_possible,
+    args: [needs['targets/commands'], python.full_path(), files('targets/commands.py')],
     depends: dotlens,
     env: device_environment + {'DOTLENS': dotlens.full_path()},
     timeout: 300,
@@ -190,7 +208,8 @@ if not sanitized
 endif
 
 # `./dev bench` builds this with clang. It stands here so that the linter knows its flags.
-executable('limit', 'bench/limit.c', dependencies: dependency('openmp'), build_by_default: false)
+openmp = dependency('openmp', required: false)
+executable('limit', 'bench/limit.c', dependencies: [platform, openmp], build_by_default: false)
 
 subdir('differential')
 

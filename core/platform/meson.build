@@ -9,7 +9,7 @@ if architecture not in architecture_flags or host_machine.system() != 'linux'
 endif
 
 # A dependency's flags come after the user's CFLAGS, and so hold whatever those say.
-required = declare_dependency(
+foundation = declare_dependency(
   compile_args: architecture_flags[architecture] + [
     # The interpreter must round as compiled code does.
     '-fno-fast-math',
@@ -25,9 +25,9 @@ platform = declare_dependency(
   link_with: static_library(
     'platform',
     [architecture / 'processor.c', 'linux/cores.c', 'linux/system.c'],
-    dependencies: required,
+    dependencies: foundation,
   ),
   # Nothing calls it, and the tool that the build runs needs it too.
   link_args: '-Wl,--undefined=refuse_old_processor',
-  dependencies: required,
+  dependencies: foundation,
 )

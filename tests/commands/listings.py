@@ -56,7 +56,7 @@ class EveryForm(unittest.TestCase):
         statements += [f"@code_llvm {option} twice(x)" for option in options]
         for listing in set(printed(*statements)):
             done = subprocess.run(
-                ["llvm-as-19", "--disable-output"], input=listing, text=True, capture_output=True
+                ["llvm-as", "--disable-output"], input=listing, text=True, capture_output=True
             )
             self.assertEqual(done.returncode, 0, listing + done.stderr)
 
@@ -172,17 +172,28 @@ class Listings(unittest.TestCase):
 
     def test_every_processor_compiles(self):
         (refusal,) = printed('@code_native cpu="" x .+ y')
-        processors = re.search("AVX2: (.*) and native", refusal)[1].split()
-        self.assertIn("skylake", processors)
-        for text in printed(*(f'@code_native cpu="{cpu}" x .+ y' for cpu in processors)):
-            self.assertRegex(text, r"(?s)^# x.*── hot loop.*vaddpd.*[yz]mm.*── end of hot loop")
+        for architecture, known, addition in (
+            ("x86_64", "skylake", r"vaddpd +[yz]mm[^\n]* # x"),
+            ("aarch64", "apple-m1", r"fadd +v\d+\.2d[^\n]* // x"),
+        ):
+            processors = re.search(f"{architecture}: (.*)", refusal)[1].split()
+            self.assertIn(known, processors)
+            for text in printed(*(f'@code_native cpu="{cpu}" x .+ y' for cpu in processors)):
+                self.assertRegex(text, f"(?s)^(#|//) x.*── hot loop.*{addition}.*── end of hot loop")
+
+    def test_aarch64_has_its_own_vectors_math_and_assembly(self):
+        command = '@code_native cpu="apple-m1" dump_module=true '
+        (code,) = printed('@code_llvm cpu="apple-m1" tan.(x)')
+        self.assertIn("<2 x double> @Sleef_finz_tand2_u10advsimd", code)
+        self.assertNotIn("llvm.masked", code)
+        for listing in printed(*(command + form for form in ("tan.(x)", "twice(x)", "sum(x .* y)", "x .< y"))):
+            subprocess.run(["llvm-mc", "-triple=aarch64", "-o", os.devnull], input=listing, text=True, check=True)
 
     def test_assembly_syntax_and_comments(self):
-        att, intel, bare = printed(
-            "@code_native syntax=:att x .+ y", "@code_native x .+ y", "@code_native debuginfo=:none x .+ y"
-        )
-        self.assertRegex(att, r"vaddpd .*%[yz]mm")
-        self.assertRegex(intel, r"vaddpd +[yz]mm.* # x \.\+ y")
+        options = "syntax=:att", "", "debuginfo=:none"
+        att, intel, bare = printed(*(f'@code_native cpu="haswell" {option} x .+ y' for option in options))
+        self.assertRegex(att, r"vaddpd .*%ymm")
+        self.assertRegex(intel, r"vaddpd +ymm.* # x \.\+ y")
         self.assertNotRegex(bare, r"vaddpd.*#")
 
     def test_loops(self):

@@ -4,7 +4,7 @@ fuzzer = []
 if compiler.get_id() == 'clang'
   runtimes = run_command(compiler.cmd_array(), '-print-resource-dir', check: true).stdout().strip()
   fuzzer = compiler.find_library(
-    'clang_rt.fuzzer_no_main-x86_64',
+    'clang_rt.fuzzer_no_main-' + architecture,
     dirs: runtimes / 'lib/linux',
     required: false,
   )

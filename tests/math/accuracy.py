@@ -5,7 +5,6 @@ arguments of each kind.
 """
 
 import ctypes
-import ctypes.util
 import math
 import os
 import random
@@ -43,7 +42,7 @@ BEYOND_UNIT = (2, INF, [2])  # nearer to 1, rounding `1 / x` loses digits, as it
 # The packing code, the bits of the significand, and the least exponent of a normal number.
 FORMATS = {"Float64": ("d", 53, -1021), "Float32": ("f", 24, -125), "Float16": ("e", 11, -13)}
 
-mpfr = ctypes.CDLL(ctypes.util.find_library("mpfr"))
+mpfr = ctypes.CDLL("libmpfr.so.6")
 mpfr.mpfr_get_d.restype = ctypes.c_double
 WIDTH = 256
 

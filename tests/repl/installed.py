@@ -43,7 +43,7 @@ class Installed(unittest.TestCase):
 
     def test_dependencies(self):
         depends = output("dpkg-deb", "--field", self.package, "Depends")
-        for name in "libllvm19", "libopenblas0", "libopencl1", "libpcre2-8-0":
+        for name in "libllvm", "libopenblas0", "libopencl1", "libpcre2-8-0":
             self.assertIn(name, depends)
 
     def test_the_manual_and_the_completions_have_the_flags_of_help(self):

@@ -69,7 +69,7 @@ class Devices(unittest.TestCase):
     def launched(self, code, call, length, block):
         code = re.sub(r"llvm\.nvvm\.read\.ptx\.sreg\.(\w+)\.", r"\1_", code)
         code = re.sub(r"ptx_kernel | addrspace\(1\)|(?m:^(target|attributes) .*)| #\d+", "", code)
-        subprocess.run(["llc-19", "-o", self.folder / "kernel.s"], input=code, text=True, check=True)
+        subprocess.run(["llc", "-o", self.folder / "kernel.s"], input=code, text=True, check=True)
         words = [
             ("A" if argument["role"] == "result" else "ones")
             if "role" in argument

@@ -23,10 +23,10 @@ EXPRESSIONS = [
 ]
 READERS = {
     "@code_c main=true": "gcc -std=c11 -Wall -Wextra -Werror -fsyntax-only -xc",
-    "@code_opencl": "clang-19 -xcl -cl-std=CL1.2 -fsyntax-only",
-    "@code_mlir": "mlir-opt-19 -o /dev/null",
-    "@code_llvm": "llvm-as-19 -o /dev/null",
-    "@code_native syntax=:att dump_module=true": "llvm-mc-19 -o /dev/null",
+    "@code_opencl": "clang -xcl -cl-std=CL1.2 -fsyntax-only",
+    "@code_mlir": "mlir-opt -o /dev/null",
+    "@code_llvm": "llvm-as -o /dev/null",
+    "@code_native syntax=:att dump_module=true": "llvm-mc -o /dev/null",
 }
 
 

@@ -103,10 +103,10 @@ def joined_module(suite: Suite, cases: list[Case], kind: str) -> str:
 def check_mlir(suite: Suite, kind: str) -> tuple[list[Case], list[str]]:
     def run_share(share: list[Case]) -> str:
         passes = LOWERING if kind == "scf" else []
-        lowered = run("mlir-opt-19", *passes, text=joined_module(suite, share, kind))
+        lowered = run("mlir-opt", *passes, text=joined_module(suite, share, kind))
         module = suite.path(share[0], f"{kind}.ll")
-        run("mlir-translate-19", "--mlir-to-llvmir", "-o", module, text=lowered)
-        return link_and_run(suite.path(share[0], f"from-{kind}"), share, "clang-19", "-w", "-march=x86-64-v3", module)
+        run("mlir-translate", "--mlir-to-llvmir", "-o", module, text=lowered)
+        return link_and_run(suite.path(share[0], f"from-{kind}"), share, "clang", "-w", "-march=native", module)
 
     cases = suite.listed(kind)
     return cases, suite.compare(cases, sections("".join(in_parallel(run_share, shares(cases)))), LIBM_ULPS)
@@ -124,7 +124,7 @@ def check_spir(suite: Suite, kind: str) -> tuple[list[Case], list[str]]:
     cases = suite.listed(kind)
     # The linker verifies each module. Equal names would clash, so later ones override.
     files = [f"--override={suite.path(case, kind)}" for case in cases]
-    run("llvm-link-19", "-o", os.devnull, suite.path(cases[0], kind), *files)
+    run("llvm-link", "-o", os.devnull, suite.path(cases[0], kind), *files)
     runtime = re.compile(r"inttoptr|alloca |^declare (?!.*@(_Z|llvm\.))", re.MULTILINE)
     calling = [case for case in cases if runtime.search(suite.path(case, kind).read_text())]
     return cases, [f"{case.name} calls the runtime" for case in calling]
