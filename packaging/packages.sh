@@ -1,6 +1,7 @@
 #!/bin/bash
 # Where ./dev gets its packages: from apt, from conda-forge, or as the system has them. It reads
 # the lists in ./dev.
+# shellcheck disable=SC2034,SC2154
 
 conda_environment=${XDG_CACHE_HOME:-$HOME/.cache}/dotlens/environment
 # The packages of the conda-forge environment, once it is in use.

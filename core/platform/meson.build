@@ -31,3 +31,6 @@ platform = declare_dependency(
   link_args: '-Wl,--undefined=refuse_old_processor',
   dependencies: foundation,
 )
+
+# Never built. It stands here so that the linter reads it on x86-64 too.
+static_library('aarch64', 'aarch64/processor.c', dependencies: foundation, build_by_default: false)
