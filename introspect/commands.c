@@ -107,9 +107,11 @@ static Request request_new(const Command *command, Value *options, Value *io) {
         .choices = choices_read(command->name, command->options | LISTING_OPTIONS, options)};
     if (request.choices.values[OPTION_FILE]) output_check(request.choices.values[OPTION_FILE]);
     request.target = target_of(command, &request.choices);
-    request.is_for_terminal = values_identical(io, base_value("STANDARD_OUTPUT"));
-    request.is_for_terminal &= isatty(STDOUT_FILENO) && !request.choices.values[OPTION_FILE] &&
-                               !is_chosen(&request.choices, OPTION_FORMAT, "json");
+    bool is_shown = values_identical(io, base_value("STANDARD_OUTPUT")) &&
+                    !request.choices.values[OPTION_FILE] &&
+                    !is_chosen(&request.choices, OPTION_FORMAT, "json");
+    request.is_for_terminal = is_shown && isatty(STDOUT_FILENO);
+    request.is_for_notebook = is_shown && notebook;
     return request;
 }
 
@@ -118,7 +120,7 @@ static const char *rendered(const Listing *listing, const Command *command,
     if (request->is_for_terminal)
         return listing_text(listing, wants_colour(STDOUT_FILENO), (size_t)display_size.columns);
     if (!is_chosen(&request->choices, OPTION_FORMAT, "json"))
-        return listing_text(listing, false, 0);
+        return listing_text(listing, request->is_for_notebook && wants_colour(STDOUT_FILENO), 0);
     return format("%s\n", json_written(listing_json(listing, command->name, request), 0));
 }
 
@@ -128,6 +130,9 @@ static Value *answer(const Command *command, const Request *request, Value *io) 
     command->list(&listing, request);
     Value *file = request->choices.values[OPTION_FILE];
     if (file) output_write(file, rendered(&listing, command, request));
+    else if (request->is_for_notebook && command->list == list_report)
+        CALL_BASE("display_page", string_from(listing_text(&listing, false, 0)),
+                  string_from(format("Report on %s", request->inspection->source)));
     else if (io != nothing_value)
         CALL_BASE("write_text", io, string_from(rendered(&listing, command, request)));
     return io == nothing_value ? json_as_value(listing_json(&listing, command->name, request))

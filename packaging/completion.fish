@@ -18,3 +18,5 @@ complete -c dotlens -n '__fish_seen_subcommand_from check' -l ignore -x -d 'Leav
 complete -c dotlens -n '__fish_seen_subcommand_from check' -l explain -x -d 'Describe a kind'
 complete -c dotlens -n '__fish_seen_subcommand_from check' -l format -x -a 'text concise json github sarif html' -d 'Choose the output'
 complete -c dotlens -n '__fish_seen_subcommand_from check' -l verbose -d 'Show notes and what was not checked'
+complete -c dotlens -n __fish_use_subcommand -a kernel -d 'Be a Jupyter kernel'
+complete -c dotlens -n '__fish_seen_subcommand_from kernel' -l install -d 'Register the kernel with Jupyter'

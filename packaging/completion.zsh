@@ -16,6 +16,10 @@ if [[ $words[2] == check ]]; then
     '*:file:_files'
   return
 fi
+if (($words[(Ie)kernel])); then
+  _arguments -s -S '--install[register the kernel with Jupyter]' '*:connection file:_files'
+  return
+fi
 _arguments -s -S \
   '*'{-e+,--eval=}'[run code]:code: ' \
   {-i,--interactive}'[go on to standard input afterwards]' \

@@ -22,7 +22,7 @@ gzip -9n tree/usr/share/man/man1/dotlens.1
 mkdir debian
 touch debian/control
 linked=$(dpkg-shlibdeps -O tree/usr/bin/dotlens)
-loaded='libpcre2-8-0, libopenblas0-pthread | libopenblas0, ocl-icd-libopencl1 | libopencl1'
+loaded='libpcre2-8-0, libopenblas0-pthread | libopenblas0, ocl-icd-libopencl1 | libopencl1, libzmq5, libssl3'
 version=$(tree/usr/bin/dotlens --version)
 architecture=$(dpkg --print-architecture)
 

@@ -193,3 +193,31 @@ Completion complete(const char *line) {
             PUSH(result.candidates, name);
     return result;
 }
+
+// The `a.b.c` or `@m` that ends at `end`.
+static const char *path_before(const char *text, const char *end) {
+    const char *start = name_start(text, end);
+    while (start > text && start[-1] == '.' && name_start(text, start - 1) < start - 1)
+        start = name_start(text, start - 1);
+    start -= start > text && start[-1] == '@';
+    return format("%.*s", (int)(end - start), start);
+}
+
+static const char *called_function(const char *text, const char *cursor) {
+    for (int depth = 0; cursor-- > text;) {
+        depth += (*cursor == ')') - (*cursor == '(');
+        if (depth >= 0) continue;
+        const char *name = path_before(text, cursor - (cursor > text && cursor[-1] == '.'));
+        if (*name) return name;
+        depth = 0;
+    }
+    return "";
+}
+
+const char *topic_at(const char *text, const char *cursor) {
+    const char *end = cursor + (*cursor == '@');
+    while (is_name_byte(*end)) end++;
+    if (name_start(text, end) < end) return path_before(text, end);
+    size_t length = read_operator(cursor).length;
+    return length ? format("%.*s", (int)length, cursor) : called_function(text, cursor);
+}

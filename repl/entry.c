@@ -116,3 +116,13 @@ Pasted split_pasted(const char *text) {
     pasted.rest = draft.text;
     return pasted;
 }
+
+Text without_transcript(const Text *text) {
+    const char *start = text_string(text) + strspn(text_string(text), " \t\r\n");
+    if (!measure_prompt(start)) return *text;
+    Pasted pasted = split_pasted(text_string(text));
+    PUSH(pasted.entries, pasted.rest);
+    Text statements = {0};
+    EACH (entry, pasted.entries) text_append_bytes(&statements, text_string(&entry), entry.length);
+    return statements;
+}

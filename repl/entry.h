@@ -31,3 +31,5 @@ typedef struct {
 
 // Splits pasted text. From its first prompt on it is a transcript, whose output is dropped.
 Pasted split_pasted(const char *text);
+// The statements of text that starts with a prompt. Other text stays as it is.
+Text without_transcript(const Text *text);

@@ -3,6 +3,7 @@
 #include "core/expand/nodes.h"
 #include "core/library/io.h"
 #include "core/lower/lower.h"
+#include "core/object/builtin.h"
 #include "core/object/call.h"
 #include "core/syntax/spelling.h"
 #include "introspect/render/wrap.h"
@@ -23,11 +24,6 @@ static const char *const syntax_topics[][2] = {
     {"@views", "`@views y .= A[:, 1] .+ A[:, 2]` takes every slice in it without a copy."},
 };
 
-static const char keys[] =
-    "?name describes a name or a command. Tab completes names, paths and \\pi.\n"
-    "Ctrl-R searches the history, Ctrl-C stops a computation, and Ctrl-D leaves.\n"
-    "A line that ends in ; shows no value, and `ans` holds the last value.\n";
-
 Binding *find_binding(const char *path, size_t length) {
     Module *module = main_module;
     for (size_t step = measure_name(path); step && step + 1 < length && path[step] == '.';
@@ -45,10 +41,11 @@ Binding *find_binding(const char *path, size_t length) {
     return in_base->documentation ? in_base : binding;
 }
 
-static void print_lines(const char *text) {
-    size_t columns = isatty(STDOUT_FILENO) ? (size_t)display_size.columns : SIZE_MAX;
-    fputs(wrapped_text(text, columns), stdout);
+static const char *fitted(const char *text) {
+    return wrapped_text(text, isatty(STDOUT_FILENO) ? (size_t)display_size.columns : SIZE_MAX);
 }
+
+static void print_lines(const char *text) { fputs(fitted(text), stdout); }
 
 // A command's help starts with its name and summary, and the first indented line is an example.
 static void list_commands(void) {
@@ -61,7 +58,10 @@ static void list_commands(void) {
         example = strchr(example, '@');
         printf("%*s%.*s\n", SUMMARY_COLUMN, "", (int)strcspn(example, "\n"), example);
     }
-    print_lines(keys);
+    print_lines("?name describes a name or a command. Tab completes names, paths and \\pi.");
+    if (!notebook)
+        print_lines("Ctrl-R searches the history, Ctrl-C stops a computation, and Ctrl-D leaves.");
+    print_lines("A line that ends in ; shows no value, and `ans` holds the last value.");
 }
 
 // NULL unless the topic is syntax, or a macro that is no command.
@@ -73,27 +73,33 @@ static const char *syntax_help(Name topic) {
     return format("`%s` is Julia's macro of that name.", topic);
 }
 
-static void describe(const Binding *binding, Name topic) {
+// `.+` is `+` on each element, and `f.` is `f`.
+static Name bare_topic(const char *topic) {
+    if (*topic == '.' && read_operator(topic).dotted) topic++;
+    size_t length = strlen(topic);
+    while (length && isspace((unsigned char)topic[length - 1])) length--;
+    if (length > 1 && topic[length - 1] == '.' && measure_name(topic) == length - 1) length--;
+    return intern_bytes(topic, length);
+}
+
+const char *help_text(const char *topic) {
+    topic = bare_topic(topic);
+    const Binding *binding = find_binding(topic, strlen(topic));
     const char *text =
         binding && binding->documentation ? binding->documentation : syntax_help(topic);
-    if (text) {
-        print_lines(text);
-    } else if (!binding || !binding->value) {
-        printf("There is no help on `%s`. Enter ? alone for the commands.\n", topic);
-    } else if (value_isa(binding->value, types.function)) {
-        CALL_BASE("display", CALL_BASE("methods", binding->value));
-    } else {
-        printf("`%s` is of type %s, and has no documentation.\n", topic,
-               type_text(binding->value->type));
-    }
+    if (text) return fitted(text);
+    if (!binding || !binding->value) return NULL;
+    if (!value_isa(binding->value, types.function))
+        return format("`%s` is of type %s, and has no documentation.\n", topic,
+                      type_text(binding->value->type));
+    Value *methods = CALL_BASE("methods", binding->value);
+    return format("%s\n", expect_string(CALL_BASE("displayed_text", methods))->bytes);
 }
 
 void show_help(const char *topic) {
-    if (*topic == '.' && read_operator(topic).dotted) topic++; // `.+` is `+` on each element
-    size_t length = strlen(topic);
-    while (length && isspace((unsigned char)topic[length - 1])) length--;
-    if (length > 1 && topic[length - 1] == '.' && measure_name(topic) == length - 1)
-        length--; // `f.`
-    if (length) describe(find_binding(topic, length), intern_bytes(topic, length));
+    Name name = bare_topic(topic);
+    const char *text = *name ? help_text(topic) : NULL;
+    if (text) fputs(text, stdout);
+    else if (*name) printf("There is no help on `%s`. Enter ? alone for the commands.\n", name);
     else list_commands();
 }

@@ -7,5 +7,7 @@
 #include "core/object/module.h"
 
 void show_help(const char *topic);
+// What that shows for a name or an operator, or NULL if it has no help.
+const char *help_text(const char *topic);
 // What a name such as `x` or `Base.sum` means in Main, or NULL.
 Binding *find_binding(const char *path, size_t length);

@@ -10,6 +10,7 @@
 #include "core/syntax/spelling.h"
 #include "introspect/commands/command.h"
 #include "repl/check.h"
+#include "repl/kernel/kernel.h"
 #include "repl/screen.h"
 #include "repl/session.h"
 
@@ -23,6 +24,7 @@ enum { EXIT_USAGE = 2 };
 static const char usage[] =
     "Usage: dotlens [OPTIONS] [FILE [ARGS...]]\n"
     "       dotlens check [OPTIONS] [PATH...]   (see dotlens check --help)\n"
+    "       dotlens kernel --install            (see dotlens kernel --help)\n"
     "Runs Julia's dotted broadcasting as fused, vectorised loops, and shows every stage.\n"
     "With no FILE and no -e, it reads statements from standard input and shows their values.\n"
     "\n"
@@ -131,6 +133,7 @@ static void read_flags(Invocation *invocation, int count, char **words) {
     }
     *code = NULL;
     options.threads = choose_threads(threads);
+    options.has_threads_flag = threads;
     bool has_code = code > invocation->codes;
     if (!has_code && optind < count) invocation->file = words[optind++];
     invocation->arguments = words + optind;
@@ -169,16 +172,14 @@ static void run_program(const void *context) {
     if (has_main && !invocation->stays) CALL(base_value("run_main"));
 }
 
-static void finish_process(const void *status) {
-    CALL_BASE("process_finish", box_int(*(const int *)status));
-}
-
 // Each takes the words from its own name on, and returns the exit status.
 static const struct {
     const char *name;
     int (*run)(int count, char **words);
+    bool is_interactive;
 } subcommands[] = {
-    {"check", run_check},
+    {"check", run_check, false},
+    {"kernel", run_kernel, true},
 };
 
 static int run(void *context) {
@@ -186,7 +187,8 @@ static int run(void *context) {
     commands_install();
     for (size_t i = 0; invocation->file && i < COUNT(subcommands); i++) {
         if (strcmp(invocation->file, subcommands[i].name) != 0) continue;
-        describe_invocation(&(Invocation){.arguments = (char *[]){NULL}});
+        describe_invocation(&(Invocation){.arguments = (char *[]){NULL},
+                                          .is_interactive = subcommands[i].is_interactive});
         return subcommands[i].run(invocation->argument_count + 1, invocation->arguments - 1);
     }
     measure_window();
@@ -194,7 +196,7 @@ static int run(void *context) {
     if (invocation->stays)
         status =
             isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) ? run_terminal() : run_piped() | status;
-    return session_attempt(finish_process, &status) ? status : EXIT_FAILURE;
+    return session_finish(status);
 }
 
 int main(int count, char **words) {

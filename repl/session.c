@@ -63,10 +63,11 @@ static const char *write_note(const Error *error) {
     return note;
 }
 
-static void report_error(Error error) {
-    Text report = {0};
+static const Failure *describe_failure(Error error) {
+    Text message = {0}, report = {0};
+    describe_exception(&message, error.exception);
     text_append(&report, use_colour ? "\033[1;31mERROR: \033[0m" : "ERROR: ");
-    describe_exception(&report, error.exception);
+    text_append_bytes(&report, text_string(&message), message.length);
     end_line(&report);
     const char *note = write_note(&error);
     if (note) text_append(&report, note);
@@ -77,8 +78,7 @@ static void report_error(Error error) {
         text_format(&report, "  at %s:%d:%d", span_file(error.span), span_line(error.span),
                     span_column(error.span));
     end_line(&report);
-    flush_output();
-    fwrite(report.bytes, 1, report.length, stderr);
+    return NEW(Failure, error.exception->type->family->name, message, report);
 }
 
 static bool succeeds(void (*work)(const void *context), const void *context) {
@@ -90,15 +90,20 @@ static bool succeeds(void (*work)(const void *context), const void *context) {
     return true;
 }
 
-bool session_attempt(void (*work)(const void *context), const void *context) {
+const Failure *session_try(void (*work)(const void *context), const void *context) {
     was_interrupted = false;
     is_running = true;
-    bool succeeded = succeeds(work, context);
-    if (!succeeded) report_error(current_error);
+    const Failure *failure = succeeds(work, context) ? NULL : describe_failure(current_error);
     is_running = false;
     flush_output();
     compiler_collect();
-    return succeeded;
+    return failure;
+}
+
+bool session_attempt(void (*work)(const void *context), const void *context) {
+    const Failure *failure = session_try(work, context);
+    if (failure) fwrite(failure->report.bytes, 1, failure->report.length, stderr);
+    return !failure;
 }
 
 bool session_was_interrupted(void) { return was_interrupted; }
@@ -109,14 +114,24 @@ static void remember_answer(Value *value) {
         binding_assign(answer, value);
 }
 
+static bool answers_with_help(const Text *entry) {
+    const char *topic = help_topic(text_string(entry));
+    if (topic) show_help(topic);
+    return topic;
+}
+
+static bool is_shown(const Ast *statement, const Value *value) {
+    return !(statement->flags & AST_SILENCED) && value->type != nothing_value->type;
+}
+
+static void raise_any(SyntaxError error) {
+    if (error.message) raise_at(error.span, "ParseError", "%s", error.message);
+}
+
 static void run_entry(const void *context) {
     static int entries;
     const Text *entry = context;
-    const char *topic = help_topic(text_string(entry));
-    if (topic) {
-        show_help(topic);
-        return;
-    }
+    if (answers_with_help(entry)) return;
     Source *source = source_new(format("REPL[%d]", entries + 1), text_string(entry), entry->length);
     SyntaxError error;
     Ast *lines = parse(source, &error);
@@ -125,10 +140,29 @@ static void run_entry(const void *context) {
         Value *value = evaluate(statement, main_module, SCOPE_PROMPT);
         if (!(statement->flags & AST_ENDS_LINE)) continue;
         remember_answer(value);
-        if (!(statement->flags & AST_SILENCED) && value->type != nothing_value->type)
-            CALL_BASE("echo", value);
+        if (is_shown(statement, value)) CALL_BASE("echo", value);
     }
-    if (error.message) raise_at(error.span, "ParseError", "%s", error.message);
+    raise_any(error);
 }
 
 bool session_enter(const Text *entry) { return session_attempt(run_entry, entry); }
+
+Value *session_run_cell(const char *name, const Text *cell, bool keeps_answer) {
+    Text code = without_transcript(cell);
+    if (answers_with_help(&code)) return NULL;
+    SyntaxError error;
+    Ast *lines = parse(source_new(name, text_string(&code), code.length), &error);
+    Value *value = NULL;
+    EACH (statement, lines->children) value = evaluate(statement, main_module, SCOPE_PROMPT);
+    raise_any(error);
+    if (value && keeps_answer) remember_answer(value);
+    return value && is_shown(LAST(lines->children), value) ? value : NULL;
+}
+
+static void finish_process(const void *status) {
+    CALL_BASE("process_finish", box_int(*(const int *)status));
+}
+
+int session_finish(int status) {
+    return session_attempt(finish_process, &status) ? status : EXIT_FAILURE;
+}

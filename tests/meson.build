@@ -14,6 +14,8 @@ if_possible = find_program('needs.py')
 needs = {
   'commands/report': 'chromium',
   'math/accuracy': 'library:libmpfr.so.6',
+  'notebook/frame': 'module:jupyter_client chromium',
+  'notebook/kernel': 'module:jupyter_client',
   'platform/old_processor': 'qemu-x86_64',
   'repl/installed': 'dpkg-shlibdeps',
   'repl/screen': 'tmux',
@@ -166,6 +168,17 @@ foreach script : ['explain', 'files', 'fused', 'listings', 'names', 'schedules',
     env: environment + {'DOTLENS': dotlens.full_path()},
     timeout: 900,
     priority: script in ['account', 'cases'] ? long : 0,
+  )
+endforeach
+
+foreach script : sanitized ? [] : ['kernel', 'frame']
+  test(
+    'notebook-' + script,
+    if_possible,
+    args: [needs['notebook' / script], python.full_path(), files('notebook' / script + '.py')],
+    depends: dotlens,
+    env: environment + {'DOTLENS': dotlens.full_path(), 'PYTHONPATH': meson.current_source_dir() / 'commands'},
+    timeout: 300,
   )
 endforeach
 

@@ -12,6 +12,7 @@ import shutil
 import sys
 
 SKIPPED = 77
+SYSTEM_PYTHON = "/usr/bin/python3"
 
 
 def load(name: str) -> ctypes.CDLL | None:
@@ -39,6 +40,9 @@ def is_met(need: str) -> bool:
 
 if __name__ == "__main__":
     if missing := [need for need in sys.argv[1].split() if not is_met(need)]:
+        # apt installs modules for the system's Python, which need not be the first on PATH.
+        if "module:" in sys.argv[1] and sys.argv[2] != SYSTEM_PYTHON and shutil.which(SYSTEM_PYTHON):
+            os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv[:2], SYSTEM_PYTHON, *sys.argv[3:]])
         print("This test needs", ", ".join(missing))
         sys.exit(1 if os.environ.get("NO_SKIPS") else SKIPPED)
     os.execvp(sys.argv[2], sys.argv[2:])

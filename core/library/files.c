@@ -50,6 +50,7 @@ static FILE *open_interruptible(int descriptor) {
 
 FILE *standard_input(void) {
     static FILE *stream;
+    if (notebook) return notebook->input;
     if (!stream) stream = open_interruptible(STDIN_FILENO);
     if (!stream) fatal("there is no memory for standard input");
     return stream;

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 struct DisplaySize display_size = {24, 80};
+const Notebook *notebook;
 
 // Output that was lost must not pass for success.
 static void require_output(const char *cause) {
@@ -46,8 +47,8 @@ BUILTIN(stream_flush) {
 
 bool wants_colour(int descriptor) {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
-           isatty(descriptor);
+    if (refusal && *refusal) return false;
+    return notebook || (terminal && strcmp(terminal, "dumb") != 0 && isatty(descriptor));
 }
 
 BUILTIN(stream_has_colour) { return box_bool(wants_colour((int)expect_int(arguments[0]))); }
@@ -56,12 +57,22 @@ BUILTIN(screen_size) {
     return tuple_new((Value *[]){box_int(display_size.rows), box_int(display_size.columns)}, 2);
 }
 
+BUILTIN(is_in_notebook) { return box_bool(notebook); }
+
+BUILTIN(notebook_display) {
+    if (!notebook) raise_message("ErrorException", "there is no notebook to display this in");
+    notebook->display(expect_tuple(arguments[0]));
+    return nothing_value;
+}
+
 void io_define_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"stream_write", stream_write, 2, 2, BUILTIN_EFFECTFUL},
         {"stream_flush", stream_flush, 0, 0, BUILTIN_EFFECTFUL},
         {"stream_has_colour", stream_has_colour, 1, 1, BUILTIN_EFFECTFUL},
         {"screen_size", screen_size, 0, 0, BUILTIN_EFFECTFUL},
+        {"is_in_notebook", is_in_notebook, 0, 0, BUILTIN_EFFECTFUL},
+        {"notebook_display", notebook_display, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));
 }

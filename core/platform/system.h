@@ -19,6 +19,8 @@ void prefer_huge_pages(void *start, size_t size);
 // Keeps `malloc` from reserving addresses for each thread.
 void share_malloc_arena(void);
 
+// The whole path of the running program, in PATH_MAX bytes. NULL, with `errno`, if it is unknown.
+char *program_path(char *buffer);
 // `dlopen` of the shared library with this name and major version, such as "pcre2-8" and 0.
 void *open_library(const char *name, int version, int flags);
 

@@ -54,6 +54,7 @@ prelude_files = files(
   'numbers/integers.jl',
   'packages/internals.jl',
   'system/io.jl',
+  'system/notebook.jl',
   'numbers/irrationals.jl',
   'core/iteration.jl',
   'collections/iterators.jl',

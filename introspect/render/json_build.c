@@ -15,16 +15,19 @@ static void expect(bool has_worked, const char *action) {
 }
 
 json_t *json_text(const char *text) {
-    if (!text) return json_null();
+    return text ? json_text_of(text, strlen(text)) : json_null();
+}
+
+json_t *json_text_of(const char *text, size_t size) {
     Text valid = {0};
-    for (const char *end = text + strlen(text); text < end;) {
+    for (const char *end = text + size; text < end;) {
         utf8proc_ssize_t length =
             utf8proc_iterate((const uint8_t *)text, end - text, &(utf8proc_int32_t){0});
         if (length > 0) text_append_bytes(&valid, text, (size_t)length);
         else text_append(&valid, "\uFFFD");
         text += length > 0 ? length : 1;
     }
-    json_t *string = json_string(text_string(&valid));
+    json_t *string = json_stringn(text_string(&valid), valid.length);
     expect(string, "a string was refused");
     return string;
 }

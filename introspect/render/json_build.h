@@ -7,6 +7,8 @@
 void json_start(void);
 // Each byte that is not UTF-8 becomes U+FFFD. NULL gives null.
 json_t *json_text(const char *text);
+// The same for text that may hold zero bytes.
+json_t *json_text_of(const char *text, size_t size);
 // As `json_pack`. Its `s` is for our own words, and the user's go through `json_text`.
 json_t *json_make(const char *pattern, ...);
 void json_put(json_t *object, const char *key, json_t *value);

@@ -43,7 +43,7 @@ class Installed(unittest.TestCase):
 
     def test_dependencies(self):
         depends = output("dpkg-deb", "--field", self.package, "Depends")
-        for name in "libllvm", "libopenblas0", "libopencl1", "libpcre2-8-0":
+        for name in "libllvm", "libopenblas0", "libopencl1", "libpcre2-8-0", "libzmq5":
             self.assertIn(name, depends)
 
     def test_the_manual_and_the_completions_have_the_flags_of_help(self):
@@ -56,7 +56,7 @@ class Installed(unittest.TestCase):
             "zsh": (self.share / "zsh/vendor-completions/_dotlens").read_text(),
             "fish": (self.share / "fish/vendor_completions.d/dotlens.fish").read_text().replace(" -l ", " --"),
         }
-        helps = output(self.program, "--help") + output(self.program, "check", "--help")
+        helps = "".join(output(self.program, *words, "--help") for words in ([], ["check"], ["kernel"]))
         for name, text in texts.items():
             self.assertEqual(flags(text), flags(helps), name)
 
@@ -67,6 +67,7 @@ class Installed(unittest.TestCase):
             (["--compile", "="], "", "no yes all"),
             (["--compile", "=", "a"], "a", "all"),
             (["check", "--uns"], "--uns", "--unsafe-fixes"),
+            (["kernel", "--i"], "--i", "--install"),
             (["-t", ""], "", "auto"),
             (["-i", "a.j"], "a.j", ""),
         ):

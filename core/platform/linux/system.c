@@ -43,6 +43,8 @@ void prefer_huge_pages(void *start, size_t size) {
 // Each further arena would reserve 64 MiB.
 void share_malloc_arena(void) { mallopt(M_ARENA_MAX, 1); }
 
+char *program_path(char *buffer) { return realpath("/proc/self/exe", buffer); }
+
 void *open_library(const char *name, int version, int flags) {
     char file[NAME_MAX];
     snprintf(file, sizeof file, "lib%s.so.%d", name, version);

@@ -127,13 +127,17 @@ print(io::IO, ::MIME{Name}) where {Name} = print(io, Name)
 showable(mime::Union{MIME,AbstractString}, x) = applicable(show, stdout, MIME(string(mime)), x)
 const PlainText = MIME{symbol_from("text/plain")}
 
-"`display(x)` shows a value as the prompt does."
+"`display([mime,] x)` shows a value as the prompt or the notebook does."
 function display(x)
-    text = text_written(show, with_setting(STANDARD_OUTPUT, :limit, true), PlainText(), x)
-    write_text(STANDARD_OUTPUT, string_concat(text, "\n")::String)
+    is_in_notebook()::Bool && return (call_opaquely(display_in_notebook, x); nothing)
+    write_text(STANDARD_OUTPUT, string_concat(displayed_text(x), "\n")::String)
 end
-display(mime::Union{MIME,AbstractString}, x) =
+function display(mime::Union{MIME,AbstractString}, x)
+    is_in_notebook()::Bool && return (call_opaquely(display_in_notebook, string(mime), x); nothing)
     string(mime) == "text/plain" ? display(x) : println(repr(mime, x))
+end
+displayed_text(x, mime = PlainText()) =
+    text_written(show, with_setting(STANDARD_OUTPUT, :limit, true), mime, x)
 
 "`time_ns()` reads a steady clock, in nanoseconds."
 time_ns() = clock_nanoseconds(true)::Int % UInt64

@@ -38,7 +38,7 @@ end
 
 "The file that the command line names, as it was written there, or `\"\"`."
 PROGRAM_FILE
-"`isinteractive()` tells whether dotlens was started with `-i`, or with a prompt on a terminal."
+"`isinteractive()` tells whether dotlens was started with `-i`, on a terminal or in a notebook."
 isinteractive() = IS_INTERACTIVE
 
 const EXIT_HOOKS = Any[]
