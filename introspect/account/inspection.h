@@ -131,6 +131,13 @@ void set_library_loops_aside(Inspection *inspection);
 
 // unchecked.c
 void add_gap(Inspection *inspection, Operation *operation);
+// One value of unknown type leaves every call that it reaches unchecked.
+typedef struct {
+    Unchecked first;
+    size_t count;
+} UncheckedCause;
+typedef LIST(UncheckedCause) UncheckedCauses;
+UncheckedCauses unchecked_causes(const Inspection *inspection);
 
 // operation.c
 // Records a call, whose `inputs` are those of `made` under each operand of `lowered`.

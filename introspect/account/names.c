@@ -173,9 +173,19 @@ static Name stem_of(const Slot *slot) {
     return is_adjoint || is_part ? first_identifier(slot) : NULL;
 }
 
-static void name_array(Namings *namings, Slot *slot, bool is_last_result) {
+// The second `x` of `x .* x` is `x_2`, and not what another function calls that array.
+static bool is_repeated_variable(const Namings *namings, const Slot *slot) {
     EACH (other, namings->arrays)
-        if (!slot->name && other->name && is_same_array(other, slot))
+        if (other->stage == slot->stage && other->name && is_variable(slot) &&
+            namings->naming == NAMES_AS_IDENTIFIERS && is_same_array(other, slot))
+            return true;
+    return false;
+}
+
+static void name_array(Namings *namings, Slot *slot, bool is_last_result) {
+    bool is_repeated = is_repeated_variable(namings, slot);
+    EACH (other, namings->arrays)
+        if (!slot->name && !is_repeated && other->name && is_same_array(other, slot))
             claim_name(namings, slot, other->name);
     if (slot->name) return;
     if (as_written(namings, slot)) claim_name(namings, slot, unreserved(as_written(namings, slot)));

@@ -65,3 +65,14 @@ void add_gap(Inspection *inspection, Operation *operation) {
     PUSH(inspection->unchecked,
          ((Unchecked){user, reason_for(operation), operation->record->culprit}));
 }
+
+UncheckedCauses unchecked_causes(const Inspection *inspection) {
+    UncheckedCauses causes = {0};
+    EACH (call, inspection->unchecked) {
+        size_t place = call.culprit ? 0 : causes.count;
+        while (place < causes.count && causes.items[place].first.culprit != call.culprit) place++;
+        if (place == causes.count) PUSH(causes, ((UncheckedCause){call, 0}));
+        causes.items[place].count++;
+    }
+    return causes;
+}

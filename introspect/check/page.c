@@ -1,112 +1,160 @@
-// One web page: the problems by cost, and each file with its findings in the margin.
+// One web page: the findings by cost, and each file with them in its margin.
+#include "introspect/report/page.h"
+
 #include "introspect/check/results.h"
 
-static const char head[] =
-    "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width\"><title>dotlens check</title>\n<style>\n"
-    ":root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif }\n"
-    "body { margin: 1em auto; padding: 0 1em; max-width: 110em }\n"
-    ".line { display: grid; grid-template-columns: 4em 3fr 2fr; column-gap: 1em }\n"
-    ".line:target { outline: 2px solid Highlight }\n"
-    ".number { text-align: right; color: GrayText; user-select: none }\n"
-    "code { white-space: pre-wrap; overflow-wrap: anywhere }\n"
-    "aside p { margin: 0 0 .5em; padding-left: .6em; border-left: 3px solid GrayText }\n"
-    "aside p.problem { border-color: #d33 }\n"
-    "@media (max-width: 800px) { .line { grid-template-columns: 3em 1fr } aside { grid-column: 2 } "
-    "}\n"
-    "</style>\n";
-
-static void write_escaped(Text *out, const char *text) {
-    for (; *text; text++) text_format(out, strchr("<>&\"", *text) ? "&#%d;" : "%c", *text);
+// In the order of their rank. An array expression that was checked has a mark, but no message.
+static CardList cards_of(const Results *results) {
+    CardList cards = {0};
+    EACH (failure, results->failures) PUSH(cards, ((Card){.mark = MARK_ERROR, .message = failure}));
+    EACH (error, results->errors) PUSH(cards, ((Card){.mark = MARK_ERROR, error.span, error.text}));
+    results_rank(results->findings);
+    EACH (result, results->findings) {
+        PUSH(cards, card_of_finding(&result->finding));
+        LAST(cards).expansion = result->expansion;
+        LAST(cards).callers = result->callers;
+    }
+    RemarkList unchecked = all_unchecked(results);
+    EACH (place, unchecked) PUSH(cards, ((Card){.mark = MARK_UNCHECKED, place.span, place.text}));
+    EACH (expression, results->expressions)
+        if (!expression.text) PUSH(cards, ((Card){.mark = MARK_CHECKED, expression.span}));
+    return cards;
 }
 
-static void write_element(Text *out, const char *tag, const char *text) {
-    if (!text) return;
-    text_format(out, "<%s>", tag);
-    write_escaped(out, text);
-    text_format(out, "</%s> ", tag);
+static int count_marks(CardList cards, Mark mark) {
+    int count = 0;
+    EACH (card, cards) count += card.mark == mark;
+    return count;
 }
 
-static size_t file_number(const Results *results, const Source *source) {
-    size_t number = 0;
-    while (results->files.items[number] != source) number++;
-    return number;
+static void write_list(Page *page, CardList cards, Mark mark, const char *title) {
+    if (!count_marks(cards, mark)) return;
+    page_write(page, "<details class=\"group\" open><summary>%s <small>%d</small></summary>", title,
+               count_marks(cards, mark));
+    EACH (card, cards)
+        if (card.mark == mark) write_brief_card(page, card);
+    page_write(page, "</details>\n");
 }
 
-static void write_link(Text *out, const Results *results, Span span, const char *text) {
-    text_format(out, "<li><a href=\"#f%zu-%d\">", file_number(results, span.source),
-                span_line(span));
-    write_escaped(out, format("%s:%d", span_file(span), span_line(span)));
-    text_append(out, "</a> ");
-    write_escaped(out, text);
-    text_append(out, "\n");
+static void write_lists(Page *page, CardList cards) {
+    write_list(page, cards, MARK_ERROR, "Errors");
+    write_list(page, cards, MARK_PROBLEM, "Problems, the most costly first");
+    write_list(page, cards, MARK_UNCHECKED, "Not checked");
+    write_list(page, cards, MARK_NOTE, "Notes");
+    page_write(page, "<p class=\"aside\">Each dotted expression and slice is <span "
+                     "class=\"checked\">checked</span> or <mark class=\"unchecked\">not "
+                     "checked</mark>. Nor is what uses an unchecked value, so <span "
+                     "class=\"partial\">a bar</span> marks the whole function or statement.</p>");
 }
 
-static void write_code(Text *out, Span line, ResultList findings) {
-    for (uint32_t start = line.start, end = 0; start < line.end; start = end) {
-        bool is_marked = false;
-        end = line.end;
-        EACH (result, findings) {
-            Span span = result->finding.span;
-            is_marked |= span.start <= start && start < span.end;
-            if (span.start > start && span.start < end) end = span.start;
-            if (span.end > start && span.end < end) end = span.end;
-        }
-        text_append(out, is_marked ? "<mark>" : "");
-        write_escaped(out, span_text((Span){line.source, start, end}));
-        text_append(out, is_marked ? "</mark>" : "");
+static void write_tally(Page *page, CardList cards) {
+    static const char *const words[][2] = {
+        [MARK_CHECKED] = {"array expression checked", "array expressions checked"},
+        [MARK_NOTE] = {"note", "notes"},
+        [MARK_UNCHECKED] = {"place not checked", "places not checked"},
+        [MARK_PROBLEM] = {"problem", "problems"},
+        [MARK_ERROR] = {"error", "errors"}};
+    for (Mark mark = MARK_ERROR; mark > MARK_NONE; mark--) {
+        int count = count_marks(cards, mark);
+        if (count)
+            page_write(page, " <small class=\"tally %s\">%d %s</small>", mark_name(mark), count,
+                       words[mark][count > 1]);
+    }
+    if (!cards.count) page_write(page, " <small>no array expression</small>");
+}
+
+// Those on lines `first` to `last`. A reason that several places there share is given once.
+static CardList margin_of(CardList cards, int first, int last) {
+    CardList margin = {0};
+    EACH (card, cards) {
+        bool is_shown =
+            card.message && span_line(card.span) >= first && span_line(card.span) <= last;
+        EACH (earlier, margin)
+            is_shown = is_shown && (card.finding || strcmp(earlier.message, card.message) != 0);
+        if (is_shown) PUSH(margin, card);
+    }
+    return margin;
+}
+
+// Nothing is looked at after a syntax error, or in its statement.
+static Span unread_part(Source *source) {
+    Span rest = {source, 0, (uint32_t)source->length};
+    EACH (statement, syntax_of(source)->children)
+        if (statement->span.end > rest.start) rest.start = statement->span.end;
+    return rest;
+}
+
+static SpanList partly_checked(CardList cards) {
+    SpanList parts = {0};
+    EACH (card, cards) {
+        const Spot *definition = card.mark == MARK_UNCHECKED ? definition_around(card.span) : NULL;
+        if (definition) PUSH(parts, lines_around(definition->node->span, (Span){0}));
+    }
+    return parts;
+}
+
+static void write_line(Page *page, const Excerpt *excerpt, Span line, CardList margin) {
+    if (margin.count) page_write(page, "<div class=\"annotated\">");
+    write_source_line(page, excerpt, line, true);
+    if (!margin.count) return;
+    page_write(page, "<aside>");
+    EACH (card, margin) write_card(page, card);
+    page_write(page, "</aside></div>\n");
+}
+
+static void write_lines(Page *page, Source *source, CardList cards) {
+    if (count_marks(cards, MARK_ERROR))
+        PUSH(cards, ((Card){.mark = MARK_UNCHECKED, unread_part(source)}));
+    const Excerpt *excerpt =
+        excerpt_new((Span){source, 0, (uint32_t)source->length}, cards, page->targets);
+    SpanList lines = excerpt_lines(excerpt), partial = partly_checked(cards);
+    EACH (line, lines) {
+        bool is_partial = false;
+        EACH (part, partial) is_partial |= span_contains(part, line);
+        // An error at the very end lies on a line that has no text.
+        int number = span_line(line), last = number + (line_index + 1 == lines.count);
+        if (is_partial) page_write(page, "<div class=\"partial\">");
+        write_line(page, excerpt, line, margin_of(cards, number, last));
+        if (is_partial) page_write(page, "</div>");
     }
 }
 
-static void write_line(Text *out, size_t file, Span line, ResultList ranked) {
-    ResultList own = {0};
-    EACH (result, ranked)
-        if (span_line(result->finding.span) == span_line(line)) PUSH(own, result);
-    text_format(out, "<div class=\"line\" id=\"f%zu-%d\"><span class=\"number\">%d</span><code>",
-                file, span_line(line), span_line(line));
-    write_code(out, line, own);
-    text_append(out, "</code><aside>");
-    EACH (result, own) {
-        const Finding *finding = &result->finding;
-        text_format(out, "<p class=\"%s\">", finding->severity == PROBLEM ? "problem" : "note");
-        write_element(out, "b", finding->kind);
-        write_element(out, "span", finding->message);
-        if (finding->fix) text_append(out, "<br>Try: ");
-        write_element(out, "code", finding->fix);
-        write_element(out, "i", finding->caveat);
-        text_append(out, "</p>");
+static void write_file(Page *page, Source *source, CardList all, bool is_alone) {
+    CardList cards = {0};
+    bool has_message = false;
+    EACH (card, all) {
+        if (card.span.source != source) continue;
+        PUSH(cards, card);
+        has_message |= card.message != NULL;
     }
-    text_append(out, "</aside></div>\n");
+    page_write(page, "<details class=\"file\"%s><summary>%s",
+               has_message || is_alone ? " open" : "", source->name);
+    write_tally(page, cards);
+    page_write(page, "</summary><div class=\"excerpt group\">");
+    write_lines(page, source, cards);
+    page_write(page, "</div></details>\n");
 }
 
-static void write_file(Text *out, size_t number, Source *source, ResultList ranked) {
-    ResultList own = {0};
-    EACH (result, ranked)
-        if (result->finding.span.source == source) PUSH(own, result);
-    write_element(out, "h2", source->name);
-    for (uint32_t start = 0; start < source->length;) {
-        write_line(out, number, span_whole_line((Span){source, start, start}), own);
-        const char *end = memchr(source->text + start, '\n', source->length - start);
-        start = (uint32_t)(end ? (size_t)(end + 1 - source->text) : source->length);
-    }
+static const char *kinds_text(const char *start, NameList kinds) {
+    Text text = {0};
+    EACH (kind, kinds) text_format(&text, "%s%s", kind_index ? ", " : start, kind);
+    return kinds.count ? format("%s.", text_string(&text)) : "";
 }
 
 void write_as_page(Text *out, const Results *results, const CheckOptions *options) {
     CheckOptions verbose = *options;
     verbose.is_verbose = true;
-    results_rank(results->findings);
-    text_append(out, head);
-    write_element(out, "h1", "dotlens check");
-    write_element(out, "p", summary_line(results, &verbose));
-    text_append(out, "<ol>\n");
-    EACH (result, results->findings)
-        if (result->finding.severity == PROBLEM)
-            write_link(out, results, result->finding.span, result->finding.message);
-    text_append(out, "</ol>\n");
-    RemarkList unchecked = all_unchecked(results);
-    if (unchecked.count) text_append(out, "<details><summary>Not checked</summary><ul>\n");
-    EACH (place, unchecked) write_link(out, results, place.span, place.text);
-    if (unchecked.count) text_append(out, "</ul></details>\n");
-    EACH (source, results->files) write_file(out, source_index, source, results->findings);
-    text_append(out, "</html>\n");
+    CardList cards = cards_of(results);
+    Page page = {0};
+    write_lists(&page, cards);
+    PageParts parts = {.kind = "check",
+                       .title = "check",
+                       .headline = format("%s%s%s", summary_line(results, &verbose),
+                                          kinds_text(" Looked only for ", options->selected),
+                                          kinds_text(" Did not look for ", options->ignored)),
+                       .verdict = worst_mark(cards),
+                       .side = page_take(&page)};
+    EACH (source, results->files) write_file(&page, source, cards, results->files.count == 1);
+    parts.main = page_take(&page);
+    text_append(out, page_html(parts));
 }

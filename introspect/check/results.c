@@ -120,7 +120,14 @@ void results_rank(ResultList findings) {
         qsort((void *)findings.items, findings.count, sizeof(Result *), compare_costs);
 }
 
+// Workers finish in any order.
+static int compare_files(const void *left, const void *right) {
+    return strcmp((*(Source *const *)left)->name, (*(Source *const *)right)->name);
+}
+
 void results_choose(Results *results, const CheckOptions *options) {
+    if (results->files.count)
+        qsort((void *)results->files.items, results->files.count, sizeof(Source *), compare_files);
     keep_first_at_each_place(&results->expressions);
     keep_first_at_each_place(&results->unchecked);
     keep_first_at_each_place(&results->errors);

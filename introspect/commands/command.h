@@ -14,6 +14,7 @@ typedef struct {
     const Target *target; // that `cpu=` and `target=` name, or NULL for the host
     bool is_for_terminal; // the listing goes there as text
     bool is_for_notebook; // it goes into a cell, as text or as a page
+    bool is_for_report;   // which also lists what is inside the functions that are called
     bool is_for_check;    // and not for a command
 } Request;
 

@@ -6,16 +6,24 @@
 typedef struct {
     const Pass *pass; // NULL for the nest before any
     IrLines lines;
+    const char *tiles; // "64×64", or ""
 } Snapshot;
 
 typedef struct {
-    LIST(Snapshot) snapshots; // after each pass that changed the nest
+    LIST(Snapshot) snapshots; // after each pass
     IrLines scalar;
     Map left_loop; // from an instruction to the counter of the loop that it was moved out of
     Map counters;  // from an instruction to the counter of its loop, until it is moved
 } History;
 
 static IrLines nest_lines(Nest *nest) { return ir_lines(nest_function(nest), (IrStyle){0}); }
+
+static Snapshot snapshot_of(const Pass *pass, Nest *nest) {
+    Text tiles = {0};
+    EACH (loop, nest->loops)
+        if (loop.tile) text_format(&tiles, "%s%d", tiles.length ? "×" : "", (int)loop.tile);
+    return (Snapshot){pass, nest_lines(nest), text_string(&tiles)};
+}
 
 static void note_moves(History *history, const Block *block, const Instruction *counter) {
     EACH (instruction, block->instructions) {
@@ -33,8 +41,9 @@ static void after_pass(void *context, const Pass *pass, Nest *nest, bool changed
     History *history = context;
     if (strcmp(pass->name, "number") == 0) history->scalar = LAST(history->snapshots).lines;
     if (!history->scalar.count) note_moves(history, nest_function(nest)->body, NULL);
-    if (changed || !history->scalar.count)
-        PUSH(history->snapshots, ((Snapshot){changed ? pass : NULL, nest_lines(nest)}));
+    bool is_as_before = !changed && history->scalar.count;
+    PUSH(history->snapshots, is_as_before ? LAST(history->snapshots) : snapshot_of(pass, nest));
+    LAST(history->snapshots).pass = pass;
 }
 
 static const char *annotations(const Stage *stage, const Nest *nest, const Instruction *label) {
@@ -107,18 +116,37 @@ static void add_annotated(Listing *listing, const Stage *stage, const Nest *nest
     }
 }
 
+static bool read_alike(Snapshot left, Snapshot right) {
+    if (left.lines.count != right.lines.count || strcmp(left.tiles, right.tiles) != 0) return false;
+    EACH (line, left.lines)
+        if (strcmp(line.text, right.lines.items[line_index].text) != 0) return false;
+    return true;
+}
+
+static void add_snapshot(Listing *listing, const Stage *stage, Snapshot snapshot) {
+    if (*snapshot.tiles)
+        listing_add(listing, LINE_CODE, (Span){0}, "# for each tile of %s:", snapshot.tiles);
+    listing_add_ir(listing, stage, snapshot.lines);
+}
+
 static void add_passes(Listing *listing, const Stage *stage, const History *history) {
-    Nest *fresh =
-        nest_new(stage->expression.tree, stage->plan, stage_names(stage, NAMES_AS_WRITTEN));
+    Snapshot shown = snapshot_of(
+        NULL, nest_new(stage->expression.tree, stage->plan, stage_names(stage, NAMES_AS_WRITTEN)));
     listing_add(listing, LINE_HEADING, (Span){0}, "Before any pass:");
-    listing_add_ir(listing, stage, nest_lines(fresh));
+    add_snapshot(listing, stage, shown);
+    Text idle = {0};
     EACH (snapshot, history->snapshots) {
-        if (!snapshot.pass) continue;
+        if (read_alike(shown, snapshot)) {
+            text_format(&idle, "%s%s", idle.length ? ", " : "", snapshot.pass->name);
+            continue;
+        }
         listing_break(listing);
         listing_add(listing, LINE_HEADING, (Span){0}, "After %s (%s):", snapshot.pass->name,
                     snapshot.pass->description);
-        listing_add_ir(listing, stage, snapshot.lines);
+        add_snapshot(listing, stage, shown = snapshot);
     }
+    listing_break(listing);
+    listing_add(listing, LINE_HEADING, (Span){0}, "No change from: %s.", text_string(&idle));
 }
 
 IrFunction *stage_code(const Stage *stage, unsigned vector_bits) {

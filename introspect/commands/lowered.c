@@ -69,15 +69,26 @@ static void add_method(Listing *listing, const Request *request, const Instance 
                 true);
 }
 
+static void add_methods_around_stages(InstanceList *list, const Inspection *inspection) {
+    EACH (stage, inspection->stages)
+        for (const Operation *call = stage->operation->caller; call; call = call->caller)
+            if (call->instance && !call->instance->method->lambda->is_forwarder)
+                add_once(list, call->instance);
+}
+
 void list_lowered(Listing *listing, const Request *request) {
     const Inspection *inspection = request->inspection;
     const Stage *last = LAST(inspection->stages);
     const Instruction *outermost = inspection->outermost->lowered;
     bool is_reduction = outermost && outermost->through;
-    if (last->kind == STAGE_CALL && last->instance && !is_reduction)
-        add_method(listing, request, instance_with_body(last->instance));
+    const Instance *called = last->kind == STAGE_CALL && last->instance && !is_reduction
+                                 ? instance_with_body(last->instance)
+                                 : NULL;
+    if (called) add_method(listing, request, called);
     else if (inspection->syntax) list_lowering(listing, request);
     else listing_add_excuse(listing, last);
     InstanceList instances = users_element_methods(inspection);
-    EACH (instance, instances) add_method(listing, request, instance);
+    if (request->is_for_report) add_methods_around_stages(&instances, inspection);
+    EACH (instance, instances)
+        if (!called || instance->method != called->method) add_method(listing, request, instance);
 }

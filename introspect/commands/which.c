@@ -166,7 +166,7 @@ void list_which(Listing *listing, const Request *request) {
         while (root->caller) root = root->caller;
         bool is_inside = root != stage->operation && !operation_is_dot(root) && root->instance &&
                          is_users_method(root->instance->method);
-        if (stage->kind == STAGE_CALL || is_inside) continue;
+        if (stage->kind == STAGE_CALL || (is_inside && !request->is_for_report)) continue;
         listing_break(listing);
         (stage->kind == STAGE_OVERLOAD ? add_overload : add_broadcast)(listing, inspection, stage);
     }

@@ -24,7 +24,7 @@ static const char *cost_in_julia(JuliaCost cost, bool is_partial) {
     return format("Julia allocates an amount that is not known%s", temporaries);
 }
 
-static const char *verdict(const Explanation *explanation, JuliaCost cost) {
+const char *verdict_text(const Explanation *explanation, JuliaCost cost) {
     size_t problems = 0, unchecked = explanation->inspection->unchecked.count;
     EACH (finding, explanation->findings) problems += finding->severity == PROBLEM;
     const char *count = unchecked ? "" : " No problems.";
@@ -56,7 +56,7 @@ static Span excerpt_of(const Inspection *inspection, Span span) {
 }
 
 static void add_advice(Listing *listing, const Finding *finding) {
-    const char *verb = strcmp(finding->kind, "julia-differs") == 0 ? "in Julia" : "try";
+    const char *verb = finding_is_of_dotlens(finding) ? "in Julia" : "try";
     if (is_made_up(finding->span)) verb = format("%s, where that code is made", verb);
     if (!finding->fix && !finding->caveat) return;
     char *advice = (char *)(finding->fix && finding->caveat
@@ -106,10 +106,8 @@ static void add_note(Listing *listing, const Inspection *inspection, const Findi
     add_advice(listing, finding);
 }
 
-static void add_cost(Listing *listing, const Explanation *explanation, const Stage *loop) {
+void list_loop_cost(Listing *listing, const Explanation *explanation, const Stage *loop) {
     const Cost *cost = &explanation->costs[loop->number];
-    listing_add(listing, LINE_PROSE, loop->span, "%s%s", stage_title(explanation->inspection, loop),
-                loop->runs > 1 ? format(", %lld times", (long long)loop->runs) : "");
     const char *width = cost->nest ? "one element at a time" : "interpreted";
     if (cost->lanes > 1) width = format("%d lanes", cost->lanes);
     if (cost->nest && cost->nest->unroll > 1)
@@ -131,6 +129,12 @@ static void add_cost(Listing *listing, const Explanation *explanation, const Sta
     if (passes) listing_add(listing, LINE_PROSE, loop->span, "  %s", passes);
 }
 
+static void add_cost(Listing *listing, const Explanation *explanation, const Stage *loop) {
+    listing_add(listing, LINE_PROSE, loop->span, "%s%s", stage_title(explanation->inspection, loop),
+                loop->runs > 1 ? format(", %lld times", (long long)loop->runs) : "");
+    list_loop_cost(listing, explanation, loop);
+}
+
 static json_t *details_json(const Explanation *explanation, JuliaCost cost) {
     json_t *array = json_array();
     EACH (finding, explanation->findings)
@@ -141,8 +145,7 @@ static json_t *details_json(const Explanation *explanation, JuliaCost cost) {
 
 static void add_notes(Listing *listing, const Explanation *explanation, bool of_dotlens) {
     EACH (finding, explanation->findings)
-        if (finding->severity == NOTE &&
-            (strcmp(finding->kind, "julia-differs") == 0) == of_dotlens)
+        if (finding->severity == NOTE && finding_is_of_dotlens(finding) == of_dotlens)
             add_note(listing, explanation->inspection, finding);
 }
 
@@ -169,7 +172,7 @@ void list_explanation(Listing *listing, const Request *request) {
     JuliaCost cost = julia_cost(&explanation);
     listing->details = details_json(&explanation, cost);
 
-    listing_add(listing, LINE_PROSE, (Span){0}, "%s", verdict(&explanation, cost));
+    listing_add(listing, LINE_PROSE, (Span){0}, "%s", verdict_text(&explanation, cost));
     EACH (finding, explanation.findings)
         if (finding->severity == PROBLEM) add_problem(listing, inspection, finding);
     listing_break(listing);

@@ -38,6 +38,11 @@ typedef struct {
 
 typedef LIST(Finding *) FindingList;
 
+// Whether it tells of a gain that Julia would not have.
+static inline bool finding_is_of_dotlens(const Finding *finding) {
+    return strcmp(finding->kind, "julia-differs") == 0;
+}
+
 // All that the finders see in the request's inspection.
 FindingList findings_of(const Request *request);
 // Those that follow from a top-level statement as it is written, given all that has been `seen`.

@@ -32,7 +32,7 @@ const char *bytes_text(int64_t bytes);
 void add_insertion(Edits *edits, Source *source, uint32_t position, const char *text);
 // Gives a dot to the operator that follows the operand.
 Edit dotted_sign(const Ast *operand);
-// The whole expression in which the operation is written.
+// The whole expression in which the operation is written, with the assignment that takes it.
 Span enclosing_expression(const Inspection *inspection, const Operation *operation);
 // Makes those of the edits that lie in `whole`. They must not overlap.
 const char *rewritten(Span whole, Edits edits);
@@ -72,6 +72,12 @@ typedef struct {
     bool makes_arrays;
 } JuliaCost;
 JuliaCost julia_cost(Explanation *explanation);
+
+// explain.c
+// "Julia allocates 128 bytes. 1 problem."
+const char *verdict_text(const Explanation *explanation, JuliaCost cost);
+// The loop's lanes, threads, bytes and passes in dotlens.
+void list_loop_cost(Listing *listing, const Explanation *explanation, const Stage *loop);
 
 // passes.c: "merges dimensions, works in tiles", or NULL.
 const char *passes_text(const Stage *stage, const Nest *nest);

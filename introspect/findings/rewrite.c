@@ -1,5 +1,6 @@
 // Fixes are edits of the user's own text, so they keep its spacing and its names.
 #include "core/syntax/spelling.h"
+#include "introspect/account/spot.h"
 #include "introspect/findings/findings.h"
 
 void add_insertion(Edits *edits, Source *source, uint32_t position, const char *text) {
@@ -20,7 +21,8 @@ Span enclosing_expression(const Inspection *inspection, const Operation *operati
     Span whole = operation->span;
     for (; operation; operation = operation->user)
         if (span_contains(operation->span, whole)) whole = operation->span;
-    return whole;
+    const Spot *spot = spot_at(whole);
+    return spot && spot_is_part(spot, AST_ASSIGN, 1) ? spot->outer->node->span : whole;
 }
 
 const char *rewritten(Span whole, Edits edits) {

@@ -2,6 +2,7 @@
 
 #include "core/object/error.h"
 #include "core/syntax/spelling.h"
+#include "introspect/render/colours.h"
 #include "introspect/render/wrap.h"
 
 enum { LAST_COMMENT_COLUMN = 64 };
@@ -12,7 +13,7 @@ void listing_add(Listing *listing, LineKind kind, Span span, const char *pattern
     va_start(arguments, pattern);
     text_format_list(&text, pattern, arguments);
     va_end(arguments);
-    PUSH(listing->lines, ((Line){kind, text_string(&text), NULL, span_written(span)}));
+    PUSH(listing->lines, ((Line){.kind = kind, text_string(&text), NULL, span_written(span)}));
 }
 
 void listing_break(Listing *listing) {
@@ -24,16 +25,20 @@ void listing_add_code(Listing *listing, const char *text, const Stage *stage,
     Span span = stage && stage->kind == STAGE_LOOP ? stage_span(stage, origin) : (Span){0};
     while (origin && !is_users_span(origin->span)) origin = origin->caller;
     Span words = origin ? origin->span : span;
-    PUSH(listing->lines, ((Line){LINE_CODE, text, words.source ? brief(words) : NULL,
-                                 span_written(span.source ? span : words)}));
+    PUSH(listing->lines, ((Line){.kind = LINE_CODE,
+                                 text,
+                                 words.source ? brief(words) : NULL,
+                                 span_written(span.source ? span : words),
+                                 stage,
+                                 origin}));
 }
 
 void listing_add_ir(Listing *listing, const Stage *stage, IrLines lines) {
-    EACH (line, lines)
-        listing_add_code(listing, line.text, stage,
-                         line.instruction && line.instruction->op != IR_RETURN
-                             ? line.instruction->origin
-                             : NULL);
+    EACH (line, lines) {
+        bool has_origin = line.instruction && line.instruction->op != IR_RETURN;
+        listing_add_code(listing, line.text, stage, has_origin ? line.instruction->origin : NULL);
+        LAST(listing->lines).instruction = line.instruction;
+    }
 }
 
 static const char *place_of(const Stage *stage) {
@@ -83,6 +88,7 @@ static void add_fused_remarks(Listing *listing, const Stage *stage) {
 void listing_add_title(Listing *listing, const Inspection *inspection, const Stage *stage) {
     listing_break(listing);
     listing_add(listing, LINE_HEADING, stage->span, "%s", stage_title(inspection, stage));
+    LAST(listing->lines).stage = stage;
     if (inspection->is_fused) add_fused_remarks(listing, stage);
     else if (stage->kind == STAGE_LOOP && !stage_shape(stage))
         listing_add(
@@ -95,15 +101,6 @@ void listing_add_title(Listing *listing, const Inspection *inspection, const Sta
     if (stage->kind == STAGE_LOOPLESS || stage->kind == STAGE_OVERLOAD)
         listing_add(listing, LINE_HEADING, stage->span, "In place of a fused loop, this runs: %s",
                     method_text(stage->instance->method));
-}
-
-// One value of unknown type leaves every call that it reaches unchecked.
-static size_t count_with_culprit(const Inspection *inspection, size_t end,
-                                 const Instruction *culprit) {
-    size_t count = 0;
-    for (size_t i = 0; culprit && i < end; i++)
-        count += inspection->unchecked.items[i].culprit == culprit;
-    return count;
 }
 
 static const char *call_text(const Inspection *inspection, const Operation *operation) {
@@ -124,13 +121,12 @@ static void add_library_loops(Listing *listing, const Inspection *inspection, Li
 }
 
 void listing_add_omissions(Listing *listing, const Inspection *inspection, LineKind kind) {
-    EACH (call, inspection->unchecked) {
-        if (count_with_culprit(inspection, call_index, call.culprit)) continue;
-        size_t all = count_with_culprit(inspection, inspection->unchecked.count, call.culprit);
-        listing_add(listing, kind, span_written(call.operation->span), "Not checked: %s%s: %s.",
-                    call_text(inspection, call.operation),
-                    all > 1 ? format(" and %zu more", all - 1) : "", call.reason);
-    }
+    UncheckedCauses causes = unchecked_causes(inspection);
+    EACH (cause, causes)
+        listing_add(listing, kind, cause.first.operation->span, "Not checked: %s%s: %s.",
+                    call_text(inspection, cause.first.operation),
+                    cause.count > 1 ? format(" and %zu more", cause.count - 1) : "",
+                    cause.first.reason);
     add_library_loops(listing, inspection, kind);
     if (inspection->is_fused && !inspection->stages.count)
         listing_add(listing, kind, (Span){0}, "No broadcast or large copy has run.");
@@ -149,31 +145,16 @@ static void paint(Text *out, const char *colour, const char *text, size_t length
     else text_append_bytes(out, text, length);
 }
 
-static bool is_keyword(const char *word, size_t length) {
-    static const char keywords[] =
-        " function end for in if else while return break continue try catch define declare dynamic "
-        "invoke vectorize unroll tile parallel ";
-    return strstr(keywords, format(" %.*s ", (int)length, word));
-}
-
-// One rule serves Julia, LLVM IR and assembly: keywords, types, numbers and temporaries.
 static void highlight(Text *out, const char *code) {
-    for (const char *next = code; *next;) {
-        size_t length = 1;
-        const char *colour = NULL;
-        if (*next == '%' || *next == '@') {
-            length += measure_name(next + 1) + strspn(next + 1, "0123456789");
-            colour = *next == '%' ? "34" : "33";
-        } else if (measure_name(next)) {
-            length = measure_name(next);
-            if (is_keyword(next, length)) colour = "1;35";
-            else if (*next >= 'A' && *next <= 'Z' && length > 2) colour = "36";
-        } else if (measure_number(next)) {
-            length = measure_number(next);
-            colour = "32";
-        }
-        paint(out, colour, next, length);
-        next += length;
+    static const char *const colours[] = {[COLOUR_KEYWORD] = "1;35",
+                                          [COLOUR_TYPE] = "36",
+                                          [COLOUR_NUMBER] = "32",
+                                          [COLOUR_TEMPORARY] = "34",
+                                          [COLOUR_GLOBAL] = "33"};
+    while (*code) {
+        Coloured token = listing_token(code);
+        paint(out, colours[token.colour], code, token.length);
+        code += token.length;
     }
 }
 

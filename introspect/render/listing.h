@@ -17,8 +17,11 @@ typedef enum {
 typedef struct {
     LineKind kind;
     const char *text;
-    const char *comment; // or NULL. Those of neighbouring lines are aligned
-    Span span;           // or nowhere
+    const char *comment;            // or NULL. Those of neighbouring lines are aligned
+    Span span;                      // or nowhere
+    const Stage *stage;             // whose code or title it is, or NULL
+    const Origin *origin;           // of that code, or NULL
+    const Instruction *instruction; // that it shows, or NULL
 } Line;
 
 typedef struct {

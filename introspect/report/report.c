@@ -1,86 +1,102 @@
-// @report: the other commands' listings and the expression's trees, as JSON inside one page. The
-// page's script draws them, so the user's text is never markup.
+// @report: the findings, the trees and the other commands' listings, beside their source.
 #include "core/object/error.h"
-#include "introspect/commands/command.h"
-
-// embed.py makes these from page.html, page.css and page.js.
-extern const unsigned char page_before_data[], page_after_data[];
+#include "introspect/findings/findings.h"
+#include "introspect/report/page.h"
 
 typedef struct {
     const char *id, *title, *command;
     Lister *list;
-    bool has_loops, shows_passes;
+    bool shows_passes;
 } Pane;
 
 static const Pane panes[] = {
-    {"findings", "Findings", "@explain", list_explanation, false, false},
-    {"loop", "Loop", "@code_loop", list_loop, true, false},
-    {"typed", "Typed code", "@code_typed", list_typed, true, false},
-    {"llvm", "LLVM IR", "@code_llvm", list_llvm, false, false},
-    {"native", "Assembly", "@code_native", list_native, false, false},
-    {"lowered", "Lowering", "@code_lowered", list_lowered, true, false},
-    {"passes", "Loop after each pass", "@code_loop passes=true", list_loop, true, true},
-    {"which", "Methods", "@which", list_which, false, false},
+    {"loop", "Loop", "@code_loop", list_loop, false},
+    {"typed", "Typed code", "@code_typed", list_typed, false},
+    {"llvm", "LLVM IR", "@code_llvm", list_llvm, false},
+    {"native", "Assembly", "@code_native", list_native, false},
+    {"lowered", "Lowering", "@code_lowered", list_lowered, false},
+    {"passes", "Passes", "@code_loop passes=true", list_loop, true},
+    {"which", "Methods", "@which", list_which, false},
 };
 
-static const Pane fused_pane = {
-    "fused", "What dotlens ran", "@code_loop fused=true", list_loop, true, false};
+static const Pane fused_pane = {"fused", "What dotlens ran", "@code_loop fused=true", list_loop,
+                                false};
 
-static json_t *pane_json(const Pane *pane, Request request) {
-    static const char *const kinds[] = {[LINE_CODE] = "code",
-                                        [LINE_PROSE] = "prose",
-                                        [LINE_HEADING] = "heading",
-                                        [LINE_PROBLEM] = "problem",
-                                        [LINE_ADVICE] = "advice"};
+static void open_pane(Page *page, const char *id, const char *title, const char *remark) {
+    page_write(page, "<section id=\"%s\"><h2><span>%s</span> <small>%s</small></h2>", id, title,
+               remark);
+    page_write(page, "<div class=\"content group\">");
+}
+
+static void close_pane(Page *page) { page_write(page, "</div></section>\n"); }
+
+static void write_pane(Page *page, const Pane *pane, Request request) {
     Listing listing = {.comment_mark = "#"};
+    request.is_for_report = true;
     request.choices.values[OPTION_PASSES] = box_bool(pane->shows_passes);
     pane->list(&listing, &request);
-    json_t *lines = json_array();
-    EACH (line, listing.lines)
-        json_push(lines, json_make("{s:s, s:o, s:o, s:o}", "kind", kinds[line.kind], "text",
-                                   json_text(line.text), "comment", json_text(line.comment), "span",
-                                   json_span(request.inspection, line.span)));
-    return json_make("{s:s, s:s, s:s, s:s, s:b, s:o}", "id", pane->id, "title", pane->title,
-                     "command", pane->command, "mark", listing.comment_mark, "folds",
-                     pane->has_loops, "lines", lines);
+    Paragraphs paragraphs = linked_paragraphs(&listing, request.inspection);
+    if (pane->shows_passes) mark_changes(paragraphs);
+    open_pane(page, pane->id, pane->title, pane->command);
+    write_listing(page, paragraphs, listing.comment_mark, pane->title);
+    close_pane(page);
 }
 
-static const char *term_label(const Stage *stage, const Term *term) {
-    const Site *site = term->kind == TERM_CALL ? stage->expression.sites[term->position] : NULL;
-    if (site && is_users_span(site->callee)) return brief(site->callee);
-    const Family *family = type_family(term->type);
-    return family && family->is_function && !family->is_closure
-               ? family->name
-               : term_source(stage, term->position);
+static void add_findings(CardList *cards, FindingList findings, Severity severity,
+                         bool is_of_dotlens) {
+    EACH (finding, findings)
+        if (finding->severity == severity && finding_is_of_dotlens(finding) == is_of_dotlens)
+            PUSH(*cards, card_of_finding(finding));
 }
 
-static json_t *term_json(const Inspection *inspection, const Stage *stage, const Term *term) {
-    const Shape *shape = stage->shapes ? &stage->shapes[term->position] : NULL;
-    const char *summary = summary_of(term->element ? term->element : types.any, shape);
-    json_t *operands = term->kind == TERM_CALL ? json_array() : NULL;
-    EACH (operand, term->operands)
-        if (!term_is_implied(stage, operand))
-            json_push(operands, term_json(inspection, stage, operand));
-    return json_make("{s:o, s:o, s:o, s:o?}", "label", json_text(term_label(stage, term)),
-                     "summary", json_text(summary), "span",
-                     json_span(inspection, stage->spans[term->position]), "operands", operands);
-}
-
-static json_t *stage_json(const Inspection *inspection, const Stage *stage) {
-    const Tree *tree = stage->expression.tree;
-    return json_make("{s:o, s:i, s:o, s:o?}", "title", json_text(stage_title(inspection, stage)),
-                     "loop", stage->number, "span", json_span(inspection, stage->span), "tree",
-                     tree ? term_json(inspection, stage, tree->terms.items[0]) : NULL);
-}
-
-// JSON has a `<` only inside a string, where its escape means the same and cannot end the script.
-static const char *without_tags(const char *json) {
-    Text text = {0};
-    for (; *json; json++) {
-        if (*json == '<') text_append(&text, "\\u003c");
-        else text_append_bytes(&text, json, 1);
+static CardList cards_of(const Explanation *explanation) {
+    CardList cards = {0};
+    add_findings(&cards, explanation->findings, PROBLEM, false);
+    UncheckedCauses causes = unchecked_causes(explanation->inspection);
+    EACH (cause, causes) {
+        const char *others = cause.count > 1 ? format(" (and %zu more)", cause.count - 1) : "";
+        PUSH(cards, ((Card){.mark = MARK_UNCHECKED,
+                            span_written(cause.first.operation->span),
+                            format("%s%s", cause.first.reason, others)}));
     }
-    return text_string(&text);
+    add_findings(&cards, explanation->findings, NOTE, false);
+    add_findings(&cards, explanation->findings, NOTE, true);
+    return cards;
+}
+
+// Each unchecked call is marked, though several share a card. What dotlens gains is no fault there.
+static CardList marks_in_source(const Explanation *explanation) {
+    CardList marks = {0};
+    add_findings(&marks, explanation->findings, PROBLEM, false);
+    add_findings(&marks, explanation->findings, NOTE, false);
+    EACH (call, explanation->inspection->unchecked)
+        PUSH(marks, ((Card){.mark = MARK_UNCHECKED, span_written(call.operation->span)}));
+    return marks;
+}
+
+static void write_findings(Page *page, CardList cards, Span frame) {
+    open_pane(page, "findings", "Findings", "@explain");
+    EACH (card, cards) write_quoting_card(page, card, frame);
+    if (!cards.count) page_write(page, "<p class=\"aside\">No problems and no notes.</p>");
+    close_pane(page);
+}
+
+static void write_trees(Page *page, const Explanation *explanation) {
+    const Inspection *inspection = explanation->inspection;
+    open_pane(page, "tree", "Trees", "each dashed box is one fused loop in dotlens");
+    EACH (stage, inspection->stages) {
+        Listing costs = {0};
+        if (stage->kind == STAGE_LOOP) list_loop_cost(&costs, explanation, stage);
+        if (stage_has_code(inspection, stage)) write_tree(page, stage, &costs);
+    }
+    close_pane(page);
+}
+
+static const char *headline(Explanation *explanation) {
+    size_t notes = 0;
+    EACH (finding, explanation->findings) notes += finding->severity == NOTE;
+    const char *verdict = verdict_text(explanation, julia_cost(explanation));
+    return notes ? format("%s %zu note%s.", verdict, notes, notes == 1 ? "" : "s") : verdict;
 }
 
 void list_report(Listing *listing, const Request *request) {
@@ -89,19 +105,24 @@ void list_report(Listing *listing, const Request *request) {
             "ArgumentError",
             "@report writes a web page; name its file, as in @report file=\"report.html\" x .+ y");
     const Inspection *inspection = request->inspection;
-    json_t *stages = json_array(), *listings = json_array();
-    EACH (stage, inspection->stages)
-        if (stage_has_code(inspection, stage)) json_push(stages, stage_json(inspection, stage));
-    for (size_t i = 0; i < COUNT(panes); i++) json_push(listings, pane_json(&panes[i], *request));
+    Explanation explanation = explanation_of(request);
+    CardList cards = cards_of(&explanation);
+    Page page = {0};
+    if (inspection->span.source) PUSH(page.sources, inspection->span.source);
+    write_findings(&page, cards, inspection->span);
+    write_trees(&page, &explanation);
+    for (size_t i = 0; i < COUNT(panes); i++) write_pane(&page, &panes[i], *request);
     if (request->fused) {
         Request run = *request;
         run.inspection = request->fused;
-        json_push(listings, pane_json(&fused_pane, run));
+        write_pane(&page, &fused_pane, run);
     }
-    const char *data =
-        json_written(json_make("{s:o, s:o, s:o}", "source", json_text(inspection->source), "stages",
-                               stages, "panes", listings),
-                     JSON_COMPACT);
-    listing_add(listing, LINE_PROSE, (Span){0}, "%s%s%s", page_before_data, without_tags(data),
-                page_after_data);
+    PageParts parts = {.title = inspection->source,
+                       .headline = headline(&explanation),
+                       .verdict = worst_mark(cards),
+                       .main = page_take(&page)};
+    parts.kind =
+        write_sources(&page, inspection, marks_in_source(&explanation)) ? "function" : "expression";
+    parts.side = page_take(&page);
+    listing_add(listing, LINE_PROSE, (Span){0}, "%s", page_html(parts));
 }

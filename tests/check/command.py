@@ -186,7 +186,7 @@ class Formats(Case):
         [result] = json.loads(printed["sarif"])["runs"][0]["results"]
         place = result["locations"][0]["physicalLocation"]
         self.assertEqual((place["artifactLocation"]["uri"], place["region"]["startColumn"]), ("a%2C%3Cb%3E.jl", 24))
-        self.assertIn("<mark>+</mark>", printed["html"])
+        self.assertRegex(printed["html"], r"<mark[^>]*>\+</mark>")
         self.assertNotRegex(printed["html"], "<script>|<b>.jl")
 
 

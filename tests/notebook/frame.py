@@ -5,8 +5,8 @@ import subprocess
 import unittest
 from html.parser import HTMLParser
 
+from browser import FLAGS
 from front_end import Kernel
-from report import FLAGS
 
 SOURCE = 'string.([1], "\\"></iframe></script><img src=x> &amp; 🙂")'
 # The frame's sandbox leaves the console as the one way out.
@@ -37,7 +37,7 @@ class Frame(unittest.TestCase):
         return display["data"]["text/html"]
 
     def test_it_holds_the_page_that_a_file_gets(self):
-        (_, _), (_, frame) = Tags(self.shown("[1.0] .< 2")).found
+        (_, _), (_, frame) = Tags(self.shown(" " * len('file="page.html" ') + "[1.0] .< 2")).found  # at the same place
         self.assertEqual(self.kernel.run('@report file="page.html" [1.0] .< 2').outputs, [])
         self.assertEqual(frame["srcdoc"], self.page.read_text(encoding="utf-8"))
 
