@@ -1,6 +1,15 @@
 // Where the user wrote each term of a broadcast, and so each line of its code.
 #include "introspect/account/stage.h"
 
+// `x += y` is a call of `+` too.
+static Span operand_span(const Operation *user, size_t index) {
+    const Ast *node = syntax_at(user->span);
+    bool is_update = node && node->kind == AST_ASSIGN && node->text &&
+                     !(node->flags & AST_DOTTED) && user->call.count == 3 &&
+                     operation_calls(user, node->text);
+    return is_update ? node->children.items[index - 1]->span : argument_span(user, index);
+}
+
 // `x + y` and `broadcast(f, x)` have their dots in the prelude, so an operand is found among the
 // arguments that the user wrote.
 static Span matching_argument(const Operation *user, Type *type, const Value *value,
@@ -11,7 +20,7 @@ static Span matching_argument(const Operation *user, Type *type, const Value *va
             (value && abstract->value && !values_identical(value, abstract->value)))
             continue;
         is_taken[i] = true;
-        return argument_span(user, i);
+        return operand_span(user, i);
     }
     return (Span){0};
 }

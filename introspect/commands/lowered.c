@@ -84,9 +84,9 @@ void list_lowered(Listing *listing, const Request *request) {
     const Instance *called = last->kind == STAGE_CALL && last->instance && !is_reduction
                                  ? instance_with_body(last->instance)
                                  : NULL;
+    if (inspection->syntax && (!called || request->is_for_report)) list_lowering(listing, request);
+    else if (!called) listing_add_excuse(listing, last);
     if (called) add_method(listing, request, called);
-    else if (inspection->syntax) list_lowering(listing, request);
-    else listing_add_excuse(listing, last);
     InstanceList instances = users_element_methods(inspection);
     if (request->is_for_report) add_methods_around_stages(&instances, inspection);
     EACH (instance, instances)

@@ -8,7 +8,7 @@ Card card_of_finding(const Finding *finding) {
                   span_written(finding->span),
                   finding->message,
                   finding,
-                  is_made_up(finding->span) ? span_text(finding->span) : NULL};
+                  is_made_up(finding->span) ? span_one_line(span_whole_line(finding->span)) : NULL};
 }
 
 Mark worst_mark(CardList cards) {
@@ -139,7 +139,8 @@ static void write_details(Page *page, Card card, Span frame, const char *fix_lab
     if (!card.finding) return;
     EACH (place, card.finding->related) {
         page_open(page, "p", "aside", one_span(subject_of(span_written(place.span))));
-        page_write_prose(page, format("%s: %s", place_from(card, place.span), place.message));
+        page_write_prose(page, format("`%s`, %s: %s", brief(span_written(place.span)),
+                                      place_from(card, place.span), place.message));
         page_write(page, "</p>");
     }
     write_aside(page, card.callers);

@@ -15,6 +15,9 @@ static Row *row_of(Line line) {
     Row *row = NEW(Row, .line = line);
     add_origin(row, line.origin);
     if (line.span.source) PUSH(row->spans, line.span);
+    // A method that stands in for a loop does the work of all its dots.
+    if (line.stage && line.stage->kind == STAGE_LOOPLESS)
+        PUSH(row->spans, span_written(line.stage->span));
     return row;
 }
 
@@ -24,7 +27,8 @@ static void add_operands(Row *row, const Instruction *user, Map *is_shown) {
         if (!operand->operands.count || map_get(is_shown, operand)) continue;
         map_put(is_shown, operand, operand);
         add_origin(row, operand->origin);
-        Span term = stage_span(row->line.stage, operand->origin);
+        const Stage *stage = row->line.stage;
+        Span term = stage->kind == STAGE_LOOP ? stage_span(stage, operand->origin) : (Span){0};
         if (term.source) PUSH(row->spans, span_written(term));
         add_operands(row, operand, is_shown);
     }

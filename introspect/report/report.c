@@ -108,7 +108,10 @@ void list_report(Listing *listing, const Request *request) {
     Explanation explanation = explanation_of(request);
     CardList cards = cards_of(&explanation);
     Page page = {0};
-    if (inspection->span.source) PUSH(page.sources, inspection->span.source);
+    // The source of the function that is called comes first.
+    const Instance *called = inspection->outermost ? inspection->outermost->instance : NULL;
+    Span definition = called ? span_written(called->method->lambda->span) : (Span){0};
+    if (is_users_span(definition)) PUSH(page.sources, definition.source);
     write_findings(&page, cards, inspection->span);
     write_trees(&page, &explanation);
     for (size_t i = 0; i < COUNT(panes); i++) write_pane(&page, &panes[i], *request);

@@ -24,6 +24,7 @@ FILES = {
     "model.jl": f"""include("<kraft>.jl")
 soft(t) = t > 0 ? t : 0.1t
 unused(t) = t
+ρ₁(u, w) = (u += w; u)
 {STEP}
 function spread(A, r, s)
     q = A .* exp.(r)
@@ -50,6 +51,9 @@ REPORTS = {
     "hostile": f'string.(r, "{HOSTILE}", abs.(r))',
     "shared": "x .= abs.(x .- 1) .* 3 .+ abs.(x .- 1)",
     "macro": "@. x = x^2 + soft(x)",
+    "operand": "size(x .+ 1)",
+    "tuple": "abs.((1, -2))",
+    "update": "ρ₁(x, 2x)",
     "reduced": "fused=true sum(abs2.(A .- r))",
     "tiled": "@schedule tile=(8, 4) A .+ r",
 }
@@ -176,9 +180,10 @@ class Pointing(unittest.TestCase):
         self.assertNotIn("sin", text("#loop .lit"))
 
     def test_each_node_lights_code_in_each_pane(self):
-        for name in "shared", "macro", "step", "dots":
+        for name in "shared", "macro", "step", "operand", "tuple", "update":
             show(name)
             self.assertEqual(probe("unlitNodes"), [], name)
+        self.assertEqual([leaf.split()[0] for leaf in texts(".node:not(.call)")], ["2", "x", "u", "w"])
 
     def test_what_ran_is_a_pane_too(self):
         show("reduced")
@@ -281,10 +286,11 @@ class Reading(unittest.TestCase):
         self.assertFalse(probe("overflows", "figure", "Width"))
 
     def test_findings_are_counted_and_whole(self):
-        show("spread", height=500)
+        show("spread")
         self.assertRegex(text("#headline"), r" 2 problems\. 1 call was not checked\.$")
         self.assertEqual([len(texts(f".card.{mark}")) for mark in ("problem", "unchecked")], [2, 1])
         self.assertFalse(probe("overflows", "#findings .content", "Height"))
+        self.assertGreater(browser.evaluate("all('#findings .content')[0].clientHeight"), 360)
         self.assertEqual(sorted(fix[:4] for fix in texts(".problem .fix pre")), ["q = ", "w = "])
         self.assertEqual(text("#source mark.unchecked"), "mystery(w)")
         self.assertIn("filter(>(0), s) vector of Float64", texts(".node"))
