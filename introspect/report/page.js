@@ -49,7 +49,8 @@ function reveal(element, box) {
   const inner = element.getBoundingClientRect();
   const outer = box.getBoundingClientRect();
   const spare = Math.max(outer.height - inner.height, 0);
-  if (inner.top < outer.top + 32 || inner.bottom > outer.bottom - 32) box.scrollTop += inner.top - outer.top - spare / 3;
+  const depth = inner.top - outer.top;
+  if (depth < 32 || depth > spare * 0.7) box.scrollTop += depth - spare / 3;
 }
 
 function visit(element) {

@@ -238,7 +238,7 @@ class Pinning(unittest.TestCase):
         click("nav button", "Assembly")
         self.assertTrue(is_in_view("#native .pinned") and is_in_view("#source .held"))
         where, met = "document.activeElement.closest('section').id", set()
-        for _ in range(60):
+        for _ in range(300):
             browser.press("n")
             self.assertTrue(is_in_view(".held:focus"))
             met.add(browser.evaluate(where))
@@ -295,6 +295,10 @@ class Reading(unittest.TestCase):
         self.assertEqual(text("#source mark.unchecked"), "mystery(w)")
         self.assertIn("filter(>(0), s) vector of Float64", texts(".node"))
 
+    def test_a_fix_keeps_its_assignment_at_the_prompt_too(self):
+        (explained,) = ask(f'include("{folder}/model.jl");', ["@explain spread(A, r, x)"]).values()
+        self.assertEqual(sorted(line.split()[1] for line in explained.splitlines() if "try:" in line), ["q", "w"])
+
     def test_changes_are_marked_and_idle_passes_only_named(self):
         show("twice")
         listed = [line.split()[2] for line in texts("#passes .heading") if "After" in line]
@@ -311,6 +315,7 @@ class Reading(unittest.TestCase):
         self.assertRegex(probe("copied", "#loop .listing"), r"\nfor i in 1:n .*\n    %1 = x\[i\]  # x\n")
         show("step")
         self.assertIn(STEP, probe("copied", "#source"))
+        self.assertIn("\nfunction element(x::Float64, x_2::Float64)::Float64\n", probe("copied", "#typed .listing"))
 
     def test_contrast(self):
         for theme in "light", "dark":
