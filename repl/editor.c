@@ -265,7 +265,7 @@ void editor_close(void) { el_end(editor); }
 Input editor_read(const char *initial) {
     keyboard_reset();
     measure_window();
-    input = (Input){INPUT_TYPED};
+    input = (Input){.kind = INPUT_TYPED};
     initial_text = initial;
     el_push(editor, KEY_RESTORE);
     take_terminal();

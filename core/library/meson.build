@@ -16,7 +16,11 @@ core_sources += files(
   'strings.c',
   'toml.cpp',
 )
-core_dependencies += dependency('tomlplusplus')
+
+# Some systems have it as a header alone, with no file for pkg-config.
+toml = dependency('tomlplusplus', required: false)
+meson.get_compiler('cpp').has_header('toml++/toml.h', dependencies: toml, required: true)
+core_dependencies += toml
 
 # Only its header: the library is loaded on first use.
 core_dependencies += dependency('libpcre2-8').partial_dependency(compile_args: true)

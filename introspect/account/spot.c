@@ -27,7 +27,7 @@ static void inherit(Spot *spot, const Spot *outer) {
 
 // `place` has room for the node and all inside it.
 static const Spot *build(const Ast *node, const Spot *outer, const Spot **place) {
-    Spot *spot = NEW(Spot, node, outer, .within = {place, 1});
+    Spot *spot = NEW(Spot, node, outer, .within = {place, 1, 1});
     *place = spot;
     if (outer) inherit(spot, outer);
     EACH (part, node->children) {
