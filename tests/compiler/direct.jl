@@ -13,8 +13,9 @@ end
 # A reduction goes through methods of the prelude, which are compiled only once they are hot.
 warm(f, operands...) = foreach(_ -> f(operands...), 1:20_000)
 
-# Around a word of bits, and around the part that is unpacked at once.
-const LENGTHS = (16, 63, 64, 65, 130, 4095, 4096, 4097, 8200)
+# Around a word of bits, and around the part that is unpacked at once. With NEON's two lanes, two such
+# parts are work enough for threads.
+const LENGTHS = (16, 63, 64, 65, 130, 4095, 4096, 4097, Sys.ARCH === :aarch64 ? 4200 : 8200)
 failing(check) = [n for n in LENGTHS if !check(rand(n), rand(n), rand(n) .> 0.5)]
 
 above(x, y) = x .> y

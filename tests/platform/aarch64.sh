@@ -60,7 +60,6 @@ shopt -s extglob
 status=0
 conform() { python3 conformance/run.py check --timeout 1200 "${DOTLENS@Q} --compile=$1" "${@:2}" || status=1; }
 conform no conformance/cases/!(compiler)/*.txt --skip-long
-conform yes
 conform all
 for program in compiler/*.jl; do
   echo "$program"

@@ -81,7 +81,7 @@ class Devices(unittest.TestCase):
             self.assertLessEqual(count, most)
         macros = {"BLOCKS": blocks, "THREADS": block, "ARGUMENTS": words, "KERNEL": [call["name"]], "LENGTH": [length]}
         flags = [f"-D{name}={','.join(map(str, items))}" for name, items in macros.items()]
-        subprocess.run(["cc", *flags, "kernel.s", "-xc", "-"], input=LAUNCHER, text=True, cwd=self.folder, check=True)
+        subprocess.run(["cc", "-std=c11", *flags, "kernel.s", "-xc", "-"], input=LAUNCHER, text=True, cwd=self.folder, check=True)
         return int(subprocess.check_output(self.folder / "a.out"))
 
     def test_a_cuda_grid_can_be_launched_and_covers_every_element_once(self):
@@ -94,9 +94,10 @@ class Devices(unittest.TestCase):
 
     def on_stub(self, code, devices):
         source = STUB + "".join(f"int cl{name}() {{ return 0; }}\n" for name in IDLE)
-        command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", self.folder / "libOpenCL.so.1"]
+        stub = self.folder / "libOpenCL.so.1"
+        command = ["cc", "-std=c11", "-shared", "-fPIC", f"-Wl,-soname,{stub.name}", "-xc", "-", "-o", stub]
         subprocess.run(command, input=source, text=True, check=True)
-        return output(code, LD_LIBRARY_PATH=str(self.folder), DEVICES=str(devices))
+        return output(code, LD_PRELOAD=str(stub), DEVICES=str(devices))
 
     def test_float64_goes_to_a_device_that_has_it(self):
         code = "x = Float32[1, 2]; for c in (2f0, 2.5, 2f0); @schedule device=:opencl x .* c; end"
