@@ -6,6 +6,7 @@ _dotlens() {
   [[ ${COMP_WORDS[1]} != check ]] ||
     flags='--fix --diff --unsafe-fixes --run --seconds --project --skip --select --ignore --explain --format --verbose --help'
   [[ " ${COMP_WORDS[*]:1:COMP_CWORD-1} " != *" kernel "* ]] || flags='--install --help'
+  [[ ${COMP_WORDS[1]} != lsp ]] || flags='--project --select --ignore --stdio --help'
   # Bash splits `--compile=no` into three words.
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   case $previous in

@@ -16,6 +16,14 @@ if [[ $words[2] == check ]]; then
     '*:file:_files'
   return
 fi
+if [[ $words[2] == lsp ]]; then
+  _arguments -s -S \
+    '--stdio[use standard input and output, as always]' \
+    '--select=[report only these kinds]:kinds: ' \
+    '--ignore=[leave these kinds out]:kinds: ' \
+    '--project=-[find packages in a project]::project:_files'
+  return
+fi
 if (($words[(Ie)kernel])); then
   _arguments -s -S '--install[register the kernel with Jupyter]' '*:connection file:_files'
   return

@@ -1,7 +1,6 @@
 #include "repl/check.h"
 
 #include "core/object/options.h"
-#include "introspect/check/check.h"
 #include "introspect/findings/kinds.h"
 
 #include <getopt.h>
@@ -32,9 +31,21 @@ static const char usage[] =
     "\n"
     "The exit status is 1 if there is a problem, and 2 if a file could not be read or parsed.\n";
 
+static const char server_usage[] =
+    "Usage: dotlens lsp [OPTIONS]\n"
+    "A language server on standard input and output, with the findings of dotlens check.\n"
+    "\n"
+    "      --project=DIR     find packages in that project, and not in each file's nearest\n"
+    "      --select KINDS    report only these kinds, with commas between\n"
+    "      --ignore KINDS    leave these out\n"
+    "      --stdio           changes nothing; some editors pass it\n"
+    "  -h, --help            show this text\n";
+
+static const char *command_name, *command_usage;
+
 static noreturn void refuse(const char *complaint) {
     if (complaint) fprintf(stderr, "dotlens: %s\n", complaint);
-    fputs("Try 'dotlens check --help'.\n", stderr);
+    fprintf(stderr, "Try '%s --help'.\n", command_name);
     exit(CHECK_FAILED);
 }
 
@@ -88,9 +99,32 @@ static void read_flag(CheckOptions *chosen, int flag) {
     case 'e': explain_kind(read_kind(optarg));
     case 'o': chosen->format = read_format(optarg); break;
     case 'v': chosen->is_verbose = true; break;
-    case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
+    case 'S': break;
+    case 'h': fputs(command_usage, stdout); exit(EXIT_SUCCESS);
     default: refuse(NULL); // getopt has named the fault
     }
+}
+
+static CheckOptions read_options(int count, char **words, const struct option *flags) {
+    CheckOptions chosen = {.seconds = DEFAULT_SECONDS, .version = DOTLENS_VERSION};
+    words[0] = (char *)(command_name = format("dotlens %s", words[0])); // for getopt's messages
+    optind = 0;
+    for (int flag = 0; (flag = getopt_long(count, words, "h", flags, NULL)) != -1;)
+        read_flag(&chosen, flag);
+    for (int i = optind; i < count; i++) PUSH(chosen.paths, words[i]);
+    return chosen;
+}
+
+CheckOptions read_server_options(int count, char **words) {
+    static const struct option flags[] = {
+        {"project", optional_argument, NULL, 'p'}, {"select", required_argument, NULL, 's'},
+        {"ignore", required_argument, NULL, 'i'},  {"stdio", no_argument, NULL, 'S'},
+        {"help", no_argument, NULL, 'h'},          {0},
+    };
+    command_usage = server_usage;
+    CheckOptions chosen = read_options(count, words, flags);
+    if (chosen.paths.count) refuse("lsp takes no path, since the editor says which files are open");
+    return chosen;
 }
 
 int run_check(int count, char **words) {
@@ -103,12 +137,8 @@ int run_check(int count, char **words) {
         {"format", required_argument, NULL, 'o'},  {"verbose", no_argument, NULL, 'v'},
         {"help", no_argument, NULL, 'h'},          {0},
     };
-    CheckOptions chosen = {.seconds = DEFAULT_SECONDS, .version = DOTLENS_VERSION};
-    words[0] = "dotlens check"; // for getopt's messages
-    optind = 0;
-    for (int flag = 0; (flag = getopt_long(count, words, "h", flags, NULL)) != -1;)
-        read_flag(&chosen, flag);
-    for (int i = optind; i < count; i++) PUSH(chosen.paths, words[i]);
+    command_usage = usage;
+    CheckOptions chosen = read_options(count, words, flags);
     if (!chosen.paths.count) PUSH(chosen.paths, ".");
     return check_files(&chosen);
 }

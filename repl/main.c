@@ -11,6 +11,7 @@
 #include "introspect/commands/command.h"
 #include "repl/check.h"
 #include "repl/kernel/kernel.h"
+#include "repl/lsp/server.h"
 #include "repl/screen.h"
 #include "repl/session.h"
 
@@ -25,6 +26,7 @@ static const char usage[] =
     "Usage: dotlens [OPTIONS] [FILE [ARGS...]]\n"
     "       dotlens check [OPTIONS] [PATH...]   (see dotlens check --help)\n"
     "       dotlens kernel --install            (see dotlens kernel --help)\n"
+    "       dotlens lsp [OPTIONS]               (see dotlens lsp --help)\n"
     "Runs Julia's dotted broadcasting as fused, vectorised loops, and shows every stage.\n"
     "With no FILE and no -e, it reads statements from standard input and shows their values.\n"
     "\n"
@@ -180,6 +182,7 @@ static const struct {
 } subcommands[] = {
     {"check", run_check, false},
     {"kernel", run_kernel, true},
+    {"lsp", run_language_server, false},
 };
 
 static int run(void *context) {

@@ -13,6 +13,7 @@ add_test_setup('default', env: search_path, is_default: true)
 if_possible = find_program('needs.py')
 needs = {
   'commands/report': 'chromium',
+  'editor/neovim': 'nvim',
   'math/accuracy': 'library:libmpfr.so.6',
   'notebook/frame': 'module:jupyter_client chromium',
   'notebook/kernel': 'module:jupyter_client',
@@ -94,6 +95,8 @@ foreach script : [
     'compiler/indexed_loops',
     'compiler/random_loops',
     'compiler/random_programs',
+    'editor/neovim',
+    'editor/server',
     'limits/limits',
     'limits/resources',
     'math/accuracy',

@@ -59,11 +59,7 @@ Value *evaluate_each(AstList statements, Module *module, ScopeRule rule) {
     return value;
 }
 
-// `mapexpr` is that of `include`, or NULL.
-static Value *evaluate_mapped(Source *source, Module *module, Value *mapexpr) {
-    SyntaxError error = {0};
-    Ast *statements = parse(source, &error);
-    if (mapexpr) statements = with_lines_mapped(statements, mapexpr, module);
+static Value *evaluate_in_file(const Source *source, Ast *statements, Module *module) {
     const Source *outer = running_source;
     Handler handler;
     if (!TRY(&handler)) {
@@ -74,6 +70,21 @@ static Value *evaluate_mapped(Source *source, Module *module, Value *mapexpr) {
     Value *value = evaluate(statements, module, SCOPE_FILE);
     handler_pop(&handler);
     running_source = outer;
+    return value;
+}
+
+Value *evaluate_part(Ast *statement, Module *module) {
+    Ast *statements = ast_new(AST_TOPLEVEL, statement->span);
+    PUSH(statements->children, statement);
+    return evaluate_in_file(statement->span.source, statements, module);
+}
+
+// `mapexpr` is that of `include`, or NULL.
+static Value *evaluate_mapped(Source *source, Module *module, Value *mapexpr) {
+    SyntaxError error = {0};
+    Ast *statements = parse(source, &error);
+    if (mapexpr) statements = with_lines_mapped(statements, mapexpr, module);
+    Value *value = evaluate_in_file(source, statements, module);
     if (error.message) raise_at(error.span, "ParseError", "%s", error.message);
     return value;
 }

@@ -25,6 +25,8 @@ Value *evaluate(Ast *statement, Module *module, ScopeRule rule);
 // caller in the latest world.
 Value *evaluate_each(AstList statements, Module *module, ScopeRule rule);
 Value *evaluate_source(Source *source, Module *module);
+// One statement of a file, as when the file runs.
+Value *evaluate_part(Ast *statement, Module *module);
 // While this is set, it takes each statement of a file or a module in place of `evaluate`.
 extern Value *(*statement_handler)(Ast *statement, Module *module, ScopeRule rule);
 

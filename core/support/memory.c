@@ -6,7 +6,9 @@
 #include <gc/gc_mark.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     FIRST_HEAP = 44 << 20,        // start-up and a short program never collect
@@ -98,12 +100,37 @@ static void collect_if_stressed(void) {
 #endif
 }
 
+static struct {
+    char *next, *end;
+} last_heap;
+
+void memory_stop_collecting(size_t most) {
+    char *heap = mmap(NULL, most, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (heap == MAP_FAILED) return;
+    prefer_huge_pages(heap, most);
+    GC_disable();
+    last_heap.next = heap;
+    last_heap.end = heap + most;
+}
+
+// Like the collector, it leaves room for a pointer just past the end.
+static void *allocate_for_good(size_t size) {
+    enum { ALIGNMENT = 16 };
+    if (size >= (size_t)(last_heap.end - last_heap.next)) _exit(EXIT_FAILURE);
+    char *start = last_heap.next;
+    last_heap.next += (size + ALIGNMENT) / ALIGNMENT * ALIGNMENT;
+    return start;
+}
+
 void *allocate(size_t size) {
+    if (last_heap.next) return allocate_for_good(size);
     collect_if_stressed();
     return checked(GC_malloc(size));
 }
 
 void *allocate_bytes(size_t size) {
+    if (last_heap.next) return allocate_for_good(size);
     collect_if_stressed();
     return checked(GC_malloc_atomic(size));
 }
@@ -114,6 +141,7 @@ void *duplicate(const void *source, size_t size) {
 }
 
 void clear_when_collected(void **link) {
+    if (last_heap.next) return;
     if (GC_general_register_disappearing_link(link, *link) != GC_NO_MEMORY) return;
     *link = NULL;
     run_out();

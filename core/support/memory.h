@@ -35,6 +35,10 @@ void memory_fit_heap(void);
 // Fails as an allocation does, unless enough is left to call such a library.
 void memory_require_room(void);
 
+// For a fork that soon ends. It takes new pages in order, where the collector would make it copy
+// scattered ones of its parent's. The process ends when it has taken that many bytes.
+void memory_stop_collecting(size_t most);
+
 // Runs when an allocation fails, and must not return. The default aborts.
 extern void (*on_out_of_memory)(void);
 
@@ -55,6 +59,15 @@ extern void (*on_out_of_memory)(void);
         if ((list).count == (list).capacity)                                                       \
             (list).items = list_grow((list).items, &(list).capacity, sizeof(pushed_));             \
         (list).items[(list).count++] = pushed_;                                                    \
+    } while (0)
+
+// Removes each item that equals `item`, and keeps the order of the others.
+#define REMOVE(list, item)                                                                         \
+    do {                                                                                           \
+        size_t kept_ = 0;                                                                          \
+        for (size_t next_ = 0; next_ < (list).count; next_++)                                      \
+            if ((list).items[next_] != (item)) (list).items[kept_++] = (list).items[next_];        \
+        (list).count = kept_;                                                                      \
     } while (0)
 
 #define LAST(list) ((list).items[(list).count - 1])

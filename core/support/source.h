@@ -26,6 +26,7 @@ struct Source {
     const char *text;   // UTF-8
     size_t length;
     bool is_prelude, is_package;
+    bool is_whole;               // its `syntax` is known to stand for all of it
     const uint32_t *line_starts; // built on first use
     size_t line_count;
     // Of code that a macro or a program has made. Outer parts come before those inside them.

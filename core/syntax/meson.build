@@ -28,6 +28,7 @@ syntax = declare_dependency(
       'parser/literals.c',
       'parser/macro_calls.c',
       'parser/parse.c',
+      'parser/recover.c',
       'parser/scanner.c',
       'parser/statements.c',
       'printer/brackets.c',

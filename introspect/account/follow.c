@@ -39,7 +39,7 @@ static void read_inner(Inspection *inspection, Operation *caller, const CallReco
         read_record(inspection, dot, record);
         return;
     }
-    dot = overdue_dot(caller, record);
+    dot = caller ? overdue_dot(caller, record) : NULL;
     // Only an empty array, whose loop does nothing, is made beside the loop that reduces it.
     if (dot && reduction_is_fused(inspection, dot->user)) return;
     if (dot) dot->result = record->result;
@@ -142,6 +142,17 @@ void follow_root(Inspection *inspection, const CallRecord *record, Instance *ins
     if (record->gap) add_gap(inspection, root);
     Map made = {0};
     EACH (inner, record->inner) read_inner(inspection, root, inner, &made);
+}
+
+void follow_part(Inspection *inspection, const CallRecord *body) {
+    Map made = {0};
+    EACH (inner, body->inner)
+        if (inner->lowered &&
+            span_contains(inspection->span, span_written(inner->lowered->origin->span)))
+            read_inner(inspection, NULL, inner, &made);
+    EACH (operation, inspection->operations)
+        if (!operation->caller) inspection->outermost = operation;
+    set_library_loops_aside(inspection);
 }
 
 void operation_follow(Inspection *inspection, Operation *operation) {

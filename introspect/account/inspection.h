@@ -22,7 +22,8 @@ typedef struct Operation {
     struct Operation **inputs; // for each of those, the call that is written in its place, or NULL
     struct Operation *user;    // of which it is an input, or NULL
     struct Operation *caller;  // in whose method it stands, or NULL
-    Instance *instance;        // NULL for a builtin, and when it is chosen as the code runs
+    LIST(struct Operation *) inner; // of which it is the caller
+    Instance *instance;             // NULL for a builtin, and when it is chosen as the code runs
     const AbstractValue *result;
     const CallRecord *record;   // or NULL
     const Instruction *culprit; // as in a `CallRecord`
@@ -101,8 +102,9 @@ typedef struct Inspection {
         CALLS_ARE_DECLARED, // of one method of a library, on the concrete types that it declares
         CALLS_ARE_GUESSED,  // the same, with usual types for abstract ones, or with none
     } calls;
-    bool has_run;  // it tells what ran, and not what would
-    bool is_fused; // its loops are those that the queue made, and not those of the dots
+    bool lacks_callers; // it holds some paths of a program, and the others are taken to be alike
+    bool has_run;       // it tells what ran, and not what would
+    bool is_fused;      // its loops are those that the queue made, and not those of the dots
 } Inspection;
 
 // watch.c
@@ -126,6 +128,8 @@ void operation_follow(Inspection *inspection, Operation *operation);
 void follow_call(Inspection *inspection, Operation *operation, AbstractValues call);
 // Adds a root, which is a top-level statement if `instance` is NULL.
 void follow_root(Inspection *inspection, const CallRecord *record, Instance *instance);
+// Adds the calls of a body that are written in the inspection's span, as if a command had them.
+void follow_part(Inspection *inspection, const CallRecord *body);
 // Once all has been followed, moves stages to `library_loops`.
 void set_library_loops_aside(Inspection *inspection);
 

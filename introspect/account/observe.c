@@ -157,7 +157,10 @@ static void keep_calls_that_ran(const Run *run) {
     Inspection *inspection = run->inspection;
     size_t kept = 0;
     EACH (operation, inspection->operations) {
-        if (!operation_of_user(operation)->runs) continue;
+        if (!operation_of_user(operation)->runs) {
+            if (operation->caller) REMOVE(operation->caller->inner, operation);
+            continue;
+        }
         if (operation->lowered) operation->culprit = map_get(&run->culprits, operation->lowered);
         inspection->operations.items[kept++] = operation;
     }

@@ -110,6 +110,7 @@ Operation *operation_new(Inspection *inspection, Operation *caller, const Instru
     operation->instance = abstract_dispatch(operation->call);
     operation->inputs = NEW_ARRAY(Operation *, operation->call.count);
     PUSH(inspection->operations, operation);
+    if (caller) PUSH(caller->inner, operation);
     if (!lowered) return operation;
     if (lowered->origin) operation->span = lowered->origin->span;
     for (size_t i = 0; operation->call.items == call.items && i < call.count; i++) {

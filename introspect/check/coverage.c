@@ -44,8 +44,10 @@ LoadedFile *loaded_file(Worker *worker, Source *source) {
     LoadedFile *file = map_get(&worker->file_of_source, source);
     if (file) return file;
     SyntaxError error = {0};
-    file = NEW(LoadedFile, .source = source, .statements = parse(source, &error));
+    file = NEW(LoadedFile, .source = source,
+               .statements = source->is_whole ? source->syntax : parse(source, &error));
     source->syntax = file->statements;
+    source->is_whole = !error.message;
     collect_expressions(file, file->statements);
     if (file->expressions.count)
         qsort(file->expressions.items, file->expressions.count, sizeof(ArrayExpression),

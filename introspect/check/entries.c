@@ -10,8 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LONGEST_WORK = 120 }; // seconds, beside those of a run
-
 typedef struct {
     Name path;
     bool runs;
@@ -27,8 +25,7 @@ typedef struct {
     size_t started, expected;
 } Pool;
 
-// It is only a guess at the order: a file that no worker has loaded gets one of its own.
-static void note_includes(const Source *source, Map *is_included) {
+void note_includes(const Source *source, Map *is_included) {
     static const char opening[] = "include(\"";
     const char *slash = strrchr(source->name, '/');
     for (const char *next = source->text; (next = strstr(next, opening));) {
@@ -39,8 +36,7 @@ static void note_includes(const Source *source, Map *is_included) {
     }
 }
 
-// What a run prints must not mix with the results, and otherwise nothing is printed at all.
-static void redirect_streams(bool runs) {
+void redirect_streams(bool runs) {
     int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (nowhere < 0) _exit(EXIT_FAILURE);
     dup2(nowhere, STDIN_FILENO);
@@ -48,11 +44,21 @@ static void redirect_streams(bool runs) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
+pid_t fork_runtime(void) {
+    fflush(NULL);
+    GC_atfork_prepare();
+    pid_t process = fork();
+    int cause = errno;
+    (process ? GC_atfork_parent : GC_atfork_child)();
+    errno = cause;
+    return process;
+}
+
 static noreturn void work(const CheckOptions *options, const Assignment *assignment) {
     redirect_streams(assignment->runs);
     alarm(LONGEST_WORK + (assignment->runs ? options->seconds : 0));
-    Results results = examine_file(options, assignment->path, assignment->runs);
-    fputs(json_written(results_to_wire(&results), JSON_COMPACT), assignment->answer);
+    const Worker *worker = examine_file(options, assignment->path, assignment->runs);
+    fputs(json_written(results_to_wire(&worker->results), JSON_COMPACT), assignment->answer);
     fflush(stdout);
     _exit(fflush(assignment->answer) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
@@ -97,11 +103,8 @@ static void start(Pool *pool, Name path, bool runs) {
     show_progress(format("%s file %zu of %zu", runs ? "Running" : "Checking", ++pool->started,
                          pool->expected));
     Assignment assignment = {path, runs, -1, tmpfile()};
-    fflush(NULL);
-    GC_atfork_prepare();
-    if (assignment.answer) assignment.process = fork();
+    if (assignment.answer) assignment.process = fork_runtime();
     int cause = errno;
-    (assignment.process ? GC_atfork_parent : GC_atfork_child)();
     if (!assignment.process) work(pool->options, &assignment);
     if (assignment.process > 0) {
         PUSH(pool->running, assignment);
@@ -123,6 +126,7 @@ Results check_entries(const CheckOptions *options, NameList files) {
     Pool pool = {.options = options};
     Map is_included = {0};
     NameList entries = {0};
+    // A file that no worker has loaded after all gets one of its own.
     EACH (path, files) note_includes(checked_source(path), &is_included);
     EACH (path, files)
         if (!map_get(&is_included, real_path(path))) PUSH(entries, path);

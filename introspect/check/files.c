@@ -12,7 +12,11 @@ static Map sources; // by real path
 
 Name real_path(const char *path) {
     char real[PATH_MAX];
-    return intern(realpath(path, real) ? real : path);
+    if (realpath(path, real)) return intern(real);
+    // A file that is not saved yet still has a folder.
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    bool has_folder = realpath(format("%.*s.", (int)(name - path), path), real);
+    return intern(has_folder ? format("%s/%s", real[1] ? real : "", name) : path);
 }
 
 const char *shortest_path(const char *path) {
@@ -36,13 +40,12 @@ Source *checked_source(const char *path) {
     return source;
 }
 
-void replace_checked_text(const Source *source, const Text *text) {
-    map_put(&sources, real_path(source->name),
-            source_new(source->name, text_string(text), text->length));
-}
+void hold_source(Source *source) { map_put(&sources, real_path(source->name), source); }
+
+Source *held_source(const char *path) { return map_get(&sources, real_path(path)); }
 
 const Text *fixed_text(const char *path) {
-    const Source *source = map_get(&sources, real_path(path));
+    const Source *source = held_source(path);
     return source ? NEW(Text, (char *)source->text, source->length, source->length) : NULL;
 }
 

@@ -75,24 +75,30 @@ static bool parses(const char *text, size_t length) {
     return !error.message;
 }
 
-// Returns how many findings it has fixed.
-static size_t fix_source(const Source *source, const Results *results,
-                         const CheckOptions *options) {
+Edits compatible_edits(const Source *source, ResultList findings, bool takes_unsafe,
+                       size_t *count) {
     Edits taken = {0};
-    Text fixed = {0};
-    size_t count = 0;
-    EACH (result, results->findings) {
+    EACH (result, findings) {
         const Finding *finding = &result->finding;
-        if (!is_fixable(result, options->takes_unsafe_fixes) || !lies_in(finding, source) ||
+        if (!is_fixable(result, takes_unsafe) || !lies_in(finding, source) ||
             conflicts(taken, finding->edits))
             continue;
         take_edits(&taken, finding->edits);
-        count++;
+        ++*count;
     }
+    return taken;
+}
+
+// Returns how many findings it has fixed.
+static size_t fix_source(const Source *source, const Results *results,
+                         const CheckOptions *options) {
+    Text fixed = {0};
+    size_t count = 0;
+    Edits taken = compatible_edits(source, results->findings, options->takes_unsafe_fixes, &count);
     if (!count || !apply(&fixed, source, taken) || !parses(source->text, source->length) ||
         !parses(text_string(&fixed), fixed.length))
         return 0;
-    replace_checked_text(source, &fixed);
+    hold_source(source_new(source->name, text_string(&fixed), fixed.length));
     return count;
 }
 
@@ -146,8 +152,7 @@ Results fix_files(const CheckOptions *options, NameList files) {
         const char *cause = (options->fix == FIX_FILES ? write_back : print_patch)(original, fixed);
         if (!cause) fixed_count += counts[original_index];
         else PUSH(failures, format("cannot fix %s: %s", original->name, cause));
-        if (cause)
-            replace_checked_text(original, &(Text){(char *)original->text, original->length, 0});
+        if (cause) hold_source(original);
     }
     if (failures.count || options->runs) results = check_entries(options, files);
     EACH (failure, failures) PUSH(results.failures, failure);

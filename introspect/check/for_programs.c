@@ -58,7 +58,7 @@ static void annotate(Text *out, const char *level, const char *title, Span span,
     text_format(out, "::%s\n", escaped(message, is_plain_in_message));
 }
 
-static const char *with_advice(const Finding *finding) {
+const char *message_with_advice(const Finding *finding) {
     const char *advice = finding->fix ? finding->fix : finding->caveat;
     return advice ? format("%s\nTry: %s", finding->message, advice) : finding->message;
 }
@@ -69,7 +69,7 @@ void write_as_github(Text *out, const Results *results, const CheckOptions *opti
         const Finding *finding = &result->finding;
         if (finding->severity == PROBLEM || options->is_verbose)
             annotate(out, finding->severity == PROBLEM ? "warning" : "notice", finding->kind,
-                     finding->span, with_advice(finding));
+                     finding->span, message_with_advice(finding));
     }
     text_format(out, "%s\n", summary_line(results, options));
 }
@@ -78,10 +78,12 @@ static json_t *sarif_message(const char *text) {
     return json_make("{s:o}", "text", json_text(text));
 }
 
+const char *path_as_uri(const char *path) {
+    return format("%s%s", *path == '/' ? "file://" : "", escaped(path, is_plain_in_uri));
+}
+
 static json_t *sarif_artifact(Span span) {
-    const char *path = span_file(span);
-    return json_make("{s:s}", "uri",
-                     format("%s%s", *path == '/' ? "file://" : "", escaped(path, is_plain_in_uri)));
+    return json_make("{s:s}", "uri", path_as_uri(span_file(span)));
 }
 
 static json_t *sarif_region(Span span) {
@@ -114,7 +116,7 @@ static json_t *sarif_result(const Finding *finding) {
     }
     json_t *result = json_make("{s:s, s:s, s:o, s:[o], s:o}", "ruleId", finding->kind, "level",
                                finding->severity == PROBLEM ? "warning" : "note", "message",
-                               sarif_message(with_advice(finding)), "locations",
+                               sarif_message(message_with_advice(finding)), "locations",
                                sarif_location(finding->span), "relatedLocations", related);
     if (finding->edits.count && finding->is_safe) json_put(result, "fixes", sarif_fixes(finding));
     return result;

@@ -60,6 +60,11 @@ static void set_limits(uint64_t steps) {
     if (memory_room() > LARGEST_HEAP) GC_set_max_heap_size(LARGEST_HEAP);
 }
 
+void renew_limits(void) {
+    memory_stop_collecting(LARGEST_HEAP);
+    is_heap_full = false;
+}
+
 static const char *failure_text(Value *exception) {
     lift_limits();
     if (&exception->type->header == base_value("OutOfMemoryError")) {

@@ -6,7 +6,6 @@
 #include "introspect/check/worker.h"
 
 static Worker *worker;
-static Map is_taken; // for the place of each statement, the module that has had it
 
 typedef struct {
     Ast *code;
@@ -81,6 +80,7 @@ static void follow(void *context) {
     Inspection *script = worker->script;
     size_t operations = script->operations.count, gaps = script->unchecked.count;
     const IrFunction *code = lower_statement(taken->code, taken->module, SCOPE_FILE);
+    add_step(worker, (TopStep){span_written(taken->code->span), .code = code});
     follow_root(script, account_of_statement(code, worker->foresight), NULL);
     cover(worker, script, operations, gaps);
     ir_walk(code->body, publish_global, NULL);
@@ -110,6 +110,7 @@ static void take_constant(Statement taken, Span place) {
     EACH (name, names) {
         Binding *binding = module_binding(taken.module, name);
         is_costly |= is_large(foreseen_global(worker->foresight, binding));
+        add_step(worker, (TopStep){place, .constant = binding});
         foresee_constant_global(worker->foresight, binding);
         binding->value = NULL;
     }
@@ -157,30 +158,51 @@ static void take_expanded(Statement taken, Span place) {
     }
 }
 
+static Name place_key(Span place) {
+    return intern(format("%s %u", real_path(place.source->name), place.start));
+}
+
+const TakenStatement *taken_statement(const Worker *loaded, const Ast *statement) {
+    return map_get(&loaded->taken, place_key(statement->span));
+}
+
 static Value *take_statement(Ast *statement, Module *module, ScopeRule rule) {
     (void)rule;
     Span place = span_written(statement->span);
+    TakenStatement *record = NEW(TakenStatement, module, worker->steps.count, worker->steps.count);
     if (loaded_file(worker, statement->span.source)) {
         // Files may include each other.
-        Name key = intern(format("%s %u", real_path(place.source->name), place.start));
-        if (map_get(&is_taken, key) == module) return nothing_value;
-        map_put(&is_taken, key, module);
+        const TakenStatement *earlier = taken_statement(worker, statement);
+        if (earlier && earlier->module == module) return nothing_value;
+        map_put(&worker->taken, place_key(place), record);
     }
     Statement taken = {statement, module, NULL};
     if (succeeds(expand, &taken, place)) take_expanded(taken, place);
+    record->end_step = worker->steps.count;
     return nothing_value;
 }
 
 static void note_method(Method *method) { PUSH(worker->methods, method); }
 
-static void take_file(void *source) { evaluate_source(source, main_module); }
-
-void load_file(Worker *loading, Source *source) {
+static void load(Worker *loading, void (*work)(void *context), void *context) {
     worker = loading;
     statement_handler = take_statement;
     keeps_loops_of_unknown_macros = true;
     on_method_added = note_method;
     // A syntax error is reported where the file is parsed for its array expressions.
-    attempt_limited(take_file, source);
+    attempt_limited(work, context);
     on_method_added = NULL;
+}
+
+static void take_file(void *source) { evaluate_source(source, main_module); }
+
+void load_file(Worker *loading, Source *source) { load(loading, take_file, source); }
+
+static void take_one(void *context) {
+    const Statement *taken = context;
+    evaluate_part(taken->code, taken->module);
+}
+
+void load_statement(Worker *loading, Ast *statement, Module *module) {
+    load(loading, take_one, &(Statement){statement, module, NULL});
 }

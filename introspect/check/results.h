@@ -4,6 +4,8 @@
 #include "introspect/check/check.h"
 #include "introspect/findings/finding.h"
 
+#include <sys/types.h>
+
 // All spans here are as written, so they lie in files.
 typedef struct {
     Finding finding;
@@ -42,7 +44,10 @@ const char *why_unreadable(void);
 const char *shortest_path(const char *path);
 // With its links followed, so that one file has one path.
 Name real_path(const char *path);
-void replace_checked_text(const Source *source, const Text *text);
+// From now on it stands for the file of its name.
+void hold_source(Source *source);
+// NULL if none does.
+Source *held_source(const char *path);
 // For `read_source`.
 const Text *fixed_text(const char *path);
 // The Julia files that the paths name or hold. What cannot be read goes into `failures`.
@@ -53,6 +58,13 @@ json_t *results_to_wire(const Results *results);
 Results results_from_wire(const json_t *wire);
 
 // entries.c
+enum { LONGEST_WORK = 120 }; // seconds of a worker, beside those of a run
+// As `fork`, with the collector at work in both.
+pid_t fork_runtime(void);
+// A guess from the text, by real path.
+void note_includes(const Source *source, Map *is_included);
+// What a run prints must not mix with the results, and otherwise nothing is printed at all.
+void redirect_streams(bool runs);
 // Checks the files, each once, though it may be included by several.
 Results check_entries(const CheckOptions *options, NameList files);
 
@@ -68,10 +80,16 @@ bool is_fixable(const Result *result, bool takes_unsafe);
 RemarkList all_unchecked(const Results *results);
 
 // fix.c
+// The edits of the fixes in the source that can be made together, in order. It counts the fixes.
+Edits compatible_edits(const Source *source, ResultList findings, bool takes_unsafe, size_t *count);
 // Checks and fixes until nothing changes, and gives what is left.
 Results fix_files(const CheckOptions *options, NameList files);
 
 // Formats
+// The message, and what to try.
+const char *message_with_advice(const Finding *finding);
+// A relative path stays relative.
+const char *path_as_uri(const char *path);
 const char *summary_line(const Results *results, const CheckOptions *options);
 void write_as_text(Text *out, const Results *results, const CheckOptions *options);
 void write_as_lines(Text *out, const Results *results, const CheckOptions *options);

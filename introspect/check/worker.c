@@ -111,8 +111,9 @@ static void search(void *context) {
     EACH (finding, findings) add_result(search->worker, search->inspection, *finding);
 }
 
-void add_findings(Worker *worker, const Inspection *inspection) {
-    set_library_loops_aside((Inspection *)inspection);
+void add_findings(Worker *worker, Inspection *inspection) {
+    PUSH(worker->inspections, inspection);
+    set_library_loops_aside(inspection);
     add_seen_calls(&worker->seen, inspection);
     const char *failure = attempt_limited(search, &(Search){worker, inspection, NULL});
     if (!failure) return;
@@ -121,12 +122,14 @@ void add_findings(Worker *worker, const Inspection *inspection) {
         if (is_users_span(operation->span)) note_obstacle(worker, operation->span, failure);
 }
 
-static void add_findings_of_syntax(Worker *worker) {
-    EACH (file, worker->files)
-        EACH (statement, file->statements->children) {
-            const char *failure = attempt_limited(search, &(Search){worker, NULL, statement});
-            if (failure) leave_unchecked(worker, statement->span, failure);
-        }
+void add_findings_of_script(Worker *worker) {
+    worker->script->calls = worker->defines_module ? CALLS_ARE_GUESSED : CALLS_ARE_ALL;
+    add_findings(worker, worker->script);
+}
+
+void add_findings_of_syntax(Worker *worker, Ast *statement) {
+    const char *failure = attempt_limited(search, &(Search){worker, NULL, statement});
+    if (failure) leave_unchecked(worker, statement->span, failure);
 }
 
 BUILTIN(refuse_to_act) {
@@ -151,9 +154,9 @@ static void infer_program(Worker *worker, Source *source) {
     refuse_outside_effects();
     load_file(worker, source);
     follow_uncalled_methods(worker);
-    worker->script->calls = worker->defines_module ? CALLS_ARE_GUESSED : CALLS_ARE_ALL;
-    add_findings(worker, worker->script);
-    add_findings_of_syntax(worker);
+    add_findings_of_script(worker);
+    EACH (file, worker->files)
+        EACH (statement, file->statements->children) add_findings_of_syntax(worker, statement);
 }
 
 static void run_source(void *source) {
@@ -175,16 +178,20 @@ static void run_program(Worker *worker, Source *source) {
     add_findings(worker, worker->script);
 }
 
-Results examine_file(const CheckOptions *chosen, const char *path, bool runs) {
+Worker *worker_new(const CheckOptions *chosen, const char *path, Foresight *foresight) {
+    return NEW(Worker, .options = chosen, .foresight = foresight,
+               .script = NEW(Inspection, .module = main_module, .source = path));
+}
+
+Worker *examine_file(const CheckOptions *chosen, const char *path, bool runs) {
     unsaved_text = fixed_text;
     if (!runs) options.threads = 1;
     binding_define(module_binding(base_module, intern("PROGRAM_FILE")), string_from(path));
     Source *source = read_source(path);
-    Worker *worker = NEW(Worker, .options = chosen, .foresight = foresight_new(),
-                         .script = NEW(Inspection, .module = main_module, .source = path));
+    Worker *worker = worker_new(chosen, path, foresight_new());
     foresight_forget_length(worker->foresight, base_value("ARGS"));
     loaded_file(worker, source);
     (runs ? run_program : infer_program)(worker, source);
     report_coverage(worker);
-    return worker->results;
+    return worker;
 }

@@ -38,6 +38,8 @@ Lister list_lowering, list_lowered, list_which, list_typed, list_warntype, list_
 IrFunction *stage_code(const Stage *stage, unsigned vector_bits);
 // The methods of the user's that the stages' dots call, each once.
 InstanceList users_element_methods(const Inspection *inspection);
+// Why no one method stands behind a dot.
+const char *missing_method_text(const Term *term);
 // The instance that a method for default or keyword arguments passes its call on to.
 Instance *instance_with_body(Instance *instance);
 

@@ -63,17 +63,17 @@ const Method *deciding_rule(StyleSteps steps) {
     return NULL;
 }
 
-const Method *chosen_method(const Inspection *inspection, const Stage *stage,
-                            const char *function) {
-    const Method *chosen = NULL;
-    EACH (operation, inspection->operations) {
-        if (!operation->instance || !operation_calls(operation, function) ||
-            !operation_is_within(operation, stage->operation))
-            continue;
-        bool is_on_the_way = false;
-        EACH (abstract, operation->call) is_on_the_way |= type_is_broadcasted(abstract->type);
-        if (is_on_the_way && !(chosen && is_users_method(chosen)))
-            chosen = operation->instance->method;
-    }
+static const Method *choose_within(const Operation *operation, const char *function,
+                                   const Method *chosen) {
+    bool is_on_the_way = false;
+    EACH (abstract, operation->call) is_on_the_way |= type_is_broadcasted(abstract->type);
+    if (is_on_the_way && operation->instance && operation_calls(operation, function) &&
+        !(chosen && is_users_method(chosen)))
+        chosen = operation->instance->method;
+    EACH (inner, operation->inner) chosen = choose_within(inner, function, chosen);
     return chosen;
+}
+
+const Method *chosen_method(const Stage *stage, const char *function) {
+    return choose_within(stage->operation, function, NULL);
 }

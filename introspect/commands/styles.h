@@ -18,4 +18,4 @@ StyleSteps style_steps(const Stage *stage);
 // The rule that has given the broadcast its style, or NULL if only default ones have.
 const Method *deciding_rule(StyleSteps steps);
 // Of the calls of one function of Base on the way to the loop, the user's method or else the last.
-const Method *chosen_method(const Inspection *inspection, const Stage *stage, const char *function);
+const Method *chosen_method(const Stage *stage, const char *function);

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef LIST(Row) Rows;
 
-static const char *missing_method(const Term *term) {
+const char *missing_method_text(const Term *term) {
     const Family *family = type_family(term->type);
     if (family && family->builtin) return "a builtin function";
     EACH (operand, term->operands) {
@@ -25,7 +25,8 @@ static const char *missing_method(const Term *term) {
 
 static void add_methods(Rows *rows, Row row, const Term *term, const char *stem) {
     InstanceList instances = term_instances(term);
-    row.cells[3] = instances.count ? method_text(instances.items[0]->method) : missing_method(term);
+    row.cells[3] =
+        instances.count ? method_text(instances.items[0]->method) : missing_method_text(term);
     PUSH(*rows, row);
     for (size_t i = 1; i < instances.count; i++)
         PUSH(*rows, ((Row){{"", stem, "", format("or %s", method_text(instances.items[i]->method))},
@@ -93,14 +94,14 @@ static bool add_styles(Listing *listing, const Stage *stage) {
     return is_unusual;
 }
 
-static void add_overloading(Listing *listing, const Inspection *inspection, const Stage *stage) {
+static void add_overloading(Listing *listing, const Stage *stage) {
     static const char *const functions[] = {"instantiate", "copy", "similar", "copyto!"};
     size_t before = listing->lines.count;
     listing_add(listing, LINE_PROSE, (Span){0}, "Styles:");
     bool has_users = add_styles(listing, stage);
     listing_add(listing, LINE_PROSE, (Span){0}, "Methods on the way:");
     for (size_t i = 0; i < COUNT(functions); i++) {
-        const Method *method = chosen_method(inspection, stage, functions[i]);
+        const Method *method = chosen_method(stage, functions[i]);
         has_users |= method && is_users_method(method);
         if (method) listing_add(listing, LINE_CODE, stage->span, "  %s", method_text(method));
     }
@@ -127,7 +128,7 @@ static void add_broadcast(Listing *listing, const Inspection *inspection, const 
     else
         listing_add(listing, LINE_PROSE, stage->span, "%s fills %s, a %s: %s", subject,
                     term_source(stage, stage->plan->count), summary, method);
-    add_overloading(listing, inspection, stage);
+    add_overloading(listing, stage);
 }
 
 static void add_overload(Listing *listing, const Inspection *inspection, const Stage *stage) {

@@ -154,7 +154,7 @@ static bool is_worth_a_line(const Stage *loopless) {
     return loopless->expression.tree->terms.items[0]->rank || !loopless->operation->user;
 }
 
-static void add_dotlens_remarks(Listing *listing, const Explanation *explanation) {
+static void add_loops_in_dotlens(Listing *listing, const Explanation *explanation) {
     const Inspection *inspection = explanation->inspection;
     listing_add(listing, LINE_PROSE, (Span){0}, "%s", loops_in_dotlens(inspection));
     EACH (stage, inspection->stages) {
@@ -163,7 +163,15 @@ static void add_dotlens_remarks(Listing *listing, const Explanation *explanation
             listing_add(listing, LINE_PROSE, stage->span, "%s, with no loop",
                         stage_title(inspection, stage));
     }
-    add_notes(listing, explanation, true);
+}
+
+void list_costs(Listing *listing, const Request *request) {
+    const Inspection *inspection = request->inspection;
+    Explanation explanation = explanation_of(request);
+    listing_add(listing, LINE_PROSE, (Span){0}, "%s.",
+                cost_in_julia(julia_cost(&explanation), inspection->unchecked.count));
+    listing_add_omissions(listing, inspection, LINE_PROSE);
+    add_loops_in_dotlens(listing, &explanation);
 }
 
 void list_explanation(Listing *listing, const Request *request) {
@@ -180,5 +188,6 @@ void list_explanation(Listing *listing, const Request *request) {
     add_notes(listing, &explanation, false);
     listing_add_omissions(listing, inspection, LINE_PROSE);
     if (listing->lines.count > first) listing_break(listing);
-    add_dotlens_remarks(listing, &explanation);
+    add_loops_in_dotlens(listing, &explanation);
+    add_notes(listing, &explanation, true);
 }

@@ -72,6 +72,17 @@ typedef struct {
     bool makes_arrays;
 } JuliaCost;
 JuliaCost julia_cost(Explanation *explanation);
+// The arrays that a call of the user's makes, each time, only to pass them on.
+typedef struct {
+    const Operation *operation;
+    int count;
+    int64_t bytes; // -1 if a size is unknown
+} Temporary;
+typedef LIST(Temporary) Temporaries;
+Temporaries julia_temporaries(const Inspection *inspection);
+
+// explain.c: the costs in Julia and the loops in dotlens, without the findings.
+Lister list_costs;
 
 // explain.c
 // "Julia allocates 128 bytes. 1 problem."

@@ -59,3 +59,16 @@ const char *json_written(const json_t *json, size_t flags) {
     expect(text, "it cannot be written");
     return text;
 }
+
+json_t *json_at(const json_t *json, const char *path) {
+    for (size_t length = 0; *path; path += length + (path[length] == '.')) {
+        length = strcspn(path, ".");
+        json = json_object_getn(json, path, length);
+    }
+    return (json_t *)json;
+}
+
+const char *json_text_at(const json_t *json, const char *path) {
+    const char *text = json_string_value(json_at(json, path));
+    return text ? text : "";
+}

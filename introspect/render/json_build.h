@@ -16,6 +16,11 @@ void json_put_all(json_t *object, json_t *others);
 void json_push(json_t *array, json_t *item);
 const char *json_written(const json_t *json, size_t flags);
 
+// `path` has keys with dots between, or is empty for the value itself. NULL if there is none.
+json_t *json_at(const json_t *json, const char *path);
+// Empty unless there is a string.
+const char *json_text_at(const json_t *json, const char *path);
+
 #ifndef DEFINES_JSON_BUILD
 #pragma GCC poison json_pack json_string json_string_nocheck json_dumps json_object_set_new
 #pragma GCC poison json_object_update json_object_update_new json_array_append_new

@@ -56,7 +56,7 @@ class Installed(unittest.TestCase):
             "zsh": (self.share / "zsh/vendor-completions/_dotlens").read_text(),
             "fish": (self.share / "fish/vendor_completions.d/dotlens.fish").read_text().replace(" -l ", " --"),
         }
-        helps = "".join(output(self.program, *words, "--help") for words in ([], ["check"], ["kernel"]))
+        helps = "".join(output(self.program, *words, "--help") for words in ([], ["check"], ["kernel"], ["lsp"]))
         for name, text in texts.items():
             self.assertEqual(flags(text), flags(helps), name)
 

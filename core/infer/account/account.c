@@ -184,23 +184,31 @@ static Instruction *operand_for(Inference *inference, const AbstractValue *abstr
     return infer_new(inference, abstract->type, fields.items, fields.count);
 }
 
+typedef struct {
+    CallRecord *top;
+    Foresight *foresight;
+} Call;
+
 static Instruction *account_body(Inference *inference, void *context) {
-    CallRecord *top = context;
+    const Call *call = context;
+    CallRecord *top = call->top;
     inference->account = NEW(Account, .top = top, .current = top, .calls_left = MOST_CALLS);
-    inference->foresight = foresight_new();
+    inference->foresight = call->foresight;
     InstructionList operands = {0};
     EACH (abstract, top->call) PUSH(operands, operand_for(inference, abstract));
     return infer_call(inference, operands.items, operands.count);
 }
 
-const CallRecord *account_of(AbstractValues call) {
+const CallRecord *account_of_call(AbstractValues call, Foresight *foresight) {
     CallRecord *top = NEW(CallRecord, .call = call, .result = abstract_of_type(types.any));
-    bool has_ended = infer_function(intern("account"), account_body, top);
+    bool has_ended = infer_function(intern("account"), account_body, &(Call){top, foresight});
     if (has_ended && top->inner.count) return top->inner.items[0];
     top->inner.count = 0;
     top->gap = has_ended ? GAP_NONE : GAP_TOO_LONG;
     return top;
 }
+
+const CallRecord *account_of(AbstractValues call) { return account_of_call(call, foresight_new()); }
 
 typedef struct {
     const IrFunction *code;

@@ -43,5 +43,6 @@ bool is_missing_name(const Instruction *culprit);
 const CallRecord *account_of(AbstractValues call);
 // For a program that is not run. One foresight carries the globals from each part to the next.
 const CallRecord *account_of_statement(const IrFunction *code, Foresight *foresight);
+const CallRecord *account_of_call(AbstractValues call, Foresight *foresight);
 // The instance's types need not be exact.
 const CallRecord *account_of_method(const Instance *instance, Foresight *foresight);

@@ -7,6 +7,9 @@
 #include "core/object/error.h"
 #include "core/object/types/layout.h"
 
+// Mutable objects can form a circle, so only a few are looked into.
+enum { MOST_MUTABLE = 2 };
+
 static const char everything, every_stream;
 
 Foresight *foresight_new(void) { return NEW(Foresight, .learned = NEW_ARRAY(Learned, 1)); }
@@ -208,7 +211,6 @@ bool are_foreseen_alike(const Inference *inference, const Instruction *left,
            memcmp(first->size, second->size, array_rank(first) * sizeof(int64_t)) == 0;
 }
 
-// Mutable objects can form a circle, so only a few are looked into.
 static const AbstractValue *abstract_now(const Foresight *foresight, Value *value, int depth) {
     check_stack();
     Type *type = value->type;
@@ -232,6 +234,20 @@ static const AbstractValue *abstract_now(const Foresight *foresight, Value *valu
                .parts = type->family->is_mutable ? (AbstractValues){0} : parts);
 }
 
+static void renew(Foresight *foresight, const Value *value, int depth) {
+    check_stack();
+    Type *type = value->type;
+    note_making(&(Inference){.foresight = foresight}, value);
+    for (size_t i = 0; depth && !type->family->is_opaque && i < field_count(value); i++)
+        if (field_peek(value, i))
+            renew(foresight, field_peek(value, i), depth - type->family->is_mutable);
+}
+
+void foresight_renew(Foresight *foresight, const AbstractValue *abstract) {
+    if (abstract->value) renew(foresight, abstract->value, MOST_MUTABLE);
+    EACH (part, abstract->parts) foresight_renew(foresight, part);
+}
+
 // One value has one abstract value, so two views at the same unknown index can be seen to coincide.
 static const AbstractValue *abstract_of_unknown(Foresight *foresight, const Instruction *value) {
     const AbstractValue *abstract = map_get(&foresight->unknowns, value);
@@ -246,7 +262,6 @@ Instruction *foresee_unknown(Inference *inference, const AbstractValue *abstract
 }
 
 const AbstractValue *foreseen_abstract(const Inference *inference, Instruction *value) {
-    enum { MOST_MUTABLE = 2 };
     check_stack();
     value = without_vagueness(inference, value);
     if (value->op == IR_CONSTANT)

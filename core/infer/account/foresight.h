@@ -15,6 +15,9 @@ Foresight *foresight_copy(const Foresight *original);
 // The vector may have any length when the code runs.
 void foresight_forget_length(Foresight *foresight, const Value *vector);
 
+// What an earlier account knew of the value at a call holds again, for that call to be repeated.
+void foresight_renew(Foresight *foresight, const AbstractValue *abstract);
+
 // The array, if it is a constant whose size is still what its header says. Otherwise NULL.
 const Array *foreseen_array(const Inference *inference, const Instruction *value);
 // These take an instruction that has just been emitted, and give what is known of its value.

@@ -209,9 +209,14 @@ static const Operation *users_call_around(const Operation *operation) {
     return operation->caller ? operation_of_user(operation->caller) : NULL;
 }
 
+static bool is_ruled_out(const Operation *operation) {
+    return operation->record && operation->record->is_ruled_out;
+}
+
 static int64_t runs_of(const Review *review, const Operation *operation) {
     if (review->inspection->has_run) return operation->runs;
-    if (operation->record && operation->record->is_ruled_out) return 0;
+    // The price of an expression in a branch that is not taken is what it would cost there.
+    if (is_ruled_out(operation) && !is_ruled_out(review->inspection->operations.items[0])) return 0;
     const Ast *node = node_of(review, operation);
     const Operation *call = users_call_around(operation);
     int64_t runs = 1;
@@ -248,6 +253,24 @@ static bool is_temporary(const Operation *operation) {
     return *reader && !is_listed(reader, "tuple vec reshape");
 }
 
+static int temporaries_in(Tally price, const Operation *operation) {
+    bool keeps_one = is_array_type(operation->result->type) && !is_temporary(operation) &&
+                     !operation_calls(operation, "materialize!");
+    return price.count - keeps_one;
+}
+
+Temporaries julia_temporaries(const Inspection *inspection) {
+    Review review = review_of(NEW(Explanation, .inspection = inspection));
+    Temporaries all = {0};
+    EACH (operation, review.written) {
+        Tally price = price_of(&review, operation);
+        int count = price.count ? temporaries_in(price, operation) : 0;
+        int64_t bytes = count && price.bytes >= 0 ? price.bytes / price.count * count : UNKNOWN;
+        if (count) PUSH(all, ((Temporary){operation, count, bytes}));
+    }
+    return all;
+}
+
 JuliaCost julia_cost(Explanation *explanation) {
     Review review = review_of(explanation);
     JuliaCost cost = {.bytes = review.inspection->unchecked.count ? UNKNOWN : 0};
@@ -256,10 +279,8 @@ JuliaCost julia_cost(Explanation *explanation) {
         Tally price = is_written ? price_of(&review, operation) : (Tally){0};
         if ((!price.count && !price.bytes) || is_counted_already(&review, operation)) continue;
         int64_t runs = runs_of(&review, operation);
-        bool keeps_one = is_array_type(operation->result->type) && !is_temporary(operation) &&
-                         !operation_calls(operation, "materialize!");
         cost.bytes = plus(cost.bytes, times(price.bytes, runs));
-        if (runs && price.count) cost.temporaries += price.count - keeps_one;
+        if (runs && price.count) cost.temporaries += temporaries_in(price, operation);
         cost.makes_arrays |= runs && price.count;
     }
     return cost;

@@ -75,6 +75,7 @@ static bool is_followed_call(Review *review, const Ast *mention) {
 }
 
 static bool are_calls_known(Review *review, const Ast *function) {
+    if (review->inspection->lacks_callers) return true;
     Program *program = program_of(review);
     const char *verdict = map_get(&program->verdicts, function);
     if (verdict) return verdict == &known;

@@ -186,7 +186,7 @@ static Span operand_meant(const Method *method, const Stage *stage) {
 
 // A method that waits for a style which the broadcast does not have.
 static void find_unused_style(Explanation *explanation, const Stage *stage, const char *function) {
-    const Method *chosen = chosen_method(explanation->inspection, stage, function);
+    const Method *chosen = chosen_method(stage, function);
     Type *lazy = LAST(stage->operation->call)->type;
     if (!chosen || is_users_method(chosen) || !type_is_broadcasted(lazy) || !lazy->is_concrete)
         return;
@@ -265,7 +265,7 @@ static void note_overload(Explanation *explanation, const Stage *stage) {
     const Method *method = stage->kind == STAGE_OVERLOAD ? stage->instance->method : NULL;
     static const char *const functions[] = {"materialize", "materialize!", "copy", "copyto!"};
     for (size_t i = 0; stage->expression.tree && !method && i < COUNT(functions); i++) {
-        const Method *chosen = chosen_method(explanation->inspection, stage, functions[i]);
+        const Method *chosen = chosen_method(stage, functions[i]);
         if (chosen && is_users_method(chosen)) method = chosen;
     }
     if (method && (is_users_span(method->lambda->span) || is_command(explanation)))
