@@ -81,7 +81,8 @@ class Devices(unittest.TestCase):
             self.assertLessEqual(count, most)
         macros = {"BLOCKS": blocks, "THREADS": block, "ARGUMENTS": words, "KERNEL": [call["name"]], "LENGTH": [length]}
         flags = [f"-D{name}={','.join(map(str, items))}" for name, items in macros.items()]
-        subprocess.run(["cc", "-std=c11", *flags, "kernel.s", "-xc", "-"], input=LAUNCHER, text=True, cwd=self.folder, check=True)
+        command = ["cc", "-std=c11", *flags, "kernel.s", "-xc", "-"]
+        subprocess.run(command, input=LAUNCHER, text=True, cwd=self.folder, check=True)
         return int(subprocess.check_output(self.folder / "a.out"))
 
     def test_a_cuda_grid_can_be_launched_and_covers_every_element_once(self):
