@@ -174,11 +174,13 @@ foreach script : ['explain', 'files', 'fused', 'listings', 'names', 'schedules',
   )
 endforeach
 
-foreach script : sanitized ? [] : ['kernel', 'frame']
+foreach script : sanitized ? ['kernel'] : ['kernel', 'frame']
   test(
     'notebook-' + script,
     if_possible,
-    args: [needs['notebook' / script], python.full_path(), files('notebook' / script + '.py')],
+    args: [needs['notebook' / script], python.full_path(), files('notebook' / script + '.py')] + (
+      sanitized ? ['Cells'] : []
+    ),
     depends: dotlens,
     env: environment + {'DOTLENS': dotlens.full_path(), 'PYTHONPATH': meson.current_source_dir() / 'commands'},
     timeout: 300,

@@ -53,8 +53,7 @@ static void publish_error(const Message *request, json_t *reply) {
 
 static void send_reply(const Message *request, json_t *content) {
     int stem = (int)(strlen(request->type) - strlen("request"));
-    message_send(request->channel, request, format("%.*sreply", stem, request->type),
-                 is_cell(request) ? numbered(content) : content);
+    message_send(request->channel, request, format("%.*sreply", stem, request->type), content);
     publish_state(request, "idle");
 }
 
@@ -96,7 +95,7 @@ static void finish(json_t *reply) {
         publish_error(running, reply);
         if (flag_of(running, "stop_on_error", true)) abort_queue();
     }
-    send_reply(running, reply);
+    send_reply(running, is_cell(running) ? numbered(reply) : reply);
     running = NULL;
     is_asking = false;
 }

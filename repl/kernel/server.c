@@ -44,7 +44,7 @@ static void mind_clock(void) {
     static int64_t open_since, waiting_since, overdue_since;
     if (has_lasted(requests_await_shell(), &open_since, LISTENER_MILLISECONDS))
         requests_open_shell();
-    if (has_lasted(streams_are_waiting(), &waiting_since, FLUSH_MILLISECONDS)) streams_flush();
+    if (has_lasted(streams_are_waiting(), &waiting_since, streams_patience())) streams_flush();
     if (has_lasted(requests_are_overdue(), &overdue_since, GRACE_MILLISECONDS))
         kill(worker.process, SIGKILL);
 }

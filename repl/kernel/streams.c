@@ -4,6 +4,8 @@
 
 enum {
     LARGEST_MESSAGE = 1 << 20,
+    LONG_OUTPUT_BYTES = 1 << 15,
+    LONG_OUTPUT_MILLISECONDS = 1000,
     // Each turn from one stream to the other takes a message. After this many in a cell, each
     // stream keeps only its own order between two flushes.
     MOST_TURNS = 1000,
@@ -12,7 +14,7 @@ enum {
 static const Message *parent;
 static Text waiting[STREAM_COUNT];
 static Stream latest;
-static size_t turns;
+static size_t turns, printed;
 
 // The bytes at the end that more bytes may yet make a character.
 static size_t measure_unfinished(const Text *text) {
@@ -47,15 +49,21 @@ void streams_end(void) {
 void streams_begin(const Message *request) {
     streams_end();
     parent = request;
-    turns = 0;
+    turns = printed = 0;
 }
 
 void streams_add(Stream stream, const char *bytes, size_t length) {
     if (!parent) return;
     if (stream != latest && turns++ < MOST_TURNS) streams_flush();
     latest = stream;
+    printed += length;
     text_append_bytes(&waiting[stream], bytes, length);
     if (waiting[stream].length >= LARGEST_MESSAGE) streams_flush();
+}
+
+// A browser lays out all of a cell's output again for each message.
+int streams_patience(void) {
+    return printed < LONG_OUTPUT_BYTES ? FLUSH_MILLISECONDS : LONG_OUTPUT_MILLISECONDS;
 }
 
 bool streams_are_waiting(void) {

@@ -3,6 +3,9 @@
 
 #include "repl/kernel/message.h"
 
+// How long either process sits on the first things that a cell prints.
+enum { FLUSH_MILLISECONDS = 50 };
+
 typedef enum { STREAM_OUTPUT, STREAM_ERRORS, STREAM_COUNT } Stream;
 
 // What is printed from now on belongs to this request. With NULL it is dropped.
@@ -13,3 +16,5 @@ void streams_flush(void);
 // Publishes all.
 void streams_end(void);
 bool streams_are_waiting(void);
+// How many milliseconds they may wait for more.
+int streams_patience(void);

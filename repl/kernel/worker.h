@@ -6,9 +6,6 @@
 
 #include <sys/types.h>
 
-// The longest that either process sits on what a cell has printed.
-enum { FLUSH_MILLISECONDS = 50 };
-
 typedef struct {
     pid_t process;
     Link link;

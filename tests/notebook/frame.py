@@ -37,14 +37,14 @@ class Frame(unittest.TestCase):
         return display["data"]["text/html"]
 
     def test_it_holds_the_page_that_a_file_gets(self):
-        (_, _), (_, frame) = Tags(self.shown(" " * len('file="page.html" ') + "[1.0] .< 2")).found  # at the same place
+        _, (_, frame), _ = Tags(self.shown(" " * len('file="page.html" ') + "[1.0] .< 2")).found  # at the same place
         self.assertEqual(self.kernel.run('@report file="page.html" [1.0] .< 2').outputs, [])
         self.assertEqual(frame["srcdoc"], self.page.read_text(encoding="utf-8"))
 
     def test_text_stays_text_and_the_page_stays_in_its_frame(self):
         markup = self.shown(SOURCE)
-        (box, _), (frame, attributes) = Tags(markup).found
-        self.assertEqual((box, frame, attributes["title"]), ("div", "iframe", "Report on " + SOURCE))
+        tags, attributes = zip(*Tags(markup).found)
+        self.assertEqual((tags, attributes[1]["title"]), (("div", "iframe", "p"), "Report on " + SOURCE))
         self.page.write_text("<meta charset=utf-8>" + re.sub('(?="></iframe>)', PROBE, markup), encoding="utf-8")
         command = ["chromium", *FLAGS, f"--user-data-dir={self.kernel.folder}/profile", "--enable-logging=stderr",
                    "--dump-dom", self.page.as_uri()]

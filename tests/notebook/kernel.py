@@ -95,8 +95,9 @@ class Cells(unittest.TestCase):
             rest = [self.client.execute("1"), self.client.complete("si"), self.client.execute("2")]
             self.client.get_stdin_msg(timeout=PATIENCE)
             self.client.input("")
-            statuses = [self.kernel.outcome(request).reply["status"] for request in [first, *rest]]
-            self.assertEqual(statuses, ["error", expected, "ok", expected])
+            replies = [self.kernel.outcome(request).reply for request in [first, *rest]]
+            self.assertEqual([reply["status"] for reply in replies], ["error", expected, "ok", expected])
+            self.assertEqual("execution_count" in replies[-1], not stops)  # a number would say that it ran
             self.assertEqual(self.kernel.run("3").result, "3")
 
     def test_outputs_keep_their_order(self):

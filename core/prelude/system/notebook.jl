@@ -24,10 +24,12 @@ bytes_in(::String, bytes::Vector{UInt8}) = String(copy(bytes))
 
 # In a frame, the page's styles and ids are its own, and the sandbox keeps its script from the
 # notebook. It cannot tell the notebook its height from there, so the reader has a corner to drag.
+# The paragraph comes into view only where Jupyter has taken the frame out.
 function display_page(page::String, title::String)
     frame = string("<div style=\"height: 640px; padding-bottom: 12px; resize: vertical; overflow: hidden\">",
                    "<iframe sandbox=\"allow-scripts\" style=\"width: 100%; height: 100%; border: 0\" title=\"",
-                   as_attribute(title), "\" srcdoc=\"", as_attribute(page), "\"></iframe></div>")
+                   as_attribute(title), "\" srcdoc=\"", as_attribute(page), "\"></iframe>",
+                   "<p style=\"margin-top: 16px\">To see this report, run the cell or trust the notebook.</p></div>")
     notebook_display(("text/plain", title, "text/html", frame))
 end
 
