@@ -2,6 +2,7 @@
 
 #include "core/object/builtin.h"
 #include "core/object/call.h"
+#include "core/object/error.h"
 #include "core/syntax/spelling.h"
 #include "repl/complete.h"
 #include "repl/entry.h"
@@ -31,14 +32,13 @@ static Text text_in(const json_t *string) {
 }
 
 static bool is_text_type(const char *type) {
-    static const char *const patterns[] = {"text/*", "*+xml", "*[/+]json", "*/javascript"};
+    static const char *const patterns[] = {"text/*", "*+xml", "*/javascript"};
     for (size_t i = 0; i < COUNT(patterns); i++)
         if (fnmatch(patterns[i], type, 0) == 0) return true;
     return false;
 }
 
-static json_t *form_json(const char *type, const String *form) {
-    if (is_text_type(type)) return json_text_of(form->bytes, (size_t)form->length);
+static json_t *in_base64(const String *form) {
     enum { PIECE = 3 << 10 }; // whole groups of three bytes, so that only the last is padded
     Text base64 = {0};
     for (int64_t done = 0; done < form->length; done += PIECE) {
@@ -48,6 +48,17 @@ static json_t *form_json(const char *type, const String *form) {
         text_append(&base64, digits);
     }
     return json_text(text_string(&base64));
+}
+
+static json_t *form_json(const char *type, const String *form) {
+    if (fnmatch("*[/+]json", type, 0) != 0)
+        return is_text_type(type) ? json_text_of(form->bytes, (size_t)form->length)
+                                  : in_base64(form);
+    json_error_t error;
+    json_t *json =
+        json_loadb(form->bytes, (size_t)form->length, JSON_DECODE_ANY | JSON_ALLOW_NUL, &error);
+    if (!json) raise_message("ArgumentError", "cannot display this as %s: %s", type, error.text);
+    return json;
 }
 
 static json_t *bundle_of(Value *forms) {

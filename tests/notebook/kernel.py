@@ -125,6 +125,9 @@ class Cells(unittest.TestCase):
                          {"text/plain": "Badge()", "text/html": "<b>σ</b>", "image/png": png})
         shown = self.kernel.run('display("text/markdown", "*a*"); display("<b>")').contents("display_data")
         self.assertEqual((shown[0]["data"]["text/markdown"], shown[1]["data"]), ("*a*", {"text/plain": '"<b>"'}))
+        (shown,) = self.kernel.run('display("application/json", "[1]")').contents("display_data")
+        self.assertEqual(shown["data"], {"application/json": [1], "text/plain": "[1]"})
+        self.assertEqual(self.kernel.run('display("application/json", "[")').reply["ename"], "ArgumentError")
 
     def test_listings_are_coloured_where_they_are_shown(self):
         listing = self.kernel.run("@code_loop sin.([1.0, 2.0])").printed()
@@ -285,11 +288,12 @@ class Lives(unittest.TestCase):
 
     def test_no_session_outlives_its_kernel(self):
         with Kernel() as kernel:
-            session = os.pidfd_open(int(kernel.run("getpid()").result))
-            self.addCleanup(os.close, session)
-            kernel.start(SPINS + "spin(1.0)")
+            os.mkfifo(kernel.folder / "pipe")
+            pipe = os.open(kernel.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+            self.addCleanup(os.close, pipe)
+            kernel.start('held = open("pipe", "w"); ' + SPINS + "spin(1.0)")
             kernel.process.kill()
-            self.assertTrue(select.select([session], [], [], PATIENCE)[0])
+            self.assertTrue(select.select([pipe], [], [], PATIENCE)[0])  # once its writer has ended
 
 
 class CommandLine(unittest.TestCase):
@@ -346,12 +350,12 @@ class CommandLine(unittest.TestCase):
         launch = "import subprocess, sys; subprocess.Popen(sys.argv[1:]); sys.stdin.read()"
         with subprocess.Popen([sys.executable, "-c", launch, DOTLENS, "kernel", path], env={"JPY_PARENT_PID": "2"},
                               stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
-            with zmq.Context.instance().socket(zmq.REQ) as heart:
-                heart.linger, heart.curve_serverkey = 0, public
-                heart.curve_publickey, heart.curve_secretkey = zmq.curve_keypair()
-                heart.connect(f"tcp://127.0.0.1:{settings['hb_port']}")
-                heart.send(b"ping")
-                self.assertTrue(heart.poll(PATIENCE * 1000))
+            with zmq.Context.instance().socket(zmq.DEALER) as shell:
+                shell.linger, shell.curve_serverkey = 0, public
+                shell.curve_publickey, shell.curve_secretkey = zmq.curve_keypair()
+                shell.connect(f"tcp://127.0.0.1:{settings['shell_port']}")
+                Session(key=b"key").send(shell, "kernel_info_request")
+                self.assertTrue(shell.poll(PATIENCE * 1000))  # though no one listens on IOPub
             parent.communicate(timeout=PATIENCE)  # the kernel holds the pipe until it ends
 
     def test_only_the_kernel_needs_zeromq(self):

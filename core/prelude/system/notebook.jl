@@ -14,7 +14,7 @@ end
 display_in_notebook(x) = notebook_display(notebook_forms(x))
 function display_in_notebook(name::String, x)
     name == "text/plain" && return notebook_display((name, displayed_text(x)))
-    notebook_display(("text/plain", summary(x), name, bytes_in(name, x)))
+    notebook_display(("text/plain", x isa AbstractString ? String(x) : summary(x), name, bytes_in(name, x)))
 end
 
 # As in Julia, text and bytes are taken to be of that type already.
