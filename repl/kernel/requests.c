@@ -235,7 +235,11 @@ static json_t *last_reply(int status) {
 }
 
 void requests_end(int status) {
-    if (running) finish(last_reply(status));
+    if (running) {
+        finish(last_reply(status));
+        abort_queue(); // its wait is needed too: a console reads no reply from a kernel that has
+                       // ended
+    }
     streams_end();
     while (next_in_queue < queue.count) {
         const Message *request = queue.items[next_in_queue++];
