@@ -58,6 +58,9 @@ typedef struct {
 // Returns NULL if that raises.
 IrFunction *infer_function(Name name, Instruction *(*body)(Inference *inference, void *context),
                            void *context);
+// The same for a result that no cache keeps, so that nothing is retired when it goes out of date.
+IrFunction *infer_once(Name name, Instruction *(*body)(Inference *inference, void *context),
+                       void *context);
 
 // These emit code and return its value. Once the code cannot go on, that is a value of type Union{}
 // and they emit nothing more.

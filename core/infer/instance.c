@@ -235,6 +235,12 @@ IrFunction *infer_function(Name name, Instruction *(*body)(Inference *inference,
     return infer_relying(NULL, name, body, context);
 }
 
+IrFunction *infer_once(Name name, Instruction *(*body)(Inference *inference, void *context),
+                       void *context) {
+    static Reliance unwatched;
+    return infer_relying(&unwatched, name, body, context);
+}
+
 static Instruction *visit_instance(Inference *inference, void *instance) {
     (void)inference;
     infer_callee(instance);

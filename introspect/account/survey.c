@@ -72,14 +72,14 @@ Survey *survey_method(const Instance *instance, AbstractValues call) {
     Survey *survey = NEW(Survey, .types = NEW_ARRAY(Type *, code->id_count + 1));
     for (size_t i = 0; i < code->body->parameters.count - lambda->is_variadic; i++)
         survey->types[code->body->parameters.items[i]->id] = call.items[i]->type;
-    infer_function(lambda->name, survey_body,
-                   &(Surveyor){.survey = survey, .instance = instance, .call = call});
+    infer_once(lambda->name, survey_body,
+               &(Surveyor){.survey = survey, .instance = instance, .call = call});
     return survey;
 }
 
 const AbstractValue *abstract_predict(AbstractValues call) {
     Survey survey = {0};
-    infer_function(intern("prediction"), survey_body, &(Surveyor){.survey = &survey, .call = call});
+    infer_once(intern("prediction"), survey_body, &(Surveyor){.survey = &survey, .call = call});
     return survey.result ? survey_abstract(&survey, survey.result) : abstract_of_type(types.any);
 }
 

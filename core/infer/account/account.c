@@ -201,7 +201,7 @@ static Instruction *account_body(Inference *inference, void *context) {
 
 const CallRecord *account_of_call(AbstractValues call, Foresight *foresight) {
     CallRecord *top = NEW(CallRecord, .call = call, .result = abstract_of_type(types.any));
-    bool has_ended = infer_function(intern("account"), account_body, &(Call){top, foresight});
+    bool has_ended = infer_once(intern("account"), account_body, &(Call){top, foresight});
     if (has_ended && top->inner.count) return top->inner.items[0];
     top->inner.count = 0;
     top->gap = has_ended ? GAP_NONE : GAP_TOO_LONG;
@@ -231,7 +231,7 @@ static Instruction *walk_body(Inference *inference, void *context) {
 static const CallRecord *account_of_body(Body body, AbstractValues call) {
     body.record =
         NEW(CallRecord, .call = call, .result = abstract_of_type(types.any), .is_followed = true);
-    if (!infer_function(intern("account"), walk_body, &body)) body.record->gap = GAP_TOO_LONG;
+    if (!infer_once(intern("account"), walk_body, &body)) body.record->gap = GAP_TOO_LONG;
     return body.record;
 }
 

@@ -75,8 +75,8 @@ bool account_takes_both(Inference *inference, const Instruction *branch) {
     Map *open = map_get(&inference->foresight->learned->open_branches, instance);
     if (!open) {
         map_put(&inference->foresight->learned->open_branches, instance, open = NEW_ARRAY(Map, 1));
-        infer_function(instance->method->lambda->name, find_open_branches,
-                       &(BranchSearch){instance, open});
+        infer_once(instance->method->lambda->name, find_open_branches,
+                   &(BranchSearch){instance, open});
     }
     return map_get(open, branch);
 }
