@@ -108,6 +108,8 @@ bool should_inline(const Inference *inference, const Instance *instance, const I
     if ((inference->is_for_kernel && inferred->is_pure) ||
         (inference->threaded_loops && inferred->is_self_contained))
         return inferred->cost <= KERNEL_INLINE_COST;
+    // Such a kernel cannot run in vectors, but the loop can in a method of its own.
+    if (inference->is_for_kernel && inferred->holds_loop) return false;
     return is_small_enough(instance);
 }
 

@@ -15,7 +15,7 @@ struct Inferred {
     Type *result;
     IrFunction *code; // NULL when only the interpreter can run it
     size_t cost;
-    bool is_recursive, holds_try;
+    bool is_recursive, holds_try, holds_loop;
     bool is_self_contained; // as pure, but it may store too
     bool is_pure;           // outside of raising, it only reads and computes
     unsigned array_work;    // barriers.c's own

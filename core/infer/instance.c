@@ -96,6 +96,7 @@ static void measure(Inferred *inferred, const Block *block) {
             inferred->is_pure &= !(ir_effects(instruction) & (EFFECT_WRITES | EFFECT_ALLOCATES));
             inferred->is_self_contained &= !(ir_effects(instruction) & EFFECT_ALLOCATES);
         }
+        inferred->holds_loop |= op == IR_LOOP;
         inferred->cost += cost_of(instruction);
         for (size_t k = 0; k < 2 && instruction->blocks[k]; k++)
             measure(inferred, instruction->blocks[k]);

@@ -214,6 +214,12 @@ class Listings(unittest.TestCase):
         for pattern, text in zip(cases.values(), printed(*(f"@code_loop {f}" for f in cases))):
             self.assertRegex(text, pattern)
 
+    def test_an_element_function_with_a_simd_sum_is_called(self):
+        series = "function series(v); s = 0.0; @simd for k in 1:40; s += v / k; end; s; end"
+        (listing,) = ask(series, ["@code_loop series.([1.0, 2.0])"]).values()
+        self.assertRegex(listing, r"= series\(")
+        self.assertNotIn("while", listing)
+
     def test_threads_are_shown(self):
         (text,) = ask("x = rand(10^6);", ["@code_loop sin.(x)"], "-t3").values()
         self.assertIn(" parallel", text)
