@@ -140,8 +140,18 @@ end
 @inline copyto!(destination::AbstractArray, bc::Broadcasted) = copyto!(destination, convert(Broadcasted{Nothing}, bc))
 @inline function copyto!(destination::AbstractArray, bc::Broadcasted{Nothing})
     has_plain_axes(destination) && has_plain_axes(bc) || check_broadcast_axes(axes(destination), bc.args...)
+    check_filling(destination, bc)
     broadcast_into!(destination, bc)
     destination
+end
+
+# `A .= x` converts a lone value as `fill!` does, even if there is no element to take it.
+check_filling(destination, bc) = nothing
+@inline function check_filling(destination::AbstractArray{T}, bc::Broadcasted{Nothing,<:Any,typeof(identity),Tuple{S}}) where
+        {T,S<:Union{Number,AbstractChar,Ref,AbstractArray{<:Any,0}}}
+    always_fits = eltype(S) <: T || S <: MachineReal && T <: AbstractFloat
+    always_fits || isempty(destination) && convert(T, element_at(bc.args[1], ()))
+    nothing
 end
 
 # The result's type follows the values. Only an empty result takes it from inference.
