@@ -17,6 +17,19 @@ fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2)
 scale = 2
 scaled(v) = scale * v
 """
+# Like NVIDIA's, it asks LLVM how it is being compiled. Subnormal numbers are not flushed, so this sine negates.
+LIBDEVICE = """
+@question = private constant [11 x i8] c"__CUDA_FTZ\\00"
+declare i32 @__nvvm_reflect(ptr)
+define float @__nv_sinf(float %x) alwaysinline {
+  %answer = call i32 @__nvvm_reflect(ptr @question)
+  %flushes = icmp ne i32 %answer, 0
+  %root = call float @llvm.sqrt.f32(float %x)
+  %negated = fneg float %x
+  %result = select i1 %flushes, float %root, float %negated
+  ret float %result
+}
+"""
 
 
 def run(code, **options):
@@ -91,6 +104,15 @@ class Listings(Base):
                 for words in "remain to be linked", "__nv_sinf", ".target sm_90":
                     self.assertIn(words, code)
                 library.write_text("no bitcode")
+
+    def test_ptx_holds_what_it_needs_of_libdevice(self):
+        with tempfile.TemporaryDirectory() as folder:
+            library = Path(folder, "nvvm/libdevice/libdevice.10.bc")
+            library.parent.mkdir(parents=True)
+            subprocess.run(["llvm-as", "-o", library], input=LIBDEVICE, text=True, check=True)
+            code = self.output(FLOATS + "@code_ptx sin.(x)", env={**os.environ, "CUDA_HOME": folder})
+        self.assertRegex(code, r"neg\.f32|xor\.b32")
+        self.assertNotRegex(code, "__nv|sqrt")
 
     def test_the_table_of_operations_explains_each_gap(self):
         table = subprocess.check_output([DOTLENS, "--explain-missing"], text=True)

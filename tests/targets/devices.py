@@ -49,12 +49,15 @@ int clGetDeviceInfo(intptr_t id, unsigned what, size_t size, uint64_t *value, si
     *value = what == MAX_MEM_ALLOC_SIZE ? 1000 : what == DOUBLE_FP_CONFIG && id == 2;
     return 0;
 }
-intptr_t clCreateContext(void *properties, unsigned count, intptr_t *ids) { return *ids; }
-intptr_t clCreateCommandQueue(intptr_t context) { return context; }
+#define CREATE(name, result, ...) intptr_t clCreate##name(__VA_ARGS__, int *code) { *code = 0; return result; }
+CREATE(Context, *ids, void *properties, unsigned count, intptr_t *ids, void *notify, void *data)
+CREATE(CommandQueue, context, intptr_t context, intptr_t id, uint64_t properties)
+CREATE(ProgramWithSource, 1, intptr_t context, unsigned count, char **sources, size_t *lengths)
+CREATE(Kernel, 1, intptr_t program, char *name)
+CREATE(Buffer, 1, intptr_t context, uint64_t flags, size_t size, void *host)
 int clEnqueueNDRangeKernel(intptr_t queue) { printf("on %d\\n", (int)queue); return 0; }
 """
-IDLE = """CreateProgramWithSource CreateKernel CreateBuffer BuildProgram GetProgramBuildInfo ReleaseProgram SetKernelArg
-ReleaseMemObject EnqueueReadBuffer Finish""".split()
+IDLE = "BuildProgram GetProgramBuildInfo ReleaseProgram SetKernelArg ReleaseMemObject EnqueueReadBuffer Finish".split()
 
 
 def output(code, **variables):
