@@ -58,9 +58,17 @@ export DOTLENS=$folder/emulated-dotlens
 cd "$root/tests"
 shopt -s extglob
 status=0
-conform() { python3 conformance/run.py check --timeout 1200 "${DOTLENS@Q} --compile=$1" "${@:2}" || status=1; }
-conform no conformance/cases/!(compiler)/*.txt --skip-long
+
+# conform MODE ARGUMENTS...: some files at a time on each core, since qemu is slow.
+conform() {
+  printf '%s\0' "${files[@]}" | xargs -0 -n8 -P"$(nproc)" \
+    python3 conformance/run.py check --timeout 1200 "${@:2}" "${DOTLENS@Q} --compile=$1" || status=1
+}
+
+files=(conformance/cases/*/*.txt)
 conform all
+files=(conformance/cases/!(compiler)/*.txt)
+conform no --skip-long
 for program in compiler/*.jl; do
   echo "$program"
   "$DOTLENS" --compile=all --threads=2 "$program" "$folder/scratch.jl" || status=1
