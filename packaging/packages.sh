@@ -18,14 +18,14 @@ On Debian: apt-get install ${build_packages[*]}
 END
 } >&2
 
-# absent PACKAGES...: those that dpkg does not have.
-absent() {
-  local package
-  for package; do
-    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
-      echo "$package"
-  done
-}
+# The names that dpkg's packages have or provide, as Debian 13's libssl3t64 provides libssl3.
+installed() {
+  dpkg-query -Wf '${db:Status-Status} ${Package} ${Provides}\n' | sed -n 's/^installed //p' |
+    tr -s ', ' '\n'
+} 2>/dev/null
+
+# absent PACKAGES...: those that are not installed.
+absent() { (($# == 0)) || printf '%s\n' "$@" | grep -vxFf <(installed); }
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
