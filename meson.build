@@ -4,12 +4,7 @@ project(
   'cpp',
   version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: [
-    'c_std=c11',
-    'cpp_std=c++17',
-    'buildtype=debugoptimized',
-    'warning_level=2',
-  ],
+  default_options: ['buildtype=debugoptimized', 'warning_level=2'],
 )
 
 compiler = meson.get_compiler('c')

@@ -8,15 +8,19 @@ if architecture not in architecture_flags or host_machine.system() != 'linux'
   error('dotlens runs on Linux, on x86-64 and AArch64. See docs/building.md.')
 endif
 
-# A dependency's flags come after the user's CFLAGS, and so hold whatever those say.
+# The flags of a dependency or a target come after the user's, and so hold whatever those say.
+warning_flags = get_option('werror') ? [] : ['-Wno-error']
+fixed_flags = architecture_flags[architecture] + warning_flags + [
+  # The interpreter must round as compiled code does.
+  '-fno-fast-math',
+  '-ffp-contract=off',
+  '-fsigned-char',
+  '-U_FORTIFY_SOURCE', # longjmp leaves no frame to check
+]
+
 foundation = declare_dependency(
-  compile_args: architecture_flags[architecture] + [
-    # The interpreter must round as compiled code does.
-    '-fno-fast-math',
-    '-ffp-contract=off',
-    '-fsigned-char',
-    '-U_FORTIFY_SOURCE', # longjmp leaves no frame to check
-  ] + (get_option('werror') ? [] : ['-Wno-error']),
+  compile_args: fixed_flags + '-std=c11',
+  link_args: warning_flags, # -flto compiles as it links
   include_directories: root,
   dependencies: [dependency('threads'), dependency('dl'), compiler.find_library('rt', required: false)],
 )

@@ -21,6 +21,8 @@ void share_malloc_arena(void);
 
 // The whole path of the running program, in PATH_MAX bytes. NULL, with `errno`, if it is unknown.
 char *program_path(char *buffer);
+// Where Jupyter keeps a user's data by default, from the home folder.
+extern const char jupyter_folder_in_home[];
 // `dlopen` of the shared library with this name and major version, such as "pcre2-8" and 0.
 void *open_library(const char *name, int version, int flags);
 

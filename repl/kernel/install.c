@@ -18,7 +18,8 @@ static const char *jupyter_folder(void) {
     const char *own = getenv("JUPYTER_DATA_DIR"), *shared = getenv("XDG_DATA_HOME");
     if (own && *own) return own;
     if (shared && *shared) return format("%s/jupyter", shared);
-    return format("%s/.local/share/jupyter", expect_string(CALL(base_value("homedir")))->bytes);
+    return format("%s/%s", expect_string(CALL(base_value("homedir")))->bytes,
+                  jupyter_folder_in_home);
 }
 
 static void add_word(json_t *command, const char *word) {

@@ -45,6 +45,8 @@ void share_malloc_arena(void) { mallopt(M_ARENA_MAX, 1); }
 
 char *program_path(char *buffer) { return realpath("/proc/self/exe", buffer); }
 
+const char jupyter_folder_in_home[] = ".local/share/jupyter";
+
 void *open_library(const char *name, int version, int flags) {
     char file[NAME_MAX];
     snprintf(file, sizeof file, "lib%s.so.%d", name, version);
