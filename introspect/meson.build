@@ -64,6 +64,7 @@ introspect_sources = files(
   'findings/arrays/formula.c',
   'findings/arrays/fusion.c',
   'findings/arrays/in_place.c',
+  'findings/arrays/named.c',
   'findings/arrays/overlaps.c',
   'findings/arrays/ownership.c',
   'findings/arrays/purity.c',

@@ -88,6 +88,8 @@ UNSAFE = [
     ("surplus-dot", "@. A = B / maximum(B)", "@. A = B / $maximum(B)"),
     ("not-vectorized", "A .= 2 .* (B .+ 1) .^ 4", "A .= 2 .* (((B .+ 1) .^ 2) .^ 2)"),
     ("not-vectorized", "@. A = B^0.5", "@. A = sqrt(B)"),
+    ("repeated-work", "A .= in(x).(B)", "A .= in(Set(x)).(B)"),
+    ("temporary", "C = 2B; D = C .+ t\n    A .= D .* x", "A .= ((2 .* B) .+ t) .* x"),
     ("raises", "A .= B+1", "A .= B .+ 1"),
 ]
 PROGRAM = """function f(A, B, x, t)

@@ -200,6 +200,9 @@ Rule spare_operand, spare_source, spare_reduced;
 bool can_update_in_place(Review *review, const Formula *formula);
 Rule update_in_place, hoisted_allocation;
 
+// named.c
+Rule named_operands;
+
 // extents.c
 // Whether a statement that always runs before the loop, or a parameter, gives the name a value.
 bool is_set_before(const Review *review, const Ast *loop, Name name);

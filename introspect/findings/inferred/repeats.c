@@ -117,21 +117,45 @@ static void find_repeats(Explanation *explanation, const Stage *loop, const Term
         EACH (operand, term->operands) find_repeats(explanation, loop, operand, found);
 }
 
-// The vector in `Ref(v)` or `(v,)`, or NULL.
-static const AbstractValue *searched_vector(const Stage *loop, const Term *term) {
-    if (!is_listed(term_function(term), "in ∈ ∉") || term->operands.count != 2) return NULL;
+#define SEARCHES "in ∈ ∉"
+
+// The type of `v` if the term's function is `in(v)`, or NULL.
+static Type *fixed_collection(const Term *term) {
+    bool is_fixed = term->kind == TERM_CALL && term->type->is_concrete &&
+                    is_base_type(term->type, "Fix2") &&
+                    is_listed(base_function_name(type_fields(term->type)->items[0]), SEARCHES);
+    return is_fixed ? type_fields(term->type)->items[1] : NULL;
+}
+
+// What has the collection as its last field: `Ref(v)`, `(v,)` or `in(v)`. Or NULL.
+static const Term *collection_holder(const Stage *loop, const Term *term) {
+    if (fixed_collection(term)) return term;
+    if (!is_listed(term_function(term), SEARCHES) || term->operands.count != 2) return NULL;
     const Term *box = term->operands.items[1];
-    if (box->kind == TERM_CALL || !box->element || !type_is_array(box->element) ||
-        term_dimensions(loop, box))
-        return NULL;
-    Value *value = loop->expression.values[box->position];
-    return value && !type_is_array(value->type) && field_count(value) == 1 && field_peek(value, 0)
-               ? abstract_of_value(field_peek(value, 0))
-               : abstract_of_type(box->element);
+    return box->kind == TERM_CALL || term_dimensions(loop, box) ? NULL : box;
+}
+
+static const AbstractValue *searched_vector(const Stage *loop, const Term *holder) {
+    Type *type = holder->kind == TERM_CALL ? fixed_collection(holder) : holder->element;
+    if (!type || !type_is_array(type)) return NULL;
+    Value *value = loop->expression.values[holder->position];
+    size_t fields = value && !type_is_array(value->type) ? field_count(value) : 0;
+    Value *vector = fields ? field_peek(value, fields - 1) : NULL;
+    return vector ? abstract_of_value(vector) : abstract_of_type(type);
+}
+
+// Where the holder is written out, its collection. Otherwise NULL.
+static const Spot *written_collection(const Stage *loop, const Term *holder) {
+    const Spot *spot = editable_spot(term_span(loop, holder));
+    if (!spot || spot->is_under_dot || !spot->parts.count) return NULL;
+    if (holder->kind == TERM_CALL) spot = spot_part(spot, 0);
+    bool is_written = spot_calls(spot, "Ref " SEARCHES) || spot_is(spot, AST_TUPLE);
+    return is_written ? LAST(spot->parts) : NULL;
 }
 
 static void find_search(Explanation *explanation, const Stage *loop, const Term *term) {
-    const AbstractValue *vector = searched_vector(loop, term);
+    const Term *holder = collection_holder(loop, term);
+    const AbstractValue *vector = holder ? searched_vector(loop, holder) : NULL;
     if (!vector) return;
     int64_t length = known_length(vector), count = loop_length(loop);
     bool is_short = (length >= 0 && length < LONG_SEARCH) || (count >= 0 && count < FEW_ELEMENTS);
@@ -140,11 +164,9 @@ static void find_search(Explanation *explanation, const Stage *loop, const Term 
     charge_to_loop(finding, loop);
     if (count >= 0) finding->elements = length < 0 ? -1 : count * length;
     finding->caveat = "a `Set` finds each at once, and compares as `isequal` does";
-    const Spot *box = editable_spot(term_span(loop, term->operands.items[1]));
-    if (is_short || !box || box->is_under_dot || !box->parts.count ||
-        !(spot_calls(box, "Ref") || spot_is(box, AST_TUPLE)))
-        return;
-    Span span = LAST(box->parts)->node->span;
+    const Spot *collection = written_collection(loop, holder);
+    if (is_short || !collection) return;
+    Span span = collection->node->span;
     add_insertion(&finding->edits, span.source, span.start, "Set(");
     add_insertion(&finding->edits, span.source, span.end, ")");
     finding->fix = rewritten(finding->span, finding->edits);

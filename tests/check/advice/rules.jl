@@ -31,6 +31,8 @@ faster("densifies: a structure", (D, v) -> D .* v, (D, v) -> Diagonal(v) * D, D,
 faster("fusion-break", (o, x) -> o .= 2 .* x + x, (o, x) -> o .= 2 .* x .+ x, o, x)
 faster("slice-copy", x -> x[2:end] .+ x[1:end-1], x -> @views(x[2:end] .+ x[1:end-1]), x)
 faster("temporary: diff", (o, x) -> o .= diff(x) .* 2, (o, x) -> @views(o .= (x[2:end] .- x[1:end-1]) .* 2), zeros(9_999), x)
+faster("temporary: named", (o, x) -> (t = x .* x; o .= t .+ 1), (o, x) -> o .= (x .* x) .+ 1, o, x)
+no_faster("temporary: named, with exp", (o, x) -> (t = exp.(x); o .= t .* x), (o, x) -> o .= exp.(x) .* x, o, x)
 faster("temporary: ones", (o, x) -> o .= x .+ ones(length(x)), (o, x) -> o .= x .+ 1.0, o, x)
 faster("temporary: collect", (o, x) -> o .= x .* collect(1:length(x)), (o, x) -> o .= x .* (1:length(x)), o, x)
 faster("temporary: repeat", (A, B, row) -> A .= B .- repeat(row, 300), (A, B, row) -> A .= B .- row, A, B, row)

@@ -7,6 +7,8 @@ weighted!(Z, X, w) = Z .= X .* (1 ./ w)  # note
 bell(v) = exp(-v^2)
 windowed!(Z, X, x) = Z .= X .* bell.(x)  # problem
 known(ids, allowed) = ids .∈ (allowed,)  # problem
+curried(ids, allowed) = in(allowed).(ids)  # problem
+unknown(ids, allowed) = ∉(allowed).(ids)  # problem
 centred(x) = [v - mean(x) for v in x]  # problem
 function shares!(o, x)
     for i in eachindex(x)
@@ -20,6 +22,7 @@ hoisted!(o, x, a, b) = @. o = x * sqrt(a) * (a / b^2)
 outside!(o, x, t) = o .= x .* exp(t)
 divided!(Z, X, w) = Z .= X ./ w
 in_set(ids, allowed) = in.(ids, Ref(Set(allowed)))
+in_curried_set(ids, allowed) = in(Set(allowed)).(ids)
 in_range(ids) = in.(ids, Ref(1:5000))
 function running!(x)
     for i in eachindex(x)
@@ -30,5 +33,5 @@ end
 x, o, ids = ones(2000), ones(2000), collect(1:2000)
 w, X, Z = ones(100), ones(100, 100), ones(100, 100)
 decay!(o, x, 0.1, 2.0); turn!(o, x, 0.3); grid!(Z, w, w); scaled!(Z, X, ones(1, 100)); weighted!(Z, X, w); windowed!(Z, X, w)
-known(ids, ids); centred(x); shares!(o, x); few(ids)
+known(ids, ids); curried(ids, ids); unknown(ids, ids); in_curried_set(ids, ids); centred(x); shares!(o, x); few(ids)
 folded!(o, x); hoisted!(o, x, 2.0, 3.0); outside!(o, x, 1.0); divided!(Z, X, w); in_set(ids, ids); in_range(ids); running!(x)

@@ -19,3 +19,31 @@ damped!(A, rand(100, 101)); lowered!(A, rand(100, 101))
 
 flux!(q, H, n) = q .= q .^ n .* diff(H)  # note
 flux!(x, rand(10_001), 3)
+
+function named!(o, x, y, z, A)
+    product = x .* y  # problem
+    o .= product .+ 1
+    first = 2x
+    scale = 0.5
+    second = first .+ y  # problem
+    o .+= scale .* second
+    dotted = x .- sum(y)  # problem
+    @. o = dotted * z
+    twice = x .+ y
+    o .= twice .* twice
+    stale = x .* 2
+    x[1] = 0
+    o .= stale .+ 1
+    costly = exp.(x)
+    o .= costly .* 2
+    ratio = x ./ y
+    o .= ratio ./ z
+    stretched = y[1:100] .+ 1
+    A .= A .* stretched
+    shifted = @view(o[2:end]) .* 2
+    o[1:end-1] .= shifted .+ 1
+    kept = x .+ 1
+    o .= kept .* 2
+    kept
+end
+named!(o, x, rand(10_000), rand(10_000), A)
