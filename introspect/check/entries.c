@@ -25,15 +25,39 @@ typedef struct {
     size_t started, expected;
 } Pool;
 
-void note_includes(const Source *source, Map *is_included) {
-    static const char opening[] = "include(\"";
-    const char *slash = strrchr(source->name, '/');
-    for (const char *next = source->text; (next = strstr(next, opening));) {
-        next += strlen(opening);
-        Name path = real_path(format("%.*s%.*s", slash ? (int)(slash + 1 - source->name) : 0,
-                                     source->name, (int)strcspn(next, "\"\n"), next));
-        if (path != real_path(source->name)) map_put(is_included, path, path);
+// The strings among a call's arguments, as one path: `joinpath(@__DIR__, "a", "b.jl")` => `a/b.jl`.
+static const char *path_in_call(const char *arguments) {
+    static const char own_folder[] = "$(@__DIR__)/";
+    Text path = {0};
+    int depth = 1;
+    for (const char *next = arguments; depth && !strchr("\n#", *next); next++) {
+        depth += (*next == '(') - (*next == ')');
+        if (*next != '"') continue;
+        if (strncmp(++next, own_folder, strlen(own_folder)) == 0) next += strlen(own_folder);
+        int length = (int)strcspn(next, "\"\n");
+        text_format(&path, "%s%.*s", path.length ? "/" : "", length, next);
+        if (*(next += length) != '"') break;
     }
+    return text_string(&path);
+}
+
+static bool is_in_comment(const Source *source, const char *place) {
+    while (place > source->text && !strchr("\n#", place[-1])) place--;
+    return place > source->text && place[-1] == '#';
+}
+
+NameList files_included_by(const Source *source) {
+    static const char opening[] = "include(";
+    const char *slash = strrchr(source->name, '/');
+    NameList files = {0};
+    for (const char *next = source->text; (next = strstr(next, opening));) {
+        const char *written = path_in_call(next += strlen(opening));
+        if (!*written || is_in_comment(source, next)) continue;
+        int folder_length = slash && *written != '/' ? (int)(slash + 1 - source->name) : 0;
+        Name path = real_path(format("%.*s%s", folder_length, source->name, written));
+        if (path != real_path(source->name)) PUSH(files, path);
+    }
+    return files;
 }
 
 void redirect_streams(bool runs) {
@@ -79,6 +103,7 @@ static void take_answer(Pool *pool, const Assignment *assignment, int status) {
     }
     Results results = results_from_wire(wire);
     EACH (file, results.files) map_put(&pool->is_checked, file, file);
+    if (!assignment->runs) reconcile_fixes(&pool->results, &results);
     results_merge(&pool->results, results);
 }
 
@@ -127,7 +152,10 @@ Results check_entries(const CheckOptions *options, NameList files) {
     Map is_included = {0};
     NameList entries = {0};
     // A file that no worker has loaded after all gets one of its own.
-    EACH (path, files) note_includes(checked_source(path), &is_included);
+    EACH (path, files) {
+        NameList included = files_included_by(checked_source(path));
+        EACH (other, included) map_put(&is_included, other, other);
+    }
     EACH (path, files)
         if (!map_get(&is_included, real_path(path))) PUSH(entries, path);
     start_all(&pool, entries, false);

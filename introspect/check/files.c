@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 static Map sources; // by real path
+static NameList asked_for;
 
 Name real_path(const char *path) {
     char real[PATH_MAX];
@@ -46,8 +47,11 @@ Source *held_source(const char *path) { return map_get(&sources, real_path(path)
 
 const Text *fixed_text(const char *path) {
     const Source *source = held_source(path);
+    PUSH(asked_for, real_path(path));
     return source ? NEW(Text, (char *)source->text, source->length, source->length) : NULL;
 }
+
+NameList paths_read(void) { return asked_for; }
 
 static int compare_names(const FTSENT **left, const FTSENT **right) {
     return strcmp((*left)->fts_name, (*right)->fts_name);

@@ -44,6 +44,20 @@ static int compare_places(const Result *left, const Result *right) {
     return order ? order : strcmp(left->finding.kind, right->finding.kind);
 }
 
+static bool allows_fix(const Results *program, const Result *result) {
+    bool has_file = false;
+    EACH (file, program->files) has_file |= file == result->finding.span.source;
+    if (!has_file) return true;
+    EACH (own, program->findings)
+        if (own->finding.is_safe && !compare_places(own, result)) return true;
+    return false;
+}
+
+void reconcile_fixes(const Results *one, const Results *other) {
+    EACH (result, one->findings) result->finding.is_safe &= allows_fix(other, result);
+    EACH (result, other->findings) result->finding.is_safe &= allows_fix(one, result);
+}
+
 // Of two for one place, the one to show: by a run, by types, and then the worse.
 static int compare_results(const void *left, const void *right) {
     const Result *first = *(Result *const *)left, *second = *(Result *const *)right;

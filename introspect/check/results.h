@@ -50,6 +50,9 @@ void hold_source(Source *source);
 Source *held_source(const char *path);
 // For `read_source`.
 const Text *fixed_text(const char *path);
+// The real paths that it has been asked for: of the program, its packages, and files that are
+// missing.
+NameList paths_read(void);
 // The Julia files that the paths name or hold. What cannot be read goes into `failures`.
 NameList files_under(NameList paths, Results *results);
 
@@ -62,7 +65,7 @@ enum { LONGEST_WORK = 120 }; // seconds of a worker, beside those of a run
 // As `fork`, with the collector at work in both.
 pid_t fork_runtime(void);
 // A guess from the text, by real path.
-void note_includes(const Source *source, Map *is_included);
+NameList files_included_by(const Source *source);
 // What a run prints must not mix with the results, and otherwise nothing is printed at all.
 void redirect_streams(bool runs);
 // Checks the files, each once, though it may be included by several.
@@ -71,6 +74,8 @@ Results check_entries(const CheckOptions *options, NameList files);
 // results.c
 // Adds those of a worker, as one finding for each kind and place.
 void results_merge(Results *all, Results more);
+// In a file that both programs include, a fix stays safe only if each has shown that.
+void reconcile_fixes(const Results *one, const Results *other);
 // Drops what the options or a comment ignore, and sorts the rest.
 void results_choose(Results *results, const CheckOptions *options);
 void results_rank(ResultList findings);

@@ -14,8 +14,8 @@ static const struct {
 };
 
 // Kinds form a tree, so asking for `source` asks for `source.fixAll` too.
-static bool is_wanted(const Question *question, const char *kind) {
-    const json_t *only = json_at(question->params, "context.only");
+bool wants_actions(const json_t *params, const char *kind) {
+    const json_t *only = json_at(params, "context.only");
     for (size_t i = 0; i < json_array_size(only); i++) {
         const char *wanted = json_text_at(json_array_get(only, i), "");
         size_t length = strlen(wanted);
@@ -25,17 +25,22 @@ static bool is_wanted(const Question *question, const char *kind) {
     return !json_array_size(only);
 }
 
+// With the version, an editor can refuse edits for a text that has changed since.
+static json_t *workspace_edit(const Question *question, json_t *edits) {
+    const Document *document = question->document;
+    if (!question->settings->takes_versioned_edits)
+        return json_make("{s:{s:o}}", "changes", document->uri, edits);
+    return json_make("{s:[{s:{s:s, s:O}, s:o}]}", "documentChanges", "textDocument", "uri",
+                     document->uri, "version", document->version, "edits", edits);
+}
+
 static json_t *edit_action(Question *question, const char *kind, const char *title, Edits edits) {
-    json_t *changes = json_object();
-    EACH (edit, edits) {
-        const char *uri = uri_of(question, edit.span.source);
-        if (!json_object_get(changes, uri)) json_put(changes, uri, json_array());
-        json_push(json_object_get(changes, uri),
-                  json_make("{s:o, s:o}", "range", range_json(question, edit.span), "newText",
-                            json_text(edit.text)));
-    }
-    return json_make("{s:o, s:s, s:{s:o}}", "title", json_text(title), "kind", kind, "edit",
-                     "changes", changes);
+    json_t *changes = json_array();
+    EACH (edit, edits)
+        json_push(changes, json_make("{s:o, s:o}", "range", range_json(question, edit.span),
+                                     "newText", json_text(edit.text)));
+    return json_make("{s:o, s:s, s:o}", "title", json_text(title), "kind", kind, "edit",
+                     workspace_edit(question, changes));
 }
 
 static json_t *fix_action(Question *question, const Result *result) {
@@ -56,9 +61,16 @@ static bool is_on_lines_asked_about(Question *question, Span written) {
     return meets_question(question, (Span){span.source, span_whole_line(span).start, last.end});
 }
 
+static bool edits_only_document(Question *question, Edits edits) {
+    EACH (edit, edits)
+        if (document_of(question, edit.span.source) != question->document) return false;
+    return edits.count;
+}
+
 static void add_fixes(Question *question, json_t *actions) {
     EACH (result, question->results.findings)
-        if (result->finding.edits.count && is_on_lines_asked_about(question, result->finding.span))
+        if (edits_only_document(question, result->finding.edits) &&
+            is_on_lines_asked_about(question, result->finding.span))
             json_push(actions, fix_action(question, result));
 }
 
@@ -87,9 +99,9 @@ static void add_listings(Question *question, json_t *actions) {
 json_t *answer_actions(Question *question) {
     json_t *actions = json_array();
     if (!question->document) return actions;
-    if (is_wanted(question, "quickfix")) add_fixes(question, actions);
-    if (is_wanted(question, FIX_ALL_KIND)) add_all_fixes(question, actions);
-    if (is_wanted(question, "")) add_listings(question, actions);
+    if (wants_actions(question->params, "quickfix")) add_fixes(question, actions);
+    if (wants_actions(question->params, FIX_ALL_KIND)) add_all_fixes(question, actions);
+    if (wants_actions(question->params, "")) add_listings(question, actions);
     return actions;
 }
 

@@ -10,7 +10,6 @@
 struct Examined {
     const EditorSettings *settings;
     Worker *worker;
-    bool is_shared;
     Map documents; // by URI
 };
 
@@ -49,14 +48,14 @@ static Documents hold_documents(const Examined *program, const json_t *given) {
         Document *earlier = map_get(&program->documents, intern(uri));
         PUSH(documents,
              earlier && json_equal(earlier->text, text) ? earlier : hold_document(uri, text));
+        LAST(documents)->version = json_at(json_array_get(given, i), "version");
     }
     return documents;
 }
 
-// The entry's folder is the current one, so messages name files briefly and `@.` finds its project.
-Examined *examine_program(const EditorSettings *settings, Name entry, bool is_shared,
-                          const json_t *documents) {
-    Examined *program = NEW(Examined, .settings = settings, .is_shared = is_shared);
+// The entry's folder is the current one, so messages name files briefly.
+Examined *examine_program(const EditorSettings *settings, Name entry, const json_t *documents) {
+    Examined *program = NEW(Examined, .settings = settings);
     Documents held = hold_documents(program, documents);
     EACH (document, held) map_put(&program->documents, intern(document->uri), document);
     const char *name = strrchr(entry, '/');
@@ -66,18 +65,18 @@ Examined *examine_program(const EditorSettings *settings, Name entry, bool is_sh
     return program;
 }
 
+Name path_of_source(Question *question, const Source *source) {
+    if (!map_get(&question->path_of_source, source))
+        map_put(&question->path_of_source, source, real_path(source->name));
+    return map_get(&question->path_of_source, source);
+}
+
 const Document *document_of(Question *question, Source *source) {
-    static const Document none;
     if (!source || source->is_prelude) return NULL;
-    const Document *found = map_get(&question->document_of_source, source);
-    if (!found) {
-        Name path = real_path(source->name);
-        found = &none;
-        EACH (document, question->documents)
-            if (document->path == path) found = document;
-        map_put(&question->document_of_source, source, found);
-    }
-    return found == &none ? NULL : found;
+    Name path = path_of_source(question, source);
+    EACH (document, question->documents)
+        if (document->path == path) return document;
+    return NULL;
 }
 
 Span span_in_document(Question *question, Span span) {
@@ -93,9 +92,11 @@ const char *write_scratch_file(const Question *question, const char *name, const
     const char *folder = question->settings->folder;
     for (const char *slash = name; (slash = strchr(slash, '/')); slash++)
         mkdir(format("%s/%.*s", folder, (int)(slash - name), name), S_IRWXU);
-    const char *path = format("%s/%s", folder, name);
-    FILE *file = fopen(path, "we");
-    if (!file || fputs(text, file) < 0 || fclose(file) != 0)
+    const char *path = format("%s/%s", folder, name), *draft = format("%s.%d", path, getpid());
+    // A name has one text, and an editor would take writing it again for a change.
+    if (access(path, F_OK) == 0) return path_as_uri(path);
+    FILE *file = fopen(draft, "we");
+    if (!file || fputs(text, file) < 0 || fclose(file) != 0 || rename(draft, path) != 0)
         raise_system_error("writing file \"%s\"", path);
     return path_as_uri(path);
 }
@@ -114,8 +115,8 @@ static void find_place(Question *question, const json_t *place) {
         position ? question->start : offset_of_position(text, json_at(place, "range.end"), units);
 }
 
-// A statement that is left out may hold the very call for which a fix is wrong.
-static void weigh_errors(Question *question, const Examined *program) {
+// Returns whether the program has any.
+static bool weigh_errors(Question *question, const Examined *program) {
     bool has_errors = question->results.errors.count;
     EACH (file, program->worker->files) {
         const Document *document = document_of(question, file->source);
@@ -124,8 +125,7 @@ static void weigh_errors(Question *question, const Examined *program) {
         const Document *earlier = map_get(&program->documents, intern(document->uri));
         question->has_new_errors |= !earlier || earlier->errors.count < document->errors.count;
     }
-    question->is_exact = !has_errors && !program->is_shared && !question->revision->changes.count;
-    EACH (result, question->results.findings) result->finding.is_safe &= question->is_exact;
+    return has_errors;
 }
 
 json_t *answer_question(const Examined *program, const json_t *asked) {
@@ -134,7 +134,10 @@ json_t *answer_question(const Examined *program, const json_t *asked) {
             .documents = hold_documents(program, json_at(asked, "documents")));
     question->revision = revise(program->worker);
     question->results = revised_results(question->revision);
-    weigh_errors(question, program);
+    // A statement that is left out may hold the very call for which a fix is wrong.
+    bool lacks_calls = weigh_errors(question, program) || question->revision->changes.count ||
+                       json_is_true(json_at(asked, "lacks_calls"));
+    EACH (result, question->results.findings) result->finding.is_safe &= !lacks_calls;
     find_place(question, question->params);
     return answerer_of(json_text_at(asked, "method"))(question);
 }

@@ -9,6 +9,7 @@ Name path_of_uri(const char *uri) {
     if (strncmp(uri, scheme, strlen(scheme)) != 0) return real_path(uri);
     const char *next = uri + strlen(scheme);
     if (strncmp(next, "//", 2) == 0) next += 2 + strcspn(next + 2, "/");
+    if (!*next) return intern(uri); // as Neovim has it for a buffer with no name
     Text path = {0};
     while (*next) {
         bool is_escape =
@@ -55,6 +56,8 @@ json_t *position_json(Question *question, Source *source, uint32_t offset) {
     if (offset > text->length) offset = (uint32_t)text->length;
     for (uint32_t i = 0; i < offset; i++)
         if (ends_line(text, i)) line++, start = i + 1;
+    // An editor will drop a byte-order mark as it opens the file.
+    if (!document && !line) start = span_whole_line((Span){source, offset, offset}).start;
     for (uint32_t i = start; i < offset; i++)
         character += units_at(text, i, question->settings->units);
     return json_make("{s:I, s:I}", "line", (json_int_t)line, "character", (json_int_t)character);

@@ -8,7 +8,7 @@
 typedef struct {
     const char *uri;
     Name path;
-    const json_t *text;
+    const json_t *text, *version;
     Source *typed; // the same, so with the statements that do not parse
     SyntaxErrors errors;
 } Document;
@@ -17,10 +17,9 @@ typedef LIST(Document *) Documents;
 typedef struct {
     const EditorSettings *settings;
     Documents documents;
-    Map document_of_source;
+    Map path_of_source;
     Revision *revision;
     Results results;
-    bool is_exact;       // the results are those of `dotlens check`
     bool has_new_errors; // of syntax, since the program was examined
     const json_t *params;
     const Document *document; // that it is about, or NULL
@@ -32,6 +31,8 @@ Answerer answer_diagnostics, answer_hover, answer_definition, answer_hints, answ
     answer_show;
 
 // editor.c
+// A file has a source for each time that it is included, and one for its present text.
+Name path_of_source(Question *question, const Source *source);
 // NULL unless the source is that of an open file.
 const Document *document_of(Question *question, Source *source);
 // Where the code lies in the present text of the question's document, or nowhere.

@@ -8,7 +8,18 @@ Inspections all_inspections(const Question *question) {
     return all;
 }
 
+// `@.` stands for the code after it.
+static uint32_t offset_asked_about(const Question *question) {
+    uint32_t offset = question->start;
+    if (!question->document) return offset;
+    const char *text = question->document->typed->text;
+    if (offset && text[offset] == '.' && text[offset - 1] == '@') offset--;
+    if (strncmp(text + offset, "@.", 2) != 0) return question->start;
+    return offset + 2 + (uint32_t)strspn(text + offset + 2, " \t(");
+}
+
 StageList stages_asked_about(Question *question) {
+    uint32_t offset = offset_asked_about(question);
     Inspections inspections = all_inspections(question);
     StageList found = {0};
     uint32_t shortest = UINT32_MAX;
@@ -16,8 +27,7 @@ StageList stages_asked_about(Question *question) {
         EACH (stage, inspection->stages) {
             Span span = span_in_document(question, stage->span);
             uint32_t length = span.end - span.start;
-            if (!span.source || question->start < span.start || span.end <= question->start ||
-                length > shortest)
+            if (!span.source || offset < span.start || span.end <= offset || length > shortest)
                 continue;
             if (length < shortest) found.count = 0;
             shortest = length;

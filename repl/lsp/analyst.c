@@ -126,8 +126,7 @@ static Channel *kept_if(Channel *channel, bool has_worked) {
     return has_worked ? channel : NULL;
 }
 
-Channel *analyst_start(const EditorSettings *settings, Name entry, bool is_shared,
-                       const json_t *documents) {
+Channel *analyst_start(const EditorSettings *settings, Name entry, const json_t *documents) {
     int socket = -1;
     Channel *analyst = channel_new(&socket);
     if (!analyst) return NULL;
@@ -137,7 +136,7 @@ Channel *analyst_start(const EditorSettings *settings, Name entry, bool is_share
         redirect_streams(false);
         end_with(socket);
         alarm(LONGEST_WORK);
-        const Examined *program = examine_program(settings, entry, is_shared, documents);
+        const Examined *program = examine_program(settings, entry, documents);
         alarm(0);
         serve(program, socket);
     }

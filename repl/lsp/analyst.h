@@ -10,8 +10,7 @@ typedef struct {
 } Channel;
 
 // It takes questions at once, and answers them when it is ready. NULL if it cannot be started.
-Channel *analyst_start(const EditorSettings *settings, Name entry, bool is_shared,
-                       const json_t *documents);
+Channel *analyst_start(const EditorSettings *settings, Name entry, const json_t *documents);
 // Where the answer will arrive, whole once the other end closes. NULL if it cannot be asked.
 Channel *analyst_ask(const Channel *analyst, const json_t *question);
 // An object with a "result", or else with the cause of its "failure". The channel may be NULL.

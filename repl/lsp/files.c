@@ -3,6 +3,8 @@
 #include "repl/lsp/client.h"
 #include "repl/lsp/workspace.h"
 
+#include <fnmatch.h>
+
 OpenFile *open_file_at(const Workspace *workspace, const char *uri) {
     EACH (file, workspace->files)
         if (strcmp(file->uri, uri) == 0) return file;
@@ -13,17 +15,35 @@ static OpenFile *file_named_in(const Workspace *workspace, const json_t *params)
     return open_file_at(workspace, json_text_at(params, "textDocument.uri"));
 }
 
-static bool belongs_to(const OpenFile *file, const Program *program) {
-    return file->program == program || file->path == program->entry ||
-           map_get(&program->has_file, file->path);
+OpenFile *open_file_with_path(const Workspace *workspace, Name path) {
+    OpenFile *last = NULL;
+    EACH (file, workspace->files)
+        if (file->path == path) last = file;
+    return last;
 }
 
-static void note_file_change(Workspace *workspace, const OpenFile *file, bool is_on_disk) {
+static bool belongs_to(Name path, const Program *program) {
+    return path == program->entry || has_file(program, path);
+}
+
+typedef enum { IN_EDITOR, ON_DISK } Whereabouts;
+
+// A package counts as it is on disk.
+static void note_file_change(Workspace *workspace, Name path, Whereabouts where) {
     EACH (program, workspace->programs) {
-        if (!belongs_to(file, program)) continue;
-        program->is_stale |= is_on_disk;
-        note_program_change(program);
+        if (belongs_to(path, program) || (where == ON_DISK && map_get(&program->reads, path))) {
+            map_put(&program->diagnostics, path, NULL);
+            note_program_change(program, where == ON_DISK);
+        } else if (program->fresh) {
+            PUSH(program->changed, path);
+        }
     }
+}
+
+// An `include` may have come in that file.
+static void forget_refutations(Workspace *workspace, Name changed) {
+    EACH (file, workspace->files)
+        if (file->path != changed) file->is_refuted = (Map){0};
 }
 
 static void edit_text(const Workspace *workspace, OpenFile *file, const json_t *change) {
@@ -42,25 +62,24 @@ static void edit_text(const Workspace *workspace, OpenFile *file, const json_t *
     file->text = source_new(file->path, text.bytes, text.length);
 }
 
-static bool is_our_own(const Workspace *workspace, Name path) {
-    const char *folder = format("%s/", workspace->settings.folder);
-    return strncmp(path, folder, strlen(folder)) == 0;
+// It may be another server's, since an editor starts one for each project.
+static bool is_our_own(Name path) {
+    return fnmatch("*/" SCRATCH_FOLDER "*/prelude/*", path, 0) == 0;
 }
 
 void open_file(Workspace *workspace, const json_t *params) {
     const json_t *document = json_at(params, "textDocument");
     const char *uri = json_text_at(document, "uri");
     Name path = path_of_uri(uri);
-    if (!*uri || is_our_own(workspace, path)) return;
+    if (!*uri || is_our_own(path)) return;
     close_file(workspace, params);
-    OpenFile *file = NEW(OpenFile, uri, path, source_new(path, "", 0),
-                         json_integer_value(json_at(document, "version")), NULL);
+    OpenFile *file = NEW(OpenFile, .uri = uri, .path = path, .text = source_new(path, "", 0),
+                         .version = json_integer_value(json_at(document, "version")));
     edit_text(workspace, file, document);
     PUSH(workspace->files, file);
-    bool is_shared = false;
-    Name entry = entry_of(workspace, path, &is_shared);
-    file->program = program_at(workspace, entry, is_shared);
-    note_file_change(workspace, file, !map_get(&file->program->has_file, path));
+    note_file_change(workspace, path, IN_EDITOR);
+    find_entries(workspace);
+    assign_programs(workspace);
 }
 
 void change_file(Workspace *workspace, const json_t *params) {
@@ -71,19 +90,19 @@ void change_file(Workspace *workspace, const json_t *params) {
         edit_text(workspace, file, json_array_get(changes, i));
     file->version = json_integer_value(json_at(params, "textDocument.version"));
     drop_requests(workspace, file);
-    note_file_change(workspace, file, false);
+    note_file_change(workspace, file->path, IN_EDITOR);
 }
 
 // Not every editor watches files, so this is also the moment to read the others again.
 void save_file(Workspace *workspace, const json_t *params) {
     const OpenFile *file = file_named_in(workspace, params);
-    if (file && file->program->has_file.pairs.count > 1) note_file_change(workspace, file, true);
-}
-
-static void publish(const OpenFile *file, const json_t *diagnostics) {
-    client_notify("textDocument/publishDiagnostics",
-                  json_make("{s:s, s:I, s:O}", "uri", file->uri, "version", file->version,
-                            "diagnostics", diagnostics));
+    if (!file) return;
+    EACH (program, workspace->programs)
+        if (map_get(&program->reads, file->path) &&
+            (program->files.count > 1 || program->entry != file->path))
+            note_program_change(program, true);
+    forget_refutations(workspace, file->path);
+    find_entries(workspace);
 }
 
 void close_file(Workspace *workspace, const json_t *params) {
@@ -91,37 +110,30 @@ void close_file(Workspace *workspace, const json_t *params) {
     if (!file) return;
     drop_requests(workspace, file);
     REMOVE(workspace->files, file);
-    note_file_change(workspace, file, true);
-    publish(file, json_array());
+    note_file_change(workspace, file->path, ON_DISK);
 }
 
 void note_changes_on_disk(Workspace *workspace, const json_t *params) {
     const json_t *changes = json_at(params, "changes");
     for (size_t i = 0; i < json_array_size(changes); i++) {
-        const char *uri = json_text_at(json_array_get(changes, i), "uri");
-        if (!open_file_at(workspace, uri))
-            note_file_change(workspace, &(OpenFile){.path = path_of_uri(uri)}, true);
+        Name path = path_of_uri(json_text_at(json_array_get(changes, i), "uri"));
+        if (open_file_with_path(workspace, path)) continue;
+        forget_refutations(workspace, path);
+        // Any other is a project's.
+        if (has_julia_extension(path)) note_file_change(workspace, path, ON_DISK);
+        else
+            EACH (program, workspace->programs) note_program_change(program, true);
     }
+    find_entries(workspace);
 }
 
 json_t *documents_json(const Workspace *workspace, const Program *program) {
     json_t *documents = json_array();
     EACH (file, workspace->files)
-        if (!program || belongs_to(file, program))
-            json_push(documents, json_make("{s:s, s:s%}", "uri", file->uri, "text",
-                                           file->text->text, file->text->length));
+        if (open_file_with_path(workspace, file->path) == file &&
+            (!program || file->program == program || belongs_to(file->path, program)))
+            json_push(documents,
+                      json_make("{s:s, s:I, s:s%}", "uri", file->uri, "version", file->version,
+                                "text", file->text->text, file->text->length));
     return documents;
-}
-
-void publish_diagnostics(Workspace *workspace, Program *program, const json_t *diagnostics) {
-    EACH (file, workspace->files) {
-        if (file->program != program) continue;
-        const json_t *own = json_object_get(diagnostics, file->uri);
-        if (own) {
-            publish(file, own);
-        } else if (file->path != program->entry && is_at_rest(program)) {
-            file->program = program_at(workspace, file->path, false);
-            note_program_change(file->program);
-        }
-    }
 }

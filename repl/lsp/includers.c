@@ -17,48 +17,80 @@ static bool is_in_workspace(const Workspace *workspace, const char *folder) {
 }
 
 static const Source *text_of(const Workspace *workspace, Name path) {
-    EACH (file, workspace->files)
-        if (file->path == path) return file->text;
+    const OpenFile *file = open_file_with_path(workspace, path);
+    if (file) return file->text;
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? read_whole_file(path) : NULL;
 }
 
-static int has_julia_name(const struct dirent *entry) {
-    const char *extension = strrchr(entry->d_name, '.');
+bool has_julia_extension(const char *path) {
+    const char *extension = strrchr(path, '.');
     return extension && strcmp(extension, ".jl") == 0;
 }
 
-static void add_includers_in(const Workspace *workspace, const char *folder, Name path,
-                             NameList *includers) {
+typedef struct {
+    const Workspace *workspace;
+    Map is_read;   // by file
+    Map listings;  // by folder
+    Map includers; // by file
+} Search;
+
+static void note_includes(Search *search, Name path) {
+    const Source *text = map_get(&search->is_read, path) ? NULL : text_of(search->workspace, path);
+    NameList included = text ? files_included_by(text) : (NameList){0};
+    map_put(&search->is_read, path, path);
+    EACH (other, included) {
+        if (!map_get(&search->includers, other))
+            map_put(&search->includers, other, NEW_ARRAY(NameList, 1));
+        PUSH(*(NameList *)map_get(&search->includers, other), path);
+    }
+}
+
+// Notes what its files include, once, and returns the folders in it.
+static NameList read_folder(Search *search, const char *folder) {
+    NameList *inner = map_get(&search->listings, intern(folder));
+    if (inner) return *inner;
+    map_put(&search->listings, intern(folder), inner = NEW_ARRAY(NameList, 1));
     struct dirent **entries = NULL;
-    int count = scandir(format("%s/", folder), &entries, has_julia_name, alphasort);
+    int count = scandir(format("%s/", folder), &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
-        Name other = real_path(format("%s/%s", folder, entries[i]->d_name));
-        const Source *text = text_of(workspace, other);
-        Map is_included = {0};
-        if (text) note_includes(text, &is_included);
-        if (map_get(&is_included, path)) PUSH(*includers, other);
+        const char *name = entries[i]->d_name;
+        if (*name != '.' && entries[i]->d_type == DT_DIR)
+            PUSH(*inner, format("%s/%s", folder, name));
+        else if (*name != '.' && has_julia_extension(name))
+            note_includes(search, real_path(format("%s/%s", folder, name)));
         free(entries[i]);
     }
     free((void *)entries);
+    return *inner;
 }
 
-// In its own folder, and in those above it in the workspace.
-static NameList includers_of(const Workspace *workspace, Name path) {
-    NameList includers = {0};
+// Its own folder, those above it in the workspace, and those directly in any of these. A workspace
+// may be a home folder, which is too large to read whole.
+static void read_around(Search *search, Name path) {
     const char *folder = path;
-    do add_includers_in(workspace, folder = folder_of(folder), path, &includers);
-    while (*folder && is_in_workspace(workspace, folder_of(folder)));
-    return includers;
+    do {
+        NameList inner = read_folder(search, folder = folder_of(folder));
+        if (!is_in_workspace(search->workspace, folder)) return;
+        EACH (other, inner) read_folder(search, other);
+    } while (*folder && is_in_workspace(search->workspace, folder_of(folder)));
 }
 
-Name entry_of(const Workspace *workspace, Name path, bool *is_shared) {
-    Map is_passed = {0};
-    while (*path == '/' && !map_get(&is_passed, path)) {
-        map_put(&is_passed, path, path);
-        NameList includers = includers_of(workspace, path);
-        *is_shared |= includers.count > 1;
-        if (includers.count) path = includers.items[0];
+// Adds the files that include this one, through any others, and that none includes.
+static void add_entries(Search *search, Name path, Map *is_passed, OpenFile *file) {
+    if (*path != '/' || map_get(is_passed, path)) return;
+    map_put(is_passed, path, path);
+    read_around(search, path);
+    const NameList *includers = map_get(&search->includers, path);
+    if (!includers && path != file->path) PUSH(file->entries, path);
+    if (includers)
+        EACH (includer, *includers) add_entries(search, includer, is_passed, file);
+}
+
+void find_entries(const Workspace *workspace) {
+    Search search = {.workspace = workspace};
+    EACH (file, workspace->files) {
+        file->entries = (NameList){0};
+        add_entries(&search, file->path, &(Map){0}, file);
     }
-    return path;
 }

@@ -14,17 +14,6 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-Program *program_at(Workspace *workspace, Name entry, bool is_shared) {
-    EACH (program, workspace->programs)
-        if (program->entry == entry) {
-            program->is_stale |= is_shared && !program->is_shared;
-            program->is_shared |= is_shared;
-            return program;
-        }
-    PUSH(workspace->programs, NEW(Program, .entry = entry, .is_shared = is_shared));
-    return LAST(workspace->programs);
-}
-
 bool is_quick(const Program *program) { return program->seconds < quick_seconds; }
 
 bool is_at_rest(const Program *program) {
@@ -59,7 +48,8 @@ static void stop_examination(Program *program) {
 }
 
 // The first examination goes on whatever is typed, or there might never be one to revise.
-void note_program_change(Program *program) {
+void note_program_change(Program *program, bool is_unseen) {
+    program->is_stale |= is_unseen;
     close_and_forget(&program->revision);
     if (program->settled) stop_examination(program);
     program->is_overtaken = program->fresh;
@@ -78,64 +68,85 @@ static Channel *ask_for_diagnostics(const Workspace *workspace, const Program *p
                                           documents_json(workspace, program)));
 }
 
-static void fail(Workspace *workspace, Program *program, const char *cause) {
-    json_t *diagnostics = json_object();
-    EACH (file, workspace->files) json_put(diagnostics, file->uri, failure_diagnostics(cause));
-    publish_diagnostics(workspace, program, diagnostics);
+static void fail(Program *program, const char *cause) {
+    close_and_forget(&program->settled);
+    program->files = (NameList){0};
+    program->diagnostics = (Map){0};
+    PUSH(program->files, program->entry);
+    map_put(&program->diagnostics, program->entry, failure_diagnostics(cause));
 }
 
-static void take_revision(Workspace *workspace, Program *program, const json_t *result) {
+// Returns the paths that they are for.
+static NameList keep_diagnostics(Program *program, const json_t *result) {
+    NameList paths = {0};
+    const char *uri = NULL;
+    json_t *diagnostics = NULL;
+    program->diagnostics = (Map){0};
+    json_object_foreach(json_at(result, "diagnostics"), uri, diagnostics) {
+        PUSH(paths, path_of_uri(uri));
+        map_put(&program->diagnostics, LAST(paths), diagnostics);
+    }
+    return paths;
+}
+
+static void take_revision(Program *program, const json_t *result) {
     if (json_is_true(json_at(result, "is_final")) && !program->is_stale)
         program->wants_examination = false;
     if (result && (!is_quick(program) || !program->wants_examination))
-        publish_diagnostics(workspace, program, json_at(result, "diagnostics"));
+        keep_diagnostics(program, result);
 }
 
-static void settle(Program *program, const json_t *files) {
+static void settle(Program *program, const json_t *result) {
+    const json_t *reads = json_at(result, "reads");
     channel_close(program->settled);
     program->settled = program->fresh;
     program->fresh = NULL;
     program->seconds = now() - program->started_at;
     program->is_stale &= program->is_overtaken;
-    program->has_file = (Map){0};
-    for (size_t i = 0; i < json_array_size(files); i++)
-        map_put(&program->has_file, path_of_uri(json_text_at(json_array_get(files, i), "")),
-                program);
+    program->files = keep_diagnostics(program, result);
+    program->reads = (Map){0};
+    for (size_t i = 0; i < json_array_size(reads); i++)
+        map_put(&program->reads, path_of_uri(json_text_at(json_array_get(reads, i), "")), program);
 }
 
-static void take_examination(Workspace *workspace, Program *program, const json_t *answer) {
+// Only now is it known which of the changes meanwhile were to its files.
+static bool has_missed_change(const Program *program) {
+    EACH (path, program->changed)
+        if (map_get(&program->reads, path)) return true;
+    return false;
+}
+
+static void take_examination(Program *program, const json_t *answer) {
     const json_t *result = json_at(answer, "result");
-    if (result) settle(program, json_at(result, "files"));
+    if (result) settle(program, result);
     stop_examination(program);
-    if (program->is_overtaken) return;
-    if (!result) {
-        close_and_forget(&program->settled);
-        fail(workspace, program, json_text_at(answer, "failure"));
-        return;
-    }
-    publish_diagnostics(workspace, program, json_at(result, "diagnostics"));
-    if (!is_quick(program) && client_has("workspace.inlayHint.refreshSupport", NULL))
+    bool has_missed = has_missed_change(program);
+    if (has_missed) note_program_change(program, true);
+    if (has_missed || program->is_overtaken) program->diagnostics = (Map){0};
+    else if (!result) fail(program, json_text_at(answer, "failure"));
+    else if (!is_quick(program) && client_has("workspace.inlayHint.refreshSupport", NULL))
         client_request("workspace/inlayHint/refresh", NULL);
 }
 
-void take_diagnostics(Workspace *workspace, Program *program, Channel *channel) {
+void take_diagnostics(Program *program, Channel *channel) {
     const json_t *answer = answer_in(channel);
     if (channel == program->examination) {
-        take_examination(workspace, program, answer);
+        take_examination(program, answer);
     } else {
         close_and_forget(&program->revision);
-        take_revision(workspace, program, json_at(answer, "result"));
+        take_revision(program, json_at(answer, "result"));
     }
 }
 
 // It gets every open file, since it has yet to find out which it includes.
-static void start_examination(Workspace *workspace, Program *program) {
+static void start_examination(const Workspace *workspace, Program *program) {
     program->wants_revision = program->wants_examination = program->is_overtaken = false;
     program->started_at = now();
-    program->fresh = analyst_start(&workspace->settings, program->entry, program->is_shared,
-                                   documents_json(workspace, NULL));
+    program->changed = (NameList){0};
+    program->fresh =
+        analyst_start(&workspace->settings, program->entry, documents_json(workspace, NULL));
     program->examination = ask_for_diagnostics(workspace, NULL, program->fresh);
-    if (!program->examination) take_examination(workspace, program, answer_in(NULL));
+    if (!program->examination) take_examination(program, answer_in(NULL));
     else if ((!program->settled || !is_quick(program)) &&
              client_has("window.workDoneProgress", NULL))
         program->progress.id = client_request_token();

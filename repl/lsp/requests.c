@@ -28,10 +28,12 @@ static void remove_request(Workspace *workspace, OpenRequest *request) {
     REMOVE(workspace->requests, request);
 }
 
+// The editor may find no browser, and then says nothing.
 static void show(json_t *shown) {
-    if (client_has("window.showDocument.support", NULL))
-        client_request("window/showDocument", shown);
-    else client_tell(format("dotlens has written %s", path_of_uri(json_text_at(shown, "uri"))));
+    bool can_show = client_has("window.showDocument.support", NULL);
+    if (can_show) client_request("window/showDocument", shown);
+    if (!can_show || json_is_true(json_at(shown, "external")))
+        client_tell(format("dotlens has written %s", path_of_uri(json_text_at(shown, "uri"))));
 }
 
 void finish_request(Workspace *workspace, OpenRequest *request) {
@@ -45,25 +47,26 @@ void finish_request(Workspace *workspace, OpenRequest *request) {
 
 // Only an examination shows a fix to be safe, so a request for all of those waits however long.
 static bool is_worth_a_wait(const OpenRequest *request) {
-    const json_t *kind = json_array_get(json_at(request->params, "context.only"), 0);
     return is_quick(request->file->program) ||
-           strncmp(json_text_at(kind, ""), FIX_ALL_KIND, strlen("source")) == 0;
+           (json_array_size(json_at(request->params, "context.only")) &&
+            wants_actions(request->params, FIX_ALL_KIND));
 }
 
 static void advance(Workspace *workspace, OpenRequest *request) {
     const Program *program = request->file->program;
-    if (request->answer ||
-        (!is_at_rest(program) && (!program->settled || is_worth_a_wait(request))))
+    bool can_answer = program->settled && has_file(program, request->file->path);
+    if (request->answer || (!is_at_rest(program) && (!can_answer || is_worth_a_wait(request))))
         return;
-    if (!program->settled) { // its diagnostics say why
+    if (!can_answer) { // its diagnostics say why
         client_reply(request->id, json_null());
         remove_request(workspace, request);
         return;
     }
-    request->answer =
-        analyst_ask(program->settled,
-                    json_make("{s:s, s:O, s:o}", "method", request->method, "params",
-                              request->params, "documents", documents_json(workspace, program)));
+    bool lacks_calls = program->is_stale || other_entries(workspace, request->file).count;
+    request->answer = analyst_ask(
+        program->settled,
+        json_make("{s:s, s:O, s:o, s:b}", "method", request->method, "params", request->params,
+                  "documents", documents_json(workspace, program), "lacks_calls", lacks_calls));
     if (!request->answer) finish_request(workspace, request);
 }
 

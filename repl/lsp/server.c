@@ -24,6 +24,16 @@ static enum { STARTING, SERVING, SHUT_DOWN } state;
 static const char *const unit_names[] = {
     [UNITS_UTF8] = "utf-8", [UNITS_UTF16] = "utf-16", [UNITS_UTF32] = "utf-32"};
 
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+static void remove_folder(void) {
+    enum { MOST_OPEN = 8 };
+    nftw(workspace.settings.folder, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS);
+}
+
 // The editor lists its favourite first.
 static PositionUnits choose_units(const json_t *offered) {
     for (size_t i = 0; i < json_array_size(offered); i++)
@@ -48,6 +58,8 @@ static json_t *initialize(const json_t *params) {
     workspace.settings.units =
         choose_units(json_at(params, "capabilities.general.positionEncodings"));
     workspace.settings.takes_markdown = client_has("textDocument.hover.contentFormat", "markdown");
+    workspace.settings.takes_versioned_edits =
+        client_has("workspace.workspaceEdit.documentChanges", NULL);
     for (size_t i = 0; i < json_array_size(folders); i++)
         PUSH(workspace.roots, path_of_uri(json_text_at(json_array_get(folders, i), "uri")));
     if (*json_text_at(params, "rootUri"))
@@ -61,9 +73,10 @@ static void watch_files(Workspace *unused, const json_t *params) {
     (void)unused, (void)params;
     if (!client_has("workspace.didChangeWatchedFiles.dynamicRegistration", NULL)) return;
     client_request("client/registerCapability",
-                   json_make("{s:[{s:s, s:s, s:{s:[{s:s}]}}]}", "registrations", "id", "files",
-                             "method", "workspace/didChangeWatchedFiles", "registerOptions",
-                             "watchers", "globPattern", "**/*.jl"));
+                   json_make("{s:[{s:s, s:s, s:{s:[{s:s}, {s:s}]}}]}", "registrations", "id",
+                             "files", "method", "workspace/didChangeWatchedFiles",
+                             "registerOptions", "watchers", "globPattern", "**/*.jl", "globPattern",
+                             "**/{Project,Manifest}.toml"));
 }
 
 static void take_notification(const char *method, const json_t *params) {
@@ -99,7 +112,10 @@ static void take_request(const char *method, const json_t *message) {
             drop_requests(&workspace, LAST(workspace.files));
             workspace.files.count--;
         }
+        remove_folder(); // some editors then kill the server
         client_reply(id, json_null());
+    } else if (strcmp(method, "textDocument/documentSymbol") == 0) {
+        client_reply(id, json_null()); // Eglot 1.9 asks unbidden, and shows each refusal
     } else if (is_question(method) && strcmp(method, DIAGNOSTICS_METHOD) != 0) {
         add_request(&workspace, message);
     } else {
@@ -152,23 +168,14 @@ static void take_next_event(Text *input) {
             receive_bytes(channel->socket, &channel->received))
             continue;
         if (awaited.request) finish_request(&workspace, awaited.request);
-        else take_diagnostics(&workspace, awaited.program, channel);
+        else take_diagnostics(awaited.program, channel);
     }
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
-static void remove_folder(void) {
-    enum { MOST_OPEN = 8 };
-    nftw(workspace.settings.folder, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS);
 }
 
 static void make_folder(void) {
     const char *outer = getenv("TMPDIR");
-    char *folder = (char *)format("%s/dotlens-XXXXXX", outer && *outer ? outer : P_tmpdir);
+    char *folder =
+        (char *)format("%s/" SCRATCH_FOLDER "XXXXXX", outer && *outer ? outer : P_tmpdir);
     if (!mkdtemp(folder)) {
         fprintf(stderr, "dotlens lsp: cannot make %s: %s\n", folder, strerror(errno));
         exit(EXIT_FAILURE);
@@ -179,13 +186,16 @@ static void make_folder(void) {
 
 int run_language_server(int count, char **words) {
     workspace.settings.check = read_server_options(count, words);
-    if (!options.project && !getenv("JULIA_PROJECT")) options.project = "@.";
+    if (!options.project && !getenv("JULIA_PROJECT")) options.project = "@script";
     make_folder();
     signal(SIGCHLD, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGHUP, SIG_IGN); // the end of input follows, and the folder is then removed
     for (Text input = {0};;) {
         take_next_event(&input);
+        assign_programs(&workspace);
         advance_programs(&workspace);
+        publish_diagnostics(&workspace);
         advance_requests(&workspace);
         // Little is live here, and a small heap forks fast.
         if (GC_get_bytes_since_gc() > MOST_GARBAGE) GC_gcollect();

@@ -3,10 +3,14 @@
 //     a change ─► the settled analyst revises its results ─► diagnostics, at once
 //                 then a fresh one examines the program ───► diagnostics, as `check` has them
 //
-// The server itself evaluates nothing of the user's, so each fresh analyst starts clean.
+// A file may be part of several programs. One of them answers its requests, and all add
+// diagnostics. The server itself evaluates nothing of the user's, so each fresh analyst starts
+// clean.
 #pragma once
 
 #include "repl/lsp/analyst.h"
+
+#define SCRATCH_FOLDER "dotlens-lsp-" // how its name starts
 
 typedef struct Program Program;
 
@@ -15,7 +19,9 @@ typedef struct {
     Name path;
     Source *text;
     json_int_t version;
-    Program *program; // whose diagnostics it shows
+    Program *program; // that answers for it
+    NameList entries; // of the programs that seem to include it, by their text
+    Map is_refuted;   // those of them that do not after all
 } OpenFile;
 
 typedef struct {
@@ -25,10 +31,12 @@ typedef struct {
 
 struct Program {
     Name entry;
-    bool is_shared;
-    Map has_file;                    // by path, as of its last examination
-    Channel *settled;                // the analyst that has answered last
-    Channel *fresh;                  // one that is still examining
+    NameList files;   // as of its last examination
+    Map reads;        // their paths, and those of its packages and of files that it misses
+    Map diagnostics;  // by path, unless the text has changed since
+    NameList changed; // the files of any program, since the fresh analyst started
+    Channel *settled; // the analyst that has answered last
+    Channel *fresh;   // one that is still examining
     Channel *revision, *examination; // their diagnostics, while those are awaited
     bool wants_revision, wants_examination;
     bool is_stale;     // a file has changed on disk, which only an examination reads
@@ -45,11 +53,18 @@ typedef struct {
 } OpenRequest;
 
 typedef struct {
+    Name path;
+    const OpenFile *file; // or NULL
+    json_t *params;       // of the last notification
+} Publication;
+
+typedef struct {
     EditorSettings settings;
     NameList roots;
     LIST(OpenFile *) files;
     LIST(Program *) programs;
     LIST(OpenRequest *) requests;
+    LIST(Publication *) shown; // the diagnostics that the editor has
 } Workspace;
 
 // files.c
@@ -62,21 +77,34 @@ void close_file(Workspace *workspace, const json_t *params);
 void note_changes_on_disk(Workspace *workspace, const json_t *params);
 // Those of the program, or all if it is NULL, as a question has them.
 json_t *documents_json(const Workspace *workspace, const Program *program);
-// `diagnostics` are by URI. A file that the program has not included becomes a program itself.
-void publish_diagnostics(Workspace *workspace, Program *program, const json_t *diagnostics);
+// The one whose text counts, since the editor may have several names for a file. Or NULL.
+OpenFile *open_file_with_path(const Workspace *workspace, Name path);
 
 // includers.c
-// The file that includes this one, through any others, and that none includes. `*is_shared` says
-// whether there was a choice.
-Name entry_of(const Workspace *workspace, Name path, bool *is_shared);
+bool has_julia_extension(const char *path);
+// Gives each open file its `entries`.
+void find_entries(const Workspace *workspace);
+
+// membership.c
+bool has_file(const Program *program, Name path);
+// Gives each open file its program, which is new if need be.
+void assign_programs(Workspace *workspace);
+// The entries of the programs that include the file, or seem to, beside its own.
+NameList other_entries(const Workspace *workspace, const OpenFile *file);
+// NULL if no open file needs it.
+Program *program_at(const Workspace *workspace, Name entry);
+
+// diagnostics.c
+// Tells the editor of each file whose diagnostics have changed.
+void publish_diagnostics(Workspace *workspace);
 
 // programs.c
-Program *program_at(Workspace *workspace, Name entry, bool is_shared);
-void note_program_change(Program *program);
+// `is_unseen` if a revision cannot find the change.
+void note_program_change(Program *program, bool is_unseen);
 // Starts the work that is due, and drops the programs that no open file needs.
 void advance_programs(Workspace *workspace);
 // For a channel whose other end has closed.
-void take_diagnostics(Workspace *workspace, Program *program, Channel *channel);
+void take_diagnostics(Program *program, Channel *channel);
 // Whether the settled analyst has all that there is to know.
 bool is_at_rest(const Program *program);
 // Whether it is examined so fast that a revision is not worth showing.

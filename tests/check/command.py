@@ -61,6 +61,14 @@ class Files(Case):
         findings = json.loads(self.check("--format=json").stdout)["findings"]
         self.assertEqual([(found["file"], found["line"]) for found in findings], [("lib/blend.jl", 1)])
 
+    def test_a_fix_in_a_shared_file_must_be_safe_for_each_program(self):
+        self.write("part.jl", "wave(k, u) = sin.(k * u)\n")
+        self.write("a.jl", 'include("part.jl")\nwave(2.0, rand(5000))\n')
+        for call, is_safe in ("wave(3, rand(4000))", True), ("wave(rand(50, 50), rand(50, 50))", False):
+            self.write("b.jl", f'include(joinpath(@__DIR__, "part.jl"))\n{call}\n')
+            (found,) = json.loads(self.check("--format=json").stdout)["findings"]
+            self.assertEqual(found["safe"], is_safe)
+
     def test_files_do_not_see_each_others_definitions(self):
         self.write("a.jl", "Base.rand(n::Int) = 1.0\n")
         self.write("b.jl", SLOW)

@@ -94,12 +94,24 @@ class Client:
         self.notify("textDocument/didChange", contentChanges=[{"text": text}],
                     textDocument={"uri": self.uri(name), "version": self.versions[name]})
 
+    def save(self, name):
+        (self.root / name).write_text(self.texts[name])
+        self.notify("textDocument/didSave", textDocument={"uri": self.uri(name)})
+
+    def close(self, name):
+        self.notify("textDocument/didClose", textDocument={"uri": self.uri(name)})
+
+    def write_outside(self, name, text):
+        """As another program would, with the editor watching."""
+        (self.root / name).write_text(text)
+        self.notify("workspace/didChangeWatchedFiles", changes=[{"uri": self.uri(name), "type": 2}])
+
     def first_diagnostics(self, name):
         """The next that are published for the present text."""
         wanted = (self.uri(name), self.versions[name])
         return self.wait(
             lambda message: message.get("method") == "textDocument/publishDiagnostics"
-            and (message["params"]["uri"], message["params"]["version"]) == wanted
+            and (message["params"]["uri"], message["params"].get("version")) == wanted
         )["params"]["diagnostics"]
 
     def diagnostics(self, name):

@@ -2,6 +2,7 @@
 """`dotlens lsp`, through the protocol."""
 
 import json
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -44,6 +45,13 @@ class Session(unittest.TestCase):
         return [(found["code"], self.client.text_in(self.client.texts[name], found["range"]))
                 for found in diagnostics]
 
+    def codes(self, name="a.jl"):
+        return [code for code, _ in self.marked(name=name)]
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text)
+
     def hover(self, before):
         return self.client.at("hover", "a.jl", before)["contents"]["value"]
 
@@ -76,18 +84,21 @@ class Diagnostics(Session):
         self.assertEqual(self.marked(), [])
         client.change("a.jl", RELAX)
         self.assertEqual(self.marked(), [("fusion-break", "*")])
-        client.notify("textDocument/didClose", textDocument={"uri": client.uri("a.jl")})
-        self.assertEqual(client.first_diagnostics("a.jl"), [])
+        client.close("a.jl")
+        client.ask("textDocument/hover")
+        client.ask("textDocument/hover")  # which the server takes once it has cleaned up
+        self.assertEqual(client.published[client.uri("a.jl")]["diagnostics"], [])
 
     def test_text_without_a_file_and_ignored_kinds(self):
         client = self.start(None, "--ignore", "fusion-break", "--stdio")
-        client.open("untitled:Untitled-1", RELAX + "[1, 2] .+ [1, 2, 3]\n")
-        self.assertEqual([code for code, _ in self.marked(name="untitled:Untitled-1")], ["raises"])
+        for name in ("untitled:Untitled-1", "file://"):
+            client.open(name, RELAX + "[1, 2] .+ [1, 2, 3]\n")
+            self.assertEqual(self.codes(name), ["raises"])
 
     def test_what_is_not_checked_is_said(self):
         self.start("using Absent\ny = absent(1) .+ 2\nz = y .* 2\n")
         (found,) = self.client.diagnostics("a.jl")
-        self.assertEqual(found["code"], "unchecked")
+        self.assertEqual((found["code"], found["severity"]), ("unchecked", 3))
         self.assertTrue(found["relatedInformation"])
         self.assertIn("Not checked", self.hover("y |.* 2"))
 
@@ -105,21 +116,97 @@ c = @acts
         self.assertEqual(len(self.client.diagnostics("a.jl")[1]["relatedInformation"]), 2)
         self.assertFalse((self.root / "trace").exists())
 
+
+class Programs(Session):
+    STEP = "step(u, v) = u .+ v\n"
+    CLASHES = "step(rand(2), rand(3))\n"
+
     def test_an_included_file_gets_its_types_from_the_program(self):
-        (self.root / "parts").mkdir()
-        (self.root / "parts/step.jl").write_text("step(u, v) = u .+ v\n")
-        main = self.root / "main.jl"
-        main.write_text('include("parts/step.jl")\nstep(zeros(2), ones(3))\n')
+        self.write("parts/step.jl", self.STEP)
+        self.write("main.jl", 'include("parts/step.jl")\n' + self.CLASHES)
         client = self.start()
         client.open("parts/step.jl", "\nstep(u, v) = u .- v\n")
         self.assertEqual(self.marked(name="parts/step.jl"), [("raises", "u .- v")])
-        main.write_text(main.read_text().replace("3", "2"))
-        client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": main.as_uri(), "type": 2}])
+        client.write_outside("main.jl", 'include("parts/step.jl")\nstep(rand(2), rand(2))\n')
         self.assertEqual(self.marked(name="parts/step.jl"), [])
 
+    def test_the_program_may_lie_beside_it_and_join_the_path(self):
+        self.write("src/a.jl", self.STEP)
+        client = self.start()
+        for path in ('joinpath(@__DIR__, "..", "src", "a.jl")', '"$(@__DIR__)/../src/a.jl"'):
+            self.write("scripts/run.jl", f"include({path})\n" + self.CLASHES)
+            client.open("src/a.jl", self.STEP)
+            self.assertEqual(self.codes("src/a.jl"), ["raises"])
+
     def test_a_file_that_is_not_included_after_all_stands_alone(self):
-        (self.root / "main.jl").write_text('# include("a.jl")\n')
+        self.write("main.jl", 'unused() = include("a.jl")\n')
         self.start(RELAX)
+        self.assertEqual(self.marked(), [("fusion-break", "*")])
+
+    def test_a_file_follows_an_include_that_comes_and_goes(self):
+        self.write("a.jl", self.STEP)
+        client = self.start(self.STEP)
+        client.open("main.jl", "")
+        for text, codes in [('name = "a.jl"\ninclude(name)\n' + self.CLASHES, ["raises"]),
+                            ("", ["unchecked"])]:
+            client.change("main.jl", text)
+            client.diagnostics("main.jl")
+            self.assertEqual(self.codes(), codes)
+
+    def test_findings_in_a_file_that_is_not_open_are_shown_while_its_program_is(self):
+        self.write("part.jl", "\ufeff" + self.STEP)
+        client = self.start('include("part.jl")\n' + self.CLASHES)
+        client.diagnostics("a.jl")
+        (found,) = client.published[client.uri("part.jl")]["diagnostics"]
+        self.assertEqual((found["code"], client.text_in(self.STEP, found["range"])), ("raises", "u .+ v"))
+        client.change("a.jl", "")
+        client.diagnostics("a.jl")
+        self.assertEqual(client.published[client.uri("part.jl")]["diagnostics"], [])
+
+    def test_a_shared_file_has_the_findings_of_each_open_program_and_names_the_rest(self):
+        self.write("one.jl", 'include("a.jl")\nstep(rand(2), rand(2))\n')
+        self.write("two.jl", 'include("a.jl")\n' + self.CLASHES)
+        client = self.start(self.STEP)
+        (found,) = client.diagnostics("a.jl")
+        self.assertIn("Not checked: this file as part of two.jl", found["message"])
+        client.open("two.jl", (self.root / "two.jl").read_text())
+        client.open("one.jl", (self.root / "one.jl").read_text())
+        client.diagnostics("two.jl")
+        self.assertEqual(self.codes(), ["raises"])
+
+    def test_a_fix_is_safe_no_longer_once_a_second_program_includes_its_file(self):
+        self.write("one.jl", 'include("a.jl")\n')
+        client = self.start(RELAX)
+        self.assertTrue(client.actions("a.jl", "", only=["source"]))
+        client.write_outside("two.jl", 'include("a.jl")\n')
+        (action,) = client.actions("a.jl", "", only=["quickfix", "source"])
+        self.assertIn("not shown to be safe", action["title"])
+
+    def test_a_missing_file_counts_once_it_is_there(self):
+        client = self.start('include("part.jl")\nsizes() .+ [1, 2, 3]\n')
+        self.assertEqual(self.codes(), ["unchecked"])
+        client.write_outside("part.jl", "sizes() = [1, 2]\n")
+        self.assertEqual(self.codes(), ["raises"])
+
+    def test_packages_come_from_the_nearest_project_as_they_are_saved(self):
+        package = "module Own\nsizes() = [1, 2]\nend\n"
+        self.write("own/Project.toml", 'name = "Own"\nuuid = "7876af07-990d-54b4-ab0e-23690620f79a"\n')
+        self.write("own/src/Own.jl", package)
+        client = self.start()
+        client.open("own/b.jl", "import Own\nOwn.sizes() .+ [1, 2, 3]\n")
+        self.assertEqual(self.codes("own/b.jl"), ["raises"])
+        client.open("own/src/Own.jl", package.replace("2", "2, 3"))
+        client.save("own/src/Own.jl")
+        self.assertEqual(self.codes("own/b.jl"), [])
+
+    def test_a_file_that_is_open_under_two_names_says_so(self):
+        self.write("a.jl", "")
+        (self.root / "link.jl").symlink_to("a.jl")
+        client = self.start(RELAX)
+        client.open("link.jl", "\n" + RELAX)
+        self.assertEqual(self.marked(name="link.jl"), [("fusion-break", "*")])
+        self.assertEqual(self.codes(), ["unchecked"])
+        client.close("link.jl")
         self.assertEqual(self.marked(), [("fusion-break", "*")])
 
 
@@ -190,11 +277,11 @@ end
                 client.log.clear()
                 client.change("a.jl", self.TEXT.replace(old, new))
                 first = client.first_diagnostics("a.jl")
+                # An examination would have reported its progress.
+                self.assertNotIn("$/progress", [message.get("method") for message in client.log])
                 last = client.diagnostics("a.jl")
                 self.assertEqual(self.marked(first), self.marked(last))
                 self.assertTrue(self.marked(first) != original or "ignore" in new)
-                methods = [message.get("method") for message in client.log]
-                self.assertEqual(methods.count("textDocument/publishDiagnostics"), 2)
 
     def test_questions_are_about_the_present_text(self):
         client = self.start(self.TEXT)
@@ -207,7 +294,7 @@ end
 class Questions(Session):
     def test_hover(self):
         self.start(RELAX + "r = (1:9) .+ 1\nuncalled(x::AbstractMatrix) = exp.(x)\n"
-                   "twice(x) = 2 .* x\ntwice([1]); twice([1f0 2f0])\n")
+                   "twice(x) = 2 .* x\ntwice([1]); twice([1f0 2f0])\n@. u / v\n")
         inner = self.hover("v |.- u")
         for part in ("Method:       -(", "Element type: Float64", "Shape:        (100000,)",
                      "Julia allocates 1.5 MiB, with 2 temporary arrays", "3 loops"):
@@ -216,6 +303,7 @@ class Questions(Session):
         self.assertIn("UnitRange{Int64}", self.hover("(1:9) |.+"))
         self.assertIn("assumes uncalled(::Matrix{Float64})", self.hover("|exp.(x)"))
         self.assertRegex(self.hover("2 |.* x"), r"(?s)Int64.*In another call.*Float32")
+        self.assertIn("Method:       /(", self.hover("|@."))
         self.assertIsNone(self.client.at("hover", "a.jl", "|for _"))
 
     def test_hover_keeps_text_as_text(self):
@@ -231,6 +319,13 @@ class Questions(Session):
         self.assertRegex(self.definition("v .|- u"), r"^-\(")
         self.assertRegex(self.definition("u |.<= 1"), r"^<=\(")
         self.assertEqual(self.client.at("definition", "a.jl", ".+ |v\n"), [])
+
+    def test_definition_without_types_gives_each_method(self):
+        client = self.start("f(x, y=1) = x\nf(x::Int) = 0\ng(a) = f.(a)\nh(f, b) = f.(b)\n"
+                            "module M\nf(x) = x\nk(c) = f.(c) .+ 1\nend\n")
+        for place, lines in ("|f.(a)", [0, 1]), ("|f.(b)", []), ("|f.(c)", [5]), ("|.+ 1", []):
+            found = client.at("definition", "a.jl", place)
+            self.assertEqual(sorted(each["range"]["start"]["line"] for each in found), lines)
 
     def test_hints_mark_temporaries_alone(self):
         client = self.start(RELAX)
@@ -249,11 +344,13 @@ class Questions(Session):
         subprocess.run([DOTLENS, "check", "--fix", self.root / "b.jl"], capture_output=True, check=True)
         self.assertEqual(client.edited("a.jl", every), (self.root / "b.jl").read_text())
 
-    def test_no_fix_is_safe_in_a_file_that_two_programs_include(self):
-        for name in ("one.jl", "two.jl"):
-            (self.root / name).write_text('include("a.jl")\n')
-        (action,) = self.start(RELAX).actions("a.jl", "", only=["quickfix", "source"])
-        self.assertIn("not shown to be safe", action["title"])
+    def test_edits_name_their_version_if_the_editor_takes_that(self):
+        client = self.start("", capabilities={"workspace": {"workspaceEdit": {"documentChanges": True}}})
+        client.change("a.jl", RELAX)
+        (action,) = client.actions("a.jl", "", only=["source"])
+        (change,) = action["edit"]["documentChanges"]
+        self.assertEqual(change["textDocument"], {"uri": client.uri("a.jl"), "version": 2})
+        self.assertTrue(change["edits"])
 
     def test_listings_open_and_are_removed_at_the_end(self):
         client = self.start(RELAX)
@@ -266,9 +363,22 @@ class Questions(Session):
                 self.assertIn(parts.pop(action["title"]), path.read_text())
         self.assertEqual(parts, {})
         client.ask("shutdown")
+        self.assertFalse(path.parent.exists())
         client.notify("exit")
         self.assertEqual(client.process.wait(), 0)
-        self.assertFalse(path.parent.exists())
+
+    def test_a_copy_of_the_prelude_is_written_once_and_is_checked_by_no_server(self):
+        client = self.start(RELAX)
+        (place,) = client.at("definition", "a.jl", "v |.- u")
+        copy = Path(place["uri"][7:])
+        written = copy.stat().st_mtime_ns
+        client.at("definition", "a.jl", "v |.- u")
+        self.assertEqual(copy.stat().st_mtime_ns, written)
+        self.start().open(place["uri"], RELAX)
+        self.assertIsNone(self.client.actions(place["uri"], ""))
+        client.process.send_signal(signal.SIGHUP)
+        client.stop()
+        self.assertFalse(copy.exists())
 
 
 class Protocol(Session):
@@ -302,6 +412,7 @@ class Protocol(Session):
         client.write(b"{")
         self.assertEqual(client.reply_to(None)["error"]["code"], -32700)
         self.assertIsNone(client.ask("textDocument/hover"))
+        self.assertIsNone(client.ask("textDocument/documentSymbol"))
         client.ask("shutdown")
         self.assertEqual(code_for("textDocument/hover"), -32600)
 
@@ -321,7 +432,7 @@ class Protocol(Session):
             return client.wait(lambda message: message.get("method") == "$/progress")["params"]["value"]
 
         self.assertEqual(next_progress()["kind"], "begin")
-        client.notify("textDocument/didClose", textDocument={"uri": client.uri("a.jl")})
+        client.close("a.jl")
         self.assertEqual(next_progress()["kind"], "end")
 
     def test_edits_leave_no_descriptor_open(self):
