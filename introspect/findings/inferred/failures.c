@@ -73,6 +73,15 @@ static bool has_all_its_methods(const Type *callee) {
     return true;
 }
 
+// As in `zeros(n / 2)`, and in `sum(A, 1)` for `dims = 1`.
+static bool misplaces_number(Name name, TypeList given) {
+    Type *last = LAST(given);
+    if (is_listed(name, "zeros ones trues falses rand randn"))
+        return is_library_number(last) && is_base_type(last, "AbstractFloat");
+    return is_listed(name, "sum prod mean maximum minimum cumsum diff sort") && given.count == 2 &&
+           is_numeric_array(given.items[0]) && last == types.int64;
+}
+
 static const char *missing_method(const Inspection *inspection, const Type *callee,
                                   TypeList given) {
     EACH (type, given)
@@ -82,67 +91,10 @@ static const char *missing_method(const Inspection *inspection, const Type *call
         return is_listed(name, "literal_pow")
                    ? format("`^` has no method for a %s", type_text(given.items[1]))
                    : format("`%s` has no method for (%s)", name, types_text(given));
+    if (name && given.count && misplaces_number(name, given))
+        return format("`%s` does not take (%s)", name, types_text(given));
     if (inspection->calls == CALLS_ARE_DECLARED || !has_all_its_methods(callee)) return NULL;
     return format("`%s` has no method for (%s)", type_family(callee)->name, types_text(given));
-}
-
-static bool have_same_size(Shape left, Shape right) {
-    for (size_t d = 0; d < left.rank || d < right.rank; d++)
-        if (shape_extent(left, d) != shape_extent(right, d)) return false;
-    return true;
-}
-
-static const char *misfit(const Shape *left, const Shape *right) {
-    return format("the sizes %s and %s do not match", shape_text(*left), shape_text(*right));
-}
-
-static bool sizes_fit(const Operation *operation, const Shape *left, const Shape *right) {
-    if (operation_calls(operation, "*")) return shape_extent(*left, 1) == shape_extent(*right, 0);
-    if (operation_calls(operation, "dot")) return shape_length(*left) == shape_length(*right);
-    return have_same_size(*left, *right);
-}
-
-static const char *undotted_misfit(const Operation *operation) {
-    if (!is_listed(written_function(operation), "+ - * dot")) return NULL;
-    const Shape *left = NULL;
-    for (size_t i = 1; i < operation->call.count; i++) {
-        if (is_number_type(operation->call.items[i]->type)) continue;
-        const Shape *right = known_shape(operation->call.items[i]);
-        if (!right) return NULL;
-        if (left && !sizes_fit(operation, left, right)) return misfit(left, right);
-        left = right;
-    }
-    return NULL;
-}
-
-typedef LIST(const Shape *) Shapes;
-
-static void collect_shapes(Shapes *shapes, const AbstractValue *operand) {
-    if (!type_is_broadcasted(operand->type) || !operand->type->is_concrete) {
-        if (known_shape(operand)) PUSH(*shapes, known_shape(operand));
-        return;
-    }
-    const AbstractValue *operands = abstract_part(operand, BROADCASTED_OPERANDS);
-    for (size_t i = 0; i < operands->type->parameters.count; i++)
-        collect_shapes(shapes, abstract_part(operands, i));
-}
-
-// A destination does not stretch.
-static const char *dotted_misfit(const Operation *operation) {
-    bool stores = operation_calls(operation, "materialize!");
-    if (!stores && !operation_calls(operation, "materialize")) return NULL;
-    const Shape *destination = stores ? known_shape(operation->call.items[1]) : NULL;
-    Shapes shapes = {0};
-    if (destination) PUSH(shapes, destination);
-    collect_shapes(&shapes, LAST(operation->call));
-    EACH (left, shapes)
-        for (size_t i = left_index + 1; i < shapes.count; i++)
-            for (size_t d = 0; d < shapes.items[i]->rank; d++) {
-                int64_t first = shape_extent(*left, d), second = shapes.items[i]->size[d];
-                if (first != second && second != 1 && (first != 1 || left == destination))
-                    return misfit(left, shapes.items[i]);
-            }
-    return NULL;
 }
 
 static const char *bad_store(const Operation *operation, TypeList given) {
@@ -159,6 +111,9 @@ static const char *bad_store(const Operation *operation, TypeList given) {
 }
 
 static const char *bad_access(const Operation *operation, TypeList given) {
+    if (operation_calls(operation, "materialize!") && is_numeric_array(given.items[0]) &&
+        is_base_type(given.items[0], "AbstractRange") && known_length(operation->call.items[1]))
+        return "`.=` cannot store into a range; `collect` makes an array of it";
     if (!type_is_array(given.items[0])) return NULL;
     if (operation_calls(operation, "getindex") || operation_calls(operation, "setindex!"))
         for (size_t i = 1 + operation_calls(operation, "setindex!"); i < given.count; i++)
@@ -172,16 +127,36 @@ static const char *bad_access(const Operation *operation, TypeList given) {
                   ((const Symbol *)field)->name);
 }
 
-static const char *bad_condition(const Operation *operation) {
-    Type *type = operation->result->type;
-    if (!operation_calls(operation, "materialize") || !is_array_type(type)) return NULL;
-    const Spot *spot = editable_spot(operation->span);
-    if (!spot || spot->is_under_dot) return NULL;
+static bool is_condition(const Spot *spot) {
     bool is_lazy_operand = (spot_is_part(spot, AST_AND, 0) || spot_is_part(spot, AST_OR, 0)) &&
                            !(spot->outer->node->flags & AST_DOTTED);
-    return is_lazy_operand || spot_is_part(spot, AST_IF, 0) || spot_is_part(spot, AST_WHILE, 0)
-               ? format("a condition must be one Bool, and this is a %s", type_text(type))
-               : NULL;
+    return !spot->is_under_dot && !spot->is_foreign &&
+           (is_lazy_operand || spot_is_part(spot, AST_IF, 0) || spot_is_part(spot, AST_WHILE, 0));
+}
+
+// The value, or a use of a local that never holds another, if that is a condition. Otherwise NULL.
+static const Spot *condition_taking(const Spot *value) {
+    if (is_condition(value)) return value;
+    const Spot *name = spot_is_part(value, AST_ASSIGN, 1) ? spot_part(value->outer, 0) : NULL;
+    if (!spot_is(name, AST_NAME) || !name->function || assigned_value(name) != value ||
+        function_has_parameter(name->function, name->node->text))
+        return NULL;
+    const Spot *condition = NULL;
+    SpotList uses = uses_of_name(name->function, name->node->text);
+    EACH (use, uses) {
+        if (use != name && assignment_to(use)) return NULL;
+        if (!condition && is_condition(use) && use->outer->outer == value->outer->outer)
+            condition = use;
+    }
+    return condition;
+}
+
+// Only the last call that is written at a place gives that place its value.
+static bool gives_value_of(const Operation *operation, const Spot *spot) {
+    if (operation_calls(operation, "materialize")) return true;
+    bool is_written = spot_is(spot, AST_CALL) || spot_is(spot, AST_INDEX);
+    return is_written && !spot_is_dotted(spot) &&
+           !(operation->user && span_contains(operation->span, operation->user->span));
 }
 
 static bool has_users_method(const char *function) {
@@ -207,7 +182,6 @@ static const char *failure_of(const Inspection *inspection, const Operation *ope
     TypeList given = {0};
     for (size_t i = 1; i < operation->call.count; i++) PUSH(given, operation->call.items[i]->type);
     const char *reason = given.count ? bad_access(operation, given) : NULL;
-    if (!reason) reason = bad_condition(operation);
     if (reason || operation->record->gap != GAP_RAISES) return reason;
     if (!operation->instance || !is_users_method(operation->instance->method)) {
         bool is_unmatched = !operation->instance || written_function(operation);
@@ -215,8 +189,7 @@ static const char *failure_of(const Inspection *inspection, const Operation *ope
             reason = missing_method(inspection, operation->call.items[0]->type, given);
         if (!reason && given.count) reason = bad_store(operation, given);
         if (!reason) reason = bad_operand(operation, given);
-        if (!reason && given.count) reason = undotted_misfit(operation);
-        if (!reason && given.count) reason = dotted_misfit(operation);
+        if (!reason && given.count) reason = misfit_of(operation);
     }
     return reason;
 }
@@ -244,6 +217,15 @@ static void add_missing_dot(Finding *finding, const Operation *operation) {
     finding->fix = rewritten(operation->span, finding->edits);
 }
 
+static void find_array_condition(Explanation *explanation, const Operation *operation) {
+    Type *type = operation->result->type;
+    const Spot *spot = is_array_type(type) ? editable_spot(operation->span) : NULL;
+    const Spot *condition = spot && gives_value_of(operation, spot) ? condition_taking(spot) : NULL;
+    if (condition)
+        report_failure(explanation, condition->node->span,
+                       format("a condition must be one Bool, and this is a %s", type_text(type)));
+}
+
 // A dot whose function has no method for the elements. A surplus dot has a finding of its own.
 static void find_failing_element(Explanation *explanation, const Operation *dot) {
     Type *lazy = dot->result->type;
@@ -269,6 +251,7 @@ void find_failures(Explanation *explanation) {
             rests_on_guess(explanation->inspection, operation))
             continue;
         find_failing_element(explanation, operation);
+        find_array_condition(explanation, operation);
         const char *reason = failure_of(explanation->inspection, operation);
         if (reason)
             add_missing_dot(report_failure(explanation, operation->span, reason), operation);

@@ -29,3 +29,7 @@ Name written_function(const Operation *operation);
 bool rests_on_guess(const Inspection *inspection, const Operation *operation);
 // Whether a dot, `map`, a comprehension or a loop over numbers makes the call for each element.
 bool runs_for_each_element(const Explanation *explanation, const Operation *operation);
+
+// misfits.c
+// For a call with arguments that is known to raise. NULL unless its sizes are the reason.
+const char *misfit_of(const Operation *operation);

@@ -59,3 +59,36 @@ all_moved(x, point) = moved.(x, point)  # problem
 all_moved_fixed(x, point) = moved.(x, Ref(point))
 all_moved_fixed(x, Point(1.0))
 try all_moved(rand(10), Point(1.0)) catch error; println(typeof(error)) end
+
+before(x) = x[0]  # problem
+beyond(x) = x[2:length(x)+1] .- x  # problem
+viewed!(x) = @views x[2:length(x)+1] .= 0  # problem
+column(x) = zeros(10, 20)[:, 21]  # problem
+masked(x) = x[x[2:end] .> 0]  # problem
+squeezed!(x) = x[2:end] = x  # problem
+folded(x) = reshape(x, 3, 3)  # problem
+joined(x) = [x x']  # problem
+into_range(x) = (1:10) .= x  # problem
+halved(x) = zeros(length(x) / 2)  # problem
+along(x) = sum(x, 1)  # problem
+tested(x) = map(isnan, x) ? 1 : 0  # problem
+named(x) = (large = x .> 0.5; large && return 1; 0)  # problem
+last_two(x) = length(x) > 10 ? x[11] : x[end-1:end]
+none(x) = x[11:10]
+grown(x) = (push!(x, 1.0); x[11])
+reduced(x) = (large = x .> 0.5; large = any(large); large && return 1; 0)
+element(x) = (x .> 0.5)[1] ? 1 : 0
+last_two(rand(10)); none(rand(10)); grown(rand(10)); reduced(rand(10)); element(rand(10))
+try before(rand(10)) catch error; println(typeof(error)) end
+try beyond(rand(10)) catch error; println(typeof(error)) end
+try viewed!(rand(10)) catch error; println(typeof(error)) end
+try column(rand(10)) catch error; println(typeof(error)) end
+try masked(rand(10)) catch error; println(typeof(error)) end
+try squeezed!(rand(10)) catch error; println(typeof(error)) end
+try folded(rand(10)) catch error; println(typeof(error)) end
+try joined(rand(10)) catch error; println(typeof(error)) end
+try into_range(rand(10)) catch error; println(typeof(error)) end
+try halved(rand(10)) catch error; println(typeof(error)) end
+try along(rand(10)) catch error; println(typeof(error)) end
+try tested(rand(10)) catch error; println(typeof(error)) end
+try named(rand(10)) catch error; println(typeof(error)) end
