@@ -48,10 +48,11 @@ static const char *fitted(const char *text) {
 static void print_lines(const char *text) { fputs(fitted(text), stdout); }
 
 // A command's help starts with its name and summary, and the first indented line is an example.
+// That of any other macro starts with a backtick.
 static void list_commands(void) {
     EACH (binding, base_module->bindings) {
         const char *text = binding->documentation;
-        if (*binding->name != '@' || !text) continue;
+        if (*binding->name != '@' || !text || *text != '@') continue;
         const char *example = strstr(text, "\n    @");
         print_lines(format("  %.*s", (int)strcspn(text, "\n"), text));
         if (!example) continue;

@@ -187,7 +187,7 @@ class Piped(unittest.TestCase):
         lines = run(text="?\n")[1].splitlines()
         commands = [line.split()[0] for line in lines if line.startswith("  @")]
         examples = [line.strip() for line in lines if line.startswith("   ")]
-        self.assertIn("@code_llvm", commands)
+        self.assertEqual((lines[0].split()[0], len(lines)), ("@lower", 2 * len(commands) + 3))
         self.assertEqual([example.split()[0] for example in examples], commands)
         with tempfile.TemporaryDirectory() as folder:
             status, _, error = run(text="\n".join(examples), cwd=folder)
