@@ -204,7 +204,8 @@ const char *listing_text(const Listing *listing, bool in_colour, size_t columns)
         if (line.comment) {
             text_repeat(&out, " ", 2 + (column > width_of(&line) ? column - width_of(&line) : 0));
             text = as_comment(mark, line.comment);
-            paint(&out, in_colour ? "90" : NULL, text, strlen(text));
+            // A middle grey. Bright black is all but black in JupyterLab's dark theme.
+            paint(&out, in_colour ? "38;5;243" : NULL, text, strlen(text));
         }
         text_append(&out, "\n");
     }

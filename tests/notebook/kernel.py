@@ -132,6 +132,7 @@ class Cells(unittest.TestCase):
     def test_listings_are_coloured_where_they_are_shown(self):
         listing = self.kernel.run("@code_loop sin.([1.0, 2.0])").printed()
         self.assertIn("\x1b[1;35mfor\x1b[0m", listing)
+        self.assertIn("\x1b[38;5;243m# sin.(", listing)  # a grey that shows in both of JupyterLab's themes
         self.kernel.run('@code_loop file="loop.txt" sin.([1.0, 2.0])')
         self.assertEqual((self.kernel.folder / "loop.txt").read_text(), plain(listing))
         self.assertIn("loops", json.loads(self.kernel.run("@code_loop format=:json sin.([1.0])").printed()))
