@@ -3,6 +3,14 @@
 #include "core/object/module.h"
 #include "core/object/types/layout.h"
 
+Span site_operand(const Site *site, size_t place, size_t count) {
+    size_t written = site->operands.count + site->trailing.count;
+    if (site->has_splat ? count < written : count != written) return (Span){0};
+    if (place < site->operands.count) return site->operands.items[place];
+    size_t first = count - site->trailing.count;
+    return place >= first ? site->trailing.items[place - first] : (Span){0};
+}
+
 bool type_is_broadcasted(const Type *type) {
     static Name name;
     if (!name) name = intern("Broadcasted");

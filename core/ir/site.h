@@ -9,11 +9,17 @@
 typedef struct {
     Span span;           // the whole dotted call
     Span callee;         // its function or operator
-    LIST(Span) operands; // one for each argument after the function; nowhere for an implied one
+    LIST(Span) operands; // one for each argument up to a splat; nowhere for an implied one
+    bool has_splat;
+    LIST(Span) trailing; // the arguments after the last splat
     // On the outermost call of `destination .= ...`: the left side, and the whole assignment.
     Span destination, assignment;
     const struct Instruction *call; // lowered
 } Site;
+
+// Where the one at `place` of `count` operands was written. Nowhere if a splat gave it, or if an
+// overload has passed on more or fewer.
+Span site_operand(const Site *site, size_t place, size_t count);
 
 // The fields of the prelude's `Broadcasted`.
 enum {

@@ -2,6 +2,7 @@
 #include "core/ir/printer.h"
 #include "core/object/call.h"
 #include "core/object/types/layout.h"
+#include "core/syntax/spelling.h"
 
 #include <inttypes.h>
 
@@ -21,10 +22,12 @@ static const char *constant_text(const Instruction *constant) {
 }
 
 static const char *fresh_name(Printer *printer, const Instruction *value) {
-    if (!value->name) return format("%%%zu", ++printer->numbered);
     Name name = value->name;
     // A kernel has a parameter for each mention of an operand.
     bool may_repeat = value->op == IR_PARAMETER && !printer->values[value->id].block;
+    // A parameter may be called `1.0` or `x[1]`, which cannot take a suffix.
+    if (!name || (!may_repeat && map_get(&printer->names, name) && name[measure_name(name)]))
+        return format("%%%zu", ++printer->numbered);
     for (int k = 2; !may_repeat && map_get(&printer->names, name); k++)
         name = intern(format("%s_%d", value->name, k));
     map_put(&printer->names, name, name);

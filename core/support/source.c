@@ -24,6 +24,10 @@ bool span_contains(Span outer, Span inner) {
     return inner.source == outer.source && outer.start <= inner.start && inner.end <= outer.end;
 }
 
+bool spans_are_equal(Span left, Span right) {
+    return left.source == right.source && left.start == right.start && left.end == right.end;
+}
+
 Span span_written(Span span) {
     if (!is_made_up(span)) return span;
     Span written = span.source->provenance.items[0].written;

@@ -47,6 +47,7 @@ static inline bool is_users_span(Span span) {
 Source *source_new(const char *name, const char *text, size_t length);
 
 bool span_contains(Span outer, Span inner);
+bool spans_are_equal(Span left, Span right);
 // Where the user can see it: for made-up code, the macro call or the quote that it came from.
 Span span_written(Span span);
 static inline bool is_made_up(Span span) { return span.source && span.source->provenance.count; }

@@ -5,12 +5,8 @@
 #include "core/object/pending.h"
 #include "introspect/account/inspection.h"
 
-static bool is_same_span(Span left, Span right) {
-    return left.source == right.source && left.start == right.start && left.end == right.end;
-}
-
 static bool is_stage_of(const Stage *stage, const Job *job, const Plan *plan, Span span) {
-    return is_same_span(stage->span, span) && stage->expression.tree == job->expression.tree &&
+    return spans_are_equal(stage->span, span) && stage->expression.tree == job->expression.tree &&
            plans_are_equal(stage->plan, plan) && stage->job->shape.rank == job->shape.rank &&
            memcmp(stage->job->shape.size, job->shape.size, job->shape.rank * sizeof(int64_t)) == 0;
 }

@@ -220,6 +220,8 @@ Ast *syntax_at(Span span);
 Ast *syntax_of(Source *source);
 // Where argument `index` of the call is written, or nowhere. The callee is 0.
 Span argument_span(const Operation *operation, size_t index);
+// The same for a call that has a site.
+Span dot_operand_span(const Operation *dot, size_t index);
 const char *stage_source(const Inspection *inspection, const Stage *stage);
 const char *term_source(const Stage *stage, size_t position);
 // "2×3 Matrix{Float64}". `shape` may be NULL.

@@ -9,6 +9,7 @@
 #include "core/object/module.h"
 #include "core/syntax/spelling.h"
 #include "introspect/account/inspection.h"
+#include "introspect/account/spot.h"
 
 enum { LONGEST_NAME = 24 };
 
@@ -173,6 +174,14 @@ static Name stem_of(const Slot *slot) {
     return is_adjoint || is_part ? first_identifier(slot) : NULL;
 }
 
+// What the library makes of the one argument of `diff(h)` is named after `h`.
+static Name stem_of_argument(const Slot *slot) {
+    const Spot *call = slot->term && !slot->span.source ? spot_at(slot->stage->span) : NULL;
+    if (!spot_is(call, AST_CALL) || spot_arguments(call).count != 1) return NULL;
+    const Ast *argument = spot_arguments(call).items[0]->node;
+    return stem_of(&(Slot){.span = argument->span, .node = argument});
+}
+
 // The second `x` of `x .* x` is `x_2`, and not what another function calls that array.
 static bool is_repeated_variable(const Namings *namings, const Slot *slot) {
     EACH (other, namings->arrays)
@@ -189,8 +198,9 @@ static void name_array(Namings *namings, Slot *slot, bool is_last_result) {
             claim_name(namings, slot, other->name);
     if (slot->name) return;
     if (as_written(namings, slot)) claim_name(namings, slot, unreserved(as_written(namings, slot)));
-    if (stem_of(slot)) {
-        number_after(namings, slot, stem_of(slot));
+    Name stem = stem_of(slot) ? stem_of(slot) : stem_of_argument(slot);
+    if (stem) {
+        number_after(namings, slot, stem);
     } else if (!slot->term && slot->stage->plan && slot->stage->plan->reduction) {
         offer_invented(namings, slot, "total");
         number_after(namings, slot, "total");

@@ -9,12 +9,8 @@ static uint64_t hash_span(Span span) {
     return hash_mix(hash_mix((uintptr_t)span.source, span.start), span.end);
 }
 
-static bool is_same_span(Span left, Span right) {
-    return left.source == right.source && left.start == right.start && left.end == right.end;
-}
-
 static bool is_place_of(const void *place, const void *span) {
-    return is_same_span(((const Place *)place)->span, *(const Span *)span);
+    return spans_are_equal(((const Place *)place)->span, *(const Span *)span);
 }
 
 static void add_seen_call(CallsByPlace *seen, Span span, SeenCall call) {
@@ -46,13 +42,9 @@ static size_t operand_position(const Operation *operation, const Spot *operand) 
     if (spot_is(outer, AST_INDEX))
         return operand == spot_part(outer, 0) &&
                is_listed(callee, "getindex setindex! view maybeview dotview");
-    const Site *site = operation->lowered ? site_of_value(operation->lowered->site) : NULL;
-    if (site) {
-        size_t implied = operation->call.count - site->operands.count;
-        EACH (span, site->operands)
-            if (is_same_span(span, operand->node->span) &&
-                site->operands.count < operation->call.count)
-                return implied + span_index;
+    if (operation->lowered && site_of_value(operation->lowered->site)) {
+        for (size_t i = 1; i < operation->call.count; i++)
+            if (spans_are_equal(dot_operand_span(operation, i), operand->node->span)) return i;
         return 0;
     }
     if (spot_is_dotted(outer) || !spot_is(outer, AST_CALL)) return 0;
@@ -86,7 +78,7 @@ SeenValues parameter_values(const CallsByPlace *seen, const Spot *function, Name
         const Instance *instance = call.operation->instance;
         Lambda *lambda = instance ? instance->method->lambda : NULL;
         if (!lambda || lambda->generate || !lambda->code ||
-            !is_same_span(lambda->span, function->node->span))
+            !spans_are_equal(lambda->span, function->node->span))
             continue;
         EACH (parameter, lambda->code->body->parameters)
             if (parameter->name == name && parameter_index < call.operation->call.count)

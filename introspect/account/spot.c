@@ -152,3 +152,14 @@ bool spot_has_taker(const Spot *spot) {
     default: return true;
     }
 }
+
+Span span_with_operands(Span span) {
+    Span subject = span;
+    for (const Spot *spot = spot_of_source(span.source), *inner = NULL; spot; spot = inner) {
+        subject = spot_is(spot, AST_BLOCK) || spot_is(spot, AST_TOPLEVEL) ? span : spot->node->span;
+        inner = NULL;
+        EACH (part, spot->parts)
+            if (part->parts.count && span_contains(part->node->span, span)) inner = part;
+    }
+    return subject;
+}

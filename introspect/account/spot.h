@@ -23,6 +23,9 @@ const Spot *spot_of_tree(const Ast *root);
 const Spot *spot_of_source(Source *source);
 // The outermost node with this span that is no block, or NULL.
 const Spot *spot_at(Span span);
+// A sign, a name or a number says little alone, so this gives the operation around it. Any other
+// span stays.
+Span span_with_operands(Span span);
 
 static inline const Spot *spot_part(const Spot *spot, size_t index) {
     return spot->parts.items[index];

@@ -36,13 +36,28 @@ static const Operation *chain_step(const Stage *stage) {
                : NULL;
 }
 
+// By the loop, or by an earlier one for the same call.
+static bool is_read(const Inspection *inspection, const Stage *stage, Span span) {
+    for (size_t i = 0; i < stage->expression.tree->terms.count; i++)
+        if (spans_are_equal(stage->spans[i], span)) return true;
+    const Stage *previous = NULL;
+    EACH (other, inspection->stages) {
+        if (other == stage) break;
+        if (other->operation == stage->operation && other->spans) previous = other;
+    }
+    return previous && is_read(inspection, previous, span);
+}
+
 // Types cannot tell the total so far, which is written nowhere, from the arguments.
-static Span step_operand(const Operation *user, const Operation *step, const Term *term) {
+static Span step_operand(const Inspection *inspection, const Stage *stage, const Operation *step,
+                         const Term *term) {
     const AbstractValue *operand = term->place < 2 ? step->call.items[term->place + 1] : NULL;
-    EACH (argument, user->call)
-        if (operand &&
+    EACH (argument, stage->operation->call) {
+        Span span = argument_span(stage->operation, argument_index);
+        if (operand && !is_read(inspection, stage, span) &&
             (argument == operand || (argument->value && argument->value == operand->value)))
-            return argument_span(user, argument_index);
+            return span;
+    }
     return (Span){0};
 }
 
@@ -75,9 +90,10 @@ void find_spans(const Inspection *inspection, Stage *stage, const AbstractValue 
     EACH (term, expression->tree->terms) {
         Span span = expression_span(expression, term);
         const Site *outer = term->parent ? expression->sites[term->parent->position] : NULL;
-        if (!span.source && outer && outer->operands.count != term->parent->operands.count)
+        if (!span.source && outer && !outer->has_splat &&
+            outer->operands.count != term->parent->operands.count)
             span = overloaded_operand(inspection, outer, term->type);
-        if (step && term->kind != TERM_CALL) span = step_operand(stage->operation, step, term);
+        if (step && term->kind != TERM_CALL) span = step_operand(inspection, stage, step, term);
         else if (!is_users_span(span))
             span = term->kind == TERM_CALL
                        ? (Span){0}

@@ -53,6 +53,13 @@ Ast *syntax_at(Span span) {
     return is_users_span(span) ? find_node(syntax_of(span.source), span) : NULL;
 }
 
+Span dot_operand_span(const Operation *dot, size_t index) {
+    // broadcasted(f, operands...), or kwcall(keywords, broadcasted_kwsyntax, f, operands...)
+    size_t first = dot->call.items[0]->type == keyword_call->type ? 4 : 2;
+    if (index < first) return (Span){0};
+    return site_operand(site_of_value(dot->lowered->site), index - first, dot->call.count - first);
+}
+
 Span argument_span(const Operation *operation, size_t index) {
     const Ast *node = syntax_at(operation->span);
     if (!node || (node->kind != AST_CALL && node->kind != AST_INDEX)) return (Span){0};

@@ -68,7 +68,7 @@ static bool lies_in_open_function(const Worker *worker, const Operation *operati
 }
 
 static void add_result(Worker *worker, const Inspection *inspection, Finding finding) {
-    const char *expansion = is_made_up(finding.span) ? span_text(finding.span) : NULL;
+    const char *expansion = finding_expansion(&finding);
     finding.span = span_written(finding.span);
     if (!loaded_file(worker, finding.span.source)) return;
     EACH (place, finding.related)

@@ -1,4 +1,5 @@
 // Running the finders, and what they report through.
+#include "introspect/account/spot.h"
 #include "introspect/findings/findings.h"
 
 Finding *report(Explanation *explanation, Severity severity, const char *kind, Span span,
@@ -63,6 +64,10 @@ Explanation explanation_of(const Request *request) {
 
 FindingList findings_of(const Request *request) { return explanation_of(request).findings; }
 
+const char *finding_expansion(const Finding *finding) {
+    return is_made_up(finding->span) ? span_text(span_with_operands(finding->span)) : NULL;
+}
+
 json_t *place_json(const Inspection *inspection, Span span) {
     json_t *object = json_object();
     json_set_place(object, inspection, span);
@@ -89,6 +94,8 @@ json_t *finding_json(const Inspection *inspection, const Finding *finding) {
     }
     EACH (edit, finding->edits) json_push(edits, edit_json(inspection, edit));
     json_put_all(object, place_json(inspection, finding->span));
+    if (is_made_up(finding->span))
+        json_put(object, "expansion", json_text(finding_expansion(finding)));
     json_put_all(object,
                  json_make("{s:o, s:o, s:o, s:o, s:o, s:b}", "message", json_text(finding->message),
                            "fix", json_text(finding->fix), "remark", json_text(finding->caveat),

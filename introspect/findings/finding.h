@@ -52,4 +52,6 @@ FindingList findings_of_syntax(Ast *statement, const CallsByPlace *seen);
 json_t *place_json(const Inspection *inspection, Span span);
 // Adds a related place, unless the finding has one on that line.
 void relate(Finding *finding, Span span, const char *message);
+// The code that a macro has made in its place, or NULL.
+const char *finding_expansion(const Finding *finding);
 json_t *finding_json(const Inspection *inspection, const Finding *finding);

@@ -8,7 +8,7 @@ Card card_of_finding(const Finding *finding) {
                   span_written(finding->span),
                   finding->message,
                   finding,
-                  is_made_up(finding->span) ? span_one_line(span_whole_line(finding->span)) : NULL};
+                  finding_expansion(finding)};
 }
 
 Mark worst_mark(CardList cards) {
@@ -18,22 +18,9 @@ Mark worst_mark(CardList cards) {
     return worst;
 }
 
-// A sign, a name or a number has no code of its own, so it stands for the operation around it.
-static Span subject_of(Span span) {
-    const Spot *spot = spot_of_source(span.source);
-    Span subject = span;
-    while (spot) {
-        const Spot *inner = NULL;
-        EACH (part, spot->parts)
-            if (part->parts.count && span_contains(part->node->span, span)) inner = part;
-        if (inner && !spot_is(inner, AST_BLOCK)) subject = inner->node->span;
-        else if (inner) subject = span;
-        spot = inner;
-    }
-    return subject;
+static Span card_subject(Card card) {
+    return card.finding ? span_with_operands(card.span) : card.span;
 }
-
-static Span card_subject(Card card) { return card.finding ? subject_of(card.span) : card.span; }
 
 static void open_card(Page *page, Card card) {
     SpanList spans = one_span(card_subject(card));
@@ -66,12 +53,6 @@ static void write_aside(Page *page, const char *text) {
     page_write(page, "<p class=\"aside\">");
     page_write_prose(page, text);
     page_write(page, "</p>");
-}
-
-static Span indentation(Span lines) {
-    Span blank = {lines.source, lines.start, lines.start};
-    while (blank.end < lines.end && strchr(" \t", lines.source->text[blank.end])) blank.end++;
-    return blank;
 }
 
 // Each line after the first loses that much of its indentation.
@@ -134,15 +115,31 @@ static void write_fix(Page *page, Card card, Span frame, const char *label) {
     page_write(page, "</div></div>");
 }
 
-static void write_details(Page *page, Card card, Span frame, const char *fix_label) {
-    if (card.expansion) write_aside(page, format("the macro gives `%s`", card.expansion));
-    if (!card.finding) return;
-    EACH (place, card.finding->related) {
-        page_open(page, "p", "aside", one_span(subject_of(span_written(place.span))));
-        page_write_prose(page, format("`%s`, %s: %s", brief(span_written(place.span)),
-                                      place_from(card, place.span), place.message));
+static bool are_alike(RelatedPlace left, RelatedPlace right) {
+    return strcmp(left.message, right.message) == 0 &&
+           strcmp(place_text(left.span), place_text(right.span)) == 0;
+}
+
+// Neighbours on one line, of which the same is said, share a sentence.
+static void write_related(Page *page, Card card) {
+    const RelatedPlace *places = card.finding->related.items;
+    size_t count = card.finding->related.count;
+    for (size_t i = 0; i < count; i++) {
+        Span span = span_written(places[i].span);
+        page_write(page, i && are_alike(places[i - 1], places[i]) ? " " : "<p class=\"aside\">");
+        page_open(page, "code", "", one_span(span_with_operands(span)));
+        page_write(page, "%s</code>,", brief(span));
+        if (i + 1 < count && are_alike(places[i], places[i + 1])) continue;
+        page_write_prose(page, format(" %s: %s", place_from(card, span), places[i].message));
         page_write(page, "</p>");
     }
+}
+
+static void write_details(Page *page, Card card, Span frame, const char *fix_label) {
+    if (card.expansion)
+        page_write(page, "<p class=\"aside\">the macro gives <code>%s</code></p>", card.expansion);
+    if (!card.finding) return;
+    write_related(page, card);
     write_aside(page, card.callers);
     write_fix(page, card, frame, finding_is_of_dotlens(card.finding) ? "in Julia" : fix_label);
 }
@@ -157,14 +154,16 @@ void write_card(Page *page, Card card) {
     page_write(page, "</article>");
 }
 
+static bool is_on_one_line(Span span) { return !strchr(span_text(span), '\n'); }
+
 static void write_quote(Page *page, Card card, Span frame) {
     enum { MOST_LINES = 4 };
     // A remark with nothing to change needs no context.
     bool is_remark = card.mark == MARK_NOTE && !card.finding->fix &&
-                     spans_are_equal(subject_of(card.span), card.span);
-    Span lines = is_remark ? card.span : lines_around(card.span, frame);
-    if (span_line(lines) == span_line((Span){lines.source, lines.end, lines.end}))
-        lines.start = indentation(lines).end;
+                     spans_are_equal(span_with_operands(card.span), card.span);
+    Span lines =
+        is_remark && is_on_one_line(card.span) ? card.span : lines_around(card.span, frame);
+    if (is_on_one_line(lines)) lines.start = indentation(lines).end;
     const Excerpt *excerpt = excerpt_new(lines, (CardList){&card, 1, 1}, (SpanList){0});
     SpanList all = excerpt_lines(excerpt);
     page_write(page, "<blockquote>");

@@ -102,12 +102,26 @@ static void write_piece(Page *page, const Paint *paint, Span piece) {
     page_write(page, "%s</%s>", text, tag);
 }
 
+Span indentation(Span lines) {
+    Span blank = {lines.source, lines.start, lines.start};
+    while (blank.end < lines.end && strchr(" \t", lines.source->text[blank.end])) blank.end++;
+    return blank;
+}
+
+static int columns_of(Span blank) {
+    enum { TAB_SIZE = 4 }; // as in page.css
+    int columns = 0;
+    for (const char *next = span_text(blank); *next; next++)
+        columns += *next == '\t' ? TAB_SIZE - columns % TAB_SIZE : 1;
+    return columns;
+}
+
 void write_source_line(Page *page, const Excerpt *excerpt, Span line, bool is_numbered) {
-    if (is_numbered) page_write(page, "<div class=\"line\" data-number=\"%d\">", span_line(line));
-    else page_write(page, "<div class=\"line\">");
-    Span piece = {line.source, line.start, line.start};
-    while (piece.end < line.end && strchr(" \t", line.source->text[piece.end])) piece.end++;
-    page_write(page, "%s", span_text(piece));
+    Span piece = indentation(line);
+    page_write(page, "<div class=\"line\"");
+    if (is_numbered) page_write(page, " data-number=\"%d\"", span_line(line));
+    if (piece.end > piece.start) page_write(page, " style=\"--indent: %dch\"", columns_of(piece));
+    page_write(page, ">%s", span_text(piece));
     for (piece.start = piece.end; piece.start < line.end; piece.start = piece.end) {
         const Paint *paint = paint_at(excerpt, piece.start);
         while (piece.end < line.end && look_alike(paint, paint_at(excerpt, piece.end))) piece.end++;

@@ -1,6 +1,7 @@
 #include "introspect/report/page.h"
 
 #include "core/syntax/spelling.h"
+#include "introspect/render/colours.h"
 
 // page.html with its style and script, in the parts between its holes. embed.py makes it.
 extern const unsigned char *const page_parts[];
@@ -10,7 +11,7 @@ static void write_text(Text *html, const char *text) {
     for (size_t length = 0; *text; text += length) {
         int32_t code = 0;
         length = read_character(text, &code);
-        if (code == '\r' || code == BYTE_ORDER_MARK) continue;
+        if ((code == '\r' && text[1] == '\n') || code == BYTE_ORDER_MARK) continue;
         if (code < ' ' && code != '\t' && code != '\n') text_append(html, "\uFFFD");
         else if (strchr("<>&\"", *text)) text_format(html, "&#%d;", *text);
         else text_append_bytes(html, text, length);
@@ -28,13 +29,19 @@ void page_write(Page *page, const char *pattern, ...) {
     va_end(arguments);
 }
 
+// The backtick that ends code, or NULL. One in a string is the user's.
+static const char *end_of_code(const char *code) {
+    const char *end = code;
+    while (*end && *end != '`') end += *end == '#' ? 1 : source_token(end).length;
+    return *end ? end : strchr(code, '`'); // a long string has been cut short
+}
+
 void page_write_prose(Page *page, const char *text) {
-    char *rest = (char *)format("%s", text);
-    for (bool is_code = false; rest; is_code = !is_code) {
-        const char *part = strsep(&rest, "`");
-        if (is_code && rest) page_write(page, "<code>%s</code>", part);
-        else page_write(page, "%s%s", is_code ? "`" : "", part);
-    }
+    for (const char *start, *end; (start = strchr(text, '`')) && (end = end_of_code(start + 1));
+         text = end + 1)
+        page_write(page, "%s<code>%s</code>", format("%.*s", (int)(start - text), text),
+                   format("%.*s", (int)(end - start - 1), start + 1));
+    page_write(page, "%s", text);
 }
 
 static int source_number(Page *page, Source *source) {
@@ -114,7 +121,3 @@ const char *mark_name(Mark mark) {
 }
 
 SpanList one_span(Span span) { return (SpanList){duplicate(&span, sizeof span), 1, 1}; }
-
-bool spans_are_equal(Span left, Span right) {
-    return span_contains(left, right) && span_contains(right, left);
-}

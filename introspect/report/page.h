@@ -49,7 +49,6 @@ typedef struct {
 const char *page_html(PageParts parts);
 const char *mark_name(Mark mark);
 SpanList one_span(Span span);
-bool spans_are_equal(Span left, Span right);
 
 // excerpts.c
 typedef struct Excerpt Excerpt;
@@ -58,6 +57,8 @@ typedef struct Excerpt Excerpt;
 const Excerpt *excerpt_new(Span span, CardList cards, SpanList targets);
 SpanList excerpt_lines(const Excerpt *excerpt);
 void write_source_line(Page *page, const Excerpt *excerpt, Span line, bool is_numbered);
+// The blanks with which it starts.
+Span indentation(Span lines);
 // The lines that the span touches, as far as they lie in `frame` if it does.
 Span lines_around(Span span, Span frame);
 

@@ -1,7 +1,13 @@
 // A stage as a figure: its title, what it costs, and its tree of dots.
 #include "introspect/report/page.h"
 
+static Name name_in_loop(const Stage *stage, size_t position) {
+    return stage_names(stage, NAMES_AS_WRITTEN)[position];
+}
+
 static const char *term_label(const Stage *stage, const Term *term) {
+    if (term->kind != TERM_CALL && !stage->spans[term->position].source)
+        return name_in_loop(stage, term->position);
     const Site *site = term->kind == TERM_CALL ? stage->expression.sites[term->position] : NULL;
     if (site && is_users_span(site->callee)) return brief(site->callee);
     const Family *family = type_family(term->type);
@@ -19,13 +25,20 @@ static const char *term_summary(const Stage *stage, const Term *term) {
     return format("%s of %s", kind, type_text(element));
 }
 
-// The earlier loop that is written in the operand's place, or NULL.
+// The total so far of `x + y + z` is written nowhere, but keeps its name.
+static bool makes(const Stage *earlier, const Stage *stage, const Term *operand) {
+    Span span = stage->spans[operand->position];
+    if (span.source) return spans_are_equal(earlier->span, span);
+    return earlier->allocates && name_in_loop(earlier, earlier->expression.tree->terms.count) ==
+                                     name_in_loop(stage, operand->position);
+}
+
+// The earlier loop that gives the operand, or NULL.
 static const Stage *maker_of(const Stage *stage, const Term *operand) {
     const Stage *maker = NULL;
-    Span span = stage->spans[operand->position];
     EACH (earlier, stage->inspection->stages) {
         if (earlier == stage) break;
-        if (earlier->number && span.source && spans_are_equal(earlier->span, span)) maker = earlier;
+        if (earlier->number && makes(earlier, stage, operand)) maker = earlier;
     }
     return maker;
 }

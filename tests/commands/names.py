@@ -19,6 +19,8 @@ LOOPS = {
     "x + y + z": "tmp1 x y | result tmp1 z",
     "three(::Vector{Int}, ::Vector{Int}, ::Vector{Int})": "tmp1 a b | result tmp1 c",
     "inner(y) .+ x": "tmp1 x_2 | result inner(y) x",
+    "diff(y) .+ 1": "tmp1 y_2 y_3 | result tmp1",
+    "muladd.(y, (2.0,)..., z)": "result y z",
     "steps(x)": "t v | t_2 t | result t_2 v",
 }
 
@@ -52,6 +54,10 @@ class Names(unittest.TestCase):
         stored = re.findall(r"(?m)^ *(\S+)\[i\] = ", text)
         self.assertEqual(len(set(stored) - {"x", "y", "out"}), 3, text)
         self.assertEqual(len(re.findall(r" x\[i\]", text)), 1, text)
+
+    def test_a_vector_of_a_literal_gets_a_number(self):
+        (text,) = ask(SETUP, ["@code_loop passes=true x .+ 1.0"]).values()
+        self.assertRegex(text, r"%\d+ = splat\(1\.0\)")
 
     def test_a_kernel_is_called_by_name(self):
         (text,) = ask(SETUP, ["@code_typed store!(y, x)"]).values()

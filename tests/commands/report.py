@@ -26,6 +26,13 @@ soft(t) = t > 0 ? t : 0.1t
 unused(t) = t
 ρ₁(u, w) = (u += w; u)
 {STEP}
+macro twice(e) :($(esc(e)) + $(esc(e))) end
+function nested(u)
+    if length(u) > 1
+        u = u + u + 2u - u / 3  # a comment that is long enough for the line to wrap beside the panes
+    end
+    (@twice sin.(u)), abs.(string.(u, "`<b>`") + ["`"])
+end
 function spread(A, r, s)
     q = A .* exp.(r)
     w = 2 * filter(>(0), s) .+ 1
@@ -46,6 +53,8 @@ REPORTS = {
     "dots": "concrete=true @schedule unroll=2 A .* exp.(2 * r)",
     "step": "step!(x, 0.1)",
     "spread": "spread(A, r, x)",
+    "nested": "nested(x)",
+    "library": "muladd.(diff(x), (2.0,)..., x[2:end])",
     "twice": "sin.(x .+ x)",
     "long": LONG,
     "hostile": f'string.(r, "{HOSTILE}", abs.(r))',
@@ -185,6 +194,19 @@ class Pointing(unittest.TestCase):
             self.assertEqual(probe("unlitNodes"), [], name)
         self.assertEqual([leaf.split()[0] for leaf in texts(".node:not(.call)")], ["2", "x", "u", "w"])
 
+    def test_each_operand_of_a_chain_is_its_own(self):
+        show("nested")
+        for words in "u + u + 2u", "u + 2u":
+            point("#source .line", words)
+            self.assertEqual(texts(".node.lit"), ["u 2000-element Float64"])
+        self.assertRegex(text(".node.made"), r"^tmp2 2000-element Float64 the array from loop 2")
+
+    def test_operands_that_are_written_nowhere_have_their_names_in_the_loop(self):
+        show("library")
+        leaves = [leaf.split()[0] for leaf in texts(".node:not(.call)")]
+        self.assertEqual(leaves, ["x_2", "x_3", "diff(x)", "c", "x[2:end]"])
+        self.assertIn("x_2[i] - x_3[i]", text("#loop"))
+
     def test_what_ran_is_a_pane_too(self):
         show("reduced")
         point("#source", "abs2")
@@ -294,6 +316,20 @@ class Reading(unittest.TestCase):
         self.assertEqual(sorted(fix[:4] for fix in texts(".problem .fix pre")), ["q = ", "w = "])
         self.assertEqual(text("#source mark.unchecked"), "mystery(w)")
         self.assertIn("filter(>(0), s) vector of Float64", texts(".node"))
+
+    def test_a_card_says_each_thing_once_and_in_the_users_words(self):
+        show("nested")
+        self.assertIn("+, 2u, /, line 13: has no dot either", texts(".aside"))
+        self.assertIn("the macro gives sin.(u) + sin.(u)", texts(".aside"))
+        self.assertIn('string.(u, "`<b>`") + ["`"]', texts(".card.unchecked p code"))
+        point(".problem .aside code", "/")
+        self.assertEqual(text("#source .near"), "u / 3")
+
+    def test_a_line_wraps_inside_its_indentation(self):
+        show("nested")
+        (start, first), (_, last) = place("#source .line", "u = u + u"), place("#source .line", "panes")
+        left_edges = "[...all('#source .comment')[0].getClientRects()].map((box) => box.x)"
+        self.assertTrue(last > first and min(browser.evaluate(left_edges)) > start)
 
     def test_a_fix_keeps_its_assignment_at_the_prompt_too(self):
         (explained,) = ask(f'include("{folder}/model.jl");', ["@explain spread(A, r, x)"]).values()

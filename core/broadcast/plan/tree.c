@@ -162,7 +162,8 @@ bool expression_has_dot(const Expression *expression) {
 // An overload may have passed on other operands than were written.
 static const Site *site_around(const Expression *expression, const Term *term) {
     const Site *site = term->parent ? expression->sites[term->parent->position] : NULL;
-    return site && site->operands.count == term->parent->operands.count ? site : NULL;
+    return site && !site->has_splat && site->operands.count == term->parent->operands.count ? site
+                                                                                            : NULL;
 }
 
 bool expression_is_constant(const Expression *expression, const Term *term) {
@@ -180,8 +181,8 @@ bool expression_is_constant(const Expression *expression, const Term *term) {
 Span expression_span(const Expression *expression, const Term *term) {
     const Site *own = expression->sites[term->position];
     if (own) return own->span;
-    const Site *outer = site_around(expression, term);
-    return outer ? outer->operands.items[term->place] : (Span){0};
+    const Site *outer = term->parent ? expression->sites[term->parent->position] : NULL;
+    return outer ? site_operand(outer, term->place, term->parent->operands.count) : (Span){0};
 }
 
 const char *expression_text(const Expression *expression, const Term *term) {

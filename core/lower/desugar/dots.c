@@ -55,13 +55,13 @@ static Construct *broadcasted(Site *site, Construct *function, ConstructList ope
     return call;
 }
 
-// The site names the operands up to the first splat.
 static ConstructList lazy_operands(const Context *context, AstList nodes, Site *site) {
     ConstructList operands = {0};
-    bool has_splat = false;
     EACH (node, nodes) {
-        has_splat |= node->kind == AST_SPLAT;
-        if (!has_splat) PUSH(site->operands, node->span);
+        site->has_splat |= node->kind == AST_SPLAT;
+        if (node->kind == AST_SPLAT) site->trailing.count = 0;
+        else if (site->has_splat) PUSH(site->trailing, node->span);
+        else PUSH(site->operands, node->span);
         PUSH(operands, node->kind == AST_SPLAT
                            ? CONSTRUCT(CONSTRUCT_SPLAT, desugar(context, child(node, 0)))
                            : lazy_operand(context, node, NEW(Site, .span = {0})));

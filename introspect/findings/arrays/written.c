@@ -88,10 +88,9 @@ static const Ast *positional_argument(const Ast *call, size_t position) {
 
 const Ast *operand_node(Review *review, const Operation *operation, size_t index) {
     if (operation->lowered && operation->lowered->site) {
-        const Site *site = site_of_value(operation->lowered->site);
-        bool is_listed = operation_calls(operation, "broadcasted") && index >= 2 &&
-                         index - 2 < site->operands.count;
-        return is_listed ? node_at(review, site->operands.items[index - 2]) : NULL;
+        Span span = dot_operand_span(operation, index);
+        return span.source && operation_calls(operation, "broadcasted") ? node_at(review, span)
+                                                                        : NULL;
     }
     const Ast *node = node_of(review, operation);
     if (!node || index < first_argument(operation)) return NULL;

@@ -83,7 +83,7 @@ static void add_narrowing(Finding *finding, const Spot *source, Type *type) {
         Edits edits = {0};
         add_insertion(&edits, span.source, child(source->node, 1)->span.start, "Float32, ");
         finding->fix = rewritten(span, edits);
-    } else if (operand_element(type) == types.float64) {
+    } else if (operand_element(type) == types.float64 && !spot_is(source, AST_SPLAT)) {
         finding->fix = format("Float32%s(%s)", operand_rank(type) ? "." : "", text);
     }
     if (!finding->fix) return;
@@ -102,13 +102,20 @@ static Finding *earlier_cause(const Map *causes, const Operation *operation, siz
                                                  : map_get(causes, operation->inputs[position]);
 }
 
+// NULL unless it has just one.
+static const Spot *only_splat(const Spot *call) {
+    SpotList splats = {0};
+    EACH (part, call->parts)
+        if (spot_is(part, AST_SPLAT)) PUSH(splats, part);
+    return splats.count == 1 ? splats.items[0] : NULL;
+}
+
 static const Spot *operand_spot(const Operation *operation, size_t position) {
     const Site *site = site_of_value(operation->lowered->site);
     if (!site) return spot_at(argument_span(operation, position));
-    size_t from_end = operation->call.count - position;
-    return from_end <= site->operands.count
-               ? spot_at(site->operands.items[site->operands.count - from_end])
-               : NULL;
+    const Spot *operand = spot_at(dot_operand_span(operation, position)),
+               *call = spot_at(site->span);
+    return operand || !call ? operand : only_splat(call);
 }
 
 // Asked for by name, or a total that is kept in Float64.
