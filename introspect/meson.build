@@ -93,6 +93,7 @@ introspect_sources = files(
   'findings/passes.c',
   'findings/rewrite.c',
   'findings/written/captures.c',
+  'findings/written/hidden_reads.c',
   'findings/written/loop_swap.c',
   'findings/written/memory_order.c',
   'findings/written/rebinding.c',

@@ -62,6 +62,7 @@ static inline bool may_be_long(const AbstractValue *array) {
 Span sign_after(const Ast *operand);
 // Whether it is or holds a sparse or structured matrix, a factorization, or one of their functions.
 bool involves_matrix_kinds(const Type *type);
+void report_hidden_read(Explanation *explanation, Span read, Span store);
 // What the term's function does beyond computing its value, or NULL.
 const char *side_effect_of(const Term *term);
 

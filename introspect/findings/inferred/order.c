@@ -45,12 +45,12 @@ static bool reads_as_global(const Term *term, const void *array) {
     return false;
 }
 
-static void report_hidden_read(Explanation *explanation, const Stage *loop, Span span) {
+void report_hidden_read(Explanation *explanation, Span read, Span store) {
     Finding *finding =
-        report(explanation, PROBLEM, "order-dependent", span.source ? span : loop->span,
+        report(explanation, PROBLEM, "order-dependent", read.source ? read : store,
                "this reads the destination, which Julia does not notice, so later elements are "
                "computed from those that are already overwritten");
-    relate(finding, loop->span, "it is overwritten here");
+    relate(finding, store, "it is overwritten here");
     finding->caveat = "compute into a new array first";
 }
 
@@ -67,12 +67,12 @@ static void find_hidden_reads(Explanation *explanation, const Stage *loop, const
         bool is_checked = is_array_type(term->type) && !is_array_type(operand_element(term->type));
         if (!is_checked && identity_of(abstract) != destination &&
             !reads_own_slice_only(loop, term) && holds_array(abstract, destination))
-            report_hidden_read(explanation, loop, term_span(loop, term));
+            report_hidden_read(explanation, term_span(loop, term), loop->span);
         return;
     }
     if (holds_array(abstract_part(abstract, BROADCASTED_FUNCTION), destination) ||
         reads_as_global(term, destination))
-        report_hidden_read(explanation, loop, term_span(loop, term));
+        report_hidden_read(explanation, term_span(loop, term), loop->span);
     const AbstractValue *operands = abstract_part(abstract, BROADCASTED_OPERANDS);
     EACH (operand, term->operands)
         find_hidden_reads(explanation, loop, operand, abstract_part(operands, operand_index));

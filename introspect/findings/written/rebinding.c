@@ -141,18 +141,18 @@ static bool breaks_promise(const Rebinding *rebinding) {
     return is_update || (rebinding->is_first && (is_changed || is_result));
 }
 
-static void report_rebinding(Explanation *explanation, const Rebinding *rebinding) {
-    const Ast *assignment = rebinding->assignment->node;
-    Name name = rebinding->parameter.name;
+// `owner` has the array that the name stood for.
+static void report_rebinding(Explanation *explanation, const Spot *target, const char *owner) {
+    const Spot *assignment = assignment_to(target);
     Finding *finding =
-        report(explanation, PROBLEM, "rebinds-argument", rebinding->target->node->span,
-               "`%s=` gives the name `%s` a new array, so the caller's array is not written",
-               assignment->text ? assignment->text : "", name);
-    finding->caveat = "writes to the caller's array";
-    if (spot_part(rebinding->assignment, 0) != rebinding->target) return;
-    Span sign = sign_after(child(assignment, 0));
+        report(explanation, PROBLEM, "rebinds-argument", target->node->span,
+               "`%s=` gives the name `%s` a new array, so the %s's array is not written",
+               assignment->node->text ? assignment->node->text : "", target->node->text, owner);
+    finding->caveat = format("writes to the %s's array", owner);
+    if (spot_part(assignment, 0) != target) return;
+    Span sign = sign_after(child(assignment->node, 0));
     add_insertion(&finding->edits, sign.source, sign.start, ".");
-    finding->fix = rewritten(assignment->span, finding->edits);
+    finding->fix = rewritten(assignment->node->span, finding->edits);
 }
 
 static void judge_parameter(Explanation *explanation, Rebinding rebinding) {
@@ -169,7 +169,7 @@ static void judge_parameter(Explanation *explanation, Rebinding rebinding) {
             (is_never_read(&rebinding) && !is_overridden_input(&rebinding) &&
              (makes_array(&rebinding) || has_bang(use->function)));
         if (is_fault && may_be_array(explanation, &rebinding))
-            report_rebinding(explanation, &rebinding);
+            report_rebinding(explanation, use, "caller");
         // From here on the name no longer stands for the argument.
         if (is_fault || !is_conditional(rebinding.assignment)) return;
     }
@@ -182,4 +182,33 @@ void find_rebound_arguments(Explanation *explanation, const Spot *spot) {
         if (parameter.name && !parameter.is_keyword && !parameter.is_variadic)
             judge_parameter(explanation,
                             (Rebinding){spot, parameter, .is_first = !parameter_index});
+}
+
+// The body of the innermost loop around the name, if that loop's variable it is. Otherwise NULL.
+static const Spot *body_binding(const Spot *name) {
+    SpotList loops = loops_around(name);
+    EACH (loop, loops) {
+        if (!spot_is(loop->outer, AST_FOR) || loop->outer != loops.items[0]->outer) break;
+        if (spot_is(loop, AST_ITERATION) && ast_mentions(child(loop->node, 0), name->node->text))
+            return spot_part(loop->outer, 0);
+    }
+    return NULL;
+}
+
+// `for p in layers; p -= step; end`, where nothing reads the new `p`.
+void find_rebound_element(Explanation *explanation, const Spot *spot) {
+    if (!spot_is(spot, AST_NAME) || !spot_is_part(spot, AST_ASSIGN, 0) || !assignment_to(spot))
+        return;
+    const Spot *assignment = spot->outer, *body = body_binding(spot);
+    if (!body || spot_has_taker(assignment)) return;
+    SpotList uses = uses_of_name(body, spot->node->text);
+    EACH (use, uses)
+        if (comes_after(use, assignment) || use->function != spot->function ||
+            (spot_holds(assignment, use) && mutation_of(use)))
+            return;
+    const Spot *value = spot_part(assignment, 1);
+    SeenCalls calls = calls_at(explanation->seen, assignment->node->text ? assignment : value);
+    bool is_array = plainly_makes_array(value);
+    EACH (call, calls) is_array |= is_array_type(call.operation->result->type);
+    if (is_array) report_rebinding(explanation, spot, "collection");
 }

@@ -34,7 +34,7 @@ static bool is_constant_in(const Spot *repeater, const Spot *array) {
         is_outer |= use == array;
         if (spot_holds(repeater, use) && (assignment_to(use) || mutation_of(use))) return false;
     }
-    return is_outer;
+    return is_outer && !store_taking(repeater, array->node->text);
 }
 
 // Then the work grows with the square of its length.

@@ -7,10 +7,14 @@
 typedef void WrittenRule(Explanation *explanation, const Spot *spot);
 WrittenRule find_rebound_arguments, find_surplus_dot, find_shared_value, find_unspecialized,
     find_strided_loop, find_row_walk, find_boxed_captures, find_repeated_reduction,
-    find_untyped_break, find_untyped_slices;
+    find_untyped_break, find_untyped_slices, find_hidden_read, find_rebound_element;
 
 // Functions of a whole array, which give something else for one element.
 #define REDUCTIONS "sum prod maximum minimum extrema mean median std var argmax argmin"
+
+// hidden_reads.c
+// The `.=` or `map!` into that variable whose loop takes in the operand or function; or NULL.
+const Spot *store_taking(const Spot *operand, Name destination);
 
 // loop_swap.c
 // Gives the finding the edits that exchange two loops' headers, if they make one nest.

@@ -23,3 +23,12 @@ fresh(W) = W ./ sum.(eachrow(W))
 
 W, u = ones(3, 3), ones(5)
 columns!(W); rows!(W); named!(W); shift!(u); closed!(u); spread!(); held!(Model(u, 0.5)); other!(zeros(3), W); fresh(W)
+
+uncalled_rows!(W) = W ./= sum.(eachrow(W))  # problem
+uncalled_permute!(v, order) = v .= getindex.(Ref(v), order)  # problem
+uncalled_peak!(x) = x .= 2 .* (v -> v / maximum(x)).(x)  # problem
+uncalled_map!(x) = map!(v -> v - x[1], x, x)  # problem
+uncalled_own!(x) = x .= (i -> x[i] / length(x)).(eachindex(x))
+uncalled_shadow!(x) = x .= (x -> x / 2).(x)
+uncalled_first!(x) = x .= x ./ sum(v -> v * x[1], x)
+uncalled_columns!(W) = W ./= sum.(eachcol(W))'

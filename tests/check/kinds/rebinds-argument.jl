@@ -78,3 +78,27 @@ function melt(height, rate)
     rate = 0.1 .* height
     sum(rate .* height)
 end
+
+function descend!(layers, steps, rate)
+    for (layer, step) in zip(layers, steps)
+        layer -= rate * step  # problem
+    end
+    for row in eachrow(layers[1])
+        row = row ./ sum(row)  # problem
+    end
+    for layer in layers
+        layer = layer .* 2
+        println(sum(layer))
+    end
+    for layer in layers, round in 1:2
+        layer .*= 2
+        round += 1
+    end
+    for layer in layers
+        for _ in 1:2
+            println(sum(layer))
+            layer = layer .* 2
+        end
+    end
+end
+descend!([ones(2, 2)], [ones(2, 2)], 0.1)

@@ -24,6 +24,7 @@ divided!(Z, X, w) = Z .= X ./ w
 in_set(ids, allowed) = in.(ids, Ref(Set(allowed)))
 in_curried_set(ids, allowed) = in(Set(allowed)).(ids)
 in_range(ids) = in.(ids, Ref(1:5000))
+peak!(x) = x .= (v -> v / maximum(x)).(x)
 function running!(x)
     for i in eachindex(x)
         x[i] = sum(x)
