@@ -50,6 +50,12 @@ static void take_edits(Edits *taken, Edits wanted) {
     }
 }
 
+Edits edits_in_order(Edits edits) {
+    Edits ordered = {0};
+    take_edits(&ordered, edits);
+    return ordered;
+}
+
 static bool lies_in(const Finding *finding, const Source *source) {
     EACH (edit, finding->edits)
         if (edit.span.source != source) return false;

@@ -85,6 +85,8 @@ bool is_fixable(const Result *result, bool takes_unsafe);
 RemarkList all_unchecked(const Results *results);
 
 // fix.c
+// Of one fix, as they are applied.
+Edits edits_in_order(Edits edits);
 // The edits of the fixes in the source that can be made together, in order. It counts the fixes.
 Edits compatible_edits(const Source *source, ResultList findings, bool takes_unsafe, size_t *count);
 // Checks and fixes until nothing changes, and gives what is left.

@@ -48,7 +48,7 @@ static json_t *fix_action(Question *question, const Result *result) {
     const char *fix = finding->fix ? finding->fix : finding->kind;
     const char *title = format("%s: %s", finding->is_safe ? "Fix" : "Fix, not shown to be safe",
                                brief((Span){source_new("", fix, strlen(fix)), 0, strlen(fix)}));
-    json_t *action = edit_action(question, "quickfix", title, finding->edits);
+    json_t *action = edit_action(question, "quickfix", title, edits_in_order(finding->edits));
     json_put(action, "diagnostics", json_make("[o]", diagnostic_json(question, result)));
     json_put(action, "isPreferred", json_boolean(finding->is_safe));
     return action;

@@ -344,6 +344,12 @@ class Questions(Session):
         subprocess.run([DOTLENS, "check", "--fix", self.root / "b.jl"], capture_output=True, check=True)
         self.assertEqual(client.edited("a.jl", every), (self.root / "b.jl").read_text())
 
+    def test_the_edits_of_a_fix_come_in_the_order_of_the_text(self):
+        text = "a, b = rand(5000), rand(5000)\na .= a + 0.1 * (a - b)\n"
+        client = self.start(text)
+        (action,) = client.actions("a.jl", "a .=", only=["quickfix"])
+        self.assertTrue(client.edited("a.jl", action).endswith("a .= a .+ 0.1 .* (a .- b)\n"))
+
     def test_edits_name_their_version_if_the_editor_takes_that(self):
         client = self.start("", capabilities={"workspace": {"workspaceEdit": {"documentChanges": True}}})
         client.change("a.jl", RELAX)
