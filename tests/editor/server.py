@@ -233,6 +233,14 @@ class SyntaxErrors(Session):
                     codes = [code for code, _ in self.marked()]
                     self.assertEqual(codes, ["syntax", "raises", "raises"])
 
+    def test_open_triple_quotes_do_not_pair_with_the_next_docstring(self):
+        client = self.start("")
+        documented = '"""\nIt adds `x`.\n"""\nf{0}() = [1, 2] .+ [1, 2, 3]\n'.format
+        for broken in '"""\n    g(x)\n\n', 'function h()\n    s = """one\nend\n':
+            client.change("a.jl", documented(1) + broken + "[1, 2] .* [1, 2, 3]\n" + documented(2))
+            self.assertEqual(self.marked()[0], ("syntax", '"""'))
+            self.assertEqual(self.codes(), ["syntax", "raises", "raises", "raises"])
+
     def test_a_module_may_lack_its_end(self):
         self.start("module M\n" + RELAX)
         self.assertEqual(self.marked(), [("syntax", "module"), ("fusion-break", "*")])

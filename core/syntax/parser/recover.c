@@ -8,7 +8,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MOST_ERRORS = 100 };
+enum { MOST_ERRORS = 100, MOST_SUSPECTS = 3 };
+
+static const char quotes[] = "\"\"\"";
 
 typedef struct {
     Source *original;
@@ -67,7 +69,6 @@ static bool has_open_block(const Source *source, uint32_t start, uint32_t end) {
 
 // The lines of a string in triple quotes say nothing about the code around it.
 static uint32_t next_line_of_code(const Source *source, uint32_t line) {
-    static const char quotes[] = "\"\"\"";
     uint32_t end = next_line(source, line);
     const char *opening = memmem(source->text + line, end - line, quotes, strlen(quotes)),
                *closing = opening ? strstr(opening + strlen(quotes), quotes) : NULL;
@@ -213,9 +214,11 @@ static const Ast *read_mended(Recovery *recovery, uint32_t start, uint32_t end) 
     return ast_new(AST_TOPLEVEL, (Span){draft, start, end});
 }
 
-Source *without_broken_statements(Source *source, SyntaxErrors *errors) {
+// `spoilt` is NULL, or triple quotes in the source that are to break their statement.
+static Recovery recover(Source *source, const char *spoilt) {
     Source *draft = source_new(source->name, source->text, source->length);
-    Recovery recovery = {source, draft, errors};
+    Recovery recovery = {source, draft, NEW_ARRAY(SyntaxErrors, 1)};
+    if (spoilt) memset((char *)draft->text + (spoilt - source->text), '?', strlen(quotes));
     AstList statements = {0};
     for (uint32_t position = 0; position < draft->length;) {
         uint32_t start = position;
@@ -226,5 +229,60 @@ Source *without_broken_statements(Source *source, SyntaxErrors *errors) {
     draft->syntax = ast_new(AST_TOPLEVEL, (Span){draft, 0, (uint32_t)draft->length});
     draft->syntax->children = statements;
     draft->is_whole = true;
-    return draft;
+    return recovery;
+}
+
+static size_t count_nodes(const Ast *node) {
+    size_t count = 1;
+    EACH (part, node->children) count += count_nodes(part);
+    return count;
+}
+
+typedef LIST(const char *) Places;
+
+// Those that open a string, up to the first past that offset. None if all have a partner.
+static Places opening_quotes(const Source *source, uint32_t offset) {
+    Places openings = {0};
+    bool is_open = false;
+    for (const char *next = source->text; (next = strstr(next, quotes)); next += strlen(quotes)) {
+        is_open = !is_open;
+        if (is_open && (!openings.count || LAST(openings) < source->text + offset))
+            PUSH(openings, next);
+    }
+    return is_open ? openings : (Places){0};
+}
+
+static void blame_quotes(const Recovery *recovery, const char *spoilt) {
+    uint32_t start = (uint32_t)(spoilt - recovery->original->text);
+    SyntaxError *nearest = recovery->errors->items;
+    EACH (error, *recovery->errors)
+        if (error.span.start < start + strlen(quotes))
+            nearest = &recovery->errors->items[error_index];
+    *nearest = (SyntaxError){format("this `%s` has no matching `%s`", quotes, quotes),
+                             {recovery->original, start, start + strlen(quotes)},
+                             true};
+}
+
+// Triple quotes that are left open turn the code after them into strings, and the strings into
+// errors. So of those near the first error, the culprit is the one without which most is code.
+static Recovery with_open_quotes_found(Recovery plain) {
+    Places suspects = opening_quotes(plain.original, plain.errors->items[0].span.start);
+    Recovery best = plain;
+    EACH (suspect, suspects) {
+        if (suspect_index + MOST_SUSPECTS < suspects.count) continue;
+        Recovery other = recover(plain.original, suspect);
+        if (!other.errors->count ||
+            count_nodes(other.draft->syntax) <= count_nodes(best.draft->syntax))
+            continue;
+        blame_quotes(&other, suspect);
+        best = other;
+    }
+    return best;
+}
+
+Source *without_broken_statements(Source *source, SyntaxErrors *errors) {
+    Recovery recovery = recover(source, NULL);
+    if (recovery.errors->count) recovery = with_open_quotes_found(recovery);
+    *errors = *recovery.errors;
+    return recovery.draft;
 }
