@@ -68,6 +68,7 @@ introspect_sources = files(
   'findings/arrays/overlaps.c',
   'findings/arrays/ownership.c',
   'findings/arrays/purity.c',
+  'findings/arrays/reduced.c',
   'findings/arrays/review.c',
   'findings/arrays/slices.c',
   'findings/arrays/temporaries.c',

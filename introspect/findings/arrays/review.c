@@ -92,8 +92,9 @@ static void apply_rule(Review *review, Rule *rule) {
 
 void find_spare_arrays(Explanation *explanation) {
     static Rule *const rules[] = {
-        fusion_break, sliced_operands, sliced_argument, slice_store,        spare_operand,
-        spare_source, spare_reduced,   update_in_place, hoisted_allocation, named_operands,
+        fusion_break,    sliced_operands,    sliced_argument, slice_store,
+        spare_operand,   spare_source,       spare_reduced,   spare_counted,
+        update_in_place, hoisted_allocation, named_operands,
     };
     Review review = review_of(explanation);
     for (size_t i = 0; i < COUNT(rules); i++) apply_rule(&review, rules[i]);

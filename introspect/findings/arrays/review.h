@@ -48,6 +48,10 @@ Operations operations_at(const Review *review, const Ast *node);
 const Operation *last_call_at(const Review *review, const Ast *node, const Operation *caller);
 // What is written for that item of the call, or NULL.
 const Ast *operand_node(Review *review, const Operation *operation, size_t index);
+// The same as it can stand in a call.
+const char *operand_text(Review *review, const Operation *operation, size_t index);
+// A name, or a field of one.
+bool is_variable(const Ast *node);
 // The call in whose operand this one is written, so that nothing else gets its value; or NULL.
 const Operation *reader_of(const Review *review, const Operation *operation);
 const Operation *input_of(const Review *review, const Operation *operation, size_t index);
@@ -190,10 +194,16 @@ int64_t overlap_bytes(const Stage *loop, size_t position);
 void find_overlaps(Explanation *explanation, const Stage *loop);
 
 // temporaries.c
+Finding *draft_temporary(const Operation *reader, const Operation *maker, const char *fate);
+// What can stand for the call among a loop's operands, with no array made; or NULL.
+const char *lazy_form(Review *review, const Operation *maker);
 // A statement that writes what the library's call gives into `destination`, an array of the same
 // type and size that no operand overlaps; or NULL.
 const char *writing_form(Review *review, const Operation *maker, const char *destination);
-Rule spare_operand, spare_source, spare_reduced;
+Rule spare_operand, spare_source;
+
+// reduced.c
+Rule spare_reduced, spare_counted;
 
 // in_place.c
 // Whether `x = formula`, or `x += …`, can write into the array that `x` holds.

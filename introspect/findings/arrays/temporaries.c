@@ -1,23 +1,9 @@
-// temporary: an array that the library makes for one loop, or for one reduction, to read.
+// temporary: an array that the library makes for one loop to read.
 #include "introspect/findings/arrays/review.h"
 
-static Finding *draft_temporary(const Operation *reader, const Operation *maker, const char *fate) {
+Finding *draft_temporary(const Operation *reader, const Operation *maker, const char *fate) {
     return draft("temporary", reader, maker, maker->span,
                  format("this array%s is made only to be %s", bytes_remark(maker), fate));
-}
-
-// The operand as it can stand in a call.
-static const char *operand_text(Review *review, const Operation *operation, size_t index) {
-    const Ast *node = operand_node(review, operation, index);
-    if (!node) return NULL;
-    return format(node->kind == AST_MACRO && span_text(node->span)[strlen(node->text) + 1] != '('
-                      ? "(%s)"
-                      : "%s",
-                  span_text(node->span));
-}
-
-static bool is_variable(const Ast *node) {
-    return node->kind == AST_NAME || (node->kind == AST_FIELD && is_variable(child(node, 0)));
 }
 
 static bool is_call_or_block(const Ast *node) {
@@ -90,9 +76,33 @@ static const char *as_two_views(Review *review, const Operation *difference) {
                   shifted_view(parts, dimension, "1:end-1", is_viewed));
 }
 
-// What can stand for the call among a loop's operands, with no array made; or NULL.
-static const char *lazy_form(Review *review, const Operation *maker) {
+static bool is_plain_factor(const Ast *node) {
+    if (node && node->kind == AST_CALL && ast_is_name(child(node, 0), "'")) node = child(node, 1);
+    return node && (is_variable(node) || node->kind == AST_LITERAL);
+}
+
+// c * u * v' => (c .* u .* v'), which is how Julia computes it; or NULL.
+static const char *as_dotted_factors(Review *review, const Operation *product) {
+    enum { MOST_FACTORS = 3 }; // Julia regroups more
+    Text text = {0};
+    size_t arrays = 0;
+    for (size_t i = 1; i < product->call.count; i++) {
+        const AbstractValue *factor = product->call.items[i];
+        const Ast *node = operand_node(review, product, i);
+        bool is_next = is_plain_array(factor->type) &&
+                       (arrays++ ? is_a(factor, "RowVector") : operand_rank(factor->type) == 1);
+        if (i > MOST_FACTORS || !is_plain_factor(node) ||
+            !(is_next || is_plain_number(factor->type)))
+            return NULL;
+        text_format(&text, "%s%s", i > 1 ? " .* " : "", span_text(node->span));
+    }
+    bool is_enclosed = node_of(review, product)->flags & AST_PARENTHESIZED;
+    return arrays == 2 ? format(is_enclosed ? "%s" : "(%s)", text_string(&text)) : NULL;
+}
+
+const char *lazy_form(Review *review, const Operation *maker) {
     const char *name = library_function(maker);
+    if (strcmp(name, "*") == 0) return as_dotted_factors(review, maker);
     if (maker->call.count != first_argument(maker) + 1) return NULL;
     if (strcmp(name, "diff") == 0) return as_two_views(review, maker);
     const Ast *operand = operand_node(review, maker, 1);
@@ -309,94 +319,4 @@ Finding *spare_source(Review *review, const Operation *operation) {
         return NULL;
     Finding *finding = write_directly(review, formula, maker);
     return finding ? finding : fill_directly(review, formula, maker);
-}
-
-static bool is_real_array(const AbstractValue *array) {
-    return type_is_array(array->type) && is_plain_array(array->type) &&
-           scalar_kind(operand_element(array->type)) != SCALAR_NONE;
-}
-
-// The function that the reduction can take in the dot's place, and the index of the dot's array.
-// Only cheap ones gain: `sum(exp, x)` and `any(isnan, x)` are slower in Julia than the dots.
-static const char *folded_function(Review *review, const Operation *reduction, const Operation *dot,
-                                   size_t *array) {
-    const char *reducer = library_function(reduction);
-    const Family *family = type_family(dot->call.items[1]->type);
-    if (!family || family->module != base_module || !family->is_function) return NULL;
-    *array = 2;
-    if (strcmp(reducer, "count") == 0) {
-        if (strcmp(family->name, "isnan") == 0) return family->name;
-        bool compares = is_listed(family->name, "< <= > >= == !=") && dot->call.count == 4 &&
-                        is_plain_number(LAST(dot->call)->type) && operand_node(review, dot, 3);
-        return compares ? format("%s(%s)", family->name, operand_text(review, dot, 3)) : NULL;
-    }
-    if (!is_listed(reducer, "sum mean maximum minimum")) return NULL;
-    if (is_listed(family->name, "abs abs2")) return family->name;
-    *array = 3;
-    const Ast *exponent =
-        strcmp(family->name, "literal_pow") == 0 ? operand_node(review, dot, 4) : NULL;
-    return exponent && exponent->kind == AST_LITERAL && exponent->bits == 2 ? "abs2" : NULL;
-}
-
-static Finding *as_dot_product(Review *review, const Operation *reduction, const Operation *dot) {
-    if (!operation_calls(reduction, "sum") || dot->call.items[1]->value != base_value("*") ||
-        dot->call.count != 4 || !is_real_array(dot->call.items[2]) ||
-        dot->call.items[2]->type != dot->call.items[3]->type ||
-        scalar_kind(operand_element(dot->call.items[2]->type)) != SCALAR_FLOAT ||
-        !are_same_size(size_of(dot->call.items[2]), size_of(dot->call.items[3])) ||
-        !can_call_linear_algebra(review, reduction, "dot") || !operand_node(review, dot, 3))
-        return NULL;
-    Finding *finding = draft_temporary(reduction, dot->user, "added up");
-    replace(&finding->edits, reduction->span,
-            format("dot(%s, %s)", operand_text(review, dot, 2), operand_text(review, dot, 3)));
-    // BLAS adds in one pass, which loses digits that a long sum of Float32 keeps.
-    finding->is_safe = operand_element(dot->call.items[2]->type) == types.float64;
-    return finding;
-}
-
-// `sum(abs.(x))` => `sum(abs, x)`
-static Finding *as_folded(Review *review, const Operation *reduction, const Operation *dot) {
-    size_t array = 0;
-    const char *function = folded_function(review, reduction, dot, &array);
-    if (!function || !is_real_array(dot->call.items[array]) || !operand_node(review, dot, array))
-        return NULL;
-    Finding *finding = draft_temporary(reduction, dot->user, "reduced");
-    replace(&finding->edits, dot->span,
-            format("%s, %s", function, operand_text(review, dot, array)));
-    // With a function, Julia reduces some empty arrays in another way.
-    const Shape *size = size_of(dot->call.items[array]);
-    bool has_unit = is_listed(library_function(reduction), "sum count");
-    finding->is_safe = (has_unit || (size && shape_length(*size))) &&
-                       operand_element(dot->call.items[array]->type) != types.boolean &&
-                       (array == 2 || can_call(review, reduction, "abs2"));
-    // In `count(>(limit), x)` the limit is evaluated first.
-    if (array == 2 && dot->call.count == 4)
-        finding->is_safe &=
-            can_swap(review, reduction, operand_node(review, dot, 2), operand_node(review, dot, 3));
-    return finding;
-}
-
-Finding *spare_reduced(Review *review, const Operation *operation) {
-    if (operation->call.count != first_argument(operation) + 1 ||
-        !is_listed(library_function(operation), "sum mean maximum minimum count") ||
-        keyword_count(operation) > (keyword_of(operation, "dims") != NULL))
-        return NULL;
-    const Formula *formula =
-        formula_at(review, input_of(review, operation, operation->call.count - 1));
-    if (!formula || formula->parts.count != 2 || !operation_calls(formula->root, "materialize"))
-        return NULL;
-    const Ast *node = node_of(review, formula->root);
-    EACH (leaf, formula->leaves) {
-        const Operation *maker = input_of(review, leaf.reader, leaf.index);
-        if (maker && (lazy_form(review, maker) || is_copying_index(review, maker))) return NULL;
-    }
-    if (node->flags & AST_PARENTHESIZED || is_under_macro(review, node, ".")) return NULL;
-    Finding *finding = as_dot_product(review, operation, formula->parts.items[1]);
-    if (!finding) finding = as_folded(review, operation, formula->parts.items[1]);
-    if (!finding) return NULL;
-    finding->is_safe &= is_quiet(review, operation, node_of(review, operation)) &&
-                        !strchr(span_text(operation->span), '#');
-    if (review->inspection->calls == CALLS_ARE_ALL && !operation_is_repeated(operation))
-        finding->severity = NOTE;
-    return finding;
 }

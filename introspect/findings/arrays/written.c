@@ -100,6 +100,19 @@ const Ast *operand_node(Review *review, const Operation *operation, size_t index
     return index - 1 < node->children.count ? child(node, index - 1) : NULL;
 }
 
+const char *operand_text(Review *review, const Operation *operation, size_t index) {
+    const Ast *node = operand_node(review, operation, index);
+    if (!node) return NULL;
+    return format(node->kind == AST_MACRO && span_text(node->span)[strlen(node->text) + 1] != '('
+                      ? "(%s)"
+                      : "%s",
+                  span_text(node->span));
+}
+
+bool is_variable(const Ast *node) {
+    return node->kind == AST_NAME || (node->kind == AST_FIELD && is_variable(child(node, 0)));
+}
+
 const Operation *reader_of(const Review *review, const Operation *operation) {
     const Operation *user = operation->user;
     if (!user || operation_is_dot(operation) || operation->span.source != user->span.source)

@@ -105,30 +105,44 @@ static bool nearly_matches(const Method *method, const Operation *dot) {
     return true;
 }
 
-// The function that the user has made, meaning to extend Base's. Or NULL.
-static const Value *namesake_of(const char *function) {
-    const Value *own = module_binding(main_module, intern(function))->value;
-    return own && own != base_value(function) && own->type->family->is_function ? own : NULL;
-}
-
-static const char *new_function_reason(const char *function) {
-    return format("it makes a new function in Main; extend `Base.%s` instead", function);
-}
-
-// `reason` is NULL for Base's `broadcasted`, and else says why no method of the function can run.
-static void find_unused_among(Explanation *explanation, const Operation *dot, const Value *function,
-                              const char *reason) {
-    MethodList methods = methods_of(function->type);
-    EACH (method, methods) {
-        bool is_meant = false;
-        for (size_t i = 2; is_users_method(method) && i < dot->call.count; i++)
-            is_meant |= is_meant_for(method, dot->call.items[i]->type);
-        const char *cause = is_meant ? why_unused(method, dot) : NULL;
-        if (!cause) continue;
-        bool is_problem = reason || nearly_matches(method, dot) || is_command(explanation);
-        report_unused(explanation, is_problem ? PROBLEM : NOTE, method, dot->span,
-                      reason ? reason : cause);
+static void collect_namesakes(MethodList *all, const Module *module, Name function) {
+    EACH (binding, module->bindings) {
+        const Value *value = binding->value;
+        const Module *inner = value && value->type == types.module ? (const Module *)value : NULL;
+        if (inner && inner != module && inner->parent == module && inner->name == binding->name &&
+            inner != base_module && !inner->is_in_package)
+            collect_namesakes(all, inner, function);
+        if (!value || binding->name != function || !value->type->family->is_function ||
+            value->type->family->module != module)
+            continue;
+        MethodList methods = methods_of(value->type);
+        EACH (method, methods) PUSH(*all, method);
     }
+}
+
+// The methods of the functions that the user has made, meaning to extend Base's.
+static MethodList namesakes_of(const char *function) {
+    MethodList all = {0};
+    collect_namesakes(&all, main_module, intern(function));
+    return all;
+}
+
+static const char *new_function_reason(const Method *method, const char *function) {
+    return format("it makes a new function in %s; extend `Base.%s` instead",
+                  method->lambda->module->name, function);
+}
+
+// `reason` says why the method can never run, or is NULL for one of Base's `broadcasted`.
+static void judge_method(Explanation *explanation, const Operation *dot, const Method *method,
+                         const char *reason) {
+    bool is_meant = false;
+    for (size_t i = 2; is_users_method(method) && i < dot->call.count; i++)
+        is_meant |= is_meant_for(method, dot->call.items[i]->type);
+    const char *cause = is_meant ? why_unused(method, dot) : NULL;
+    if (!cause) return;
+    bool is_problem = reason || nearly_matches(method, dot) || is_command(explanation);
+    report_unused(explanation, is_problem ? PROBLEM : NOTE, method, dot->span,
+                  reason ? reason : cause);
 }
 
 static void find_unused_broadcasted(Explanation *explanation, const Operation *dot) {
@@ -140,11 +154,13 @@ static void find_unused_broadcasted(Explanation *explanation, const Operation *d
     // An overload's own body passes the dot on.
     for (const Operation *outer = dot->caller; outer; outer = outer->caller)
         if (operation_is_dot(outer)) return;
-    find_unused_among(explanation, dot, base_value("broadcasted"), NULL);
-    find_unused_among(explanation, dot, base_value("broadcast"),
-                      "a dot calls `broadcasted`, and never `broadcast`");
-    const Value *own = namesake_of("broadcasted");
-    if (own) find_unused_among(explanation, dot, own, new_function_reason("broadcasted"));
+    MethodList lazy = methods_of(base_value("broadcasted")->type),
+               eager = methods_of(base_value("broadcast")->type), own = namesakes_of("broadcasted");
+    EACH (method, lazy) judge_method(explanation, dot, method, NULL);
+    EACH (method, eager)
+        judge_method(explanation, dot, method, "a dot calls `broadcasted`, and never `broadcast`");
+    EACH (method, own)
+        judge_method(explanation, dot, method, new_function_reason(method, "broadcasted"));
 }
 
 static bool takes_broadcasted(const Method *method) {
@@ -190,14 +206,12 @@ static void find_unused_style(Explanation *explanation, const Stage *stage, cons
     Type *lazy = LAST(stage->operation->call)->type;
     if (!chosen || is_users_method(chosen) || !type_is_broadcasted(lazy) || !lazy->is_concrete)
         return;
-    const Value *own = namesake_of(function);
-    MethodList methods = methods_of((own ? own : base_value(function))->type);
+    MethodList methods = methods_of(base_value(function)->type);
     EACH (method, methods) {
         if (!is_users_method(method) || !takes_broadcasted(method)) continue;
         Span use = operand_meant(method, stage);
-        const char *reason =
-            own ? new_function_reason(function) : why_missed(method, stage, function);
-        bool is_guessed = !own && rests_on_guess(explanation->inspection, stage->operation);
+        const char *reason = why_missed(method, stage, function);
+        bool is_guessed = rests_on_guess(explanation->inspection, stage->operation);
         if (use.source && reason)
             report_unused(explanation, is_guessed ? NOTE : PROBLEM, method, use, reason);
     }
@@ -231,16 +245,28 @@ static const char *why_never_asked(const Method *method) {
                : NULL;
 }
 
-static void find_unasked_styles(Explanation *explanation, const Stage *stage) {
-    const Value *own = namesake_of("BroadcastStyle");
-    MethodList methods = methods_of(own ? own->type : dispatch_type(base_value("BroadcastStyle")));
-    EACH (method, methods) {
-        if (!is_users_method(method)) continue;
-        const char *reason = own ? new_function_reason("BroadcastStyle") : why_never_asked(method);
-        Span use = reason && stage ? operand_meant(method, stage) : (Span){0};
-        if (!reason || (stage && !use.source)) continue;
-        Finding *finding = report_unused(explanation, PROBLEM, method, use, reason);
-        if (strstr(reason, "<:")) add_subtype_sign(finding);
+// With a loop, only a method that is meant for one of its operands is reported.
+static void report_never_used(Explanation *explanation, const Stage *stage, const Method *method,
+                              const char *reason) {
+    Span use = stage ? operand_meant(method, stage) : (Span){0};
+    if (stage && !use.source) return;
+    Finding *finding = report_unused(explanation, PROBLEM, method, use, reason);
+    if (strstr(reason, "<:")) add_subtype_sign(finding);
+}
+
+// Those that their signatures alone give away. `stage` may be NULL.
+static void find_never_used(Explanation *explanation, const Stage *stage) {
+    static const char *const functions[] = {"BroadcastStyle", "similar", "copy", "copyto!"};
+    MethodList styles = methods_of(dispatch_type(base_value("BroadcastStyle")));
+    EACH (method, styles)
+        if (is_users_method(method) && why_never_asked(method))
+            report_never_used(explanation, stage, method, why_never_asked(method));
+    for (size_t i = 0; i < COUNT(functions); i++) {
+        MethodList own = namesakes_of(functions[i]);
+        EACH (method, own)
+            if (!i || takes_broadcasted(method))
+                report_never_used(explanation, stage, method,
+                                  new_function_reason(method, functions[i]));
     }
 }
 
@@ -307,7 +333,7 @@ void find_overloads(Explanation *explanation) {
         note_overload(explanation, stage);
         if (stage->kind != STAGE_LOOP || !type_mentions_user(stage->expression.tree->type))
             continue;
-        find_unasked_styles(explanation, stage);
+        find_never_used(explanation, stage);
         find_unused_style(explanation, stage, "similar");
         find_unused_style(explanation, stage, "copy");
         find_unused_style(explanation, stage, "copyto!");
@@ -318,6 +344,6 @@ void find_overloads(Explanation *explanation) {
         (inspection->operations.count && inspection->operations.items[0]->instance &&
          inspection->operations.items[0]->call.count > 1))
         return;
-    find_unasked_styles(explanation, NULL);
+    find_never_used(explanation, NULL);
     find_short_similar(explanation);
 }

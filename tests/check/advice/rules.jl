@@ -33,6 +33,8 @@ faster("slice-copy", x -> x[2:end] .+ x[1:end-1], x -> @views(x[2:end] .+ x[1:en
 faster("temporary: diff", (o, x) -> o .= diff(x) .* 2, (o, x) -> @views(o .= (x[2:end] .- x[1:end-1]) .* 2), zeros(9_999), x)
 faster("temporary: named", (o, x) -> (t = x .* x; o .= t .+ 1), (o, x) -> o .= (x .* x) .+ 1, o, x)
 no_faster("temporary: named, with exp", (o, x) -> (t = exp.(x); o .= t .* x), (o, x) -> o .= exp.(x) .* x, o, x)
+faster("temporary: an outer product", (A, v) -> A .-= 0.1 * v * v', (A, v) -> A .-= 0.1 .* v .* v', copy(A), v)
+faster("temporary: counted", x -> length(findall(x .> 0.5)), x -> count(x .> 0.5), x)
 faster("temporary: ones", (o, x) -> o .= x .+ ones(length(x)), (o, x) -> o .= x .+ 1.0, o, x)
 faster("temporary: collect", (o, x) -> o .= x .* collect(1:length(x)), (o, x) -> o .= x .* (1:length(x)), o, x)
 faster("temporary: repeat", (A, B, row) -> A .= B .- repeat(row, 300), (A, B, row) -> A .= B .- row, A, B, row)

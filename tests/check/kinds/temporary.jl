@@ -47,3 +47,12 @@ function named!(o, x, y, z, A)
     kept
 end
 named!(o, x, rand(10_000), rand(10_000), A)
+
+descend!(W, g, x, rate) = W .-= rate * g * x'  # problem
+inner!(g, x) = g .-= g .* (x' * x)
+found(x) = length(findall(x .> 0.5))  # problem
+selected(x) = length(x[x .< 0.1])  # problem
+indexed(x, at) = length(x[at])
+for _ in 1:2
+    descend!(A, r, r, 0.1); inner!(r, r); found(x); selected(x); indexed(x, [1, 2])
+end

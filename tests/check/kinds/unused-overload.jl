@@ -30,3 +30,13 @@ Base.similar(bc::Broadcasted{ArrayStyle{Right}}, ::Type{T}) where {T} = Right(ze
 x = ones(3)
 Bare(x) .+ 1; Instance(x) .+ 1; Ranked(x) .+ 1; 2 .* Scaled(x); Scaled(x) .+ 1; Right(x) .+ 1
 Short(x) .+ 1
+
+module Package
+using Base.Broadcast: ArrayStyle, Broadcasted
+struct Tagged{T} <: AbstractVector{T}
+    data::Vector{T}
+end
+BroadcastStyle(::Type{<:Tagged}) = ArrayStyle{Tagged}()  # problem
+similar(bc::Broadcasted{ArrayStyle{Tagged}}, ::Type{T}) where {T} = Tagged(zeros(T, length(bc)))  # problem
+copy(tagged::Tagged) = tagged
+end
