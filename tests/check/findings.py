@@ -89,7 +89,8 @@ UNSAFE = [
     ("not-vectorized", "A .= 2 .* (B .+ 1) .^ 4", "A .= 2 .* (((B .+ 1) .^ 2) .^ 2)"),
     ("not-vectorized", "@. A = B^0.5", "@. A = sqrt(B)"),
     ("repeated-work", "A .= in(x).(B)", "A .= in(Set(x)).(B)"),
-    ("temporary", "C = 2B; D = C .+ t\n    A .= D .* x", "A .= ((2 .* B) .+ t) .* x"),
+    ("temporary", "function g(A, B, x); C = 2B; D = C .+ 1\n    A .= D .* x; end; for _ in 1:2; g(A, B, x); end",
+     "function g(A, B, x); A .= ((2 .* B) .+ 1) .* x; end; for _ in 1:2; g(A, B, x); end"),
     ("raises", "A .= B+1", "A .= B .+ 1"),
 ]
 PROGRAM = """function f(A, B, x, t)

@@ -128,6 +128,7 @@ Finding *named_operands(Review *review, const Operation *operation) {
     EACH (maker, chain.makers)
         if (maker_index) add_related(finding, maker->span, "so is this");
     add_related(finding, operation->span, "could compute it in its own loop");
+    excuse_if_once(review, finding);
     if (chain.moves_under_dot) return finding;
     finding->edits = chain.removals;
     EACH (edit, edits) PUSH(finding->edits, edit);

@@ -87,8 +87,7 @@ Finding *spare_counted(Review *review, const Operation *operation) {
                        (!selects || (is_variable(operand_node(review, maker, 1)) &&
                                      is_plain_array(maker->call.items[1]->type) &&
                                      are_same_size(size_of(maker->call.items[1]), size_of(mask))));
-    if (review->inspection->calls == CALLS_ARE_ALL && !operation_is_repeated(operation))
-        finding->severity = NOTE;
+    excuse_if_once(review, finding);
     return finding;
 }
 
@@ -112,7 +111,6 @@ Finding *spare_reduced(Review *review, const Operation *operation) {
     if (!finding) return NULL;
     finding->is_safe &= is_quiet(review, operation, node_of(review, operation)) &&
                         !strchr(span_text(operation->span), '#');
-    if (review->inspection->calls == CALLS_ARE_ALL && !operation_is_repeated(operation))
-        finding->severity = NOTE;
+    excuse_if_once(review, finding);
     return finding;
 }

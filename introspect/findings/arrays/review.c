@@ -9,6 +9,11 @@ Finding *draft(const char *kind, const Operation *operation, const Operation *ma
                .elements = size ? shape_length(*size) : -1);
 }
 
+void excuse_if_once(const Review *review, Finding *finding) {
+    if (review->inspection->calls == CALLS_ARE_ALL && !operation_is_repeated(finding->operation))
+        finding->severity = NOTE;
+}
+
 void add_related(Finding *finding, Span span, const char *message) {
     PUSH(finding->related, ((RelatedPlace){span, message}));
 }

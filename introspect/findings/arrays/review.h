@@ -35,6 +35,8 @@ typedef Finding *Rule(Review *review, const Operation *operation);
 // A cost that `operation` pays for an array like `made`'s. It has no edit yet.
 Finding *draft(const char *kind, const Operation *operation, const Operation *made, Span span,
                const char *message);
+// Makes a note of a cost that is known to be paid once, where the plain spelling is the clearer.
+void excuse_if_once(const Review *review, Finding *finding);
 void add_related(Finding *finding, Span span, const char *message);
 void replace(Edits *edits, Span span, const char *text);
 

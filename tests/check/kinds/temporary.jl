@@ -46,7 +46,14 @@ function named!(o, x, y, z, A)
     o .= kept .* 2
     kept
 end
-named!(o, x, rand(10_000), rand(10_000), A)
+function start!(o, x)
+    square = x .* x  # note
+    o .= square .< 0.5
+end
+start!(o, x)
+for _ in 1:2
+    named!(o, x, rand(10_000), rand(10_000), A)
+end
 
 descend!(W, g, x, rate) = W .-= rate * g * x'  # problem
 inner!(g, x) = g .-= g .* (x' * x)
