@@ -179,7 +179,7 @@ foreach script : sanitized ? ['kernel'] : ['kernel', 'frame']
     'notebook-' + script,
     if_possible,
     args: [needs['notebook' / script], python.full_path(), files('notebook' / script + '.py')] + (
-      sanitized ? ['Cells'] : []
+      sanitized ? ['Cells', 'Lives.test_exit'] : []
     ),
     depends: dotlens,
     env: environment + {'DOTLENS': dotlens.full_path(), 'PYTHONPATH': meson.current_source_dir() / 'commands'},

@@ -108,7 +108,11 @@ static void *attend(void *unused) {
     return unused;
 }
 
+// `exit` flushes streams without their locks, and would send again what the attendant is sending.
+static void keep_outbox(void) { flockfile(server.outbox); }
+
 static void start_attendant(void) {
+    require(atexit(keep_outbox) == 0);
     sigset_t all, own;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &own);
