@@ -23,7 +23,8 @@ static TypeList usual_types(void) {
 
 static Type *usual_member(Type *type);
 
-typedef enum { ROLE_UNKNOWN, ROLE_TYPE, ROLE_COUNT } Role;
+// In the order of how much they tell. A field's whole type may as well be an array or a function.
+typedef enum { ROLE_UNKNOWN, ROLE_FIELD, ROLE_TYPE, ROLE_COUNT } Role;
 
 static Role role_in(const Type *type, const Type *variable, Role position, Map *seen);
 
@@ -37,8 +38,10 @@ static Role role_of_parameter(const Family *family, size_t index, Map *seen) {
     map_put(seen, variable, variable);
     Role role = variable->upper == types.any ? role_in(family->supertype, variable, ROLE_TYPE, seen)
                                              : ROLE_TYPE;
-    EACH (field, family->field_types)
-        if (!role) role = role_in(field, variable, ROLE_TYPE, seen);
+    EACH (field, family->field_types) {
+        Role own = role_in(field, variable, ROLE_FIELD, seen);
+        if (own > role) role = own;
+    }
     return role;
 }
 
@@ -59,10 +62,13 @@ static Role role_in(const Type *type, const Type *variable, Role position, Map *
     return role;
 }
 
-// Where its uses do not tell, custom does: these letters stand for numbers, such as a rank.
+// Where its uses do not tell, custom does: `T` and `FT` stand for a type of number, and these other
+// letters for a count, such as a rank. NULL if neither tells.
 static Type *usual_parameter(const Type *where) {
     Role role = role_in(where->body, where->variable, ROLE_TYPE, &(Map){0});
-    bool is_count = role ? role == ROLE_COUNT : strchr("NMDL", where->variable->name[0]) != NULL;
+    Name name = where->variable->name;
+    if (role == ROLE_FIELD && !is_listed(name, "T FT")) return NULL;
+    bool is_count = role ? role == ROLE_COUNT : strchr("NMDL", name[0]) != NULL;
     return is_count ? type_wrap_value(box_int(2)) : types.float64;
 }
 

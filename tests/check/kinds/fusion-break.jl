@@ -9,3 +9,13 @@ under_dot!(out, a, b) = @. out = 0.5 * a + b
 
 bell(x) = exp.(.-x .^ 2 / 4.1)  # note
 bell(rand(10_000))
+
+struct Factors{L,U}
+    lower::L
+    upper::U
+end
+solved(B::AbstractMatrix, factors::Factors) = (B / factors.upper) / factors.lower
+struct Step{T}
+    dt::T
+end
+advanced(x::AbstractVector, v::AbstractVector, step::Step) = x + step.dt * v  # problem
