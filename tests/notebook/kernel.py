@@ -360,9 +360,11 @@ class CommandLine(unittest.TestCase):
             parent.communicate(timeout=PATIENCE)  # the kernel holds the pipe until it ends
 
     def test_only_the_kernel_needs_zeromq(self):
-        (self.folder / "libzmq.so.5").write_text("broken")
-        self.assertEqual(self.dotlens("-e", "print(1)", LD_LIBRARY_PATH=self.folder).stdout, "1")
-        done = self.dotlens("kernel", "--install", LD_LIBRARY_PATH=self.folder)
+        # An empty library is preloaded, as the program's own search path may come before LD_LIBRARY_PATH.
+        command = ["cc", "-shared", "-Wl,-soname,libzmq.so.5", "-xc", os.devnull, "-o", self.folder / "empty.so"]
+        subprocess.run(command, check=True)
+        self.assertEqual(self.dotlens("-e", "print(1)", LD_PRELOAD="./empty.so").stdout, "1")
+        done = self.dotlens("kernel", "--install", LD_PRELOAD="./empty.so")
         self.assertEqual((done.returncode, "need ZeroMQ (libzmq5" in done.stderr), (1, True))
 
 
