@@ -55,10 +55,11 @@ static NameList read_folder(Search *search, const char *folder) {
     int count = scandir(format("%s/", folder), &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        if (*name != '.' && entries[i]->d_type == DT_DIR)
-            PUSH(*inner, format("%s/%s", folder, name));
-        else if (*name != '.' && has_julia_extension(name))
+        // Some file systems do not tell the type, and what is no folder lists nothing.
+        if (*name != '.' && has_julia_extension(name))
             note_includes(search, real_path(format("%s/%s", folder, name)));
+        else if (*name != '.' && entries[i]->d_type != DT_REG)
+            PUSH(*inner, format("%s/%s", folder, name));
         free(entries[i]);
     }
     free((void *)entries);
