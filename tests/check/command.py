@@ -136,7 +136,7 @@ class Coverage(Case):
 
     def test_a_type_parameter_is_guessed_from_its_uses(self):
         text = """struct Inner{S}; size::NTuple{S,Int}; end
-            struct Data{M,K,S,L}; scale::M; values::Array{Float64,K}; inner::Inner{S}; lows::Vector{L}; end
+            struct Data{T,K,S,L}; scale::T; values::Array{Float64,K}; inner::Inner{S}; lows::Vector{L}; end
             f(d::Data) = (abs.(d.scale * d.values), d.inner.size .+ 1, d.lows .+ 1)\n"""
         answer = self.answer(text)
         self.assertEqual(([found["kind"] for found in answer["findings"]], answer["unchecked"]), (["fusion-break"], []))
