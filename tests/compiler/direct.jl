@@ -56,7 +56,7 @@ plain_squares(A, dims) = Base.reduce_elements_along(identity, Base.add_sum, A .*
 
 @testset "lines" begin
     foreach(dims -> warm(squares, ones(16, 1, 1), dims), (1, (1, 2)))
-    for size in ((16, 1, 1), (17, 35, 1), (64, 3, 11), (4100, 2, 1)), dims in (1, (1, 2))
+    for size in ((16, 1, 1), (17, 35, 1), (64, 3, 11), (LENGTHS[end] ÷ 2, 2, 1)), dims in (1, (1, 2))
         A = randn(size)
         @test is_direct(plain_squares(A, dims), squares, A, dims)
     end
