@@ -157,8 +157,6 @@ static const char *way_around(const Operation *maker) {
         return "a dot takes the range as it is";
     if (is_listed(name, "repeat") && only_stretches(maker))
         return "a dot stretches the operand by itself";
-    if (is_listed(name, "reverse") && is_strided(last->type) && operand_rank(last->type) == 1)
-        return "a view by `end:-1:1` has the same elements";
     if (is_listed(name, "map") && is_plain_array(last->type) &&
         is_listed(base_function_name(maker->call.items[1]->type), PLAIN_ARITHMETIC))
         return "a dot in place of `map` joins the loop";

@@ -38,7 +38,7 @@ faster("temporary: counted", x -> length(findall(x .> 0.5)), x -> count(x .> 0.5
 faster("temporary: ones", (o, x) -> o .= x .+ ones(length(x)), (o, x) -> o .= x .+ 1.0, o, x)
 faster("temporary: collect", (o, x) -> o .= x .* collect(1:length(x)), (o, x) -> o .= x .* (1:length(x)), o, x)
 faster("temporary: repeat", (A, B, row) -> A .= B .- repeat(row, 300), (A, B, row) -> A .= B .- row, A, B, row)
-faster("temporary: reverse", (o, x) -> o .= reverse(x) .+ x, (o, x) -> o .= @view(x[end:-1:1]) .+ x, o, x)
+no_faster("withdrawn: a reversed view", (o, x) -> o .= reverse(x) .+ x, (o, x) -> o .= @view(x[end:-1:1]) .+ x, o, x)
 faster("temporary: map", (o, x) -> o .= map(abs, x) .+ 1, (o, x) -> o .= abs.(x) .+ 1, o, x)
 damped!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
 @views damped_views!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
