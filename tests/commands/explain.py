@@ -309,6 +309,12 @@ class Measurements(unittest.TestCase):
         for code, answer in objects(SETUP, "explain", verdicts).items():
             self.assertEqual(answer["text"].split("\n")[0], "Julia allocates " + verdicts[code])
 
+    def test_an_array_that_a_collection_keeps_is_no_temporary(self):
+        counts = {"Dict(i => x .* i - y for i in 1:2)": ["1"], "Set(x .* 2)": ["1"], "[x .* 2, y]": [],
+                  "push!([y], x .* 2)": [], "1 => x .* 2": []}
+        for code, answer in objects(SETUP, "explain", counts).items():
+            self.assertEqual(re.findall(r"with (\d+) temporary", answer["text"]), counts[code], code)
+
     def test_julias_bytes_follow_loops_and_branches(self):
         setup = """x = ones(100);
         nested(x) = (for i in 1:3, j in 1:4; sum(x .* j .+ i); end);

@@ -74,7 +74,7 @@ const UNEXPORTED_NAMES = "
  DL_LOAD_PATH Event Experimental IOServer OS_HANDLE PersistentDict PipeEndpoint
  ScopedValues Semaphore TTY UUID acquire annotatedstring checked_length
  dup escape_microsoft_c_args escape_raw_string exit_on_sigint identify_package
- isambiguous isexported ispublic jit_total_bytes link_pipe! load_path locate_package
+ isambiguous isexported ispublic jit_total_bytes link_pipe! load_path locate_package lower
  notnothing nthreadpools release rename reseteof runtests shell_escape
  shell_escape_csh shell_escape_posixly shell_escape_wincmd shell_split show_unquoted text_colors
  unsafe_length windowserror

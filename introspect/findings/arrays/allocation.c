@@ -247,13 +247,23 @@ static bool is_counted_already(const Review *review, const Operation *operation)
     return is_counted_already(review, call);
 }
 
+// Its arrays are the table's own. A constructor tells so even where its result is not inferred.
+static bool makes_table(const Operation *operation) {
+    Type *made = type_singleton_parameter(operation->call.items[0]->type);
+    if (!made) made = operation->result->type;
+    return is_base_type(made, "AbstractDict") || is_base_type(made, "AbstractSet");
+}
+
 // Such an array is read by the library and then dropped.
 static bool is_temporary(const Operation *operation) {
-    const char *reader = operation->user ? library_function(operation->user) : "";
-    return *reader && !is_listed(reader, "tuple vec reshape");
+    if (!operation->user) return false;
+    const char *reader = library_function(operation->user);
+    return *reader ? !is_listed(reader, "tuple vec reshape vect push! pushfirst! insert!")
+                   : is_a(operation->user->call.items[0], "Type") && makes_table(operation->user);
 }
 
 static int temporaries_in(Tally price, const Operation *operation) {
+    if (makes_table(operation)) return 0;
     bool keeps_one = is_array_type(operation->result->type) && !is_temporary(operation) &&
                      !operation_calls(operation, "materialize!");
     return price.count - keeps_one;

@@ -2,19 +2,16 @@
 // overlap. This needs no types, and inferred/order.c finds the cases that other names hide.
 #include "introspect/findings/written/written.h"
 
-static bool is_named(const Spot *spot, Name name) {
-    return spot_is(spot, AST_NAME) && spot->node->text == name;
-}
-
 const Spot *store_taking(const Spot *operand, Name destination) {
     const Spot *outer = operand->outer;
     if (!outer) return NULL;
     if (spot_calls(outer, "map!") && spot_is_part(operand, AST_CALL, 1))
-        return outer->parts.count > 2 && is_named(spot_part(outer, 2), destination) ? outer : NULL;
+        return outer->parts.count > 2 && ast_is_name(child(outer->node, 2), destination) ? outer
+                                                                                         : NULL;
     if (!spot_is_dotted(outer)) return NULL;
     if (!spot_is(outer, AST_ASSIGN)) return store_taking(outer, destination);
-    return operand != spot_part(outer, 0) && is_named(spot_part(outer, 0), destination) ? outer
-                                                                                        : NULL;
+    return operand != spot_part(outer, 0) && ast_is_name(child(outer->node, 0), destination) ? outer
+                                                                                             : NULL;
 }
 
 // `x[i]` for the closure's own `i` may be the very element that is about to be written.
