@@ -179,6 +179,7 @@ static LLVMValueRef emit_value(const Emitter *emitter, const Instruction *instru
         return LLVMBuildSelect(emitter->builder, operands[0], operands[1], operands[2], "chosen");
     case IR_SAME:
         return LLVMBuildICmp(emitter->builder, LLVMIntEQ, operands[0], operands[1], "same");
+    case IR_OPAQUE: return LLVMBuildFreeze(emitter->builder, operands[0], "opaque");
     case IR_ADDRESS:
         return LLVMBuildPtrToInt(emitter->builder, operands[0], llvm_type(emitter, types.int64, 0),
                                  "address");

@@ -65,6 +65,7 @@
     X(PRIMITIVE, "primitive", PURE) /* operands...; primitive */                                   \
     X(SELECT, "select", PURE)       /* condition, then, else */                                    \
     X(SAME, "same", PURE)           /* two objects: whether they are at one address */             \
+    X(OPAQUE, "opaque", PURE)       /* value: the same, with its derivation hidden from LLVM */    \
     X(STACK, "stack", PURE)         /* `index` words in the frame; in typed IR, an object */       \
     X(INVOKE, "invoke", ANYTHING)   /* arguments...; instance. In flat IR, it has `results` */     \
     X(POLL, "poll", READS | THROWS) /* raises on an interrupt or a full stack. With an operand, */ \

@@ -108,6 +108,8 @@ static void emit_stretch(Stretch *stretch, const Vectors *vectors) {
     Instruction *count =
         ir_emit_operation(builder, PRIMITIVE_ADD_INT,
                           emit_conversion(builder, types.int64, stretch->guards.last), ir_int(1));
+    // LLVM's strength reduction would work out all the guards' minima again for each loop.
+    count = EMIT(builder, IR_OPAQUE, types.int64, count);
     if (vectors) progress = emit_vectors(builder, vectors, progress, count);
     progress = emit_lean_rounds(builder, &stretch->lean, progress, count);
     InstructionList after = {0};

@@ -121,6 +121,15 @@ function matrix_position(A, i, j)
         throw(BoundsError(A, (i, j)))
     add_int(i, mul_int(sub_int(j, 1), getfield(dims, 1)))
 end
+# The general methods would check the linear position too.
+getindex(A::Array, i::Int, j::Int, k::Int, others::Int...) =
+    array_load(A, checked_position(A, (i, j, k, others...)))
+function setindex!(A::Array{T}, x, i::Int, j::Int, k::Int, others::Int...) where {T}
+    array_store!(A, x isa T ? x : convert(T, x), checked_position(A, (i, j, k, others...)))
+    A
+end
+checked_position(A, I::Dims) =
+    indices_fit(A, I) ? linear_position(array_size(A), I) : throw(BoundsError(A, I))
 unchecked_getindex(A::Array, I::Int...) = array_load(A, linear_position(array_size(A), I))
 
 iterate(A::Array) = iterate(A, 1)
