@@ -39,6 +39,7 @@ static const UnboxedEntry *find_entry(const Value *callee, size_t count) {
 }
 
 const UnboxedEntry *unboxed_entry_of(const Instruction *call) {
+    if (call->operands.items[0]->op != IR_CONSTANT) return NULL;
     const UnboxedEntry *entry =
         find_entry(call->operands.items[0]->constant, call->operands.count - 1);
     if (!entry) return NULL;

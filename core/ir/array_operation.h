@@ -31,16 +31,17 @@ static inline bool array_operation_is_loop(const ArrayOperation *operation) {
 // NULL unless the value is the builtin of one.
 const ArrayOperation *array_operation_of(const Value *callee);
 
-// A way into an operation's builtin that spares compiled code the boxing of sizes and indices. It
+// A way into a builtin that spares compiled code the boxing of sizes and indices. It
 // takes the leaves of the operands. `signature` has a letter for each operand:
 //
 //   o  any object    i  an Int    t  a tuple of them, as long as any other such operand
 typedef struct {
     const char *name, *signature;
     Value *(*function)(const int64_t *words, size_t count);
+    int64_t (*gives_int)(const int64_t *words, size_t count); // in place of `function`
 } UnboxedEntry;
 
 void define_unboxed_entry(const char *builtin, UnboxedEntry entry);
-// NULL unless the operation has one that takes the operands of this IR_ARRAY.
+// NULL unless the callee of this IR_ARRAY or IR_CALL has one that takes its operands.
 struct Instruction;
 const UnboxedEntry *unboxed_entry_of(const struct Instruction *call);

@@ -177,7 +177,7 @@ static Value *call_unboxed(const UnboxedEntry *entry, Value **arguments, size_t 
     X(copy_bits, "iioiioii") X(gather_true, "oooi") X(scatter_true, "oooi") X(list_true, "ooi")
 
 #define AS_BUILTIN(name, signature)                                                                \
-    static const UnboxedEntry name##_entry = {#name, signature, name};                             \
+    static const UnboxedEntry name##_entry = {#name, signature, .function = name};                 \
     BUILTIN(builtin_##name) { return call_unboxed(&name##_entry, arguments, count); }
 COPIES(AS_BUILTIN)
 

@@ -170,17 +170,6 @@ typedef struct {
 
 static uint32_t sweep_number;
 
-static void trace_value(Trace *trace, const Value *value);
-
-static void trace_fields(Trace *trace, const Value *object) {
-    EACH (field, layout_of(object->type)->parts) {
-        if (layout_of(field.type)->is_bits) continue;
-        const char *data = (const char *)value_data(object) + field.offset;
-        EACH (leaf, layout_of(field.type)->leaves)
-            if (leaf.type == types.any) trace_value(trace, *(Value *const *)(data + leaf.offset));
-    }
-}
-
 static void trace_value(Trace *trace, const Value *value) {
     if (!value || !trace->budget) return;
     if (type_is_array(value->type)) {
@@ -189,7 +178,9 @@ static void trace_value(Trace *trace, const Value *value) {
         else array->reached_in = sweep_number;
     } else if (is_looked_into(value->type) && layout_of(value->type)->data_has_pointers) {
         trace->budget--;
-        trace_fields(trace, value);
+        const char *data = value_data(value);
+        EACH (offset, layout_of(value->type)->pointer_offsets)
+            trace_value(trace, *(Value *const *)(data + offset));
     }
 }
 

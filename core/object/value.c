@@ -21,8 +21,9 @@ static Value *allocate_unscanned(Type *type, size_t size) {
 
 // Julia keeps the `Ref` of a dot's scalar, like any immutable value, off the heap.
 static bool is_counted(const Family *family) {
-    return family->is_mutable &&
-           !(family->module == base_module && strcmp(family->name, "RefValue") == 0);
+    static Name reference;
+    if (!reference) reference = intern("RefValue");
+    return family->is_mutable && !(family->module == base_module && family->name == reference);
 }
 
 Value *value_allocate(Type *type) {

@@ -65,11 +65,11 @@ static void run_program(void) {
     define_package_builtins();
     define_broadcast_builtins();
     define_inference_builtins();
+    library_initialize();
     define_value_rules();
     define_direct_rules();
     define_wrapper_rules();
     compiled_tier = (CompiledTier){compile_instance, call_compiled, run_hot_loop};
-    library_initialize();
     expand_initialize();
     lower_initialize();
     prelude_initialize();

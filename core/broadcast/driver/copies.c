@@ -96,6 +96,6 @@ static Value *unboxed_strided_copy(const int64_t *words, size_t count) {
 void define_copy_builtin(void) {
     static const BuiltinSpec spec = {"strided_copy!", builtin_strided_copy, 7, 7, BUILTIN_DISCREET};
     builtins_define(&spec, 1);
-    define_unboxed_entry(spec.name,
-                         (UnboxedEntry){"strided_copy", "toitoit", unboxed_strided_copy});
+    define_unboxed_entry(
+        spec.name, (UnboxedEntry){"strided_copy", "toitoit", .function = unboxed_strided_copy});
 }

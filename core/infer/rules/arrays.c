@@ -115,6 +115,7 @@ void define_array_rules(void) {
         {"array_shift!", rule_gives_first, NULL},
         {"array_start", rule_array_start, &types.uint64},
         {"array_id", rule_array_id, &types.uint64},
+        {"count_bits", NULL, &types.int64},
         {"string_length", rule_string_length, &types.int64},
         {"string_byte", rule_string_byte, &types.uint8},
         {"string_slice", NULL, &types.string},

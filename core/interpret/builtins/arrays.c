@@ -174,9 +174,12 @@ void define_array_builtins(void) {
         {"set_large_length", builtin_set_large_length, 1, 1, BUILTIN_EFFECTFUL},
     };
     builtins_define(specs, COUNT(specs));
-    define_unboxed_entry("array_new", (UnboxedEntry){"array_new", "ot", unboxed_array_new});
-    define_unboxed_entry("array_new", (UnboxedEntry){"scratch_new", "oto", unboxed_scratch_new});
-    define_unboxed_entry("array_copy!", (UnboxedEntry){"array_copy", "oioii", unboxed_array_copy});
+    define_unboxed_entry("array_new",
+                         (UnboxedEntry){"array_new", "ot", .function = unboxed_array_new});
+    define_unboxed_entry("array_new",
+                         (UnboxedEntry){"scratch_new", "oto", .function = unboxed_scratch_new});
+    define_unboxed_entry("array_copy!",
+                         (UnboxedEntry){"array_copy", "oioii", .function = unboxed_array_copy});
     define_unboxed_entry("array_resize!",
-                         (UnboxedEntry){"array_resize", "oi", unboxed_array_resize});
+                         (UnboxedEntry){"array_resize", "oi", .function = unboxed_array_resize});
 }

@@ -89,7 +89,7 @@ static Value *call_dynamic(CallSite *site, Value **arguments) {
     return result;
 }
 
-static InstructionList flatten_call(Flattener *flattener, const Instruction *call) {
+static InstructionList flatten_dynamic(Flattener *flattener, const Instruction *call) {
     static const Foreign dynamic = {"call_dynamic", (void (*)(void))call_dynamic, ANY_EFFECT, true};
     Instruction *site = ir_pointer(NEW(CallSite, call->origin, call->operands.count, NULL), "site");
     Instruction *result = emit_foreign(&flattener->builder, &dynamic, types.any,
@@ -97,17 +97,21 @@ static InstructionList flatten_call(Flattener *flattener, const Instruction *cal
     return unboxed(flattener, result, call->type);
 }
 
-static InstructionList flatten_array(Flattener *flattener, const Instruction *call) {
+static InstructionList flatten_call(Flattener *flattener, const Instruction *call) {
     const UnboxedEntry *entry = unboxed_entry_of(call);
-    if (!entry) return flatten_call(flattener, call);
+    if (!entry) return flatten_dynamic(flattener, call);
     InstructionList words = {0};
     for (size_t i = 1; i < call->operands.count; i++)
         if (entry->signature[i - 1] == 'o') PUSH(words, boxed(flattener, call, i));
         else append(&words, held(flattener, call->operands.items[i]));
     Builder *builder = &flattener->builder;
     Instruction *arguments[] = {emit_words(builder, words), ir_int((int64_t)words.count)};
-    const Foreign *foreign =
+    Foreign *foreign =
         NEW(Foreign, entry->name, (void (*)(void))entry->function, ANY_EFFECT, false);
+    if (entry->gives_int) {
+        foreign->address = (void (*)(void))entry->gives_int;
+        return one(emit_foreign(builder, foreign, types.int64, arguments, 2));
+    }
     return unboxed(flattener, emit_foreign(builder, foreign, types.any, arguments, 2), call->type);
 }
 
@@ -298,8 +302,8 @@ static InstructionList flatten_global(Flattener *flattener, const Instruction *g
 
 static InstructionList flatten_plain(Flattener *flattener, const Instruction *instruction) {
     switch (instruction->op) {
-    case IR_ARRAY: return flatten_array(flattener, instruction);
     case IR_BARRIER: return flatten_guard(flattener, instruction);
+    case IR_ARRAY:
     case IR_CALL: return flatten_call(flattener, instruction);
     case IR_INVOKE: return flatten_invoke(flattener, instruction);
     case IR_NEW: return flatten_new(flattener, instruction);

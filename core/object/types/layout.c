@@ -67,7 +67,9 @@ static void append_parts(Layout *layout, const TypeList *parts) {
         layout->is_bits &= part->is_bits;
     }
     layout->data_size = layout->size = align_up(layout->size, layout->alignment);
-    layout->data_has_pointers = layout_has_pointers(layout);
+    EACH (leaf, layout->leaves)
+        if (leaf.type == types.any) PUSH(layout->pointer_offsets, leaf.offset);
+    layout->data_has_pointers = layout->pointer_offsets.count;
 }
 
 static Layout lay_out_fields(Type *type) {
@@ -92,6 +94,7 @@ static const Layout *lay_out_object(Type *type) {
     if (!has_fields(type)) return layout;
     Layout fields = lay_out_fields(type);
     layout->parts = fields.parts;
+    layout->pointer_offsets = fields.pointer_offsets;
     layout->data_size = fields.data_size;
     layout->data_has_pointers = fields.data_has_pointers;
     return layout;

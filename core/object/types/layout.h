@@ -38,6 +38,7 @@ struct Layout {
 
     // As an object.
     LIST(Part) parts; // fields, or the members of a union
+    LIST(size_t) pointer_offsets;
     size_t data_size;
     bool data_has_pointers;
     bool is_bits; // Julia's isbitstype

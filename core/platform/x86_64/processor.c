@@ -9,7 +9,8 @@
 
 enum {
     WORDS_IN_A_VECTOR = sizeof(__m512i) / sizeof(uint64_t),
-    BYTES_IN_A_STEP = 4 * sizeof(__m256i)
+    BYTES_IN_A_STEP = 4 * sizeof(__m256i),
+    BYTES_IN_A_WIDE_STEP = 4 * sizeof(__m512i),
 };
 
 const char processor_architecture[] = "x86_64";
@@ -56,9 +57,19 @@ int64_t count_set_bits(const uint64_t *words, int64_t count) {
 }
 
 // A sum of four bytes carries nothing to its neighbour.
+__attribute__((target("avx512bw"))) static int64_t count_by_wide_steps(const uint8_t *bytes,
+                                                                       int64_t count) {
+    __m512i totals = _mm512_setzero_si512();
+    for (int64_t done = 0; done < count; done += BYTES_IN_A_WIDE_STEP) {
+        const __m512i_u *step = (const __m512i_u *)(bytes + done);
+        totals += _mm512_sad_epu8(step[0] + step[1] + step[2] + step[3], _mm512_setzero_si512());
+    }
+    return _mm512_reduce_add_epi64(totals);
+}
+
 int64_t count_set_bytes(const uint8_t *bytes, int64_t count) {
-    __m256i totals = _mm256_setzero_si256();
-    int64_t done = 0;
+    int64_t done = __builtin_cpu_supports("avx512bw") ? count & -BYTES_IN_A_WIDE_STEP : 0;
+    __m256i totals = {done ? count_by_wide_steps(bytes, done) : 0};
     for (; done + BYTES_IN_A_STEP <= count; done += BYTES_IN_A_STEP) {
         const __m256i_u *step = (const __m256i_u *)(bytes + done);
         totals += _mm256_sad_epu8(step[0] + step[1] + step[2] + step[3], _mm256_setzero_si256());

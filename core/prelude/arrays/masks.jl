@@ -4,8 +4,8 @@
 const FEWEST_BULK_WORDS = 128
 
 count_true(B::BitArray) =
-    length(B.chunks) < FEWEST_BULK_WORDS ? count_in_words(B.chunks) : count_bits(B.chunks)::Int
-count_true(A::Array{Bool}) = count_bits(A)::Int
+    length(B.chunks) < FEWEST_BULK_WORDS ? count_in_words(B.chunks) : count_bits(B.chunks)
+count_true(A::Array{Bool}) = count_bits(A)
 function count_in_words(chunks::Vector{UInt64})
     total = 0
     for k in 1:length(chunks)
