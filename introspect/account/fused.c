@@ -11,14 +11,23 @@ static bool is_stage_of(const Stage *stage, const Job *job, const Plan *plan, Sp
            memcmp(stage->job->shape.size, job->shape.size, job->shape.rank * sizeof(int64_t)) == 0;
 }
 
+static bool is_whole_array(const Operand *operand) {
+    Operand whole = operand_of(&operand->data->header);
+    return operand->shape.rank == whole.shape.rank && operands_coincide(operand, &whole);
+}
+
 // Names go by the identity of values, and two shifts of one array must not share a name.
+static Value *identity_of(const Operand *operand) {
+    return is_whole_array(operand) ? &operand->data->header
+                                   : duplicate(operand->data, sizeof(Array));
+}
+
 static Job *with_distinct_values(const Job *job, const Plan *plan) {
     Job *copy = duplicate(job, sizeof *job);
     copy->operands = duplicate(job->operands, (job->count + 1) * sizeof(Operand));
     copy->expression.values = NEW_ARRAY(Value *, job->count);
     for (size_t i = 0; i <= job->count; i++)
-        if (job->operands[i].data)
-            copy->operands[i].value = duplicate(job->operands[i].data, sizeof(Array));
+        if (job->operands[i].data) copy->operands[i].value = identity_of(&job->operands[i]);
     for (size_t i = 0; i < job->count; i++)
         copy->expression.values[i] = copy->operands[plan->operands[i].source].value;
     return copy;

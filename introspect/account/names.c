@@ -108,11 +108,30 @@ static void note_words(Namings *namings, const char *code) {
     for (Name word; (word = take_identifier(&code));) map_put(&namings->words, word, word);
 }
 
-static bool is_users_word(const Namings *namings, Name name) {
+static Value *global_named(const Namings *namings, Name name) {
     Module *module = namings->inspection->module ? namings->inspection->module : main_module;
     const Binding *global = map_get(&module->bindings_by_name, name);
-    return map_get(&namings->words, name) ||
-           (global && global->value && is_array_type(global->value->type));
+    return global ? global->value : NULL;
+}
+
+static bool is_users_word(const Namings *namings, Name name) {
+    const Value *global = global_named(namings, name);
+    return map_get(&namings->words, name) || (global && is_array_type(global->type));
+}
+
+// A fused loop has lost the calls that passed its operands on, so only their memory tells which of
+// the expression's globals they lie in.
+static Name global_around(const Namings *namings, const Slot *slot) {
+    const char *code = namings->inspection->source;
+    const Array *data =
+        namings->inspection->is_fused ? slot->stage->job->operands[slot->position].data : NULL;
+    for (Name word; data && (word = take_identifier(&code));) {
+        const Value *global = global_named(namings, word);
+        if (global && type_is_array(global->type) &&
+            ((const Array *)global)->storage == data->storage)
+            return word;
+    }
+    return NULL;
 }
 
 // The code itself, if it is short. NULL if a name has to be made for it.
@@ -198,7 +217,10 @@ static void name_array(Namings *namings, Slot *slot, bool is_last_result) {
             claim_name(namings, slot, other->name);
     if (slot->name) return;
     if (as_written(namings, slot)) claim_name(namings, slot, unreserved(as_written(namings, slot)));
-    Name stem = stem_of(slot) ? stem_of(slot) : stem_of_argument(slot);
+    Name global = global_around(namings, slot), stem = stem_of(slot);
+    if (global && global_named(namings, global) == slot->value)
+        claim_name(namings, slot, unreserved(global));
+    if (!stem) stem = global ? global : stem_of_argument(slot);
     if (stem) {
         number_after(namings, slot, stem);
     } else if (!slot->term && slot->stage->plan && slot->stage->plan->reduction) {

@@ -1,6 +1,8 @@
 // @code_loop: the nest as it stands before it is vectorised, with the schedule as annotations.
 #include "core/broadcast/run/launch.h"
 #include "core/infer/tier.h"
+#include "core/object/builtin.h"
+#include "core/object/call.h"
 #include "introspect/commands/command.h"
 
 typedef struct {
@@ -90,6 +92,40 @@ static void add_remarks(Listing *listing, const Stage *stage, const Nest *nest) 
                     reason.source ? brief(reason) : "the loop", nest->obstacle);
 }
 
+static const char *first_index(const Operand *operand) {
+    Text text = {0};
+    int64_t offset = operand->offset;
+    for (size_t d = 0; d < array_rank(operand->data); offset /= operand->data->size[d++])
+        text_format(&text, "%s%lld", d ? ", " : "",
+                    (long long)(offset % operand->data->size[d]) + 1);
+    return text_string(&text);
+}
+
+// What the name of a fused loop's operand does not tell, or NULL.
+static const char *fused_operand_remark(const Stage *stage, size_t position) {
+    const Operand *operand = &stage->job->operands[position];
+    if (operand->patches) return "takes blocks of its elements from other places";
+    if (operand->term->kind == TERM_STRIDED && operand->offset)
+        return format("starts at [%s] of its array", first_index(operand));
+    if (stage->spans[position].source || !operand->value || !scalar_kind(operand->value->type))
+        return NULL;
+    return format("is %s", expect_string(CALL_BASE("brief_text", operand->value))->bytes);
+}
+
+static void add_fused_operands(Listing *listing, const Stage *stage, const Nest *nest) {
+    Text text = {0};
+    Map told = {0};
+    for (size_t i = 0; i <= nest->plan->count; i++) {
+        const char *remark = fused_operand_remark(stage, i);
+        if (!remark || map_get(&told, nest->names[i])) continue;
+        map_put(&told, nest->names[i], remark);
+        text_format(&text, "%s%s %s", text.length ? "; " : "", nest->names[i], remark);
+    }
+    if (text.length)
+        listing_add(listing, LINE_HEADING, stage->span, "%s %s.",
+                    stage->runs > 1 ? "In the first run," : "Here", text_string(&text));
+}
+
 static void add_concrete_remark(Listing *listing, const Stage *stage, const Nest *nest) {
     long long width = (long long)nest->lanes * nest->unroll;
     if (!stage->job)
@@ -169,6 +205,7 @@ static void add_loop_stage(Listing *listing, const Request *request, const Stage
         listing_add_excuse(listing, stage);
         return;
     }
+    if (stage->inspection->is_fused) add_fused_operands(listing, stage, nest);
     add_remarks(listing, stage, nest);
     if (is_concrete) add_concrete_remark(listing, stage, nest);
     if (chosen_flag(&request->choices, OPTION_PASSES, false)) add_passes(listing, stage, &history);

@@ -58,6 +58,18 @@ class Fusing(unittest.TestCase):
         self.assertEqual([place["source"] for place in chain["inlined"]], ["t .+ 1", "A .* B"])
         self.assertEqual(rounds["runs"], 5)
 
+    def test_operands_are_named_after_the_arrays_that_they_lie_in(self):
+        listings = {
+            "2A - B / 3": ["Here c is 2; c_2 is 3.", "* A[i] - B[i] /"],
+            "diff(A - B; dims = 2)": ["A_2 starts at [1, 2] of its array", "A_2[i] - B_2[i] - (A_3[i] - B_3[i])"],
+            "2r + r": ["tmp1[i] = %1 * r[i]", "out[i] = tmp1[i] + r[i]"],
+            "A - circshift(A, 1)": ["takes blocks of its elements from other places"],
+        }
+        outputs = ask(SETUP, [f"@code_loop fused=true {ex}" for ex in listings]).values()
+        for output, parts in zip(outputs, listings.values()):
+            for part in parts:
+                self.assertIn(part, output)
+
     def test_other_commands_keep_to_the_dots(self):
         (output,) = ask(SETUP, ["@explain run=true format=:json chain(A, B)"]).values()
         self.assertEqual(len(json.loads(output)["loops"]), 3)
