@@ -140,6 +140,13 @@ KEPT = [
     (program("o .= 2x + ones(isempty(ARGS) ? 1200 : 1)"), "2x + ones"),
     (program("try; o .= sqrt.(0.99 .- x) + y; catch; end"), ") + y"),
     (program("o .= f(2, x); A = f(A, A')", "f(a, b) = a * b .+ 1"), "a * b .+ 1"),
+    # Another call has other types.
+    (program("o .= f(x, 0.5); o .= f(x, y)", "f(a, t) = a .* exp.(t)"), "exp.(t)"),
+    (program("o .= f(x, 0.5); o .= f(x, Dict{Int,Any}(1 => y)[1])", "f(a, t) = @. a * exp(t)"), "a * exp(t)"),
+    (program("n = collect(1:1200); o[1] = f(n, n) + f([-0.0], [0.0])", "f(a, v) = count(in.(a, Ref(v)))"), "Ref(v)"),
+    # Julia would be slower.
+    (program("A = rand(60, 60); for i in 2:60, j in 1:60; A[i, j] += A[i-1, j]; end"), "i in 2:60, j"),
+    (program("B = rand(30, 40); A[2:end, :] = B[2:end, :]"), "= B[2:end, :]"),
     # An operand changes, or is read, at another moment.
     (program("o .= 2x + bump!(x)", "bump!(v) = (v .+= 1; v)"), "2x + bump!(x)"),
     (program("o .= x[:] .+ sly(x)", "sly(v) = (v[2] = 0; 1)"), "= x[:] .+"),

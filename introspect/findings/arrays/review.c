@@ -70,7 +70,7 @@ static bool joins_earlier(const Review *review, const Finding *finding) {
 }
 
 static void publish(Review *review, Finding *finding, const Operation *operation) {
-    if (finding->edits.count)
+    if (finding->edits.count && !finding->fix)
         finding->fix = rewritten(shown_part(review, finding, operation), finding->edits);
     EACH (edit, finding->edits)
         if (is_made_up(edit.span)) finding->edits.count = 0;
@@ -80,7 +80,7 @@ static void publish(Review *review, Finding *finding, const Operation *operation
             finding->message) = *finding;
 }
 
-static void apply_rule(Review *review, Rule *rule) {
+void run_rule(Review *review, Rule *rule) {
     Map is_done = {0};
     EACH (operation, review->written) {
         Finding *finding = map_get(&is_done, operation->lowered) ? NULL : rule(review, operation);
@@ -102,6 +102,6 @@ void find_spare_arrays(Explanation *explanation) {
         update_in_place, hoisted_allocation, named_operands,
     };
     Review review = review_of(explanation);
-    for (size_t i = 0; i < COUNT(rules); i++) apply_rule(&review, rules[i]);
+    for (size_t i = 0; i < COUNT(rules); i++) run_rule(&review, rules[i]);
     EACH (stage, explanation->inspection->stages) find_overlaps(explanation, stage);
 }

@@ -3,7 +3,7 @@
 //     x += h * (a[1:n] + b)   =>   x .+= h .* (@view(a[1:n]) .+ b)
 //
 // A rule looks at one operation, and drafts a finding that is safe if it is so for that operation's
-// types and sizes. The same text may be reached many times, so `apply_rule` calls a fix safe only
+// types and sizes. The same text may be reached many times, so `run_rule` calls a fix safe only
 // if the rule drafts it each time, and the account holds every call that can lead there.
 //
 // Each question here is answered "no" where the account or the syntax leaves a doubt.
@@ -23,6 +23,7 @@ typedef struct {
     Map nodes;          // by operation
     Map operations;     // by node
     Map twins;          // by lowered call, the operations
+    Map loops;          // by operation, the stages of its dots
     Map parents;        // by node, in the statements that have been looked at
     Map allocations;    // the storage of each array whose making is in the account
     LIST(Source *) sources;
@@ -32,6 +33,7 @@ typedef struct {
 // review.c
 // NULL if the rule has nothing to say.
 typedef Finding *Rule(Review *review, const Operation *operation);
+void run_rule(Review *review, Rule *rule);
 // A cost that `operation` pays for an array like `made`'s. It has no edit yet.
 Finding *draft(const char *kind, const Operation *operation, const Operation *made, Span span,
                const char *message);
@@ -46,6 +48,7 @@ const Ast *node_at(Review *review, Span span);
 const Ast *node_of(const Review *review, const Operation *operation);
 const Ast *parent_of(const Review *review, const Ast *node);
 Operations operations_at(const Review *review, const Ast *node);
+StageList loops_of(const Review *review, const Operation *operation);
 // Of the calls that the node makes for `caller`, the one that gives its value; or NULL.
 const Operation *last_call_at(const Review *review, const Ast *node, const Operation *caller);
 // What is written for that item of the call, or NULL.

@@ -194,14 +194,25 @@ Finding *sliced_operands(Review *review, const Operation *operation) {
     return finding;
 }
 
-// Julia reduces a view of several dimensions more slowly than it copies and reduces.
+// `A[:, 2:end]`, whose elements follow each other in memory.
+static bool is_one_block(const Operation *slice) {
+    size_t i = 2;
+    while (i < slice->call.count && is_a(slice->call.items[i], "Colon")) i++;
+    if (i < slice->call.count && is_a(slice->call.items[i], "AbstractUnitRange")) i++;
+    while (i < slice->call.count && is_a(slice->call.items[i], "Integer")) i++;
+    return i == slice->call.count;
+}
+
+// Julia iterates over a view of several dimensions more slowly than it makes and reads a copy.
 static bool reads_view_well(const Operation *reader, const Operation *slice) {
     const char *name = library_function(reader);
     if (!slice->result->type->is_concrete || !has_range_indices(slice, 2)) return false;
     if (strcmp(name, "diff") == 0) return true;
-    if (strcmp(name, "setindex!") == 0) return has_range_indices(reader, 3);
+    if (strcmp(name, "setindex!") == 0)
+        return has_range_indices(reader, 3) &&
+               (operand_rank(slice->result->type) == 1 || is_one_block(slice));
     return operand_rank(slice->result->type) == 1 && is_contiguous(slice) &&
-           is_listed(name, "sum prod mean maximum minimum extrema norm dot");
+           is_listed(name, "sum prod mean maximum minimum norm dot");
 }
 
 Finding *sliced_argument(Review *review, const Operation *operation) {

@@ -33,6 +33,14 @@ const Ast *node_at(Review *review, Span span) {
     return node;
 }
 
+// The inspection lists a loop once, however often it is reached. Its calls have one each.
+static void note_loop(Review *review, const Operation *run) {
+    if (!run->stage || run->stage->run != run) return;
+    StageList *loops = map_get(&review->loops, run->stage->operation);
+    if (!loops) map_put(&review->loops, run->stage->operation, loops = NEW_ARRAY(StageList, 1));
+    PUSH(*loops, (Stage *)run->stage);
+}
+
 Review review_of(Explanation *explanation) {
     Review review = {.explanation = explanation, .inspection = explanation->inspection};
     Map is_listed = {0};
@@ -40,6 +48,7 @@ Review review_of(Explanation *explanation) {
         const ArrayOperation *kind = operation->record ? operation->record->array_operation : NULL;
         if (kind && kind->kind == ARRAY_ALLOCATE && operation->result->value)
             map_put(&review.allocations, ((Array *)operation->result->value)->storage, operation);
+        note_loop(&review, operation);
         if (!is_users_span(operation->span) || !operation->lowered) continue;
         const Operations *twins = map_get(&review.twins, operation->lowered);
         const Ast *node =
@@ -66,6 +75,11 @@ const Ast *parent_of(const Review *review, const Ast *node) {
 Operations operations_at(const Review *review, const Ast *node) {
     const Operations *list = node ? map_get(&review->operations, node) : NULL;
     return list ? *list : (Operations){0};
+}
+
+StageList loops_of(const Review *review, const Operation *operation) {
+    const StageList *loops = map_get(&review->loops, operation);
+    return loops ? *loops : (StageList){0};
 }
 
 const Operation *last_call_at(const Review *review, const Ast *node, const Operation *caller) {

@@ -1,5 +1,6 @@
 // repeated-work: Julia computes every term of a broadcast for every element, unless LLVM can move
 // it. That moves arithmetic and the root of a scalar, but no call of `exp` or `^`.
+#include "introspect/findings/arrays/review.h"
 #include "introspect/findings/inferred/inferred.h"
 
 enum { LONG_SEARCH = 30 };
@@ -20,9 +21,31 @@ static bool is_division(const Term *term) {
     return term->rank && is_listed(term_function(term), "/ inv");
 }
 
-static bool is_foreign_call(const Term *term) {
-    return term->kind == TERM_CALL && !is_listed(term_function(term), PLAIN_ARITHMETIC
-                                                 " " COSTLY_MATH " sqrt inv literal_pow");
+// Anything but Base's own arithmetic on Base's own numbers.
+static bool is_foreign(const Term *term) {
+    if (term->kind != TERM_CALL) return !term->element || type_mentions_user(term->type);
+    InstanceList instances = term_instances(term);
+    EACH (instance, instances)
+        if (is_users_method(instance->method)) return true;
+    return !is_listed(term_function(term),
+                      PLAIN_ARITHMETIC " " COSTLY_MATH " sqrt inv literal_pow");
+}
+
+// A `Ref` or an array of no dimensions is opened by the dot, so that must stay.
+static bool holds_container(const Stage *loop, const Term *term) {
+    EACH (operand, term->operands)
+        if (holds_container(loop, operand)) return true;
+    return term->kind != TERM_CALL && !term_is_implied(loop, term) && !is_number_type(term->type) &&
+           !is_base_type(term->element, "Val");
+}
+
+// `.&&` and `.||` may never compute it.
+static bool is_optional(const Spot *spot) {
+    for (; spot; spot = spot->outer)
+        if ((spot_is_part(spot, AST_AND, 1) || spot_is_part(spot, AST_OR, 1)) &&
+            (spot->is_under_dot || spot->outer->node->flags & AST_DOTTED))
+            return true;
+    return false;
 }
 
 static bool is_folded(const Stage *loop, const Term *term) {
@@ -79,42 +102,58 @@ static bool has_few_repeats(const Stage *loop, const Term *term) {
            (length < FEW_ELEMENTS || length < 2 * shape_length(loop->shapes[term->position]));
 }
 
+static bool can_compute_first(Review *review, const Stage *loop, const Term *term, bool is_number) {
+    const Operation *operation = loop->operation;
+    const Ast *node = node_of(review, operation);
+    if (!node || any_term(term, is_foreign) || is_optional(spot_at(term_span(loop, term))) ||
+        !loop_length(loop) || (!is_number && !can_call(review, operation, "identity")))
+        return false;
+    // An array is then read earlier, and an element that raises does so before any store.
+    return is_number ||
+           (is_quiet(review, operation, node->kind == AST_ASSIGN ? child(node, 1) : node) &&
+            (node->kind != AST_ASSIGN || review->inspection->calls != CALLS_ARE_ALL ||
+             !may_catch(review)));
+}
+
+static Finding *draft_for_loop(const Stage *loop, Severity severity, Span span,
+                               const char *message) {
+    Finding *finding = NEW(Finding, .kind = "repeated-work", .severity = severity, .span = span,
+                           .message = message, .is_safe = true);
+    charge_to_loop(finding, loop);
+    return finding;
+}
+
 // One finding serves a loop. `found` has it.
-static void report_repeat(Explanation *explanation, const Stage *loop, const Term *term,
-                          Finding **found) {
-    bool is_scalar = !term->rank;
+static void add_repeat(Review *review, const Stage *loop, const Term *term, Finding **found) {
     bool is_slow = has_costly_part(loop, term) || any_term(term, is_root);
     // A division is a note, since memory hides it. Beside a call it is not felt at all.
     if (!is_slow && (!any_term(term, is_division) || any_term(root_term(loop), term_is_costly)))
         return;
     if (any_term(term, has_effect)) return;
     Span span = term_span(loop, term);
+    if (*found) relate(*found, span, "so is this");
+    else
+        *found =
+            draft_for_loop(loop, NOTE, span,
+                           format("this %s, but Julia computes it again for each element",
+                                  term->rank ? "is smaller than the result" : "is one number"));
     Finding *finding = *found;
-    if (finding) {
-        relate(finding, span, "so is this");
-    } else {
-        *found = finding = report(explanation, NOTE, "repeated-work", span,
-                                  "this %s, but Julia computes it again for each element",
-                                  is_scalar ? "is one number" : "is smaller than the result");
-        charge_to_loop(finding, loop);
-        finding->is_safe = has_every_call(explanation->inspection);
-    }
     if (!is_slow || has_few_repeats(loop, term)) return;
     finding->severity = PROBLEM;
-    if (term->parent && compute_first(&finding->edits, span, is_scalar))
-        finding->is_safe &= !any_term(term, is_foreign_call) && loop_length(loop) != 0;
+    bool is_number = !term->rank && !holds_container(loop, term);
+    if (term->parent && compute_first(&finding->edits, span, is_number))
+        finding->is_safe &= can_compute_first(review, loop, term, is_number);
     if (!finding->edits.count) return;
     finding->fix =
-        rewritten(enclosing_expression(explanation->inspection, loop->operation), finding->edits);
+        rewritten(enclosing_expression(review->inspection, loop->operation), finding->edits);
     finding->caveat = "computes it once";
 }
 
-static void find_repeats(Explanation *explanation, const Stage *loop, const Term *term,
-                         Finding **found) {
+static void add_repeats(Review *review, const Stage *loop, const Term *term, Finding **found) {
     if (term->kind != TERM_CALL) return;
-    if (term_is_stretched(loop, term)) report_repeat(explanation, loop, term, found);
+    if (term_is_stretched(loop, term)) add_repeat(review, loop, term, found);
     else
-        EACH (operand, term->operands) find_repeats(explanation, loop, operand, found);
+        EACH (operand, term->operands) add_repeats(review, loop, operand, found);
 }
 
 #define SEARCHES "in ∈ ∉"
@@ -153,34 +192,62 @@ static const Spot *written_collection(const Stage *loop, const Term *holder) {
     return is_written ? LAST(spot->parts) : NULL;
 }
 
-static void find_search(Explanation *explanation, const Stage *loop, const Term *term) {
+static void add_search(Review *review, const Stage *loop, const Term *term, Finding **found) {
     const Term *holder = collection_holder(loop, term);
     const AbstractValue *vector = holder ? searched_vector(loop, holder) : NULL;
     if (!vector) return;
     int64_t length = known_length(vector), count = loop_length(loop);
     bool is_short = (length >= 0 && length < LONG_SEARCH) || (count >= 0 && count < FEW_ELEMENTS);
-    Finding *finding = report(explanation, is_short ? NOTE : PROBLEM, "repeated-work",
-                              term_span(loop, term), "each element searches the whole vector");
-    charge_to_loop(finding, loop);
-    if (count >= 0) finding->elements = length < 0 ? -1 : count * length;
+    Span span = term_span(loop, term);
+    if (*found && (is_short || (*found)->severity == PROBLEM)) relate(*found, span, "so does this");
+    else
+        *found = draft_for_loop(loop, is_short ? NOTE : PROBLEM, span,
+                                "each element searches the whole vector");
+    Finding *finding = *found;
+    if (count >= 0 && spans_are_equal(finding->span, span))
+        finding->elements = length < 0 ? -1 : count * length;
     finding->caveat = "a `Set` finds each at once, and compares as `isequal` does";
     const Spot *collection = written_collection(loop, holder);
     if (is_short || !collection) return;
-    Span span = collection->node->span;
-    add_insertion(&finding->edits, span.source, span.start, "Set(");
-    add_insertion(&finding->edits, span.source, span.end, ")");
-    finding->fix = rewritten(finding->span, finding->edits);
+    add_insertion(&finding->edits, span.source, collection->node->span.start, "Set(");
+    add_insertion(&finding->edits, span.source, collection->node->span.end, ")");
+    finding->fix = finding->related.count ? NULL : rewritten(finding->span, finding->edits);
     Type *element = operand_element(vector->type);
-    finding->is_safe =
-        has_every_call(explanation->inspection) && length >= 0 && count >= 0 &&
-        element == term->operands.items[0]->element &&
-        (is_base_type(element, "Integer") || element == types.string || element == types.symbol);
+    const Ast *node = node_of(review, loop->operation);
+    finding->is_safe &=
+        length >= 0 && count >= 0 && element == term->operands.items[0]->element &&
+        (is_base_type(element, "Integer") || element == types.string || element == types.symbol) &&
+        !type_mentions_user(element) && can_call(review, loop->operation, "Set") &&
+        is_quiet(review, loop->operation, node->kind == AST_ASSIGN ? child(node, 1) : node);
+}
+
+static void add_searches(Review *review, const Stage *loop, const Term *term, Finding **found) {
+    add_search(review, loop, term, found);
+    EACH (operand, term->operands) add_searches(review, loop, operand, found);
+}
+
+typedef void TermRule(Review *review, const Stage *loop, const Term *term, Finding **found);
+
+// A union among the operands makes several loops, and an edit would have to suit them all.
+static Finding *apply_to_loops(Review *review, const Operation *operation, TermRule *rule) {
+    StageList loops = loops_of(review, operation);
+    Finding *finding = NULL;
+    EACH (loop, loops)
+        if (!finding && is_written_loop(loop)) rule(review, loop, root_term(loop), &finding);
+    if (finding) finding->is_safe &= loops.count == 1;
+    return finding;
+}
+
+static Finding *repeated_terms(Review *review, const Operation *operation) {
+    return apply_to_loops(review, operation, add_repeats);
+}
+
+static Finding *repeated_searches(Review *review, const Operation *operation) {
+    return apply_to_loops(review, operation, add_searches);
 }
 
 void find_repeated_work(Explanation *explanation) {
-    EACH (stage, explanation->inspection->stages) {
-        if (!is_written_loop(stage)) continue;
-        find_repeats(explanation, stage, root_term(stage), &(Finding *){NULL});
-        EACH (term, stage->expression.tree->terms) find_search(explanation, stage, term);
-    }
+    Review review = review_of(explanation);
+    run_rule(&review, repeated_terms);
+    run_rule(&review, repeated_searches);
 }

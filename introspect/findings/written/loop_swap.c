@@ -3,6 +3,8 @@
 // Any two arrays of one rank may be the same array. So a store must keep its order with every other
 // access of that rank: their indices differ by constants, which do not point in opposite
 // directions. `u[i, j] = u[i-1, j] + u[i, j+1]` passes, and `u[i, j] = u[i-1, j+1]` does not.
+// An array of another rank may be a `reshape` of it, unless their lengths differ.
+#include "introspect/findings/arrays/review.h"
 #include "introspect/findings/written/written.h"
 
 typedef struct {
@@ -59,9 +61,21 @@ static int64_t split_offset(const Ast *index, const Ast **base) {
     return (int64_t)(is_sum ? last->bits : -last->bits);
 }
 
+static bool differ_in_length(const LoopNest *nest, const Spot *first, const Spot *second) {
+    SeenValues firsts = operand_values(nest->seen, first),
+               seconds = operand_values(nest->seen, second);
+    EACH (left, firsts)
+        EACH (right, seconds)
+            if (left.call.operation->caller == right.call.operation->caller &&
+                (known_length(left.value) < 0 || known_length(right.value) < 0 ||
+                 known_length(left.value) == known_length(right.value)))
+                return false;
+    return firsts.count && seconds.count;
+}
+
 static bool keeps_order(const LoopNest *nest, const Spot *store, const Spot *access) {
     if (store->parts.count != access->parts.count)
-        return strcmp(ast_unparse(child(store->node, 0)), ast_unparse(child(access->node, 0))) != 0;
+        return differ_in_length(nest, spot_part(store, 0), spot_part(access, 0));
     bool is_ahead = false, is_behind = false;
     NameList moved = {0};
     for (size_t i = 1; i < store->parts.count; i++) {
@@ -86,7 +100,8 @@ static bool is_harmless_variable(const LoopNest *nest, const Spot *target) {
     Name name = target->node->text;
     SpotList inside = uses_of_name(nest->whole, name);
     if (names_contain(nest->variables, name)) return false;
-    if (is_listed(assignment->node->text, "+ -") && inside.count == 1) return true;
+    if (is_listed(assignment->node->text, "+ -") && inside.count == 1)
+        return !spot_has_taker(assignment);
     const Spot *first = assignment_to(inside.items[0]);
     return first && !first->node->text && first->outer == nest->body &&
            !ast_mentions(child(first->node, 1), name) && target->function &&
@@ -130,7 +145,28 @@ static bool is_plain_range(const LoopNest *nest, const Spot *range) {
     return true;
 }
 
+// Whether the calls that were seen are all, and no handler can see the arrays half written.
+static bool are_calls_complete(const LoopNest *nest, const Spot *header) {
+    SeenCalls calls = calls_at(nest->seen, header);
+    Review review = {0};
+    EACH (call, calls) {
+        if (review.inspection != call.inspection)
+            review = review_of(NEW(Explanation, .inspection = call.inspection));
+        if (!is_fully_known(&review, call.operation) ||
+            (call.inspection->calls == CALLS_ARE_ALL && may_catch(&review)))
+            return false;
+    }
+    return calls.count;
+}
+
+// `@simd ivdep` promises something of the loop that is inside now.
+static bool promises_independence(const Spot *spot) {
+    return is_hint(spot) && spot->parts.count > 1;
+}
+
 static bool is_safe(const LoopNest *nest, SpotList headers) {
+    EACH (spot, nest->whole->within)
+        if (promises_independence(spot)) return false;
     for (const Spot *outer = nest->whole->outer; outer; outer = outer->outer)
         if (spot_is(outer, AST_TRY) ||
             (spot_is(outer, AST_MACRO) && is_listed(outer->node->text, "threads")))
@@ -139,7 +175,34 @@ static bool is_safe(const LoopNest *nest, SpotList headers) {
         if (!is_plain_range(nest, spot_part(header, 1))) return false;
     EACH (spot, nest->body->within)
         if (!is_harmless(nest, spot)) return false;
-    return true;
+    return are_calls_complete(nest, headers.items[0]);
+}
+
+// Whether the access reads what the store has written in an earlier round of that loop alone.
+static bool is_carried_by(const Spot *store, const Spot *access, const Spot *loop) {
+    if (store->parts.count != access->parts.count) return false;
+    bool may_fall = ast_is_call_of(child(loop->node, 1), ":", 3), is_behind = false;
+    EACH (part, store->parts) {
+        const Ast *stored = NULL, *accessed = NULL;
+        int64_t first = split_offset(part->node, &stored),
+                second = split_offset(child(access->node, part_index), &accessed);
+        if (strcmp(ast_unparse(stored), ast_unparse(accessed)) != 0 ||
+            (first != second && !ast_is_name(stored, child(loop->node, 0)->text)))
+            return false;
+        is_behind |= first > second || (may_fall && first < second);
+    }
+    return is_behind;
+}
+
+bool has_recurrence(const Spot *body, const Spot *loop) {
+    EACH (store, body->within) {
+        if (!spot_is(store, AST_INDEX) || !assignment_to(store)) continue;
+        EACH (access, body->within)
+            if (spot_is(access, AST_INDEX) && !assignment_to(access) &&
+                is_carried_by(store, access, loop))
+                return true;
+    }
+    return false;
 }
 
 void add_loop_swap(const CallsByPlace *seen, Finding *finding, const Spot *inner,

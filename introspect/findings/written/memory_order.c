@@ -1,7 +1,7 @@
 // memory-order: loops that stride across a column-major array.
 //
 // Much of the gain is that Julia can then use vectors. So a loop that only adds up, or that waits
-// for `exp`, gains nothing until the array is far larger than the cache.
+// for `exp` or for its last round, gains nothing until the array is far larger than the cache.
 #include "introspect/findings/written/written.h"
 
 enum { FEWEST_ROWS = 16, FEWEST_COLUMNS = 8, SMALLEST = 2000, BEYOND_CACHE = 1000000 };
@@ -152,7 +152,8 @@ static bool is_worth_reordering(const Explanation *explanation, const Spot *inne
         is_below(known_rounds(explanation->seen, outer), FEWEST_ROWS) ||
         is_below(known_rounds(explanation->seen, inner), FEWEST_COLUMNS))
         return false;
-    if (is_cheap_and_stores(loop_body(inner), loop_variable(outer)))
+    if (is_cheap_and_stores(loop_body(inner), loop_variable(outer)) &&
+        !(has_recurrence(loop_body(inner), outer) && has_recurrence(loop_body(inner), inner)))
         return !extent.is_guessed || calls_only_arithmetic(loop_body(inner));
     return extent.length >= BEYOND_CACHE;
 }
@@ -178,11 +179,16 @@ static void report_strides(Explanation *explanation, Subscripts subscripts, cons
     relate(finding, outer->node->span, "this loop runs down the columns");
     EACH (subscript, strided) relate(finding, subscript.whole->node->span, "this strides");
     describe_cost(finding, extent);
-    if (is_problem) add_loop_swap(explanation->seen, finding, inner, outer);
+    // Waiting for the round before would cost more than the strides do.
+    bool would_wait =
+        has_recurrence(loop_body(inner), outer) && !has_recurrence(loop_body(inner), inner);
+    if (is_problem && !would_wait) add_loop_swap(explanation->seen, finding, inner, outer);
     // A library's algorithm that is no plain nest may have no other order, nor a choice of layout.
     if (extent.is_guessed && !finding->edits.count) finding->severity = NOTE;
-    finding->caveat = format("make the loop over `%s` the inner one%s", loop_variable(outer),
-                             finding->is_safe ? "" : ", or exchange the array's dimensions");
+    finding->caveat = would_wait
+                          ? "exchange the array's dimensions"
+                          : format("make the loop over `%s` the inner one%s", loop_variable(outer),
+                                   finding->is_safe ? "" : ", or exchange the array's dimensions");
 }
 
 static Finding *report_rows(Explanation *explanation, Span span, const Spot *array) {

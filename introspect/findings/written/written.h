@@ -17,6 +17,8 @@ WrittenRule find_rebound_arguments, find_surplus_dot, find_shared_value, find_un
 const Spot *store_taking(const Spot *operand, Name destination);
 
 // loop_swap.c
+// Whether a round of that loop, over one variable, waits for what an earlier one has stored.
+bool has_recurrence(const Spot *body, const Spot *loop);
 // Gives the finding the edits that exchange two loops' headers, if they make one nest.
 void add_loop_swap(const CallsByPlace *seen, Finding *finding, const Spot *inner,
                    const Spot *outer);

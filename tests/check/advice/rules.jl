@@ -43,6 +43,7 @@ faster("temporary: map", (o, x) -> o .= map(abs, x) .+ 1, (o, x) -> o .= abs.(x)
 damped!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
 @views damped_views!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
 no_faster("slice-copy: divisions, the destination read twice", damped!, damped_views!, rand(100, 51), rand(100, 50))
+no_faster("slice-copy: a block that `=` stores", (A, B) -> A[2:end, :] = B[2:end, :], (A, B) -> A[2:end, :] = @view(B[2:end, :]), A, B)
 no_faster("slice-copy: under exp", x -> exp.(x[2:end]), x -> exp.(@view x[2:end]), x)
 no_faster("fusion-break: a division under exp", x -> exp.(.-x .^ 2 / 4.1), x -> exp.(.-x .^ 2 ./ 4.1), x)
 faster("alias-copy", x -> @views(x[2:end] .= x[1:end-1]), x -> copyto!(x, 2, x, 1, length(x) - 1), copy(x))
@@ -57,6 +58,9 @@ columns!(A, B) = for j in axes(A, 2); @views A[:, j] .= B[:, j] .* 2; end
 faster("memory-order: nested loops", across!, down!, v -> 2v, A, B)
 faster("memory-order: rows", rows!, columns!, A, B)
 faster("memory-order: a sum, beyond the cache", sum_across, sum_down, rand(2048, 2048))
+sums_across!(A) = for i in 2:size(A, 1), j in axes(A, 2); A[i, j] = 0.3A[i-1, j] + 1; end
+sums_down!(A) = for j in axes(A, 2), i in 2:size(A, 1); A[i, j] = 0.3A[i-1, j] + 1; end
+no_faster("memory-order: a recurrence", sums_across!, sums_down!, copy(A))
 no_faster("memory-order: a sum", sum_across, sum_down, B)
 no_faster("memory-order: with exp", across!, down!, v -> exp(sin(v)), A, B)
 no_faster("memory-order: three rows", across!, down!, v -> 2v, rand(3, 10_000), rand(3, 10_000))

@@ -77,3 +77,15 @@ function by_rows!(A, values)
     end
 end
 by_rows!(zeros(300, 300), ones(90_000))
+
+function running_sums!(A)
+    for i in 2:size(A, 1), j in axes(A, 2)  # problem
+        A[i, j] += A[i-1, j]
+    end
+end
+function gauss_seidel!(A)
+    for i in 2:size(A, 1), j in 2:size(A, 2)  # note
+        A[i, j] = (A[i-1, j] + A[i, j-1]) / 2
+    end
+end
+running_sums!(ones(300, 300)); gauss_seidel!(ones(300, 300))
