@@ -15,6 +15,7 @@ core_sources += files(
   'account/account.c',
   'account/callees.c',
   'account/foresight.c',
+  'account/harmless.c',
   'account/reach.c',
   'account/stores.c',
   'account/text.c',

@@ -104,7 +104,7 @@ typedef struct {
 static TypeList guess_arguments(const Method *method, Need *need, bool *is_declared) {
     TypeList arguments = {0};
     size_t count = method->lambda->parameter_count - method->lambda->is_variadic;
-    *need = count > 1 ? NEEDS_TYPED : NEEDS_NOTHING;
+    *need = count > 1 || method->lambda->is_variadic ? NEEDS_TYPED : NEEDS_NOTHING;
     *is_declared = !method->lambda->is_variadic;
     for (size_t i = 0; i < count; i++) {
         Type *declared = method_parameter(method, i);

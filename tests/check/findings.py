@@ -102,6 +102,9 @@ UNSAFE = [
     ("repeated-work", "A .= in(x).(B)", "A .= in(Set(x)).(B)"),
     ("temporary", "function g(A, B, x); C = 2B; D = C .+ 1\n    A .= D .* x; end; for _ in 1:2; g(A, B, x); end",
      "function g(A, B, x); A .= ((2 .* B) .+ 1) .* x; end; for _ in 1:2; g(A, B, x); end"),
+    ("slice-copy", "fill!(A[:, 1], 0)", "fill!(@view(A[:, 1]), 0)"),
+    ("temporary", "for _ in 1:2; t = sum([2v for v in B]); end", "for _ in 1:2; t = sum(v -> 2v, B); end"),
+    ("temporary", "for _ in 1:2; A .= map(v -> 2v, B); end", "for _ in 1:2; A .= (v -> 2v).(B); end"),
     ("raises", "A .= B+1", "A .= B .+ 1"),
 ]
 PROGRAM = """function f(A, B, x, t)

@@ -44,7 +44,7 @@ static const Instruction *culprit_among(const Inference *inference, Instruction 
 
 void leave_gap(Inference *inference, Gap gap) {
     inference->account->current->gap = gap;
-    foresight_lose_all(inference);
+    if (!inference->account->harmless) foresight_lose_all(inference);
 }
 
 // The last operand of a reduction only chooses how it adds.
@@ -75,7 +75,10 @@ Instruction *account_unresolved(Inference *inference, Instruction *call) {
     if (builtin && !builtin_runs_code(builtin) && call->op != IR_ARRAY) return call;
     Gap gap = builtin ? GAP_RUNS_CODE : GAP_TOO_LONG;
     // Here a name with no value raises, so it changes nothing. In Julia it is a package's.
-    if (is_missing_name(culprit)) account->current->gap = GAP_UNKNOWN_TYPE;
+    if (is_missing_name(culprit) ||
+        (culprit && !builtin &&
+         pass_harmless(inference, call->operands.items, call->operands.count)))
+        account->current->gap = GAP_UNKNOWN_TYPE;
     else leave_gap(inference, culprit ? GAP_UNKNOWN_TYPE : gap);
     account->current->culprit = culprit;
     return call;
@@ -91,6 +94,15 @@ static Instruction *take_apart(Inference *inference, Instruction *const *operand
     return infer_tuple(inference, (Instruction *[]){item, operands[2]}, 2);
 }
 
+static Instruction *follow_opaque(Inference *inference, Instruction *const *operands,
+                                  size_t count) {
+    bool is_harmless = only_narrows(operands, count);
+    inference->account->harmless += is_harmless;
+    Instruction *value = infer_call(inference, operands, count);
+    inference->account->harmless -= is_harmless;
+    return value;
+}
+
 static Instruction *infer_recorded(Inference *inference, Instruction *const *operands,
                                    size_t count) {
     Value *builtin = builtin_of(operands[0]);
@@ -101,7 +113,7 @@ static Instruction *infer_recorded(Inference *inference, Instruction *const *ope
         return infer_unknown(inference, types.any);
     }
     if (builtin == base_value("call_opaquely") && count > 1)
-        return infer_call(inference, operands + 1, count - 1);
+        return follow_opaque(inference, operands + 1, count - 1);
     Instruction *value = builtin ? NULL : take_apart(inference, operands, count);
     if (!value && !builtin) value = pass_text(inference, operands, count);
     if (!value && !builtin) value = follow_only_method(inference, operands, count);

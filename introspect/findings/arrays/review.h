@@ -205,7 +205,12 @@ const char *lazy_form(Review *review, const Operation *maker);
 // A statement that writes what the library's call gives into `destination`, an array of the same
 // type and size that no operand overlaps; or NULL.
 const char *writing_form(Review *review, const Operation *maker, const char *destination);
+// The call whose array is all that `destination .= …` copies, or NULL.
+const Operation *sole_source(const Review *review, const Operation *store);
 Rule spare_operand, spare_source;
+
+// mapped.c
+Rule spare_mapped;
 
 // reduced.c
 Rule spare_reduced, spare_counted;

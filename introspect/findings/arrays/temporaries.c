@@ -128,8 +128,7 @@ static bool is_matrix_product(const Operation *operation) {
            operand_rank(operation->call.items[1]->type) == 2;
 }
 
-// The call whose array is all that `destination .= …` copies, or NULL.
-static const Operation *sole_source(const Review *review, const Operation *store) {
+const Operation *sole_source(const Review *review, const Operation *store) {
     const Operation *dot =
         operation_calls(store, "materialize!") ? input_of(review, store, 2) : NULL;
     bool is_copy = dot && operation_is_dot(dot) && dot->call.count == 3 &&
@@ -139,44 +138,68 @@ static const Operation *sole_source(const Review *review, const Operation *store
 
 // Whether `repeat` only does what a dot would: it lengthens dimensions of one element.
 static bool only_stretches(const Operation *repeat) {
-    const Shape *from = size_of(repeat->call.items[1]), *to = size_of(repeat->result);
-    if (!from || !to || keyword_count(repeat)) return false;
-    for (size_t d = 0; d < from->rank; d++)
-        if (from->size[d] != 1 && from->size[d] != shape_extent(*to, d)) return false;
-    return true;
+    const AbstractValue *array = repeat->call.items[1];
+    const Shape *size = size_of(array);
+    for (size_t d = 0; d < operand_rank(array->type) && d + 2 < repeat->call.count; d++) {
+        const AbstractValue *count = repeat->call.items[d + 2];
+        bool is_kept = count->value && count->type == types.int64 && unbox_int(count->value) == 1;
+        if (!is_kept && !(size ? size->size[d] == 1 : !d && is_a(array, "RowVector"))) return false;
+    }
+    return is_plain_array(array->type);
+}
+
+// `ones(n) * row`
+static bool repeats_by_product(const Review *review, const Operation *product) {
+    const Operation *left = is_listed(library_function(product), "*") && product->call.count == 3
+                                ? input_of(review, product, 1)
+                                : NULL;
+    return left && is_listed(library_function(left), "ones") &&
+           operand_rank(left->result->type) == 1 && is_a(product->call.items[2], "RowVector");
+}
+
+// Whether the result has its size without the operand that `maker` gives.
+static bool has_size_without(const Review *review, const Formula *formula, const Operation *maker) {
+    EACH (leaf, formula->leaves)
+        if (input_of(review, leaf.reader, leaf.index) != maker &&
+            is_array_type(leaf_value(leaf)->type) && fills_formula(formula, leaf_value(leaf)))
+            return true;
+    return operation_calls(formula->root, "materialize!");
 }
 
 // How a loop gets the call's elements faster with no array, or NULL.
-static const char *way_around(const Operation *maker) {
+static const char *way_around(Review *review, const Formula *formula, const Operation *maker) {
     const char *name = library_function(maker);
-    if (maker->call.count < 2 || keyword_count(maker) || !is_plain_array(maker->result->type))
+    // An array that the loop stretches is small, and quick to read.
+    if (maker->call.count < 2 || keyword_count(maker) || !is_plain_array(maker->result->type) ||
+        !fills_formula(formula, maker->result) || reads_destination(review, formula, maker))
         return NULL;
     const AbstractValue *last = LAST(maker->call);
+    Name mapped = is_listed(name, "map") ? base_function_name(maker->call.items[1]->type) : NULL;
+    if (is_listed(mapped, PLAIN_ARITHMETIC) && !is_listed(mapped, "^") &&
+        is_plain_array(last->type))
+        return "a dot in place of `map` joins the loop";
+    if (!has_size_without(review, formula, maker)) return NULL;
     if (is_listed(name, "zeros ones fill")) return "a dot takes the one number as it is";
     if (is_listed(name, "collect") && is_a(last, "AbstractUnitRange"))
         return "a dot takes the range as it is";
-    if (is_listed(name, "repeat") && only_stretches(maker))
+    if ((is_listed(name, "repeat") && only_stretches(maker)) || repeats_by_product(review, maker))
         return "a dot stretches the operand by itself";
-    if (is_listed(name, "map") && is_plain_array(last->type) &&
-        is_listed(base_function_name(maker->call.items[1]->type), PLAIN_ARITHMETIC))
-        return "a dot in place of `map` joins the loop";
     return NULL;
 }
 
 // A loop that stores its result needs no array at all, so the one that is left is worth a note. It
-// is a problem if the loop can do without it.
+// is a problem in any loop that can do without it.
 static Finding *remark_on_operand(Review *review, const Formula *formula, const Operation *maker) {
     bool is_product = is_matrix_product(maker);
     bool stores = operation_calls(formula->root, "materialize!");
-    const char *way = reads_destination(review, formula, maker) ? NULL : way_around(maker);
+    const char *way = way_around(review, formula, maker);
     bool is_needed = is_product || is_listed(library_function(maker),
                                              "diff repeat circshift reverse permutedims cumsum "
                                              "cumprod sort map vcat hcat collect rand randn");
-    if (sole_source(review, formula->root) ||
-        !(stores ? way || is_needed : way && operation_calls(formula->root, "materialize")))
-        return NULL;
+    if (sole_source(review, formula->root) || !(way || (stores && is_needed))) return NULL;
     Finding *finding = draft_temporary(formula->root, maker, "read by one loop");
-    finding->severity = way && stores ? PROBLEM : NOTE;
+    finding->severity = way && !costly_dots(formula) ? PROBLEM : NOTE;
+    if (!stores) excuse_if_once(review, finding);
     finding->caveat = is_product ? "`mul!` can write the product into an array that exists" : way;
     return finding;
 }
@@ -289,6 +312,18 @@ static Finding *fill_directly(Review *review, const Formula *formula, const Oper
     return finding;
 }
 
+// `out .= rand(n)`. `randn` takes too long for its array to be felt.
+static Finding *draw_directly(Review *review, const Formula *formula, const Operation *maker) {
+    if (strcmp(library_function(maker), "rand") != 0 ||
+        maker->result->type != formula->root->result->type ||
+        !fills_formula(formula, maker->result))
+        return NULL;
+    Finding *finding = draft_temporary(formula->root, maker, "copied");
+    finding->caveat = "`rand!`, of Random, fills an array that exists";
+    excuse_if_once(review, finding);
+    return finding;
+}
+
 // `copyto!(out, x .+ y)` => `out .= x .+ y`
 static Finding *store_by_dot(Review *review, const Operation *copy) {
     const Formula *formula =
@@ -316,5 +351,6 @@ Finding *spare_source(Review *review, const Operation *operation) {
     if (!formula || node_of(review, operation)->kind != AST_ASSIGN || maker->call.count < 2)
         return NULL;
     Finding *finding = write_directly(review, formula, maker);
+    if (!finding) finding = draw_directly(review, formula, maker);
     return finding ? finding : fill_directly(review, formula, maker);
 }

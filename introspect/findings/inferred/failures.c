@@ -4,7 +4,8 @@
 // of the user's own function, or be one of the mistakes below.
 #include "introspect/findings/inferred/inferred.h"
 
-static const char of_numbers[] = "abs abs2 floor ceil sign isnan isinf ! mod rem div";
+static const char of_numbers[] = "abs abs2 floor ceil round trunc sign isnan isinf isfinite ! mod "
+                                 "rem div max min clamp hypot ifelse & | xor deg2rad rad2deg angle";
 // A square matrix has these too.
 static const char of_matrices[] = COSTLY_MATH " sqrt inv";
 
@@ -24,8 +25,10 @@ static bool lacks_dot(Name name, TypeList given) {
     Type *first = given.items[0];
     if (given.count == 1)
         return (is_listed(name, of_numbers) && is_numeric_array(first)) ||
-               (is_listed(name, of_matrices) && is_numeric_vector(first)) ||
-               (is_listed(name, "round") && is_numeric_array(first));
+               (is_listed(name, of_matrices) && is_numeric_vector(first));
+    if (given.count == 2 && is_listed(name, "round floor ceil trunc"))
+        return is_numeric_array(LAST(given)) && is_base_type(first, "Type");
+    if (is_listed(name, "ifelse")) return is_numeric_array(first);
     if (is_listed(name, "literal_pow")) return is_numeric_vector(given.items[1]);
     size_t arrays = 0, vectors = 0, numbers = 0;
     EACH (type, given) {
@@ -34,7 +37,11 @@ static bool lacks_dot(Name name, TypeList given) {
         numbers += is_library_number(type);
     }
     if (arrays + numbers != given.count) return false;
-    if (is_listed(name, "+ - < > <= >= max min mod rem div")) return arrays && numbers;
+    if (is_listed(name, "mod rem div hypot atan log & | xor")) return arrays;
+    // Vectors compare as words do.
+    if (is_listed(name, "< > <= >= max min clamp") && arrays > vectors) return true;
+    if (is_listed(name, "+ - < > <= >= max min clamp")) return arrays && numbers;
+    if (is_listed(name, "/")) return is_library_number(first) && arrays > vectors;
     if (is_listed(name, "*")) return vectors > 1 && vectors == arrays;
     return is_listed(name, "^") && vectors;
 }
@@ -47,6 +54,16 @@ static bool takes_bits_of_float(Name name, TypeList given) {
         has_float |= is_base_type(type, "AbstractFloat");
     }
     return has_float && is_listed(name, "& | xor");
+}
+
+// As in `x .+ nothing`.
+static bool computes_with_no_number(Name name, TypeList given) {
+    size_t numbers = 0, others = 0;
+    EACH (type, given) {
+        numbers += is_library_number(type);
+        others += type == types.string || type == types.symbol || type == nothing_value->type;
+    }
+    return numbers && others && numbers + others == given.count && is_listed(name, "+ - * / < >");
 }
 
 static const char *types_text(TypeList given) {
@@ -87,6 +104,11 @@ static const char *missing_method(const Inspection *inspection, const Type *call
     EACH (type, given)
         if (!type_is_exact(type)) return NULL;
     Name name = base_function_name(callee);
+    Type *made = type_singleton_parameter(callee);
+    if (made && is_library_number(made) && given.count == 1 && is_numeric_array(given.items[0]))
+        return format("`%s` has no method for (%s)", type_text(made), types_text(given));
+    if (name && given.count && computes_with_no_number(name, given))
+        return format("`%s` does not take (%s)", name, types_text(given));
     if (name && given.count && (lacks_dot(name, given) || takes_bits_of_float(name, given)))
         return is_listed(name, "literal_pow")
                    ? format("`^` has no method for a %s", type_text(given.items[1]))
@@ -107,14 +129,26 @@ static const char *bad_store(const Operation *operation, TypeList given) {
         takes_many |= is_array_type(given.items[i]) || is_base_type(given.items[i], "Colon");
     if (takes_many && is_library_number(given.items[1]))
         return "`=` cannot store one number in many elements, as `.=` does";
+    if (!takes_many && is_numeric_array(given.items[1])) return "one element cannot hold an array";
     return NULL;
+}
+
+static const char *frozen_field(const Operation *operation, TypeList given) {
+    Type *owner = given.items[0];
+    if (!operation_calls(operation, "setproperty!") || !owner->is_concrete ||
+        owner->family->is_mutable || owner->family->module == base_module ||
+        !is_array_type(LAST(given)) || !operation->instance ||
+        is_users_method(operation->instance->method))
+        return NULL;
+    return format("`=` cannot change a field of the immutable %s; `.=` writes into its array",
+                  owner->family->name);
 }
 
 static const char *bad_access(const Operation *operation, TypeList given) {
     if (operation_calls(operation, "materialize!") && is_numeric_array(given.items[0]) &&
         is_base_type(given.items[0], "AbstractRange") && known_length(operation->call.items[1]))
         return "`.=` cannot store into a range; `collect` makes an array of it";
-    if (!type_is_array(given.items[0])) return NULL;
+    if (!type_is_array(given.items[0])) return frozen_field(operation, given);
     if (operation_calls(operation, "getindex") || operation_calls(operation, "setindex!"))
         for (size_t i = 1 + operation_calls(operation, "setindex!"); i < given.count; i++)
             if (is_base_type(operand_element(given.items[i]), "AbstractFloat"))
@@ -172,8 +206,9 @@ static const char *bad_operand(const Operation *operation, TypeList given) {
         has_users_method("iterate"))
         return NULL;
     EACH (type, given)
-        if (type_index && type->is_concrete && type->family->module == main_module &&
-            type_supertype(type) == types.any)
+        if (type_index && type->is_concrete &&
+            (is_base_type(type, "AbstractDict") || is_base_type(type, "NamedTuple") ||
+             (type->family->module == main_module && type_supertype(type) == types.any)))
             return format("a dot cannot iterate over a %s; wrap it in `Ref`", type_text(type));
     return NULL;
 }
@@ -184,7 +219,8 @@ static const char *failure_of(const Inspection *inspection, const Operation *ope
     const char *reason = given.count ? bad_access(operation, given) : NULL;
     if (reason || operation->record->gap != GAP_RAISES) return reason;
     if (!operation->instance || !is_users_method(operation->instance->method)) {
-        bool is_unmatched = !operation->instance || written_function(operation);
+        bool is_unmatched = !operation->instance || written_function(operation) ||
+                            type_singleton_parameter(operation->call.items[0]->type);
         if (is_unmatched)
             reason = missing_method(inspection, operation->call.items[0]->type, given);
         if (!reason && given.count) reason = bad_store(operation, given);
@@ -204,8 +240,10 @@ static Finding *report_failure(Explanation *explanation, Span span, const char *
 
 static void add_missing_dot(Finding *finding, const Operation *operation) {
     const Spot *spot = editable_spot(operation->span);
-    if (!strstr(finding->message, "no method") || !written_function(operation) ||
-        !spot_is(spot, AST_CALL) || spot->node->flags & AST_JUXTAPOSED)
+    bool takes_dot =
+        written_function(operation) || is_base_type(operation->call.items[0]->type, "Type");
+    if (!strstr(finding->message, "no method") || !takes_dot || !spot_is(spot, AST_CALL) ||
+        spot->node->flags & AST_JUXTAPOSED)
         return;
     Span callee = child(spot->node, 0)->span;
     if (!(spot->node->flags & AST_OPERATOR))

@@ -33,6 +33,16 @@ static const char *undotted_misfit(const Operation *operation) {
     return NULL;
 }
 
+static const char *squareness_misfit(const Operation *operation) {
+    Name name = written_function(operation);
+    if (!is_listed(name, COSTLY_MATH " sqrt ^ literal_pow")) return NULL;
+    const AbstractValue *matrix = operation->call.items[is_listed(name, "literal_pow") ? 2 : 1];
+    const Shape *size = is_array_type(matrix->type) ? known_shape(matrix) : NULL;
+    if (!size || size->rank != 2 || size->size[0] == size->size[1]) return NULL;
+    return format("without a dot, this needs a square matrix, and the size is %s",
+                  shape_text(*size));
+}
+
 typedef LIST(const Shape *) Shapes;
 
 static void collect_shapes(Shapes *shapes, const AbstractValue *operand) {
@@ -149,7 +159,8 @@ static const char *indexing_misfit(const Operation *operation) {
 
 const char *misfit_of(const Operation *operation) {
     static const char *(*const tests[])(const Operation *operation) = {
-        undotted_misfit, dotted_misfit, joining_misfit, reshaping_misfit, indexing_misfit};
+        undotted_misfit,  dotted_misfit,   joining_misfit,
+        reshaping_misfit, indexing_misfit, squareness_misfit};
     const char *reason = NULL;
     for (size_t i = 0; !reason && i < COUNT(tests); i++) reason = tests[i](operation);
     return reason;

@@ -8,11 +8,23 @@ static bool is_flat_row(const Stage *loop, const Term *term) {
     return term->rank == 2 && term_dimensions(loop, term) == 2;
 }
 
+#define TURNS "' transpose adjoint permutedims"
+
+// There, or where its variable is set. A `reshape` that far away may have been meant for a model.
+static bool is_turned(const Spot *operand) {
+    if (!spot_is(operand, AST_NAME)) return spot_calls(operand, TURNS " reshape");
+    const Spot *scope =
+        operand->function ? operand->function : spot_of_source(operand->node->span.source);
+    SpotList uses = scope ? uses_of_name(scope, operand->node->text) : (SpotList){0};
+    EACH (use, uses)
+        if (spot_calls(assigned_value(use), TURNS)) return true;
+    return false;
+}
+
 static bool is_turned_on_purpose(const Stage *loop, const Term *term) {
     EACH (operand, term->operands)
         if (is_turned_on_purpose(loop, operand)) return true;
-    return term->kind != TERM_CALL && spot_calls(spot_at(loop->spans[term->position]),
-                                                 "' transpose adjoint permutedims reshape");
+    return term->kind != TERM_CALL && is_turned(spot_at(loop->spans[term->position]));
 }
 
 // The call at which a row meets a column, or NULL. `row` gets that operand.

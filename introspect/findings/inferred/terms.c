@@ -102,7 +102,7 @@ Name written_function(const Operation *operation) {
 bool rests_on_guess(const Inspection *inspection, const Operation *operation) {
     while (operation->caller) operation = operation->caller;
     return inspection->calls == CALLS_ARE_GUESSED && operation->instance &&
-           operation->call.count > 1;
+           (operation->call.count > 1 || operation->instance->method->lambda->is_variadic);
 }
 
 // A loop whose body has dots, or calls that change arrays, takes steps, and not elements.

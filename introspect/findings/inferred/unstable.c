@@ -12,6 +12,7 @@ typedef struct {
     const char *message;
     bool is_problem;
     int64_t elements;
+    Span definition; // of the user's function whose result is unstable, or nowhere
 } Payment;
 typedef LIST(Payment) Payments;
 
@@ -37,6 +38,7 @@ static void report_payment(Explanation *explanation, Payment payment) {
     }
     if (found.declaration.source && span_line(found.span) != span_line(payment.span))
         relate(finding, found.span, "it is read here");
+    relate(finding, payment.definition, "it is defined here");
     relate(finding, payment.span, "this pays for it");
 }
 
@@ -45,6 +47,12 @@ static bool is_in_library(const Explanation *explanation, const Operation *opera
     while (operation->caller) operation = operation->caller;
     return !is_command(explanation) && !explanation->inspection->has_run && operation->instance &&
            operation->call.count > 1 && explanation->inspection->calls != CALLS_ARE_ALL;
+}
+
+static Span definition_of(const Term *term) {
+    InstanceList instances = term_instances(term);
+    Span span = instances.count ? instances.items[0]->method->lambda->signature_span : (Span){0};
+    return is_users_span(span) ? span : (Span){0};
 }
 
 // Returns whether the term or one inside it is unstable. Only the innermost is to blame.
@@ -71,7 +79,8 @@ static bool charge_terms(const Explanation *explanation, Payments *payments, con
             ? format("`%s` has type %s", brief(term_span(loop, term)), type_text(term->element))
             : "methods are chosen for each element";
     PUSH(*payments, ((Payment){found, loop->operation, term_span(loop, term), message,
-                               is_certain || is_command(explanation), loop_length(loop)}));
+                               is_certain || is_command(explanation), loop_length(loop),
+                               is_mixed && !is_given ? definition_of(term) : (Span){0}}));
     return true;
 }
 
@@ -158,10 +167,14 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
         bool is_cheap = culprit->op == IR_ELEMENT && !is_command(explanation) &&
                         (is_dot || is_in_library(explanation, operation) ||
                          is_listed(written_function(operation), "getindex setindex!"));
-        PUSH(*payments, ((Payment){found, operation, operation->span,
+        PUSH(*payments, ((Payment){found,
+                                   operation,
+                                   operation->span,
                                    is_dot ? "a loop is chosen each time that the code runs"
                                           : "methods are chosen for each element",
-                                   is_problem && !is_cheap, -1}));
+                                   is_problem && !is_cheap,
+                                   -1,
+                                   {0}}));
     }
 }
 

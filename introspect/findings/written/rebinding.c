@@ -195,6 +195,14 @@ static const Spot *body_binding(const Spot *name) {
     return NULL;
 }
 
+static bool assigns_array(const Explanation *explanation, const Spot *assignment) {
+    const Spot *value = spot_part(assignment, 1);
+    SeenCalls calls = calls_at(explanation->seen, assignment->node->text ? assignment : value);
+    EACH (call, calls)
+        if (is_array_type(call.operation->result->type)) return true;
+    return plainly_makes_array(value);
+}
+
 // `for p in layers; p -= step; end`, where nothing reads the new `p`.
 void find_rebound_element(Explanation *explanation, const Spot *spot) {
     if (!spot_is(spot, AST_NAME) || !spot_is_part(spot, AST_ASSIGN, 0) || !assignment_to(spot))
@@ -206,9 +214,35 @@ void find_rebound_element(Explanation *explanation, const Spot *spot) {
         if (comes_after(use, assignment) || use->function != spot->function ||
             (spot_holds(assignment, use) && mutation_of(use)))
             return;
-    const Spot *value = spot_part(assignment, 1);
-    SeenCalls calls = calls_at(explanation->seen, assignment->node->text ? assignment : value);
-    bool is_array = plainly_makes_array(value);
-    EACH (call, calls) is_array |= is_array_type(call.operation->result->type);
-    if (is_array) report_rebinding(explanation, spot, "collection");
+    if (assigns_array(explanation, assignment)) report_rebinding(explanation, spot, "collection");
+}
+
+// "object" for `u = s.u` and `(; u) = s`, "parent" for a view, and otherwise NULL.
+static const char *owner_behind(const Spot *name) {
+    if (spot_is(name->outer, AST_PARAMETERS)) return assignment_to(name->outer) ? "object" : NULL;
+    const Spot *value = assigned_value(name);
+    if (spot_is(value, AST_FIELD)) return "object";
+    bool is_view = spot_calls(value, "view") ||
+                   (spot_is(value, AST_INDEX) && value->is_under_views) ||
+                   (spot_is(value, AST_MACRO) && is_listed(value->node->text, "view views"));
+    return is_view ? "parent" : NULL;
+}
+
+// `u = s.u; u += step`, where nothing reads the new `u`.
+void find_rebound_alias(Explanation *explanation, const Spot *spot) {
+    const Spot *function = spot_is(spot, AST_NAME) ? spot->function : NULL;
+    const char *owner = function && !function->function ? owner_behind(spot) : NULL;
+    if (!owner || function_has_parameter(function, spot->node->text)) return;
+    Rebinding rebinding = {function, .uses = uses_of_name(function, spot->node->text)};
+    if (!rebinding.uses.count || rebinding.uses.items[0] != spot) return;
+    EACH (use, rebinding.uses) {
+        if (use->is_foreign || use->is_quoted) return;
+        if (!use_index || !spot_is_part(use, AST_ASSIGN, 0) || !assignment_to(use)) continue;
+        rebinding.assignment = use->outer;
+        rebinding.value = assigned_value(use);
+        if (makes_array(&rebinding) && is_lost(&rebinding) &&
+            assigns_array(explanation, use->outer))
+            report_rebinding(explanation, use, owner);
+        return;
+    }
 }

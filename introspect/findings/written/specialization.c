@@ -60,11 +60,28 @@ static void add_static_parameter(Finding *finding, const Spot *function,
     finding->is_safe = true;
 }
 
+// Whether a loop calls the function on an array so short that choosing a method takes longer.
+static bool is_called_often_for_little(SeenValues values) {
+    enum { SHORT = 1000 };
+    EACH (seen, values) {
+        int64_t longest = -1;
+        EACH (argument, seen.call.operation->call) {
+            if (!is_array_type(argument->type)) continue;
+            int64_t length = known_length(argument) < 0 ? INT64_MAX : known_length(argument);
+            if (length > longest) longest = length;
+        }
+        if (longest >= 0 && longest <= SHORT && operation_is_repeated(seen.call.operation))
+            return true;
+    }
+    return false;
+}
+
 static void judge_parameter(Explanation *explanation, const Spot *function,
                             WrittenParameter parameter) {
     SpotList uses = uses_of_name(spot_part(function, 1), parameter.name), costly = {0};
     Passed passed = what_is_passed(explanation, function, parameter, uses);
     if (passed == PASSED_OTHER) return;
+    SeenValues values = parameter_values(explanation->seen, function, parameter.name);
     bool is_repeated = false;
     EACH (use, uses) {
         bool is_called = is_callee(use) && !spot_is_dotted(use->outer);
@@ -75,9 +92,9 @@ static void judge_parameter(Explanation *explanation, const Spot *function,
         bool is_numeric = passed == PASSED_FUNCTION || spot_is_dotted(use->outer) ||
                           spot_calls(use->outer, "convert zero one zeros ones similar rand round");
         is_repeated |= is_numeric && loops_around(use).count;
+        is_repeated |= spot_is_dotted(use->outer) && is_called_often_for_little(values);
     }
     if (!costly.count) return;
-    SeenValues values = parameter_values(explanation->seen, function, parameter.name);
     bool is_problem = is_repeated && values.count && passed != PASSED_VARARGS;
     Finding *finding = report(
         explanation, is_problem ? PROBLEM : NOTE, "unspecialized", parameter.whole->node->span,

@@ -1,5 +1,5 @@
 # The measurement behind each rule about cost: the code as reported, and its rewrite.
-using LinearAlgebra, SparseArrays
+using LinearAlgebra, Random, SparseArrays
 
 # On a small heap, Julia's full collections would hide everything else.
 const ballast = ones(50_000_000)
@@ -38,6 +38,11 @@ faster("temporary: counted", x -> length(findall(x .> 0.5)), x -> count(x .> 0.5
 faster("temporary: ones", (o, x) -> o .= x .+ ones(length(x)), (o, x) -> o .= x .+ 1.0, o, x)
 faster("temporary: collect", (o, x) -> o .= x .* collect(1:length(x)), (o, x) -> o .= x .* (1:length(x)), o, x)
 faster("temporary: repeat", (A, B, row) -> A .= B .- repeat(row, 300), (A, B, row) -> A .= B .- row, A, B, row)
+faster("temporary: ones, for a new array", x -> x .+ ones(length(x)), x -> x .+ 1.0, x)
+no_faster("temporary: ones, stretched", (A, B) -> A .= B .+ ones(300), (A, B) -> A .= B .+ 1.0, A, B)
+faster("temporary: a reduced comprehension", x -> sum([v^2 for v in x]), x -> sum(v -> v^2, x), x)
+faster("temporary: a copied comprehension", (o, x) -> o .= [2v for v in x], (o, x) -> o .= (v -> 2v).(x), o, x)
+faster("temporary: rand", o -> o .= rand(length(o)), rand!, o)
 no_faster("withdrawn: a reversed view", (o, x) -> o .= reverse(x) .+ x, (o, x) -> o .= @view(x[end:-1:1]) .+ x, o, x)
 faster("temporary: map", (o, x) -> o .= map(abs, x) .+ 1, (o, x) -> o .= abs.(x) .+ 1, o, x)
 damped!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
@@ -100,6 +105,9 @@ faster("unstable: 0 or a float", x -> (v -> v > 0.5 ? v : 0).(x), x -> (v -> v >
 @noinline passed!(x, f) = for _ in 1:100; x .= f.(x); end
 @noinline specialized!(x, f::F) where {F} = for _ in 1:100; x .= f.(x); end
 faster("unspecialized", x -> passed!(x, abs), x -> specialized!(x, abs), ones(100))
+once!(x, f) = (x .= f.(x); nothing)
+once_specialized!(x, f::F) where {F} = (x .= f.(x); nothing)
+faster("unspecialized: called often", x -> for _ in 1:100; once!(x, abs); end, x -> for _ in 1:100; once_specialized!(x, abs); end, ones(1000))
 faster("widening", x -> x .* 0.3, x -> x .* 0.3f0, x32)
 
 isempty(failures) || error("not as the rules say: ", join(failures, "; "))

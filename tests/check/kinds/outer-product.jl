@@ -16,3 +16,13 @@ centred(X) = sum(X .- mean(X; dims = 1))
 y = ones(50); row = ones(1, 50)
 loss(ones(3), ones(3, 50), y); accuracy(row, y); later(row, y); ratio(y, y)
 pairs_sum(y); grid(row, y); batch(row, y); centred(ones(50, 50))
+named_pairs(x) = (xt = x'; sum(abs.(x .- xt)))  # note
+named_pairs(y)
+
+# A value of unknown type does not hide the sizes of the others.
+mutable struct Net; W::Matrix{Float64}; end
+function after_a_gap(net, X, y)
+    hidden = (v -> v > 0 ? v : 0).(X) .* 2
+    sum(hidden) + sum(abs2, net.W * X .- y)  # problem
+end
+after_a_gap(Net(ones(1, 3)), ones(3, 50), y)

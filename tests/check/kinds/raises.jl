@@ -92,3 +92,34 @@ try halved(rand(10)) catch error; println(typeof(error)) end
 try along(rand(10)) catch error; println(typeof(error)) end
 try tested(rand(10)) catch error; println(typeof(error)) end
 try named(rand(10)) catch error; println(typeof(error)) end
+
+struct Frozen; u::Vector{Float64}; end
+chosen(x) = ifelse(x .> 0, x, 0)  # problem
+both(x) = (x .> 0) & (x .< 1)  # problem
+narrowed(x) = Float32(x)  # problem
+rounded(x) = round(Int, x)  # problem
+angles(x) = atan(x, x)  # problem
+grown_row(x) = exp([x x])  # problem
+squared(x) = [x x]^2  # problem
+crammed!(x) = x[1] = x  # problem
+nothing_added(x) = x .+ nothing  # problem
+looked_up(x) = get.(Dict(1.0 => 2), x, 0)  # problem
+frozen!(x) = Frozen(x).u += x  # problem
+inverted(x) = 1 / [x x]  # problem
+ordered(x) = x < 2x
+ordered(rand(10))
+try chosen(rand(10)) catch error; println(typeof(error)) end
+try both(rand(10)) catch error; println(typeof(error)) end
+try narrowed(rand(10)) catch error; println(typeof(error)) end
+try rounded(rand(10)) catch error; println(typeof(error)) end
+try angles(rand(10)) catch error; println(typeof(error)) end
+try grown_row(rand(10)) catch error; println(typeof(error)) end
+try squared(rand(10)) catch error; println(typeof(error)) end
+try crammed!(rand(10)) catch error; println(typeof(error)) end
+try nothing_added(rand(10)) catch error; println(typeof(error)) end
+try looked_up(rand(10)) catch error; println(typeof(error)) end
+try frozen!(rand(10)) catch error; println(typeof(error)) end
+try inverted(rand(10)) catch error; println(typeof(error)) end
+
+# Nothing calls it, so it may get any number of arguments.
+first_length(arrays...) = Int[length(a) for a in arrays][1]

@@ -102,3 +102,30 @@ function descend!(layers, steps, rate)
     end
 end
 descend!([ones(2, 2)], [ones(2, 2)], 0.1)
+
+# Another name for an object's array, or for a part of one.
+function kick!(state, dt)
+    v = state.v
+    v += dt .* state.a  # problem
+    nothing
+end
+function drift!(state, dt)
+    (; u, v) = state
+    u = u .+ dt .* v  # problem
+    state
+end
+function halves!(du, u)
+    top = @view du[1:2]
+    top = .-u  # problem
+    nothing
+end
+function stored_back!(state, dt)
+    u = state.u
+    u = u .+ dt .* state.v
+    state.u = u
+end
+function counted!(state)
+    count = state.count
+    count += 1
+    nothing
+end

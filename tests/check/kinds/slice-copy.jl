@@ -13,3 +13,24 @@ damped!(rand(100, 51), rand(100, 50)); lowered!(rand(100, 51), rand(100, 50))
 
 grown(x) = exp.(x[2:end])  # note
 grown(rand(10_000))
+
+# A store into a copy is lost.
+scale!(v) = (v .*= 2; nothing)
+sorted_into!(scratch, out) = (sort!(scratch); out .= scratch; nothing)
+function lost!(X, mask, out, rows)
+    X[:, 1][mask] .= 0  # problem
+    X[1, :][2] = 0  # problem
+    fill!(X[:, 2], 0)  # problem
+    scale!(X[:, 3])  # problem
+    column = X[:, 4]  # problem
+    column .-= sum(column)
+    kept = X[:, 4]
+    kept[1] = 0
+    @views X[:, 1][mask] .= 0
+    scale!(@view X[:, 3])
+    sorted_into!(X[:, 3], out)
+    rows[1:2][1] .= 0
+    plot!(X[:, 1], kept)
+    sort!(X[:, 1])[1]
+end
+lost!(rand(4, 4), trues(4), zeros(4), [[1.0], [2.0]])

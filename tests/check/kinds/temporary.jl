@@ -62,3 +62,21 @@ indexed(x, at) = length(x[at])
 for _ in 1:2
     descend!(A, r, r, 0.1); inner!(r, r); found(x); selected(x); indexed(x, [1, 2])
 end
+
+lifted(x) = x .+ ones(length(x))  # problem
+less_means(A, m) = A - repeat(m', size(A, 1))  # problem
+by_product(A, m) = A .- ones(size(A, 1)) * m'  # problem
+beside_exp!(o, x) = o .= exp.(x) .+ ones(length(x))  # note
+halves(n) = 0.5 .* ones(n)
+small!(A) = A .+= ones(size(A, 1))
+squares(x) = sum([v^2 for v in x])  # problem
+largest(x) = maximum(map(abs, x))  # problem
+doubled!(o, x) = o .= [2v for v in x]  # problem
+drawn!(o) = o .= rand(length(o))  # problem
+costly(x) = sum([exp(v) for v in x])
+filtered(x) = sum([v for v in x if v > 0])
+mirrored!(o) = o .= [o[end+1-i] for i in eachindex(o)]
+for _ in 1:2
+    lifted(x); less_means(A, r); by_product(A, r); beside_exp!(o, x); halves(10_000); small!(A)
+    squares(x); largest(x); doubled!(o, x); drawn!(o); costly(x); filtered(x); mirrored!(o)
+end

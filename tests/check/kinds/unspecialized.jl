@@ -25,3 +25,9 @@ evolve!(x, sin, 100); total(x, Float32); typed!(x, sin); called!(x, sin); inline
 matches(x, f::Function) = count(true for v in x if v == f)
 leaves(x, f::Function) = x isa Vector ? [leaves(v, f) for v in x] : x
 matches([sin], sin); leaves([[1]], sin)
+
+often!(x, f) = x .= f.(x)  # problem
+often_long!(x, f) = x .= f.(x)  # note
+for _ in 1:100
+    often!(ones(16), sin); often_long!(ones(100_000), sin)
+end
