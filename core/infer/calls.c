@@ -195,11 +195,22 @@ Instruction *resolve_call(Inference *inference, Instruction *const *operands, si
     return value ? value : dynamic_call(inference, types.any, operands, count);
 }
 
+static Instruction *const *all_narrowed(const Fact *facts, Instruction *const *operands,
+                                        size_t count) {
+    Instruction **changed = NULL;
+    for (size_t i = 0; i < count; i++) {
+        Instruction *operand = narrowed(facts, operands[i]);
+        if (operand != operands[i] && !changed)
+            changed = duplicate(operands, count * sizeof *operands);
+        if (changed) changed[i] = operand;
+    }
+    return changed ? changed : operands;
+}
+
 Instruction *infer_call(Inference *inference, Instruction *const *operands, size_t count) {
     if (is_dead(inference)) return never();
     check_stack();
-    Instruction **current = NEW_ARRAY(Instruction *, count);
-    for (size_t i = 0; i < count; i++) current[i] = narrowed(inference->facts, operands[i]);
+    Instruction *const *current = all_narrowed(inference->facts, operands, count);
     return (is_recording(inference) ? record_call : resolve_call)(inference, current, count);
 }
 

@@ -19,6 +19,7 @@ struct Inferred {
     bool is_self_contained; // as pure, but it may store too
     bool is_pure;           // outside of raising, it only reads and computes
     unsigned array_work;    // barriers.c's own
+    Map open_branches;      // of a user's method: each lowered IF that can go either way
     Type *formula;          // formulas.c's own
     // While a cycle of calls is being solved: the depth of its outermost instance, from 1.
     size_t cycle;

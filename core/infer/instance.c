@@ -3,6 +3,7 @@
 // A recursive call sees the result type found so far, which starts as Union{}. The outermost
 // instance of the cycle is inferred again until that type stops growing, and all that was inferred
 // from an earlier guess is dropped.
+#include "core/infer/account/recorder.h"
 #include "core/infer/formulas.h"
 #include "core/infer/internal.h"
 #include "core/ir/passes.h"
@@ -57,6 +58,7 @@ static IrFunction *build(Name name, Instruction *(*body)(Inference *, void *), v
 static Instruction *method_body(Inference *inference, void *context) {
     const Instance *instance = context;
     const InstructionList *declared = &instance_code(instance)->body->parameters;
+    if (is_users_instance(instance)) inference->open_branches = &instance->inferred->open_branches;
     InstructionList parameters = {0};
     EACH (type, instance->arguments->parameters) {
         Name name =

@@ -34,13 +34,13 @@ typedef struct Activation {
     const Instance *instance;
     const Origin *call_origin;
     Instruction **values; // by lowered id
-    Join **joins;         // by lowered id
     Map carried;          // for each loop, the types that it carried when it was last walked
     // For variable k, its value (NULL if it has none) at 2k, and whether it is set at 2k + 1.
     Instruction **state;
     struct Attempt *attempt; // the innermost `try` whose body is being walked
     Join *exit, *innermost;
-    struct HotRun *hot; // while a hot loop is compiled on its own
+    Instruction *result; // of code that has no labels, and so no exit
+    struct HotRun *hot;  // while a hot loop is compiled on its own
     struct Activation *caller;
 } Activation;
 

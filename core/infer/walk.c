@@ -5,22 +5,26 @@
 #include "core/object/builtin.h"
 #include "core/object/error.h"
 
+static Instruction *set_flag(bool is_set) {
+    static Instruction *flags[2];
+    return flags[is_set] ? flags[is_set] : (flags[is_set] = ir_bool(is_set));
+}
+
 Activation *activation_new(Inference *inference, const IrFunction *code, const Instance *instance) {
     Activation *activation = NEW(Activation, .code = code, .instance = instance,
                                  .call_origin = inference->builder.origin,
                                  .values = NEW_ARRAY(Instruction *, code->id_count),
-                                 .joins = NEW_ARRAY(Join *, code->id_count),
                                  .state = NEW_ARRAY(Instruction *, 2 * code->variables.count),
                                  .caller = inference->activation);
     for (size_t i = 0; i < code->variables.count; i++)
-        activation->state[2 * i + 1] = ir_constant(box_bool(false));
+        activation->state[2 * i + 1] = set_flag(false);
     return activation;
 }
 
 static Instruction *operand(const Inference *inference, const Instruction *instruction,
                             size_t index) {
-    const Instruction *source = instruction->operands.items[index];
-    if (source->op == IR_CONSTANT) return ir_constant(source->constant);
+    Instruction *source = instruction->operands.items[index];
+    if (source->op == IR_CONSTANT) return source;
     return narrowed(inference->facts, inference->activation->values[source->id]);
 }
 
@@ -55,7 +59,7 @@ bool needs_interpreter(const Block *block) {
 
 static void set_variable(Activation *activation, size_t index, Instruction *value) {
     activation->state[2 * index] = value;
-    activation->state[2 * index + 1] = ir_constant(box_bool(value != NULL));
+    activation->state[2 * index + 1] = set_flag(value);
 }
 
 static bool is_users(const Activation *activation) {
@@ -179,7 +183,7 @@ Join *open_label(Inference *inference, const Instruction *lowered, IrOp op,
     Activation *activation = inference->activation;
     Join *join = join_open(inference, op, condition, activation);
     join->lowered = lowered;
-    return activation->joins[lowered->id] = join;
+    return join;
 }
 
 static Instruction *walk_labelled(Inference *inference, const Instruction *label,
@@ -416,12 +420,20 @@ Instruction *walk_loop(Inference *inference, const Instruction *loop) {
     }
 }
 
+// NULL if the label lies outside the hot loop that is being compiled.
+static Join *join_of(const Activation *activation, const Instruction *label) {
+    Join *join = activation->innermost;
+    while (join && join->lowered != label) join = join->outer;
+    return join;
+}
+
 static void walk_terminator(Inference *inference, const Instruction *terminator) {
     Activation *activation = inference->activation;
     Instruction *value =
         terminator->operands.count ? operand(inference, terminator, 0) : ir_constant(nothing_value);
-    Join *join = terminator->op == IR_RETURN ? NULL : activation->joins[terminator->target->id];
+    Join *join = terminator->op == IR_RETURN ? NULL : join_of(activation, terminator->target);
     if (!join && activation->hot) hot_loop_exit(inference, terminator, value);
+    else if (!join && !activation->exit) activation->result = value;
     else if (!join) join_leave(inference, activation->exit, value);
     else if (terminator->op == IR_REPEAT)
         PUSH(join->repeats, edge_new(inference, IR_REPEAT, join, value));
@@ -429,13 +441,16 @@ static void walk_terminator(Inference *inference, const Instruction *terminator)
 }
 
 bool is_throw(const Instruction *instruction) {
+    static Binding *thrower, *error; // every call of every block is asked
     if (instruction->op != IR_CALL) return false;
+    if (!thrower) thrower = module_binding(base_module, intern("throw"));
+    if (!error) error = module_binding(base_module, intern("error"));
     const Instruction *callee = instruction->operands.items[0];
     Value *value = callee->op == IR_CONSTANT ? callee->constant : NULL;
     if (callee->op == IR_GLOBAL &&
-        (callee->binding->name == intern("throw") || callee->binding->name == intern("error")))
+        (callee->binding->name == thrower->name || callee->binding->name == error->name))
         value = constant_binding(callee->binding);
-    return value && (value == base_value("throw") || value == base_value("error"));
+    return value && (value == binding_peek(thrower) || value == binding_peek(error));
 }
 
 // The position from which the block runs straight into a throw, or its length.
@@ -458,10 +473,11 @@ static Instruction *walk_label(Inference *inference, const Instruction *label) {
 
 static void walk_instruction(Inference *inference, const Instruction *instruction) {
     Activation *activation = inference->activation;
-    inference->builder.origin =
-        NEW(Origin, .span = instruction->origin ? instruction->origin->span : (Span){0},
-            .method = activation->instance ? activation->instance->method : NULL,
-            .caller = activation->call_origin);
+    if (instruction->op != IR_GLOBAL || !constant_binding(instruction->binding))
+        inference->builder.origin =
+            NEW(Origin, .span = instruction->origin ? instruction->origin->span : (Span){0},
+                .method = activation->instance ? activation->instance->method : NULL,
+                .caller = activation->call_origin);
     if (instruction->op == IR_UNREACHABLE) {
         stop(inference);
     } else if (ir_is_terminator(instruction)) {
@@ -488,6 +504,13 @@ void walk_block(Inference *inference, const Block *block) {
     inference->is_cold = false;
 }
 
+// Most inlined methods are a call or two, and a label around them would cost more than they do.
+static bool is_straight(const Block *body) {
+    EACH (instruction, body->instructions)
+        if (instruction->blocks[0]) return false;
+    return true;
+}
+
 Instruction *infer_code(Inference *inference, const IrFunction *code, const Instance *instance,
                         Instruction *const *operands, size_t count) {
     bool is_variadic = instance && instance->method->lambda->is_variadic;
@@ -499,12 +522,13 @@ Instruction *infer_code(Inference *inference, const IrFunction *code, const Inst
     if (is_variadic)
         activation->values[LAST(*parameters)->id] =
             infer_tuple(inference, operands + fixed, count - fixed);
-    activation->exit = join_open(inference, IR_BLOCK, NULL, NULL);
+    if (!is_straight(code->body)) activation->exit = join_open(inference, IR_BLOCK, NULL, NULL);
     inference->activation = activation;
     walk_block(inference, activation->code->body);
     inference->activation = activation->caller;
     inference->builder.origin = activation->call_origin;
-    return join_close(inference, activation->exit);
+    if (activation->exit) return join_close(inference, activation->exit);
+    return activation->result ? activation->result : stop(inference);
 }
 
 Instruction *infer_inline(Inference *inference, const Instance *instance,

@@ -23,8 +23,16 @@ IrFunction *ir_function_new(Name name, IrLevel level) {
     return NEW(IrFunction, .name = name, .level = level, .body = NEW_ARRAY(Block, 1));
 }
 
+// Most constants are functions and types. Those take no name and no lanes, so they can be shared.
 Instruction *ir_constant(Value *value) {
-    return NEW(Instruction, .op = IR_CONSTANT, .type = dispatch_type(value), .constant = value);
+    enum { RECENT = 1021 };
+    static Instruction *recent[RECENT];
+    Instruction **shared = &recent[(uintptr_t)value % RECENT];
+    if (*shared && (*shared)->constant == value) return *shared;
+    Instruction *constant =
+        NEW(Instruction, .op = IR_CONSTANT, .type = dispatch_type(value), .constant = value);
+    if (layout_of(constant->type)->instance) *shared = constant;
+    return constant;
 }
 
 Instruction *ir_undefined(Type *type) { return NEW(Instruction, .op = IR_UNDEFINED, .type = type); }

@@ -71,6 +71,8 @@ static bool reads_result(const Slot *operand, const Slot *result) {
     if (!operand->span.source && !operand->value)
         return operand->stage->operation == result->stage->operation &&
                operand->stage->number == result->stage->number + 1 && !operand->term->place;
+    if (!is_same_place(result->stage, result->stage->span, operand->stage, operand->span))
+        return false;
     const Stage *maker = NULL;
     EACH (stage, operand->stage->inspection->stages)
         if (is_same_place(stage, stage->span, operand->stage, operand->span)) maker = stage;

@@ -72,6 +72,8 @@ bool account_takes_both(Inference *inference, const Instruction *branch) {
     if (!is_recording(inference)) return false;
     if (!instance) return branch->operands.items[0]->op != IR_CONSTANT;
     if (!is_users_instance(instance)) return false;
+    if (instance->inferred && instance->inferred->code)
+        return map_get(&instance->inferred->open_branches, branch);
     Map *open = map_get(&inference->foresight->learned->open_branches, instance);
     if (!open) {
         map_put(&inference->foresight->learned->open_branches, instance, open = NEW_ARRAY(Map, 1));
