@@ -4,6 +4,8 @@
 
 enum { DEEPEST_INLINE = 64 };
 
+#define READ_AS(T, place) (*(T *)memcpy(&(T){0}, place, sizeof(T)))
+
 static size_t align_up(size_t size, size_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
 }
@@ -132,10 +134,21 @@ size_t leaf_size(Leaf leaf) {
     return leaf.type == types.any ? sizeof(Value *) : leaf.type->family->bytes;
 }
 
-static uint64_t read_leaf(Leaf leaf, const void *address) {
-    uint64_t word = 0;
-    memcpy(&word, (const char *)address + leaf.offset, leaf_size(leaf));
-    return word;
+// Most values are one word, and a copy of a known size is no call.
+static inline void copy_bytes(void *to, const void *from, size_t size) {
+    if (size == sizeof(uint64_t)) memcpy(to, from, sizeof(uint64_t));
+    else if (size == 1) memcpy(to, from, 1);
+    else memcpy(to, from, size);
+}
+
+static inline uint64_t read_leaf(Leaf leaf, const void *address) {
+    const char *place = (const char *)address + leaf.offset;
+    switch (leaf_size(leaf)) {
+    case 1: return *(const uint8_t *)place;
+    case 2: return READ_AS(uint16_t, place);
+    case 4: return READ_AS(uint32_t, place);
+    default: return READ_AS(uint64_t, place);
+    }
 }
 
 static const Part *member_with_tag(const Layout *layout, uint8_t tag) {
@@ -148,7 +161,7 @@ const Part *layout_member_at(const Layout *layout, const void *address) {
 
 Value *layout_load(Type *type, const void *address) {
     const Layout *layout = layout_of(type);
-    if (layout->storage == STORED_AS_POINTER) return *(Value *const *)address;
+    if (layout->storage == STORED_AS_POINTER) return READ_AS(Value *, address);
     if (layout->storage == STORED_AS_SCALAR)
         return box_bits(type, read_leaf(layout->leaves.items[0], address));
     if (!layout->leaves.count) return layout->instance;
@@ -159,7 +172,7 @@ Value *layout_load(Type *type, const void *address) {
         return layout_load(member->type, (const char *)address + member->offset);
     }
     Value *value = value_allocate(type);
-    memcpy(value_data(value), address, layout->size);
+    copy_bytes(value_data(value), address, layout->size);
     return value;
 }
 
@@ -168,7 +181,7 @@ void layout_store(Type *type, void *address, Value *value) {
     if (layout->storage == STORED_AS_POINTER) {
         *(Value **)address = value;
     } else if (layout->storage != STORED_AS_UNION) {
-        memcpy(address, value_data(value), layout->size);
+        copy_bytes(address, value_data(value), layout->size);
     } else {
         memset(address, 0, layout->size);
         EACH (member, layout->parts) {
@@ -180,19 +193,37 @@ void layout_store(Type *type, void *address, Value *value) {
     }
 }
 
+static uint64_t *spill_leaves(const Layout *layout, const void *address, uint64_t *words) {
+    EACH (leaf, layout->leaves) *words++ = read_leaf(leaf, address);
+    return words;
+}
+
 uint64_t *layout_spill(Type *type, Value *value, uint64_t *words) {
     const Layout *layout = layout_of(type);
+    if (layout->storage == STORED_AS_POINTER) {
+        *words = (uintptr_t)value;
+        return words + 1;
+    }
+    if (layout->storage != STORED_AS_UNION) return spill_leaves(layout, value_data(value), words);
     uint64_t buffer[layout->size / sizeof(uint64_t) + 1];
     layout_store(type, buffer, value);
-    EACH (leaf, layout->leaves) *words++ = read_leaf(leaf, buffer);
-    return words;
+    return spill_leaves(layout, buffer, words);
+}
+
+// A scalar or a pointer, whose word begins with its bytes.
+static bool is_one_leaf(const Layout *layout) {
+    return layout->storage == STORED_AS_POINTER || layout->storage == STORED_AS_SCALAR;
 }
 
 const uint64_t *layout_gather(Type *type, const uint64_t *words, Value **value) {
     const Layout *layout = layout_of(type);
+    if (is_one_leaf(layout)) {
+        *value = layout_load(type, words);
+        return words + 1;
+    }
     uint64_t buffer[layout->size / sizeof(uint64_t) + 1];
     memset(buffer, 0, sizeof buffer);
-    EACH (leaf, layout->leaves) memcpy((char *)buffer + leaf.offset, words++, leaf_size(leaf));
+    EACH (leaf, layout->leaves) copy_bytes((char *)buffer + leaf.offset, words++, leaf_size(leaf));
     *value = layout_load(type, buffer);
     return words;
 }
