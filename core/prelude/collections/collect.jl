@@ -22,6 +22,13 @@ function push_all!(collection, items)
     end
     collection
 end
+# `iterate` would box each element of an abstract type together with its state.
+function push_all!(collection, A::Array)
+    for i in eachindex(A)
+        push!(collection, A[i])
+    end
+    collection
+end
 
 # The result is `similar` to `model`, or an Array if that is `nothing`.
 storage_like(model, T, dims) = model === nothing ? new_with_axes(T, dims) : similar(model, T, dims)

@@ -2,7 +2,7 @@
 # positions with linear probing. The table is at most half full.
 #
 # An entry never moves, so a loop over a Dict may delete any of them. A deleted one leaves a hole,
-# which a later key fills.
+# which a later key fills. A loop ends where the entries did as it began, so it may add keys too.
 
 export AbstractDict, Dict, haskey, get!, getkey, delete!, keytype, valtype, merge!, mergewith,
     mergewith!
@@ -46,7 +46,7 @@ valtype(::Type{<:AbstractDict{<:Any,V}}) where {V} = V
 valtype(d::Union{AbstractDict,AbstractArray}) = valtype(typeof(d))
 eltype(::Type{<:AbstractDict{K,V}}) where {K,V} = Pair{K,V}
 
-key_hash(key) = (hash(key) % Int) & typemax(Int)
+key_hash(key) = (hash(key)::Integer % Int)::Int & typemax(Int)
 home_slot(d::Dict, code::Int) = code & (length(d.slots) - 1) + 1
 next_slot(d::Dict, slot::Int) = slot & (length(d.slots) - 1) + 1
 
@@ -61,7 +61,10 @@ end
 
 # The slot that holds `key`, or the empty one where it would go.
 find_slot(d::Dict, key, code::Int = key_hash(key)) =
-    probe(i -> d.hashes[i] == code && isequal(d.keys[i], key), d, code)
+    probe(i -> d.hashes[i] == code && is_same_key(d.keys[i], key), d, code)
+# Among keys of an abstract type, the test spares most comparisons their dispatch.
+@inline is_same_key(stored, key) =
+    (stored isa typeof(key) ? isequal(stored, key) : isequal(stored, key))::Bool
 find_entry(d::Dict, key) = d.slots[find_slot(d, key)]
 enter_position!(d::Dict, i::Int) = (d.slots[probe(_ -> false, d, d.hashes[i])] = i)
 entry_positions(d::Dict) = Filter(i -> d.hashes[i] >= 0, 1:length(d.hashes))
@@ -99,8 +102,12 @@ end
 entry_at(d::Dict{K,V}, i::Int) where {K,V} = Pair{K,V}(d.keys[i], d.vals[i])
 length(d::Dict) = length(d.hashes) - length(d.holes)
 isempty(d::Dict) = length(d) == 0
-iterate(d::Dict, from::Int = max(first_entry(d), d.earliest)) =
-    (i = next_entry(d, from); i == 0 ? nothing : (entry_at(d, i), i + 1))
+iterate(d::Dict, state = all_positions(d)) = next_item(entry_at, d, state)
+all_positions(d::Dict) = (max(first_entry(d), d.earliest), length(d.hashes))
+@inline function next_item(item_at, d::Dict, (from, stop)::Tuple{Int,Int})
+    i = next_entry(d, from)
+    0 < i <= stop ? (item_at(d, i), (i + 1, stop)) : nothing
+end
 getindex(d::Dict, key) = (i = find_entry(d, key); i == 0 ? throw(KeyError(key)) : d.vals[i])
 getindex(d::AbstractDict, key) = get(() -> throw(KeyError(key)), d, key)
 getindex(d::AbstractDict, a, b, others...) = d[(a, b, others...)]
@@ -113,6 +120,7 @@ end
 getkey(d::Dict, key, default) = (i = find_entry(d, key); i == 0 ? default : d.keys[i])
 "`haskey(collection, key)` tells whether a dictionary or a named tuple has that key."
 haskey(d::AbstractDict, key) = get(d, key, no_init) !== no_init
+haskey(d::Dict, key) = find_entry(d, key) != 0
 in(entry::Pair, d::AbstractDict) = haskey(d, entry.first) && d[entry.first] == entry.second
 in(x, ::AbstractDict) = error("a dictionary holds pairs; use haskey(d, key) or `x in values(d)`")
 
@@ -140,6 +148,12 @@ push!(d::AbstractDict, entry::Pair) = setindex!(d, entry.second, entry.first)
 calls `f` for it.
 """
 get!(d::AbstractDict, key, default) = get!(Returns(default), d, key)
+function get!(default::Callable, d::Dict, key)
+    i = find_entry(d, key)
+    i == 0 || return d.vals[i]
+    d[key] = value = convert(valtype(d), default())
+    value
+end
 function get!(default::Callable, d::AbstractDict, key)
     haskey(d, key) || (d[key] = default())
     d[key]
@@ -186,7 +200,8 @@ function empty!(d::Dict)
 end
 empty(d::AbstractDict, V::Type = valtype(d)) = Dict{keytype(d),V}()
 empty(::AbstractDict, K::Type, V::Type) = Dict{K,V}()
-copy(d::Dict) = typeof(d)(d)
+copy(d::Dict) = new_struct(typeof(d), copy(d.slots), copy(d.keys), copy(d.vals), copy(d.hashes),
+                           copy(d.holes), d.earliest)
 pairs(d::AbstractDict) = d
 filter(keep, d::AbstractDict) = Dict{keytype(d),valtype(d)}(Filter(keep, d))
 function filter!(keep, d::Dict)
@@ -205,6 +220,12 @@ isequal(a::AbstractDict, b::AbstractDict) =
 function merge!(d::AbstractDict, others...)
     for entries in others, (key, value) in entries
         d[key] = value
+    end
+    d
+end
+function merge!(d::Dict, other::Dict)
+    for i in entry_positions(other)
+        d[other.keys[i]] = other.vals[i]
     end
     d
 end
@@ -250,6 +271,10 @@ function map!(f, side::ValueIterator{<:Dict})
     side
 end
 in(key, all_keys::KeySet) = haskey(all_keys.dict, key)
+iterate(side::KeySet{K,Dict{K,V}}, state = all_positions(side.dict)) where {K,V} =
+    next_item((d, i) -> d.keys[i], side.dict, state)
+iterate(side::ValueIterator{<:Dict}, state = all_positions(side.dict)) =
+    next_item((d, i) -> d.vals[i], side.dict, state)
 function iterate(side::Union{KeySet,ValueIterator}, state...)
     next = iterate(side.dict, state...)
     next === nothing ? nothing : (side isa KeySet ? next[1].first : next[1].second, next[2])

@@ -33,6 +33,13 @@ empty!(s::Set) = (empty!(s.dict); s)
 set_like(model, T, items) = Set{T}(items)
 copy(s::AbstractSet) = set_like(s, eltype(s), s)
 empty(s::AbstractSet, T::Type = eltype(s)) = set_like(s, T, ())
+copy(s::Set) = new_struct(typeof(s), copy(s.dict))
+function push_all!(collection, s::Set)
+    for i in entry_positions(s.dict)
+        push!(collection, s.dict.keys[i])
+    end
+    collection
+end
 filter(keep, s::AbstractSet) = set_like(s, eltype(s), Filter(keep, s))
 filter!(keep, s::Set) = (filter!(entry -> keep(entry.first), s.dict); s)
 ==(a::AbstractSet, b::AbstractSet) = issetequal(a, b)
@@ -57,7 +64,7 @@ union(a, others...) = distinct_like(a, (a, others...), Flatten((a, others...)))
 "Another name for `union`."
 const ∪ = union
 "`union!(s, others...)` is `union` into the set or vector `s`."
-union!(s::AbstractSet, others...) = push_all!(s, Flatten(others))
+union!(s::AbstractSet, others...) = tuple_fold(push_all!, s, others)
 union!(v::AbstractVector, others...) = copy!(v, union(v, others...))
 "`intersect!(s, others...)` is `intersect` into the set or vector `s`."
 intersect!(s::Union{AbstractSet,AbstractVector}, others...) = copy!(s, intersect(s, others...))

@@ -147,3 +147,4 @@ function copy_each!(to, from)
         to[i+=1] = x
     end
 end
+copy_each!(to, from::Array) = foreach(i -> to[i] = from[i], eachindex(from))

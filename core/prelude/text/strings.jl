@@ -149,6 +149,15 @@ rest(s::AbstractString, i::Int = 1) = SubString(s, i)
 
 cmp(a::AbstractString, b::AbstractString) = string_compare(String(a), String(b))::Int
 ==(a::AbstractString, b::AbstractString) = plain_text(a) === plain_text(b)
+==(a::SubString, b::Union{String,SubString}) = has_same_bytes(a, b)
+==(a::String, b::SubString) = has_same_bytes(a, b)
+function has_same_bytes(a, b)
+    ncodeunits(a) == ncodeunits(b) || return false
+    for i in 1:ncodeunits(a)
+        codeunit(a, i) == codeunit(b, i) || return false
+    end
+    true
+end
 isless(a::AbstractString, b::AbstractString) = cmp(a, b) < 0
 isless(a::Symbol, b::Symbol) = isless(String(a), String(b))
 
