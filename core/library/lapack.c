@@ -45,6 +45,7 @@ static const Task tasks[] = {
      "'V 'A n R:n R:n " UNUSED_BOUNDS " R:n T:nn n i:2n r? i?"},
     {"general_values", "geev", "geev", "'N 'N n T:nn n T:n -T:n t:1 1 T:1 1 t? +r:2n"},
     {"general_vectors", "geev", "geev", "'N 'V n T:nn n T:n -T:n t:1 1 T:nn n t? +r:2n"},
+    {"schur", "gees", "gees", "'V 'N i:1 n T:nn n i:1 T:n -T:n T:nn n t? +r:n i:n"},
     {"definite_pencil", "sygvd", "hegvd", "1 ? 'U n T:nn n T:nn n R:n t? +r? i?"},
     {"general_pencil", "ggev", "ggev", "'N ? n T:nn n T:nn n T:n -T:n T:n t:1 1 T:nn n t? +r:8n"},
     {"singular_values", "gesdd", "gesdd", "'N m n T:mn m R:k t:1 1 t:1 1 t? +r:7k i:8k"},

@@ -49,6 +49,27 @@ static Order compare_values(const Type *left, const Type *right) {
     return (Order)order;
 }
 
+// By the parameters that tie others: `Dict{T, Vector{T}}` is narrower than `Dict{<:Real}`.
+static Order compare_ties(const Type *left, const Type *right) {
+    unsigned order = NEITHER;
+    EACH (mine, type_unwrap(left)->parameters) {
+        const Type *theirs = type_unwrap(right)->parameters.items[mine_index];
+        if ((mine->kind == TYPE_VARIABLE) == (theirs->kind == TYPE_VARIABLE)) continue;
+        if (theirs->kind == TYPE_VARIABLE && mine->free_variables.count) order |= NARROWER;
+        if (mine->kind == TYPE_VARIABLE && theirs->free_variables.count) order |= WIDER;
+    }
+    return (Order)order;
+}
+
+static Order compare_in_family(const Type *left, const Type *right) {
+    if (type_is_tuple(type_unwrap(left))) return compare_parameters(left, right);
+    Order order = compare_values(left, right);
+    if (order == NARROWER || order == WIDER) return order;
+    order = compare_parameters(left, right);
+    Order tied = order == BOTH ? compare_ties(left, right) : NEITHER;
+    return tied ? tied : order;
+}
+
 static Order reverse(Order order) {
     return order == NARROWER || order == WIDER ? (Order)(BOTH ^ order) : order;
 }
@@ -76,10 +97,7 @@ static Order compare(Type *left, Type *right) {
                        (right_is_union ? reverse(compare_members(right, left)) : NEITHER));
     const Family *mine = type_family(left), *theirs = type_family(right);
     if (!mine || !theirs) return NEITHER;
-    if (mine == theirs) {
-        Order order = type_is_tuple(type_unwrap(left)) ? NEITHER : compare_values(left, right);
-        return order == NARROWER || order == WIDER ? order : compare_parameters(left, right);
-    }
+    if (mine == theirs) return compare_in_family(left, right);
     if (mine == type_family(types.type) && right->is_kind) return NARROWER;
     if (theirs == type_family(types.type) && left->is_kind) return WIDER;
     if (descends_from(mine, theirs)) return NARROWER;

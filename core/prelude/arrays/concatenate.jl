@@ -26,6 +26,7 @@ const MOST_COMPILED_PARTS = 8
         return call_opaquely(concatenate_sparse, T, dimension, parts)
     element = T === nothing ? joined_eltype(parts) : T
     rank = tuple_fold((rank, x) -> max(rank, nfields(part_size(x))), dimension, parts)
+    rank == 1 && tuple_map(x -> x isa AbstractArray && require_one_based_indexing(x), parts)
     lead = part_size(parts[1])
     total = tuple_fold((total, x) -> total + extent(part_size(x), dimension), 0, parts)
     dims = tuple_map(d -> d == dimension ? total : extent(lead, d), index_tuple(rank))

@@ -198,6 +198,7 @@ function set_places!(A, x, given::Tuple)
     check_indices(A, I, given)
     x isa AbstractArray ||
         throw(ArgumentError("one value cannot be assigned to many places with `=`; use `.=`"))
+    A isa Array && given isa Tuple{AbstractVector{Int}} && !has_plain_axes(x) && require_one_based_indexing(x)
     shape = index_shape(I)
     fits = length(x) == element_count(shape) &&
            (ndims(x) == 1 || nfields(shape) == 1 || size(x) == shape ||

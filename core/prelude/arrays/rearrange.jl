@@ -39,6 +39,7 @@ function isperm(p)
 end
 "`invperm(p)` is the permutation that undoes `p`."
 function invperm(p)
+    p isa AbstractArray && require_one_based_indexing(p)
     isperm(p) || throw(ArgumentError(string(p, " is not a permutation")))
     inverse = new_array(Int, (length(p),))
     for (position, i) in enumerate(p)

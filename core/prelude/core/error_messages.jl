@@ -14,6 +14,7 @@ function showerror(io::IO, e)
     detail = explanation(io, e)
     detail === nothing ? show(io, e) : print(io, type_name(typeof(e)), ": ", detail)
 end
+showerror(io::IO, e, calls; backtrace = true) = showerror(io, e)
 showerror(io::IO, e::ErrorException) = print(io, e.msg)
 function showerror(io::IO, e::DomainError)
     print(io, "DomainError with ", sprint(show, e.val; context = io), isempty(e.msg) ? "" : ": ",

@@ -12,35 +12,8 @@ end
 
 refuse(what::String) = throw(UnsupportedError(what * " is outside dotlens's subset of Julia"))
 
-# Julia reads these as functions of the matrix, and not of its elements.
-function refuse_for_matrix(f, A)
-    hint = string("\nTo apply it to each element, use a dot: ",
-                  f === (^) ? ".^" : string(f, ".(A)"))
-    size(A, 1) == size(A, 2) || throw(DimensionMismatch(string(f, " needs a square matrix", hint)))
-    throw(UnsupportedError(
-        string("`", f, "` of a matrix is outside dotlens's subset of Julia", hint)))
-end
-^(A::AbstractMatrix, p::Number) = isinteger(p) ? float(A)^Int(real(p)) : refuse_for_matrix(^, A)
-^(::Number, A::AbstractMatrix) = refuse_for_matrix(^, A)
-exp(A::AbstractMatrix{<:Number}) = refuse_for_matrix(exp, A)
-log(A::AbstractMatrix{<:Number}) = refuse_for_matrix(log, A)
-sqrt(A::AbstractMatrix{<:Number}) = refuse_for_matrix(sqrt, A)
-cbrt(A::AbstractMatrix{<:Number}) = refuse_for_matrix(cbrt, A)
-sin(A::AbstractMatrix{<:Number}) = refuse_for_matrix(sin, A)
-cos(A::AbstractMatrix{<:Number}) = refuse_for_matrix(cos, A)
-tan(A::AbstractMatrix{<:Number}) = refuse_for_matrix(tan, A)
-asin(A::AbstractMatrix{<:Number}) = refuse_for_matrix(asin, A)
-acos(A::AbstractMatrix{<:Number}) = refuse_for_matrix(acos, A)
-atan(A::AbstractMatrix{<:Number}) = refuse_for_matrix(atan, A)
-sinh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(sinh, A)
-cosh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(cosh, A)
-tanh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(tanh, A)
-asinh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(asinh, A)
-acosh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(acosh, A)
-atanh(A::AbstractMatrix{<:Number}) = refuse_for_matrix(atanh, A)
-
 const UNSUPPORTED_NAMES = "
- @activate @allocations @benchmark @big_str @ccall @cfunction @cmd @functionloc @html_str @locals
+ @activate @allocations @big_str @ccall @cfunction @cmd @functionloc @html_str @locals
  @lock_conflicts @logmsg @nexprs @nloops @ntuple @profile @spawn @test_deprecated @test_logs
  @text_str @threadcall @time_imports @timev @trace_compile @trace_dispatch @world AbstractDisplay
  Atomic AtomicMemoryRef BigFloat BigInt BunchKaufman CapturedException CholeskyPivoted
@@ -48,7 +21,7 @@ const UNSUPPORTED_NAMES = "
  GeneralizedSVD GeneralizedSchur GenericArray GenericDict GenericMemory GenericMemoryRef
  GenericOrder GenericSet GenericString HTML Hessenberg IdSet ImmutableDict InitError LAPACK LQ Libc
  LoadError Lockable LogRecord Memory MemoryRef Method OncePerProcess OncePerTask OncePerThread Pipe
- PipeBuffer ProcessFailedException RankDeficientException RawFD ReadOnlyMemoryError Schur
+ PipeBuffer ProcessFailedException RankDeficientException RawFD ReadOnlyMemoryError
  SegmentationFault SpinLock StackTraces Stateful TestLogger TestSetException Text TextDisplay Timer
  UpperHessenberg VecElement WeakKeyDict WeakRef __has_internal_change addenv apropos arrayref
  arrayset arraysize asyncmap! atomic_add! atomic_cas! atomic_max! atomic_min! atomic_sub! atreplinit
@@ -58,11 +31,11 @@ const UNSUPPORTED_NAMES = "
  disable_sigint diskstat displayable download evalfile fd fdio finalize finalizer functionloc givens
  hessenberg hessenberg! hex2bytes! ignorestatus inertia isdispatchtuple ismount issetgid issetuid
  issticky istextmime kill lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq!
- ltruncate lyap memoryref methodswith modifyfield! modifyglobal! modifyproperty! notify ordschur
+ ltruncate memoryref methodswith modifyfield! modifyglobal! modifyproperty! notify ordschur
  ordschur! peakflops pipeline popdisplay process_exited process_running
  pushdisplay redisplay reenable_sigint replacefield! replaceglobal! replaceproperty! retry rtruncate
- run schur schur! setcpuaffinity setenv setfieldonce! setglobalonce! setprecision setpropertyonce!
- setrounding stacktrace success summarysize swapfield! swapglobal! swapproperty! sylvester
+ run setcpuaffinity setenv setfieldonce! setglobalonce! setprecision setpropertyonce!
+ setrounding stacktrace success summarysize swapfield! swapglobal! swapproperty!
  systemerror timedwait transcode unsafe_modify! unsafe_pointer_to_objref
  unsafe_read unsafe_replace! unsafe_string unsafe_swap! unsafe_wrap unsafe_write
  varinfo yieldto

@@ -4,8 +4,10 @@ export tr, diag, diagm, diagind, triu, tril, issymmetric, ishermitian, isdiag, i
     triu!, tril!, diagview
 
 "`diag(A, k = 0)` is a vector of the diagonal of `A`, or of the one `k` places above it."
-diag(A::AbstractMatrix, k::Integer = 0) =
+function diag(A::AbstractMatrix, k::Integer = 0)
+    require_one_based_indexing(A)
     eltype(A)[A[i, i+k] for i in max(1, 1 - k):min(size(A, 1), size(A, 2) - k)]
+end
 
 """
 `diagm([rows, columns,] v)` is the matrix that has `v` on its diagonal, and zeros elsewhere.

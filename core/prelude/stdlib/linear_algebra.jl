@@ -108,10 +108,14 @@ scale_to_unit!(to, v, total) = isfinite(inv(total)) ? (to .= v .* inv(total)) : 
 "`normalize!(v, p = 2)` is `normalize` in place."
 normalize!(v::AbstractArray, p::Real = 2) = scale_to_unit!(v, v, norm(v, p))
 "`axpy!(a, x, y)` adds `a * x` to the array `y`."
-axpy!(a::Number, x::AbstractArray, y::AbstractArray) = y .+= a .* reshape(x, size(y))
+axpy!(a::Number, x::AbstractArray, y::AbstractArray) =
+    iszero(a) && length(x) == length(y) ? y : y .+= a .* reshape(x, size(y))
 "`axpby!(a, x, b, y)` stores `a * x + b * y` in the array `y`."
-axpby!(a::Number, x::AbstractArray, b::Number, y::AbstractArray) =
+function axpby!(a::Number, x::AbstractArray, b::Number, y::AbstractArray)
+    # As in BLAS, `y` may then be unset.
+    iszero(b) && eltype(x) === eltype(y) && eltype(y) <: BlasFloat && return y .= a .* reshape(x, size(y))
     y .= a .* reshape(x, size(y)) .+ b .* y
+end
 "`rotate!(x, y, c, s)` stores `c * x + s * y` in `x`, and `c * y - conj(s) * x` in `y`."
 rotate!(x::AbstractVector, y::AbstractVector, c, s) =
     map(copy!, (x, y), (c * x + s * y, c * y - conj(s) * x))
@@ -141,13 +145,21 @@ function *(A::AbstractMatrix, B::AbstractVecOrMat)
             DimensionMismatch(
             string("sizes ", size(A), " and ", size(B),
                    " have no matrix product; `.*` multiplies element by element")))
-    A isa RowVector && B isa AbstractVector && return A isa Adjoint ? dot(A.parent, B) :
-        dot(conj(A.parent), B)
+    A isa RowVector && B isa AbstractVector && return row_times_column(A, B)
     A isa RowVector && return flip_of(A)(flip_of(A)(B) * A.parent)
     is_patterned(A) | is_patterned(B) && return patterned_product(A, B)
-    multiply!(new_array(product_eltype(A, B),
-                        B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))), A, B)
+    dims = B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))
+    stored_like(B, multiply!(new_array(product_eltype(A, B), dims), A, B))
 end
+function row_times_column(row, column)
+    eltype(row) <: Number && eltype(column) <: Number || isempty(row) ||
+        return mapreduce(splat(*), +, zip(row, column))
+    dot(row isa Adjoint ? row.parent : conj(row.parent), column)
+end
+# A type that has its own `similar` decides what holds the product.
+@inline stored_like(B, P::Array{T}) where {T} =
+    B isa Array || is_default(typeof(similar), typeof(B), Type{T}, typeof(size(P))) ? P :
+        copy_elements!(similar(B, T, size(P)), P)
 *(v::AbstractVector, B::AbstractMatrix) = B isa RowVector ? v .* B : as_matrix(v) * B
 
 # Three factors are grouped so as to take the fewest multiplications.
@@ -230,7 +242,8 @@ end
 "`kron(A, B)` is the Kronecker product: a block `a * B` for each element `a` of `A`."
 function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)
     is_patterned(A) | is_patterned(B) && return patterned_kron(A, B)
-    blocks = reshape(A, 1, size(A, 1), 1, size(A, 2)) .* reshape(B, size(B, 1), 1, size(B, 2), 1)
+    left, right = map(M -> M isa BitArray ? M : convert(Array, rebased(M)), (A, B))
+    blocks = reshape(left, 1, size(A, 1), 1, size(A, 2)) .* reshape(right, size(B, 1), 1, size(B, 2), 1)
     ndims(A) == ndims(B) == 1 ? vec(blocks) :
         reshape(blocks, size(A, 1) * size(B, 1), size(A, 2) * size(B, 2))
 end

@@ -107,6 +107,17 @@ end
 struct SamplerType{T} end
 getindex(::SamplerType{T}) where {T} = T
 draw(rng, ::Type{T}) where {T} = drawn_by_user(rand, rng, SamplerType{T}(), T)
+
+"`rand(rng, ::Random.SamplerTrivial{T})` is the method to add so that `rand` can draw from a `T`."
+struct SamplerTrivial{T,E}
+    self::T
+end
+SamplerTrivial(source) = SamplerTrivial{typeof(source),eltype(source)}(source)
+getindex(sampler::SamplerTrivial) = sampler.self
+function draw(rng, source)
+    is_default(typeof(rand), typeof(rng), typeof(source)) || return rand(rng, source)
+    drawn_by_user(rand, rng, SamplerTrivial(source), source)
+end
 draw_normal(rng, T::Type) = drawn_by_user(randn, rng, T, T)
 draw_exponential(rng, T::Type) = drawn_by_user(randexp, rng, T, T)
 @inline drawn_by_user(f, rng, source, T) =

@@ -103,6 +103,7 @@ function solve(A::Matrix, B::Matrix)
 end
 
 function check_system(A, B)
+    A isa AbstractArray && require_one_based_indexing(A, B)
     size(A, 1) == size(B, 1) ||
         throw(
         DimensionMismatch(string("sizes ", size(A), " and ", size(B), " differ in their rows")))

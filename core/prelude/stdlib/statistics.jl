@@ -120,14 +120,19 @@ end
 
 """
 `cov(x[, y]; corrected = true)` is the covariance of two vectors, or the matrix of it for the
-columns of matrices.
+columns of matrices, or for the coordinates of a vector of points.
 """
-cov(x::AbstractVector; corrected = true) = var(x; corrected)
+function cov(x::AbstractVector; corrected = true)
+    eltype(x) <: Number || !any(point -> point isa AbstractArray, x) ? var(x; corrected) :
+        (centre = mean(x); sum(point -> (point - centre) * (point - centre)', x) / (length(x) - corrected))
+end
 cov(A::AbstractMatrix; options...) = cov(A, A; options...)
 function cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected = true, dims::Int = 1)
+    x === y && x isa AbstractVector && !(eltype(x) <: Number) && return cov(x; corrected)
     a = centred(x, dims)
-    transpose(a) * conj(centred(y, dims)) / (size(a, 1) - corrected)
+    joint_spread(a, centred(y, dims)) / (size(a, 1) - corrected)
 end
+joint_spread(a, b) = transpose(a) * conj(a isa AbstractMatrix ? as_matrix(b) : b)
 
 """
 `cor(x[, y])` is Pearson's correlation of two vectors, or the matrix of it for the columns of
@@ -136,7 +141,7 @@ matrices.
 function cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Int = 1)
     a, b = centred(x, dims), centred(y, dims)
     spread(A) = A isa AbstractVector ? sum(abs2, A) : vec(sum(abs2, A; dims = 1))
-    correlation.(transpose(a) * conj(b), spread(a), transpose(spread(b)))
+    correlation.(joint_spread(a, b), spread(a), transpose(spread(b)))
 end
 cor(x::AbstractVector) = one(float(eltype(x)))
 cor(A::AbstractMatrix; dims = 1) = (C = cor(A, A; dims); C[diagind(C)] .= 1; C)

@@ -51,8 +51,10 @@ zero(J::UniformScaling) = UniformScaling(zero(J.λ))
 -(A::Union{AbstractMatrix,UniformScaling}, J::UniformScaling) = A + -J
 -(J::UniformScaling, A::AbstractMatrix) = -A + J
 function +(A::AbstractMatrix, J::UniformScaling)
-    result = Array{typeof(zero(eltype(A)) + J.λ)}(A)
-    for i in 1:square_size(A)
+    T = typeof(zero(eltype(A)) + J.λ)
+    result = has_plain_axes(A) ? Array{T}(A) : copy_elements!(similar(A, T), A)
+    square_size(A)
+    for i in intersect(axes(A, 1), axes(A, 2))
         result[i, i] += J.λ
     end
     result

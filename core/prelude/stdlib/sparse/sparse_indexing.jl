@@ -79,6 +79,11 @@ function permute(S::SparseMatrixCSC, p::AbstractVector{<:Integer}, q::AbstractVe
     S[p, q]
 end
 
+function reverse(S::Sparse; dims = :)
+    dims isa Colon || all(in(1:ndims(S)), dims) ||
+        throw(ArgumentError(string(dims, " are not dimensions of size ", size(S))))
+    S[ntuple(d -> dims isa Colon || d in dims ? (size(S, d):-1:1) : (:), ndims(S))...]
+end
 function circshift(S::Sparse, shifts::Union{Integer,Tuple{Vararg{Integer}}})
     S[ntuple(d -> circshift(1:size(S, d), d <= length(shifts) ? shifts[d] : 0), ndims(S))...]
 end
