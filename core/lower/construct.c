@@ -1,5 +1,7 @@
 #include "core/lower/construct.h"
 
+#include "core/object/lacking.h"
+
 ConstructList construct_list(Construct *const *items, size_t count) {
     return (ConstructList){duplicate(items, count * sizeof(Construct *)), count, count};
 }
@@ -81,10 +83,14 @@ Construct *construct_val(Value *parameter) {
     return construct_constant(struct_new(type_apply(base_value("Val"), &parameter, 1), NULL, 0));
 }
 
+Construct *construct_declared_type(Construct *type) {
+    return is_skipping() ? BASE_CONSTRUCT("skipped_as_type", type) : type;
+}
+
 Construct *construct_convert(Construct *type, Construct *value) {
     ConstructList steps = {0};
     Variable *given = hold(&steps, value);
-    Variable *wanted = hold(&steps, type);
+    Variable *wanted = hold(&steps, construct_declared_type(type));
     Construct *converted = BASE_CONSTRUCT("convert", construct_use(wanted), construct_use(given));
     return finish(&steps,
                   CONSTRUCT(CONSTRUCT_IF,

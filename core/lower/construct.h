@@ -136,6 +136,8 @@ Construct *construct_scope(Construct *body, bool is_soft);
 Construct *construct_val(Value *parameter);
 // `value` as an assignment to a variable of that type converts it.
 Construct *construct_convert(Construct *type, Construct *value);
+// What follows a `::`, where a skipped name stands for the type of placeholders.
+Construct *construct_declared_type(Construct *type);
 
 // A BLOCK or a LOOP, which gets its body from `close_label`. A BLOCK that nothing leaves is
 // dropped.

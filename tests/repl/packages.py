@@ -91,13 +91,24 @@ class WithTheFlag(unittest.TestCase):
             print(typed(kept[1]))"""
         self.assertEqual(skipping(code)[:2], (0, "<skipped subplots>"))
 
+    def test_a_skipped_type_holds_placeholders(self):
+        code = """
+            figures = Plots.Plot[]
+            draw(x)::Plots.Plot = plot(x)
+            for x in 1:2; figure::Plot = draw(x); push!(figures, figure::Plot); end
+            plot(figures...); print(length(figures))"""
+        self.assertEqual(skipping(code)[:2], (0, "2"))
+
+    def test_a_label_can_be_joined(self):
+        self.assertEqual(skipping('print("a" * L"b" * string(1) * L"c")')[:2], (0, "<skipped @L_str>"))
+
     def test_a_placeholder_decides_no_number_and_no_branch(self):
         uses = (
             "p + 1", "2p", "p .* [1, 2]", "zeros(2)[1] = p", "zeros(2) .= p", "[1, 2][p]", "Float64(p)", "1:p",
             "sum(p)", "length(p)", "for x in p end", "p ? 1 : 2", "p && true", "p == 0", "0 != p", "p < 1",
             "p in (1, 2)", "p === nothing", "isnothing(p)", "p isa Number", "p.size[1] > 2", "max(p, 1)",
             '@printf("%f", p)', "p::Int", "get(Dict(1 => 2), p, 0)", "p in Set([1])", "sizeof(p)", "eltype(p)",
-            "hasproperty(p, :a)", "isdefined(p, :a)", "applicable(length, p)", "nfields(p)",
+            "hasproperty(p, :a)", "isdefined(p, :a)", "applicable(length, p)", "nfields(p)", "p * p", "length(p[])",
         )
         for mode in "no", "all":
             text = "using Plots; p = measure();\n" + "".join(f"(p -> {use})(p)\n" for use in uses)

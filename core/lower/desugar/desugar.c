@@ -137,6 +137,15 @@ bool is_generator_site(const Ast *node) {
     return node->kind == AST_IF && ast_is_form(child(node, 0), "generated");
 }
 
+static Construct *desugar_assertion(const Context *context, Ast *node) {
+    if (!optional_child(node, 0))
+        raise_syntax(node, "`::` needs a value on its left here; a range with a step is `1:2:end`");
+    ConstructList operands = desugar_items(context, node->children);
+    if (context->module != base_module && LAST(operands)->kind != CONSTRUCT_SPLAT)
+        LAST(operands) = construct_declared_type(LAST(operands));
+    return construct_call(construct_builtin("typeassert"), operands);
+}
+
 static Construct *desugar_node(const Context *context, Ast *node) {
     if (is_dotted(node)) return desugar_dots(context, node);
     // A generator has a scope of its own. Where it runs, its code takes the place of the whole
@@ -163,12 +172,7 @@ static Construct *desugar_node(const Context *context, Ast *node) {
     case AST_AND:
     case AST_OR: return desugar_short_circuit(context, node);
     case AST_ASSIGN: return desugar_assignment(context, node, false);
-    case AST_DECLARATION:
-        if (!optional_child(node, 0))
-            raise_syntax(node,
-                         "`::` needs a value on its left here; a range with a step is `1:2:end`");
-        return construct_call(construct_builtin("typeassert"),
-                              desugar_items(context, node->children));
+    case AST_DECLARATION: return desugar_assertion(context, node);
     case AST_WHERE: return desugar_where(context, node, 1);
     case AST_CURLY: return desugar_curly(context, node);
     case AST_FIELD: return desugar_field(context, node);

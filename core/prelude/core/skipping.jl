@@ -8,11 +8,17 @@ struct Skipped
 end
 
 result_of(x::Skipped) = Skipped(getfield(x, :name), getfield(x, :packages), true)
+name_text(x::Skipped) = String(getfield(x, :name))
+
+# By Julia's convention `Plot` is a type, and `plot` and `PLOT` are not.
+names_type(x::Skipped) =
+    !getfield(x, :is_result) && isuppercase(name_text(x)[1]) && any(islowercase, name_text(x))
+skipped_as_type(T) = T isa Skipped ? Skipped : T
 
 (f::Skipped)(arguments...; options...) = result_of(f)
 getproperty(x::Skipped, ::Symbol) = x
 setproperty!(::Skipped, ::Symbol, value) = value
-getindex(x::Skipped, indices...) = result_of(x)
+getindex(x::Skipped, indices...) = isempty(indices) && names_type(x) ? Skipped[] : result_of(x)
 setindex!(x::Skipped, value, indices...) = x
 firstindex(x::Skipped, dimension...) = x
 lastindex(x::Skipped, dimension...) = x
@@ -28,6 +34,10 @@ write(x::Skipped, items...) = x
 
 # A unit, as in `margin = 5mm`.
 *(::Number, x::Skipped) = getfield(x, :is_result) ? refuse_placeholder(x) : result_of(x)
+# A label, as in `L"\alpha" * " = 1"`.
+*(::Textual, x::Skipped) = result_of(x)
+*(x::Skipped, ::Textual) = result_of(x)
+*(x::Skipped, y::Skipped) = endswith(name_text(y), "_str") ? result_of(y) : refuse_placeholder(x)
 
 show(io::IO, x::Skipped) = print(io, "<skipped ", getfield(x, :name), ">")
 # A figure would have gone to a window, and not among the program's output.
