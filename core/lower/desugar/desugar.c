@@ -141,8 +141,10 @@ static Construct *desugar_assertion(const Context *context, Ast *node) {
     if (!optional_child(node, 0))
         raise_syntax(node, "`::` needs a value on its left here; a range with a step is `1:2:end`");
     ConstructList operands = desugar_items(context, node->children);
-    if (context->module != base_module && LAST(operands)->kind != CONSTRUCT_SPLAT)
-        LAST(operands) = construct_declared_type(LAST(operands));
+    EACH (operand, operands)
+        if (operand_index == 1 && context->module != base_module &&
+            operand->kind != CONSTRUCT_SPLAT)
+            operands.items[operand_index] = construct_declared_type(operand);
     return construct_call(construct_builtin("typeassert"), operands);
 }
 
