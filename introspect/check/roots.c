@@ -117,6 +117,12 @@ static TypeList guess_arguments(const Method *method, Need *need, bool *is_decla
     return arguments;
 }
 
+const AbstractValue *function_called(const Operation *operation) {
+    bool has_keywords =
+        operation->call.items[0]->type == keyword_call->type && operation->call.count > 2;
+    return operation->call.items[has_keywords ? 2 : 0];
+}
+
 static void open_function(Worker *worker, const AbstractValue *value) {
     map_put(&worker->open_functions, value->type, value);
 }
@@ -126,7 +132,7 @@ static void note_open_functions(Worker *worker, const Inspection *inspection) {
     EACH (gap, inspection->unchecked)
         EACH (argument, gap.operation->call) open_function(worker, argument);
     if (inspection == worker->script) return;
-    EACH (operation, inspection->operations) open_function(worker, operation->call.items[0]);
+    EACH (operation, inspection->operations) open_function(worker, function_called(operation));
 }
 
 static void follow_method(void *context) {

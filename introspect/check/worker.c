@@ -62,7 +62,7 @@ static bool is_paid_once_for_little(const Inspection *inspection, const Finding 
 static bool lies_in_open_function(const Worker *worker, const Operation *operation) {
     for (; operation; operation = operation->caller)
         if (operation->instance && is_users_method(operation->instance->method) &&
-            map_get(&worker->open_functions, operation->call.items[0]->type))
+            map_get(&worker->open_functions, function_called(operation)->type))
             return true;
     return false;
 }

@@ -97,6 +97,8 @@ size_t step_with_foresight(const Worker *worker, size_t step);
 void repeat_step(TopStep step, Foresight *foresight);
 
 // roots.c
+// Every call with keywords goes through one function, which says nothing of the callee.
+const AbstractValue *function_called(const Operation *operation);
 // Follows each method that nothing has led to.
 void follow_uncalled_methods(Worker *worker);
 

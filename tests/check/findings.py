@@ -98,6 +98,8 @@ UNSAFE = [
     ("rebinds-argument", "A = B .* 2", "A .= B .* 2"),
     ("surplus-dot", "@. A = B / maximum(B)", "@. A = B / $maximum(B)"),
     ("not-vectorized", "A .= 2 .* (B .+ 1) .^ 4", "A .= 2 .* (((B .+ 1) .^ 2) .^ 2)"),
+    ("surplus-dot", "@. A = (B - minimum(B)) / sum(B, dims = 1)", "@. A = (B - $minimum(B)) / $sum(B, dims = 1)"),
+    ("surplus-dot", "@. A = B + ones(length(x))", "@. A = B + $ones($length(x))"),
     ("not-vectorized", "@. A = B^0.5", "@. A = sqrt(B)"),
     ("repeated-work", "A .= in(x).(B)", "A .= in(Set(x)).(B)"),
     ("temporary", "function g(A, B, x); C = 2B; D = C .+ 1\n    A .= D .* x; end; for _ in 1:2; g(A, B, x); end",

@@ -59,6 +59,7 @@ REWRITTEN = [
     (program("u = x[1:30]; v = y[1:40]; A .-= 0.1 * u * v'"), "A .-= (0.1 .* u .* v')"),
     (program("u = x[1:30]; v = y[1:40]; A = A - (u * v') / 3"), "A .- (u .* v') ./ 3"),
     (program(loop("m = y .> i / 4; o[i] = length(findall(m)) + length(x[m])")), "count(m) + count(m)"),
+    (program("f(o, x; k = 2); o[1] < 0 && plot(x; k = 1)", "f(o, x; k) = (o .= k * x + x; 0)"), "k .* x .+ x"),
     (program("o .= copy(x) .* y"), "o .= x .* y"),
     (program("o .= ones(1200)"), "o .= 1"),
     (program("o .= circshift(y, 1)"), "circshift!(o, y, 1)"),

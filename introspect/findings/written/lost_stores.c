@@ -8,6 +8,24 @@
 #define WRITERS                                                                                    \
     "fill! copyto! copy! mul! lmul! rmul! normalize! clamp! sort! reverse! circshift! cumsum!"
 
+static bool has_range(const Spot *index) {
+    EACH (part, index->parts)
+        if (part_index && spot_is_range(part)) return true;
+    return false;
+}
+
+// Whether it prints or, if `writer` is given, makes any store but that one.
+static bool has_other_effect(const Spot *whole, const Spot *writer) {
+    EACH (spot, whole->within)
+        if (spot_calls(spot, "print println printstyled show display write") ||
+            spot_is(spot, AST_GLOBAL) || spot->is_foreign ||
+            (spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "printf show info warn")) ||
+            (writer && spot_is(spot, AST_NAME) && !spot_is_part(spot, AST_CALL, 0) &&
+             (assignment_to(spot) || (mutation_of(spot) && mutation_of(spot) != writer))))
+            return true;
+    return false;
+}
+
 static bool takes_many(const Explanation *explanation, const Spot *index) {
     SeenCalls calls = calls_at(explanation->seen, index);
     EACH (call, calls) {
@@ -18,10 +36,11 @@ static bool takes_many(const Explanation *explanation, const Spot *index) {
         return is_array_type(array) && !type_mentions_user(array) &&
                is_number_type(operand_element(array)) && is_array_type(operation->result->type);
     }
-    // With one index it may be a vector of arrays, which a slice shares.
-    EACH (part, index->parts)
-        if (part_index && spot_is_range(part)) return index->parts.count > 2;
-    return false;
+    // With one index it may be a dictionary. And its elements may be arrays, which a slice shares.
+    const Spot *outer = index->outer;
+    bool may_write_element =
+        spot_is_part(index, AST_INDEX, 0) && !has_range(outer) && spot_is_dotted(outer->outer);
+    return has_range(index) && index->parts.count > 2 && !may_write_element;
 }
 
 static bool is_slice(const Explanation *explanation, const Spot *spot) {
@@ -55,7 +74,7 @@ static bool writes_only_first(const Spot *function) {
         if (!parameters.count || spot->node->text != parameters.items[0].name) return false;
         writes = true;
     }
-    return writes;
+    return writes && !has_other_effect(function, NULL);
 }
 
 static bool is_called_to_write(const Explanation *explanation, const Spot *call) {
@@ -89,8 +108,11 @@ static const Spot *writer_of_variable(const Explanation *explanation, const Spot
         function_has_parameter(name->function, name->node->text))
         return NULL;
     SpotList uses = uses_of_name(name->function, name->node->text), writers = {0};
-    EACH (use, uses)
-        if (use != name && writer_of(explanation, use)) PUSH(writers, writer_of(explanation, use));
+    EACH (use, uses) {
+        const Spot *writer = use == name ? NULL : writer_of(explanation, use);
+        if (writer && !spot_has_taker(writer) && !has_other_effect(writer, writer))
+            PUSH(writers, writer);
+    }
     EACH (use, uses) {
         bool is_inside = use == name;
         EACH (writer, writers) is_inside |= spot_holds(writer, use);

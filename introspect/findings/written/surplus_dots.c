@@ -26,6 +26,11 @@ static const Spot *array_argument(const Spot *call, SpotList arguments) {
     return spot_calls(call, REDUCTIONS " any all count") ? LAST(arguments) : arguments.items[0];
 }
 
+// broadcasted(f, …), or kwcall(keywords, broadcasted_kwsyntax, f, …)
+static Type *dotted_function(const Operation *dot) {
+    return dot->call.items[dot->call.items[0]->type == keyword_call->type ? 3 : 1]->type;
+}
+
 static bool reduces_numbers(const Explanation *explanation, const Spot *call, SpotList arguments) {
     const Spot *operand = array_argument(call, arguments);
     SeenValues values = operand_values(explanation->seen, operand);
@@ -33,7 +38,7 @@ static bool reduces_numbers(const Explanation *explanation, const Spot *call, Sp
         Type *type = seen.value->type;
         // Who writes the dot may know of elements that are arrays, where we have only guessed.
         if (seen.call.inspection->calls == CALLS_ARE_GUESSED && !call->is_under_dot) continue;
-        if (base_function_name(seen.call.operation->call.items[1]->type) && operand_rank(type) &&
+        if (base_function_name(dotted_function(seen.call.operation)) && operand_rank(type) &&
             is_number_type(operand_element(type)))
             return true;
     }
@@ -74,22 +79,37 @@ static void add_undotting(Finding *finding, const Spot *call) {
         bool is_juxtaposed = call->outer->node->flags & AST_JUXTAPOSED;
         add_insertion(&finding->edits, span.source, span.start, is_juxtaposed ? " * $" : "$");
     }
-    finding->fix = rewritten(call->node->span, finding->edits);
+}
+
+// The finding on an earlier call of the same dotted expression, or NULL.
+static Finding *earlier_finding(const Explanation *explanation, const Spot *whole) {
+    EACH (finding, explanation->findings)
+        if (strcmp(finding->kind, "surplus-dot") == 0 &&
+            span_contains(whole->node->span, finding->span))
+            return finding;
+    return NULL;
+}
+
+static void report_dot(Explanation *explanation, const Spot *call, const char *outcome) {
+    const Spot *whole = call;
+    while (spot_is_dotted(whole->outer)) whole = whole->outer;
+    Finding *finding = earlier_finding(explanation, whole);
+    if (finding) PUSH(finding->related, ((RelatedPlace){call->node->span, "this is dotted too"}));
+    else
+        finding = report(explanation, PROBLEM, "surplus-dot", call->node->span, "%s dots `%s`, %s",
+                         call->is_under_dot ? "`@.`" : "this", spot_callee(call), outcome);
+    add_undotting(finding, call);
+    if (finding->edits.count)
+        finding->fix =
+            rewritten((finding->related.count ? whole : call)->node->span, finding->edits);
 }
 
 void find_surplus_dot(Explanation *explanation, const Spot *spot) {
     if (!spot_is(spot, AST_CALL) || !spot_is_dotted(spot)) return;
     SpotList arguments = spot_arguments(spot);
     if (!arguments.count) return;
-    const char *dot = spot->is_under_dot ? "`@.`" : "this";
-    Finding *finding = NULL;
     if (spot_calls(spot, of_arrays) && reduces_numbers(explanation, spot, arguments))
-        finding = report(explanation, PROBLEM, "surplus-dot", spot->node->span,
-                         "%s dots `%s`, which then sees one number at a time, and never the array",
-                         dot, spot_callee(spot));
+        report_dot(explanation, spot, "which then sees one number at a time, and never the array");
     else if (spot_calls(spot, constructors) && makes_one_element(explanation, spot, arguments))
-        finding = report(explanation, PROBLEM, "surplus-dot", spot->node->span,
-                         "%s dots `%s`, so the whole array that it makes counts as one element",
-                         dot, spot_callee(spot));
-    if (finding) add_undotting(finding, spot);
+        report_dot(explanation, spot, "so the whole array that it makes counts as one element");
 }

@@ -17,6 +17,8 @@ grown(rand(10_000))
 # A store into a copy is lost.
 scale!(v) = (v .*= 2; nothing)
 sorted_into!(scratch, out) = (sort!(scratch); out .= scratch; nothing)
+show_least!(v) = (sort!(v); println(v[1]))
+of_arrays!(cells) = (cells[1, :][1] .= 0; nothing)
 function lost!(X, mask, out, rows)
     X[:, 1][mask] .= 0  # problem
     X[1, :][2] = 0  # problem
@@ -31,6 +33,9 @@ function lost!(X, mask, out, rows)
     sorted_into!(X[:, 3], out)
     rows[1:2][1] .= 0
     plot!(X[:, 1], kept)
+    show_least!(X[:, 1])
+    passed_on = X[:, 1]
+    out[1] = passed_on[1] = passed_on[2]
     sort!(X[:, 1])[1]
 end
 lost!(rand(4, 4), trues(4), zeros(4), [[1.0], [2.0]])

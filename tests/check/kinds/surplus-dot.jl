@@ -21,3 +21,5 @@ spared(x); whole(x); lengths([x, x]); larger(x); buffers([1, 2])
 try padded(x, 10) catch end
 
 flipped_blocks(blocks::AbstractVector) = transpose.(blocks)
+by_columns(X) = @. 1 / sum(X, dims = 1)  # problem
+by_columns(ones(3, 3))
