@@ -34,7 +34,7 @@ function promote_shape(a::Tuple, b::Tuple)
     nfields(a) >= nfields(b) ? a : b
 end
 
-+(A::AbstractArray) = A
++(A::AbstractArray) = A isa Array ? elementwise(+, A) : A
 -(A::AbstractArray) = A isa Flipped ? flip_of(A)(-A.parent) : elementwise(-, A)
 +(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(+, A, B))
 -(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(-, A, B))

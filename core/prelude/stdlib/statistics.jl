@@ -115,7 +115,7 @@ end
 # The observations of each variable in a column, less their mean.
 function centred(A, dims::Int)
     dims in (1, 2) || error("observations lie along dimension 1 or 2, not ", dims)
-    dims == 2 && A isa AbstractMatrix ? centred(transpose(A), 1) : rebased(A .- mean(A; dims = 1))
+    dims == 2 && A isa AbstractMatrix ? centred(as_matrix(transpose(A)), 1) : rebased(A .- mean(A; dims = 1))
 end
 
 """

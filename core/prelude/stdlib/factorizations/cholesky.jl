@@ -14,8 +14,9 @@ Cholesky(A::Union{UpperTriangular,LowerTriangular}) = Cholesky(A.data, is_upper_
 `cholesky(A; check = true)` factors a Hermitian matrix that is positive definite, as in
 `L, U = cholesky(A)`. With `check`, any other raises a `PosDefException`.
 """
-function cholesky(A::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = true)
-    issparse(A) && return sparse_cholesky(as_sparse(A); check)
+function cholesky(A::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = true, shift = nothing)
+    issparse(A) && return sparse_cholesky(shift === nothing ? as_sparse(A) : as_sparse(A) + shift * I; check)
+    shift === nothing || throw(ArgumentError("only the `cholesky` of a sparse matrix takes a `shift`"))
     T = choltype(A)
     cholesky!(A isa Diagonal ? AbstractArray{T}(A) : A isa Mirrored ? map_storage(Matrix{T}, A) :
         Matrix{T}(A); check)

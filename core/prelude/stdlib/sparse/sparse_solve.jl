@@ -12,7 +12,7 @@ mutable struct UmfpackLU{Tv,Ti} <: Factorization{Tv}
 end
 
 "What `cholesky` gives for a sparse matrix: `sparse(F.L) * sparse(F.L)' == A[F.p, F.p]`."
-struct Factor{Tv,Ti} <: Factorization{Tv}
+mutable struct Factor{Tv,Ti} <: Factorization{Tv}
     L::SparseMatrixCSC{Tv,Ti}
     p::Vector{Int}
     info::Int
@@ -158,9 +158,10 @@ function sparse_lu(A::SparseMatrixCSC; check::Bool = true)
         (sparse(one(T) * I, size(A)), spzeros(T, size(A)))
     UmfpackLU(L, U, info == 0 ? state.pivot_rows : order, order, ones(A.n), info)
 end
-function lu!(F::UmfpackLU, A::SparseMatrixCSC; check::Bool = true)
-    fresh = sparse_lu(A; check)
-    foreach(name -> setproperty!(F, name, getfield(fresh, name)), fieldnames(UmfpackLU))
+lu!(F::UmfpackLU, A::SparseMatrixCSC; check::Bool = true) = take_factors!(F, sparse_lu(A; check))
+cholesky!(F::Factor, A::AbstractMatrix; options...) = take_factors!(F, cholesky(as_sparse(A); options...))
+function take_factors!(F, fresh)
+    foreach(name -> setproperty!(F, name, getfield(fresh, name)), fieldnames(typeof(F)))
     F
 end
 
