@@ -18,6 +18,7 @@
 // From cblas.h.
 enum { COLUMN_MAJOR = 102, AS_STORED = 111, TRANSPOSED = 112 };
 #define GEMM(T) void(int, int, int, int, int, int, T, const T *, int, const T *, int, T, T *, int)
+#define GEMV(T) void(int, int, int, int, T, const T *, int, const T *, int, T, T *, int)
 
 // From OpenBLAS's memory.c. Each running call holds a buffer, and every build has this many.
 enum { BUFFER_BYTES = 129 << 20, MOST_BUFFERS = 50, LIBRARY_BYTES = 48 << 20 };
@@ -33,6 +34,8 @@ static struct {
     void *library;
     __typeof__(GEMM(double)) *multiply_doubles;
     __typeof__(GEMM(float)) *multiply_floats;
+    __typeof__(GEMV(double)) *apply_doubles;
+    __typeof__(GEMV(float)) *apply_floats;
     void *(*take_buffer)(int);
     void (*return_buffer)(void *);
 } blas;
@@ -72,6 +75,8 @@ static void load_library(void) {
     ((void (*)(int))find_routine(library, "openblas_set_num_threads"))(1);
     blas.take_buffer = find_routine(library, "blas_memory_alloc");
     blas.return_buffer = find_routine(library, "blas_memory_free");
+    blas.apply_floats = find_routine(library, "cblas_sgemv");
+    blas.apply_doubles = find_routine(library, "cblas_dgemv");
     blas.multiply_floats = find_routine(library, "cblas_sgemm");
     blas.multiply_doubles = find_routine(library, "cblas_dgemm");
 }
@@ -141,6 +146,22 @@ static void *address_in(const Product *product, Factor factor, int64_t row, int6
     return factor.data + (size_t)index * product->element_size;
 }
 
+// A product of matrices would spend most of its time packing the one that it reads only once.
+static void apply_to_vector(const Product *product, Factor matrix, const void *vector,
+                            void *result) {
+    bool is_stored = matrix.operation == AS_STORED;
+    int rows = is_stored ? matrix.rows : matrix.columns;
+    int columns = is_stored ? matrix.columns : matrix.rows;
+    // Told to scale the result by zero, some versions keep a NaN that lay in its memory.
+    memset(result, 0, (size_t)matrix.rows * product->element_size);
+    if (product->element_size == sizeof(double))
+        blas.apply_doubles(COLUMN_MAJOR, matrix.operation, rows, columns, 1, (void *)matrix.data,
+                           matrix.stride, vector, 1, 1, result, 1);
+    else
+        blas.apply_floats(COLUMN_MAJOR, matrix.operation, rows, columns, 1, (void *)matrix.data,
+                          matrix.stride, vector, 1, 1, result, 1);
+}
+
 static void multiply_block(const Product *product, int64_t number) {
     Factor a = product->a, b = product->b, c = product->c;
     int64_t down = pieces(c.rows, product->height);
@@ -148,9 +169,15 @@ static void multiply_block(const Product *product, int64_t number) {
     int64_t row = number % down * product->height, column = number / down * product->width;
     int rows = (int)smaller(product->height, c.rows - row);
     int columns = (int)smaller(product->width, c.columns - column);
-    const void *left = address_in(product, a, row, 0), *right = address_in(product, b, 0, column);
+    void *left = address_in(product, a, row, 0), *right = address_in(product, b, 0, column);
     void *block = address_in(product, c, row, column);
-    if (product->element_size == sizeof(double))
+    int flipped = b.operation == AS_STORED ? TRANSPOSED : AS_STORED;
+    if (c.columns == 1)
+        apply_to_vector(product, (Factor){left, rows, a.columns, a.stride, a.operation}, right,
+                        block);
+    else if (c.rows == 1)
+        apply_to_vector(product, (Factor){right, columns, b.rows, b.stride, flipped}, left, block);
+    else if (product->element_size == sizeof(double))
         blas.multiply_doubles(COLUMN_MAJOR, a.operation, b.operation, rows, columns, a.columns, 1,
                               left, a.stride, right, b.stride, 0, block, c.stride);
     else

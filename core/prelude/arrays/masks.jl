@@ -33,6 +33,10 @@ function getindex(A::Array{T,N}, mask::BitArray{N}) where {T,N}
     isbitstype(T) ? gather_true(A, mask, (count_true(mask),)) : A[true_positions(mask)]
 end
 
+function getindex(A::Array{T,N}, mask::Array{Bool,N}) where {T,N}
+    size(A) == size(mask) ? A[BitArray(mask)] : throw(BoundsError(A, (mask,)))
+end
+
 function getindex(A::Matrix{T}, rows::BitVector, ::Colon) where {T}
     size(A, 1) == length(rows) || throw(BoundsError(A, (rows, :)))
     isbitstype(T) ? gather_true(A, rows, (count_true(rows), size(A, 2))) : A[true_positions(rows), :]

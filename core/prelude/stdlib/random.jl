@@ -74,7 +74,7 @@ function seed!(rng::SeededRNG, seed::Seed = nothing)
     rng
 end
 
-function random_bits(rng::RandomStream)
+@inline function random_bits(rng::RandomStream)
     s0, s1, s2, s3 = rng.s0, rng.s1, xor(rng.s2, rng.s0), xor(rng.s3, rng.s1)
     result = bitrotate(s0 + rng.s3, 23) + s0
     rng.s0, rng.s1, rng.s2, rng.s3 = xor(s0, s3), xor(s1, s2), xor(s2, s1 << 17), bitrotate(s3, 45)
@@ -123,13 +123,35 @@ draw_exponential(rng, T::Type) = drawn_by_user(randexp, rng, T, T)
 @inline drawn_by_user(f, rng, source, T) =
     is_default(typeof(f), typeof(rng), dispatch_type(source)) ? throw(MethodError(f, (rng, T))) : f(rng, source)
 
-# Marsaglia's polar method.
-function draw_normal(rng, ::Type{T}) where {T<:AbstractFloat}
-    while true
-        x, y = 2 * draw(rng, Float64) - 1, 2 * draw(rng, Float64) - 1
-        radius = x * x + y * y
-        0 < radius < 1 && return T(x * sqrt(-2 * log(radius) / radius))
+# Marsaglia and Tsang's ziggurat: 256 layers of one area cover the bell, and the lowest takes in its
+# tail. Layer k is `LAYER_WIDTHS[k]` wide, and lies wholly under the bell up to the next one's width.
+const TAIL_START = 3.6541528853610088
+# Base 2, since the interpreter makes the table, and is far slower with `exp` and `log`.
+bell(x) = exp2(-0.7213475204444817 * x * x)
+bell_width(height) = sqrt(log2(height) / -0.7213475204444817)
+function layer_widths()
+    area = 0.004928673233974658
+    widths = [area / bell(TAIL_START), TAIL_START]
+    while length(widths) < 256
+        push!(widths, bell_width(area / widths[end] + bell(widths[end])))
     end
+    push!(widths, 0.0)
+end
+const LAYER_WIDTHS = layer_widths()
+
+@inline function draw_normal(rng, ::Type{T}) where {T<:AbstractFloat}
+    bits = random_bits(rng) % Int
+    layer = (bits & 255) + 1
+    x = Float64(bits >> 11) * 2.220446049250313e-16 * LAYER_WIDTHS[layer]
+    T(abs(x) < LAYER_WIDTHS[layer+1] ? x : normal_at_edge(rng, layer, x))
+end
+@noinline function normal_at_edge(rng, layer::Int, x::Float64)::Float64
+    while layer == 1
+        excess = draw_exponential(rng, Float64) / TAIL_START
+        excess^2 < 2 * draw_exponential(rng, Float64) && return copysign(TAIL_START + excess, x)
+    end
+    low, high = bell(LAYER_WIDTHS[layer]), bell(LAYER_WIDTHS[layer+1])
+    low + draw(rng, Float64) * (high - low) < bell(x) ? x : draw_normal(rng, Float64)
 end
 draw_normal(rng, ::Type{Complex{T}}) where {T} =
     Complex(draw_normal(rng, T), draw_normal(rng, T)) * T(sqrt(0.5))

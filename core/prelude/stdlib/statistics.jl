@@ -90,10 +90,12 @@ several.
 """
 function quantile(items, fractions; sorted = false, alpha = 1.0, beta = alpha)
     0 <= alpha <= 1 && 0 <= beta <= 1 || throw(ArgumentError("alpha and beta must be from 0 to 1"))
-    ordered = sort!(vec(collect(items)))
-    isempty(ordered) || isunordered(ordered[end]) ?
-        throw(ArgumentError("quantiles need some items, and none that is NaN or missing")) :
-        map(p -> interpolated(ordered, p, alpha + p * (1 - alpha - beta)), fractions)
+    v = vec(collect(items))
+    (isempty(v) || any(isunordered, v)) &&
+        throw(ArgumentError("quantiles need some items, and none that is NaN or missing"))
+    is_sorted = length(fractions) > MOST_SELECTIONS || !sorts_by_digits(isless, v)
+    is_sorted && sort!(v)
+    map(p -> interpolated(v, is_sorted, p, alpha + p * (1 - alpha - beta)), fractions)
 end
 
 "`quantile!([result,] v, p)` is `quantile`, and may reorder `v`."
@@ -101,13 +103,16 @@ quantile!(v::AbstractVector, fractions; options...) = quantile(v, fractions; opt
 quantile!(result::AbstractArray, v::AbstractVector, fractions::AbstractArray; options...) =
     copy_exactly!(result, quantile(v, fractions; options...))
 
-function interpolated(sorted, p, shift)
+# For more quantiles than this, sorting costs less than selecting each.
+const MOST_SELECTIONS = 3
+
+function interpolated(v, is_sorted::Bool, p, shift)
     0 <= p <= 1 ||
         throw(ArgumentError(string("a quantile's fraction must be from 0 to 1, not ", p)))
     offset = p isa AbstractFloat || isinteger(shift) ? oftype(p, shift) : shift
-    position = fma(length(sorted), p, offset)
-    below = clamp(trunc(Int, position), 1, max(length(sorted) - 1, 1))
-    a, b = sorted[below], sorted[min(below + 1, end)]
+    position = fma(length(v), p, offset)
+    below = clamp(trunc(Int, position), 1, max(length(v) - 1, 1))
+    a, b = is_sorted ? v[[below, min(below + 1, end)]] : sort_digits!(similar(v, 2), isless, v, below, false)
     weight = clamp(position - below, 0, 1)
     isfinite(a) && isfinite(b) && a ≈ b ? a + weight * (b - a) : (1 - weight) * a + weight * b
 end
