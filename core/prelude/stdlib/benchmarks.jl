@@ -46,7 +46,9 @@ function run_trial(prepare, arguments::Tuple; evals = nothing, samples = 10_000,
     best = best_seconds(prepare, arguments; evals, samples = min(samples, 100), seconds = seconds / 10)
     batch = evals === nothing ? ceil(Int, clamp(2e-5 / best, 1, 1000)) : Int(evals)
     times, deadline = Float64[], time() + seconds
-    while isempty(times) || (length(times) < samples && time() < deadline)
+    # Compiling may use up the time within one sample, which must not be the only one.
+    is_short() = time() < deadline || length(times) * batch * best < seconds / 10
+    while isempty(times) || (length(times) < samples && is_short())
         push!(times, 1e9 * time_batch(prepare(arguments...), batch) / batch)
     end
     Trial(times, batch, mean_bytes(() -> prepare(arguments...), best))
