@@ -42,7 +42,14 @@ static void run_load(void *context) {
     Binding *binding = context;
     void (*load)(Binding *) = binding->load;
     binding->load = NULL;
+    Handler handler;
+    // A constant's value may call a method that the program has replaced. The next use tries again.
+    if (!TRY(&handler)) {
+        if (!binding->value) binding->load = load;
+        raise_again();
+    }
     load(binding);
+    handler_pop(&handler);
 }
 
 static Binding *offered_by(const Module *used, const Binding *binding) {

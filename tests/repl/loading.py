@@ -191,6 +191,13 @@ class Loading(unittest.TestCase):
         self.assertEqual(self.run_with("-e", "using Tie; print(Tie.Box() * 2)", JULIA_LOAD_PATH="folder"), (0, "7", ""))
         self.assertIn("ambiguous", self.run_with("-e", tie + "; Box() * 2")[2])
 
+    def test_a_constant_of_the_library_that_fails_is_tried_again(self):
+        code = """Base.homedir() = error("none")
+            for _ in 1:2; try DEPOT_PATH catch e; print(e.msg) end; end
+            Base.homedir() = "/h"
+            print(DEPOT_PATH)"""
+        self.assertEqual(self.run_with("-e", code, JULIA_DEPOT_PATH="a")[:2], (0, 'nonenone["a"]'))
+
     def test_explain_follows_invoke(self):
         code = """f(x::AbstractVector) = sin.(x) + x; f(x::Vector) = invoke(f, Tuple{AbstractVector}, x)
             @explain f(ones(9999))"""

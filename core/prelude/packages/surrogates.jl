@@ -1,7 +1,7 @@
 # What a package gets for a type or a function that dotlens lacks, so that it can define methods.
 # Such a type has no values, and such a function only the package's methods.
 
-const SURROGATES = Module(:Lacking)
+const SURROGATES = module_create(:Lacking)
 
 # Julia's names for unions and for kinds of a type, which take in values that dotlens does have.
 const LACKING_ALIASES = "
