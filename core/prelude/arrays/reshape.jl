@@ -50,7 +50,7 @@ vec(A::AbstractArray) = ndims(A) == 1 ? A : reshape(A, length(A))
 
 "`dropdims(A; dims)` is `A` without the given dimensions, which must have length 1."
 function dropdims(A::AbstractArray; dims)
-    dropped = (dims...,)
+    dropped = dims isa Integer ? (dims,) : (dims...,)
     all(d -> 1 <= d <= ndims(A) && size(A, d) == 1 && count(==(d), dropped) == 1, dropped) ||
         throw(ArgumentError(string("dimensions ", dims, " of size ", size(A),
                                    " are not distinct ones of length 1")))

@@ -2,6 +2,10 @@
 
 export readdlm, writedlm
 
+# `replace` takes patterns and functions too, so `check` cannot tell what it runs.
+exchanged(text, old::String, new::String) =
+    occursin(old, text) ? join(split(text, old), new) : String(text)
+
 # The field in double quotes that opens at `start`, and the index after it. `""` stands for a quote.
 function quoted_field(text::String, start::Int)
     stop = string_find(text, "\"", start + 1)::Int
@@ -9,7 +13,7 @@ function quoted_field(text::String, start::Int)
         stop = string_find(text, "\"", stop + 2)::Int
     end
     stop == 0 && error("a quoted field is never closed")
-    (SubString(replace(byte_span(text, start + 1, stop - 1), "\"\"" => "\"")), stop + 1)
+    (SubString(exchanged(byte_span(text, start + 1, stop - 1), "\"\"", "\"")), stop + 1)
 end
 
 function starts_at(bytes::Vector{UInt8}, i::Int, mark::Vector{UInt8})
@@ -54,7 +58,7 @@ function split_table(text::String, delimiter::Vector{UInt8}, comment::Vector{UIn
 end
 
 # A table that is copied from a page has the Unicode minus sign.
-field_number(T, field) = tryparse(T, occursin("−", field) ? replace(field, "−" => "-") : field)
+field_number(T, field) = tryparse(T, occursin("−", field) ? exchanged(field, "−", "-") : field)
 
 function field_value(T, field, i, j)
     T <: AbstractString && return field
@@ -79,8 +83,10 @@ function readdlm(source, options::Union{AbstractChar,Type}...; header = false, s
                  skipblanks = true, quotes = true, comments = false, comment_char = '#',
                  dims = nothing, use_mmap = false)
     characters, types = filter(x -> x isa AbstractChar, options), filter(x -> x isa Type, options)
-    text = replace(lstrip(table_text(source), '\ufeff'), "\r\n" => "\n", "\r" => "\n",
-                   get(characters, 2, '\n') => '\n')
+    text = String(lstrip(table_text(source), '\ufeff'))
+    for line_end in ("\r\n", "\r", string(get(characters, 2, '\r')))
+        text = exchanged(text, line_end, "\n")
+    end
     occursin("\0", text) &&
         throw(ArgumentError("the table has zero bytes, as UTF-16 does: save it as UTF-8"))
     body = skipstart > 0 ? get(split(text, '\n'; limit = skipstart + 1), skipstart + 1, "") : text
