@@ -63,6 +63,7 @@ introspect_sources = files(
   'findings/arrays/extents.c',
   'findings/arrays/formula.c',
   'findings/arrays/fusion.c',
+  'findings/arrays/gain.c',
   'findings/arrays/in_place.c',
   'findings/arrays/mapped.c',
   'findings/arrays/named.c',

@@ -67,6 +67,15 @@ class Programs(unittest.TestCase):
                 corrected = labels_in(path, re.compile(r"^(@noinline )?\w+_fixed"))
                 self.assertEqual([f["message"] for f in problems if not labels or f["line"] in corrected], [])
 
+    def test_tables_and_dropped_dimensions_are_followed(self):
+        program = """using DelimitedFiles
+            table(path::String) = readdlm(path, ',', Float64; skipstart = 1) .* 2
+            density(f::Array{Float64,3}) = dropdims(sum(f, dims = 3), dims = 3) .* 2"""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "program.jl")
+            path.write_text(program)
+            self.assertEqual(json.loads(dotlens("check", "--format=json", path))["unchecked"], [])
+
 
 # The kind, the body of f(A, B, x, t), and what a fix makes of it.
 SAFE = [
@@ -107,9 +116,11 @@ UNSAFE = [
     ("slice-copy", "fill!(A[:, 1], 0)", "fill!(@view(A[:, 1]), 0)"),
     ("temporary", "for _ in 1:2; t = sum([2v for v in B]); end", "for _ in 1:2; t = sum(v -> 2v, B); end"),
     ("temporary", "for _ in 1:2; A .= map(v -> 2v, B); end", "for _ in 1:2; A .= (v -> 2v).(B); end"),
+    ("temporary", "A = B * diagm(0 => x)", "A = B * Diagonal(x)"),
     ("raises", "A .= B+1", "A .= B .+ 1"),
 ]
-PROGRAM = """function f(A, B, x, t)
+PROGRAM = """using LinearAlgebra
+function f(A, B, x, t)
     {}
     nothing
 end

@@ -63,7 +63,7 @@ REWRITTEN = [
     (program("o .= copy(x) .* y"), "o .= x .* y"),
     (program("o .= ones(1200)"), "o .= 1"),
     (program("o .= circshift(y, 1)"), "circshift!(o, y, 1)"),
-    (program("B = x * x'; o .= B * x", "using LinearAlgebra"), "mul!(o, B, x)"),
+    (program("B = rand(1200, 3); v = rand(3); o .= B * v", "using LinearAlgebra"), "mul!(o, B, v)"),
     (program(loop("o[i] = sum(x .^ 2) + count(y .> i)")), "sum(abs2, x) + count(>(i), y)"),
     (program(loop("x += y")), "x .+= y"),
     (program(loop("x = x .* 2\n    x[1] > 3 && break")), "x .= x .* 2"),

@@ -16,9 +16,9 @@ fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2); square(n) = n * n;
 seen = Float64[]; noting(v) = (push!(seen, v); v); local_list(v) = (l = [v]; push!(l, v); l[1]);
 function split_up(v)
     w = v .+ 1
-    cos.(2 * w)
+    abs.(2 * w)
 end;
-whole(v) = cos.(2 .* v); add_loose(v) = v .+ loose;
+whole(v) = abs.(2 .* v); add_loose(v) = v .+ loose;
 shift!(v) = v[2:end] .= v[1:end-1] .* 2; bump!(v) = v[2:end] .+= 1;
 struct Wrap <: AbstractVector{Float64}; data::Vector{Float64}; end;
 Base.size(w::Wrap) = size(w.data); Base.getindex(w::Wrap, i::Int) = w.data[i];
@@ -29,20 +29,20 @@ struct Styled <: AbstractVector{Float64}; end;
 Base.size(::Styled) = (100,); Base.getindex(::Styled, i::Int) = 1.0;
 Base.copy(::Broadcast.Broadcasted{Broadcast.ArrayStyle{Styled}}) = Styled();
 signed_by(v, s) = s === :plus ? v : -v; both(v) = sum(signed_by.((v, 2v) .^ 2, :plus));
-w = Wrap(x); two = 2;"""
+w = Wrap(x); two = 2; thin = rand(100, 3);"""
 
 PLUS = "Base.broadcasted(::typeof(+), a::Wrap, b::Wrap)"
 # The kind, code that has it, the text that it points at, and code that does not.
 CASES = [
-    ("fusion-break", "cos.(2 * x)", "*", "cos.(2 .* x)"),
+    ("fusion-break", "abs.(2 * x)", "*", "abs.(2 .* x)"),
     ("fusion-break", "x .* y + x", "+", "x + y"),
     ("fusion-break", "x - y + x", "+", "x + y + x"),
     ("fusion-break", "out .= x - y", "-", "out .= x .- y"),
     ("fusion-break", "y ./ 2x", "2x", "y ./ (2 .* x)"),
     ("fusion-break", "exp.(2(x .+ y))", "2(x .+ y)", "exp.(A * (x .+ y))"),
-    ("fusion-break", "exp.(-x)", "-", "exp.(sort(x))"),
+    ("fusion-break", "abs.(-x)", "-", "exp.(sort(x))"),
     ("fusion-break", "abs.(x/2)", "/", "abs.((1:3) / 2)"),
-    ("fusion-break", "sin.(+(x, y))", "+", "sin.(2 * A * x)"),
+    ("fusion-break", "abs.(+(x, y))", "+", "sin.(2 * A * x)"),
     ("fusion-break", "out -= x .+ y", "-=", "out .-= x .+ y"),
     ("fusion-break", "sum(abs2.(x - y))", "-", "sum(abs2.(x .- y))"),
     ("fusion-break", "split_up(x)", "*", "whole(x)"),
@@ -55,7 +55,7 @@ CASES = [
     ("slice-copy", "A[:, 1] .* x", "A[:, 1]", "A[1, 1] .* x"),
     ("slice-copy", "@. out = A[:, 2] * x", "A[:, 2]", "@. out = y * x"),
     ("slice-copy", "bump!(out)", "v[2:end]", "shift!(out)"),
-    ("temporary", "out .= A * x", "A * x", "x .= A * x"),
+    ("temporary", "out .= thin * x[1:3]", "thin * x[1:3]", "x .= A * x"),
     ("temporary", "out .= zeros(100)", "zeros(100)", "out .= 0"),
     ("temporary", "out[:] = x .+ y", "x .+ y", "out[:] .= x .+ y"),
     ("not-vectorized", "fib.(k) .+ 1", "fib.(k)", "square.(k) .+ 1"),
@@ -144,7 +144,7 @@ class Findings(unittest.TestCase):
         (finding,) = of_kind(self.answers["split_up(x)"], "fusion-break")
         self.assertRegex(finding["file"], r"^REPL\[\d+\]$")
         self.assertEqual((finding["line"], finding["span"]), (3, [12, 12]))
-        self.assertEqual(finding["fix"], "cos.(2 .* w)")
+        self.assertEqual(finding["fix"], "abs.(2 .* w)")
 
     def test_an_updated_slice_becomes_a_dotted_update_of_a_view(self):
         finding = of_kind(self.answers["out[2:9] += x[1:8]"], "slice-copy")[0]
@@ -301,7 +301,7 @@ class Measurements(unittest.TestCase):
             "x[k] .+ 1": "256 bytes, with 1 temporary array. 1 problem.",
             "x + y + x": "848 bytes. No problems.",
             "out .= x .+ y": "no array. No problems.",
-            "out .= A * x": "848 bytes, with 1 temporary array. 1 problem.",
+            "out .= A * x": "848 bytes, with 1 temporary array. No problems.",
             "out .= view(out, 100:-1:1)": "848 bytes, with 1 temporary array. 1 problem.",
             "@views A[1, :] .= A[2, :]": "no array. No problems.",
             "out .= x + A[:, 1]": "1.7 KiB, with 2 temporary arrays. 2 problems.",

@@ -159,12 +159,3 @@ bool can_fuse(Review *review, const Formula *formula, bool is_stored) {
         if (is_undotted(review, part) && !sizes_agree(review, formula, part)) return false;
     return true;
 }
-
-size_t costly_dots(const Formula *formula) {
-    size_t count = 0;
-    EACH (part, formula->parts)
-        count += operation_is_dot(part) && operand_rank(part->result->type) &&
-                 is_listed(base_function_name(part->call.items[1]->type), COSTLY_MATH " ^") &&
-                 fills_formula(formula, part->result);
-    return count;
-}

@@ -17,7 +17,7 @@ size_t julia_loops(const Operation *operator) {
     return operator->call.count -(first_array(operator) > 2 ? first_array(operator) : 2);
 }
 
-static size_t loop_count(const Review *review, const Formula *formula) {
+size_t loop_count(const Review *review, const Formula *formula) {
     size_t count = 0;
     EACH (part, formula->parts)
         count += is_undotted(review, part) ? julia_loops(part) : !operation_is_dot(part);
@@ -222,11 +222,12 @@ Finding *fusion_break(Review *review, const Operation *operation) {
     EACH (sign, signs)
         if (sign_index)
             add_related(finding, place_of_sign(node_of(review, sign), sign), "has no dot either");
-    // Apart, a division runs in vectors. Beside a call it would not.
-    EACH (sign, signs)
-        if (operation_calls(sign, "/") && costly_dots(formula)) finding->severity = NOTE;
+    // Apart, a division runs in vectors, which makes up for its array beside a call.
+    size_t spared = loop_count(review, formula) - 1;
+    EACH (sign, signs) spared -= spared && operation_calls(sign, "/");
     bool is_in_place =
         node_of(review, operation)->kind == AST_ASSIGN && can_update_in_place(review, formula);
+    excuse_if_hidden(review, finding, first, spared + is_in_place);
     add_dots(review, formula, is_in_place, &finding->edits);
     finding->is_safe = can_fuse(review, formula, operation_calls(operation, "materialize!")) &&
                        updates_are_simple(review, formula);

@@ -129,10 +129,12 @@ static bool store_in_place(Review *review, const Operation *maker, const Ast *as
     return statement;
 }
 
-static Finding *draft_renewal(const Operation *maker, const Ast *assignment, const char *remedy) {
+static Finding *draft_renewal(const Review *review, const Operation *maker, const Ast *assignment,
+                              const char *remedy) {
     Finding *finding = draft("temporary", maker, maker, assignment->span,
                              format("each round makes a new array%s for `%s`, %s",
                                     bytes_remark(maker), child(assignment, 0)->text, remedy));
+    excuse_if_hidden(review, finding, maker, 1);
     finding->is_safe = true;
     finding->needs_proof = true;
     return finding;
@@ -147,7 +149,7 @@ Finding *update_in_place(Review *review, const Operation *operation) {
     if (assignment->text && formula && breaks_fusion(review, formula))
         return NULL; // its fix does this
     Finding *finding =
-        draft_renewal(operation, assignment, "though nothing else holds the old one");
+        draft_renewal(review, operation, assignment, "though nothing else holds the old one");
     return store_in_place(review, operation, assignment, &finding->edits) ? finding : NULL;
 }
 
@@ -204,8 +206,8 @@ Finding *hoisted_allocation(Review *review, const Operation *operation) {
     }
     const Ast *statement = with_macros(review, loop);
     if (statement->flags & AST_PARENTHESIZED) return NULL;
-    Finding *finding =
-        draft_renewal(operation, assignment, "where one that is made before the loop would do");
+    Finding *finding = draft_renewal(review, operation, assignment,
+                                     "where one that is made before the loop would do");
     const char *before = format("%s = %s", span_text(child(assignment, 0)->span), allocation);
     insert_before(&finding->edits, statement, before);
     EACH (edit, store) PUSH(finding->edits, edit);

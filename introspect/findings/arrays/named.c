@@ -74,7 +74,7 @@ static const Formula *joinable(const Chain *chain, const Formula *reader, const 
     const Formula *formula = formula_at(review, maker);
     bool can_join = formula && !operation_calls(maker, "materialize!") &&
                     can_dot_root(review, formula) && fills_formula(reader, maker->result) &&
-                    !costly_dots(formula) && is_order_free(review, formula) &&
+                    !is_array_hidden(review, maker, maker) && is_order_free(review, formula) &&
                     !reads_other_part(chain, formula) && !hoisted_allocation(review, maker);
     return can_join ? formula : NULL;
 }
@@ -114,7 +114,9 @@ static Edits take_in(Chain *chain, const Formula *reader) {
 Finding *named_operands(Review *review, const Operation *operation) {
     const Formula *formula =
         operation_calls(operation, "materialize!") ? formula_at(review, operation) : NULL;
-    if (!formula || costly_dots(formula) || !is_order_free(review, formula)) return NULL;
+    if (!formula || is_array_hidden(review, operation, operation) ||
+        !is_order_free(review, formula))
+        return NULL;
     const Ast *node = node_of(review, operation);
     Chain chain = {review, operation, statement_of(review, node), .scope = scope_of(review, node)};
     if (!chain.statement || !chain.scope) return NULL;

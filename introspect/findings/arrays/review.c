@@ -60,7 +60,7 @@ static bool joins_earlier(const Review *review, const Finding *finding) {
     EACH (earlier, review->explanation->findings) {
         if (!earlier->needs_proof || !earlier->caveat || !earlier->edits.count ||
             !span_contains(earlier->edits.items[0].span, place) ||
-            earlier->is_safe != finding->is_safe)
+            earlier->is_safe != finding->is_safe || earlier->severity != finding->severity)
             continue;
         add_related(earlier, finding->span, format("likewise, %s", finding->caveat));
         EACH (edit, finding->edits) PUSH(earlier->edits, edit);
@@ -97,9 +97,9 @@ void run_rule(Review *review, Rule *rule) {
 
 void find_spare_arrays(Explanation *explanation) {
     static Rule *const rules[] = {
-        fusion_break,    sliced_operands,    sliced_argument, slice_store,
-        spare_operand,   spare_source,       spare_reduced,   spare_counted,
-        update_in_place, hoisted_allocation, named_operands,  spare_mapped,
+        fusion_break,   sliced_operands, sliced_argument, slice_store,     spare_operand,
+        spare_source,   spare_reduced,   spare_counted,   update_in_place, hoisted_allocation,
+        named_operands, spare_mapped,    spare_diagonal,
     };
     Review review = review_of(explanation);
     for (size_t i = 0; i < COUNT(rules); i++) run_rule(&review, rules[i]);

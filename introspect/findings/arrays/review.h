@@ -161,12 +161,16 @@ static inline const AbstractValue *leaf_value(Input leaf) {
 }
 // Whether the loop reads each element of the leaf once.
 bool fills_formula(const Formula *formula, const AbstractValue *operand);
-// How many of its dots call `exp` or the like for each element. Each hides the cost of an array.
-size_t costly_dots(const Formula *formula);
 // Whether its operands can be read at any moment of its run, with the same outcome.
 bool is_order_free(Review *review, const Formula *formula);
 // Whether it can run as one loop, which writes an existing array if `is_stored`.
 bool can_fuse(Review *review, const Formula *formula, bool is_stored);
+
+// gain.c
+// Whether the expression around `reader` takes so long that an array like `made`'s is not felt.
+bool is_array_hidden(const Review *review, const Operation *reader, const Operation *made);
+// Makes a note of a finding whose fix spares just one array, if that is hidden.
+void excuse_if_hidden(const Review *review, Finding *finding, const Operation *made, size_t arrays);
 
 // fusion.c
 // Dots each operator. `x += y` becomes `x .+= y` if `is_in_place`.
@@ -175,6 +179,7 @@ void add_dots(Review *review, const Formula *formula, bool is_in_place, Edits *e
 void dot_assignment(const Ast *assignment, Edits *edits);
 // How many arrays Julia makes for the operator: `a + b + c` may be one loop, or two.
 size_t julia_loops(const Operation *operator);
+size_t loop_count(const Review *review, const Formula *formula);
 // Whether a dot on the outermost operator leaves the result, and the loops around it, as they are.
 bool can_dot_root(const Review *review, const Formula *formula);
 bool updates_are_simple(const Review *review, const Formula *formula);
@@ -207,7 +212,7 @@ const char *lazy_form(Review *review, const Operation *maker);
 const char *writing_form(Review *review, const Operation *maker, const char *destination);
 // The call whose array is all that `destination .= …` copies, or NULL.
 const Operation *sole_source(const Review *review, const Operation *store);
-Rule spare_operand, spare_source;
+Rule spare_operand, spare_source, spare_diagonal;
 
 // mapped.c
 Rule spare_mapped;

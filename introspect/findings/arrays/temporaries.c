@@ -198,7 +198,8 @@ static Finding *remark_on_operand(Review *review, const Formula *formula, const 
                                              "cumprod sort map vcat hcat collect rand randn");
     if (sole_source(review, formula->root) || !(way || (stores && is_needed))) return NULL;
     Finding *finding = draft_temporary(formula->root, maker, "read by one loop");
-    finding->severity = way && !costly_dots(formula) ? PROBLEM : NOTE;
+    if (!way) finding->severity = NOTE;
+    excuse_if_hidden(review, finding, maker, 1);
     if (!stores) excuse_if_once(review, finding);
     finding->caveat = is_product ? "`mul!` can write the product into an array that exists" : way;
     return finding;
@@ -222,8 +223,8 @@ Finding *spare_operand(Review *review, const Operation *operation) {
         replace(&finding->edits, maker->span, lazy);
     }
     if (!finding) return remark;
-    if (waits_for_division(review, formula, false) || finding->related.count < costly_dots(formula))
-        finding->severity = NOTE;
+    if (waits_for_division(review, formula, false)) finding->severity = NOTE;
+    excuse_if_hidden(review, finding, operation, finding->related.count + 1);
     // Under an operator without a dot, the difference would still be an array.
     if (!updates_slice(review, formula))
         add_dots(review, formula, can_update_in_place(review, formula), &finding->edits);
@@ -231,6 +232,37 @@ Finding *spare_operand(Review *review, const Operation *operation) {
                        updates_are_simple(review, formula) &&
                        !is_under_macro(review, node_of(review, operation), ".");
     return finding;
+}
+
+// The `v` of `diagm(v)` or `diagm(0 => v)`, or NULL.
+static const Ast *sole_diagonal(Review *review, const Operation *maker) {
+    if (!maker || !is_listed(library_function(maker), "diagm") || maker->call.count != 2)
+        return NULL;
+    const Ast *argument = operand_node(review, maker, 1);
+    if (!argument || is_array_type(LAST(maker->call)->type)) return argument;
+    return ast_is_call_of(argument, "=>", 2) && !strcmp(span_text(child(argument, 1)->span), "0")
+               ? child(argument, 2)
+               : NULL;
+}
+
+// `A * diagm(v)` => `A * Diagonal(v)`. It is not safe, since the zeros spread a NaN or an Inf.
+Finding *spare_diagonal(Review *review, const Operation *operation) {
+    if (!is_listed(library_function(operation), "* \\ /")) return NULL;
+    Finding *finding = NULL;
+    size_t others = 0;
+    EACH (factor, operation->call) {
+        const Operation *maker = input_of(review, operation, factor_index);
+        const Ast *diagonal = sole_diagonal(review, maker);
+        others += !diagonal && is_array_type(factor->type);
+        if (!diagonal) continue;
+        if (finding) add_related(finding, maker->span, "so is this");
+        else
+            finding = draft("temporary", operation, maker, maker->span,
+                            format("this matrix%s is dense, so Julia computes with all its zeros",
+                                   bytes_remark(maker)));
+        replace(&finding->edits, maker->span, format("Diagonal(%s)", span_text(diagonal->span)));
+    }
+    return others ? finding : NULL;
 }
 
 // Julia refuses a `@view` under `@views`.
@@ -255,6 +287,7 @@ static Finding *write_directly(Review *review, const Formula *formula, const Ope
         reads_destination(review, formula, maker) || !fills_formula(formula, maker->result))
         return NULL;
     Finding *finding = draft_temporary(store, maker, "copied");
+    excuse_if_hidden(review, finding, maker, 1);
     const char *name = is_product ? "mul!" : "circshift!";
     replace(&finding->edits, assignment->span,
             format("%s(%s, %s, %s)", name, destination_text(review, child(assignment, 0)), first,
@@ -335,6 +368,7 @@ static Finding *store_by_dot(Review *review, const Operation *copy) {
     if (size && result_size(formula->root) && !are_same_size(size, result_size(formula->root)))
         return NULL;
     Finding *finding = draft_temporary(copy, formula->root, "copied");
+    excuse_if_hidden(review, finding, formula->root, 1);
     const Ast *node = node_of(review, copy), *target = operand_node(review, copy, 1);
     replace(&finding->edits, node->span,
             format("%s .= %s", span_text(target->span), operand_text(review, copy, 2)));

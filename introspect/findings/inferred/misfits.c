@@ -45,9 +45,16 @@ static const char *squareness_misfit(const Operation *operation) {
 
 typedef LIST(const Shape *) Shapes;
 
+static const Shape *shape_under_dot(const AbstractValue *operand) {
+    if (!operand->type->is_concrete || !is_base_type(operand->type, "Tuple"))
+        return known_shape(operand);
+    int64_t length = (int64_t)operand->type->parameters.count;
+    return NEW(Shape, 1, duplicate(&length, sizeof length));
+}
+
 static void collect_shapes(Shapes *shapes, const AbstractValue *operand) {
     if (!type_is_broadcasted(operand->type) || !operand->type->is_concrete) {
-        if (known_shape(operand)) PUSH(*shapes, known_shape(operand));
+        if (shape_under_dot(operand)) PUSH(*shapes, shape_under_dot(operand));
         return;
     }
     const AbstractValue *operands = abstract_part(operand, BROADCASTED_OPERANDS);

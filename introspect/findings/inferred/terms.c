@@ -14,6 +14,29 @@ bool term_has_literal_power(const Term *term, int64_t *exponent) {
     return true;
 }
 
+// The expression, or all that a local variable is ever given. Otherwise NULL.
+static const Spot *sole_value(const Spot *operand) {
+    if (!spot_is(operand, AST_NAME)) return operand;
+    if (!operand->function || function_has_parameter(operand->function, operand->node->text))
+        return NULL;
+    const Spot *value = NULL;
+    SpotList uses = uses_of_name(operand->function, operand->node->text);
+    EACH (use, uses) {
+        if (!assignment_to(use)) continue;
+        if (value || !assigned_value(use)) return NULL;
+        value = assigned_value(use);
+    }
+    return value;
+}
+
+// `sum(X; dims = 1)` is a row, whatever the size of `X`.
+static bool is_reduced_along(const Spot *operand, size_t dimension) {
+    const Spot *call = sole_value(operand);
+    bool reduces = spot_calls(call, "sum prod maximum minimum mean median std var count any all");
+    const Spot *dims = reduces && !spot_is_dotted(call) ? spot_keyword(call, "dims") : NULL;
+    return dims && dims->node->kind == AST_LITERAL && dims->node->bits == dimension + 1;
+}
+
 // The plan knows the sizes of all operands or of none.
 static uint32_t operand_dimensions(const Stage *loop, const Term *term) {
     Value *value = loop->expression.values[term->position];
@@ -21,7 +44,8 @@ static uint32_t operand_dimensions(const Stage *loop, const Term *term) {
     uint32_t dimensions = 0;
     for (size_t d = 0; d < term->rank && d < loop->plan->rank; d++) {
         bool varies = shape ? shape_extent(*shape, d) != 1
-                            : loop->plan->operands[term->position].steps[d] != STEP_NONE;
+                            : loop->plan->operands[term->position].steps[d] != STEP_NONE &&
+                                  !is_reduced_along(spot_at(loop->spans[term->position]), d);
         dimensions |= (uint32_t)varies << d;
     }
     bool is_row =

@@ -138,11 +138,14 @@ static bool is_cheap_and_stores(const Spot *body, Name variable) {
 }
 
 // What another function does may outweigh the strides by far.
+static bool is_beyond_arithmetic(const Spot *spot) {
+    return spot_is(spot, AST_CALL) && !(spot->node->flags & AST_OPERATOR) &&
+           !spot_calls(spot, PLAIN_ARITHMETIC " sqrt complex float Float32 Float64");
+}
+
 static bool calls_only_arithmetic(const Spot *body) {
     EACH (spot, body->within)
-        if (spot_is(spot, AST_CALL) && !(spot->node->flags & AST_OPERATOR) &&
-            !spot_calls(spot, PLAIN_ARITHMETIC " sqrt complex float Float32 Float64"))
-            return false;
+        if (is_beyond_arithmetic(spot)) return false;
     return true;
 }
 
@@ -204,6 +207,14 @@ static Finding *report_rows(Explanation *explanation, Span span, const Spot *arr
     return finding;
 }
 
+// A loop, or a call that may take long and has no row in it.
+static bool is_other_work(const Spot *spot, Subscripts rows) {
+    if (spot_is(spot, AST_FOR) || spot_is(spot, AST_WHILE)) return true;
+    EACH (row, rows)
+        if (spot_holds(spot, row.whole)) return false;
+    return is_beyond_arithmetic(spot) && !spot_calls(spot, REDUCTIONS " norm dot");
+}
+
 static void find_loop_over_rows(Explanation *explanation, Subscripts subscripts, const Spot *loop) {
     Subscripts rows = {0};
     size_t columns = 0;
@@ -217,8 +228,7 @@ static void find_loop_over_rows(Explanation *explanation, Subscripts subscripts,
     Finding *finding = report_rows(explanation, loop->node->span, rows.items[0].array);
     EACH (row, rows) relate(finding, row.whole->node->span, "this is a row");
     bool has_other_work = false;
-    EACH (inner, loop_body(loop)->within)
-        has_other_work |= spot_is(inner, AST_FOR) || spot_is(inner, AST_WHILE);
+    EACH (inner, loop_body(loop)->within) has_other_work |= is_other_work(inner, rows);
     if (has_other_work || is_below(known_rounds(explanation->seen, loop), FEWEST_ROWS))
         finding->severity = NOTE;
 }

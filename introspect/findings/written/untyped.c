@@ -95,9 +95,16 @@ static bool is_needless_copy(const Explanation *explanation, const Spot *slice, 
     return slice->parts.count > 1 && spot_is_range(spot_part(slice, 1));
 }
 
+static bool has_costly_dot(const Spot *whole) {
+    EACH (inner, whole->within)
+        if (spot_is_dotted(inner) && spot_calls(inner, COSTLY_MATH)) return true;
+    return false;
+}
+
 void find_untyped_slices(Explanation *explanation, const Spot *spot) {
     if (!is_whole_expression(spot)) return;
     Finding *finding = NULL;
+    size_t copies = 0;
     EACH (slice, spot->within) {
         if (!is_needless_copy(explanation, slice, spot)) continue;
         Span span = slice->node->span;
@@ -107,8 +114,10 @@ void find_untyped_slices(Explanation *explanation, const Spot *spot) {
                              "this slice is a copy, where a view would do");
         add_insertion(&finding->edits, span.source, span.start, "@view(");
         add_insertion(&finding->edits, span.source, span.end, ")");
+        copies++;
     }
     if (!finding) return;
+    if (copies == 1 && has_costly_dot(spot)) finding->severity = NOTE;
     finding->is_cost = true;
     finding->fix = rewritten(spot->node->span, finding->edits);
 }

@@ -3,19 +3,25 @@ using LinearAlgebra, Random, SparseArrays
 
 # On a small heap, Julia's full collections would hide everything else.
 const ballast = ones(50_000_000)
-const GAIN = 1.3
+# A problem is untrue below the first. What is left alone may gain on one processor and lose on
+# another, so only a gain beyond the second shows that it should be reported.
+const LEAST_GAIN, CLEAR_GAIN = 1.2, 2.5
 const failures = String[]
 
-function seconds(f, arguments)
-    f(arguments...)
-    rounds = max(1, round(Int, 2e-4 / max(@elapsed(f(arguments...)), 1e-8)))
-    minimum(@elapsed(for _ in 1:rounds; Base.donotdelete(f(arguments...)); end) for _ in 1:25) / rounds
+batch(f, arguments, rounds) = @elapsed for _ in 1:rounds; Base.donotdelete(f(arguments...)); end
+
+# The two take turns, so that a busy moment slows both.
+function speedup(before, after, arguments)
+    batch(before, arguments, 1), batch(after, arguments, 1)
+    rounds = max(1, round(Int, 2e-4 / max(batch(before, arguments, 1), 1e-8)))
+    times = [(batch(before, arguments, rounds), batch(after, arguments, rounds)) for _ in 1:50]
+    minimum(first, times) / minimum(last, times)
 end
 
-function compare(gains, name, before, after, arguments...)
-    ratio = seconds(before, arguments) / seconds(after, arguments)
-    println(rpad(name, 56), lpad(round(ratio; digits = 1), 6), "×", gains ? "" : "  no problem")
-    gains == (ratio >= GAIN) || push!(failures, name)
+function compare(is_problem, name, before, after, arguments...)
+    ratio = speedup(before, after, arguments)
+    println(rpad(name, 56), lpad(round(ratio; digits = 2), 7), "×", is_problem ? "" : "  no problem")
+    (is_problem ? ratio >= LEAST_GAIN : ratio < CLEAR_GAIN) || push!(failures, name)
 end
 faster(arguments...) = compare(true, arguments...)
 no_faster(arguments...) = compare(false, arguments...)
@@ -51,6 +57,13 @@ no_faster("slice-copy: divisions, the destination read twice", damped!, damped_v
 no_faster("slice-copy: a block that `=` stores", (A, B) -> A[2:end, :] = B[2:end, :], (A, B) -> A[2:end, :] = @view(B[2:end, :]), A, B)
 no_faster("slice-copy: under exp", x -> exp.(x[2:end]), x -> exp.(@view x[2:end]), x)
 no_faster("fusion-break: a division under exp", x -> exp.(.-x .^ 2 / 4.1), x -> exp.(.-x .^ 2 ./ 4.1), x)
+no_faster("fusion-break: one array beside exp", x -> exp.(-x), x -> exp.(.-x), x)
+no_faster("fusion-break: one array beside tanh", x -> tanh.(2x .+ 1), x -> tanh.(2 .* x .+ 1), x)
+faster("fusion-break: three short arrays beside exp", x -> 3 * exp.(-x) + x, x -> 3 .* exp.(.-x) .+ x, rand(20))
+no_faster("temporary: a store beside a product", (A, B, v) -> A[:, 2] = B * v + v, (A, B, v) -> A[:, 2] .= B * v .+ v, A, B, v)
+no_faster("temporary: a large product", (o, B, v) -> o .= B * v, mul!, copy(v), B, v)
+faster("temporary: a small product", (o, B, v) -> o .= B * v, mul!, rand(4), rand(4, 4), rand(4))
+faster("temporary: diagm", (B, v) -> B * diagm(v), (B, v) -> B * Diagonal(v), B, v)
 faster("alias-copy", x -> @views(x[2:end] .= x[1:end-1]), x -> copyto!(x, 2, x, 1, length(x) - 1), copy(x))
 no_faster("withdrawn: a lazy reduction", x -> any(isnan.(x)), x -> any(Broadcast.instantiate(Broadcast.broadcasted(isnan, x))), x)
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Holds dotlens's advice against Julia. $DOTLENS and $JULIA name the two.
 
-    rules     each rule's rewrite is faster in Julia, and what is no problem is not (rules.jl)
+    rules     each rule's rewrite is faster in Julia, and what is no problem gains little (rules.jl)
     findings  `check` finds each labelled fault, and raises no false alarm (../findings.py)
     bytes     `@explain` foresees what Julia allocates for each call of calls.jl
     fixes     after `check --fix`, those of tests/bench/programs give the same results, and are faster in Julia

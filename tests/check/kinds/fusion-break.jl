@@ -19,3 +19,19 @@ struct Step{T}
     dt::T
 end
 advanced(x::AbstractVector, v::AbstractVector, step::Step) = x + step.dt * v  # problem
+
+# One array is hidden by a call for each element, or by a product of matrices.
+decayed(x) = exp.(-x)  # note
+squashed(x) = tanh.(2x .+ 1)  # note
+wave(v) = sin(v)^2
+waved(x) = wave.(2x)  # note
+applied(A, x) = A * (x + 2x)  # note
+several(x) = 3 * exp.(-x) + x  # problem
+cheap(x) = abs.(-x)  # problem
+short(x) = exp.(-x)  # problem
+applied_small(A, x) = A * (x + 2x)  # problem
+for _ in 1:2
+    x = rand(500)
+    decayed(x); squashed(x); waved(x); applied(rand(500, 500), x); several(x); cheap(x)
+    short(rand(8)); applied_small(rand(8, 8), rand(8))
+end

@@ -89,3 +89,6 @@ function gauss_seidel!(A)
     end
 end
 running_sums!(ones(300, 300)); gauss_seidel!(ones(300, 300))
+
+walk!(draws, P) = for i in 2:size(draws, 1); draws[i, :] = draws[i-1, :] + inv(P)[:, 1]; end  # note
+walk!(rand(300, 300), rand(300, 300))

@@ -26,3 +26,16 @@ function after_a_gap(net, X, y)
     sum(hidden) + sum(abs2, net.W * X .- y)  # problem
 end
 after_a_gap(Net(ones(1, 3)), ones(3, 50), y)
+
+# Nothing calls these, so no size is known.
+off(X::Matrix{Float64}, y::Vector{Float64}) = sum(abs2, sum(X, dims = 1) .- y)  # problem
+function off_later(X::Matrix{Float64}, y::Vector{Float64})
+    means = mean(X; dims = 1)
+    mean((means .- y) .^ 2)  # problem
+end
+by_rows(X::Matrix{Float64}, y::Vector{Float64}) = sum(abs2, sum(X, dims = 2) .- y)
+function flattened(X::Matrix{Float64}, y::Vector{Float64})
+    means = mean(X; dims = 1)
+    means = permutedims(means)
+    sum(abs2, means .- y)
+end

@@ -123,3 +123,8 @@ try inverted(rand(10)) catch error; println(typeof(error)) end
 
 # Nothing calls it, so it may get any number of arguments.
 first_length(arrays...) = Int[length(a) for a in arrays][1]
+
+weighted(x) = x .* (1, 2)  # problem
+paired(x) = x .* (1, 2)
+paired(rand(2, 5))
+try weighted(rand(10)) catch error; println(typeof(error)) end

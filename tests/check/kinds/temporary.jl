@@ -80,3 +80,16 @@ for _ in 1:2
     lifted(x); less_means(A, r); by_product(A, r); beside_exp!(o, x); halves(10_000); small!(A)
     squares(x); largest(x); doubled!(o, x); drawn!(o); costly(x); filtered(x); mirrored!(o)
 end
+
+using LinearAlgebra
+stored!(X, A, x) = (X[:, 2] = A * x + A * x; nothing)  # note
+stored_small!(X, A, x) = (X[:, 2] = A * x + A * x; nothing)  # problem
+scaled_columns(A, v) = A * diagm(v)  # problem
+scaled_rows(A, v) = diagm(0 => v) * A  # problem
+shifted_rows(A, v) = diagm(1 => v[2:end]) * A
+dense_diagonal(v) = 2 * diagm(v)
+for _ in 1:2
+    M, v = rand(300, 300), rand(300)
+    stored!(copy(M), M, v); stored_small!(rand(8, 8), rand(8, 8), rand(8))
+    scaled_columns(M, v); scaled_rows(M, v); shifted_rows(M, v); dense_diagonal(v)
+end
