@@ -1,12 +1,18 @@
 # `@printf` and `@sprintf`.
 
-# One `%` of a format. A width or precision is `nothing` if it is absent, and `:*` if it is passed.
+# One `%` of a format. A width or precision may be `ABSENT`, or `PASSED` among the values.
 struct Conversion
-    flags::String
-    width::Union{Nothing,Int,Symbol}
-    precision::Union{Nothing,Int,Symbol}
     letter::Char
+    width::Int
+    precision::Int
+    plus_sign::String
+    is_left::Bool
+    has_zeros::Bool
+    is_alternate::Bool
+    is_whole::Bool
 end
+const ABSENT = -1
+const PASSED = -2
 
 format_byte(format, i) = i <= string_length(format) ? Char(string_byte(format, i)) : '\0'
 
@@ -18,9 +24,9 @@ function skip_format_bytes(format, i, wanted)
 end
 
 function read_format_number(format, i)
-    format_byte(format, i) == '*' && return (:*, i + 1)
+    format_byte(format, i) == '*' && return (PASSED, i + 1)
     stop = skip_format_bytes(format, i, "0123456789")
-    (stop == i ? nothing : parse(Int, string_slice(format, i, stop - 1)), stop)
+    (stop == i ? ABSENT : parse(Int, string_slice(format, i, stop - 1)), stop)
 end
 
 # Reads what follows a `%`, and gives the position after it.
@@ -28,87 +34,112 @@ function read_conversion(format, start)
     i = skip_format_bytes(format, start, "-+ 0#")
     flags = string_slice(format, start, i - 1)
     width, i = read_format_number(format, i)
-    precision = nothing
+    precision = ABSENT
     if format_byte(format, i) == '.'
         precision, i = read_format_number(format, i + 1)
-        precision === nothing && (precision = 0)
+        precision === ABSENT && (precision = 0)
     end
     i = skip_format_bytes(format, i, "hlLjzt")
     letter = format_byte(format, i)
     letter in "diuxXoeEfFgGaAcs" ||
         throw(ArgumentError(string("invalid conversion in the format ", repr(format))))
-    (Conversion(flags, width, precision, letter), i + 1)
+    plus_sign = '+' in flags ? "+" : ' ' in flags ? " " : ""
+    (Conversion(letter, width, precision, plus_sign, '-' in flags, '0' in flags, '#' in flags, letter in "diuxXo"), i + 1)
 end
 
-# The format's strings and conversions, in order.
+struct ParsedFormat
+    source::String
+    texts::Vector{String} # before each conversion, and after the last
+    conversions::Vector{Conversion}
+    value_count::Int
+end
+
 function read_format(format::String)
-    parts = Any[]
+    texts, conversions = String[], Conversion[]
+    text, value_count = "", 0
     i = start = 1
     while i <= string_length(format)
         if format_byte(format, i) != '%'
             i += 1
-            continue
+        elseif format_byte(format, i + 1) == '%'
+            text = string_concat(text, string_slice(format, start, i))
+            i = start = i + 2
+        else
+            push!(texts, string_concat(text, string_slice(format, start, i - 1)))
+            conversion, i = read_conversion(format, i + 1)
+            push!(conversions, conversion)
+            value_count += 1 + (conversion.width === PASSED) + (conversion.precision === PASSED)
+            text, start = "", i
         end
-        push!(parts, string_slice(format, start, i - 1))
-        part, i = format_byte(format, i + 1) == '%' ? ("%", i + 2) : read_conversion(format, i + 1)
-        push!(parts, part)
-        start = i
     end
-    push!(parts, string_slice(format, start, i - 1))
+    push!(texts, string_concat(text, string_slice(format, start, i - 1)))
+    ParsedFormat(format, texts, conversions, value_count)
+end
+
+# A loop that writes a table uses the same few formats for every row.
+const RECENT_FORMATS = ParsedFormat[]
+const MOST_RECENT_FORMATS = 8
+function parsed_format(format::String)
+    for known in RECENT_FORMATS
+        known.source === format && return known
+    end
+    parsed = read_format(format)
+    length(RECENT_FORMATS) < MOST_RECENT_FORMATS || empty!(RECENT_FORMATS)
+    push!(RECENT_FORMATS, parsed)
+    parsed
 end
 
 # The prefix and the digits of a number's magnitude.
-function format_magnitude(x, letter, precision, is_alternate)
-    is_whole = letter in "diuxXo"
-    is_whole && !(x isa Union{Integer,AbstractFloat}) && (x = Integer(x))
-    if is_whole && x isa Integer
-        base = letter in "xX" ? 16 : letter == 'o' ? 8 : 10
-        digits = string(magnitude(x); base, pad = max(something(precision, 1), 1))
+function format_magnitude(x, conversion::Conversion, precision::Int)
+    letter, is_alternate = conversion.letter, conversion.is_alternate
+    conversion.is_whole && !(x isa Union{Integer,AbstractFloat}) &&
+        return format_magnitude(Integer(x), conversion, precision)
+    if conversion.is_whole && x isa Integer
+        base = letter == 'x' || letter == 'X' ? 16 : letter == 'o' ? 8 : 10
+        digits = string(magnitude(x); base, pad = max(precision, 1))
         prefix = !is_alternate || base == 10 ? "" : base == 8 ? "0" : string("0", letter)
         return (prefix, letter == 'X' ? uppercase(digits) : digits)
     end
     value = abs(Float64(x))
-    isfinite(value) || return ("", string(value))
-    is_whole && return ("", float_printf(value, Int('f'), 0, false))
-    ("", float_printf(value, Int(letter), something(precision, letter in "aA" ? -1 : 6), is_alternate))
+    isfinite(value) || return ("", isnan(value) ? "NaN" : "Inf")
+    conversion.is_whole && return ("", float_printf(value, Int('f'), 0, false)::String)
+    places = precision != ABSENT ? precision : letter == 'a' || letter == 'A' ? -1 : 6
+    ("", float_printf(value, Int(letter), places, is_alternate)::String)
 end
 
-function format_value(x, flags, width, precision, letter)
-    is_left = '-' in flags || width < 0
-    width = abs(width)
-    if letter == 's' || letter == 'c'
-        text = letter == 's' && '#' in flags ? repr(x) :
-            string(letter == 'c' && x isa Integer ? Char(x) : x)
-        precision === nothing || (text = first(text, precision))
-    else
-        x isa AbstractChar && (x = Int(x))
-        prefix, digits = format_magnitude(x, letter, precision, '#' in flags)
-        sign = signbit(x) && !isnan(x) ? "-" : '+' in flags ? "+" : ' ' in flags ? " " : ""
-        if '0' in flags && !is_left && isfinite(x) && (precision === nothing || !(letter in "diuxXo"))
-            digits = lpad(digits, width - length(sign) - length(prefix), '0')
-        end
-        text = string(sign, prefix, digits)
-    end
-    is_left ? rpad(text, width) : lpad(text, width)
+function format_number(x, conversion::Conversion, zero_width::Int, precision::Int)
+    x isa AbstractChar && return format_number(Int(x), conversion, zero_width, precision)
+    prefix, digits = format_magnitude(x, conversion, precision)
+    sign = signbit(x) && !isnan(x) ? "-" : conversion.plus_sign
+    has_zeros = zero_width > 0 && isfinite(x) && (precision == ABSENT || !conversion.is_whole)
+    string_concat(sign, prefix, has_zeros ? lpad(digits, zero_width - length(sign) - length(prefix), '0') : digits)::String
+end
+
+function format_text(x, conversion::Conversion, precision::Int)
+    text = conversion.letter == 's' && conversion.is_alternate ? repr(x) :
+        string(conversion.letter == 'c' && x isa Integer ? Char(x) : x)
+    precision == ABSENT ? text : first(text, precision)
+end
+
+function format_value(x, conversion::Conversion, width::Int, precision::Int)
+    is_left = conversion.is_left || width < 0
+    text = conversion.letter == 's' || conversion.letter == 'c' ?
+        String(call_opaquely(format_text, x, conversion, precision))::String :
+        format_number(x, conversion, conversion.has_zeros && !is_left ? width : 0, precision)
+    width == 0 ? text : is_left ? rpad(text, abs(width)) : lpad(text, width)
 end
 
 function format_values(format, values)
-    parts = read_format(format)
-    wanted = 0
-    for part in parts
-        part isa Conversion && (wanted += 1 + (part.width === :*) + (part.precision === :*))
-    end
-    wanted == length(values) ||
-        throw(ArgumentError(string("the format takes ", wanted, " values, but got ", length(values))))
-    text = ""
-    used = 0
-    for part in parts
-        if part isa Conversion
-            width = part.width === :* ? values[used += 1] : something(part.width, 0)
-            precision = part.precision === :* ? values[used += 1] : part.precision
-            part = format_value(values[used += 1], part.flags, width, precision, part.letter)
-        end
-        text = string_concat(text, part)
+    parsed = parsed_format(format)
+    parsed.value_count == length(values) ||
+        throw(ArgumentError(string("the format takes ", parsed.value_count, " values, but got ", length(values))))
+    text, used = parsed.texts[1], 0
+    for k in 1:length(parsed.conversions)
+        conversion = parsed.conversions[k]
+        width = conversion.width === PASSED ? Int(values[used += 1])::Int : max(conversion.width, 0)
+        precision = conversion.precision === PASSED ? Int(values[used += 1])::Int : conversion.precision
+        part = format_value(values[used += 1], conversion, width, precision)::String
+        text = string_concat(text, part, parsed.texts[k+1])::String
     end
     text
 end

@@ -65,11 +65,26 @@ end
 function pade_exponential(A::Matrix{T}) where {T}
     halvings = max(0, exponent(max(opnorm(finite(A), 1), 1)) - 1)
     X = A / T(2)^halvings
-    weights = real(T).(cumprod([1.0; [(13 - k) / ((26 - k) * (k + 1)) for k in 0:12]]))
     square = X * X
-    in_squares(factors) = foldr((factor, total) -> total * square + factor * I, factors; init = zero(X))
-    even, odd = in_squares(weights[1:2:end]), X * in_squares(weights[2:2:end])
-    foldl((E, _) -> E * E, 1:halvings; init = (even - odd) \ (even + odd))
+    even, odd = pade_terms(square, 12), X * pade_terms(square, 13)
+    E = (even - odd) \ (even + odd)
+    for _ in 1:halvings
+        E *= E
+    end
+    E
+end
+const PADE_WEIGHTS = cumprod([1.0; [(13 - k) / ((26 - k) * (k + 1)) for k in 0:12]])
+
+# Every second term from `degree` down, as a polynomial in the square.
+@noinline function pade_terms(square::Matrix, degree::Int)
+    total = zero(square)
+    for power in degree:-2:0
+        power < degree && (total *= square)
+        for i in 1:size(total, 1)
+            total[i, i] += PADE_WEIGHTS[power+1]
+        end
+    end
+    total
 end
 
 function from_exponentials(f, A::Matrix{T}) where {T}
