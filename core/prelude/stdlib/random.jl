@@ -100,7 +100,7 @@ draw(rng, ::Type{Char}) = (code = draw(rng, 0:0x10f7ff); Char(code < 0xd800 ? co
 function draw(rng, choices::Union{AbstractArray,Tuple})
     isempty(choices) && throw(ArgumentError("cannot draw from an empty collection"))
     offset = random_up_to(rng, unsigned(widen_small(length(choices) - 1)))
-    choices isa AbstractUnitRange{<:Integer} ? advance(first(choices), offset) : choices[offset+1]
+    choices isa AbstractUnitRange{<:Integer} ? advance(first(choices), offset) : choices[begin+offset]
 end
 
 "`rand(rng, ::Random.SamplerType{T})` is the method to add so that `rand` can draw a `T`."
