@@ -82,7 +82,8 @@ static void keep_live(Liveness *liveness, InstructionList *items, size_t skipped
         if (liveness->nodes[keys.items[i - skipped + skipped_keys]->id].is_live)
             items->items[kept++] = items->items[i];
     liveness->has_removed |= kept < items->count;
-    items->count = kept;
+    // The collector would keep all that the end of the list still points to.
+    while (items->count > kept) items->items[--items->count] = NULL;
 }
 
 static void sweep(Liveness *liveness, Block *block) {
