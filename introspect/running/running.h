@@ -11,5 +11,5 @@ Ast *expand_running(Ast *call, Module *module, const char *builtin);
 // `@trace`, and DOTLENS_TRACE.
 void trace_install(void);
 void find_nan_install(void);
-// `@btime`, `@belapsed` and `@compare`.
+// `@btime` and its kin, and `@compare`.
 void timing_install(void);

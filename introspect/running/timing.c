@@ -1,4 +1,4 @@
-// The macros that time code. core/prelude/broadcast/timing.jl does their work.
+// The macros that time code. The prelude's timing.jl and benchmarks.jl do their work.
 //
 //     @btime f($x) setup=(y = 1)  =>  print_best_time((v,) -> (y = 1; () -> f(v)), (x,); options)
 //     @compare a b                =>  compare(("a", "b"), (() -> a, () -> b), <each name's value>)
@@ -54,6 +54,16 @@ static Ast *expand_belapsed(Ast *call, Module *module) {
     return expand_timing(call, "best_seconds");
 }
 
+static Ast *expand_benchmark(Ast *call, Module *module) {
+    (void)module;
+    return expand_timing(call, "run_trial");
+}
+
+static Ast *expand_ballocated(Ast *call, Module *module) {
+    (void)module;
+    return expand_timing(call, "trial_bytes");
+}
+
 static Ast *expand_compare(Ast *call, Module *module) {
     expect_macro_arguments(call, 2, 2);
     NameList names = {0};
@@ -89,6 +99,10 @@ void timing_install(void) {
                          "prints an expression's best time, and gives its value", example, options);
     define_command_macro("belapsed", expand_belapsed, "gives an expression's best time in seconds",
                          example, options);
+    define_command_macro("benchmark", expand_benchmark,
+                         "gives all the samples of an expression's time", example, options);
+    define_command_macro("ballocated", expand_ballocated,
+                         "gives the bytes that an expression allocates", example, options);
     define_command_macro("compare", expand_compare, "runs two spellings or schedules side by side",
                          "(2 * [1.0] + [2.0]) (2 .* [1.0] .+ [2.0])",
                          "It shows their loops, bytes, times and largest difference, and puts back "

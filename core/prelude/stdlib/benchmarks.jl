@@ -1,7 +1,5 @@
 # BenchmarkTools's `@benchmark`, which keeps every sample where `@btime` keeps the best.
 
-export @benchmark, @ballocated
-
 struct Trial
     times::Vector{Float64} # in nanoseconds, for one run of each sample
     evals::Int
@@ -10,36 +8,6 @@ end
 struct TrialEstimate
     time::Float64
     memory::Int
-end
-
-# `code` with a new name for each `$x`, which `found` pairs with its `x`.
-function with_parameters!(found::Vector, code)
-    code isa Expr && code.head !== :quote || return code
-    code.head === :$ && return last(push!(found, gensym() => code.args[1])).first
-    Expr(code.head, map(part -> with_parameters!(found, part), code.args)...)
-end
-
-function trial_call(code, options)
-    all(option -> isexpr(option, :(=), 2), options) ||
-        throw(ArgumentError("a benchmark takes one expression, and then options such as `seconds=1`"))
-    found = Pair[]
-    setups = [with_parameters!(found, option.args[2]) for option in options if option.args[1] === :setup]
-    keywords = [Expr(:kw, option.args...) for option in options if option.args[1] !== :setup]
-    body = Expr(:block, setups..., Expr(:->, Expr(:tuple), with_parameters!(found, code)))
-    prepare = Expr(:->, Expr(:tuple, map(first, found)...), body)
-    esc(Expr(:call, run_trial, prepare, Expr(:tuple, map(last, found)...), keywords...))
-end
-
-"""
-`@benchmark ex` times `ex` as `@btime` does, and gives all the samples. `minimum`, `median`, `mean`,
-`maximum` and `std` of them have a `time` in nanoseconds.
-"""
-macro benchmark(code, options...)
-    trial_call(code, options)
-end
-"`@ballocated ex` is the number of bytes that one run of `ex` allocates."
-macro ballocated(code, options...)
-    :($(trial_call(code, options)).memory)
 end
 
 function run_trial(prepare, arguments::Tuple; evals = nothing, samples = 10_000, seconds = 1.0)
@@ -53,6 +21,7 @@ function run_trial(prepare, arguments::Tuple; evals = nothing, samples = 10_000,
     end
     Trial(times, batch, mean_bytes(() -> prepare(arguments...), best))
 end
+trial_bytes(prepare, arguments::Tuple; options...) = run_trial(prepare, arguments; options...).memory
 
 length(trial::Trial) = length(trial.times)
 minimum(trial::Trial) = TrialEstimate(minimum(trial.times), trial.memory)

@@ -177,6 +177,9 @@ function sparse_cholesky(A::SparseMatrixCSC; check::Bool = true)
 end
 
 function sparse_solution(A::SparseMatrixCSC, B)
+    # Which of many solutions Julia gives depends on the order in which its library takes the columns.
+    A.m == A.n || A.m > A.n && rank(A) == A.n ||
+        refuse("`\\` of a sparse system that has many solutions (`Matrix(A) \\ b` gives the shortest)")
     A.m == A.n || return shortest_solution(A, B)
     istriu(A) ? UpperTriangular(A) \ B : istril(A) ? LowerTriangular(A) \ B : lu(A) \ B
 end
