@@ -65,13 +65,21 @@ static void perform(void *context) {
     taken->value = evaluate(taken->code, taken->module, SCOPE_FILE);
 }
 
+// `max = 3` makes a new global, which hides the function of Base.
+static void declare_global(Instruction *instruction, void *context) {
+    (void)context;
+    Binding *binding = instruction->op == IR_SET_GLOBAL ? instruction->binding : NULL;
+    if (!binding || binding->is_imported || binding->load) return;
+    binding->import = NULL;
+    binding->is_declared = true;
+}
+
 // Macros and definitions may need a global, but they must not run on a stand-in.
 static void publish_global(Instruction *instruction, void *context) {
     (void)context;
     if (instruction->op != IR_SET_GLOBAL || binding_resolve(instruction->binding)->is_constant)
         return;
     Value *value = foreseen_global(worker->foresight, instruction->binding);
-    instruction->binding->is_declared = true;
     instruction->binding->value = value && !holds_hollow(value) ? value : NULL;
 }
 
@@ -80,6 +88,7 @@ static void follow(void *context) {
     Inspection *script = worker->script;
     size_t operations = script->operations.count, gaps = script->unchecked.count;
     const IrFunction *code = lower_statement(taken->code, taken->module, SCOPE_FILE);
+    ir_walk(code->body, declare_global, NULL);
     add_step(worker, (TopStep){span_written(taken->code->span), .code = code});
     follow_root(script, account_of_statement(code, worker->foresight), NULL);
     cover(worker, script, operations, gaps);

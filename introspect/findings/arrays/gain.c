@@ -39,10 +39,12 @@ static double time_of_calls(const Review *review, const Operation *operation) {
     return calls * COSTLY_CALL;
 }
 
-// Of a product of dense matrices, or the solving of a system.
+// Of a product of dense matrices, or a factorization.
 static double time_of_algebra(const Operation *operation) {
     const char *name = library_function(operation);
-    if (!is_listed(name, "* \\ inv")) return 0;
+    bool is_binary = is_listed(name, "* \\");
+    if (!is_binary && !is_listed(name, "inv det lu qr cholesky svd svdvals eigen eigvals"))
+        return 0;
     size_t arrays = 0;
     double largest = 0;
     EACH (factor, operation->call) {
@@ -51,7 +53,7 @@ static double time_of_algebra(const Operation *operation) {
         arrays++;
         largest = fmax(largest, length_of(size_of(factor), long_dimensions(factor)));
     }
-    if (arrays < (is_listed(name, "inv") ? 1 : 2)) return 0;
+    if (arrays < (is_binary ? 2 : 1)) return 0;
     double passes = *name == '*' ? shorter_side(operation->result) : sqrt(largest);
     return largest * passes * MULTIPLY_ADD;
 }

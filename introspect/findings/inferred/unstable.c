@@ -128,8 +128,14 @@ static int64_t longest_operand(const Operation *operation) {
 
 static bool is_work_on_numbers(const Operation *operation) {
     Name name = written_function(operation);
-    if (is_listed(name, "getindex setindex!"))
-        return !is_array_type(operation->result->type) || is_listed(name, "setindex!");
+    if (is_listed(name, "getindex")) return !is_array_type(operation->result->type);
+    if (is_listed(name, "setindex!")) {
+        for (size_t i = 3; i < operation->call.count; i++)
+            if (is_array_type(operation->call.items[i]->type) ||
+                is_base_type(operation->call.items[i]->type, "Colon"))
+                return false;
+        return true;
+    }
     EACH (operand, operation->call)
         if (is_array_type(operand->type)) return false;
     return !is_listed(name, ": ! == != size length axes eachindex") &&
@@ -146,6 +152,35 @@ static Instability top_level_loop(const Spot *spot) {
                          .remedy = "put the loop in a function"};
 }
 
+static bool holds_loop(const Operation *call) {
+    const Spot *function = call->instance && is_users_method(call->instance->method)
+                               ? spot_at(call->instance->method->lambda->span)
+                               : NULL;
+    for (size_t i = 0; function && i < function->within.count; i++)
+        if (spot_is(function->within.items[i], AST_ITERATION) ||
+            spot_is(function->within.items[i], AST_WHILE))
+            return true;
+    return false;
+}
+
+// Whether each round of the innermost loop around the call also calls a function that loops, beside
+// which the choice of a method is not felt.
+static bool is_beside_loop(const Explanation *explanation, const Operation *operation) {
+    const Spot *spot = spot_at(span_written(operation->span));
+    SpotList loops = loops_around(spot);
+    if (!loops.count) return false;
+    const Spot *whole = loops.items[0];
+    while (spot_is(whole, AST_ITERATION) || spot_is(whole, AST_CLAUSE)) whole = whole->outer;
+    EACH (inner, whole->within) {
+        SpotList own = spot_is(inner, AST_CALL) ? loops_around(inner) : (SpotList){0};
+        if (!own.count || own.items[0] != loops.items[0]) continue;
+        SeenCalls calls = calls_at(explanation->seen, inner);
+        EACH (call, calls)
+            if (holds_loop(call.operation)) return true;
+    }
+    return false;
+}
+
 static void charge_operation(const Explanation *explanation, Payments *payments,
                              const Operation *operation) {
     bool is_dot = operation_is_dot(operation);
@@ -159,6 +194,7 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
     bool is_problem = !is_dot || is_command(explanation) ||
                       (operation_is_repeated(operation) && longest_operand(operation) < LONG_LOOP &&
                        longest_operand(operation) >= 0);
+    is_problem &= is_dot || !is_beside_loop(explanation, operation);
     EACH (culprit, culprits) {
         bool is_top_level = culprit->op == IR_GLOBAL && !spot->function;
         if (is_top_level && !loops_around(spot).count) continue;

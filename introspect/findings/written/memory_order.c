@@ -127,7 +127,8 @@ static bool counts_rounds(const Spot *spot) {
 static bool is_cheap_and_stores(const Spot *body, Name variable) {
     bool stores = false;
     EACH (spot, body->within) {
-        if (spot_is(spot, AST_FOR) || spot_is(spot, AST_WHILE) || counts_rounds(spot) ||
+        if (spot_is(spot, AST_FOR) || spot_is(spot, AST_VECTOR) || spot_is(spot, AST_WHILE) ||
+            counts_rounds(spot) ||
             spot_calls(spot, COSTLY_MATH " print println write push! rand randn") ||
             (spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "printf show")))
             return false;

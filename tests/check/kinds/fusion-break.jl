@@ -35,3 +35,7 @@ for _ in 1:2
     decayed(x); squashed(x); waved(x); applied(rand(500, 500), x); several(x); cheap(x)
     short(rand(8)); applied_small(rand(8, 8), rand(8))
 end
+
+using LinearAlgebra
+factored(A) = lu(A - 0.3 * A)  # note
+factored(rand(80, 80))

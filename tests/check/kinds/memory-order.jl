@@ -92,3 +92,6 @@ running_sums!(ones(300, 300)); gauss_seidel!(ones(300, 300))
 
 walk!(draws, P) = for i in 2:size(draws, 1); draws[i, :] = draws[i-1, :] + inv(P)[:, 1]; end  # note
 walk!(rand(300, 300), rand(300, 300))
+
+clipped!(A, B) = for i in 1:300, j in 1:300; A[i, j] = maximum([B[i, j], 0]); end  # note
+clipped!(rand(300, 300), rand(300, 300))

@@ -128,3 +128,8 @@ weighted(x) = x .* (1, 2)  # problem
 paired(x) = x .* (1, 2)
 paired(rand(2, 5))
 try weighted(rand(10)) catch error; println(typeof(error)) end
+
+# A global may take the name of a function of Base.
+total(x::Vector) = sum(x)
+quantile = rand(10)
+total(quantile)

@@ -74,3 +74,10 @@ function generated_sum(weights::Vector{Float64})
     terms = [scale * w for w in weights]
     :(scale = $scale; sum($terms))
 end
+
+# A function that loops outweighs the choice of a method, and so does the copy of a row.
+projected(v, w) = sum([v * u for u in w])
+projections = [projected(x[i], x) for i in 1:2000]  # note
+history = zeros(2000, 2000)
+remember!(v) = for t in 1:2000; history[t, :] = v; end
+remember!(x)
