@@ -59,6 +59,20 @@ static bool is_paid_once_for_little(const Inspection *inspection, const Finding 
            finding->elements < FEW_ELEMENTS;
 }
 
+// Drawing an array takes far longer than making it.
+static bool is_only_drawn(const Finding *finding) {
+    if (!is_listed(finding->kind, "fusion-break slice-copy temporary") || !finding->is_cost)
+        return false;
+    for (const Spot *spot =
+             spot_at(finding->operation ? span_written(finding->operation->span) : finding->span);
+         spot && !spot_is(spot, AST_FUNCTION) && !spot_is(spot, AST_BLOCK); spot = spot->outer)
+        if (spot_calls(spot, "plot plot! scatter scatter! lines lines! heatmap heatmap! contour "
+                             "contour! contourf contourf! surface surface! bar bar! histogram "
+                             "histogram! quiver quiver! errorbar imshow loglog semilogx semilogy"))
+            return true;
+    return false;
+}
+
 static bool lies_in_open_function(const Worker *worker, const Operation *operation) {
     for (; operation; operation = operation->caller)
         if (operation->instance && is_users_method(operation->instance->method) &&
@@ -74,7 +88,8 @@ static void add_result(Worker *worker, const Inspection *inspection, Finding fin
     EACH (place, finding.related)
         finding.related.items[place_index].span = span_written(place.span);
     const Operation *operation = finding.operation;
-    if (inspection && is_paid_once_for_little(inspection, &finding)) finding.severity = NOTE;
+    if ((inspection && is_paid_once_for_little(inspection, &finding)) || is_only_drawn(&finding))
+        finding.severity = NOTE;
     if ((!inspection || inspection == worker->script) && lies_in_open_function(worker, operation))
         finding.is_safe = false;
     // Such a macro may rewrite its loop, as those that vectorise one do.

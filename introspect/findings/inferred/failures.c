@@ -86,6 +86,9 @@ static bool has_all_its_methods(const Type *callee) {
         if (spot_is(spot, AST_FUNCTION) && (spot->is_foreign || spot->is_quoted) &&
             spot_callee(function_head(spot)) == family->name)
             return false;
+        // The type could not be defined, so its own constructors are missing.
+        if (spot_is(spot, AST_STRUCT) && ast_mentions(child(spot->node, 0), family->name))
+            return false;
     }
     return true;
 }
@@ -213,6 +216,21 @@ static const char *bad_operand(const Operation *operation, TypeList given) {
     return NULL;
 }
 
+// Inference takes a missing function to change nothing, but its `!` may stand for a `push!`.
+static bool may_be_resized(const Inspection *inspection, const Operation *operation) {
+    EACH (earlier, inspection->operations) {
+        if (earlier == operation) break;
+        const Instruction *culprit = earlier->record ? earlier->record->culprit : NULL;
+        if (!culprit || !is_missing_name(culprit) || !strchr(culprit->binding->name, '!')) continue;
+        EACH (given, earlier->call)
+            EACH (operand, operation->call)
+                if (given->value && given->value == operand->value && type_is_array(given->type) &&
+                    operand_rank(given->type) == 1)
+                    return true;
+    }
+    return false;
+}
+
 static const char *failure_of(const Inspection *inspection, const Operation *operation) {
     TypeList given = {0};
     for (size_t i = 1; i < operation->call.count; i++) PUSH(given, operation->call.items[i]->type);
@@ -225,7 +243,8 @@ static const char *failure_of(const Inspection *inspection, const Operation *ope
             reason = missing_method(inspection, operation->call.items[0]->type, given);
         if (!reason && given.count) reason = bad_store(operation, given);
         if (!reason) reason = bad_operand(operation, given);
-        if (!reason && given.count) reason = misfit_of(operation);
+        if (!reason && given.count && !may_be_resized(inspection, operation))
+            reason = misfit_of(operation);
     }
     return reason;
 }

@@ -163,9 +163,17 @@ static bool holds_loop(const Operation *call) {
     return false;
 }
 
-// Whether each round of the innermost loop around the call also calls a function that loops, beside
+static bool may_take_long(const Operation *call) {
+    const Instruction *culprit = call->record ? call->record->culprit : NULL;
+    if (holds_loop(call) || (is_missing_name(culprit) && !call->call.items[0]->value)) return true;
+    return is_listed(written_function(call), "pinv inv \\ svd eigen qr lu sort sortperm unique "
+                                             "intersect setdiff union") &&
+           may_be_long(call->call.items[call->call.count > 1]);
+}
+
+// Whether each round of the innermost loop around the call also makes a long call, beside
 // which the choice of a method is not felt.
-static bool is_beside_loop(const Explanation *explanation, const Operation *operation) {
+static bool is_beside_long_call(const Explanation *explanation, const Operation *operation) {
     const Spot *spot = spot_at(span_written(operation->span));
     SpotList loops = loops_around(spot);
     if (!loops.count) return false;
@@ -176,7 +184,7 @@ static bool is_beside_loop(const Explanation *explanation, const Operation *oper
         if (!own.count || own.items[0] != loops.items[0]) continue;
         SeenCalls calls = calls_at(explanation->seen, inner);
         EACH (call, calls)
-            if (holds_loop(call.operation)) return true;
+            if (may_take_long(call.operation)) return true;
     }
     return false;
 }
@@ -194,7 +202,7 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
     bool is_problem = !is_dot || is_command(explanation) ||
                       (operation_is_repeated(operation) && longest_operand(operation) < LONG_LOOP &&
                        longest_operand(operation) >= 0);
-    is_problem &= is_dot || !is_beside_loop(explanation, operation);
+    is_problem &= is_dot || !is_beside_long_call(explanation, operation);
     EACH (culprit, culprits) {
         bool is_top_level = culprit->op == IR_GLOBAL && !spot->function;
         if (is_top_level && !loops_around(spot).count) continue;

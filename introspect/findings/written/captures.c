@@ -67,6 +67,8 @@ static bool is_hot(const Explanation *explanation, const Spot *use, const Spot *
     bool computes = spot_calls(use->outer, "+ - * / ^ < > <= >= max min") ||
                     spot_is_part(use, AST_INDEX, 0) ||
                     (assignment_to(use) && assignment_to(use)->node->text);
+    if (spot_is_part(use, AST_INDEX, 0))
+        EACH (index, use->outer->parts) computes &= !spot_is_range(index);
     return computes && !spot_is_dotted(use->outer) && runs_for_many(explanation, closure, use) &&
            is_typed(explanation, closure->function);
 }

@@ -59,7 +59,12 @@ static bool is_size(const Explanation *explanation, const Spot *argument) {
 static bool makes_one_element(const Explanation *explanation, const Spot *call,
                               SpotList arguments) {
     bool is_operand = spot_is_dotted(call->outer) && !spot_calls(call->outer, constructors);
-    if (!call->is_under_dot || !is_operand) return false;
+    const Spot *whole = call;
+    while (spot_is_dotted(whole->outer)) whole = whole->outer;
+    // Among the parts of a literal, such as `[2rand(1); x]`, an array may be just what is meant.
+    if (!call->is_under_dot || !is_operand || spot_is(whole->outer, AST_VECTOR) ||
+        spot_is(whole->outer, AST_CONCATENATION))
+        return false;
     EACH (argument, arguments) {
         SeenValues values = operand_values(explanation->seen, argument);
         EACH (seen, values)

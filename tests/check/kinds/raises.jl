@@ -133,3 +133,15 @@ try weighted(rand(10)) catch error; println(typeof(error)) end
 total(x::Vector) = sum(x)
 quantile = rand(10)
 total(quantile)
+
+# What a missing package hides proves nothing.
+using NoSuchPackage
+function last_added()
+    values = Float64[]
+    add_some!(values)
+    values[end]
+end
+last_added()
+struct Holder; part::NoSuchType; end
+Holder(n::Int) = Holder(float(n))
+Holder(3)

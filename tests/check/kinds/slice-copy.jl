@@ -39,3 +39,6 @@ function lost!(X, mask, out, rows)
     sort!(X[:, 1])[1]
 end
 lost!(rand(4, 4), trues(4), zeros(4), [[1.0], [2.0]])
+
+drawn(X) = plot(X[:, 1] .* 2, X[:, 2])  # note
+drawn(rand(5000, 2))

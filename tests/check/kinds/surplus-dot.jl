@@ -23,3 +23,6 @@ try padded(x, 10) catch end
 flipped_blocks(blocks::AbstractVector) = transpose.(blocks)
 by_columns(X) = @. 1 / sum(X, dims = 1)  # problem
 by_columns(ones(3, 3))
+
+drawn!(u) = @. u = [0.2 * rand(1); 0.3 * rand(1)]
+drawn!(zeros(2))

@@ -81,3 +81,14 @@ projections = [projected(x[i], x) for i in 1:2000]  # note
 history = zeros(2000, 2000)
 remember!(v) = for t in 1:2000; history[t, :] = v; end
 remember!(x)
+loaded = Vector{Any}(undef, 2000)
+for i in 1:2000  # note
+    loaded[i] = no_such_function(x[i])
+end
+function rows_in_threads(X)
+    X = float(X)  # note
+    Threads.@threads for i in 1:size(X, 1)
+        sort(X[i, :])
+    end
+end
+rows_in_threads(rand(200, 200))
