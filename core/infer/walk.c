@@ -129,13 +129,27 @@ static void settle_deferred(Inference *inference, const Instruction *call) {
     *deferred = infer_call(inference, operands.items, operands.count);
 }
 
+// A tuple's type depends on its items, so `iterate` would box one for each element of this array.
+static bool has_mixed_elements(const Type *type) {
+    return type->is_concrete && type_is_array(type) && !type->parameters.items[0]->is_concrete;
+}
+
+// What is called in place of the callee, or NULL.
+static Instruction *shortcut_for(const Inference *inference, const Instruction *call) {
+    if (inference->account) return NULL;
+    if (call->shortcut) return ir_constant(binding_get(call->shortcut));
+    bool spares_tuple = call->is_loop_step && !inference->observe &&
+                        has_mixed_elements(operand(inference, call, 1)->type);
+    return spares_tuple ? base_constant("loop_step") : NULL;
+}
+
 static Instruction *walk_call(Inference *inference, const Instruction *call) {
     if (call->deferred) settle_deferred(inference, call);
     InstructionList operands = {0};
     if (call->through) PUSH(operands, ir_constant(binding_get(call->through)));
-    bool is_cut_short = call->shortcut && !inference->account;
-    if (is_cut_short) PUSH(operands, ir_constant(binding_get(call->shortcut)));
-    for (size_t i = is_cut_short; i < call->operands.count; i++)
+    Instruction *shortcut = shortcut_for(inference, call);
+    if (shortcut) PUSH(operands, shortcut);
+    for (size_t i = shortcut != NULL; i < call->operands.count; i++)
         PUSH(operands, operand(inference, call, i));
     account_expect(inference, call);
     Instruction *value = infer_call(inference, operands.items, operands.count);

@@ -171,7 +171,8 @@ struct Instruction {
             // A call whose value is a dot that has been put off, and that may have to run before
             // this one. That value is replaced by `before_keyword(value, callee, arguments...)`.
             const Instruction *deferred;
-            Instance *cached; // the interpreter's last dispatch here
+            Instance *cached;  // the interpreter's last dispatch here
+            bool is_loop_step; // the `iterate` of a `for`, which only takes the result apart
         };
         struct {                 // of a LOOP
             struct HotLoop *hot; // in lowered IR

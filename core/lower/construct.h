@@ -83,7 +83,10 @@ struct Construct {
         Value *constant;
         Binding *binding;
         Variable *variable;
-        Site *site;
+        struct { // of a CALL
+            Site *site;
+            bool is_loop_step;
+        };
         Construct *target;
         Closure *closure;
         struct {

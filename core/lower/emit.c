@@ -162,6 +162,7 @@ static Instruction *emit_call(Emitter *emitter, const Construct *construct) {
     InstructionList operands = {0};
     EACH (operand, construct->parts) PUSH(operands, emit(emitter, operand));
     Instruction *call = emit_call_of(emitter, operands);
+    call->is_loop_step = construct->is_loop_step;
     if (construct->site) {
         construct->site->call = call;
         call->site = site_as_value(construct->site);

@@ -87,6 +87,12 @@ static Construct *innermost_body(const Context *context, Ast *node, Construct *o
     return steps.count ? finish(&steps, construct_scope(finish(&inner, body), true)) : body;
 }
 
+static Construct *loop_step(ConstructList arguments) {
+    Construct *call = construct_call(construct_base("iterate"), arguments);
+    call->is_loop_step = true;
+    return call;
+}
+
 // next = iterate(c); loop { next === nothing && leave; x, state = next; ...; next = iterate(c,
 // state) }
 static Construct *nested_loops(const Context *context, Ast *node, size_t position,
@@ -99,7 +105,7 @@ static Construct *nested_loops(const Context *context, Ast *node, size_t positio
     ConstructList steps = {0};
     Variable *collection = hold(&steps, desugar(context, child(iteration, 1)));
     Variable *next = declare_temporary(&steps);
-    PUSH(steps, set(next, BASE_CONSTRUCT("iterate", construct_use(collection))));
+    PUSH(steps, set(next, loop_step(CONSTRUCTS(construct_use(collection)))));
     LAST(steps)->span = iteration->span;
 
     SimdSums *sums = find_simd_sums(node);
@@ -119,7 +125,7 @@ static Construct *nested_loops(const Context *context, Ast *node, size_t positio
     Construct *body = nested_loops(context, node, position + 1, outermost ? outermost : loop);
     PUSH(pass, construct_scope(finish(&scope, sums ? simd_round(sums, body) : body), true));
     Construct *advance =
-        set(next, BASE_CONSTRUCT("iterate", construct_use(collection), construct_use(state)));
+        set(next, loop_step(CONSTRUCTS(construct_use(collection), construct_use(state))));
     advance->span = iteration->span;
     PUSH(around, close_label(loop, finish(&pass, advance)));
     return finish(&steps, sums ? close_simd_sums(sums, around) : loop);

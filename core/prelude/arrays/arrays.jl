@@ -136,6 +136,18 @@ iterate(A::Array) = iterate(A, 1)
 iterate(A::Array, i::Int) =
     in_bounds(i, array_length(A)) ? (array_load(A, i), add_int(i, 1)) : nothing
 
+# What a compiled `for` calls in place of `iterate`, where the elements have no one type.
+struct LoopStep{T}
+    item::T
+    state::Int
+end
+@inline function loop_step(A::Array{T}, state...) where {T}
+    is_default(typeof(iterate), typeof(A)) && is_default(typeof(iterate), typeof(A), Int) ||
+        return iterate(A, state...)
+    i = state === () ? 1 : getfield(state, 1)
+    in_bounds(i, array_length(A)) ? new_struct(LoopStep{T}, array_load(A, i), add_int(i, 1)) : nothing
+end
+
 "`isassigned(A, I...)` tells whether an index is in bounds and its element has been set."
 function isassigned(A::AbstractArray, I::Integer...)
     checkbounds(Bool, A, I...) &&

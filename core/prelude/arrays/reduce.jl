@@ -49,10 +49,19 @@ function fold_left(f, op, items, init)
     # Among mixed types, the second element has a say in how the first is widened.
     is_mixed = items isa AbstractArray && !isconcretetype(eltype(items)) && length(items) > 1
     total = init !== no_init ? op(init, f(next[1])) : is_mixed ? f(next[1]) : reduce_first(op, f(next[1]))
+    items isa Array && !isconcretetype(eltype(items)) && return fold_after_first(f, op, items, total)
     next = iterate(items, next[2])
     while next !== nothing
         total = op(total, f(next[1]))
         next = iterate(items, next[2])
+    end
+    total
+end
+# `iterate` would box each step.
+function fold_after_first(f, op, A::Array, total)
+    i = 1
+    while (i += 1) <= length(A)
+        total = op(total, f(A[i]))
     end
     total
 end
