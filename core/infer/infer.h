@@ -28,6 +28,10 @@ struct Inferred {
 size_t typed_cost(const IrFunction *typed);
 bool typed_is_pure(const IrFunction *typed);
 
+// Whether inference looks into no more calls while an interrupt waits. What it has found by then
+// is true but vague, and is kept, so this is only for a process that compiles nothing.
+extern bool interrupts_end_inference;
+
 const Inferred *infer_instance(Instance *instance);
 // Arguments that are not exact give Any.
 // With a NULL `callee`, the first of `arguments` is the callee's type.

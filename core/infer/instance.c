@@ -20,8 +20,10 @@ static LIST(Instance *) tentative; // finished, on a guess about an active insta
 // A pure builtin may start inference anew. What was active then is beyond its reach.
 static size_t root_depth, fuel;
 
+bool interrupts_end_inference;
+
 bool spend_fuel(void) {
-    if (!fuel) return false;
+    if (!fuel || (interrupts_end_inference && interrupt_is_requested())) return false;
     fuel--;
     return true;
 }

@@ -1,5 +1,6 @@
 // Examines one file, in a process of its own.
 #include "introspect/check/worker.h"
+#include "core/infer/infer.h"
 
 #include "core/interpret/interpreter.h"
 #include "core/lower/lower.h"
@@ -165,6 +166,8 @@ static void refuse_outside_effects(void) {
 
 static void infer_program(Worker *worker, Source *source) {
     options.compile = COMPILE_NO;
+    // With the heap near its limit, the collector can stretch one inference to minutes.
+    interrupts_end_inference = true;
     base_value("OutOfMemoryError"); // while there is room to load it
     refuse_outside_effects();
     load_file(worker, source);

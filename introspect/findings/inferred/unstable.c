@@ -1,5 +1,6 @@
 // unstable: a global, a field or a function hides a type. The finding stands at that cause, and the
 // code that pays for it is related.
+#include "core/object/error.h"
 #include "introspect/account/stability.h"
 #include "introspect/findings/inferred/inferred.h"
 
@@ -163,30 +164,55 @@ static bool holds_loop(const Operation *call) {
     return false;
 }
 
+// Whether it makes or goes through an array that may be long, or calls a package that is missing.
+static bool does_long_work(const CallRecord *record) {
+    check_stack();
+    const ArrayOperation *operation = record->array_operation;
+    if (is_missing_name(record->culprit) && !record->call.items[0]->value) return true;
+    if (operation && operation->kind == ARRAY_ALLOCATE) return may_be_long(record->result);
+    if (operation && array_operation_is_loop(operation))
+        return may_be_long(record->call.items[operation->shape]);
+    EACH (inner, record->inner)
+        if (does_long_work(inner)) return true;
+    return false;
+}
+
 static bool may_take_long(const Operation *call) {
-    const Instruction *culprit = call->record ? call->record->culprit : NULL;
-    if (holds_loop(call) || (is_missing_name(culprit) && !call->call.items[0]->value)) return true;
+    if (holds_loop(call) || (call->record && does_long_work(call->record))) return true;
     return is_listed(written_function(call), "pinv inv \\ svd eigen qr lu sort sortperm unique "
                                              "intersect setdiff union") &&
            may_be_long(call->call.items[call->call.count > 1]);
 }
 
-// Whether each round of the innermost loop around the call also makes a long call, beside
-// which the choice of a method is not felt.
-static bool is_beside_long_call(const Explanation *explanation, const Operation *operation) {
-    const Spot *spot = spot_at(span_written(operation->span));
+static const Spot *innermost_loop(const Spot *spot) {
     SpotList loops = loops_around(spot);
-    if (!loops.count) return false;
-    const Spot *whole = loops.items[0];
+    return loops.count ? loops.items[0] : NULL;
+}
+
+// Whether the innermost loop around the call, or else its function, also makes a long call each
+// time, beside which the choice of a method is not felt.
+static bool is_beside_long_call(const Explanation *explanation, const Spot *spot) {
+    const Spot *loop = innermost_loop(spot), *whole = loop ? loop : spot->function;
+    if (!whole) return false;
     while (spot_is(whole, AST_ITERATION) || spot_is(whole, AST_CLAUSE)) whole = whole->outer;
     EACH (inner, whole->within) {
-        SpotList own = spot_is(inner, AST_CALL) ? loops_around(inner) : (SpotList){0};
-        if (!own.count || own.items[0] != loops.items[0]) continue;
+        if (!spot_is(inner, AST_CALL) || innermost_loop(inner) != loop) continue;
         SeenCalls calls = calls_at(explanation->seen, inner);
         EACH (call, calls)
             if (may_take_long(call.operation)) return true;
     }
     return false;
+}
+
+// An unknown value in a global may be a missing package's table, and fields that only meet each
+// other may be matrices.
+static bool may_be_array_work(const Operation *operation, const Instruction *culprit) {
+    bool has_unknown = false, has_number = false;
+    EACH (operand, operation->call) {
+        has_unknown |= operand->type == types.any;
+        has_number |= is_subtype(operand->type, (Type *)base_value("Number"));
+    }
+    return culprit->op == IR_GLOBAL ? has_unknown : culprit->op == IR_FIELD && !has_number;
 }
 
 static void charge_operation(const Explanation *explanation, Payments *payments,
@@ -202,7 +228,7 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
     bool is_problem = !is_dot || is_command(explanation) ||
                       (operation_is_repeated(operation) && longest_operand(operation) < LONG_LOOP &&
                        longest_operand(operation) >= 0);
-    is_problem &= is_dot || !is_beside_long_call(explanation, operation);
+    is_problem &= is_dot || !is_beside_long_call(explanation, spot);
     EACH (culprit, culprits) {
         bool is_top_level = culprit->op == IR_GLOBAL && !spot->function;
         if (is_top_level && !loops_around(spot).count) continue;
@@ -211,6 +237,7 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
         bool is_cheap = culprit->op == IR_ELEMENT && !is_command(explanation) &&
                         (is_dot || is_in_library(explanation, operation) ||
                          is_listed(written_function(operation), "getindex setindex!"));
+        is_cheap |= !is_dot && !is_command(explanation) && may_be_array_work(operation, culprit);
         PUSH(*payments, ((Payment){found,
                                    operation,
                                    operation->span,

@@ -92,3 +92,11 @@ function rows_in_threads(X)
     end
 end
 rows_in_threads(rand(200, 200))
+
+# So does a pass over an array, and what a missing package gives may be one.
+tolerance = 0.5  # note
+is_near(v, w) = sum(w .- v) < tolerance * v
+nearness = [is_near(x[i], x) for i in 1:2000]  # note
+table = no_such_function()  # note
+doubled!(v) = for i in 1:2000; v[i] = table[i] * 2; end
+doubled!(x)
