@@ -186,7 +186,7 @@ Finding *sliced_operands(Review *review, const Operation *operation) {
         slices.items++;
         slices.count--;
     }
-    Finding *finding = draft_views(review, operation, slices);
+    Finding *finding = slices.count ? draft_views(review, operation, slices) : NULL;
     if (!finding) return NULL;
     excuse_if_hidden(review, finding, slices.items[0], slices.count);
     finding->is_safe &= is_order_free(review, formula);
