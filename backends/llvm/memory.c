@@ -123,11 +123,48 @@ static LLVMValueRef reversed(const Transfer *transfer, LLVMValueRef vector) {
                   : NULL;
 }
 
+// Any vector of them may be read and written whole. A load would have to wait for a masked store.
+static bool is_of_accumulators(const Transfer *transfer) {
+    const IrFunction *function = transfer->emitter->function;
+    return function->has_accumulators &&
+           transfer->instruction->operands.items[0] == function->body->parameters.items[0];
+}
+
+// Whether it is a step's first load from an operand of a reduction by lines.
+static bool leads_stream(const Transfer *transfer) {
+    const Instruction *load = transfer->instruction;
+    if (!transfer->emitter->function->has_accumulators || !transfer->lanes || transfer->mask ||
+        load->access->region != REGION_OPERAND || is_of_accumulators(transfer))
+        return false;
+    EACH (step, transfer->emitter->block->instructions)
+        if (step->op == IR_LOAD && step->operands.items[0] == load->operands.items[0])
+            return step == load;
+    return false;
+}
+
+// Memory would otherwise stand idle between one block of a reduction and the next. One hint a step
+// keeps the processor's own prefetcher going, and more would slow a loop over what is in the cache.
+static void prefetch_ahead(const Emitter *emitter, LLVMValueRef address) {
+    enum { DISTANCE = 4096, TO_READ = 0, KEEP_CLOSE = 3, DATA = 1 };
+    LLVMValueRef ahead =
+        LLVMBuildGEP2(emitter->builder, llvm_type(emitter, types.uint8, 0), address,
+                      &(LLVMValueRef){llvm_int(emitter, 64, DISTANCE)}, 1, "ahead");
+    LLVMValueRef arguments[] = {ahead, llvm_int(emitter, 32, TO_READ),
+                                llvm_int(emitter, 32, KEEP_CLOSE), llvm_int(emitter, 32, DATA)};
+    build_intrinsic(emitter, "llvm.prefetch", &(LLVMTypeRef){LLVMTypeOf(ahead)}, 1, arguments,
+                    COUNT(arguments));
+}
+
 static LLVMValueRef transfer_consecutive(const Transfer *transfer, LLVMValueRef first) {
     LLVMValueRef address = address_of(transfer, first, transfer->instruction->access->offset);
-    if (transfer->mask)
+    if (leads_stream(transfer)) prefetch_ahead(transfer->emitter, address);
+    if (transfer->mask && !is_of_accumulators(transfer))
         return transfer_masked(transfer, address, "llvm.masked.load", "llvm.masked.store");
-    return transfer_plain(transfer, address, transfer->stored, transfer->lanes);
+    LLVMValueRef stored = transfer->stored;
+    if (transfer->mask && stored)
+        stored = LLVMBuildSelect(transfer->emitter->builder, transfer->mask, stored,
+                                 transfer_plain(transfer, address, NULL, transfer->lanes), "");
+    return transfer_plain(transfer, address, stored, transfer->lanes);
 }
 
 static LLVMValueRef transfer_backwards(const Transfer *transfer, LLVMValueRef first) {

@@ -158,9 +158,20 @@ static LLVMTypeRef bits_type(const Emitter *emitter, const Instruction *mask) {
     return LLVMIntTypeInContext(emitter->context, mask->lanes ? mask->lanes : 1);
 }
 
-static LLVMValueRef build_pack(const Emitter *emitter, const Instruction *mask) {
+// Their number is a power of two.
+static LLVMValueRef join_masks(const Emitter *emitter, Instruction *const *masks, unsigned count) {
+    if (count == 1) return llvm_value(emitter, masks[0]);
+    return build_shuffle(emitter, join_masks(emitter, masks, count / 2),
+                         join_masks(emitter, masks + count / 2, count / 2), 0, 1,
+                         count * masks[0]->lanes);
+}
+
+// Masks are cheaper to join where they are than as integers.
+static LLVMValueRef build_pack(const Emitter *emitter, InstructionList masks) {
+    unsigned count = (unsigned)masks.count, lanes = masks.items[0]->lanes;
     LLVMValueRef bits =
-        LLVMBuildBitCast(emitter->builder, llvm_value(emitter, mask), bits_type(emitter, mask), "");
+        LLVMBuildBitCast(emitter->builder, join_masks(emitter, masks.items, count),
+                         LLVMIntTypeInContext(emitter->context, lanes ? count * lanes : 1), "");
     return LLVMBuildZExtOrBitCast(emitter->builder, bits, llvm_type(emitter, types.uint64, 0),
                                   "packed");
 }
@@ -199,7 +210,7 @@ LLVMValueRef emit_vector_operation(const Emitter *emitter, const Instruction *in
     LLVMValueRef operand = llvm_operand(emitter, instruction, 0);
     switch (instruction->op) {
     case IR_SPLAT: return build_splat(emitter, operand, instruction->lanes);
-    case IR_PACK: return build_pack(emitter, instruction->operands.items[0]);
+    case IR_PACK: return build_pack(emitter, instruction->operands);
     case IR_UNPACK: return build_unpack(emitter, operand, instruction);
     case IR_GATHER: return build_gather(emitter, instruction, operand);
     case IR_RAMP:

@@ -16,12 +16,17 @@ static Instruction *load_clock(Builder *builder) {
 static Instruction *is_needed(Builder *builder, Barrier barrier, const Held *operands) {
     if (barrier == BARRIER_AWAIT)
         return load_word(builder, &pending.has_work, "has_pending_work", types.boolean);
-    Instruction *amount = barrier == BARRIER_PROMOTE
-                              ? load_word(builder, &nursery.young_count, "young_count", types.int64)
-                              : ir_emit_operation(builder, PRIMITIVE_SUB_INT, load_clock(builder),
-                                                  operands[1].leaves.items[0]);
-    return ir_emit_operation(builder, PRIMITIVE_LE_INT,
-                             ir_int(barrier == BARRIER_SWEEP ? LARGE_STEP : 1), amount);
+    if (barrier == BARRIER_PROMOTE)
+        return ir_emit_operation(
+            builder, PRIMITIVE_LE_INT, ir_int(1),
+            load_word(builder, &nursery.young_count, "young_count", types.int64));
+    // Two times lie on either side of a multiple if they differ in a bit from its own upwards.
+    bool is_round = barrier == BARRIER_ROUND;
+    Instruction *change =
+        ir_emit_operation(builder, is_round ? PRIMITIVE_XOR_INT : PRIMITIVE_SUB_INT,
+                          load_clock(builder), operands[1].leaves.items[0]);
+    return ir_emit_operation(builder, PRIMITIVE_LE_INT, ir_int(is_round ? ROUND_STEP : LARGE_STEP),
+                             change);
 }
 
 static void add_pointers(InstructionList *pointers, Held value) {

@@ -54,11 +54,11 @@
     X(CONVERT, "convert", PURE)       /* value: the same value, held as another type */            \
     X(ELEMENT, "element", READS)      /* array, string or lanes, index from 0 */                                \
     X(SET_ELEMENT, "set_element", WRITES) /* array, index from 0, value */                         \
-    X(LANES, "lanes", READS | WRITES) /* of a `@simd` sum, and a float to fill them with. With */ \
+    X(LANES, "lanes", READS | WRITES) /* of a reduction, and a number to fill them with. With  */ \
                                       /* none, gives their total by the Gathering `index` */ \
     X(EXTENT, "extent", READS)        /* array: its length if `index` is 0, else that dimension */ \
     X(ADDRESS, "address", READS)      /* array: the pointer at offset `index`, as a UInt64. */     \
-                                      /* In flat IR, a pointer: itself, as an Int */               \
+                                      /* Lanes: the first's. In flat IR, a pointer: itself, as an Int */ \
     X(ARRAY, "array", ANYTHING)       /* as a call of its builtin; array_operation */              \
     X(BARRIER, "barrier", ANYTHING)   /* `index` is one of barrier.h */                            \
     /* Typed and flat. */                                                                          \
@@ -80,7 +80,7 @@
     X(RAMP, "ramp", PURE)   /* first, step: first, first + step */                                  \
     X(ANY, "any", PURE)     /* mask: whether a lane is true */                                     \
     X(GATHER, "gather", PURE) /* a vector: its lanes as one value, by the Gathering `index` */     \
-    X(PACK, "pack", PURE)   /* mask: a UInt64 whose bit k is lane k */                             \
+    X(PACK, "pack", PURE)   /* masks...: a UInt64 whose bit k is lane k of them all */             \
     X(UNPACK, "unpack", PURE) /* a UInt64: the mask whose lane k is its bit k */
 // clang-format on
 

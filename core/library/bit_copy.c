@@ -8,7 +8,7 @@
 #include "core/object/types/layout.h"
 #include "core/platform/processor.h"
 
-enum { WORD = 64, WORDS_BETWEEN_POLLS = 1 << 12 };
+enum { WORD = 64, GROUP = 8, WORDS_BETWEEN_POLLS = 1 << 12 };
 
 // `element` is NULL for any.
 static Array *ready_array(int64_t word, Type *element) {
@@ -102,8 +102,19 @@ static Mask expect_mask(const int64_t *operands, size_t count) {
 typedef enum { GATHER, SCATTER, LIST_POSITIONS } Transfer;
 
 // Inlined with a constant `transfer` and `size`, each memcpy of an element is one move.
+static inline __attribute__((always_inline)) void transfer_one(Transfer transfer, char *chosen,
+                                                               char *own, int64_t word_number,
+                                                               size_t bit, size_t size) {
+    if (transfer == GATHER) memcpy(chosen, own + bit * size, size);
+    else if (transfer == SCATTER) memcpy(own + bit * size, chosen, size);
+    else memcpy(chosen, &(int64_t){word_number * WORD + (int64_t)bit + 1}, size);
+}
+
+// The end of a loop over a word's bits is hard to foresee. So it takes them in groups where it
+// may, and the next words overwrite what the last group has stored in excess.
 static inline __attribute__((always_inline)) void
 transfer_true(Transfer transfer, Mask mask, char *chosen, char *all, size_t size) {
+    const char *end = chosen + (size_t)mask.true_count * size;
     for (int64_t k = 0; k < mask.word_count; k++) {
         if (k % WORDS_BETWEEN_POLLS == WORDS_BETWEEN_POLLS - 1) check_stack();
         uint64_t word = mask.words[k];
@@ -114,12 +125,19 @@ transfer_true(Transfer transfer, Mask mask, char *chosen, char *all, size_t size
             chosen += WORD * size;
             continue;
         }
-        for (; word; word &= word - 1, chosen += size) {
-            size_t bit = (size_t)__builtin_ctzll(word);
-            if (transfer == GATHER) memcpy(chosen, own + bit * size, size);
-            else if (transfer == SCATTER) memcpy(own + bit * size, chosen, size);
-            else memcpy(chosen, &(int64_t){k * WORD + (int64_t)bit + 1}, size);
+        char *next = chosen + (size_t)__builtin_popcountll(word) * size;
+        if (transfer != SCATTER && __builtin_constant_p(size) &&
+            (size_t)(end - next) >= GROUP * size) {
+            for (; chosen < next; chosen += GROUP * size) {
+#pragma GCC unroll 8
+                for (size_t i = 0; i < GROUP; i++, word &= word - 1)
+                    transfer_one(transfer, chosen + i * size, own, k,
+                                 word ? (size_t)__builtin_ctzll(word) : WORD, size);
+            }
         }
+        for (; word; word &= word - 1, chosen += size)
+            transfer_one(transfer, chosen, own, k, (size_t)__builtin_ctzll(word), size);
+        chosen = next;
     }
 }
 

@@ -9,7 +9,9 @@ enum {
     LONGEST_TRACE = 1000, // in objects. Past it, all arrays are taken to be reachable
     STEP_BITS = 3,        // sizes are rounded up to one of 8 for each doubling
     PRECEDENTS = 128,
+    SPARES_TRIED = 8, // for one of the very type and size
     SMALLEST_BLOCK = 16,
+    LARGEST_TINY_BLOCK = 1024,
     SIZE_CLASSES = 64 << STEP_BITS,
 };
 
@@ -55,9 +57,9 @@ static bool has_size(const Array *array, const Type *type, const int64_t *size, 
     return true;
 }
 
-static Array *pop_spare(size_t number) {
-    Array *spare = spares[number];
-    spares[number] = spare->next_spare;
+static Array *pop_spare(Array **link) {
+    Array *spare = *link;
+    *link = spare->next_spare;
     spare->next_spare = NULL;
     spare->is_shared = false;
     nursery.reused++;
@@ -67,7 +69,7 @@ static Array *pop_spare(size_t number) {
 // Compiled code takes a header never to change, so one is used again only as it is.
 static Array *take_spare(Type *type, const int64_t *size, size_t bytes) {
     SizeClass class = size_class(bytes);
-    Array *array = spares[class.number] ? pop_spare(class.number) : NULL;
+    Array *array = spares[class.number] ? pop_spare(&spares[class.number]) : NULL;
     nursery.fresh += !array;
     if (!array || !has_size(array, type, size, array_type_rank(type)))
         array =
@@ -103,7 +105,8 @@ static inline Array *adopt(Array *array, size_t rank) {
     count_new_array(array, rank);
     if (nursery.young_count == MOST_YOUNG) promote_older_half();
     young[nursery.young_count++] = (Young){array, nursery.clock};
-    nursery.clock += array->length >= nursery.large_length ? LARGE_STEP : 1;
+    Tick step = array->end - array->storage <= LARGEST_TINY_BLOCK ? 1 : ROUND_STEP;
+    nursery.clock += array->length >= nursery.large_length ? LARGE_STEP : step;
     array->is_young = true;
     return array;
 }
@@ -131,20 +134,42 @@ Array *array_new_young(Type *type, const int64_t *size) {
 
 Array *array_like_spare(const Type *type, const int64_t *size, size_t rank) {
     const Precedent *precedent = precedent_for(type, size, rank);
-    const Array *spare = spares[precedent->size_class];
-    bool fits = precedent->type == type && precedent->rank == rank && spare &&
-                has_size(spare, type, size, rank);
-    return fits ? adopt(pop_spare(precedent->size_class), rank) : NULL;
+    if (precedent->type != type || precedent->rank != rank) return NULL;
+    Array **link = &spares[precedent->size_class];
+    for (int tried = 0; *link && tried < SPARES_TRIED; tried++, link = &(*link)->next_spare)
+        if (has_size(*link, type, size, rank)) return adopt(pop_spare(link), rank);
+    return NULL;
 }
 
-// A BitArray is mutable, but is so often a temporary that it is looked into like a view.
-static bool is_bit_array(const Type *type) {
+bool type_is_bit_array(const Type *type) {
     static Name name;
     if (!name) name = intern("BitArray");
     return type->family->name == name && type->family->module == base_module;
 }
 
-bool promotes_fields(const Type *type) { return type->family->is_mutable && !is_bit_array(type); }
+// It is NULL in one that is dead.
+static Array **chunks_of(const Value *bit_array) { return value_data(bit_array); }
+
+Value *bit_array_allocate(Type *type, Array *chunks) {
+    Value *wrapper = chunks->wrapper;
+    if (wrapper && wrapper->type == type && !*chunks_of(wrapper)) {
+        program_bytes += counted_object(sizeof(Value) + layout_of(type)->data_size);
+        return wrapper;
+    }
+    wrapper = value_allocate(type);
+    if (chunks->is_young) chunks->wrapper = wrapper;
+    return wrapper;
+}
+
+// One that has other chunks by now may be alive, and work in the queue may still read its size.
+static void release_wrapper(Array *array) {
+    if (*chunks_of(array->wrapper) == array && !pending.has_work) *chunks_of(array->wrapper) = NULL;
+    else array->wrapper = NULL;
+}
+
+bool promotes_fields(const Type *type) {
+    return type->family->is_mutable && !type_is_bit_array(type);
+}
 
 static bool is_looked_into(const Type *type) {
     return !type->family->is_opaque && !promotes_fields(type);
@@ -170,18 +195,26 @@ typedef struct {
 
 static uint32_t sweep_number;
 
-static void trace_value(Trace *trace, const Value *value) {
-    if (!value || !trace->budget) return;
-    if (type_is_array(value->type)) {
-        Array *array = ((Array *)value)->owner ? ((Array *)value)->owner : (Array *)value;
-        if (trace->promotes) array->is_young = false;
-        else array->reached_in = sweep_number;
-    } else if (is_looked_into(value->type) && layout_of(value->type)->data_has_pointers) {
-        trace->budget--;
-        const char *data = value_data(value);
-        EACH (offset, layout_of(value->type)->pointer_offsets)
-            trace_value(trace, *(Value *const *)(data + offset));
+static void trace_fields(Trace *trace, const Value *value);
+
+static inline void trace_value(Trace *trace, const Value *value) {
+    if (!value) return;
+    if (!type_is_array(value->type)) {
+        trace_fields(trace, value);
+        return;
     }
+    Array *array = ((Array *)value)->owner ? ((Array *)value)->owner : (Array *)value;
+    if (trace->promotes) array->is_young = false;
+    else array->reached_in = sweep_number;
+}
+
+static void trace_fields(Trace *trace, const Value *value) {
+    if (!trace->budget || !is_looked_into(value->type)) return;
+    const Layout *layout = layout_of(value->type);
+    if (!layout->data_has_pointers) return;
+    trace->budget--;
+    const char *data = value_data(value);
+    EACH (offset, layout->pointer_offsets) trace_value(trace, *(Value *const *)(data + offset));
 }
 
 void promote_since(Tick start) {
@@ -197,6 +230,7 @@ void promote_reachable(const Value *value) {
 
 static void release(Array *array) {
     array->is_young = false;
+    if (array->wrapper) release_wrapper(array);
     if (!pending.has_work || !pending.takes_over(array)) array_give_back(array);
 }
 
@@ -211,7 +245,7 @@ void sweep_arrays(Tick start, Value *const *live, size_t count) {
     for (size_t i = kept; i < nursery.young_count; i++) {
         Array *array = young[i].array;
         if (array->is_young && array->reached_in != sweep_number) release(array);
-        if (array->is_young) young[kept++] = young[i];
+        if (array->is_young) young[kept++] = (Young){array, young[i].birth};
     }
     nursery.young_count = kept;
 }

@@ -13,24 +13,34 @@
 typedef uint64_t Tick;
 
 extern struct Nursery {
-    // Goes on by 1 for each young array, and by LARGE_STEP for each large one and each large loop.
+    // Goes on by 1 for each tiny young array, by LARGE_STEP for each large one and each large loop,
+    // and by ROUND_STEP for any other young array.
     Tick clock;
     size_t young_count;
     int64_t large_length;
     int64_t fresh, reused; // tests read these
 } nursery;
 
-enum { LARGE_STEP = 1 << 16 };
+// A compiled loop sweeps after each round in which the clock passes a multiple of ROUND_STEP, so
+// several tiny arrays share the cost.
+enum { ROUND_STEP = 8, LARGE_STEP = 1 << 16 };
 
 static inline bool has_run_large_loop(Tick start) { return nursery.clock - start >= LARGE_STEP; }
 
 // As `array_new`.
 Array *array_new_young(Type *type, const int64_t *size);
-// The same if the next spare has that very type and size, which then need no checks. Or NULL.
+// The same if one of the next spares has that very type and size, which then need no checks. Or
+// NULL.
 Array *array_like_spare(const Type *type, const int64_t *size, size_t rank);
 // The same for an array that is never swept, and that its maker gives back.
 Array *array_from_spares(Type *type, const int64_t *size);
 void array_give_back(Array *array);
+
+// A BitArray is mutable, but is so often a temporary that it is looked into like a view. So it
+// is dead when its chunks are, and comes back with them.
+bool type_is_bit_array(const Type *type);
+// As `value_allocate`, for a caller that then sets every field.
+Value *bit_array_allocate(Type *type, Array *chunks);
 
 // Whether a value of the type can lead to a young array.
 bool may_lead_to_young(Type *type);

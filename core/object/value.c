@@ -32,7 +32,7 @@ Value *value_allocate(Type *type) {
     size_t size = sizeof(Value) + layout->data_size;
     Value *value = layout->data_has_pointers ? allocate(size) : allocate_unscanned(type, size);
     value->type = type;
-    if (is_counted(type->family)) program_bytes += (size + 15) & ~(size_t)15;
+    if (is_counted(type->family)) program_bytes += counted_object(size);
     return value;
 }
 

@@ -32,6 +32,7 @@ typedef struct Array {
     uint16_t size_class;
     uint32_t reached_in;
     struct Array *owner, *next_spare;
+    Value *wrapper; // the last BitArray that was made around it, or NULL
     int64_t size[];
 } Array;
 
@@ -116,6 +117,7 @@ void array_shift(Array *vector, int64_t count);
 // What Julia would allocate for the arrays, strings and mutable objects that the program has made.
 extern uint64_t program_bytes;
 static inline size_t counted_block(size_t bytes) { return 16 + ((bytes + 15) & ~(size_t)15); }
+static inline size_t counted_object(size_t bytes) { return (bytes + 15) & ~(size_t)15; }
 static inline size_t counted_header(size_t rank) { return rank > 1 ? 48 : 32; }
 static inline void count_storage(const Array *array) {
     size_t bytes = (size_t)(array->end - array->storage);

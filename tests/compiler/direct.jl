@@ -156,3 +156,34 @@ end
     @test is_direct(fill(5.0, 4), blend!, view(A, :, 1), fill(3.0))
     @test blend!(view(A, :, 2), view(A, 1, 2)) == fill(3.0, 4)
 end
+
+arrays_made() = Base.nursery_counts()[1]
+total_of(f, op, A, init) = Base.kernel_total(f, op, A, init)
+
+# Whether the total needs no array, and has the bits of the plain loops.
+function totals_in_frame(op, values, init = Base.no_init)
+    lazy(n) = Base.unevaluated(Broadcast.instantiate(Broadcast.broadcasted(identity, values[1:n])))
+    all((1, 15, 16, 31, 32, 33, 100, 2000)) do n
+        A = lazy(n)
+        before = arrays_made()
+        total = total_of(identity, op, A, init)
+        arrays_made() == before && total === Base.reduce_elements(identity, op, values[1:n], init)
+    end
+end
+
+@testset "a whole reduction keeps its accumulators in the frame" begin
+    x = 1 .+ randn(2000) ./ 100
+    @test totals_in_frame(Base.add_sum, x) && totals_in_frame(+, Float32.(x), 0.5)
+    @test totals_in_frame(Base.add_sum, fill(-0.0, 2000)) && totals_in_frame(Base.mul_prod, x, 2)
+    @test totals_in_frame(+, rand(Int8, 2000)) && totals_in_frame(max, rand(UInt16, 2000))
+    @test totals_in_frame(min, rand(Int32, 2000)) && totals_in_frame(Base.add_sum, x .> 1, 3)
+    @test totals_in_frame(|, (1:2000) .== 33) && totals_in_frame(&, collect((1:2000) .!= 32))
+    for special in (NaN, -NaN, 0.0, -0.0), place in (1, 16, 33), op in (min, max)
+        signed_zeros = fill(op === min ? 0.0 : -0.0, 100)
+        signed_zeros[place] = special
+        @test isequal(total_of(identity, op, signed_zeros, Base.no_init), op(special, signed_zeros[end]))
+    end
+    long = rand(4097)
+    @test total_of(identity, +, long, 0.0) === Base.reduce_elements(identity, +, long, 0.0)
+    @test total_of(sqrt, +, [ones(40); -1], 0.0) === nothing
+end

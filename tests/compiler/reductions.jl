@@ -138,3 +138,13 @@ end
     end
     @test [rescaled(k, factor) for factor in 1:3] == foldl(+, k) .* (1:3)
 end
+
+@testset "columns that are folded several at a step" begin
+    for T in (Float64, Float32, Int32), op in (Base.add_sum, max)
+        sizes = [(rows, columns, 2) for rows in (2, 16, 45) for columns in (3, 4, 11)]
+        @test all(size -> agrees(op, near_one(T, size), 2, Base.no_init), sizes)
+    end
+    A, weights = rand(37, 11), rand(1, 11)
+    @test sum(A .* weights; dims = 2) == plain(Base.add_sum, A .* weights, 2, Base.no_init)
+    @test any(A .> 0.9; dims = 2) == reshape(map(row -> any(>(0.9), row), eachrow(A)), :, 1)
+end

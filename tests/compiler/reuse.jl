@@ -207,3 +207,68 @@ end
     @test (try throws_earlier(x) catch earlier; earlier[1] end) == ROUNDS - 1
     @test caught_in_frame([9.0, 0.0]) == [3, 0]
 end
+
+function last_mask(x)
+    mask = x .> 0
+    for i in 1:20ROUNDS
+        mask = x .> i
+    end
+    mask
+end
+
+# Matrices, vectors and reshaped masks take turns with chunks of one size.
+function masks_in_turn(x)
+    older, total = x .> 0, 0
+    for i in 1:20ROUNDS
+        newer = x .> i % 60
+        table = reshape(x, 2, :) .> i % 7
+        folded = reshape(x[1:58] .> i % 5, 2, :)
+        total += count(older) * length(older) + count(table) * size(table, 2) + count(folded) * size(folded, 2)
+        older = newer
+    end
+    total
+end
+
+# The mask outlives its first chunks.
+function with_other_chunks(x)
+    seen = Any[]
+    for i in 1:ROUNDS
+        mask = x .> 0
+        mask.chunks = (x .> i).chunks
+        push!(seen, mask)
+    end
+    map(count, seen)
+end
+
+function kept_masks(keep, x)
+    seen = Any[]
+    for i in 1:ROUNDS
+        keep(seen, x .> i)
+    end
+    map(count, seen)
+end
+
+@testset "masks come back with their chunks" begin
+    x = collect(1.0:60)
+    @test !any(last_mask(x)) && arrays_made(last_mask, x) <= 10
+    @test @allocated(last_mask(x)) == (20ROUNDS + 1) * @allocated(x .> 0)
+    above(limit, n = 60) = n - limit
+    @test masks_in_turn(x) == sum(i -> 60above((i - 1) % 60) + 30above(i % 7) + 29above(i % 5, 58), 1:20ROUNDS)
+    @test with_other_chunks(x) == above.(1:ROUNDS)
+    for keep in (push!, note, (seen, mask) -> push!(seen, view(mask, :)), (seen, mask) -> push!(seen, reshape(mask, 2, :)))
+        @test kept_masks(keep, x) == above.(1:ROUNDS)
+    end
+end
+
+# Their blocks have one size.
+function tiny_in_turn(x)
+    total = 0.0
+    for i in 1:20ROUNDS
+        total += (x .+ i)[1] + (x .> -i)[1] + (Int.(x) .+ i)[2]
+    end
+    total
+end
+
+@testset "tiny arrays are taken back several at a time" begin
+    @test tiny_in_turn(zeros(2)) == sum(i -> 2i + 1, 1:20ROUNDS) && arrays_made(tiny_in_turn, zeros(2)) <= 16
+end

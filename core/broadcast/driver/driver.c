@@ -218,7 +218,7 @@ BUILTIN(builtin_broadcast_resume) {
     return nothing_value;
 }
 
-// Only compiled code calls a kernel directly, by its rule for this.
+// Only compiled code calls a kernel directly, by its rules for these.
 BUILTIN(builtin_broadcast_directly) { return nothing_value; }
 
 static bool reduce_job(const Job *job, Kernel *kernel, Tree *partials) {
@@ -322,6 +322,7 @@ void define_broadcast_builtins(void) {
     static const BuiltinSpec specs[] = {
         {"broadcast_into!", builtin_broadcast_into, 2, 2, BUILTIN_DISCREET},
         {"broadcast_directly", builtin_broadcast_directly, 4, 4, BUILTIN_DISCREET},
+        {"total_directly", builtin_broadcast_directly, 5, 5, BUILTIN_DISCREET},
         {"broadcast_resume!", builtin_broadcast_resume, 3, 3, BUILTIN_EFFECTFUL},
         {"broadcast_reduce!", builtin_broadcast_reduce, 4, 4, BUILTIN_DISCREET},
         {"broadcast_counts", builtin_broadcast_counts, 0, 0, BUILTIN_EFFECTFUL},

@@ -105,6 +105,7 @@ bool make_concrete(Nest *nest, const PassOptions *pass_options);
 bool hoist_invariants(Nest *nest, const PassOptions *pass_options);
 bool number_checks(Nest *nest, const PassOptions *pass_options);
 bool vectorize_inner(Nest *nest, const PassOptions *pass_options);
+bool jam_columns(Nest *nest, const PassOptions *pass_options);
 // Whether the next pass will do so, given the lanes that have been chosen.
 bool nest_can_pack(const Nest *nest);
 bool pack_bit_arrays(Nest *nest, const PassOptions *pass_options);

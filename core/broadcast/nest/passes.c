@@ -39,6 +39,7 @@ static const Pass passes[] = {
     {"hoist", "move each value out of the loops that it does not depend on", hoist_invariants},
     {"number", "make each check report how far the loop has come", number_checks},
     {"vectorize", "split the inner loop into vectors and a tail", vectorize_inner},
+    {"jam", "fold several columns into their totals at a step", jam_columns},
     {"pack", "work on a BitArray's words, and not on a byte for each bit", pack_bit_arrays},
     {"words", "take several words at a step where a loop only combines bits", vectorize_words},
     {"divide", "turn a vector's division by a constant into products", expand_divisions},

@@ -2,3 +2,5 @@
 #pragma once
 
 void define_direct_rules(void);
+// A part of the above.
+void define_direct_reduction_rules(void);

@@ -15,7 +15,7 @@
 #include <assert.h>
 
 enum {
-    BLOCK = 4096,
+    BLOCK = REDUCTION_BLOCK,
     LONG_BLOCK = 8 * BLOCK, // for totals that no order changes
     FEWEST_LONG_BLOCKS = 4,
     LARGEST_ELEMENT = 16,

@@ -3,6 +3,8 @@
 
 #include "core/broadcast/nest/kernel.h"
 
+enum { REDUCTION_BLOCK = 4096 }; // the elements that one ring of accumulators takes
+
 // The job that folds the expression into `result` with `operation`. The result has the expression's
 // rank, and length 1 in the dimensions that are reduced. With `by_lines`, each line of
 // consecutive elements that go to one place is reduced on its own first.

@@ -7,6 +7,7 @@
 #include "core/ir/passes.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
+#include "core/object/nursery.h"
 
 enum { ANY_EFFECT = EFFECT_THROWS | EFFECT_READS | EFFECT_WRITES | EFFECT_ALLOCATES };
 
@@ -139,6 +140,15 @@ static Place field_place(Instruction *object, Type *type, size_t index) {
     return place_in_object(object, layout_of(type)->parts.items[index].offset, region);
 }
 
+static Instruction *allocate_object(Flattener *flattener, const Instruction *new) {
+    Builder *builder = &flattener->builder;
+    Instruction *type = ir_pointer(new->type, NULL);
+    if (type_is_bit_array(new->type) && new->operands.count == type_fields(new->type)->count)
+        return EMIT_FOREIGN(builder, bit_array_allocate, EFFECT_ALLOCATES, types.any, type,
+                            boxed(flattener, new, 0));
+    return EMIT_FOREIGN(builder, value_allocate, EFFECT_ALLOCATES, types.any, type);
+}
+
 static InstructionList flatten_new(Flattener *flattener, const Instruction *new) {
     Builder *builder = &flattener->builder;
     if (!new->type->is_concrete)
@@ -147,9 +157,7 @@ static InstructionList flatten_new(Flattener *flattener, const Instruction *new)
                                 ir_int((int64_t)new->operands.count)));
     bool is_inline = layout_of(new->type)->storage != STORED_AS_POINTER;
     InstructionList leaves = {0};
-    if (!is_inline)
-        PUSH(leaves, EMIT_FOREIGN(builder, value_allocate, EFFECT_ALLOCATES, types.any,
-                                  ir_pointer(new->type, NULL)));
+    if (!is_inline) PUSH(leaves, allocate_object(flattener, new));
     for (size_t i = 0; i < new->operands.count; i++) {
         Held field = operand_as(flattener, new, i, type_fields(new->type)->items[i]);
         if (is_inline) append(&leaves, field);
@@ -272,6 +280,16 @@ static InstructionList flatten_lanes(Flattener *flattener, const Instruction *al
     return one(total);
 }
 
+static Instruction *flatten_address(Flattener *flattener, const Instruction *address) {
+    if (type_is_array(address->operands.items[0]->type))
+        return load_header(flattener, address, types.uint64, address->index);
+    Builder *builder = &flattener->builder;
+    Instruction *lanes = ir_emit_operation(
+        builder, PRIMITIVE_ADD_INT,
+        EMIT(builder, IR_ADDRESS, types.int64, leaf(flattener, address, 0)), ir_int(LANES_OFFSET));
+    return ir_emit_primitive(builder, PRIMITIVE_CAST_NUMBER, types.uint64, &lanes);
+}
+
 static void make_variable(Instruction *read, void *context) {
     Flattener *flattener = context;
     if (read->op != IR_GET) return;
@@ -310,8 +328,7 @@ static InstructionList flatten_plain(Flattener *flattener, const Instruction *in
     case IR_LANES: return flatten_lanes(flattener, instruction);
     case IR_STACK: return flatten_stack(flattener, instruction);
     case IR_FIELD: return flatten_field(flattener, instruction);
-    case IR_ADDRESS:
-        return one(load_header(flattener, instruction, types.uint64, instruction->index));
+    case IR_ADDRESS: return one(flatten_address(flattener, instruction));
     case IR_EXTENT: return flatten_extent(flattener, instruction);
     case IR_ELEMENT:
         return checked_load(flattener, instruction, element_place(flattener, instruction));

@@ -73,21 +73,14 @@ static void split_any(Splitter *splitter, const Instruction *old) {
     PUSH(splitter->parts[old->id], EMIT(&splitter->builder, IR_ANY, types.boolean, joined));
 }
 
-static Instruction *shift_by_parts(Splitter *splitter, Primitive shift, Instruction *word,
-                                   size_t parts) {
-    return ir_emit_operation(&splitter->builder, shift, word,
+static Instruction *skip_parts(Splitter *splitter, Instruction *word, size_t parts) {
+    return ir_emit_operation(&splitter->builder, PRIMITIVE_SHR_INT, word,
                              ir_constant(box_bits(types.uint64, parts * splitter->lanes)));
 }
 
 static void split_pack(Splitter *splitter, const Instruction *old) {
-    InstructionList masks = all_parts(splitter, &old->operands);
-    Instruction *word = ir_constant(box_bits(types.uint64, 0));
-    EACH (mask, masks) {
-        Instruction *bits = EMIT(&splitter->builder, IR_PACK, types.uint64, mask);
-        word = ir_emit_operation(&splitter->builder, PRIMITIVE_OR_INT, word,
-                                 shift_by_parts(splitter, PRIMITIVE_SHL_INT, bits, mask_index));
-    }
-    PUSH(splitter->parts[old->id], word);
+    PUSH(splitter->parts[old->id],
+         ir_emit_copy(&splitter->builder, old, all_parts(splitter, &old->operands)));
 }
 
 static void define_part(Splitter *splitter, const Instruction *old, Instruction *part) {
@@ -99,9 +92,9 @@ static void define_part(Splitter *splitter, const Instruction *old, Instruction 
 static void split_unpack(Splitter *splitter, const Instruction *old) {
     Instruction *word = part_of(splitter, old->operands.items[0], 0);
     for (unsigned k = 0; k < part_count(splitter, old); k++)
-        define_part(splitter, old,
-                    EMIT(&splitter->builder, IR_UNPACK, types.boolean,
-                         shift_by_parts(splitter, PRIMITIVE_SHR_INT, word, k)));
+        define_part(
+            splitter, old,
+            EMIT(&splitter->builder, IR_UNPACK, types.boolean, skip_parts(splitter, word, k)));
 }
 
 static void split_block(Splitter *splitter, const Block *from, Block *to);

@@ -4,7 +4,7 @@ export BitArray, BitVector, BitMatrix, trues, falses
 
 "`BitArray{N}` packs 64 `Bool`s into each word. A dot that gives `Bool`s makes one."
 mutable struct BitArray{N} <: AbstractArray{Bool,N}
-    chunks::Vector{UInt64}
+    chunks::Vector{UInt64} # first, where the nursery looks for them
     len::Int
     dims::NTuple{N,Int}
     pending::UInt64 # the word that `store_by_words!` is filling

@@ -3,7 +3,7 @@
 # Lowering gives each such variable its `Lanes`. A round takes its accumulator from there, and puts
 # it back. A loop too short to be split has one accumulator, which is the total itself.
 
-"The accumulators of a sum in a `@simd` loop, then its starting value, then its unpaired blocks."
+"The accumulators of a reduction. In a `@simd` loop, its starting value and its unpaired blocks follow."
 mutable struct Lanes{T,op} end
 
 const START_SLOT = SUM_LANES

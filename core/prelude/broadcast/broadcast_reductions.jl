@@ -79,7 +79,7 @@ end
     line_length(whole, size(result)) * length(result) == element_count(whole)
 
 # The whole reduction, or nothing.
-function kernel_total(f, op, A::AbstractArray, init)
+@inline function kernel_total(f, op, A::AbstractArray, init)
     is_worth_a_kernel(A) || return nothing
     bc = mapped(f, A)
     unit = neutral_total(op, broadcast_eltype(typeof(bc)), init)
@@ -87,7 +87,13 @@ function kernel_total(f, op, A::AbstractArray, init)
     is_long = count >= SHORTEST_SPLIT_SUM
     (unit === nothing || unit isa Complex && is_product(op) && !is_long) && return nothing
     start = first_total(op, unit, init)
-    result = kernel_reduction(op, bc, scratch_array(typeof(start), ntuple(d -> 1, ndims(A))), start, is_long)
+    room = Lanes{typeof(start),op}
+    total = is_long ? total_directly(room, op, bc, unit, true) : total_directly(room, op, bc, start, false)
+    total === nothing ? total_through_array(op, bc, start, is_long) : is_long ? op(start, total) : total
+end
+
+@noinline function total_through_array(op, bc::Broadcasted, start, by_lines::Bool)
+    result = kernel_reduction(op, bc, scratch_array(typeof(start), ntuple(d -> 1, ndims(bc))), start, by_lines)
     result === nothing ? nothing : result[1]
 end
 
