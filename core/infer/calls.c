@@ -134,15 +134,16 @@ static Instruction *inline_or_invoke(Inference *inference, Instance *instance,
     bool stays_whole =
         !inference->inlines_formulas && !inference->is_for_kernel && has_formula(instance);
     if (!stays_whole && should_inline(inference, instance, inferred))
-        return infer_inline(inference, instance, operands, count);
+        return inferred->is_settled ? replay_typed(inference, inferred->code, operands)
+                                    : infer_inline(inference, instance, operands, count);
     Instruction *invoke =
         ir_emit(&inference->builder, IR_INVOKE, inferred->result, operands, count);
     invoke->instance = instance;
     return settle(inference, invoke);
 }
 
-static Instruction *call_of_instance(Inference *inference, Instance *instance,
-                                     Instruction *const *operands, size_t count) {
+Instruction *call_of_instance(Inference *inference, Instance *instance,
+                              Instruction *const *operands, size_t count) {
     if (is_recording(inference)) return account_follow(inference, instance, operands, count);
     const Inferred *inferred = infer_callee(instance);
     if (!inferred) return dynamic_call(inference, types.any, operands, count);

@@ -16,6 +16,7 @@ struct Inferred {
     IrFunction *code; // NULL when only the interpreter can run it
     size_t cost;
     bool is_recursive, holds_try, holds_loop;
+    bool is_settled;        // a caller's constants can tell no more of its types; see replay.c
     bool is_self_contained; // as pure, but it may store too
     bool is_pure;           // outside of raising, it only reads and computes
     unsigned array_work;    // barriers.c's own

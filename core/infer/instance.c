@@ -149,6 +149,7 @@ static void solve(Instance *instance, Inferred *inferred) {
     ir_walk(code->body, note_try, &inferred->holds_try);
     inferred->is_pure = inferred->is_self_contained = !inferred->holds_try;
     measure(inferred, code->body);
+    inferred->is_settled = inferred->cycle >= depth && is_settled(code);
     PUSH(tentative, instance);
     size_t start = inferred->cycle < depth ? inferred->cycle : 0;
     for (size_t i = earlier; i < tentative.count; i++) tentative.items[i]->inferred->cycle = start;

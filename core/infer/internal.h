@@ -103,6 +103,16 @@ bool needs_interpreter(const Block *block);
 // Whether the instruction is a call of `throw` or `error`.
 bool is_throw(const Instruction *lowered);
 
+// Whether it has no labels. Most inlined methods are a call or two, and a label around them would
+// cost more than they do.
+bool is_straight(const Block *body);
+
+// replay.c
+bool is_settled(const IrFunction *typed);
+// Inlines settled code.
+Instruction *replay_typed(Inference *inference, const IrFunction *typed,
+                          Instruction *const *operands);
+
 // handlers.c
 Instruction *walk_try(Inference *inference, const Instruction *label);
 void handlers_note_set(Inference *inference, size_t variable, const Instruction *value);
@@ -132,6 +142,8 @@ bool should_inline(const Inference *inference, const Instance *instance, const I
 // Whether a method would inline it, by its cost alone.
 bool is_small_enough(const Instance *instance);
 Instruction *resolve_call(Inference *inference, Instruction *const *operands, size_t count);
+Instruction *call_of_instance(Inference *inference, Instance *instance,
+                              Instruction *const *operands, size_t count);
 // The call by the method for `declared`, as `invoke` makes it; NULL if that is not known.
 Instruction *infer_invoke(Inference *inference, Type *declared, Instruction *const *operands,
                           size_t count);
@@ -146,12 +158,20 @@ Type *builtin_result_type(const Value *builtin);
 Type *named_type(const Instruction *value);
 Instruction *infer_binary(Inference *inference, Primitive primitive, Type *result,
                           Instruction *left, Instruction *right);
+// The operands are those of the instruction.
+Instruction *infer_select(Inference *inference, Instruction *const *operands);
 // The argument as a place of that type takes it. Elsewhere the whole call raises.
 Instruction *checked_argument(Inference *inference, Instruction *const *arguments, size_t count,
                               size_t position, Type *type);
 
 // rules/arrays.c
 void define_array_rules(void);
+// Each emits the instruction of that name, unless an account foresees its value.
+Instruction *infer_extent(Inference *inference, Instruction *array, size_t dimension);
+Instruction *infer_address(Inference *inference, Instruction *array, size_t field);
+Instruction *infer_element(Inference *inference, Instruction *array, Instruction *index);
+// A SET_ELEMENT with these operands. Returns the array.
+Instruction *infer_store(Inference *inference, Instruction *const *operands);
 
 // rules/lanes.c
 void define_lane_rules(void);

@@ -8,6 +8,7 @@ core_sources += files(
   'instance.c',
   'join.c',
   'pieces.c',
+  'replay.c',
   'tier.c',
   'values.c',
   'walk.c',

@@ -518,8 +518,7 @@ void walk_block(Inference *inference, const Block *block) {
     inference->is_cold = false;
 }
 
-// Most inlined methods are a call or two, and a label around them would cost more than they do.
-static bool is_straight(const Block *body) {
+bool is_straight(const Block *body) {
     EACH (instruction, body->instructions)
         if (instruction->blocks[0]) return false;
     return true;

@@ -7,7 +7,7 @@ static bool is_array(const Instruction *value) {
            value->type->parameters.items[1]->kind == TYPE_VALUE;
 }
 
-static Instruction *extent(Inference *inference, Instruction *array, size_t dimension) {
+Instruction *infer_extent(Inference *inference, Instruction *array, size_t dimension) {
     const Array *known = foreseen_array(inference, array);
     if (known) return ir_int(dimension ? known->size[dimension - 1] : known->length);
     Instruction *value = EMIT(&inference->builder, IR_EXTENT, types.int64, array);
@@ -16,10 +16,10 @@ static Instruction *extent(Inference *inference, Instruction *array, size_t dime
 }
 
 RULE(rule_array_length) {
-    return is_array(arguments[0]) ? extent(inference, arguments[0], 0) : NULL;
+    return is_array(arguments[0]) ? infer_extent(inference, arguments[0], 0) : NULL;
 }
 
-static Instruction *address(Inference *inference, Instruction *array, size_t field) {
+Instruction *infer_address(Inference *inference, Instruction *array, size_t field) {
     if (!is_array(array)) return NULL;
     const char *known = (const char *)foreseen_array(inference, array);
     if (known && !is_stand_in(inference, array))
@@ -29,9 +29,9 @@ static Instruction *address(Inference *inference, Instruction *array, size_t fie
     return instruction;
 }
 
-RULE(rule_array_id) { return address(inference, arguments[0], offsetof(Array, storage)); }
+RULE(rule_array_id) { return infer_address(inference, arguments[0], offsetof(Array, storage)); }
 
-RULE(rule_array_start) { return address(inference, arguments[0], offsetof(Array, data)); }
+RULE(rule_array_start) { return infer_address(inference, arguments[0], offsetof(Array, data)); }
 
 RULE(rule_array_size) {
     if (!is_array(arguments[0])) return NULL;
@@ -39,18 +39,27 @@ RULE(rule_array_size) {
     InstructionList extents = {0};
     // A vector's size is its length, and saying so lets one check of bounds serve for both.
     for (size_t d = 1; d <= rank; d++)
-        PUSH(extents, extent(inference, arguments[0], rank == 1 ? 0 : d));
+        PUSH(extents, infer_extent(inference, arguments[0], rank == 1 ? 0 : d));
     return infer_tuple(inference, extents.items, rank);
+}
+
+Instruction *infer_element(Inference *inference, Instruction *array, Instruction *index) {
+    Type *element = array->type->parameters.items[0];
+    Instruction *read = EMIT(&inference->builder, IR_ELEMENT, element, array, index);
+    return settle(inference, foresee_element(inference, read));
+}
+
+Instruction *infer_store(Inference *inference, Instruction *const *operands) {
+    foresee_write(inference, ir_emit(&inference->builder, IR_SET_ELEMENT, NULL, operands, 3));
+    return operands[0];
 }
 
 RULE(rule_array_load) {
     if (!is_array(arguments[0]) || arguments[1]->type != types.int64) return NULL;
-    Type *element = arguments[0]->type->parameters.items[0];
-    if (element == types.bottom) return NULL;
+    if (arguments[0]->type->parameters.items[0] == types.bottom) return NULL;
     Instruction *index =
         infer_binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], ir_int(1));
-    Instruction *read = EMIT(&inference->builder, IR_ELEMENT, element, arguments[0], index);
-    return settle(inference, foresee_element(inference, read));
+    return infer_element(inference, arguments[0], index);
 }
 
 RULE(rule_array_store) {
@@ -60,20 +69,18 @@ RULE(rule_array_store) {
     Instruction *index =
         infer_binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[2], ir_int(1));
     if (is_dead(inference)) return never();
-    foresee_write(inference,
-                  EMIT(&inference->builder, IR_SET_ELEMENT, NULL, arguments[0], index, value));
-    return arguments[0];
+    return infer_store(inference, (Instruction *[]){arguments[0], index, value});
 }
 
 RULE(rule_string_length) {
-    return arguments[0]->type == types.string ? extent(inference, arguments[0], 0) : NULL;
+    return arguments[0]->type == types.string ? infer_extent(inference, arguments[0], 0) : NULL;
 }
 
 RULE(rule_string_byte) {
     if (arguments[0]->type != types.string || arguments[1]->type != types.int64) return NULL;
     require(inference,
             INFER_CALL(inference, base_constant("in_bounds"), arguments[1],
-                       extent(inference, arguments[0], 0)),
+                       infer_extent(inference, arguments[0], 0)),
             arguments - 1, 3);
     Instruction *index =
         infer_binary(inference, PRIMITIVE_SUB_INT, types.int64, arguments[1], ir_int(1));

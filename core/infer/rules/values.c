@@ -86,11 +86,14 @@ RULE(rule_identical) {
     return all;
 }
 
+Instruction *infer_select(Inference *inference, Instruction *const *operands) {
+    if (constant_of(operands[0])) return operands[unbox_bool(operands[0]->constant) ? 1 : 2];
+    Type *type = join_types(operands[1]->type, operands[2]->type);
+    return settle(inference, ir_emit(&inference->builder, IR_SELECT, type, operands, 3));
+}
+
 RULE(rule_select_value) {
-    if (arguments[0]->type != types.boolean) return NULL;
-    if (constant_of(arguments[0])) return arguments[unbox_bool(arguments[0]->constant) ? 1 : 2];
-    Type *type = join_types(arguments[1]->type, arguments[2]->type);
-    return settle(inference, ir_emit(&inference->builder, IR_SELECT, type, arguments, 3));
+    return arguments[0]->type == types.boolean ? infer_select(inference, arguments) : NULL;
 }
 
 RULE(rule_tuple) {
