@@ -14,6 +14,8 @@ enum {
     FIRST_HEAP = 44 << 20,        // start-up and a short program never collect
     SHORTEST_INTERVAL = 56 << 20, // allocated between collections, or else the heap grows
     KEPT_FOR_LIBRARIES = 32 << 20,
+    GRANULE = 16, // the collector's sizes go in such steps, with a byte added for the end
+    SMALL_SIZE = 256,
 };
 
 void (*on_out_of_memory)(void) = abort;
@@ -49,9 +51,9 @@ static void limit_heap(size_t least_growth) {
 
 void memory_fit_heap(void) { limit_heap(0); }
 
-// Short-lived objects cycle through the whole first heap, which small pages make a walk of misses.
-static void make_first_heap(void) {
-    size_t size = memory_room() / 4 < FIRST_HEAP ? memory_room() / 4 : FIRST_HEAP;
+// Short-lived objects cycle through all of it, which small pages make a walk of misses.
+static void expand_heap(size_t most) {
+    size_t size = memory_room() / 4 < most ? memory_room() / 4 : most;
     GC_expand_hp(size);
     size -= size / 32;
     void *heap = GC_malloc_atomic_ignore_off_page(size);
@@ -66,7 +68,14 @@ void memory_initialize(void) {
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_min_bytes_allocd(SHORTEST_INTERVAL);
     GC_set_max_retries(1); // a heap that cannot grow is collected before an allocation fails
-    make_first_heap();
+    expand_heap(FIRST_HEAP);
+}
+
+void memory_collect_seldom(size_t interval) {
+    GC_set_min_bytes_allocd(interval);
+    GC_disable(); // so large an object would start a collection
+    expand_heap(interval);
+    GC_enable();
 }
 
 // Raising the error takes memory too, and so does the statement that drops the data.
@@ -116,17 +125,26 @@ void memory_stop_collecting(size_t most) {
 
 // Like the collector, it leaves room for a pointer just past the end.
 static void *allocate_for_good(size_t size) {
-    enum { ALIGNMENT = 16 };
     if (size >= (size_t)(last_heap.end - last_heap.next)) _exit(EXIT_FAILURE);
     char *start = last_heap.next;
-    last_heap.next += (size + ALIGNMENT) / ALIGNMENT * ALIGNMENT;
+    last_heap.next += (size + GRANULE) / GRANULE * GRANULE;
     return start;
+}
+
+// Only one thread allocates, so it need not ask the collector which thread it is each time.
+static void *allocate_small(size_t size) {
+    static void *free_lists[SMALL_SIZE / GRANULE];
+    void **list = &free_lists[size / GRANULE];
+    void *object = *list ? *list : checked(GC_malloc_many(size | (GRANULE - 1)));
+    *list = GC_NEXT(object);
+    GC_NEXT(object) = NULL;
+    return object;
 }
 
 void *allocate(size_t size) {
     if (last_heap.next) return allocate_for_good(size);
     collect_if_stressed();
-    return checked(GC_malloc(size));
+    return size < SMALL_SIZE ? allocate_small(size) : checked(GC_malloc(size));
 }
 
 void *allocate_bytes(size_t size) {
@@ -140,9 +158,17 @@ void *duplicate(const void *source, size_t size) {
     return size ? memcpy(copy, source, size) : copy;
 }
 
+static bool register_link(void **link) {
+    return GC_general_register_disappearing_link(link, *link) != GC_NO_MEMORY;
+}
+
+// Given the chance, the collector runs each time that its table of links is full.
 void clear_when_collected(void **link) {
     if (last_heap.next) return;
-    if (GC_general_register_disappearing_link(link, *link) != GC_NO_MEMORY) return;
+    GC_disable();
+    bool had_room = register_link(link);
+    GC_enable();
+    if (had_room || register_link(link)) return;
     *link = NULL;
     run_out();
 }

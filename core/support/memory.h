@@ -35,6 +35,8 @@ void memory_fit_heap(void);
 // Fails as an allocation does, unless enough is left to call such a library.
 void memory_require_room(void);
 
+// Trades memory for time: that many bytes are allocated from one collection to the next.
+void memory_collect_seldom(size_t interval);
 // For a fork that soon ends. It takes new pages in order, where the collector would make it copy
 // scattered ones of its parent's. The process ends when it has taken that many bytes.
 void memory_stop_collecting(size_t most);
