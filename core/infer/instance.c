@@ -41,8 +41,7 @@ static bool is_runaway(const Instance *instance) {
 void tidy_typed(IrFunction *function) {
     remove_dead_code(function);
     while (drop_unread_variables(function)) remove_dead_code(function);
-    forward_fields(function);
-    remove_dead_code(function);
+    if (forward_fields(function)) remove_dead_code(function);
 }
 
 static IrFunction *build(Name name, Instruction *(*body)(Inference *, void *), void *context) {

@@ -7,8 +7,9 @@
 IrFunction *flatten(const IrFunction *typed);
 // Removes what nothing needs, at any level but the lowered one. Returns whether it removed any.
 bool remove_dead_code(IrFunction *function);
-// Skips the fields of new objects that are only read, in typed IR with no dead code.
-void forward_fields(IrFunction *function);
+// Skips the fields of new objects that are only read, in typed IR with no dead code. Returns
+// whether it skipped any.
+bool forward_fields(IrFunction *function);
 // In typed IR with no dead code. Returns whether it dropped any.
 bool drop_unread_variables(IrFunction *function);
 // Folds, shares repeated work and turns small branches into selections, in flat IR. Returns

@@ -54,15 +54,6 @@ static MethodList without_prelude_rivals(MethodList tied) {
     return has_package ? others : tied;
 }
 
-// A package has settled its ties with Julia's methods, whose signatures are not always the
-// prelude's.
-static MethodList without_preludes_rivals(MethodList tied) {
-    MethodList others = {0};
-    EACH (method, tied)
-        if (method->lambda->module != base_module) PUSH(others, method);
-    return others.count == 1 && others.items[0]->lambda->module->is_in_package ? others : tied;
-}
-
 static MethodList unbeaten(MethodList matching) {
     MethodList best = {0};
     EACH (method, matching) {
@@ -70,7 +61,6 @@ static MethodList unbeaten(MethodList matching) {
         EACH (rival, matching) is_beaten = is_beaten || beats(rival, method);
         if (!is_beaten) PUSH(best, method);
     }
-    if (best.count > 1) best = without_preludes_rivals(best);
     // Specificity can run in a circle, which is an ambiguity too.
     return best.count == 1 ? best : without_prelude_rivals(best.count ? best : matching);
 }
@@ -116,22 +106,13 @@ Instance *dispatch_as(Type *declared, Type *arguments) {
     return choose(type_tuple((Type *[]){types.any, declared, arguments}, 3), declared, arguments);
 }
 
-static void rely_on_tables(Reliance *reliance, Type *arguments) {
-    const TypeList *given = &arguments->parameters;
-    MethodTableList tables = method_tables(filing_callee(given->items, given->count));
-    EACH (table, tables) {
-        table->is_compiled_in = true;
-        rely_on_dispatch(reliance, table, arguments);
-    }
-}
-
 Instance *dispatch_for_compiler(Reliance *reliance, Type *const *argument_types, size_t count) {
     Type *arguments = type_data(types.tuple->family, argument_types, count);
-    rely_on_tables(reliance, arguments);
+    rely_on_dispatch(reliance, arguments);
     return choose(arguments, arguments, arguments);
 }
 
 Instance *dispatch_as_for_compiler(Reliance *reliance, Type *declared, Type *arguments) {
-    rely_on_tables(reliance, arguments);
+    rely_on_dispatch(reliance, arguments);
     return dispatch_as(declared, arguments);
 }

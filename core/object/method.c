@@ -100,7 +100,7 @@ void method_add(Type *signature, Lambda *lambda, World world) {
                       lambda->name);
     MethodTable *table = table_for(signature);
     // A struct of the prelude may be declared in the middle of any other load.
-    if (lambda->module != base_module) loaded(table);
+    if (lambda->module != base_module) loaded(table)->is_extended = true;
     if (table->is_compiled_in) break_reliance_on(table, signature);
     if (table->is_consulted || table->is_compiled_in) doubt_dispatch();
     table->is_consulted = false;
@@ -144,6 +144,17 @@ MethodList methods_of(Type *callee) {
         EACH (method, completed(table)->methods)
             if (is_subtype(callee, method_parameter(method, 0))) PUSH(methods, method);
     return methods;
+}
+
+bool is_extended(Type *function) {
+    for (Family *family = function->family;; family = family->supertype->family) {
+        if (family->methods->is_extended)
+            EACH (method, family->methods->methods)
+                if (method->lambda->module != base_module &&
+                    is_subtype(function, method_parameter(method, 0)))
+                    return true;
+        if (family == types.any->family) return false;
+    }
 }
 
 // A struct's own constructors have only its name for a signature in the source.

@@ -62,6 +62,7 @@ struct MethodTable {
     MethodList methods; // of the latest world
     Map by_signature;
     bool has_where;      // so some signature may equal one that is written otherwise
+    bool is_extended;    // some method is not the prelude's
     bool is_consulted;   // dispatch has chosen among its methods
     bool is_compiled_in; // inference has relied on the set of methods
     // Adds the methods that wait for first use. It is cleared before it runs.
@@ -86,6 +87,8 @@ void method_add(Type *signature, Lambda *lambda, World world);
 extern void (*on_method_added)(Method *method);
 // Every method that a callee of this dispatch type may reach, without those for keywords.
 MethodList methods_of(Type *callee);
+// Whether one of those is not the prelude's. It loads none.
+bool is_extended(Type *function);
 typedef LIST(MethodTable *) MethodTableList;
 // The loaded tables that a call consults: the callee's, and those of its supertypes.
 MethodTableList method_tables(Type *callee);

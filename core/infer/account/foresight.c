@@ -211,27 +211,36 @@ bool are_foreseen_alike(const Inference *inference, const Instruction *left,
            memcmp(first->size, second->size, array_rank(first) * sizeof(int64_t)) == 0;
 }
 
-static const AbstractValue *abstract_now(const Foresight *foresight, Value *value, int depth) {
+// Whether all that is known of the value, and of what it holds, is still true.
+static bool is_intact(const Foresight *foresight, const Value *value, int depth) {
     check_stack();
     Type *type = value->type;
-    if (type_is_array(type))
-        return keeps_size(foresight, value) ? abstract_of_value(value) : abstract_of_type(type);
+    if (type_is_array(type)) return keeps_size(foresight, value);
     if (!foresight->changed_at.pairs.count || type->family->is_opaque ||
         !(type->family->is_mutable || layout_of(type)->data_has_pointers))
-        return abstract_of_value(value);
-    if (!depth) return abstract_of_type(type);
-    AbstractValues parts = {0};
-    bool is_whole = true;
-    for (size_t i = 0; i < field_count(value); i++) {
-        Value *field = field_peek(value, i);
-        PUSH(parts, field && keeps_field(foresight, value, i)
-                        ? abstract_now(foresight, field, depth - type->family->is_mutable)
-                        : abstract_of_type(type_fields(type)->items[i]));
-        is_whole &= LAST(parts)->value != NULL;
+        return true;
+    if (!depth) return false;
+    EACH (declared, *type_fields(type)) {
+        if (layout_of(declared)->is_bits && !type->family->is_mutable) continue;
+        const Value *field = field_peek(value, declared_index);
+        if (field && keeps_field(foresight, value, declared_index)
+                ? !is_intact(foresight, field, depth - type->family->is_mutable)
+                : !abstract_of_type(declared)->value)
+            return false;
     }
-    if (is_whole) return abstract_of_value(value);
-    return NEW(AbstractValue, .type = type,
-               .parts = type->family->is_mutable ? (AbstractValues){0} : parts);
+    return true;
+}
+
+static const AbstractValue *abstract_now(const Foresight *foresight, Value *value) {
+    Type *type = value->type;
+    if (is_intact(foresight, value, MOST_MUTABLE)) return abstract_of_value(value);
+    if (type_is_array(type) || type->family->is_mutable) return abstract_of_type(type);
+    AbstractValues parts = {0};
+    EACH (declared, *type_fields(type)) {
+        Value *field = field_peek(value, declared_index);
+        PUSH(parts, field ? abstract_now(foresight, field) : abstract_of_type(declared));
+    }
+    return NEW(AbstractValue, .type = type, .parts = parts);
 }
 
 static void renew(Foresight *foresight, const Value *value, int depth) {
@@ -264,8 +273,7 @@ Instruction *foresee_unknown(Inference *inference, const AbstractValue *abstract
 const AbstractValue *foreseen_abstract(const Inference *inference, Instruction *value) {
     check_stack();
     value = without_vagueness(inference, value);
-    if (value->op == IR_CONSTANT)
-        return abstract_now(inference->foresight, value->constant, MOST_MUTABLE);
+    if (value->op == IR_CONSTANT) return abstract_now(inference->foresight, value->constant);
     if (value->op != IR_NEW || value->type->family->is_mutable)
         return abstract_of_unknown(inference->foresight, value);
     AbstractValues parts = {0};

@@ -23,12 +23,9 @@ static bool is_among(const Type *callee, const char *const *names, size_t count)
     return false;
 }
 
-static bool is_extended(const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        MethodList methods = methods_of(base_value(names[i])->type);
-        EACH (method, methods)
-            if (method->lambda->module != base_module) return true;
-    }
+static bool any_extended(const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (is_extended(base_value(names[i])->type)) return true;
     return false;
 }
 
@@ -46,8 +43,8 @@ static bool is_harmless_call(Instruction *const *operands, size_t count) {
     static const char *const steps[] = {"broadcasted", "similar", "copy", "copyto!", "iterate"};
     for (size_t i = 0; i < count; i++)
         if (type_mentions_user(operands[i]->type)) return false;
-    return is_plain_work(operands, count) && !is_extended(readers, COUNT(readers)) &&
-           !is_extended(writers, COUNT(writers)) && !is_extended(steps, COUNT(steps));
+    return is_plain_work(operands, count) && !any_extended(readers, COUNT(readers)) &&
+           !any_extended(writers, COUNT(writers)) && !any_extended(steps, COUNT(steps));
 }
 
 bool pass_harmless(Inference *inference, Instruction *const *operands, size_t count) {

@@ -3,10 +3,10 @@
 #include "core/ir/passes.h"
 
 typedef struct {
+    Instruction *parent; // the enclosing label; of a loop's parameter, the loop
+    Instruction *jump;   // of a label, the last jump to it; of a jump, the one before
+    uint32_t place;      // of a result or parameter, among its kind
     bool is_live;
-    Instruction *parent;   // the enclosing label; of a loop's parameter, the loop
-    size_t place;          // of a result or parameter, among its kind
-    InstructionList jumps; // to this label
 } Node;
 
 typedef struct {
@@ -14,6 +14,10 @@ typedef struct {
     InstructionList pending;
     bool has_removed;
 } Liveness;
+
+#define EACH_JUMP(to_label, liveness, label)                                                       \
+    for (Instruction *to_label = (liveness)->nodes[(label)->id].jump; to_label;                    \
+         to_label = (liveness)->nodes[to_label->id].jump)
 
 static void mark(Liveness *liveness, Instruction *value) {
     if (!value || ir_is_literal(value) || liveness->nodes[value->id].is_live) return;
@@ -27,15 +31,22 @@ static bool is_root(const Instruction *instruction) {
            (ir_effects(instruction) & (EFFECT_THROWS | EFFECT_WRITES));
 }
 
+static void note_jump(Liveness *liveness, Instruction *jump) {
+    liveness->nodes[jump->id].jump = liveness->nodes[jump->target->id].jump;
+    liveness->nodes[jump->target->id].jump = jump;
+}
+
 static void survey(Liveness *liveness, const Block *block, Instruction *label) {
     EACH (parameter, block->parameters)
-        liveness->nodes[parameter->id] = (Node){.parent = label, .place = parameter_index};
+        liveness->nodes[parameter->id] =
+            (Node){.parent = label, .place = (uint32_t)parameter_index};
     EACH (instruction, block->instructions) {
         liveness->nodes[instruction->id].parent = label;
         EACH (result, instruction->results)
-            liveness->nodes[result->id] = (Node){.parent = instruction, .place = result_index};
+            liveness->nodes[result->id] =
+                (Node){.parent = instruction, .place = (uint32_t)result_index};
         if (instruction->op == IR_LEAVE || instruction->op == IR_REPEAT)
-            PUSH(liveness->nodes[instruction->target->id].jumps, instruction);
+            note_jump(liveness, instruction);
         if (is_root(instruction)) mark(liveness, instruction);
         for (size_t i = 0; i < 2 && instruction->blocks[i]; i++)
             survey(liveness, instruction->blocks[i], instruction);
@@ -43,7 +54,7 @@ static void survey(Liveness *liveness, const Block *block, Instruction *label) {
 }
 
 static void mark_carried(Liveness *liveness, const Instruction *label, IrOp op, size_t place) {
-    EACH (jump, liveness->nodes[label->id].jumps)
+    EACH_JUMP (jump, liveness, label)
         if (jump->op == op) mark(liveness, jump->operands.items[place]);
 }
 
@@ -69,7 +80,7 @@ static void propagate(Liveness *liveness, Instruction *value) {
         size_t needed = value->op == IR_LOOP ? 0 : value->operands.count;
         if (value->op == IR_FOR) needed = 2;
         for (size_t i = 0; i < needed; i++) mark(liveness, value->operands.items[i]);
-        EACH (jump, node->jumps) mark(liveness, jump);
+        EACH_JUMP (jump, liveness, value) mark(liveness, jump);
         if (value->op == IR_FOR) mark(liveness, value->blocks[0]->parameters.items[0]);
     }
 }
@@ -92,7 +103,7 @@ static void sweep(Liveness *liveness, Block *block) {
         if (!label->blocks[0]) continue;
         InstructionList *parameters = &label->blocks[0]->parameters;
         size_t counters = label->op == IR_FOR;
-        EACH (jump, liveness->nodes[label->id].jumps) {
+        EACH_JUMP (jump, liveness, label) {
             if (jump->op == IR_LEAVE) keep_live(liveness, &jump->operands, 0, label->results, 0);
             else keep_live(liveness, &jump->operands, 0, *parameters, counters);
         }

@@ -20,21 +20,24 @@ static Instruction *forwarded(Instruction *value, const bool *escapes) {
     return stored->type == value->type ? stored : value;
 }
 
-static void forward_in(Block *block, const bool *escapes) {
+static bool forward_in(Block *block, const bool *escapes) {
     size_t kept = 0;
+    bool has_forwarded = false;
     EACH (instruction, block->instructions) {
         if (forwarded(instruction, escapes) != instruction) continue;
         block->instructions.items[kept++] = instruction;
         EACH (operand, instruction->operands)
             instruction->operands.items[operand_index] = forwarded(operand, escapes);
         for (size_t i = 0; i < 2 && instruction->blocks[i]; i++)
-            forward_in(instruction->blocks[i], escapes);
+            has_forwarded |= forward_in(instruction->blocks[i], escapes);
     }
+    has_forwarded |= kept < block->instructions.count;
     block->instructions.count = kept;
+    return has_forwarded;
 }
 
-void forward_fields(IrFunction *function) {
+bool forward_fields(IrFunction *function) {
     bool *escapes = NEW_ARRAY(bool, function->id_count);
     ir_walk(function->body, note_escapes, escapes);
-    forward_in(function->body, escapes);
+    return forward_in(function->body, escapes);
 }

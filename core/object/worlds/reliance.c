@@ -1,6 +1,7 @@
 #include "core/object/worlds/reliance.h"
 
 #include "core/object/error.h"
+#include "core/object/method.h"
 #include "core/object/worlds/world.h"
 
 typedef struct {
@@ -8,15 +9,11 @@ typedef struct {
     Reliance reliance;
 } Call;
 
-// The calls that have looked into one table.
-typedef struct {
-    LIST(Call *) all;
-    Map by_arguments;
-} Calls;
+typedef LIST(Call *) Calls;
 
 Reliance *current_reliance;
 static Reliance shared;
-static Map calls_by_table;
+static Map calls_by_table, call_by_arguments;
 
 void run_relying(Reliance *reliance, void (*work)(void *context), void *context) {
     Reliance *const outer = current_reliance;
@@ -39,15 +36,23 @@ static void add_dependent(Reliance *reliance, Reliance *dependent) {
 
 void rely_on(Reliance *reliance) { add_dependent(reliance ? reliance : &shared, current_reliance); }
 
-void rely_on_dispatch(Reliance *dependent, const MethodTable *table, Type *arguments) {
-    Calls *calls = map_get(&calls_by_table, table);
-    if (!calls) map_put(&calls_by_table, table, calls = NEW_ARRAY(Calls, 1));
-    Call *call = map_get(&calls->by_arguments, arguments);
-    if (!call) {
-        map_put(&calls->by_arguments, arguments, call = NEW(Call, .arguments = arguments));
-        PUSH(calls->all, call);
+static Call *watch_call(Type *arguments) {
+    Call *call = NEW(Call, .arguments = arguments);
+    const TypeList *given = &arguments->parameters;
+    MethodTableList tables = method_tables(filing_callee(given->items, given->count));
+    EACH (table, tables) {
+        Calls *calls = map_get(&calls_by_table, table);
+        if (!calls) map_put(&calls_by_table, table, calls = NEW_ARRAY(Calls, 1));
+        PUSH(*calls, call);
+        table->is_compiled_in = true;
     }
-    add_dependent(&call->reliance, dependent);
+    map_put(&call_by_arguments, arguments, call);
+    return call;
+}
+
+void rely_on_dispatch(Reliance *dependent, Type *arguments) {
+    Call *call = map_get(&call_by_arguments, arguments);
+    add_dependent(&(call ? call : watch_call(arguments))->reliance, dependent);
 }
 
 static void break_dependents(Reliance *first) {
@@ -63,7 +68,7 @@ static void break_dependents(Reliance *first) {
 void break_reliance_on(const MethodTable *table, Type *signature) {
     const Calls *calls = map_get(&calls_by_table, table);
     if (!calls) return;
-    EACH (call, calls->all)
+    EACH (call, *calls)
         if (signature_matches(call->arguments, signature, NULL)) break_dependents(&call->reliance);
     if (shared.is_broken) retire_broadcasts();
     shared.is_broken = false;
@@ -71,5 +76,5 @@ void break_reliance_on(const MethodTable *table, Type *signature) {
 
 void forget_reliances(void) {
     shared = (Reliance){0};
-    calls_by_table = (Map){0};
+    calls_by_table = call_by_arguments = (Map){0};
 }

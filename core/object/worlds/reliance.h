@@ -17,8 +17,8 @@ extern Reliance *current_reliance;
 void run_relying(Reliance *reliance, void (*work)(void *context), void *context);
 // The current one breaks if this one does. NULL is again the shared one.
 void rely_on(Reliance *reliance);
-// The dependent breaks when the table gets a method that takes these arguments.
-void rely_on_dispatch(Reliance *dependent, const MethodTable *table, Type *arguments);
+// The dependent breaks when a method is added that takes these arguments.
+void rely_on_dispatch(Reliance *dependent, Type *arguments);
 void break_reliance_on(const MethodTable *table, Type *signature);
 // For when all code is retired.
 void forget_reliances(void);
