@@ -115,7 +115,7 @@ bool should_inline(const Inference *inference, const Instance *instance, const I
 
 // What the code returns, if that is a constant and it does nothing else.
 static Value *constant_result(const Inferred *inferred) {
-    if (!inferred->code || inferred->cycle) return NULL;
+    if (!inferred->is_settled || inferred->cycle) return NULL;
     const InstructionList *steps = &inferred->code->body->instructions;
     if (steps->count != 1 || steps->items[0]->op != IR_RETURN) return NULL;
     const Instruction *result = steps->items[0]->operands.items[0];
@@ -125,12 +125,8 @@ static Value *constant_result(const Inferred *inferred) {
 static Instruction *inline_or_invoke(Inference *inference, Instance *instance,
                                      Instruction *const *operands, size_t count) {
     const Inferred *inferred = instance->inferred;
-    // A computation on types is walked once, and not again in each caller that inlines it. The
-    // prelude's attempts give `nothing` on their own, and may succeed with a caller's constants.
-    const Lambda *lambda = instance->method->lambda;
-    Value *constant = lambda->is_noinline ? NULL : constant_result(inferred);
-    if (constant && (constant != nothing_value || lambda->module != base_module))
-        return ir_constant(constant);
+    Value *constant = instance->method->lambda->is_noinline ? NULL : constant_result(inferred);
+    if (constant) return ir_constant(constant);
     bool stays_whole =
         !inference->inlines_formulas && !inference->is_for_kernel && has_formula(instance);
     if (!stays_whole && should_inline(inference, instance, inferred))

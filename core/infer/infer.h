@@ -48,6 +48,7 @@ typedef struct {
     bool is_for_kernel;      // inline all that is pure, whatever its size
     bool inlines_formulas;   // they have been joined already; see formulas.h
     bool is_cold;            // what follows leads only to a throw
+    bool wants_constants;    // a rule has been met that may do otherwise with a caller's constants
     struct Activation *activation;
     const struct Fact *facts;
     Account *account;     // or NULL; see account.h

@@ -66,7 +66,9 @@ static Instruction *method_body(Inference *inference, void *context) {
             declared->items[type_index < declared->count ? type_index : declared->count - 1]->name;
         PUSH(parameters, infer_parameter(inference, type, name));
     }
-    return infer_inline(inference, instance, parameters.items, parameters.count);
+    Instruction *result = infer_inline(inference, instance, parameters.items, parameters.count);
+    instance->inferred->is_settled = !inference->wants_constants;
+    return result;
 }
 
 static size_t cost_of(const Instruction *instruction) {
@@ -148,7 +150,7 @@ static void solve(Instance *instance, Inferred *inferred) {
     ir_walk(code->body, note_try, &inferred->holds_try);
     inferred->is_pure = inferred->is_self_contained = !inferred->holds_try;
     measure(inferred, code->body);
-    inferred->is_settled = inferred->cycle >= depth && is_settled(code);
+    inferred->is_settled &= inferred->cycle >= depth && is_settled(code);
     PUSH(tentative, instance);
     size_t start = inferred->cycle < depth ? inferred->cycle : 0;
     for (size_t i = earlier; i < tentative.count; i++) tentative.items[i]->inferred->cycle = start;

@@ -20,6 +20,7 @@ static bool can_replay(const Instruction *instruction, bool is_doomed) {
     case IR_IF:
     case IR_BLOCK: return instruction->results.count <= 1;
     case IR_EXTENT:
+    case IR_SET_ELEMENT:
     case IR_ELEMENT: return type_is_array(instruction->operands.items[0]->type);
     case IR_CALL: return is_doomed;
     case IR_LEAVE:
@@ -29,7 +30,6 @@ static bool can_replay(const Instruction *instruction, bool is_doomed) {
     case IR_FIELD:
     case IR_ISA:
     case IR_CONVERT:
-    case IR_SET_ELEMENT:
     case IR_ADDRESS:
     case IR_PRIMITIVE:
     case IR_SELECT:

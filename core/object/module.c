@@ -166,9 +166,18 @@ void binding_define(Binding *binding, Value *value) {
     binding->value = value;
 }
 
+// Inference asks for the same few literals all the time.
+static Binding *base_binding(const char *name) {
+    enum { RECENT = 509 };
+    static Binding *recent[RECENT];
+    Binding **binding = &recent[(uintptr_t)name % RECENT];
+    if (!*binding || strcmp((*binding)->name, name) != 0)
+        *binding = module_binding(base_module, intern(name));
+    return *binding;
+}
+
 Value *base_value(const char *name) {
-    Binding *binding = module_binding(base_module, intern(name));
-    Value *value = binding_peek(binding);
+    Value *value = binding_peek(base_binding(name));
     if (!value) fatal("the prelude does not define `%s`", name);
     return value;
 }

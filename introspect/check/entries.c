@@ -79,7 +79,7 @@ pid_t fork_runtime(void) {
 }
 
 static noreturn void work(const CheckOptions *options, const Assignment *assignment) {
-    enum { BETWEEN_COLLECTIONS = 200 << 20 }; // enough for a script, so that it needs none
+    enum { BETWEEN_COLLECTIONS = 256 << 20 }; // enough for a script, so that it needs none
     memory_collect_seldom(BETWEEN_COLLECTIONS);
     redirect_streams(assignment->runs);
     alarm(LONGEST_WORK + (assignment->runs ? options->seconds : 0));

@@ -79,6 +79,7 @@ static Instruction *make_if_allowed(Inference *inference, bool is_allowed, void 
 RULE(rule_directly) {
     DirectCall call = {.call = arguments - 1, .unmade = arguments[3]->constant};
     Type *element = type_singleton_parameter(arguments[0]->type);
+    inference->wants_constants = true;
     if (!element || arguments[3]->op != IR_CONSTANT || inference->account ||
         !typed_tree_find(&call.operands, inference, arguments[2]))
         return ir_constant(nothing_value);

@@ -11,6 +11,7 @@ static bool is_known_short(const Instruction *rounds) {
 RULE(rule_lanes_new) {
     Type *type = named_type(arguments[0]);
     if (!type) return NULL;
+    inference->wants_constants = true;
     if (!lane_type(type) || is_known_short(arguments[1])) return ir_constant(nothing_value);
     Instruction *lanes = ir_emit(&inference->builder, IR_STACK, type, NULL, 0);
     lanes->index = lanes_size(type) / sizeof(uint64_t);
