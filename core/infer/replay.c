@@ -5,12 +5,17 @@
 // so a caller's constants can only fold operations and decide branches. Both happen here too.
 #include "core/infer/internal.h"
 
+// What stands for an instruction in the caller.
+typedef union {
+    Instruction *value;
+    Join *join; // for a label
+} Counterpart;
+
 typedef struct {
     Inference *inference;
     const Origin *call_origin;
     const Origin *original, *moved; // the last origin that was moved into the caller
-    Instruction **values;           // by id
-    Join **joins;                   // by the id of their label
+    Counterpart *counterparts;      // by id
     Join *exit;                     // NULL for code that has no labels
     Instruction *result;            // of such code
 } Replay;
@@ -75,7 +80,7 @@ static void enter_origin(Replay *replay, const Instruction *instruction) {
 
 static Instruction *value_of(const Replay *replay, Instruction *original) {
     if (ir_is_literal(original)) return original;
-    return narrowed(replay->inference->facts, replay->values[original->id]);
+    return narrowed(replay->inference->facts, replay->counterparts[original->id].value);
 }
 
 static Instruction *replay_operation(Inference *inference, const Instruction *original,
@@ -104,11 +109,14 @@ static Instruction *replay_operation(Inference *inference, const Instruction *or
 
 static void keep(Replay *replay, const Instruction *original, Instruction *value) {
     if (!value->name && !ir_is_literal(value)) value->name = original->name;
-    replay->values[original->id] = value;
+    replay->counterparts[original->id].value = value;
 }
 
 static void replay_plain(Replay *replay, const Instruction *original) {
-    Instruction *operands[original->operands.count + 1];
+    enum { USUAL_COUNT = 4 };
+    Instruction *few[USUAL_COUNT] = {0};
+    size_t count = original->operands.count;
+    Instruction **operands = count <= USUAL_COUNT ? few : NEW_ARRAY(Instruction *, count);
     EACH (operand, original->operands) operands[operand_index] = value_of(replay, operand);
     keep(replay, original, replay_operation(replay->inference, original, operands));
 }
@@ -121,7 +129,7 @@ static void replay_label(Replay *replay, const Instruction *label) {
     bool is_open = condition && condition->op != IR_CONSTANT;
     Join *join = is_open ? join_open(inference, IR_IF, condition, NULL)
                          : join_open(inference, IR_BLOCK, NULL, NULL);
-    replay->joins[label->id] = join;
+    replay->counterparts[label->id].join = join;
     if (!is_open) replay_block(replay, label->blocks[condition && ir_is_bool(condition, false)]);
     for (size_t i = 0; is_open && i < 2; i++) {
         inference->builder.block = join->label->blocks[i];
@@ -136,7 +144,7 @@ static void replay_label(Replay *replay, const Instruction *label) {
 static void replay_jump(Replay *replay, const Instruction *jump) {
     Instruction *value = jump->operands.count ? value_of(replay, jump->operands.items[0])
                                               : ir_constant(nothing_value);
-    Join *join = jump->op == IR_LEAVE ? replay->joins[jump->target->id] : replay->exit;
+    Join *join = jump->op == IR_LEAVE ? replay->counterparts[jump->target->id].join : replay->exit;
     if (join) join_leave(replay->inference, join, value);
     else replay->result = value;
 }
@@ -156,13 +164,10 @@ Instruction *replay_typed(Inference *inference, const IrFunction *typed,
                           Instruction *const *operands) {
     Replay replay = {.inference = inference,
                      .call_origin = inference->builder.origin,
-                     .values = NEW_ARRAY(Instruction *, typed->id_count)};
+                     .counterparts = NEW_ARRAY(Counterpart, typed->id_count)};
     EACH (parameter, typed->body->parameters)
-        replay.values[parameter->id] = operands[parameter_index];
-    if (!is_straight(typed->body)) {
-        replay.joins = NEW_ARRAY(Join *, typed->id_count);
-        replay.exit = join_open(inference, IR_BLOCK, NULL, NULL);
-    }
+        replay.counterparts[parameter->id].value = operands[parameter_index];
+    if (!is_straight(typed->body)) replay.exit = join_open(inference, IR_BLOCK, NULL, NULL);
     replay_block(&replay, typed->body);
     inference->builder.origin = replay.call_origin;
     if (replay.exit) return join_close(inference, replay.exit);
