@@ -120,6 +120,7 @@ foreach script : [
   'collection',
   'direct',
   'formulas',
+  'inlining',
   'kernels',
   'reductions',
   'retirement',

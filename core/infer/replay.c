@@ -83,6 +83,12 @@ static Instruction *value_of(const Replay *replay, Instruction *original) {
     return narrowed(replay->inference->facts, replay->counterparts[original->id].value);
 }
 
+// The test that led here has mostly narrowed the value already.
+static Instruction *converted(Inference *inference, Instruction *value, Type *type) {
+    assert(value);
+    return is_subtype(value->type, type) ? value : narrow(inference, value, type);
+}
+
 static Instruction *replay_operation(Inference *inference, const Instruction *original,
                                      Instruction *const *operands) {
     size_t count = original->operands.count;
@@ -93,9 +99,7 @@ static Instruction *replay_operation(Inference *inference, const Instruction *or
                                    : infer_new(inference, type, operands, count);
     case IR_FIELD: return infer_field(inference, operands[0], original->index);
     case IR_ISA: return infer_isa(inference, operands[0], original->tested);
-    case IR_CONVERT:
-        return is_subtype(operands[0]->type, type) ? operands[0]
-                                                   : narrow(inference, operands[0], type);
+    case IR_CONVERT: return converted(inference, operands[0], type);
     case IR_EXTENT: return infer_extent(inference, operands[0], original->index);
     case IR_ADDRESS: return infer_address(inference, operands[0], original->index);
     case IR_ELEMENT: return infer_element(inference, operands[0], operands[1]);
