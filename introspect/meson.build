@@ -95,6 +95,8 @@ introspect_sources = files(
   'findings/kinds.c',
   'findings/passes.c',
   'findings/rewrite.c',
+  'findings/timing/calls.c',
+  'findings/timing/code.c',
   'findings/written/captures.c',
   'findings/written/hidden_reads.c',
   'findings/written/loop_swap.c',

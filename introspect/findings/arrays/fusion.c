@@ -224,10 +224,15 @@ Finding *fusion_break(Review *review, const Operation *operation) {
             add_related(finding, place_of_sign(node_of(review, sign), sign), "has no dot either");
     // Apart, a division runs in vectors, which makes up for its array beside a call.
     size_t spared = loop_count(review, formula) - 1;
-    EACH (sign, signs) spared -= spared && operation_calls(sign, "/");
+    EACH (sign, signs) spared -= spared && operation_calls(sign, "/") && has_costly_dot(formula);
     bool is_in_place =
         node_of(review, operation)->kind == AST_ASSIGN && can_update_in_place(review, formula);
-    excuse_if_hidden(review, finding, first, spared + is_in_place);
+    // An update in place is weighed against its own loop alone.
+    if (!is_in_place || has_costly_dot(formula))
+        excuse_if_hidden(review, finding, (double)(spared + is_in_place) * time_to_make(first));
+    // Their operators skip the zeros, which one loop with a dense operand would not.
+    EACH (sign, signs)
+        if (involves_matrix_kinds(sign->result->type)) finding->severity = NOTE;
     add_dots(review, formula, is_in_place, &finding->edits);
     finding->is_safe = can_fuse(review, formula, operation_calls(operation, "materialize!")) &&
                        updates_are_simple(review, formula);

@@ -134,7 +134,8 @@ static Finding *draft_renewal(const Review *review, const Operation *maker, cons
     Finding *finding = draft("temporary", maker, maker, assignment->span,
                              format("each round makes a new array%s for `%s`, %s",
                                     bytes_remark(maker), child(assignment, 0)->text, remedy));
-    excuse_if_hidden(review, finding, maker, 1);
+    // Whatever reads the array then finds it in the cache, too.
+    excuse_if_hidden(review, finding, 1.5 * time_to_make(maker));
     finding->is_safe = true;
     finding->needs_proof = true;
     return finding;

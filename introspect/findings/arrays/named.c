@@ -74,8 +74,9 @@ static const Formula *joinable(const Chain *chain, const Formula *reader, const 
     const Formula *formula = formula_at(review, maker);
     bool can_join = formula && !operation_calls(maker, "materialize!") &&
                     can_dot_root(review, formula) && fills_formula(reader, maker->result) &&
-                    !is_array_hidden(review, maker, maker) && is_order_free(review, formula) &&
-                    !reads_other_part(chain, formula) && !hoisted_allocation(review, maker);
+                    !is_saving_hidden(review, maker, time_to_make(maker)) &&
+                    is_order_free(review, formula) && !reads_other_part(chain, formula) &&
+                    !hoisted_allocation(review, maker);
     return can_join ? formula : NULL;
 }
 
@@ -114,7 +115,7 @@ static Edits take_in(Chain *chain, const Formula *reader) {
 Finding *named_operands(Review *review, const Operation *operation) {
     const Formula *formula =
         operation_calls(operation, "materialize!") ? formula_at(review, operation) : NULL;
-    if (!formula || is_array_hidden(review, operation, operation) ||
+    if (!formula || is_saving_hidden(review, operation, time_to_make(operation)) ||
         !is_order_free(review, formula))
         return NULL;
     const Ast *node = node_of(review, operation);

@@ -167,10 +167,14 @@ bool is_order_free(Review *review, const Formula *formula);
 bool can_fuse(Review *review, const Formula *formula, bool is_stored);
 
 // gain.c
-// Whether the expression around `reader` takes so long that an array like `made`'s is not felt.
-bool is_array_hidden(const Review *review, const Operation *reader, const Operation *made);
-// Makes a note of a finding whose fix spares just one array, if that is hidden.
-void excuse_if_hidden(const Review *review, Finding *finding, const Operation *made, size_t arrays);
+// Of the array that the operation makes.
+double time_to_make(const Operation *made);
+double time_to_make_all(Operations made);
+// Whether the expression around `reader` takes so long that the time is not felt.
+bool is_saving_hidden(const Review *review, const Operation *reader, double saved);
+// Makes a note of the finding if so.
+void excuse_if_hidden(const Review *review, Finding *finding, double saved);
+bool has_costly_dot(const Formula *formula);
 
 // fusion.c
 // Dots each operator. `x += y` becomes `x .+= y` if `is_in_place`.

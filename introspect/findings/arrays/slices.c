@@ -188,7 +188,7 @@ Finding *sliced_operands(Review *review, const Operation *operation) {
     }
     Finding *finding = slices.count ? draft_views(review, operation, slices) : NULL;
     if (!finding) return NULL;
-    excuse_if_hidden(review, finding, slices.items[0], slices.count);
+    excuse_if_hidden(review, finding, time_to_make_all(slices));
     finding->is_safe &= is_order_free(review, formula);
     if (waits_for_division(review, formula, true)) finding->severity = NOTE;
     return finding;
@@ -231,7 +231,7 @@ Finding *sliced_argument(Review *review, const Operation *operation) {
     }
     Finding *finding = draft_views(review, operation, slices);
     if (!finding) return NULL;
-    excuse_if_hidden(review, finding, slices.items[0], slices.count);
+    excuse_if_hidden(review, finding, time_to_make_all(slices));
     finding->is_safe &= is_plain && is_quiet(review, operation, node);
     if (stores && node->kind == AST_INDEX)
         finding->is_safe &= is_value_unused(review, operation, parent_of(review, node));
@@ -290,7 +290,9 @@ Finding *slice_store(Review *review, const Operation *operation) {
     else
         finding->message =
             format("%s, and `%s=` makes another array", finding->message, assignment->text);
-    excuse_if_hidden(review, finding, operation, slices.count + loop_count(review, formula));
+    excuse_if_hidden(review, finding,
+                     time_to_make_all(slices) +
+                         (double)loop_count(review, formula) * time_to_make(operation));
     add_dots(review, formula, true, &finding->edits);
     if (!assignment->text) dot_assignment(assignment, &finding->edits);
     Type *array = store->call.items[1]->type;

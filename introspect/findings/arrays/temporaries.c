@@ -199,7 +199,7 @@ static Finding *remark_on_operand(Review *review, const Formula *formula, const 
     if (sole_source(review, formula->root) || !(way || (stores && is_needed))) return NULL;
     Finding *finding = draft_temporary(formula->root, maker, "read by one loop");
     if (!way) finding->severity = NOTE;
-    excuse_if_hidden(review, finding, maker, 1);
+    excuse_if_hidden(review, finding, time_to_make(maker));
     if (!stores) excuse_if_once(review, finding);
     finding->caveat = is_product ? "`mul!` can write the product into an array that exists" : way;
     return finding;
@@ -224,7 +224,8 @@ Finding *spare_operand(Review *review, const Operation *operation) {
     }
     if (!finding) return remark;
     if (waits_for_division(review, formula, false)) finding->severity = NOTE;
-    excuse_if_hidden(review, finding, operation, finding->related.count + 1);
+    excuse_if_hidden(review, finding,
+                     (double)(finding->related.count + 1) * time_to_make(operation));
     // Under an operator without a dot, the difference would still be an array.
     if (!updates_slice(review, formula))
         add_dots(review, formula, can_update_in_place(review, formula), &finding->edits);
@@ -287,7 +288,7 @@ static Finding *write_directly(Review *review, const Formula *formula, const Ope
         reads_destination(review, formula, maker) || !fills_formula(formula, maker->result))
         return NULL;
     Finding *finding = draft_temporary(store, maker, "copied");
-    excuse_if_hidden(review, finding, maker, 1);
+    excuse_if_hidden(review, finding, time_to_make(maker));
     const char *name = is_product ? "mul!" : "circshift!";
     replace(&finding->edits, assignment->span,
             format("%s(%s, %s, %s)", name, destination_text(review, child(assignment, 0)), first,
@@ -368,7 +369,7 @@ static Finding *store_by_dot(Review *review, const Operation *copy) {
     if (size && result_size(formula->root) && !are_same_size(size, result_size(formula->root)))
         return NULL;
     Finding *finding = draft_temporary(copy, formula->root, "copied");
-    excuse_if_hidden(review, finding, formula->root, 1);
+    excuse_if_hidden(review, finding, time_to_make(formula->root));
     const Ast *node = node_of(review, copy), *target = operand_node(review, copy, 1);
     replace(&finding->edits, node->span,
             format("%s .= %s", span_text(target->span), operand_text(review, copy, 2)));

@@ -231,6 +231,18 @@ static bool may_be_resized(const Inspection *inspection, const Operation *operat
     return false;
 }
 
+// A callback, or a `push!` of a value of unknown type, may fill what inference takes to be empty.
+static bool may_be_filled(const Operation *operation) {
+    const Spot *index = spot_at(operation->span);
+    if (!spot_is(index, AST_INDEX) || known_length(operation->call.items[1]) != 0) return false;
+    const char *array = span_text(child(index->node, 0)->span);
+    EACH (call, spot_of_source(index->node->span.source)->within)
+        if (spot_calls(call, "push! pushfirst! append! prepend! insert! resize!") &&
+            call->parts.count > 1 && strcmp(span_text(child(call->node, 1)->span), array) == 0)
+            return true;
+    return false;
+}
+
 static const char *failure_of(const Inspection *inspection, const Operation *operation) {
     TypeList given = {0};
     for (size_t i = 1; i < operation->call.count; i++) PUSH(given, operation->call.items[i]->type);
@@ -243,7 +255,8 @@ static const char *failure_of(const Inspection *inspection, const Operation *ope
             reason = missing_method(inspection, operation->call.items[0]->type, given);
         if (!reason && given.count) reason = bad_store(operation, given);
         if (!reason) reason = bad_operand(operation, given);
-        if (!reason && given.count && !may_be_resized(inspection, operation))
+        if (!reason && given.count && !may_be_resized(inspection, operation) &&
+            !may_be_filled(operation))
             reason = misfit_of(operation);
     }
     return reason;

@@ -1,5 +1,6 @@
 // What the rules ask of a loop's terms, and of the user's calls.
 #include "introspect/findings/inferred/inferred.h"
+#include "introspect/findings/timing/timing.h"
 
 Name term_function(const Term *term) {
     return term->kind == TERM_CALL ? base_function_name(term->type) : NULL;
@@ -148,7 +149,7 @@ static bool is_over_elements(const Explanation *explanation, const Spot *spot) {
     // Only a function may be called many times.
     double rounds = 1, many = spot->function ? FEW_ELEMENTS : 10 * FEW_ELEMENTS;
     EACH (loop, loops) {
-        int64_t known = known_rounds(explanation->seen, loop);
+        int64_t known = rounds_of(explanation, loop);
         rounds *= known < 0 ? many : (double)known;
     }
     return is_numeric && rounds >= many;

@@ -2,9 +2,9 @@
 // code that pays for it is related.
 #include "core/object/error.h"
 #include "introspect/account/stability.h"
+#include "introspect/findings/arrays/review.h"
 #include "introspect/findings/inferred/inferred.h"
-
-enum { LONG_LOOP = 10000 }; // elements, beside which choosing the loop costs nothing
+#include "introspect/findings/timing/timing.h"
 
 typedef struct {
     Instability found;
@@ -56,6 +56,13 @@ static Span definition_of(const Term *term) {
     return is_users_span(span) ? span : (Span){0};
 }
 
+// Whether the choice of a method or two is felt beside what the term's function does.
+static bool slows_function(const Explanation *explanation, const Term *term) {
+    InstanceList instances = term_instances(term);
+    return !instances.count || !is_users_method(instances.items[0]->method) ||
+           is_felt(2 * DISPATCH, time_of_method(explanation, instances.items[0]->method));
+}
+
 // Returns whether the term or one inside it is unstable. Only the innermost is to blame.
 static bool charge_terms(const Explanation *explanation, Payments *payments, const Stage *loop,
                          const Term *term) {
@@ -75,6 +82,7 @@ static bool charge_terms(const Explanation *explanation, Payments *payments, con
                       (is_given && is_listed(term_function(term),
                                              PLAIN_ARITHMETIC " " COSTLY_MATH " sqrt literal_pow"));
     is_certain &= is_written_loop(loop) || !is_in_library(explanation, loop->operation);
+    is_certain &= slows_function(explanation, term);
     const char *message =
         is_unstable(term->element)
             ? format("`%s` has type %s", brief(term_span(loop, term)), type_text(term->element))
@@ -120,15 +128,18 @@ static InstructionList culprits_of(const Explanation *explanation, const Operati
     return culprits;
 }
 
-static int64_t longest_operand(const Operation *operation) {
-    int64_t longest = -1;
+// Text, or a dictionary, takes about as long with a known type.
+static bool has_other_operand(const Operation *operation) {
     EACH (operand, operation->call)
-        if (known_length(operand) > longest) longest = known_length(operand);
-    return longest;
+        if (is_base_type(operand->type, "AbstractString") || operand->type == types.character ||
+            is_base_type(operand->type, "AbstractDict"))
+            return true;
+    return false;
 }
 
 static bool is_work_on_numbers(const Operation *operation) {
     Name name = written_function(operation);
+    if (has_other_operand(operation)) return false;
     if (is_listed(name, "getindex")) return !is_array_type(operation->result->type);
     if (is_listed(name, "setindex!")) {
         for (size_t i = 3; i < operation->call.count; i++)
@@ -153,55 +164,42 @@ static Instability top_level_loop(const Spot *spot) {
                          .remedy = "put the loop in a function"};
 }
 
-static bool holds_loop(const Operation *call) {
-    const Spot *function = call->instance && is_users_method(call->instance->method)
-                               ? spot_at(call->instance->method->lambda->span)
-                               : NULL;
-    for (size_t i = 0; function && i < function->within.count; i++)
-        if (spot_is(function->within.items[i], AST_ITERATION) ||
-            spot_is(function->within.items[i], AST_WHILE))
-            return true;
+static const Spot *statement_around(const Spot *spot) {
+    while (spot->outer && !spot_is(spot->outer, AST_BLOCK) && !spot_is(spot->outer, AST_IF) &&
+           !spot_is(spot->outer, AST_GENERATOR) && !spot_is(spot->outer, AST_TOPLEVEL) &&
+           spot->outer != spot->function)
+        spot = spot->outer;
+    return spot;
+}
+
+// Whether the code computes with what it reads, and not just with its indices.
+static bool computes(const Spot *spot) {
+    if (spot_is(spot, AST_INDEX)) return false;
+    if (spot_calls(spot, "+ - * / ^ < > <= >= min max abs abs2 sqrt " COSTLY_MATH) ||
+        (spot_is(spot, AST_ASSIGN) && spot->node->text))
+        return true;
+    EACH (part, spot->parts)
+        if (computes(part)) return true;
     return false;
 }
 
-// Whether it makes or goes through an array that may be long, or calls a package that is missing.
-static bool does_long_work(const CallRecord *record) {
-    check_stack();
-    const ArrayOperation *operation = record->array_operation;
-    if (is_missing_name(record->culprit) && !record->call.items[0]->value) return true;
-    if (operation && operation->kind == ARRAY_ALLOCATE) return may_be_long(record->result);
-    if (operation && array_operation_is_loop(operation))
-        return may_be_long(record->call.items[operation->shape]);
-    EACH (inner, record->inner)
-        if (does_long_work(inner)) return true;
-    return false;
-}
-
-static bool may_take_long(const Operation *call) {
-    if (holds_loop(call) || (call->record && does_long_work(call->record))) return true;
-    return is_listed(written_function(call), "pinv inv \\ svd eigen qr lu sort sortperm unique "
-                                             "intersect setdiff union") &&
-           may_be_long(call->call.items[call->call.count > 1]);
-}
-
-static const Spot *innermost_loop(const Spot *spot) {
+// Whether the choice of methods is felt in a round of the innermost loop, or else in the function.
+// Outside a function every value is unknown, but a loop there that only moves values
+// about may well have a few rounds.
+static bool slows_round(const Explanation *explanation, const Spot *spot) {
     SpotList loops = loops_around(spot);
-    return loops.count ? loops.items[0] : NULL;
+    if (!loops.count && !spot->function) return false;
+    const Spot *round = loops.count ? round_of(loops.items[0]) : spot_part(spot->function, 1);
+    double saved = time_of_dispatches(spot->function ? statement_around(spot) : round);
+    if (!spot->function && rounds_of(explanation, loops.items[0]) < 0 && !computes(round))
+        return false;
+    return is_felt(saved, time_of_code(explanation, round));
 }
 
-// Whether the innermost loop around the call, or else its function, also makes a long call each
-// time, beside which the choice of a method is not felt.
-static bool is_beside_long_call(const Explanation *explanation, const Spot *spot) {
-    const Spot *loop = innermost_loop(spot), *whole = loop ? loop : spot->function;
-    if (!whole) return false;
-    while (spot_is(whole, AST_ITERATION) || spot_is(whole, AST_CLAUSE)) whole = whole->outer;
-    EACH (inner, whole->within) {
-        if (!spot_is(inner, AST_CALL) || innermost_loop(inner) != loop) continue;
-        SeenCalls calls = calls_at(explanation->seen, inner);
-        EACH (call, calls)
-            if (may_take_long(call.operation)) return true;
-    }
-    return false;
+// A loop is chosen once for all its elements, so only a short one feels that.
+static bool slows_dots(const Explanation *explanation, const Operation *dot, const Spot *spot) {
+    return operation_is_repeated(dot) && size_of(dot->result) &&
+           is_felt(2 * DISPATCH, time_of_code(explanation, statement_around(spot)));
 }
 
 // An unknown value in a global may be a missing package's table, and fields that only meet each
@@ -215,6 +213,16 @@ static bool may_be_array_work(const Operation *operation, const Instruction *cul
     return culprit->op == IR_GLOBAL ? has_unknown : culprit->op == IR_FIELD && !has_number;
 }
 
+// The dictionary from which an operand is read, or NULL.
+static Type *dictionary_read(const Operation *operation) {
+    for (size_t i = 1; i < operation->call.count; i++) {
+        const Operation *read = operation->inputs[i];
+        if (read && read->call.count > 1 && is_a(read->call.items[1], "AbstractDict"))
+            return read->call.items[1]->type;
+    }
+    return NULL;
+}
+
 static void charge_operation(const Explanation *explanation, Payments *payments,
                              const Operation *operation) {
     bool is_dot = operation_is_dot(operation);
@@ -225,10 +233,10 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
     if (!culprits.count || (!is_dot && !runs_for_each_element(explanation, operation))) return;
     const Spot *spot = spot_at(span_written(operation->span));
     if (!spot || (is_dot && !spot->function)) return;
-    bool is_problem = !is_dot || is_command(explanation) ||
-                      (operation_is_repeated(operation) && longest_operand(operation) < LONG_LOOP &&
-                       longest_operand(operation) >= 0);
-    is_problem &= is_dot || !is_beside_long_call(explanation, spot);
+    bool is_problem = is_dot ? is_command(explanation) || slows_dots(explanation, operation, spot)
+                             : slows_round(explanation, spot);
+    // A library that only moves values about is setting something up.
+    is_problem &= !is_in_library(explanation, operation) || computes(statement_around(spot));
     EACH (culprit, culprits) {
         bool is_top_level = culprit->op == IR_GLOBAL && !spot->function;
         if (is_top_level && !loops_around(spot).count) continue;
@@ -238,6 +246,12 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
                         (is_dot || is_in_library(explanation, operation) ||
                          is_listed(written_function(operation), "getindex setindex!"));
         is_cheap |= !is_dot && !is_command(explanation) && may_be_array_work(operation, culprit);
+        // Looking a value up takes longer than choosing its method.
+        if (culprit->op == IR_ELEMENT && dictionary_read(operation)) {
+            found.cause = format("the values of a %s have no concrete type",
+                                 type_text(dictionary_read(operation)));
+            is_cheap = true;
+        }
         PUSH(*payments, ((Payment){found,
                                    operation,
                                    operation->span,

@@ -1,6 +1,7 @@
 // unstable: Julia boxes a captured variable that is assigned again, and so loses its type. dotlens
 // often does not, so only the text can tell.
 #include "introspect/account/stability.h"
+#include "introspect/findings/timing/timing.h"
 #include "introspect/findings/written/written.h"
 
 static bool is_threaded_loop(const Spot *spot) {
@@ -41,7 +42,7 @@ static bool runs_for_many(const Explanation *explanation, const Spot *closure, c
     if (spot_is(closure, AST_FOR)) return true;
     SpotList loops = loops_around(use);
     EACH (loop, loops) {
-        int64_t rounds = known_rounds(explanation->seen, loop);
+        int64_t rounds = rounds_of(explanation, loop);
         if (spot_holds(closure, loop) && (rounds < 0 || rounds >= FEW_ELEMENTS)) return true;
     }
     Name name = spot_is(closure, AST_FUNCTION) ? spot_callee(function_head(closure)) : NULL;
@@ -62,6 +63,18 @@ static bool is_typed(const Explanation *explanation, const Spot *function) {
     return false;
 }
 
+// What runs each time: a round of the closure's innermost loop around the use, or all of it.
+static const Spot *round_around(const Spot *use) {
+    SpotList loops = loops_around(use);
+    return loops.count ? round_of(loops.items[0]) : spot_part(use->function, 1);
+}
+
+static bool is_asserted(const Spot *use) {
+    while (use && !(spot_is(use, AST_MACRO) && is_listed(use->node->text, "assert")))
+        use = use->outer;
+    return use;
+}
+
 // Whether the closure computes with the variable for each element of an array.
 static bool is_hot(const Explanation *explanation, const Spot *use, const Spot *closure) {
     bool computes = spot_calls(use->outer, "+ - * / ^ < > <= >= max min") ||
@@ -70,7 +83,20 @@ static bool is_hot(const Explanation *explanation, const Spot *use, const Spot *
     if (spot_is_part(use, AST_INDEX, 0))
         EACH (index, use->outer->parts) computes &= !spot_is_range(index);
     return computes && !spot_is_dotted(use->outer) && runs_for_many(explanation, closure, use) &&
-           is_typed(explanation, closure->function);
+           is_typed(explanation, closure->function) && !is_asserted(use) &&
+           is_felt(3 * DISPATCH, time_of_code(explanation, round_around(use)));
+}
+
+// Julia needs no box for a parameter with one assignment, if each closure is made after that.
+static bool always_precedes(const Spot *target, SpotList captures) {
+    const Spot *statement = assignment_to(target), *block = statement->outer;
+    while (spot_is(block, AST_BLOCK) &&
+           (spot_is(block->outer, AST_BLOCK) || spot_is(block->outer, AST_MACRO)))
+        block = spot_is(block->outer, AST_MACRO) ? block->outer->outer : block->outer;
+    EACH (use, captures)
+        if (!spot_holds(block, use) || use->node->span.start < statement->node->span.end)
+            return false;
+    return spot_is(block, AST_BLOCK);
 }
 
 static void judge_variable(Explanation *explanation, const Spot *function, Name name) {
@@ -94,6 +120,9 @@ static void judge_variable(Explanation *explanation, const Spot *function, Name 
         assignments += 1 + (captures.count > 0);
     }
     if (!is_own || !captures.count || assignments < 2) return;
+    if (assignments == 2 && function_has_parameter(function, name) &&
+        always_precedes(last, captures))
+        return;
     Instability found = reassigned_capture(name, last->node->span);
     Finding *finding = report(explanation, is_costly ? PROBLEM : NOTE, "unstable", found.span,
                               "%s, so Julia boxes it and does not know its type", found.cause);

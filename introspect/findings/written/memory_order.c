@@ -2,9 +2,10 @@
 //
 // Much of the gain is that Julia can then use vectors. So a loop that only adds up, or that waits
 // for `exp` or for its last round, gains nothing until the array is far larger than the cache.
+#include "introspect/findings/timing/timing.h"
 #include "introspect/findings/written/written.h"
 
-enum { FEWEST_ROWS = 16, FEWEST_COLUMNS = 8, SMALLEST = 2000, BEYOND_CACHE = 1000000 };
+enum { FEWEST_ROWS = 32, FEWEST_COLUMNS = 8, SMALLEST = 2000 };
 
 typedef struct {
     const Spot *whole, *array;
@@ -16,11 +17,6 @@ static Name loop_variable(const Spot *loop) {
     return spot_is(loop, AST_ITERATION) && spot_is(spot_part(loop, 0), AST_NAME)
                ? child(loop->node, 0)->text
                : NULL;
-}
-
-static const Spot *loop_body(const Spot *iteration) {
-    const Spot *outer = iteration->outer;
-    return spot_part(spot_is(outer, AST_CLAUSE) ? outer->outer : outer, 0);
 }
 
 static bool is_column_major(Type *type) {
@@ -38,7 +34,7 @@ static bool may_be_column_major(const Explanation *explanation, const Spot *arra
 // Those with several indices, of which this is the innermost loop.
 static Subscripts subscripts_in(const Explanation *explanation, const Spot *loop) {
     Subscripts found = {0};
-    EACH (spot, loop_body(loop)->within) {
+    EACH (spot, round_of(loop)->within) {
         size_t first = spot_calls(spot, "view") ? 1 : 0;
         if ((!first && !spot_is(spot, AST_INDEX)) || spot->parts.count < first + 3 ||
             spot->is_foreign || spot->function != loop->function ||
@@ -83,7 +79,7 @@ static size_t stride_count(Subscripts subscripts, const Spot *loop) {
 
 // The loop that should be innermost, or NULL.
 static const Spot *better_loop(Subscripts subscripts, const Spot *inner) {
-    SpotList loops = loops_around(loop_body(inner));
+    SpotList loops = loops_around(round_of(inner));
     EACH (outer, loops) {
         Name variable = loop_variable(outer);
         if (!variable || 2 * stride_count(subscripts, outer) >= stride_count(subscripts, inner))
@@ -124,42 +120,36 @@ static bool counts_rounds(const Spot *spot) {
            spot_is(spot_part(spot, 1), AST_LITERAL);
 }
 
-static bool is_cheap_and_stores(const Spot *body, Name variable) {
+static bool stores_in_any_order(const Spot *body, Name variable) {
     bool stores = false;
     EACH (spot, body->within) {
-        if (spot_is(spot, AST_FOR) || spot_is(spot, AST_VECTOR) || spot_is(spot, AST_WHILE) ||
-            counts_rounds(spot) ||
-            spot_calls(spot, COSTLY_MATH " print println write push! rand randn") ||
-            (spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "printf show")))
-            return false;
+        if (counts_rounds(spot)) return false;
         stores |=
             spot_is(spot, AST_INDEX) && assignment_to(spot) && ast_mentions(spot->node, variable);
     }
     return stores;
 }
 
-// What another function does may outweigh the strides by far.
-static bool is_beyond_arithmetic(const Spot *spot) {
-    return spot_is(spot, AST_CALL) && !(spot->node->flags & AST_OPERATOR) &&
-           !spot_calls(spot, PLAIN_ARITHMETIC " sqrt complex float Float32 Float64");
-}
-
-static bool calls_only_arithmetic(const Spot *body) {
-    EACH (spot, body->within)
-        if (is_beyond_arithmetic(spot)) return false;
-    return true;
+// What a round saves: a little if it can then use vectors, and more as the array outgrows the
+// caches.
+static double time_of_stride(int64_t length, bool can_use_vectors) {
+    if (length >= 4000000) return 4;
+    if (length >= 1000000) return 1.2;
+    if (!can_use_vectors) return 0;
+    return length >= 250000 ? 1 : 0.7;
 }
 
 static bool is_worth_reordering(const Explanation *explanation, const Spot *inner,
                                 const Spot *outer, Extent extent) {
     if (is_below(extent.rows, FEWEST_ROWS) || is_below(extent.length, SMALLEST) ||
-        is_below(known_rounds(explanation->seen, outer), FEWEST_ROWS) ||
-        is_below(known_rounds(explanation->seen, inner), FEWEST_COLUMNS))
+        is_below(rounds_of(explanation, outer), FEWEST_ROWS) ||
+        is_below(rounds_of(explanation, inner), FEWEST_COLUMNS))
         return false;
-    if (is_cheap_and_stores(loop_body(inner), loop_variable(outer)) &&
-        !(has_recurrence(loop_body(inner), outer) && has_recurrence(loop_body(inner), inner)))
-        return !extent.is_guessed || calls_only_arithmetic(loop_body(inner));
-    return extent.length >= BEYOND_CACHE;
+    const Spot *round = round_of(inner);
+    bool can_use_vectors = stores_in_any_order(round, loop_variable(outer)) &&
+                           !(has_recurrence(round, outer) && has_recurrence(round, inner));
+    return is_felt(time_of_stride(extent.length, can_use_vectors),
+                   time_of_code(explanation, round));
 }
 
 static void describe_cost(Finding *finding, Extent extent) {
@@ -185,35 +175,44 @@ static void report_strides(Explanation *explanation, Subscripts subscripts, cons
     describe_cost(finding, extent);
     // Waiting for the round before would cost more than the strides do.
     bool would_wait =
-        has_recurrence(loop_body(inner), outer) && !has_recurrence(loop_body(inner), inner);
+        has_recurrence(round_of(inner), outer) && !has_recurrence(round_of(inner), inner);
     if (is_problem && !would_wait) add_loop_swap(explanation->seen, finding, inner, outer);
     // A library's algorithm that is no plain nest may have no other order, nor a choice of layout.
-    if (extent.is_guessed && !finding->edits.count) finding->severity = NOTE;
+    // And the matrices in its structs are mostly a model's, with a few rows.
+    if (extent.is_guessed && (!finding->edits.count || spot_is(strided.items[0].array, AST_FIELD)))
+        finding->severity = NOTE;
     finding->caveat = would_wait
                           ? "exchange the array's dimensions"
                           : format("make the loop over `%s` the inner one%s", loop_variable(outer),
                                    finding->is_safe ? "" : ", or exchange the array's dimensions");
 }
 
-static Finding *report_rows(Explanation *explanation, Span span, const Spot *array) {
+// What a round saves if the row is a column. A copy takes nearly as long either way, unless the
+// array is large. Rows of an unknown length are mostly a few coordinates or features.
+static double time_of_row(Extent extent, bool is_copied) {
+    enum { LARGE = 40000 };
+    if (extent.rows <= 0) return is_copied ? 0 : 0.6 * USUAL_LENGTH;
+    double columns = (double)extent.length / (double)extent.rows;
+    return columns * (!is_copied ? 0.6 : extent.length >= LARGE ? 0.4 : 0.1);
+}
+
+static Finding *report_rows(Explanation *explanation, Span span, const Spot *array,
+                            bool is_slower) {
     Extent extent = extent_of(explanation, array);
     bool is_small = is_below(extent.rows, FEWEST_ROWS) || is_below(extent.length, SMALLEST) ||
                     is_below(extent.length, extent.rows * FEWEST_COLUMNS);
-    Finding *finding =
-        report(explanation, extent.operation && !is_small ? PROBLEM : NOTE, "memory-order", span,
-               "this takes `%s` row by row, and each row strides across all of it",
-               brief(array->node->span));
+    Finding *finding = report(
+        explanation, extent.operation && is_slower && !is_small ? PROBLEM : NOTE, "memory-order",
+        span, "this takes `%s` row by row, and each row strides across all of it",
+        brief(array->node->span));
     describe_cost(finding, extent);
     finding->caveat = "work on columns or on the whole array, or exchange its dimensions";
     return finding;
 }
 
-// A loop, or a call that may take long and has no row in it.
-static bool is_other_work(const Spot *spot, Subscripts rows) {
-    if (spot_is(spot, AST_FOR) || spot_is(spot, AST_WHILE)) return true;
-    EACH (row, rows)
-        if (spot_holds(spot, row.whole)) return false;
-    return is_beyond_arithmetic(spot) && !spot_calls(spot, REDUCTIONS " norm dot");
+static bool is_viewed(const Spot *row) {
+    return row->is_under_views || !spot_is(row, AST_INDEX) ||
+           (spot_is(row->outer, AST_MACRO) && is_listed(row->outer->node->text, "view"));
 }
 
 static void find_loop_over_rows(Explanation *explanation, Subscripts subscripts, const Spot *loop) {
@@ -226,12 +225,12 @@ static void find_loop_over_rows(Explanation *explanation, Subscripts subscripts,
             PUSH(rows, subscript);
     }
     if (rows.count <= columns) return;
-    Finding *finding = report_rows(explanation, loop->node->span, rows.items[0].array);
+    double saved = 0;
+    EACH (row, rows) saved += time_of_row(extent_of(explanation, row.array), !is_viewed(row.whole));
+    Finding *finding = report_rows(explanation, loop->node->span, rows.items[0].array,
+                                   !is_below(rounds_of(explanation, loop), FEWEST_ROWS) &&
+                                       is_felt(saved, time_of_code(explanation, round_of(loop))));
     EACH (row, rows) relate(finding, row.whole->node->span, "this is a row");
-    bool has_other_work = false;
-    EACH (inner, loop_body(loop)->within) has_other_work |= is_other_work(inner, rows);
-    if (has_other_work || is_below(known_rounds(explanation->seen, loop), FEWEST_ROWS))
-        finding->severity = NOTE;
 }
 
 void find_strided_loop(Explanation *explanation, const Spot *spot) {
@@ -242,6 +241,17 @@ void find_strided_loop(Explanation *explanation, const Spot *spot) {
     else find_loop_over_rows(explanation, subscripts, spot);
 }
 
+// Of what a loop, a dot or a `map` does with each row.
+static double time_for_row(const Explanation *explanation, const Spot *taker) {
+    if (spot_is(taker, AST_ITERATION)) return time_of_code(explanation, round_of(taker));
+    const Spot *function = spot_part(taker, !spot_is_dotted(taker));
+    if (spot_is(function, AST_LAMBDA)) return time_of_code(explanation, spot_part(function, 1));
+    if (!spot_is(taker, AST_CALL) || spot_calls(function, "eachrow")) return 0;
+    double work =
+        spot_is(function, AST_NAME) ? time_on_array(function->node->text, USUAL_SIDE) : -1;
+    return work < 0 ? LONG_CALL : work;
+}
+
 void find_row_walk(Explanation *explanation, const Spot *spot) {
     if (!spot_calls(spot, "eachrow") || spot->parts.count != 2 ||
         !may_be_column_major(explanation, spot_part(spot, 1)))
@@ -250,10 +260,13 @@ void find_row_walk(Explanation *explanation, const Spot *spot) {
     if (!spot_is_part(rows, AST_ITERATION, 1) && !spot_is_dotted(rows->outer) &&
         !spot_calls(rows->outer, "map foreach sum"))
         return;
-    Finding *finding = report_rows(explanation, spot->node->span, spot_part(spot, 1));
+    Finding *finding =
+        report_rows(explanation, spot->node->span, spot_part(spot, 1),
+                    is_felt(time_of_row(extent_of(explanation, spot_part(spot, 1)), false),
+                            time_for_row(explanation, rows->outer)));
     if (!spot_is(rows->outer, AST_ITERATION)) return;
     NameList names = {0};
     ast_collect_targets(child(rows->outer->node, 0), &names);
-    SpotList uses = names.count ? uses_of_name(loop_body(rows->outer), LAST(names)) : (SpotList){0};
+    SpotList uses = names.count ? uses_of_name(round_of(rows->outer), LAST(names)) : (SpotList){0};
     EACH (use, uses) relate(finding, use->node->span, "this is a row");
 }

@@ -37,9 +37,16 @@ static bool is_costly_use(const Spot *use) {
     if (spot_calls(call, "== != === !== isequal") ||
         (spot_callee(call) && spot_callee(call) == name_of_method(use)))
         return false;
-    return spot_is(call, AST_CALL) &&
+    // An operator takes no function.
+    return spot_is(call, AST_CALL) && !(call->node->flags & AST_OPERATOR) &&
            (spot_is_dotted(call) || loops_around(call).count ||
             spot_calls(call, "broadcast broadcast! map map! mapreduce zeros ones similar"));
+}
+
+static bool is_in_generator(const Spot *use) {
+    for (const Spot *inner = use; inner != use->function; inner = inner->outer)
+        if (spot_is_part(inner, AST_GENERATOR, 0)) return true;
+    return false;
 }
 
 static const char *specialized(Passed passed, Name name) {
@@ -86,6 +93,8 @@ static void judge_parameter(Explanation *explanation, const Spot *function,
     EACH (use, uses) {
         bool is_called = is_callee(use) && !spot_is_dotted(use->outer);
         if ((is_called && use->function == function) || assignment_to(use)) return;
+        // A closure has the type of what it captures in its own.
+        if (use->function != function || is_in_generator(use)) continue;
         if (!is_costly_use(use) || (passed == PASSED_VARARGS && !spot_is(use->outer, AST_SPLAT)))
             continue;
         PUSH(costly, use);

@@ -1,5 +1,8 @@
 // fusion-break and slice-copy where no types are known. Their edits are guesses.
+#include "introspect/findings/timing/timing.h"
 #include "introspect/findings/written/written.h"
+
+#include <math.h>
 
 static bool has_types(const Explanation *explanation, const Spot *spot) {
     SeenCalls calls = calls_at(explanation->seen, spot);
@@ -26,9 +29,37 @@ static bool shows_arrays(const Spot *whole) {
     if (spot_is(whole, AST_ASSIGN)) return true;
     size_t slices = 0;
     EACH (inner, whole->within)
-        if (spot_is(inner->outer, AST_INDEX) && spot_is_range(inner))
+        if (spot_is(inner->outer, AST_INDEX) && spot_is_range(inner) &&
+            whole_expression(inner->outer) == whole)
             slices += inner->outer->parts.count - 1;
     return slices > 1;
+}
+
+// People dot numbers too, but an array is then seldom what a call or an index gives.
+static bool dots_variable(const Spot *spot) {
+    for (size_t i = 1; spot_is_dotted(spot) && i < spot->parts.count; i++) {
+        const Spot *operand = spot_part(spot, i);
+        if (spot_is(operand, AST_NAME) || spot_is(operand, AST_FIELD) || dots_variable(operand))
+            return true;
+    }
+    return false;
+}
+
+// Of the calls that stay, with arrays of a usual length. What another function does is not counted.
+static double time_of_calls(const Spot *whole) {
+    double time = 0;
+    EACH (inner, whole->within) {
+        if (spot_is_dotted(inner) && !is_plain_arithmetic(inner))
+            time += USUAL_LENGTH * time_on_number(spot_callee(inner));
+        if (!spot_is_dotted(inner) && inner->parts.count > 1)
+            time += fmax(time_on_array(spot_callee(inner), USUAL_LENGTH), 0);
+    }
+    return time;
+}
+
+static void excuse_if_hidden(Finding *finding, const Spot *whole, size_t arrays) {
+    double array = time_of_array(USUAL_LENGTH);
+    if (!is_felt((double)arrays * array, array + time_of_calls(whole))) finding->severity = NOTE;
 }
 
 // With no size to go by, what runs once is a note.
@@ -58,12 +89,14 @@ static bool is_whole_expression(const Spot *spot) {
 void find_untyped_break(Explanation *explanation, const Spot *spot) {
     if (!is_whole_expression(spot)) return;
     Finding *finding = NULL;
+    size_t arrays = 0;
     EACH (sum, spot->within) {
         if (!is_break(explanation, sum) || whole_expression(sum) != spot) continue;
         Edits edits = finding ? finding->edits : (Edits){0};
         Span sign = add_dots(&edits, sum);
         size_t dotted = 0;
-        EACH (operand, sum->parts) dotted += spot_is_dotted(operand);
+        EACH (operand, sum->parts) dotted += dots_variable(operand);
+        EACH (operand, sum->parts) arrays += spot_is_dotted(operand) || is_undotted_sum(operand);
         if (finding) relate(finding, sign, "nor has this");
         else
             finding = report(explanation, severity_of(spot, shows_arrays(spot) || dotted > 1),
@@ -74,6 +107,7 @@ void find_untyped_break(Explanation *explanation, const Spot *spot) {
         finding->edits = edits;
     }
     if (!finding) return;
+    excuse_if_hidden(finding, spot, arrays);
     finding->is_cost = true;
     finding->fix = rewritten(spot->node->span, finding->edits);
 }
@@ -95,12 +129,6 @@ static bool is_needless_copy(const Explanation *explanation, const Spot *slice, 
     return slice->parts.count > 1 && spot_is_range(spot_part(slice, 1));
 }
 
-static bool has_costly_dot(const Spot *whole) {
-    EACH (inner, whole->within)
-        if (spot_is_dotted(inner) && spot_calls(inner, COSTLY_MATH)) return true;
-    return false;
-}
-
 void find_untyped_slices(Explanation *explanation, const Spot *spot) {
     if (!is_whole_expression(spot)) return;
     Finding *finding = NULL;
@@ -117,7 +145,7 @@ void find_untyped_slices(Explanation *explanation, const Spot *spot) {
         copies++;
     }
     if (!finding) return;
-    if (copies == 1 && has_costly_dot(spot)) finding->severity = NOTE;
+    excuse_if_hidden(finding, spot, copies);
     finding->is_cost = true;
     finding->fix = rewritten(spot->node->span, finding->edits);
 }

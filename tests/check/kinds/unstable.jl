@@ -86,7 +86,7 @@ for i in 1:2000  # note
     loaded[i] = no_such_function(x[i])
 end
 function rows_in_threads(X)
-    X = float(X)  # note
+    X isa Matrix{Int} && (X = float(X))  # note
     Threads.@threads for i in 1:size(X, 1)
         sort(X[i, :])
     end

@@ -1,0 +1,105 @@
+// The time of one call of the library, from the sizes that the account has for it.
+#include "introspect/findings/arrays/review.h"
+#include "introspect/findings/inferred/inferred.h"
+#include "introspect/findings/timing/timing.h"
+
+#include <math.h>
+
+// A costly call also makes the rest of its loop scalar, which is counted here.
+static const double COSTLY_CALL = 7, FLOAT_POWER = 25, ROOT = 2, ROUNDING = 1;
+static const double MULTIPLY_ADD = 0.05, ALONG_DIMENSION = 60;
+
+double estimated_length(const AbstractValue *array) {
+    size_t rank = operand_rank(array->type);
+    const Shape *size = rank ? size_of(array) : NULL;
+    if (size) return (double)shape_length(*size);
+    if (rank > 1 && !is_a(array, "RowVector")) return USUAL_SIDE * USUAL_SIDE;
+    return rank ? USUAL_LENGTH : 0;
+}
+
+double time_on_number(Name function) {
+    if (is_listed(function, COSTLY_MATH " ^ % mod mod1 rem rand randn angle")) return COSTLY_CALL;
+    if (is_listed(function, "sqrt")) return ROOT;
+    return is_listed(function, "round floor ceil trunc") ? ROUNDING : 0;
+}
+
+double time_on_array(Name function, double length) {
+    static const struct {
+        const char *functions;
+        double per_element, per_product; // of which a square matrix takes length^1.5
+    } times[] = {
+        {"sum prod mean maximum minimum extrema std var count any all dot findall zeros ones fill "
+         "fill! rand copy copyto! collect repeat hcat vcat cat reverse circshift diff kron",
+         0, 0},
+        {"norm cumsum cumprod argmax argmin findmax findmin filter permutedims", 0.6, 0},
+        {"randn randn! randperm shuffle shuffle!", 1.5, 0},
+        {"sort sort! sortperm median quantile unique intersect setdiff union fft ifft rfft irfft",
+         10, 0},
+        {"\\ inv det logdet lu qr cholesky cov cor", 8, 0.03},
+        {"svd svdvals eigen eigvals eigvecs pinv nullspace rank cond opnorm schur", 100, 0.3},
+    };
+    for (size_t i = 0; i < COUNT(times); i++)
+        if (is_listed(function, times[i].functions))
+            return length * (times[i].per_element + times[i].per_product * sqrt(length));
+    return -1;
+}
+
+static double longest_operand(const Operation *operation) {
+    double longest = 0;
+    for (size_t i = first_argument(operation); i < operation->call.count; i++)
+        longest = fmax(longest, estimated_length(operation->call.items[i]));
+    return longest;
+}
+
+double length_passed(const Operation *operation) {
+    const char *name = library_function(operation);
+    double made =
+        is_a(operation->result, "AbstractRange") ? 0 : estimated_length(operation->result);
+    if (is_listed(name, "broadcasted materialize materialize! getindex + - * / \\")) return made;
+    return time_on_array(name, 1) < 0 ? 0 : fmax(made, longest_operand(operation));
+}
+
+static double time_of_term(const Term *term) {
+    Name name = term_function(term);
+    if (is_listed(name, "^") && is_base_type(LAST(term->operands)->element, "AbstractFloat"))
+        return FLOAT_POWER;
+    if (is_listed(name, "abs sqrt") && is_base_type(LAST(term->operands)->element, "Complex"))
+        return COSTLY_CALL;
+    return term_is_costly(term) ? COSTLY_CALL : time_on_number(name);
+}
+
+// By the dot's own size: one that is stretched has a finding of its own.
+static double time_of_dot(const Operation *dot) {
+    Type *lazy = dot->result->type;
+    if (!type_is_broadcasted(lazy) || !operand_rank(lazy) || !operand_element(lazy)) return 0;
+    return time_of_term(tree_of(lazy)->terms.items[0]) * estimated_length(dot->result);
+}
+
+static double shorter_side(const AbstractValue *array) {
+    const Shape *size = size_of(array);
+    if (size) return fmin((double)shape_extent(*size, 0), (double)shape_extent(*size, 1));
+    return estimated_length(array) > USUAL_LENGTH ? USUAL_SIDE : 1;
+}
+
+// A sparse or structured matrix takes about one pass. Reading a matrix takes as long as two
+// products with it.
+static double time_of_algebra(const Operation *operation) {
+    size_t arrays = 0;
+    EACH (factor, operation->call) {
+        if (is_array_type(factor->type) && !is_plain_array(factor->type)) return 0;
+        arrays += is_array_type(factor->type);
+    }
+    double longest = longest_operand(operation);
+    if (arrays < 2) return 0;
+    return is_listed(library_function(operation), "* mul!")
+               ? longest * (shorter_side(operation->result) + 1) * MULTIPLY_ADD
+               : time_on_array("\\", longest);
+}
+
+double time_of_work(const Operation *operation) {
+    const char *name = library_function(operation);
+    if (operation_is_dot(operation)) return time_of_dot(operation);
+    if (is_listed(name, "* mul! / \\")) return time_of_algebra(operation);
+    return fmax(time_on_array(name, length_passed(operation)), 0) +
+           (keyword_of(operation, "dims") ? ALONG_DIMENSION : 0);
+}
