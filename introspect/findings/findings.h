@@ -49,7 +49,8 @@ Finder find_failures, find_spare_arrays, find_outer_products, find_order_depende
     "one size length axes eachindex"
 #define COSTLY_MATH                                                                                \
     "exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sinh cosh tanh asin acos atan asinh "   \
-    "acosh atanh sind cosd tand sinpi cospi sinc sec sech csc cot cis cbrt hypot"
+    "acosh atanh sind cosd tand asind acosd atand sinpi cospi sinc sec sech csc cot cis cbrt "     \
+    "hypot"
 enum { FEW_ELEMENTS = 100 }; // below which no way of looping is much slower than another
 
 #define MAPPERS "map map! broadcast broadcast! sum count mapreduce filter foreach findall"

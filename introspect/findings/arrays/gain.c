@@ -1,7 +1,7 @@
 // Whether the arrays that a rewrite spares are felt beside the rest of their expression's work.
 //
-// That rest is the costly work, and one pass over the largest array. Other arrays that could be
-// spared do not count, and nor does what the user's functions do.
+// That rest is the costly work, and one pass over the largest array. Other arrays do not count,
+// since they may be spared too, and nor does what the user's functions do.
 #include "introspect/findings/arrays/review.h"
 #include "introspect/findings/timing/timing.h"
 
@@ -22,8 +22,21 @@ static void add_rest(const Review *review, const Operation *operation, Rest *res
         if (input_of(review, operation, i)) add_rest(review, input_of(review, operation, i), rest);
 }
 
+// `A[i:i, :]`
+static bool keeps_one_line(const Operation *slice) {
+    const Spot *index = operation_calls(slice, "getindex") ? spot_at(slice->span) : NULL;
+    for (size_t i = 1; spot_is(index, AST_INDEX) && i < index->parts.count; i++) {
+        const Ast *range = child(index->node, i);
+        if (ast_is_call_of(range, ":", 2) &&
+            !strcmp(span_text(child(range, 1)->span), span_text(child(range, 2)->span)))
+            return true;
+    }
+    return false;
+}
+
 double time_to_make(const Operation *made) {
     const Shape *size = result_size(made);
+    if (!size && keeps_one_line(made)) return time_of_array(USUAL_SIDE);
     return time_of_array(size ? (double)shape_length(*size) : estimated_length(made->result));
 }
 

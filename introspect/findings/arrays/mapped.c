@@ -16,6 +16,9 @@ typedef struct {
 static bool is_costly(const Ast *node) {
     if (node->kind == AST_MACRO || node->kind == AST_ASSIGN || node->flags & AST_DOTTED)
         return true;
+    // A reduction reads `x[at[i]]` more slowly than a loop that only stores it.
+    EACH (index, node->children)
+        if (node->kind == AST_INDEX && index->kind == AST_INDEX) return true;
     if (node->kind != AST_CALL) return false;
     if (ast_is_call_of(node, "^", 2))
         return child(node, 2)->kind != AST_LITERAL || child(node, 2)->bits > 3;

@@ -232,15 +232,29 @@ static bool may_be_resized(const Inspection *inspection, const Operation *operat
 }
 
 // A callback, or a `push!` of a value of unknown type, may fill what inference takes to be empty.
+// So the text must show that nothing else gets hold of the array.
 static bool may_be_filled(const Operation *operation) {
     const Spot *index = spot_at(operation->span);
     if (!spot_is(index, AST_INDEX) || known_length(operation->call.items[1]) != 0) return false;
-    const char *array = span_text(child(index->node, 0)->span);
-    EACH (call, spot_of_source(index->node->span.source)->within)
-        if (spot_calls(call, "push! pushfirst! append! prepend! insert! resize!") &&
-            call->parts.count > 1 && strcmp(span_text(child(call->node, 1)->span), array) == 0)
+    const Spot *name = spot_part(index, 0);
+    if (!spot_is(name, AST_NAME)) return true;
+    SpotList uses =
+        uses_of_name(index->function ? index->function : spot_of_source(index->node->span.source),
+                     name->node->text);
+    bool is_made_here = false;
+    EACH (use, uses) {
+        const Spot *value = assigned_value(use);
+        bool is_made =
+            value && (spot_is(value, AST_VECTOR) || spot_is(value, AST_INDEX) ||
+                      spot_calls(value, "zeros ones") ||
+                      (spot_is(value, AST_CALL) && spot_is(spot_part(value, 0), AST_CURLY)));
+        is_made_here |= is_made;
+        if (!is_made && !spot_is_part(use, AST_INDEX, 0) && !spot_is(use->outer, AST_BLOCK) &&
+            !spot_is(use->outer, AST_RETURN) &&
+            !spot_calls(use->outer, "length size sum print println"))
             return true;
-    return false;
+    }
+    return !is_made_here;
 }
 
 static const char *failure_of(const Inspection *inspection, const Operation *operation) {

@@ -75,6 +75,8 @@ static bool charge_terms(const Explanation *explanation, Payments *payments, con
     }
     Instability found = is_inherited ? (Instability){0} : term_instability(loop, term);
     if (!found.cause || found.is_capture) return is_inherited;
+    if (is_given && !found.span.source)
+        found.cause = "the elements of an operand have no concrete type";
     // Where the library's own result is vague, Julia's may well be exact.
     bool is_mixed = term->element->kind == TYPE_UNION && is_number_type(term->element);
     if (term_function(term) && !is_given && !is_mixed) return true;
@@ -196,6 +198,27 @@ static bool slows_round(const Explanation *explanation, const Spot *spot) {
     return is_felt(saved, time_of_code(explanation, round));
 }
 
+static bool is_read_in(const Instruction *culprit, const Spot *function) {
+    for (const Origin *origin = culprit->origin; origin; origin = origin->caller) {
+        const Spot *read = is_users_span(origin->span) ? spot_at(span_written(origin->span)) : NULL;
+        if (read && read->function == function) return true;
+    }
+    return false;
+}
+
+// Julia compiles a function for the types that it is given. So a value that is read further out
+// costs just the choice of that function's method, however much is done with it inside.
+static bool is_behind_barrier(const Explanation *explanation, const Operation *operation,
+                              const Instruction *culprit) {
+    for (const Operation *call = operation; call; call = call->caller) {
+        const Spot *spot = is_users_span(call->span) ? spot_at(span_written(call->span)) : NULL;
+        if (!spot || !is_read_in(culprit, spot->function)) continue;
+        return call != operation && !*library_function(call) &&
+               !(runs_for_each_element(explanation, call) && slows_round(explanation, spot));
+    }
+    return false;
+}
+
 // A loop is chosen once for all its elements, so only a short one feels that.
 static bool slows_dots(const Explanation *explanation, const Operation *dot, const Spot *spot) {
     return operation_is_repeated(dot) && size_of(dot->result) &&
@@ -245,6 +268,7 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
         bool is_cheap = culprit->op == IR_ELEMENT && !is_command(explanation) &&
                         (is_dot || is_in_library(explanation, operation) ||
                          is_listed(written_function(operation), "getindex setindex!"));
+        is_cheap |= !is_dot && is_behind_barrier(explanation, operation, culprit);
         is_cheap |= !is_dot && !is_command(explanation) && may_be_array_work(operation, culprit);
         // Looking a value up takes longer than choosing its method.
         if (culprit->op == IR_ELEMENT && dictionary_read(operation)) {

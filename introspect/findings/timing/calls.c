@@ -1,4 +1,5 @@
 // The time of one call of the library, from the sizes that the account has for it.
+#include "core/object/types/layout.h"
 #include "introspect/findings/arrays/review.h"
 #include "introspect/findings/inferred/inferred.h"
 #include "introspect/findings/timing/timing.h"
@@ -7,7 +8,7 @@
 
 // A costly call also makes the rest of its loop scalar, which is counted here.
 static const double COSTLY_CALL = 7, FLOAT_POWER = 25, ROOT = 2, ROUNDING = 1;
-static const double MULTIPLY_ADD = 0.05, ALONG_DIMENSION = 60;
+static const double MULTIPLY_ADD = 0.05, ALONG_DIMENSION = 60, SAMPLE = 3, NEW_OBJECT = 30;
 
 double estimated_length(const AbstractValue *array) {
     size_t rank = operand_rank(array->type);
@@ -55,7 +56,8 @@ double length_passed(const Operation *operation) {
     const char *name = library_function(operation);
     double made =
         is_a(operation->result, "AbstractRange") ? 0 : estimated_length(operation->result);
-    if (is_listed(name, "broadcasted materialize materialize! getindex + - * / \\")) return made;
+    if (is_listed(name, "broadcasted materialize materialize! getindex rand + - * / \\"))
+        return made;
     return time_on_array(name, 1) < 0 ? 0 : fmax(made, longest_operand(operation));
 }
 
@@ -63,7 +65,7 @@ static double time_of_term(const Term *term) {
     Name name = term_function(term);
     if (is_listed(name, "^") && is_base_type(LAST(term->operands)->element, "AbstractFloat"))
         return FLOAT_POWER;
-    if (is_listed(name, "abs sqrt") && is_base_type(LAST(term->operands)->element, "Complex"))
+    if (is_listed(name, "abs sqrt /") && is_base_type(LAST(term->operands)->element, "Complex"))
         return COSTLY_CALL;
     return term_is_costly(term) ? COSTLY_CALL : time_on_number(name);
 }
@@ -96,8 +98,19 @@ static double time_of_algebra(const Operation *operation) {
                : time_on_array("\\", longest);
 }
 
+// Arithmetic makes each BigFloat anew, and each element of an unknown type.
+static bool makes_objects(const Operation *operation) {
+    Type *element =
+        operand_rank(operation->result->type) ? operand_element(operation->result->type) : NULL;
+    return element && is_listed(written_function(operation), "+ - * / ^ literal_pow") &&
+           element->kind != TYPE_UNION && !(element->is_concrete && layout_of(element)->is_bits);
+}
+
 double time_of_work(const Operation *operation) {
     const char *name = library_function(operation);
+    if (makes_objects(operation)) return NEW_OBJECT * length_passed(operation);
+    if (is_listed(name, "rand") && longest_operand(operation) > 0)
+        return SAMPLE * length_passed(operation);
     if (operation_is_dot(operation)) return time_of_dot(operation);
     if (is_listed(name, "* mul! / \\")) return time_of_algebra(operation);
     return fmax(time_on_array(name, length_passed(operation)), 0) +

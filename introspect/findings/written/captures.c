@@ -99,9 +99,17 @@ static bool always_precedes(const Spot *target, SpotList captures) {
     return spot_is(block, AST_BLOCK);
 }
 
+// Text, or a dictionary, takes about as long with a known type.
+static bool is_text_or_table(const Spot *value) {
+    const Spot *callee = spot_is(value, AST_CALL) ? spot_part(value, 0) : NULL;
+    if (spot_is(callee, AST_CURLY)) callee = spot_part(callee, 0);
+    return spot_is(value, AST_STRING) || spot_is(value, AST_INTERPOLATION) ||
+           (callee && ast_is_name(callee->node, "Dict"));
+}
+
 static void judge_variable(Explanation *explanation, const Spot *function, Name name) {
     SpotList uses = uses_of_name(spot_part(function, 1), name), captures = {0};
-    bool is_own = function_has_parameter(function, name), is_costly = false;
+    bool is_own = function_has_parameter(function, name), is_costly = false, holds_numbers = true;
     size_t assignments = is_own;
     const Spot *last = NULL;
     EACH (use, uses) {
@@ -116,6 +124,7 @@ static void judge_variable(Explanation *explanation, const Spot *function, Name 
         }
         if (!assignment_to(use) || use->is_quoted) continue;
         last = use;
+        holds_numbers &= !is_text_or_table(assigned_value(use));
         is_own |= is_in_outermost_scope(use, function);
         assignments += 1 + (captures.count > 0);
     }
@@ -124,8 +133,9 @@ static void judge_variable(Explanation *explanation, const Spot *function, Name 
         always_precedes(last, captures))
         return;
     Instability found = reassigned_capture(name, last->node->span);
-    Finding *finding = report(explanation, is_costly ? PROBLEM : NOTE, "unstable", found.span,
-                              "%s, so Julia boxes it and does not know its type", found.cause);
+    Finding *finding =
+        report(explanation, is_costly && holds_numbers ? PROBLEM : NOTE, "unstable", found.span,
+               "%s, so Julia boxes it and does not know its type", found.cause);
     EACH (use, captures)
         if (use != last) relate(finding, use->node->span, "it is captured here");
     finding->is_cost = true;

@@ -191,7 +191,7 @@ static void report_strides(Explanation *explanation, Subscripts subscripts, cons
 // array is large. Rows of an unknown length are mostly a few coordinates or features.
 static double time_of_row(Extent extent, bool is_copied) {
     enum { LARGE = 40000 };
-    if (extent.rows <= 0) return is_copied ? 0 : 0.6 * USUAL_LENGTH;
+    if (extent.rows <= 0) return is_copied ? 0 : 0.15 * USUAL_LENGTH;
     double columns = (double)extent.length / (double)extent.rows;
     return columns * (!is_copied ? 0.6 : extent.length >= LARGE ? 0.4 : 0.1);
 }
