@@ -11,10 +11,18 @@ typedef struct {
     double work, longest;
 } Rest;
 
-static void add_rest(const Review *review, const Operation *operation, Rest *rest) {
+// Only the text tells of a comprehension, and of a dot whose function is missing.
+static double work_of(const Review *review, const Operation *operation) {
     const Ast *node = node_of(review, operation);
-    const Spot *loop = node && node->kind == AST_COMPREHENSION ? spot_at(node->span) : NULL;
-    rest->work += loop ? time_of_code(review->explanation, loop) : time_of_work(operation);
+    bool is_unknown = operation_is_dot(operation) && !operation->result->type->is_concrete;
+    const Spot *spot =
+        node && (is_unknown || node->kind == AST_COMPREHENSION) ? spot_at(node->span) : NULL;
+    if (!spot) return time_of_work(operation);
+    return is_unknown ? time_of_dotted(spot) : time_of_code(review->explanation, spot);
+}
+
+static void add_rest(const Review *review, const Operation *operation, Rest *rest) {
+    rest->work += work_of(review, operation);
     // A vector of unknown length is taken to be like those that are spared.
     if (result_size(operation) || operand_rank(operation->result->type) != 1)
         rest->longest = fmax(rest->longest, length_passed(operation));

@@ -106,7 +106,7 @@ int64_t result_bytes(const Operation *operation) {
 
 const char *bytes_remark(const Operation *operation) {
     int64_t bytes = result_bytes(operation);
-    return bytes < 0 ? "" : format(" (%s)", bytes_text(bytes));
+    return bytes <= 0 ? "" : format(" (%s)", bytes_text(bytes));
 }
 
 const Array *storage_under(const AbstractValue *array) {

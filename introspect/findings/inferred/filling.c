@@ -88,6 +88,10 @@ static void find_filling(Explanation *explanation, const Operation *dot, bool st
         finding->caveat = fillings[i].advice;
         finding->is_cost = strcmp(fillings[i].name, "impossible") != 0;
         finding->operation = dot;
+        // A mask such as `.!I(n)` has no sparser form.
+        if (finding->is_cost && operand_element(lazy->type) == types.boolean &&
+            !involves_matrix_kinds(dot->result->type))
+            finding->severity = NOTE;
         finding->elements = filled_length(dot);
     }
 }

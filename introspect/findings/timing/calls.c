@@ -32,12 +32,14 @@ double time_on_array(Name function, double length) {
         {"sum prod mean maximum minimum extrema std var count any all dot findall zeros ones fill "
          "fill! rand copy copyto! collect repeat hcat vcat cat reverse circshift diff kron",
          0, 0},
-        {"norm cumsum cumprod argmax argmin findmax findmin filter permutedims", 0.6, 0},
-        {"randn randn! randperm shuffle shuffle!", 1.5, 0},
-        {"sort sort! sortperm median quantile unique intersect setdiff union fft ifft rfft irfft",
+        {"norm cumsum cumprod filter permutedims", 0.6, 0},
+        {"randn randn! randperm shuffle shuffle! argmax argmin findmax findmin", 1.5, 0},
+        {"sort sort! sortperm median quantile unique intersect setdiff union fft ifft rfft irfft "
+         "sparse",
          10, 0},
-        {"\\ inv det logdet lu qr cholesky cov cor", 8, 0.03},
-        {"svd svdvals eigen eigvals eigvecs pinv nullspace rank cond opnorm schur", 100, 0.3},
+        {"\\ inv det logdet lu qr cholesky ldiv! rdiv! lu! qr! cholesky! cov cor", 8, 0.03},
+        {"svd svdvals eigen eigvals eigvecs pinv nullspace rank cond opnorm schur svd! eigen!", 100,
+         0.3},
     };
     for (size_t i = 0; i < COUNT(times); i++)
         if (is_listed(function, times[i].functions))

@@ -6,12 +6,26 @@
 
 #include <math.h>
 
-static const double NEW_STRING = 300, LOOKUP = 20;
+static const double NEW_STRING = 300, LOOKUP = 20, SPARSE_ACCESS = 200;
+
+// Of `enumerate(x)` or `zip(x, y)`, or -1.
+static int64_t paired_length(const Explanation *explanation, const Spot *pairs) {
+    int64_t most = -1;
+    SeenValues values = operand_values(explanation->seen, spot_part(pairs, 1));
+    EACH (seen, values) {
+        if (known_length(seen.value) < 0) return -1;
+        if (known_length(seen.value) > most) most = known_length(seen.value);
+    }
+    return most;
+}
 
 int64_t rounds_of(const Explanation *explanation, const Spot *loop) {
     int64_t most = known_rounds(explanation->seen, loop);
-    if (most >= 0 || !spot_is(loop->outer, AST_CLAUSE)) return most;
+    if (most >= 0 || !spot_is(loop, AST_ITERATION)) return most;
     const Spot *range = spot_part(loop, 1);
+    if (spot_calls(range, "enumerate zip") && range->parts.count > 1)
+        return paired_length(explanation, range);
+    if (!spot_is(loop->outer, AST_CLAUSE)) return -1;
     bool is_named = spot_is(range, AST_NAME);
     if (is_named && loop->outer->parts.count + loop->outer->outer->parts.count > 4) return -1;
     // A name is seen where the generator takes it.
@@ -48,7 +62,7 @@ static bool is_library_name(Name name) {
 }
 
 // A whole power up to 3 is written out as products.
-bool is_plain_arithmetic(const Spot *call) {
+static bool is_plain_arithmetic(const Spot *call) {
     if (!ast_is_call_of(call->node, "^", 2))
         return spot_calls(call, PLAIN_ARITHMETIC " ' view complex float Float32 Float64");
     const Ast *exponent = child(call->node, 2);
@@ -65,13 +79,19 @@ static double time_on_numbers(const Spot *call) {
     return time_on_number(name) > 0 ? time_on_number(name) : SCALAR_STEP;
 }
 
+double time_of_dotted(const Spot *call) {
+    if (is_plain_arithmetic(call) || !spot_is(call, AST_CALL) ||
+        spot_calls(call, "& | isnan isinf isfinite ismissing iszero identity convert Int"))
+        return 0;
+    double listed = time_on_number(spot_callee(call));
+    return USUAL_LENGTH * (listed > 0 ? listed : SCALAR_STEP);
+}
+
 // The outermost dot makes the pass for all of them.
 static double time_by_name(const Spot *call) {
-    if (spot_is_dotted(call)) {
-        double each = is_library_name(spot_callee(call)) ? time_on_numbers(call) : SCALAR_STEP;
-        return USUAL_LENGTH * each +
+    if (spot_is_dotted(call))
+        return time_of_dotted(call) +
                (spot_is_dotted(call->outer) ? 0 : time_of_array(USUAL_LENGTH));
-    }
     double work = call->parts.count > 1 ? time_on_array(spot_callee(call), USUAL_LENGTH) : -1;
     return work < 0 ? time_on_numbers(call) : work + time_of_array(USUAL_LENGTH);
 }
@@ -81,6 +101,13 @@ double time_of_method(const Explanation *explanation, const Method *method) {
     if (!function) return LONG_CALL;
     bool has_body = spot_is(function, AST_FUNCTION) || spot_is(function, AST_LAMBDA);
     return has_body ? time_of_code(explanation, spot_part(function, 1)) : SCALAR_STEP;
+}
+
+static double time_of_access(const AbstractValue *collection) {
+    if (is_a(collection, "AbstractDict")) return LOOKUP;
+    return is_array_type(collection->type) && involves_matrix_kinds(collection->type)
+               ? SPARSE_ACCESS
+               : 0;
 }
 
 // -1 if its types say nothing.
@@ -95,7 +122,7 @@ static double time_as_seen(const Explanation *explanation, const Spot *spot,
     EACH (operand, call->call)
         if (!type_is_exact(operand->type)) return -1;
     if (spot_is(spot, AST_INDEX))
-        return call->call.count > 1 && is_a(call->call.items[1], "AbstractDict") ? LOOKUP : 0;
+        return call->call.count > 1 ? time_of_access(call->call.items[1]) : 0;
     if (call->result->type == types.string) return NEW_STRING;
     return is_library_name(spot_callee(spot)) ? time_on_numbers(spot) : SCALAR_STEP;
 }

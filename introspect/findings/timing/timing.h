@@ -36,7 +36,8 @@ double time_of_work(const Operation *operation);
 int64_t rounds_of(const Explanation *explanation, const Spot *loop);
 // What an ITERATION or a WHILE repeats.
 const Spot *round_of(const Spot *loop);
-bool is_plain_arithmetic(const Spot *call);
+// Of a dot of which only the text is known, beyond its pass over the arrays.
+double time_of_dotted(const Spot *call);
 // Of one run of the code, with the user's functions that it calls.
 double time_of_code(const Explanation *explanation, const Spot *code);
 // The same for one of the user's methods.

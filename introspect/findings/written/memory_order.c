@@ -130,6 +130,12 @@ static bool stores_in_any_order(const Spot *body, Name variable) {
     return stores;
 }
 
+static bool still_strides(Subscripts subscripts, Name variable) {
+    EACH (subscript, subscripts)
+        if (moves_later_index(subscript, variable)) return true;
+    return false;
+}
+
 // What a round saves: a little if it can then use vectors, and more as the array outgrows the
 // caches.
 static double time_of_stride(int64_t length, bool can_use_vectors) {
@@ -139,14 +145,15 @@ static double time_of_stride(int64_t length, bool can_use_vectors) {
     return length >= 250000 ? 1 : 0.7;
 }
 
-static bool is_worth_reordering(const Explanation *explanation, const Spot *inner,
-                                const Spot *outer, Extent extent) {
+static bool is_worth_reordering(const Explanation *explanation, Subscripts subscripts,
+                                const Spot *inner, const Spot *outer, Extent extent) {
     if (is_below(extent.rows, FEWEST_ROWS) || is_below(extent.length, SMALLEST) ||
         is_below(rounds_of(explanation, outer), FEWEST_ROWS) ||
         is_below(rounds_of(explanation, inner), FEWEST_COLUMNS))
         return false;
     const Spot *round = round_of(inner);
-    bool can_use_vectors = stores_in_any_order(round, loop_variable(outer)) &&
+    bool can_use_vectors = !still_strides(subscripts, loop_variable(outer)) &&
+                           stores_in_any_order(round, loop_variable(outer)) &&
                            !(has_recurrence(round, outer) && has_recurrence(round, inner));
     return is_felt(time_of_stride(extent.length, can_use_vectors),
                    time_of_code(explanation, round));
@@ -165,7 +172,7 @@ static void report_strides(Explanation *explanation, Subscripts subscripts, cons
         if (strides(subscript, loop_variable(inner))) PUSH(strided, subscript);
     assert(strided.count);
     Extent extent = extent_of(explanation, strided.items[0].array);
-    bool is_problem = is_worth_reordering(explanation, inner, outer, extent);
+    bool is_problem = is_worth_reordering(explanation, subscripts, inner, outer, extent);
     Finding *finding =
         report(explanation, is_problem ? PROBLEM : NOTE, "memory-order", inner->node->span,
                "the inner loop, over `%s`, strides across `%s`, which Julia stores by columns",
@@ -210,6 +217,9 @@ static Finding *report_rows(Explanation *explanation, Span span, const Spot *arr
     return finding;
 }
 
+// A library's algorithm that takes parts of rows has no choice of layout.
+static bool is_part_of_row(Subscript row) { return !ast_is_name(LAST(row.indices)->node, ":"); }
+
 static bool is_viewed(const Spot *row) {
     return row->is_under_views || !spot_is(row, AST_INDEX) ||
            (spot_is(row->outer, AST_MACRO) && is_listed(row->outer->node->text, "view"));
@@ -226,7 +236,11 @@ static void find_loop_over_rows(Explanation *explanation, Subscripts subscripts,
     }
     if (rows.count <= columns) return;
     double saved = 0;
-    EACH (row, rows) saved += time_of_row(extent_of(explanation, row.array), !is_viewed(row.whole));
+    EACH (row, rows) {
+        Extent extent = extent_of(explanation, row.array);
+        if (!extent.is_guessed || !is_part_of_row(row))
+            saved += time_of_row(extent, !is_viewed(row.whole));
+    }
     Finding *finding = report_rows(explanation, loop->node->span, rows.items[0].array,
                                    !is_below(rounds_of(explanation, loop), FEWEST_ROWS) &&
                                        is_felt(saved, time_of_code(explanation, round_of(loop))));
@@ -260,10 +274,11 @@ void find_row_walk(Explanation *explanation, const Spot *spot) {
     if (!spot_is_part(rows, AST_ITERATION, 1) && !spot_is_dotted(rows->outer) &&
         !spot_calls(rows->outer, "map foreach sum"))
         return;
-    Finding *finding =
-        report_rows(explanation, spot->node->span, spot_part(spot, 1),
-                    is_felt(time_of_row(extent_of(explanation, spot_part(spot, 1)), false),
-                            time_for_row(explanation, rows->outer)));
+    // What is mapped over rows of an unknown length are mostly points, or samples.
+    Extent extent = extent_of(explanation, spot_part(spot, 1));
+    bool is_slower = (extent.rows >= 0 || spot_is(rows->outer->outer, AST_FOR)) &&
+                     is_felt(time_of_row(extent, false), time_for_row(explanation, rows->outer));
+    Finding *finding = report_rows(explanation, spot->node->span, spot_part(spot, 1), is_slower);
     if (!spot_is(rows->outer, AST_ITERATION)) return;
     NameList names = {0};
     ast_collect_targets(child(rows->outer->node, 0), &names);

@@ -1,5 +1,6 @@
 // unspecialized: Julia compiles one method for all functions, types or varargs that the method
 // does not call, and then chooses what takes them as the code runs.
+#include "introspect/findings/timing/timing.h"
 #include "introspect/findings/written/written.h"
 
 typedef enum { PASSED_OTHER, PASSED_FUNCTION, PASSED_TYPE, PASSED_VARARGS } Passed;
@@ -83,6 +84,13 @@ static bool is_called_often_for_little(SeenValues values) {
     return false;
 }
 
+// Julia takes far longer to choose the loop of a dot than the method of a plain call.
+static bool slows_round(const Explanation *explanation, const Spot *use) {
+    SpotList loops = loops_around(use);
+    double saved = DISPATCH * (spot_is_dotted(use->outer) ? 20 : 2);
+    return loops.count && is_felt(saved, time_of_code(explanation, round_of(loops.items[0])));
+}
+
 static void judge_parameter(Explanation *explanation, const Spot *function,
                             WrittenParameter parameter) {
     SpotList uses = uses_of_name(spot_part(function, 1), parameter.name), costly = {0};
@@ -100,7 +108,7 @@ static void judge_parameter(Explanation *explanation, const Spot *function,
         PUSH(costly, use);
         bool is_numeric = passed == PASSED_FUNCTION || spot_is_dotted(use->outer) ||
                           spot_calls(use->outer, "convert zero one zeros ones similar rand round");
-        is_repeated |= is_numeric && loops_around(use).count;
+        is_repeated |= is_numeric && slows_round(explanation, use);
         is_repeated |= spot_is_dotted(use->outer) && is_called_often_for_little(values);
     }
     if (!costly.count) return;

@@ -45,13 +45,12 @@ static bool dots_variable(const Spot *spot) {
     return false;
 }
 
-// Of the calls that stay, with arrays of a usual length. What another function does is not counted.
+// Of the calls that stay, with arrays of a usual length.
 static double time_of_calls(const Spot *whole) {
     double time = 0;
     EACH (inner, whole->within) {
-        if (spot_is_dotted(inner) && !is_plain_arithmetic(inner))
-            time += USUAL_LENGTH * time_on_number(spot_callee(inner));
-        if (!spot_is_dotted(inner) && inner->parts.count > 1)
+        if (spot_is_dotted(inner)) time += time_of_dotted(inner);
+        else if (inner->parts.count > 1)
             time += fmax(time_on_array(spot_callee(inner), USUAL_LENGTH), 0);
     }
     return time;

@@ -60,6 +60,13 @@ no_faster("fusion-break: a division under exp", x -> exp.(.-x .^ 2 / 4.1), x -> 
 no_faster("fusion-break: one array beside exp", x -> exp.(-x), x -> exp.(.-x), x)
 no_faster("fusion-break: one array beside tanh", x -> tanh.(2x .+ 1), x -> tanh.(2 .* x .+ 1), x)
 faster("fusion-break: three short arrays beside exp", x -> 3 * exp.(-x) + x, x -> 3 .* exp.(.-x) .+ x, rand(20))
+no_faster("fusion-break: three long arrays beside exp", x -> 3 * exp.(-x) + x, x -> 3 .* exp.(.-x) .+ x, x)
+no_faster("slice-copy: two under exp", x -> exp.(x[2:end]) .- exp.(x[1:end-1]), x -> @views(exp.(x[2:end]) .- exp.(x[1:end-1])), x)
+no_faster("slice-copy: a column beside its matrix", A -> A .* A[:, 1], A -> A .* @view(A[:, 1]), A)
+no_faster("fusion-break: beside a reduction", (A, v) -> 2 * vec(sum(A, dims = 2)) + v, (A, v) -> 2 .* vec(sum(A, dims = 2)) .+ v, A, v)
+no_faster("fusion-break: beside a large randn", v -> (2v + v) .+ randn(300, 300), v -> identity(2 .* v .+ v) .+ randn(300, 300), v)
+no_faster("fusion-break: a vector of vectors", v -> v + 2v, v -> v .+ 2 .* v, fill(v, 300))
+no_faster("withdrawn: a reduced gather", (x, at) -> maximum([x[at[i]] for i in eachindex(at)]), (x, at) -> maximum(i -> x[at[i]], eachindex(at)), x, randperm(10_000))
 no_faster("temporary: a store beside a product", (A, B, v) -> A[:, 2] = B * v + v, (A, B, v) -> A[:, 2] .= B * v .+ v, A, B, v)
 no_faster("temporary: a large product", (o, B, v) -> o .= B * v, mul!, copy(v), B, v)
 faster("temporary: a small product", (o, B, v) -> o .= B * v, mul!, rand(4), rand(4, 4), rand(4))
@@ -82,6 +89,15 @@ no_faster("memory-order: a recurrence", sums_across!, sums_down!, copy(A))
 no_faster("memory-order: a sum", sum_across, sum_down, B)
 no_faster("memory-order: with exp", across!, down!, v -> exp(sin(v)), A, B)
 no_faster("memory-order: three rows", across!, down!, v -> 2v, rand(3, 10_000), rand(3, 10_000))
+marked_across!(A, B) = for i in axes(A, 1), j in axes(A, 2); B[i, j] > 0.5 && (A[i, j] = 1); end
+marked_down!(A, B) = for j in axes(A, 2), i in axes(A, 1); B[i, j] > 0.5 && (A[i, j] = 1); end
+no_faster("memory-order: a branch", marked_across!, marked_down!, copy(A), B)
+faster("memory-order: a branch, beyond the cache", marked_across!, marked_down!, rand(2048, 2048), rand(2048, 2048))
+no_faster("memory-order: sixteen rows", across!, down!, v -> 2v, rand(16, 200), rand(16, 200))
+row_sums(A) = [sum(A[i, :]) for i in axes(A, 1)]
+column_sums(A) = [sum(A[:, j]) for j in axes(A, 2)]
+no_faster("memory-order: copied rows", row_sums, column_sums, rand(100, 100))
+faster("memory-order: copied rows, of a large array", row_sums, column_sums, rand(1000, 1000))
 
 faster("repeated-work: a scalar power", (o, x, b, t) -> @.(o = x / (1 - b^t)), (o, x, b, t) -> @.(o = x / $(1 - b^t)), o, x, 0.9, 17)
 faster("repeated-work: the root of a row", (A, B, r) -> A .= B ./ sqrt.(r), (A, B, r) -> A .= B ./ identity(sqrt.(r)), A, B, row)
@@ -113,6 +129,10 @@ unboxed(x, s) = (t = abs(s); map(v -> v * t, x))
 faster("unstable: a global", (o, x) -> o .= (v -> loose * v).(x), (o, x) -> o .= (v -> fixed * v).(x), o, x)
 faster("unstable: a field", (x, p, q) -> scaled(x, p), (x, p, q) -> scaled(x, q), x, Loose(0.3), Tight(0.3))
 faster("unstable: a capture", boxed, unboxed, x, 0.3)
+no_faster("unstable: a parameter that is assigned once", (x, s) -> (s = abs(s); map(v -> v * s, x)), unboxed, x, 0.3)
+no_faster("unstable: beside a sort", x -> [loose * sum(sort(v .* x)) for v in x], x -> [fixed * sum(sort(v .* x)) for v in x], rand(100))
+barrier(x, k) = map(v -> v * k, x)
+no_faster("unstable: behind a barrier", (x, p, q) -> barrier(x, p.k), (x, p, q) -> barrier(x, q.k), x, Loose(0.3), Tight(0.3))
 faster("unstable: 0 or a float", x -> (v -> v > 0.5 ? v : 0).(x), x -> (v -> v > 0.5 ? v : 0.0).(x), x)
 
 @noinline passed!(x, f) = for _ in 1:100; x .= f.(x); end

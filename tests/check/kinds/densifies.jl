@@ -44,3 +44,5 @@ S .*= 2
 
 S .+= 1  # problem
 D .+= 1  # problem
+
+off_diagonal = .!Diagonal(trues(300))  # note

@@ -95,3 +95,18 @@ walk!(rand(300, 300), rand(300, 300))
 
 clipped!(A, B) = for i in 1:300, j in 1:300; A[i, j] = maximum([B[i, j], 0]); end  # note
 clipped!(rand(300, 300), rand(300, 300))
+
+# What keeps either order from vectors hides the strides, until the array outgrows the caches.
+marked!(A, B) = for i in axes(A, 1), j in axes(A, 2); B[i, j] > 0.5 && (A[i, j] = 1); end  # note
+marked_large!(A, B) = for i in axes(A, 1), j in axes(A, 2); B[i, j] > 0.5 && (A[i, j] = 1); end  # problem
+unpacked!(A, rows) = for i in axes(A, 1), j in axes(A, 2); A[i, j] = rows[i][j]; end  # note
+scaled!(A, S) = for i in axes(A, 1), j in axes(A, 2); A[i, j] = S[i, j] / S[i, i] + S[i, j]; end  # note
+narrow!(A) = for i in axes(A, 1), j in axes(A, 2); A[i, j] = 0; end  # note
+marked!(rand(300, 300), rand(300, 300)); marked_large!(rand(2048, 2048), rand(2048, 2048))
+unpacked!(rand(300, 300), fill(rand(300), 300)); scaled!(rand(300, 300), rand(300, 300)); narrow!(rand(16, 200))
+
+copied!(out, A) = for i in axes(A, 1); out[i] = sum(A[i, :]); end  # note
+copied_large!(out, A) = for i in axes(A, 1); out[i] = sum(A[i, :]); end  # problem
+grown!(A) = for i in axes(A, 1); A[i, :] = exp.(A[i, :]); end  # note
+copied!(zeros(100), rand(100, 100)); copied_large!(zeros(1000), rand(1000, 1000)); grown!(rand(300, 300))
+lengths(points::Matrix{Float64}) = [sum(abs2, point) for point in eachrow(points)]  # note

@@ -145,3 +145,11 @@ last_added()
 struct Holder; part::NoSuchType; end
 Holder(n::Int) = Holder(float(n))
 Holder(3)
+
+losses = Float64[]
+no_such_solver(callback = loss -> push!(losses, loss))
+println(losses[end])
+function unfilled()
+    values = Float64[]
+    values[1] = 2.0  # problem
+end

@@ -42,3 +42,11 @@ lost!(rand(4, 4), trues(4), zeros(4), [[1.0], [2.0]])
 
 drawn(X) = plot(X[:, 1] .* 2, X[:, 2])  # note
 drawn(rand(5000, 2))
+
+rises(t) = exp.(t[2:end]) .- exp.(t[1:end-1])  # note
+short_rises(t) = exp.(t[2:end]) .- exp.(t[1:end-1])  # problem
+stretched(A) = A .* A[:, 1]  # note
+for _ in 1:2
+    rises(rand(1000)); short_rises(rand(8)); stretched(rand(300, 300))
+end
+less_row(A::Matrix{Float64}, i::Int) = A .- A[i:i, :]  # note

@@ -93,3 +93,8 @@ for _ in 1:2
     stored!(copy(M), M, v); stored_small!(rand(8, 8), rand(8, 8), rand(8))
     scaled_columns(M, v); scaled_rows(M, v); shifted_rows(M, v); dense_diagonal(v)
 end
+
+farthest(x, at) = maximum([x[at[i]] for i in eachindex(at)])
+for _ in 1:2
+    farthest(x, rand(1:10_000, 10_000))
+end

@@ -31,3 +31,9 @@ often_long!(x, f) = x .= f.(x)  # note
 for _ in 1:100
     often!(ones(16), sin); often_long!(ones(100_000), sin)
 end
+
+# A closure has the function's type in its own, and a long round hides the choice of a method.
+sampled(x, f) = [f(v) * 2 for v in x]
+stepped(x, f) = sort(map(f, x))  # note
+marched(x, g) = for _ in 1:10; x = stepped(x, g); end  # note
+sampled(rand(100), abs); marched(rand(1000), abs)

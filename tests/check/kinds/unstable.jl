@@ -100,3 +100,37 @@ nearness = [is_near(x[i], x) for i in 1:2000]  # note
 table = no_such_function()  # note
 doubled!(v) = for i in 1:2000; v[i] = table[i] * 2; end
 doubled!(x)
+
+# Julia boxes no parameter that is assigned once, before its closure is made.
+function doubled_first(x, s)
+    s = 2s
+    map(v -> v * s, x)
+end
+function labelled(x, prefix)
+    isempty(prefix) && (prefix = "v")  # note
+    map(v -> prefix * string(v), x)
+end
+function solved(x, s)
+    s < 0 && (s = -s)  # note
+    map(v -> s * sum(sort(v .* x)), x)
+end
+y = randn(2000)
+doubled_first(y, 2.0); labelled(y, ""); solved(y, 2.0)
+
+# A function is compiled for the types that it is given.
+struct Damper
+    rate::Real  # note
+end
+damp!(y, rate) = for i in eachindex(y); y[i] *= rate; end
+damped!(y::Vector{Float64}, damper::Damper) = damp!(y, damper.rate)
+
+panels = 4
+shares = [i / panels for i in 1:panels]
+function tally(words)
+    counts = Dict()
+    for word in words
+        counts[word] = 0
+        counts[word] += 1  # note
+    end
+end
+tally(string.(y))
