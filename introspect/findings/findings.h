@@ -44,7 +44,7 @@ Finder find_failures, find_spare_arrays, find_outer_products, find_order_depende
     find_differences, find_in_text, find_fillings;
 
 // What Julia computes in line, and what it calls for each element, at ten times the cost or more.
-#define PLAIN_ARITHMETIC                                                                            \
+#define PLAIN_ARITHMETIC                                                                           \
     "+ - * / ^ ÷ < > <= >= == != ! : min max abs abs2 sign ifelse muladd fma real imag conj zero " \
     "one size length axes eachindex"
 #define COSTLY_MATH                                                                                \

@@ -24,7 +24,9 @@ static double work_of(const Review *review, const Operation *operation) {
 static void add_rest(const Review *review, const Operation *operation, Rest *rest) {
     rest->work += work_of(review, operation);
     // A vector of unknown length is taken to be like those that are spared.
-    if (result_size(operation) || operand_rank(operation->result->type) != 1)
+    const AbstractValue *array =
+        operand_rank(operation->result->type) ? operation->result : LAST(operation->call);
+    if (size_of(array) || operand_rank(array->type) != 1)
         rest->longest = fmax(rest->longest, length_passed(operation));
     for (size_t i = 1; i < operation->call.count; i++)
         if (input_of(review, operation, i)) add_rest(review, input_of(review, operation, i), rest);

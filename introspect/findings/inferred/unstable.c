@@ -274,7 +274,7 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
         if (culprit->op == IR_ELEMENT && dictionary_read(operation)) {
             found.cause = format("the values of a %s have no concrete type",
                                  type_text(dictionary_read(operation)));
-            is_cheap = true;
+            is_cheap |= !is_command(explanation);
         }
         PUSH(*payments, ((Payment){found,
                                    operation,

@@ -76,7 +76,8 @@ static double time_on_numbers(const Spot *call) {
     if (is_listed(name, "string join split repr lpad rpad parse")) return NEW_STRING;
     if (is_listed(name, "print println write display show") || !is_library_name(name))
         return LONG_CALL;
-    return time_on_number(name) > 0 ? time_on_number(name) : SCALAR_STEP;
+    // A loop that is written by hand checks its indices between the calls.
+    return time_on_number(name) > 0 ? 1.4 * time_on_number(name) : SCALAR_STEP;
 }
 
 double time_of_dotted(const Spot *call) {

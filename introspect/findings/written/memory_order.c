@@ -200,7 +200,8 @@ static double time_of_row(Extent extent, bool is_copied) {
     enum { LARGE = 40000 };
     if (extent.rows <= 0) return is_copied ? 0 : 0.15 * USUAL_LENGTH;
     double columns = (double)extent.length / (double)extent.rows;
-    return columns * (!is_copied ? 0.6 : extent.length >= LARGE ? 0.4 : 0.1);
+    if (!is_copied) return 0.6 * columns;
+    return (extent.length >= LARGE ? 0.4 : 0.1) * columns;
 }
 
 static Finding *report_rows(Explanation *explanation, Span span, const Spot *array,

@@ -26,7 +26,7 @@ squashed(x) = tanh.(2x .+ 1)  # note
 wave(v) = sin(v)^2
 waved(x) = wave.(2x)  # note
 applied(A, x) = A * (x + 2x)  # note
-several(x) = 3 * exp.(-x) + x  # note
+several(x) = 3 * exp.(-x) + x  # problem
 cheap(x) = abs.(-x)  # problem
 short(x) = exp.(-x)  # problem
 applied_small(A, x) = A * (x + 2x)  # problem
@@ -40,15 +40,14 @@ using LinearAlgebra
 factored(A) = lu(A - 0.3 * A)  # note
 factored(rand(80, 80))
 
-# So is a small array beside a pass over a large one, and any beside a product or new numbers.
+# So is a small array beside a pass over a large one, and any beside work on whole elements.
 spread(A, v) = 2 * vec(sum(A, dims = 2)) + v  # note
-noisy(v) = (2v + v) .+ randn(300, 300)  # note
-noisy_alike(v) = v + 0.1 * randn(length(v))  # problem
+noisy(v) = v + 0.1 * randn(length(v))  # problem
 nested(x) = x + 2x  # note
 lumped(A) = A + (Diagonal(A) - 2 * Diagonal(A))  # note
 for _ in 1:2
     A, v = rand(300, 300), rand(300)
-    spread(A, v); noisy(v); noisy_alike(v); nested(fill(v, 300)); lumped(A)
+    spread(A, v); noisy(v); nested(fill(v, 300)); lumped(A)
 end
 simpson(f, x, h) = h * (f(x[1]) .* cos(x[1]) + f(x[2]) .* cos(x[2]))  # note
 waves(a, b) = sin.(a) + cos.(b)  # note

@@ -45,8 +45,9 @@ drawn(rand(5000, 2))
 
 rises(t) = exp.(t[2:end]) .- exp.(t[1:end-1])  # note
 short_rises(t) = exp.(t[2:end]) .- exp.(t[1:end-1])  # problem
+noisy(v) = v[2:end] .+ randn(300, 300)  # note
 stretched(A) = A .* A[:, 1]  # note
 for _ in 1:2
-    rises(rand(1000)); short_rises(rand(8)); stretched(rand(300, 300))
+    rises(rand(1000)); short_rises(rand(8)); noisy(rand(301)); stretched(rand(300, 300))
 end
 less_row(A::Matrix{Float64}, i::Int) = A .- A[i:i, :]  # note
