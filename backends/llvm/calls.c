@@ -1,5 +1,5 @@
-// Calls between compiled functions. A method takes and returns its leaves in registers, as C would.
-// A kernel, and a method that is not compiled yet, is reached through its `Entry`.
+// Calls between compiled functions. A method or a kernel takes and returns its leaves in registers,
+// as C would. One that is not compiled yet, and anything else, is reached through its `Entry`.
 #include "backends/llvm/emitter.h"
 
 typedef struct {
@@ -84,7 +84,8 @@ void emit_invoke(const Emitter *emitter, const Instruction *invoke) {
     Call call = {invoke, NEW_ARRAY(LLVMValueRef, invoke->operands.count + 1),
                  NEW_ARRAY(LLVMValueRef, invoke->results.count + 1)};
     EACH (operand, invoke->operands) call.arguments[operand_index] = llvm_value(emitter, operand);
-    if (invoke->instance->method->signature) call_method(emitter, &call);
+    if (invoke->instance->method->signature || invoke->instance->is_kernel)
+        call_method(emitter, &call);
     else call_entry(emitter, &call);
     EACH (result, invoke->results) emitter->values[result->id] = call.results[result_index];
 }

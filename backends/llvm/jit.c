@@ -64,8 +64,7 @@ static Entry *compile(const IrFunction *function) {
     expect_success(
         LLVMOrcLLJITAddObjectFileWithRT(jit, tracker, object_for(function, entry, native)),
         "add code");
-    if (function->instance && !function->is_kernel)
-        function->instance->native = (void (*)(void))address_of(native);
+    if (function->instance) function->instance->native = (void (*)(void))address_of(native);
     return (Entry *)address_of(entry);
 }
 

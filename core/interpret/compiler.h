@@ -7,8 +7,8 @@
 #include "core/object/method.h"
 
 typedef struct {
-    // Compiles flat IR. A kernel leaves its status in the first word. A method's instance
-    // gets its `native` code.
+    // Compiles flat IR. A kernel leaves its status in the first word. The function's instance,
+    // if it has one, gets its `native` code.
     Entry *(*compile)(const IrFunction *function);
     // Frees all code that `compile` has made.
     void (*release)(void);

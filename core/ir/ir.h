@@ -188,6 +188,7 @@ struct IrFunction {
     Name name;
     IrLevel level;
     bool is_kernel;          // its loops are scheduled already
+    bool is_element;         // of a broadcast, whose listing shows its calls as they are
     bool has_accumulators;   // behind its first parameter, which nothing else reaches
     unsigned register_lanes; // a wider vector stands for several of these; 0 if there is none
     Block *body;             // its parameters are the function's, with the callee first in a method

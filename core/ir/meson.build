@@ -29,6 +29,7 @@ core_sources += files(
   'passes/flatten.c',
   'passes/fold.c',
   'passes/forward_fields.c',
+  'passes/resize.c',
   'passes/simplify.c',
   'passes/split.c',
   'passes/stack_polls.c',

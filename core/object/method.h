@@ -51,6 +51,7 @@ struct Instance {
     uint64_t stamp;         // under which dispatch last confirmed this choice
     uint32_t heat;
     bool is_compiled, is_uncompilable;
+    bool is_kernel; // it stands for one, and has `native` code once it has run
     Inferred *inferred;
     Reliance reliance; // once it is broken, dispatch makes a new instance
     Value *shortcut;   // a builtin that the interpreter may call in its place

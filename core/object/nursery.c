@@ -117,9 +117,10 @@ typedef struct {
     uint32_t rank, size_class;
 } Precedent;
 
-static Precedent *precedent_for(const Type *type, const int64_t *size, size_t rank) {
+// With 0 for the first extent, it is the latest of any size.
+static Precedent *precedent_for(const Type *type, int64_t first_extent) {
     static Precedent precedents[PRECEDENTS];
-    return &precedents[((uintptr_t)type / 16 + (rank ? (size_t)size[0] : 0)) % PRECEDENTS];
+    return &precedents[((uintptr_t)type / 16 + (size_t)first_extent) % PRECEDENTS];
 }
 
 Array *array_new_young(Type *type, const int64_t *size) {
@@ -128,17 +129,27 @@ Array *array_new_young(Type *type, const int64_t *size) {
     if (!young) start_nursery();
     Array *array = take_spare(type, size, bytes);
     size_t rank = array_rank(array);
-    *precedent_for(type, size, rank) = (Precedent){type, (uint32_t)rank, array->size_class};
+    *precedent_for(type, 0) = *precedent_for(type, rank ? size[0] : 0) =
+        (Precedent){type, (uint32_t)rank, array->size_class};
     return adopt(array, rank);
 }
 
-Array *array_like_spare(const Type *type, const int64_t *size, size_t rank) {
-    const Precedent *precedent = precedent_for(type, size, rank);
+// The link to a spare that is like the precedent and has that size, or NULL.
+static inline Array **find_spare(const Precedent *precedent, const Type *type, const int64_t *size,
+                                 size_t rank, int tries) {
     if (precedent->type != type || precedent->rank != rank) return NULL;
     Array **link = &spares[precedent->size_class];
-    for (int tried = 0; *link && tried < SPARES_TRIED; tried++, link = &(*link)->next_spare)
-        if (has_size(*link, type, size, rank)) return adopt(pop_spare(link), rank);
+    for (int tried = 0; *link && tried < tries; tried++, link = &(*link)->next_spare)
+        if (has_size(*link, type, size, rank)) return link;
     return NULL;
+}
+
+// The processor can follow a guess by the type alone before it has worked out the size.
+Array *array_like_spare(const Type *type, const int64_t *size, size_t rank) {
+    Array **link = find_spare(precedent_for(type, 0), type, size, rank, 1);
+    if (!link)
+        link = find_spare(precedent_for(type, rank ? size[0] : 0), type, size, rank, SPARES_TRIED);
+    return link ? adopt(pop_spare(link), rank) : NULL;
 }
 
 bool type_is_bit_array(const Type *type) {

@@ -157,6 +157,29 @@ end
     @test blend!(view(A, :, 2), view(A, 1, 2)) == fill(3.0, 4)
 end
 
+spread(A, centres, dims) = sum(abs2.(A .- centres); dims)
+roots_about(A, centres) = sum(sqrt.(A .- centres); dims = 1)
+
+@testset "a reduction with a stretched operand" begin
+    expected(A, centres, dims) = Base.reduce_elements_along(identity, Base.add_sum, abs2.(A .- centres), dims, Base.no_init)
+    # A method expects the plan that the driver has seen.
+    sum(abs2.(rand(20, 3) .- rand(1, 3)); dims = 1), maximum(abs.(rand(5, 3) .- rand(1, 3)); dims = 2)
+    warm(spread, rand(20, 3), rand(1, 3), 1)
+    for (rows, columns) in ((16, 2), (45, 19), (100, 40))
+        A, centres = rand(rows, columns), rand(1, columns)
+        @test is_direct(expected(A, centres, 1), spread, A, centres, 1)
+    end
+    for size in ((5, 3), (20, 1), (1, 20), (4100, 2), (20, 20)), dims in (1, 2, (1, 2))
+        A = rand(size...)
+        @test all(c -> spread(A, c, dims) == expected(A, c, dims), (rand(1, size[2]), rand(size[1], 1), rand(size...)))
+    end
+    short(A, centres) = maximum(abs.(A .- centres); dims = 2)
+    warm(short, rand(5, 3), rand(1, 3))
+    @test is_direct([2.0; 1.0;;], short, [1.0 2; 3 4], [3.0 3])
+    warm(roots_about, ones(20, 3), zeros(1, 3))
+    @test_throws DomainError roots_about(ones(20, 30), [zeros(1, 29) 2])
+end
+
 arrays_made() = Base.nursery_counts()[1]
 total_of(f, op, A, init) = Base.kernel_total(f, op, A, init)
 

@@ -272,3 +272,74 @@ end
 @testset "tiny arrays are taken back several at a time" begin
     @test tiny_in_turn(zeros(2)) == sum(i -> 2i + 1, 1:20ROUNDS) && arrays_made(tiny_in_turn, zeros(2)) <= 16
 end
+
+function looked_up(x)
+    order, total = collect(length(x):-1:1), 0.0
+    for i in 1:ROUNDS
+        total += (x .+ i)[order][1]
+    end
+    total
+end
+
+function scattered(x)
+    y, mask = copy(x), isodd.(eachindex(x))
+    for i in 1:ROUNDS
+        y[mask] .+= i
+    end
+    y
+end
+
+give_up() = error("kept")
+function note_or_keep!(shelf, array, number)
+    if number < array[1]
+        shelf.item = array
+        give_up()
+    end
+    shelf.item[1] = number
+end
+
+function kept_before_raising(x)
+    shelves = [Shelf([0.0]) for _ in 1:ROUNDS]
+    for i in 1:ROUNDS
+        try
+            note_or_keep!.((shelves[i],), (x .+ i,), x)
+        catch
+        end
+    end
+    [shelf.item[1] for shelf in shelves]
+end
+
+@testset "loops that index keep no array" begin
+    x = zeros(LENGTH)
+    @test looked_up(x) == sum(1:ROUNDS) && arrays_made(looked_up) < 10
+    @test scattered(x) == sum(1:ROUNDS) .* isodd.(1:LENGTH) && arrays_made(scattered) < 10
+    @test kept_before_raising(x) == 1:ROUNDS
+end
+
+function stacked(v, count)
+    for i in 1:count
+        push!(v, i)
+        i % 3 == 0 && pop!(v)
+    end
+    v
+end
+
+function grown(x)
+    seen = Any[]
+    for i in 1:ROUNDS
+        push!(seen, resize!(resize!(x .+ i, 1), 2)[1], push!(resize!(x .- i, 1), i))
+    end
+    seen
+end
+
+@testset "a vector changes its length in line" begin
+    for T in (Int, Float32, Int16, ComplexF64, Any)
+        @test stacked(T[], 1000) == filter(i -> i % 3 != 0, 1:1000)
+    end
+    shifted = collect(1:9)
+    foreach(_ -> popfirst!(shifted), 1:8)
+    @test stacked(shifted, 50) == [9; filter(i -> i % 3 != 0, 1:50)]
+    @test grown(zeros(LENGTH)) == [item for i in 1:ROUNDS for item in (i, [-i, i])]
+    resized(v, count) = resize!(v, count)
+    @test_throws ArgumentError resized(stacked(Int[], 4), 2^61)
+end

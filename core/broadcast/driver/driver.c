@@ -97,13 +97,18 @@ static Kernel *kernel_to_run(Job *job) {
     return kernel_for_job(job);
 }
 
-static void launch_job(Kernel *kernel, const Job *job) {
+static void note_plan(const Kernel *kernel, const Job *job) {
     bool is_compiled = kernel && kernel->nest;
     // Types cannot tell a row from a matrix, so a method that is compiled first needs this too.
+    Tree *tree = job->expression.tree;
     if (!tracing.level && !current_schedule && (is_compiled || job->shape.rank > 1))
-        job->expression.tree->latest_plan =
+        *(job->reduction ? &tree->latest_reduction : &tree->latest_plan) =
             is_compiled ? kernel->plan : plan_for_job(job, CAUTION_NONE, NULL);
-    if (is_compiled) launch(kernel, job);
+}
+
+static void launch_job(Kernel *kernel, const Job *job) {
+    note_plan(kernel, job);
+    if (kernel && kernel->nest) launch(kernel, job);
     else evaluate_job(job);
 }
 
@@ -146,25 +151,30 @@ static Work *work_for(const Job *job, Kernel *kernel) {
     return is_work ? work_of_job(job, kernel) : NULL;
 }
 
-// Whether the job touches no array but its operands, and keeps none.
+// Whether the job changes no array but its destination, and keeps none.
 static bool is_discreet(const Job *job, const Kernel *kernel) {
     const Array *stored = job_destination(job)->data;
     if (!stored || !may_lead_to_young(stored->header.type)) return false;
-    if (kernel) return kernel->nest && !kernel->nest->raises && !kernel->nest->reads_arrays;
+    if (kernel) return kernel->nest && !kernel->nest->raises;
     // The interpreter awaits whatever else it reads. Inference is worth it only to spare a queue.
     Tree *tree = job->expression.tree;
     return (tree->element || (pending.has_work && tree_element_type(tree))) && tree->is_pure;
 }
 
-static void await_operands(const Job *job) {
+static void await_operands(const Job *job, const Kernel *kernel) {
+    if (kernel && kernel->nest && kernel->nest->reads_arrays) await_all();
     for (size_t i = 0; pending.has_work && i <= job->count; i++)
         if (job->operands[i].data) await_array(job->operands[i].data);
 }
 
-// For a job that may do anything.
-static Fence fence_job(const Job *job, Value *lazy) {
-    promote(lazy);
-    promote(job_destination(job)->value);
+// For a job that may touch any array. If it raises, that promotes them all.
+static Fence fence_job(const Job *job, const Kernel *kernel, Value *lazy) {
+    bool only_stores_numbers =
+        kernel && kernel->nest && kernel->nest->raises && !kernel->nest->may_keep;
+    if (!only_stores_numbers) {
+        promote(lazy);
+        promote(job_destination(job)->value);
+    }
     return fence_open(false);
 }
 
@@ -184,8 +194,8 @@ static void run_job(Job *job, Value *lazy) {
         return;
     }
     bool is_fenced = !is_discreet(job, kernel);
-    Fence fence = is_fenced ? fence_job(job, lazy) : (Fence){0};
-    await_operands(job);
+    Fence fence = is_fenced ? fence_job(job, kernel, lazy) : (Fence){0};
+    await_operands(job, kernel);
     trace_realize(job, (Labels){0});
     launch_job(kernel, job);
     if (is_fenced) fence_close(fence);
@@ -229,8 +239,7 @@ static bool reduce_job(const Job *job, Kernel *kernel, Tree *partials) {
         work->partials = partials;
         return queue_submit(work);
     }
-    if (kernel->nest->reads_arrays) await_all();
-    await_operands(job);
+    await_operands(job, kernel);
     trace_realize(job, (Labels){0});
     return run_reduction(kernel, job, partials);
 }
@@ -244,6 +253,7 @@ BUILTIN(builtin_broadcast_reduce) {
     if (fusion_is_off() && expression_has_dot(&job.expression)) return box_bool(false);
     if (redirection) return box_bool(redirection(&job));
     Kernel *kernel = is_worth_compiling(&job) ? kernel_for_job(&job) : NULL;
+    note_plan(kernel, &job);
     if (!kernel || !can_reduce(kernel)) return box_bool(false);
     if (current_schedule) require_schedule_holds(kernel, source_of(&job));
     report_loop("broadcast_reduce!", arguments, count, &job);

@@ -110,8 +110,10 @@ static Instruction *element_body(Inference *inference, void *context) {
 }
 
 IrFunction *element_function(Tree *tree, const Plan *plan, const Name *names) {
-    return infer_function(intern("element"), element_body,
-                          &(Element){.tree = tree, .plan = plan, .names = names});
+    IrFunction *function = infer_function(intern("element"), element_body,
+                                          &(Element){.tree = tree, .plan = plan, .names = names});
+    if (function) function->is_element = true;
+    return function;
 }
 
 // A function that returns the type `Int` makes an array of DataType.

@@ -79,6 +79,22 @@ int64_t kernels_compiled;
 
 void kernel_compile(Kernel *kernel) {
     if (kernel->entry) return;
-    kernel->entry = compile_function(kernel->nest->function);
+    IrFunction *function = duplicate(kernel->nest->function, sizeof *function);
+    function->instance = NEW_ARRAY(Instance, 1);
+    kernel->entry = compile_function(function);
+    kernel->native = function->instance->native;
     kernels_compiled++;
+}
+
+bool kernel_run_series(const Kernel *kernel, const uint64_t *starts, const uint64_t *steps,
+                       int64_t count) {
+    size_t length = kernel->nest->arguments.count;
+    bool has_status = kernel->nest->function->result_types.count;
+    uint64_t words[length + 1];
+    for (uint64_t call = 0; call < (uint64_t)count; call++) {
+        for (size_t i = 0; i < length; i++) words[i] = starts[i] + call * steps[i];
+        kernel->entry(words, NULL);
+        if (has_status && words[0]) return false;
+    }
+    return true;
 }

@@ -12,14 +12,20 @@ static bool may_change_an_array(const Nest *nest, const Instruction *instruction
     return instruction->access->region == REGION_ELEMENT && !is_result;
 }
 
+static bool stores_number(const Instruction *instruction) {
+    return instruction->op == IR_STORE && instruction->operands.items[2]->type != types.any;
+}
+
 static void note_properties(Instruction *instruction, void *context) {
     Nest *nest = context;
     nest->can_fail |= instruction->op == IR_CHECK;
     nest->reads_arrays |=
         instruction->op == IR_LOAD && instruction->access->region == REGION_ELEMENT;
     nest->changes_arrays |= may_change_an_array(nest, instruction);
-    nest->raises |= instruction->op != IR_CHECK && instruction->op != IR_POLL &&
-                    (ir_effects(instruction) & ~EFFECT_READS);
+    bool has_effect = instruction->op != IR_CHECK && instruction->op != IR_POLL &&
+                      (ir_effects(instruction) & ~EFFECT_READS);
+    nest->raises |= has_effect;
+    nest->may_keep |= has_effect && !stores_number(instruction);
 }
 
 static IrFunction *flat_element(const Nest *nest, bool with_checks) {

@@ -41,6 +41,7 @@ typedef struct {
     bool can_fail;       // it has a check
     bool reads_arrays;   // other than its operands in memory
     bool changes_arrays; // it may store into an operand, or resize one
+    bool may_keep;       // a value that it is given, unless on its way to raising
     bool is_rearranged;  // by its schedule, so a status says only that some element has failed
     bool folds_abreast;  // a reduction's short lines are the lanes, and each keeps its order
     LIST(Loop) loops;    // innermost first

@@ -20,6 +20,14 @@ bool plan_has_bits(const Plan *plan) {
     return false;
 }
 
+bool plan_stretches_operand(const Plan *plan, const Tree *tree) {
+    EACH (term, tree->terms)
+        if (term->kind != TERM_CALL &&
+            memchr(plan->operands[term_index].steps, STEP_NONE, term->rank))
+            return true;
+    return false;
+}
+
 bool plan_is_arranged(const Plan *plan) {
     return plan->schedule && (plan->schedule->order_count || plan->schedule->tile_count);
 }
@@ -105,6 +113,7 @@ static void lay_out_job(Plan *plan, const Job *job, Caution caution) {
 
 static void lay_out_like(Plan *plan, const Plan *earlier) {
     plan->dimensions = earlier->dimensions;
+    plan->is_in_order = earlier->is_in_order;
     for (size_t i = 0; i <= plan->count; i++)
         memcpy(plan->operands[i].steps, earlier->operands[i].steps, MAXIMUM_RANK);
 }

@@ -67,6 +67,7 @@ bool plan_is_arranged(const Plan *plan);
 // Whether that makes it visit the elements in an order that is not column-major.
 bool plan_is_rearranged(const Plan *plan);
 bool plan_has_bits(const Plan *plan);
+bool plan_stretches_operand(const Plan *plan, const Tree *tree);
 bool plans_are_equal(const Plan *left, const Plan *right);
 size_t plan_size(const Plan *plan);
 size_t plan_size_for(size_t count); // of terms

@@ -37,8 +37,9 @@ typedef struct {
     bool is_pure;  // the same
     uint64_t heat;
     Table kernels;
-    Table fusions;                  // the trees that it has grown into, by taking in others
-    const struct Plan *latest_plan; // of a job that stored its elements, or NULL
+    Table fusions; // the trees that it has grown into, by taking in others
+    // Of a job that stored its elements, and of one that reduced them. Each may be NULL.
+    const struct Plan *latest_plan, *latest_reduction;
 } Tree;
 
 Tree *tree_of(Type *broadcasted);

@@ -15,14 +15,6 @@ static Instruction *resume_if_failed(Inference *inference, bool has_succeeded, v
                         4);
 }
 
-static bool stretches_operand(const Plan *plan, const Tree *tree) {
-    EACH (term, tree->terms)
-        if (term->kind != TERM_CALL &&
-            memchr(plan->operands[term_index].steps, STEP_NONE, term->rank))
-            return true;
-    return false;
-}
-
 static Instruction *try_store(DirectCall call);
 
 // `A .- row` and `A .- B` have one tree, so the latest plan may be that of another place.
@@ -30,7 +22,7 @@ static Instruction *store_if_fit(Inference *inference, bool fits, void *context)
     DirectCall *call = context, next = *call;
     if (fits) return infer_if(inference, call_whole_kernel(call), resume_if_failed, call);
     next.earlier = NULL;
-    bool is_in_doubt = call->earlier && stretches_operand(call->earlier, call->operands.tree);
+    bool is_in_doubt = call->earlier && plan_stretches_operand(call->earlier, call->operands.tree);
     Instruction *stored = is_in_doubt ? try_store(next) : NULL;
     return stored ? stored : dynamic_call(inference, types.nothing, call->call, 3);
 }

@@ -63,6 +63,7 @@ static void compile_and_run(uint64_t *words, Instance *instance) {
     Kernel *kernel = ((KernelInstance *)instance)->kernel;
     kernel_compile(kernel);
     instance->entry = kernel->entry;
+    instance->native = kernel->native;
     instance->entry(words, instance);
 }
 
@@ -83,11 +84,14 @@ Instruction *call_kernel(const DirectCall *call, Entry *entry, Type *result) {
     InstructionList values = {0};
     TypeList parameters = {0};
     EACH (argument, call->kernel->nest->arguments) PUSH(values, argument_value(call, argument));
-    if (call->extra) PUSH(values, call->extra);
+    bool is_plain = entry == compile_and_run;
+    if (call->extra && !is_plain) PUSH(values, call->extra);
     EACH (value, values) PUSH(parameters, value->type);
     KernelInstance *callee = NEW(KernelInstance, .kernel = call->kernel, .unmade = call->unmade);
     callee->instance = (Instance){
         .entry = entry,
+        .is_kernel = is_plain,
+        .native = is_plain ? call->kernel->native : NULL,
         .method =
             NEW(Method, .lambda = NEW(Lambda, .name = intern("kernel"), .module = base_module)),
         .arguments = type_tuple(parameters.items, parameters.count),

@@ -14,7 +14,7 @@ static void reduce_directly(uint64_t *words, Instance *instance) {
 
 static bool can_reduce_directly(const DirectCall *call) {
     if (!call->kernel || !can_reduce(call->kernel)) return false;
-    return !call->partials || (is_single_loop(call->kernel->nest) &&
+    return !call->partials || (call->kernel->nest->loops.count <= (call->earlier ? 2 : 1) &&
                                find_combiner(call->kernel, tree_of(call->partials)));
 }
 
@@ -24,7 +24,14 @@ static Instruction *fits_result(DirectCall *call, Instruction *result) {
     const Plan *plan = call->kernel->plan;
     if (call->partials) {
         call->extra = INFER_CALL(operands->inference, base_constant("array_length"), result);
-        return typed_operation(operands, "has_one_line_each", result, call->sizes[plan->count]);
+        Instruction *fits =
+            typed_operation(operands, "has_one_line_each", result, call->sizes[plan->count]);
+        if (is_single_loop(call->kernel->nest)) return fits;
+        const Loop *loops = call->kernel->nest->loops.items;
+        call_demand(call, &fits, "le_int", call_length(call, loops[0].dimensions),
+                    ir_int(REDUCTION_BLOCK));
+        call_demand(call, &fits, "eq_int", call_length(call, loops[1].dimensions), call->extra);
+        return fits;
     }
     Instruction *size = INFER_CALL(operands->inference, base_constant("array_size"), result);
     Instruction *fits = ir_bool(true);
@@ -36,9 +43,15 @@ static Instruction *fits_result(DirectCall *call, Instruction *result) {
 
 static Instruction *try_reduction(DirectCall call);
 
-// A matrix is reduced to a column or a row more often than to one element by this way, which takes
-// only short lines.
+// Without accumulators, a matrix is reduced to a column or a row more often than to one element.
+static Instruction *try_by_types(DirectCall call) {
+    call.earlier = NULL;
+    call.kept = !call.partials && call.operands.tree->terms.items[0]->rank == 2;
+    return try_reduction(call);
+}
+
 static Instruction *try_next_reduction(DirectCall call) {
+    if (call.earlier) return try_by_types(call);
     if (!call.kept) return dynamic_call(call.operands.inference, types.boolean, call.call, 5);
     call.kept = call.kept == 1 ? 2 : 0;
     return try_reduction(call);
@@ -62,6 +75,14 @@ static Instruction *try_reduction(DirectCall call) {
     return infer_if(call.operands.inference, fits, reduce_if_fit, &call);
 }
 
+// The driver's last plan for this reduction, if types would not imply it. Or NULL.
+static const Plan *stretched_plan(const DirectCall *call) {
+    const Plan *latest = call->operands.tree->latest_reduction;
+    bool is_alike = latest && latest->reduction == call->reduction &&
+                    latest->has_accumulators == call->has_accumulators;
+    return is_alike && plan_stretches_operand(latest, call->operands.tree) ? latest : NULL;
+}
+
 RULE(rule_reduce) {
     if (inference->account) return foresee_reduction(inference, arguments - 1);
     DirectCall call = {.call = arguments - 1,
@@ -75,7 +96,11 @@ RULE(rule_reduce) {
     if (destination_term(arguments[0]->type)->rank != rank) return NULL;
     call.reduction = arguments[1]->constant;
     call.has_accumulators = call.partials;
-    call.kept = !call.partials && rank == 2;
+    call.earlier = stretched_plan(&call);
+    if (!call.earlier) return try_by_types(call);
+    for (size_t d = 0; d < rank; d++)
+        call.kept |= (uint32_t)(call.earlier->operands[call.earlier->count].steps[d] != STEP_NONE)
+                     << d;
     return try_reduction(call);
 }
 

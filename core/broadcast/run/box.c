@@ -135,17 +135,13 @@ static void box_arguments(const Launch *launch, const Box *box, int thread, cons
 
 bool run_columns(const Launch *launch, Box box, int64_t count, size_t ring) {
     size_t length = launch->nest->arguments.count;
-    uint64_t first[length + 1], second[length + 1], words[length + 1];
-    box_arguments(launch, &box, 0, NULL, first);
+    uint64_t starts[length + 1], steps[length + 1];
+    box_arguments(launch, &box, 0, NULL, starts);
     box.corner[1] += count > 1;
     box.accumulators = (char *)box.accumulators + ring;
-    box_arguments(launch, &box, 0, NULL, second);
-    for (uint64_t column = 0; column < (uint64_t)count; column++) {
-        for (size_t i = 0; i < length; i++) words[i] = first[i] + column * (second[i] - first[i]);
-        launch->kernel->entry(words, NULL);
-        if (launch->nest->function->result_types.count && words[0]) return false;
-    }
-    return true;
+    box_arguments(launch, &box, 0, NULL, steps);
+    for (size_t i = 0; i < length; i++) steps[i] -= starts[i];
+    return kernel_run_series(launch->kernel, starts, steps, count);
 }
 
 int64_t run_box(const Launch *launch, const Box *box, int thread) {

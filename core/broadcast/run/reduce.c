@@ -107,7 +107,7 @@ static void rotate(const Reduction *reduction, char *accumulators, int64_t steps
 static inline void fold_accumulators(const Reduction *reduction, char *rings, int64_t count,
                                      char *totals) {
     if (reduction->combiner->totals) {
-        reduction->combiner->totals->of_lines(totals, rings, ACCUMULATORS, count);
+        reduction->combiner->totals->of_rings(totals, rings, count);
         return;
     }
     size_t size = reduction->size;
@@ -154,6 +154,9 @@ static bool has_column_blocks(const Reduction *reduction) {
 static bool accumulate_blocks(const Reduction *reduction, int64_t number, int64_t count,
                               char *rings, int thread) {
     size_t ring = ACCUMULATORS * reduction->size;
+    if (!reduction->launch && !is_single_loop(reduction->kernel->nest))
+        return run_single_columns(reduction->kernel, reduction->arguments, number, count, rings,
+                                  ring);
     for (int64_t done = 0, part = 1; done < count; done += part) {
         char *own = rings + (size_t)done * ring;
         if (!has_column_blocks(reduction)) {
@@ -320,7 +323,8 @@ static bool reduce_at_once(const Reduction *reduction, char *result) {
 bool reduce_single_loop(Kernel *kernel, uint64_t *arguments, int64_t lines) {
     char *result = (char *)arguments[0];
     int64_t length = single_loop_length(kernel->nest, arguments);
-    Reduction reduction = reduction_of(kernel, lines > 1 ? length / lines : length);
+    Reduction reduction =
+        reduction_of(kernel, lines > 1 && is_single_loop(kernel->nest) ? length / lines : length);
     reduction.arguments = arguments;
     if (!needs_kernel(kernel, reduction.line)) reduction.elements = (const char *)arguments[1];
     else if (!kernel->entry) kernel_compile(kernel);

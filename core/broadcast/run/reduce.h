@@ -32,6 +32,7 @@ void fold_totals(const ReductionPass *pass, const Job *job);
 
 // Gives a kernel with accumulators its combiner and neutral value, if there can be one.
 bool find_combiner(Kernel *kernel, Tree *partials);
-// Reduces equal lines that are not empty, each to its own element, with `run_single_loop_part`.
-// The first argument is the result's address.
+// Reduces equal lines that are not empty, each to its own element, as single_loop.h runs them.
+// With two loops, a line is the inner one, and at most a block. The first argument is the result's
+// address.
 bool reduce_single_loop(Kernel *kernel, uint64_t *arguments, int64_t lines);

@@ -17,18 +17,22 @@ int64_t single_loop_length(const Nest *nest, const uint64_t *arguments) {
     return 1;
 }
 
-static uint64_t stride_of(const Nest *nest, const uint64_t *arguments, size_t position) {
+static uint64_t stride_of(const Nest *nest, const uint64_t *arguments, size_t position,
+                          size_t loop) {
     EACH (argument, nest->arguments)
-        if (argument.kind == ARGUMENT_STRIDE && argument.position == position)
+        if (argument.kind == ARGUMENT_STRIDE && argument.position == position &&
+            argument.index == loop)
             return arguments[argument_index];
-    return nest_step(nest, position, nest->loops.items) == STEP_UNIT;
+    return nest_step(nest, position, &nest->loops.items[loop]) == STEP_UNIT;
 }
 
-// What an argument gains from one element to the next.
-static uint64_t step_of(const Nest *nest, const uint64_t *arguments, Argument argument) {
-    if (argument.kind != ARGUMENT_POINTER) return argument.kind == ARGUMENT_CORNER;
+// What an argument gains at each step of that loop.
+static uint64_t step_of(const Nest *nest, const uint64_t *arguments, Argument argument,
+                        size_t loop) {
+    if (argument.kind != ARGUMENT_POINTER)
+        return argument.kind == ARGUMENT_CORNER && argument.index == loop;
     Type *element = plan_term(nest->plan, nest->tree, argument.position)->element;
-    return stride_of(nest, arguments, argument.position) * layout_of(element)->size;
+    return stride_of(nest, arguments, argument.position, loop) * layout_of(element)->size;
 }
 
 bool run_single_loop_part(const Kernel *kernel, const uint64_t *arguments, int64_t first,
@@ -42,10 +46,27 @@ bool run_single_loop_part(const Kernel *kernel, const uint64_t *arguments, int64
         uint64_t word = arguments[argument_index];
         if (argument.kind == ARGUMENT_COUNT) word = (uint64_t)length;
         else if (!points_to_bits(nest, argument))
-            word += first ? (uint64_t)first * step_of(nest, arguments, argument) : 0;
+            word += first ? (uint64_t)first * step_of(nest, arguments, argument, 0) : 0;
         else word = (uintptr_t)align_bits(rooms[argument_index], (uint64_t *)word, first, length);
         words[argument_index] = word;
     }
     kernel->entry(words, NULL);
     return !nest->function->result_types.count || !words[0];
+}
+
+bool run_single_columns(const Kernel *kernel, const uint64_t *arguments, int64_t first,
+                        int64_t count, char *rings, size_t ring) {
+    const Nest *nest = kernel->nest;
+    size_t length = nest->arguments.count;
+    uint64_t starts[length + 1], steps[length + 1];
+    EACH (argument, nest->arguments) {
+        bool counts_columns = argument.kind == ARGUMENT_COUNT && argument.index == 1;
+        steps[argument_index] = step_of(nest, arguments, argument, 1);
+        starts[argument_index] =
+            counts_columns ? 1
+                           : arguments[argument_index] + (uint64_t)first * steps[argument_index];
+    }
+    starts[0] = (uintptr_t)rings;
+    steps[0] = ring;
+    return kernel_run_series(kernel, starts, steps, count);
 }

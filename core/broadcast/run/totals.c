@@ -11,10 +11,11 @@ enum { REGISTER = sizeof(Lanes), MOST_REGISTERS = ACCUMULATORS * sizeof(int64_t)
 
 // The total is in the first lane.
 INLINED Lanes fold_ring(Operation *operation, Lanes *ring, int64_t registers, int64_t size) {
-#pragma GCC unroll 4
-    for (int64_t half = registers / 2; half; half /= 2) {
-#pragma GCC unroll 8
-        for (int64_t k = 0; k < half; k++) ring[k] = operation(ring[k], ring[k + half]);
+    // One loop of a known length is unrolled early enough for the ring to stay in registers.
+#pragma GCC unroll 16
+    for (int64_t from = registers - 1; from > 0; from--) {
+        int64_t into = from - (INT64_C(1) << (63 - __builtin_clzll((uint64_t)from)));
+        ring[into] = operation(ring[into], ring[from]);
     }
     Lanes total = ring[0];
 #pragma GCC unroll 4
@@ -44,9 +45,17 @@ INLINED Lanes total_of_line(Operation *operation, Lanes neutral, int64_t size, c
 #pragma GCC unroll 16
     for (int64_t k = 0; k < registers; k++) {
         int64_t done = k * REGISTER;
-        if (done >= bytes) break;
-        ring[k] = operation(ring[k], lanes_padded(line + done, bytes - done, neutral));
+        if (done < bytes)
+            ring[k] = operation(ring[k], lanes_padded(line + done, bytes - done, neutral));
     }
+    return fold_ring(operation, ring, registers, size);
+}
+
+INLINED Lanes total_of_ring(Operation *operation, int64_t size, const char *accumulators) {
+    const int64_t registers = ACCUMULATORS * size / REGISTER;
+    Lanes ring[MOST_REGISTERS];
+#pragma GCC unroll 16
+    for (int64_t k = 0; k < registers; k++) ring[k] = load_whole(accumulators + k * REGISTER);
     return fold_ring(operation, ring, registers, size);
 }
 
@@ -94,6 +103,12 @@ ADDITION(int64, uint64_t)
                 total_of_line(operation##_##type, neutral, size, elements + i * bytes, bytes),     \
                 size);                                                                             \
     }                                                                                              \
+    static void operation##_rings_of_##type(char *totals, const char *rings, int64_t count) {      \
+        for (int64_t i = 0; i < count; i++)                                                        \
+            store_first(                                                                           \
+                totals + i * (size),                                                               \
+                total_of_ring(operation##_##type, size, rings + i * ACCUMULATORS * (size)), size); \
+    }                                                                                              \
     static void operation##_each_##type(char *into, const char *from, int64_t count) {             \
         for (int64_t at = 0; at < count * (size); at += (size))                                    \
             store_first(                                                                           \
@@ -104,7 +119,9 @@ ADDITION(int64, uint64_t)
 TOTALS(AS_FUNCTIONS)
 
 #define AS_ROW(operation, type, ...)                                                               \
-    {#operation, &types.type, {operation##_lines_of_##type, operation##_each_##type}},
+    {#operation,                                                                                   \
+     &types.type,                                                                                  \
+     {operation##_lines_of_##type, operation##_rings_of_##type, operation##_each_##type}},
 
 static const struct {
     const char *operation;

@@ -5,6 +5,7 @@
 #include "core/ir/leaves.h"
 #include "core/ir/loops/widen.h"
 #include "core/ir/passes.h"
+#include "core/ir/passes/resize.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
 #include "core/object/nursery.h"
@@ -114,6 +115,18 @@ static InstructionList flatten_call(Flattener *flattener, const Instruction *cal
         return one(emit_foreign(builder, foreign, types.int64, arguments, 2));
     }
     return unboxed(flattener, emit_foreign(builder, foreign, types.any, arguments, 2), call->type);
+}
+
+static InstructionList flatten_resize(Flattener *flattener, const Instruction *resize) {
+    Builder *builder = &flattener->builder;
+    Block *outside = builder->block;
+    Held vector = held(flattener, resize->operands.items[1]);
+    Instruction *branch = resize_if_in_room(builder, vector, leaf(flattener, resize, 2));
+    builder->block = branch->blocks[1];
+    flatten_call(flattener, resize);
+    ir_emit_jump(builder, IR_LEAVE, branch, NULL, 0);
+    builder->block = outside;
+    return vector.leaves;
 }
 
 static InstructionList flatten_guard(Flattener *flattener, const Instruction *barrier) {
@@ -322,6 +335,9 @@ static InstructionList flatten_plain(Flattener *flattener, const Instruction *in
     switch (instruction->op) {
     case IR_BARRIER: return flatten_guard(flattener, instruction);
     case IR_ARRAY:
+        return !flattener->typed->is_element && resizes_plain_vector(instruction)
+                   ? flatten_resize(flattener, instruction)
+                   : flatten_call(flattener, instruction);
     case IR_CALL: return flatten_call(flattener, instruction);
     case IR_INVOKE: return flatten_invoke(flattener, instruction);
     case IR_NEW: return flatten_new(flattener, instruction);

@@ -27,8 +27,9 @@ falses(shape::Tuple) = fill!(shape isa Union{Dims,Lengths} ? new_bits(as_size(sh
 # A BitArray whose elements are not set.
 @inline function new_bits(dims::Tuple)
     is_valid_size(dims) || throw(invalid_size(dims))
-    chunks = new_array(UInt64, (chunk_count(element_count(dims)),))
-    isempty(chunks) || (chunks[end] = 0)
+    words = chunk_count(element_count(dims))
+    chunks = new_array(UInt64, (words,))
+    words > 0 && array_store!(chunks, zero(UInt64), words)
     BitArray{nfields(dims)}(chunks, element_count(dims), dims)
 end
 

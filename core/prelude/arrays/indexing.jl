@@ -99,9 +99,19 @@ checkindex(::Type{Bool}, axis::AbstractUnitRange, i::Real) = (first(axis) <= i) 
 checkindex(::Type{Bool}, axis::AbstractUnitRange, ::Colon) = true
 function checkindex(::Type{Bool}, axis::AbstractUnitRange, indices::AbstractArray)
     eltype(indices) === Bool && return fits_axes(indices, (axis,))
+    indices isa Array{<:BitInteger} && return all_fit(axis, indices)
     indices isa AbstractRange || return all(i -> checkindex(Bool, axis, i), indices)
     isempty(indices) |
         (checkindex(Bool, axis, first(indices)) & checkindex(Bool, axis, last(indices)))
+end
+
+# With no early way out, the loop runs in vectors.
+function all_fit(axis, indices::Array)
+    fit = true
+    for k in 1:length(indices)
+        fit &= checkindex(Bool, axis, array_load(indices, k))
+    end
+    fit
 end
 
 # Whether indices from `to_indices` are in bounds. Dimensions that they leave out must have length

@@ -74,10 +74,14 @@ function seed!(rng::SeededRNG, seed::Seed = nothing)
     rng
 end
 
+@inline bits_of_state(s0, s3) = bitrotate(s0 + s3, 23) + s0
+@inline function next_state(s0, s1, s2, s3)
+    even, odd = xor(s2, s0), xor(s3, s1)
+    xor(s0, odd), xor(s1, even), xor(even, s1 << 17), bitrotate(odd, 45)
+end
 @inline function random_bits(rng::RandomStream)
-    s0, s1, s2, s3 = rng.s0, rng.s1, xor(rng.s2, rng.s0), xor(rng.s3, rng.s1)
-    result = bitrotate(s0 + rng.s3, 23) + s0
-    rng.s0, rng.s1, rng.s2, rng.s3 = xor(s0, s3), xor(s1, s2), xor(s2, s1 << 17), bitrotate(s3, 45)
+    result = bits_of_state(rng.s0, rng.s3)
+    rng.s0, rng.s1, rng.s2, rng.s3 = next_state(rng.s0, rng.s1, rng.s2, rng.s3)
     result
 end
 
@@ -161,6 +165,23 @@ function draw_each!(sampler, rng, A::AbstractArray, source)
     for i in eachindex(A)
         A[i] = sampler(rng, source)
     end
+    A
+end
+
+# Stands for the generator in a draw that takes one word.
+struct DrawnWord
+    bits::UInt64
+end
+random_bits(word::DrawnWord) = word.bits
+
+# The state stays in registers until the array is full.
+function draw_each!(::typeof(draw), rng::SeededRNG, A::Array{T}, ::Type{T}) where {T<:Union{IEEEFloat,BitInteger}}
+    s0, s1, s2, s3 = stream_words(rng)
+    for i in 1:length(A)
+        A[i] = draw(DrawnWord(bits_of_state(s0, s3)), T)
+        s0, s1, s2, s3 = next_state(s0, s1, s2, s3)
+    end
+    set_words!(stream_of(rng), (s0, s1, s2, s3))
     A
 end
 
