@@ -2,6 +2,7 @@
 //
 // No flag allows LLVM to change a float's bits, and math is a call of SLEEF, never `llvm.sin`.
 #include "backends/llvm/emitter.h"
+#include "core/platform/vector_units.h"
 
 // How an operation is one LLVM instruction, or one intrinsic. `other` is for unsigned operands.
 typedef struct {
@@ -166,14 +167,26 @@ static LLVMValueRef join_masks(const Emitter *emitter, Instruction *const *masks
                          count * masks[0]->lanes);
 }
 
-// Masks are cheaper to join where they are than as integers.
-static LLVMValueRef build_pack(const Emitter *emitter, InstructionList masks) {
-    unsigned count = (unsigned)masks.count, lanes = masks.items[0]->lanes;
+static LLVMValueRef pack_joined(const Emitter *emitter, Instruction *const *masks, unsigned count) {
+    unsigned lanes = masks[0]->lanes;
     LLVMValueRef bits =
-        LLVMBuildBitCast(emitter->builder, join_masks(emitter, masks.items, count),
+        LLVMBuildBitCast(emitter->builder, join_masks(emitter, masks, count),
                          LLVMIntTypeInContext(emitter->context, lanes ? count * lanes : 1), "");
     return LLVMBuildZExtOrBitCast(emitter->builder, bits, llvm_type(emitter, types.uint64, 0),
                                   "packed");
+}
+
+// Only AVX-512 has registers for masks, where they are cheaper to join than as integers.
+static LLVMValueRef build_pack(const Emitter *emitter, InstructionList masks) {
+    if (emitter->unit->target->vector_bits == AVX512_BITS)
+        return pack_joined(emitter, masks.items, (unsigned)masks.count);
+    LLVMValueRef word = pack_joined(emitter, masks.items, 1);
+    for (size_t k = 1; k < masks.count; k++) {
+        LLVMValueRef bits = LLVMBuildShl(emitter->builder, pack_joined(emitter, masks.items + k, 1),
+                                         llvm_int(emitter, 64, k * masks.items[0]->lanes), "");
+        word = LLVMBuildOr(emitter->builder, word, bits, "packed");
+    }
+    return word;
 }
 
 static LLVMValueRef build_unpack(const Emitter *emitter, LLVMValueRef word,

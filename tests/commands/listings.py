@@ -170,6 +170,11 @@ class Listings(unittest.TestCase):
             self.assertRegex(plain, r"define void @fused_add\(ptr %result, ptr %x, ptr %y, i64 %n\)")
             self.assertRegex(plain, r"fadd <\d+ x double> %x.i, %y.i +; x \.\+ y")
 
+    def test_masks_are_joined_as_the_processor_does_best(self):
+        narrow, wide = printed(*(f'@code_native cpu="{cpu}" x .> y' for cpu in ("haswell", "znver4")))
+        self.assertNotIn("vpackssdw", narrow)
+        self.assertIn("kunpck", wide)
+
     def test_every_processor_compiles(self):
         (refusal,) = printed('@code_native cpu="" x .+ y')
         for architecture, known, addition in (

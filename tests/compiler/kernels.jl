@@ -195,3 +195,10 @@ end
     end
     @test all(isnan, sort(fill(NaN, 20))) && sortperm(fill(7, 99)) == 1:99
 end
+
+@testset "an array of random numbers is the stream of single draws" begin
+    for T in (Float64, Float32, Int8, UInt64)
+        whole, single = Xoshiro(7), Xoshiro(7)
+        @test rand(whole, T, 3, 50) == [rand(single, T) for _ in 1:3, _ in 1:50] && whole == single
+    end
+end

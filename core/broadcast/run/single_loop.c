@@ -55,7 +55,7 @@ bool run_single_loop_part(const Kernel *kernel, const uint64_t *arguments, int64
 }
 
 bool run_single_columns(const Kernel *kernel, const uint64_t *arguments, int64_t first,
-                        int64_t count, char *rings, size_t ring) {
+                        int64_t count, void *rings, size_t ring) {
     const Nest *nest = kernel->nest;
     size_t length = nest->arguments.count;
     uint64_t starts[length + 1], steps[length + 1];

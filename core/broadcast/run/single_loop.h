@@ -13,4 +13,4 @@ bool run_single_loop_part(const Kernel *kernel, const uint64_t *arguments, int64
                           int64_t length);
 // Runs each of `count` columns from `first`, with its own ring of accumulators of `ring` bytes.
 bool run_single_columns(const Kernel *kernel, const uint64_t *arguments, int64_t first,
-                        int64_t count, char *rings, size_t ring);
+                        int64_t count, void *rings, size_t ring);
