@@ -64,7 +64,9 @@ static bool is_library_name(Name name) {
 // A whole power up to 3 is written out as products.
 static bool is_plain_arithmetic(const Spot *call) {
     if (!ast_is_call_of(call->node, "^", 2))
-        return spot_calls(call, PLAIN_ARITHMETIC " ' view complex float Float32 Float64");
+        return spot_calls(call, PLAIN_ARITHMETIC
+                          " ' & | view clamp inv complex float Float32 Float64 convert identity "
+                          "isnan isinf isfinite ismissing iszero");
     const Ast *exponent = child(call->node, 2);
     return exponent->kind == AST_LITERAL && exponent->literal == LITERAL_INT64 &&
            exponent->bits <= 3;
@@ -81,9 +83,7 @@ static double time_on_numbers(const Spot *call) {
 }
 
 double time_of_dotted(const Spot *call) {
-    if (is_plain_arithmetic(call) || !spot_is(call, AST_CALL) ||
-        spot_calls(call, "& | isnan isinf isfinite ismissing iszero identity convert Int"))
-        return 0;
+    if (is_plain_arithmetic(call) || !spot_is(call, AST_CALL)) return 0;
     double listed = time_on_number(spot_callee(call));
     return USUAL_LENGTH * (listed > 0 ? listed : SCALAR_STEP);
 }
@@ -158,6 +158,15 @@ static double time_of_loop(const Explanation *explanation, double rounds, const 
     return rounds * (1 + time_of_spot(explanation, round));
 }
 
+// `c ? a : b` needs no branch if neither side reads an array or makes a call.
+static bool is_selection(const Spot *choice) {
+    for (size_t i = 1; i < choice->parts.count; i++)
+        EACH (inner, spot_part(choice, i)->within)
+            if (spot_is(inner, AST_CALL) ? !is_plain_arithmetic(inner) : inner->parts.count > 0)
+                return false;
+    return spot_is(choice, AST_IF);
+}
+
 static double time_of_spot(const Explanation *explanation, const Spot *spot) {
     check_stack();
     switch (spot->node->kind) {
@@ -174,7 +183,8 @@ static double time_of_spot(const Explanation *explanation, const Spot *spot) {
     case AST_IF:
     case AST_AND:
     case AST_OR:
-        return SCALAR_STEP + time_of_spot(explanation, spot_part(spot, 0)) +
+        return (is_selection(spot) ? 0 : SCALAR_STEP) +
+               time_of_spot(explanation, spot_part(spot, 0)) +
                time_of_parts(explanation, spot, 1) / 2;
     case AST_INTERPOLATION: return NEW_STRING;
     case AST_VECTOR:

@@ -222,7 +222,10 @@ static Finding *report_rows(Explanation *explanation, Span span, const Spot *arr
 static bool is_part_of_row(Subscript row) { return !ast_is_name(LAST(row.indices)->node, ":"); }
 
 static bool is_viewed(const Spot *row) {
-    return row->is_under_views || !spot_is(row, AST_INDEX) ||
+    return row->is_under_views ||
+           (spot_is_part(row, AST_ASSIGN, 0) && spot_is_dotted(row->outer) &&
+            !row->outer->node->text) ||
+           !spot_is(row, AST_INDEX) ||
            (spot_is(row->outer, AST_MACRO) && is_listed(row->outer->node->text, "view"));
 }
 

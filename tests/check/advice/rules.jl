@@ -92,6 +92,7 @@ marked_across!(A, B) = for i in axes(A, 1), j in axes(A, 2); B[i, j] > 0.5 && (A
 marked_down!(A, B) = for j in axes(A, 2), i in axes(A, 1); B[i, j] > 0.5 && (A[i, j] = 1); end
 no_faster("memory-order: a branch", marked_across!, marked_down!, copy(A), B)
 faster("memory-order: a branch, beyond the cache", marked_across!, marked_down!, rand(2048, 2048), rand(2048, 2048))
+faster("memory-order: a choice of values", across!, down!, v -> v > 0.5 ? 1.0 : 0.0, copy(A), B)
 no_faster("memory-order: sixteen rows", across!, down!, v -> 2v, rand(16, 200), rand(16, 200))
 row_sums(A) = [sum(A[i, :]) for i in axes(A, 1)]
 column_sums(A) = [sum(A[:, j]) for j in axes(A, 2)]

@@ -101,9 +101,11 @@ marked!(A, B) = for i in axes(A, 1), j in axes(A, 2); B[i, j] > 0.5 && (A[i, j] 
 marked_large!(A, B) = for i in axes(A, 1), j in axes(A, 2); B[i, j] > 0.5 && (A[i, j] = 1); end  # problem
 unpacked!(A, rows) = for i in axes(A, 1), j in axes(A, 2); A[i, j] = rows[i][j]; end  # note
 scaled!(A, S) = for i in axes(A, 1), j in axes(A, 2); A[i, j] = S[i, j] / S[i, i] + S[i, j]; end  # note
+chosen!(A, B) = for i in axes(A, 1), j in axes(A, 2); A[i, j] = B[i, j] > 0.5 ? 1.0 : 0.0; end  # problem
 narrow!(A) = for i in axes(A, 1), j in axes(A, 2); A[i, j] = 0; end  # note
 marked!(rand(300, 300), rand(300, 300)); marked_large!(rand(2048, 2048), rand(2048, 2048))
-unpacked!(rand(300, 300), fill(rand(300), 300)); scaled!(rand(300, 300), rand(300, 300)); narrow!(rand(16, 200))
+unpacked!(rand(300, 300), fill(rand(300), 300)); scaled!(rand(300, 300), rand(300, 300))
+chosen!(rand(200, 200), rand(200, 200)); narrow!(rand(16, 200))
 
 copied!(out, A) = for i in axes(A, 1); out[i] = sum(A[i, :]); end  # note
 copied_large!(out, A) = for i in axes(A, 1); out[i] = sum(A[i, :]); end  # problem
