@@ -276,6 +276,17 @@ static const char *failure_of(const Inspection *inspection, const Operation *ope
     return reason;
 }
 
+// A function whose last `if` has no `else` may return `nothing` by its type, and never in a run.
+static bool fails_only_for_nothing(const Explanation *explanation, const Operation *operation) {
+    bool has_nothing = false;
+    EACH (operand, operation->call) has_nothing |= operand->type == nothing_value->type;
+    const Spot *spot = has_nothing ? spot_at(operation->span) : NULL;
+    SeenCalls calls = spot ? calls_at(explanation->seen, spot) : (SeenCalls){0};
+    EACH (call, calls)
+        if (call.operation->record && call.operation->record->gap != GAP_RAISES) return true;
+    return false;
+}
+
 // A test may expect the error, and a handler may have been written for it.
 static Finding *report_failure(Explanation *explanation, Span span, const char *reason) {
     Severity severity = PROBLEM;
@@ -337,7 +348,7 @@ void find_failures(Explanation *explanation) {
         find_failing_element(explanation, operation);
         find_array_condition(explanation, operation);
         const char *reason = failure_of(explanation->inspection, operation);
-        if (reason)
+        if (reason && !fails_only_for_nothing(explanation, operation))
             add_missing_dot(report_failure(explanation, operation->span, reason), operation);
     }
 }

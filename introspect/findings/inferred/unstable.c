@@ -136,7 +136,7 @@ static bool has_other_operand(const Operation *operation) {
         if (is_base_type(operand->type, "AbstractString") || operand->type == types.character ||
             is_base_type(operand->type, "AbstractDict"))
             return true;
-    return false;
+    return operation->result->type == types.string;
 }
 
 static bool is_work_on_numbers(const Operation *operation) {
@@ -186,14 +186,16 @@ static bool computes(const Spot *spot) {
 }
 
 // Whether the choice of methods is felt in a round of the innermost loop, or else in the function.
-// Outside a function every value is unknown, but a loop there that only moves values
-// about may well have a few rounds.
+// Outside a function every value is unknown, but a loop there that only moves values about, or
+// makes one list, may well have a few rounds.
 static bool slows_round(const Explanation *explanation, const Spot *spot) {
     SpotList loops = loops_around(spot);
     if (!loops.count && !spot->function) return false;
     const Spot *round = loops.count ? round_of(loops.items[0]) : spot_part(spot->function, 1);
     double saved = time_of_dispatches(spot->function ? statement_around(spot) : round);
-    if (!spot->function && rounds_of(explanation, loops.items[0]) < 0 && !computes(round))
+    bool lists = loops.count == 1 && spot_is(round->outer, AST_GENERATOR);
+    if (!spot->function && rounds_of(explanation, loops.items[0]) < 0 &&
+        (lists || !computes(round)))
         return false;
     return is_felt(saved, time_of_code(explanation, round));
 }

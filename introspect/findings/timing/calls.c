@@ -38,6 +38,7 @@ double time_on_array(Name function, double length) {
          "sparse",
          10, 0},
         {"\\ inv det logdet lu qr cholesky ldiv! rdiv! lu! qr! cholesky! cov cor", 8, 0.03},
+        {"print println display show string", 100, 0},
         {"svd svdvals eigen eigvals eigvecs pinv nullspace rank cond opnorm schur svd! eigen!", 100,
          0.3},
     };

@@ -125,6 +125,9 @@ static double time_as_seen(const Explanation *explanation, const Spot *spot,
     if (spot_is(spot, AST_INDEX))
         return call->call.count > 1 ? time_of_access(call->call.items[1]) : 0;
     if (call->result->type == types.string) return NEW_STRING;
+    if (call->result->type->is_concrete && call->result->type->family->is_mutable &&
+        !spot_callee(spot))
+        return ALLOCATION;
     return is_library_name(spot_callee(spot)) ? time_on_numbers(spot) : SCALAR_STEP;
 }
 

@@ -100,7 +100,9 @@ static void judge_parameter(Explanation *explanation, const Spot *function,
     bool is_repeated = false;
     EACH (use, uses) {
         bool is_called = is_callee(use) && !spot_is_dotted(use->outer);
-        if ((is_called && use->function == function) || assignment_to(use)) return;
+        if ((is_called && use->function == function) || assignment_to(use) ||
+            (passed == PASSED_FUNCTION && spot_is_part(use, AST_INDEX, 0)))
+            return;
         // A closure has the type of what it captures in its own.
         if (use->function != function || is_in_generator(use)) continue;
         if (!is_costly_use(use) || (passed == PASSED_VARARGS && !spot_is(use->outer, AST_SPLAT)))

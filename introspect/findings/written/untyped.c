@@ -35,11 +35,26 @@ static bool shows_arrays(const Spot *whole) {
     return slices > 1;
 }
 
+// Whether its function gives it the result of operators without a dot.
+static bool is_computed_plainly(const Spot *name) {
+    SpotList uses = name->function ? uses_of_name(name->function, name->node->text) : (SpotList){0};
+    EACH (use, uses) {
+        const Spot *value = assigned_value(use);
+        if (!spot_calls(value, "+ - * / ^")) continue;
+        bool shows_array = false;
+        EACH (inner, value->within)
+            shows_array |= spot_is_dotted(inner) || spot_is_range(inner) || spot_calls(inner, "'");
+        if (!shows_array) return true;
+    }
+    return false;
+}
+
 // People dot numbers too, but an array is then seldom what a call or an index gives.
 static bool dots_variable(const Spot *spot) {
     for (size_t i = 1; spot_is_dotted(spot) && i < spot->parts.count; i++) {
         const Spot *operand = spot_part(spot, i);
-        if (spot_is(operand, AST_NAME) || spot_is(operand, AST_FIELD) || dots_variable(operand))
+        if ((spot_is(operand, AST_NAME) && !is_computed_plainly(operand)) ||
+            spot_is(operand, AST_FIELD) || dots_variable(operand))
             return true;
     }
     return false;

@@ -51,3 +51,5 @@ for _ in 1:2
 end
 simpson(f, x, h) = h * (f(x[1]) .* cos(x[1]) + f(x[2]) .* cos(x[2]))  # note
 waves(a, b) = sin.(a) + cos.(b)  # note
+squares(a, b) = (p = a - b; q = a + b; p .^ 2 + q .^ 2)  # note
+shown(a::Vector{Float64}, b::Vector{Float64}) = println(abs.(a - b))  # note

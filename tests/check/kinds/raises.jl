@@ -153,3 +153,11 @@ function unfilled()
     values = Float64[]
     values[1] = 2.0  # problem
 end
+function ackermann(m, n)
+    if m == 0
+        n + 1
+    elseif m > 0
+        ackermann(m - 1, n == 0 ? 1 : ackermann(m, n - 1))
+    end
+end
+ackermann(2, 3)

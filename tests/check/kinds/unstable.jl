@@ -134,3 +134,6 @@ function tally(words)
     end
 end
 tally(string.(y))
+
+nodes = parse(Int, ARGS[1])
+grid = [i / nodes for i in 1:nodes]  # note
