@@ -85,6 +85,9 @@ static bool charge_terms(const Explanation *explanation, Payments *payments, con
                                              PLAIN_ARITHMETIC " " COSTLY_MATH " sqrt literal_pow"));
     is_certain &= is_written_loop(loop) || !is_in_library(explanation, loop->operation);
     is_certain &= slows_function(explanation, term);
+    // Data that has gaps can have no other type.
+    is_certain &= term->element->kind != TYPE_UNION ||
+                  !is_subtype((Type *)base_value("Missing"), term->element);
     const char *message =
         is_unstable(term->element)
             ? format("`%s` has type %s", brief(term_span(loop, term)), type_text(term->element))

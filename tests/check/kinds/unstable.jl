@@ -137,3 +137,5 @@ tally(string.(y))
 
 nodes = parse(Int, ARGS[1])
 grid = [i / nodes for i in 1:nodes]  # note
+gappy = Vector{Union{Missing,Float64}}(rand(2000))
+doubled_with_gaps = gappy .* 2  # note
