@@ -123,6 +123,7 @@ CheckOptions read_server_options(int count, char **words) {
     };
     command_usage = server_usage;
     CheckOptions chosen = read_options(count, words, flags);
+    chosen.keeps_accounts = true;
     if (chosen.paths.count) refuse("lsp takes no path, since the editor says which files are open");
     return chosen;
 }

@@ -14,6 +14,8 @@
 #include "core/syntax/ast.h"
 #include "introspect/account/survey.h"
 
+typedef LIST(struct Operation *) OperationList;
+
 // A call in the expression, or in a method that the expression reaches.
 typedef struct Operation {
     const Instruction *lowered; // NULL for the call of a command's function form
@@ -22,8 +24,8 @@ typedef struct Operation {
     struct Operation **inputs; // for each of those, the call that is written in its place, or NULL
     struct Operation *user;    // of which it is an input, or NULL
     struct Operation *caller;  // in whose method it stands, or NULL
-    LIST(struct Operation *) inner; // of which it is the caller
-    Instance *instance;             // NULL for a builtin, and when it is chosen as the code runs
+    OperationList inner;       // of which it is the caller
+    Instance *instance;        // NULL for a builtin, and when it is chosen as the code runs
     const AbstractValue *result;
     const CallRecord *record;   // or NULL
     const Instruction *culprit; // as in a `CallRecord`
@@ -89,9 +91,9 @@ typedef struct Inspection {
     Module *module;
     Span span;
     const char *source;
-    Operation *outermost;         // NULL if nothing has been evaluated
-    LIST(Operation *) operations; // each before those inside it
-    StageList stages;             // in the order in which they run
+    Operation *outermost;     // NULL if nothing has been evaluated
+    OperationList operations; // each before those inside it
+    StageList stages;         // in the order in which they run
     int loop_count, node_count;
     StageList library_loops; // the many of one call, such as `A \ b`, which are only counted
     LIST(Unchecked) unchecked;

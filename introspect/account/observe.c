@@ -8,8 +8,6 @@
 #include "core/object/call.h"
 #include "introspect/account/inspection.h"
 
-typedef LIST(Operation *) OperationList;
-
 typedef struct {
     CallObserver calls;
     LoopObserver loops;

@@ -29,6 +29,31 @@ void add_seen_calls(CallsByPlace *seen, const Inspection *inspection) {
     }
 }
 
+static bool is_seen(const Operation *operation) {
+    return !operation->caller || operation->inner.count || is_users_span(operation->span) ||
+           (operation->instance && is_users_method(operation->instance->method));
+}
+
+static void keep_seen(OperationList *operations) {
+    OperationList kept = {0};
+    EACH (operation, *operations)
+        if (is_seen(operation)) PUSH(kept, operation);
+    *operations = kept;
+}
+
+void keep_only_seen_calls(Inspection *inspection) {
+    for (size_t i = inspection->operations.count; i-- > 0;) {
+        Operation *operation = inspection->operations.items[i];
+        keep_seen(&operation->inner);
+        if (!operation->record || !operation->record->inner.count) continue;
+        CallRecord *record = duplicate(operation->record, sizeof *record);
+        memset(&record->inner, 0, sizeof record->inner);
+        operation->record = record;
+    }
+    keep_seen(&inspection->operations);
+    inspection->stages = inspection->library_loops = (StageList){0};
+}
+
 SeenCalls calls_at(const CallsByPlace *seen, const Spot *spot) {
     Span span = spot->node->span;
     const Place *place = table_find(&seen->places, hash_span(span), is_place_of, &span);

@@ -17,6 +17,8 @@ typedef struct {
 } CallsByPlace;
 
 void add_seen_calls(CallsByPlace *seen, const Inspection *inspection);
+// Drops its loops, and the library's calls that lead to none of the user's. They are most of it.
+void keep_only_seen_calls(Inspection *inspection);
 SeenCalls calls_at(const CallsByPlace *seen, const Spot *spot);
 
 typedef struct {

@@ -160,6 +160,7 @@ static void follow_method(void *context) {
     if (inspection == worker->script) return;
     note_open_functions(worker, inspection);
     add_findings(worker, inspection);
+    if (!worker->options->keeps_accounts) keep_only_seen_calls(inspection);
 }
 
 // The methods for a definition's defaults and keywords share its span.

@@ -4,8 +4,16 @@
 #include "core/object/builtin.h"
 #include "core/object/types/layout.h"
 
+// Most are functions and types, which every record of a call would hold anew.
 const AbstractValue *abstract_of_value(Value *value) {
-    return NEW(AbstractValue, .type = dispatch_type(value), .value = value);
+    enum { RECENT = 1021 };
+    static const AbstractValue *recent[RECENT];
+    const AbstractValue **shared = &recent[(uintptr_t)value % RECENT];
+    if (*shared && (*shared)->value == value) return *shared;
+    const AbstractValue *abstract =
+        NEW(AbstractValue, .type = dispatch_type(value), .value = value);
+    if (layout_of(abstract->type)->instance) *shared = abstract;
+    return abstract;
 }
 
 const AbstractValue *abstract_of_type(Type *type) {
