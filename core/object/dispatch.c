@@ -106,6 +106,14 @@ Instance *dispatch_as(Type *declared, Type *arguments) {
     return choose(type_tuple((Type *[]){types.any, declared, arguments}, 3), declared, arguments);
 }
 
+void forget_instances(void) {
+    for (size_t i = 0; i < world_caches.choices.capacity; i++) {
+        const Choice *choice = world_caches.choices.entries[i].item;
+        if (choice) choice->instance->inferred = NULL;
+    }
+    invalidate_compiled_code();
+}
+
 Instance *dispatch_for_compiler(Reliance *reliance, Type *const *argument_types, size_t count) {
     Type *arguments = type_data(types.tuple->family, argument_types, count);
     rely_on_dispatch(reliance, arguments);

@@ -107,6 +107,9 @@ Instance *dispatch(Type *const *argument_types, size_t count);
 // The same, noting that a new method for these arguments must break the reliance.
 Instance *dispatch_for_compiler(Reliance *reliance, Type *const *argument_types, size_t count);
 Instance *dispatch_as_for_compiler(Reliance *reliance, Type *declared, Type *arguments);
+// Retires all, and takes its typed code from each, since others may keep it. No code may be
+// running.
+void forget_instances(void);
 // For `invoke`: the method that the tuple type `declared` reaches, called with a subtype of it.
 Instance *dispatch_as(Type *declared, Type *arguments);
 // The matching methods that no other matching method beats: several when a call is ambiguous.

@@ -8,9 +8,9 @@
 #include <signal.h>
 
 // Steps bound the program's own code, and seconds of the processor's time bound inference.
-enum { MOST_STEPS = 2000000, MOST_SECONDS = 3, SECONDS_OF_A_WORKER = 40 };
+enum { MOST_STEPS = 2000000, MOST_SECONDS = 3, SECONDS_OF_A_WORKER = 25 };
 // The heap is bounded only during an attempt, so there is always room to report what was found.
-enum { LARGEST_HEAP = 700 << 20, MOST_KEPT = 500 << 20 };
+enum { LARGEST_HEAP = 700 << 20, LEAST_GAIN = 120 << 20 };
 
 static bool is_heap_full;
 
@@ -65,12 +65,21 @@ void renew_limits(void) {
     is_heap_full = false;
 }
 
+// At its limit, the collector would run ever more often, and gain ever less.
+static void weigh_heap(void) {
+    static struct GC_prof_stats_s last;
+    if (last.gc_no == GC_get_gc_no()) return;
+    struct GC_prof_stats_s now;
+    GC_get_prof_stats(&now, sizeof now);
+    size_t gain =
+        (now.allocd_bytes_before_gc - last.allocd_bytes_before_gc) / (now.gc_no - last.gc_no);
+    is_heap_full = now.heapsize_full > LARGEST_HEAP - LEAST_GAIN && gain < LEAST_GAIN;
+    last = now;
+}
+
 static const char *failure_text(Value *exception) {
     lift_limits();
-    if (&exception->type->header == base_value("OutOfMemoryError")) {
-        GC_gcollect();
-        is_heap_full = GC_get_memory_use() > MOST_KEPT;
-    }
+    if (&exception->type->header == base_value("OutOfMemoryError")) GC_gcollect();
     limit_steps(MOST_STEPS);
     return is_interrupt(exception) ? "it takes too long" : exception_text(exception);
 }
@@ -95,6 +104,7 @@ const char *attempt_limited(void (*work)(void *context), void *context) {
 }
 
 const char *attempt_in_time(void (*work)(void *context), void *context) {
+    weigh_heap();
     if (is_heap_full) return "the rest of the program has taken too much memory";
     bool is_late = clock() / CLOCKS_PER_SEC >= SECONDS_OF_A_WORKER;
     return is_late ? "the rest of the program has taken too long" : attempt_limited(work, context);

@@ -180,6 +180,13 @@ static bool is_written_function(const Method *method) {
     return !definition || definition->kind != AST_STRUCT;
 }
 
+// It would be most of a large package's heap, and the next method needs little of it.
+static void drop_typed_code(const Worker *worker) {
+    enum { MOST_INSTANCES = 25000 };
+    if (!worker->options->keeps_accounts && world_caches.choices.count > MOST_INSTANCES)
+        forget_instances();
+}
+
 // Callers tend to come after what they call, so the last method is taken first.
 void follow_uncalled_methods(Worker *worker) {
     MethodList methods = {0};
@@ -198,6 +205,7 @@ void follow_uncalled_methods(Worker *worker) {
             if (!body || map_get(&is_done, definition) ||
                 (body->is_inferred && !has_unreached_expression(worker, body->span)))
                 continue;
+            drop_typed_code(worker);
             const char *failure = attempt_in_time(follow_method, &root);
             if (failure) leave_unchecked(worker, body->span, failure);
             if (failure || root.is_followed) map_put(&is_done, definition, definition);
