@@ -32,6 +32,8 @@ bool typed_is_pure(const IrFunction *typed);
 // Whether inference looks into no more calls while an interrupt waits. What it has found by then
 // is true but vague, and is kept, so this is only for a process that compiles nothing.
 extern bool interrupts_end_inference;
+// In all instances so far, with those that were dead.
+extern size_t instructions_inferred;
 
 const Inferred *infer_instance(Instance *instance);
 // Arguments that are not exact give Any.

@@ -21,6 +21,7 @@ static LIST(Instance *) tentative; // finished, on a guess about an active insta
 static size_t root_depth, fuel;
 
 bool interrupts_end_inference;
+size_t instructions_inferred;
 
 bool spend_fuel(void) {
     if (!fuel || (interrupts_end_inference && interrupt_is_requested())) return false;
@@ -147,6 +148,7 @@ static void solve(Instance *instance, Inferred *inferred) {
     code->instance = instance;
     code->result_types.items[0] = inferred->result;
     inferred->code = code;
+    instructions_inferred += code->id_count;
     ir_walk(code->body, note_try, &inferred->holds_try);
     inferred->is_pure = inferred->is_self_contained = !inferred->holds_try;
     measure(inferred, code->body);

@@ -63,9 +63,12 @@ static bool is_block_settled(const Block *block, bool is_doomed) {
 
 bool is_settled(const IrFunction *typed) { return is_block_settled(typed->body, false); }
 
+// It shares what it can with the last one, as the originals do.
 static const Origin *moved_origin(const Replay *replay, const Origin *origin) {
     if (!origin) return replay->call_origin;
-    if (origin == replay->original) return replay->moved;
+    for (const Origin *last = replay->original, *moved = replay->moved; last;
+         last = last->caller, moved = moved->caller)
+        if (last == origin) return moved;
     Origin *moved = duplicate(origin, sizeof *origin);
     moved->caller = moved_origin(replay, origin->caller);
     return moved;

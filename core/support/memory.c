@@ -51,6 +51,14 @@ static void limit_heap(size_t least_growth) {
 
 void memory_fit_heap(void) { limit_heap(0); }
 
+static size_t heap_cap;
+
+void memory_cap_heap(size_t most) {
+    heap_cap = memory_room() > most ? most : 0;
+    GC_set_max_heap_size(heap_cap);
+    if (!heap_cap) memory_fit_heap();
+}
+
 // Short-lived objects cycle through all of it, which small pages make a walk of misses.
 static void expand_heap(size_t most) {
     size_t size = memory_room() / 4 < most ? memory_room() / 4 : most;
@@ -80,7 +88,9 @@ void memory_collect_seldom(size_t interval) {
 
 // Raising the error takes memory too, and so does the statement that drops the data.
 static _Noreturn void run_out(void) {
-    limit_heap(KEPT_FOR_LIBRARIES / 8);
+    enum { GRACE = KEPT_FOR_LIBRARIES / 8 };
+    if (heap_cap) GC_set_max_heap_size(GC_get_heap_size() + GC_get_unmapped_bytes() + GRACE);
+    else limit_heap(GRACE);
     on_out_of_memory();
     abort();
 }

@@ -32,6 +32,8 @@ size_t memory_room(void);
 bool memory_has_room(size_t size);
 // Stops the heap short of what is kept. Call it after mapping much outside the heap.
 void memory_fit_heap(void);
+// Stops it at that size, if that is sooner. 0 takes the cap off.
+void memory_cap_heap(size_t most);
 // Fails as an allocation does, unless enough is left to call such a library.
 void memory_require_room(void);
 

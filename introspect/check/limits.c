@@ -50,14 +50,13 @@ void interrupt_after(clockid_t clock, unsigned seconds) {
 void lift_limits(void) {
     limit_steps(UINT64_MAX);
     interrupt_after(CLOCK_PROCESS_CPUTIME_ID, 0);
-    GC_set_max_heap_size(0);
-    memory_fit_heap();
+    memory_cap_heap(0);
 }
 
 static void set_limits(uint64_t steps) {
     interrupt_after(CLOCK_PROCESS_CPUTIME_ID, MOST_SECONDS);
     limit_steps(steps);
-    if (memory_room() > LARGEST_HEAP) GC_set_max_heap_size(LARGEST_HEAP);
+    memory_cap_heap(LARGEST_HEAP);
 }
 
 void renew_limits(void) {

@@ -1,5 +1,6 @@
 // Methods that nothing calls. Each is followed on the types that it declares, where an abstract one
 // stands for its usual member.
+#include "core/infer/infer.h"
 #include "core/object/call.h"
 #include "core/object/error.h"
 #include "introspect/check/worker.h"
@@ -182,9 +183,12 @@ static bool is_written_function(const Method *method) {
 
 // It would be most of a large package's heap, and the next method needs little of it.
 static void drop_typed_code(const Worker *worker) {
-    enum { MOST_INSTANCES = 25000 };
-    if (!worker->options->keeps_accounts && world_caches.choices.count > MOST_INSTANCES)
-        forget_instances();
+    enum { MOST_INSTRUCTIONS = 1500000 };
+    static size_t dropped;
+    if (worker->options->keeps_accounts || instructions_inferred - dropped < MOST_INSTRUCTIONS)
+        return;
+    dropped = instructions_inferred;
+    forget_instances();
 }
 
 // Callers tend to come after what they call, so the last method is taken first.

@@ -110,6 +110,12 @@ class NothingRuns(Case):
         self.assertEqual(([found["line"] for found in answer["findings"]], answer["errors"]), ([1], []))
         self.assertIn("too much memory", answer["unchecked"][-1]["reason"])
 
+    def test_memory_that_small_objects_fill_leaves_room_for_the_error(self):
+        large = "@eval for _ in 1:78; push!(kept, Vector{UInt8}(undef, 2^23)); end\n"
+        small = "@eval while true; kept[1] = (kept[1], [Any[] for _ in 1:9], zeros(20)); end\n"
+        answer = self.answer(SLOW + "const kept = Any[1]\n" + large + small * 12)
+        self.assertEqual(([found["line"] for found in answer["findings"]], answer["errors"]), ([1], []))
+
     def test_generated_definitions_are_loaded(self):
         text = "names = [:f, :g]\nfor name in names\n@eval $name(x) = x\nend\nx = g(rand(5000))\nx .* 2 + x\n"
         self.assertEqual(self.problems(text), [("fusion-break", 6)])
