@@ -10,7 +10,7 @@
 // Steps bound the program's own code, and seconds of the processor's time bound inference.
 enum { MOST_STEPS = 2000000, MOST_SECONDS = 3, SECONDS_OF_A_WORKER = 25 };
 // The heap is bounded only during an attempt, so there is always room to report what was found.
-enum { LARGEST_HEAP = 700 << 20, LEAST_GAIN = 120 << 20 };
+enum { LARGEST_HEAP = 700 << 20, MOST_KEPT = 500 << 20, LEAST_GAIN = 120 << 20 };
 
 static bool is_heap_full;
 
@@ -72,8 +72,11 @@ static void weigh_heap(void) {
     GC_get_prof_stats(&now, sizeof now);
     size_t gain =
         (now.allocd_bytes_before_gc - last.allocd_bytes_before_gc) / (now.gc_no - last.gc_no);
-    is_heap_full = now.heapsize_full > LARGEST_HEAP - LEAST_GAIN && gain < LEAST_GAIN;
-    last = now;
+    if (now.heapsize_full > LARGEST_HEAP - LEAST_GAIN && gain < LEAST_GAIN) {
+        GC_gcollect(); // the last attempt may have needed it all only while it ran
+        is_heap_full = GC_get_memory_use() > MOST_KEPT;
+    }
+    GC_get_prof_stats(&last, sizeof last);
 }
 
 static const char *failure_text(Value *exception) {

@@ -62,7 +62,8 @@ static bool is_paid_once_for_little(const Inspection *inspection, const Finding 
 
 // Drawing an array takes far longer than making it.
 static bool is_only_drawn(const Finding *finding) {
-    if (!is_listed(finding->kind, "fusion-break slice-copy temporary") || !finding->is_cost)
+    if (!is_listed(finding->kind, "fusion-break slice-copy temporary unstable") ||
+        !finding->is_cost)
         return false;
     for (const Spot *spot =
              spot_at(finding->operation ? span_written(finding->operation->span) : finding->span);
