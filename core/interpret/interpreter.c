@@ -333,7 +333,7 @@ static bool is_caller_compiled(void) {
 static uint64_t heat_of_call(uint64_t spent, Tick start) {
     if (spent >= HOT || !has_run_large_loop(start)) return spent;
     // The caller has waited already.
-    return is_caller_compiled() ? spent + HOT / 4 : spent / LARGE_PATIENCE;
+    return is_caller_compiled() ? spent + HOT / 4 : 1 + spent / LARGE_PATIENCE;
 }
 
 Value *call_instance(Instance *instance, Value **arguments, size_t count) {

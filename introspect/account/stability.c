@@ -22,12 +22,30 @@ static Span users_span_of(const Instruction *typed) {
     return origin ? origin->span : (Span){0};
 }
 
+// A constant is assigned once, and so in no loop and no function.
+static bool can_be_constant(Source *source, Name name, SpotList targets) {
+    if (targets.count > 1 || (targets.count && loops_around(targets.items[0]).count)) return false;
+    const Spot *root = spot_of_source(source);
+    for (size_t i = 0; root && i < root->within.count; i++) {
+        const Spot *global = root->within.items[i];
+        if (!spot_is(global, AST_GLOBAL) || !global->function) continue;
+        SpotList declared = uses_of_name(global, name), uses = uses_of_name(global->function, name);
+        EACH (use, uses)
+            if (declared.count && assignment_to(use)) return false;
+    }
+    return true;
+}
+
 static Instability unstable_global(const Instruction *read) {
     Name name = read->binding->name;
     Span span = users_span_of(read);
-    SpotList targets = global_assignments(span_written(span).source, name);
+    Source *source = span_written(span).source;
+    SpotList targets = global_assignments(source, name);
+    const char *remedy = can_be_constant(source, name, targets)
+                             ? format("declare `%s` const", name)
+                             : format("declare the type of `%s`", name);
     return (Instability){global_cause(read->binding), span,
-                         format("declare `%s` const, or pass it as an argument", name),
+                         format("%s, or pass it as an argument", remedy),
                          .declaration = targets.count ? targets.items[0]->node->span : (Span){0}};
 }
 
@@ -151,6 +169,15 @@ Instability term_instability(const Stage *stage, const Term *term) {
     return (Instability){.cause = "its type depends on values"};
 }
 
+static bool lies_in_dictionary(const Instruction *element) {
+    for (const Origin *origin = element->origin; origin && !is_users_span(origin->span);
+         origin = origin->caller) {
+        Type *collection = origin->method ? method_parameter(origin->method, 1) : NULL;
+        if (collection && is_subtype(collection, (Type *)base_value("AbstractDict"))) return true;
+    }
+    return false;
+}
+
 Instability value_instability(const Instruction *typed) {
     while (typed->op == IR_CONVERT) typed = typed->operands.items[0];
     Span span = users_span_of(typed);
@@ -159,6 +186,8 @@ Instability value_instability(const Instruction *typed) {
     if (typed->op == IR_INVOKE && method_instability(typed->instance).cause)
         return method_instability(typed->instance);
     const char *subject = typed->name ? format("`%s`", typed->name) : "a value";
+    if (typed->op == IR_ELEMENT && lies_in_dictionary(typed))
+        return (Instability){"the items of a dictionary have no concrete type", .span = span};
     if (typed->op == IR_ELEMENT)
         return (Instability){format("the elements of a %s have no concrete type",
                                     type_text(typed->operands.items[0]->type)),

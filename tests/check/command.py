@@ -116,6 +116,18 @@ class NothingRuns(Case):
         answer = self.answer(SLOW + "const kept = Any[1]\n" + large + small * 12)
         self.assertEqual(([found["line"] for found in answer["findings"]], answer["errors"]), ([1], []))
 
+    def test_a_vector_grows_by_the_value_of_a_missing_function(self):
+        text = "v = Float64[]\npush!(v, lacking())\nf(a, x) = x * a + a\nf(rand(5000), v[1])\n"
+        self.assertEqual(self.problems(text), [("fusion-break", 3)])
+
+    def test_const_is_advised_only_for_a_global_that_is_assigned_once(self):
+        use = "g = 1.0\nf(x) = for i in eachindex(x); x[i] += g; end\nf(rand(5000))\n"
+        again = ["g = 2.0\n", "for i in 1:3; global g = i / 2; end\n", "bump() = (global g += 1)\n"]
+        for rest in ["", *again]:
+            self.write("program.jl", use + rest)
+            output = self.check("program.jl").stdout
+            self.assertIn("declare the type of `g`" if rest else "declare `g` const", output)
+
     def test_generated_definitions_are_loaded(self):
         text = "names = [:f, :g]\nfor name in names\n@eval $name(x) = x\nend\nx = g(rand(5000))\nx .* 2 + x\n"
         self.assertEqual(self.problems(text), [("fusion-break", 6)])

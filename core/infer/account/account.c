@@ -74,7 +74,8 @@ Instruction *account_unresolved(Inference *inference, Instruction *call) {
     blame(inference, call, culprit);
     if (builtin && !builtin_runs_code(builtin) && call->op != IR_ARRAY) return call;
     Gap gap = builtin ? GAP_RUNS_CODE : GAP_TOO_LONG;
-    // Here a name with no value raises, so it changes nothing. In Julia it is a package's.
+    if (is_missing_name(culprit))
+        pass_missing(inference, call->operands.items, call->operands.count);
     if (is_missing_name(culprit) ||
         (culprit && !builtin &&
          pass_harmless(inference, call->operands.items, call->operands.count)))

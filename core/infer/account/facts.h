@@ -36,4 +36,5 @@ bool may_be_lost(const Foresight *foresight, const Value *object);
 Value *foreseen_constant(const Inference *inference, const Instruction *value);
 bool may_be_lost_stream(const Foresight *foresight, Type *type, const Value *object);
 bool keeps_field(const Foresight *foresight, const Value *object, size_t index);
+void note_resize(Inference *inference, const Instruction *vector);
 void note_element_stores(Inference *inference, const Instruction *array);

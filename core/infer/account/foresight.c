@@ -159,7 +159,7 @@ static const int64_t *foreseen_size(const Inference *inference, const Instructio
     return extents;
 }
 
-static void note_resize(Inference *inference, const Instruction *vector) {
+void note_resize(Inference *inference, const Instruction *vector) {
     const Value *known = foreseen_constant(inference, vector);
     if (!vector->type->is_concrete) {
         foresight_lose_all(inference);

@@ -16,6 +16,8 @@ static const char *const readers[] = {
 static const char *const reductions[] = {"sum", "mean", "maximum", "minimum", "norm"};
 // These change only the elements of the first.
 static const char *const writers[] = {"setindex!", "materialize!"};
+static const char *const resizers[] = {"push!",   "pushfirst!", "append!",   "prepend!",
+                                       "insert!", "resize!",    "deleteat!", "splice!"};
 
 static bool is_among(const Type *callee, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -52,6 +54,14 @@ bool pass_harmless(Inference *inference, Instruction *const *operands, size_t co
     if (is_among(operands[0]->type, writers, COUNT(writers)))
         note_element_stores(inference, operands[1]);
     return true;
+}
+
+// A name with no value raises here, so a call that takes it changes nothing. But in Julia it is a
+// package's, and `push!(v, that(x))` goes on.
+void pass_missing(Inference *inference, Instruction *const *operands, size_t count) {
+    if (is_among(operands[0]->type, resizers, COUNT(resizers)) && count > 1 &&
+        operands[1]->type->is_concrete && type_is_array(operands[1]->type))
+        note_resize(inference, operands[1]);
 }
 
 // narrowed_result(lazy, values) copies elements that are already computed.

@@ -33,6 +33,8 @@ Instruction *follow_only_method(Inference *inference, Instruction *const *operan
 // False if the call's unknown types may let it change anything. Otherwise notes what it does
 // change.
 bool pass_harmless(Inference *inference, Instruction *const *operands, size_t count);
+// Notes what a call changes that takes the value of a missing name.
+void pass_missing(Inference *inference, Instruction *const *operands, size_t count);
 // Whether the call only gives a broadcast's result its type, so that no gap under it does harm.
 bool only_narrows(Instruction *const *operands, size_t count);
 
