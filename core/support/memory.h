@@ -8,7 +8,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-// Starts the collector. Call it once, on the main thread, before any allocation.
+// Starts the collector. Call it once, on the main thread, before any allocation. Only one thread at
+// a time may allocate.
 void memory_initialize(void);
 
 // Zeroed memory that the collector scans for pointers.

@@ -185,7 +185,9 @@ Instability value_instability(const Instruction *typed) {
     if (typed->op == IR_FIELD) return unstable_field(typed, span);
     if (typed->op == IR_INVOKE && method_instability(typed->instance).cause)
         return method_instability(typed->instance);
-    const char *subject = typed->name ? format("`%s`", typed->name) : "a value";
+    // A macro's own variable has a name that the user has never seen.
+    bool has_name = typed->name && !strchr(typed->name, '#');
+    const char *subject = has_name ? format("`%s`", typed->name) : "a value";
     if (typed->op == IR_ELEMENT && lies_in_dictionary(typed))
         return (Instability){"the items of a dictionary have no concrete type", .span = span};
     if (typed->op == IR_ELEMENT)
