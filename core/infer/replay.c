@@ -4,6 +4,7 @@
 // That loses nothing where the code is *settled*: every call is resolved and every type is known,
 // so a caller's constants can only fold operations and decide branches. Both happen here too.
 #include "core/infer/internal.h"
+#include "core/object/error.h"
 
 // What stands for an instruction in the caller.
 typedef union {
@@ -110,7 +111,8 @@ static Instruction *replay_operation(Inference *inference, const Instruction *or
     case IR_PRIMITIVE: return infer_primitive(inference, original->primitive, type, operands);
     case IR_SELECT: return infer_select(inference, operands);
     case IR_INVOKE: return call_of_instance(inference, original->instance, operands, count);
-    default: return dynamic_call(inference, type, operands, count);
+    case IR_CALL: return dynamic_call(inference, type, operands, count);
+    default: fatal("settled code has `%s`", ir_op_name(original->op));
     }
 }
 

@@ -137,6 +137,8 @@ void set_library_loops_aside(Inspection *inspection);
 
 // unchecked.c
 void add_gap(Inspection *inspection, Operation *operation);
+// Whether it is sure to raise because the sizes under a dot do not fit. It must have a record.
+bool fails_on_sizes(const Operation *operation);
 // One value of unknown type leaves every call that it reaches unchecked.
 typedef struct {
     Unchecked first;

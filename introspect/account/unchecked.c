@@ -26,6 +26,8 @@ static const CallRecord *failing_check(const CallRecord *record) {
     return record->inner.count ? failing_check(LAST(record->inner)) : NULL;
 }
 
+bool fails_on_sizes(const Operation *operation) { return failing_check(operation->record); }
+
 // Raises the error of that check, if its operands are known.
 static void make_check(const CallRecord *check) {
     ValueList values = {0};

@@ -43,7 +43,8 @@ void lex_open_string(Lexer *lexer, size_t prefix_length) {
     while (!starts_with(lexer_here(lexer) + prefix_length, *quote)) quote++;
     bool documents =
         lexer_enclosure(lexer)->kind <= ENCLOSURE_BLOCK && lexer->expects == EXPECT_STATEMENT;
-    lexer_begin_value(lexer, false);
+    // A macro's string multiplies as its name would, in `9.81u"m"`, and so does a command.
+    lexer_begin_value(lexer, prefix_length || **quote == '`');
     lexer_emit(lexer, TOKEN_OPEN_STRING, prefix_length + strlen(*quote), EXPECT_VALUE);
     Enclosure *enclosure = lexer_open(lexer, ENCLOSURE_STRING, *quote);
     enclosure->raw = prefix_length || **quote == '`';

@@ -80,6 +80,20 @@ static const char *dotted_misfit(const Operation *operation) {
     return NULL;
 }
 
+// A reduction runs the dot that it takes, so the error is its own.
+static const char *reduced_misfit(const Operation *operation) {
+    for (size_t i = 1; i < operation->call.count; i++) {
+        const Operation *input = operation->inputs[i];
+        if (input && operation_is_deferred(input)) return dotted_misfit(input);
+    }
+    return NULL;
+}
+
+// The dot may be one of the library's own.
+static const char *hidden_misfit(const Operation *operation) {
+    return fails_on_sizes(operation) ? "the sizes of its operands do not match" : NULL;
+}
+
 static const char *joining_misfit(const Operation *operation) {
     if (!is_listed(written_function(operation), "vcat hcat")) return NULL;
     size_t across = operation_calls(operation, "vcat");
@@ -166,8 +180,8 @@ static const char *indexing_misfit(const Operation *operation) {
 
 const char *misfit_of(const Operation *operation) {
     static const char *(*const tests[])(const Operation *operation) = {
-        undotted_misfit,  dotted_misfit,   joining_misfit,
-        reshaping_misfit, indexing_misfit, squareness_misfit};
+        undotted_misfit,  dotted_misfit,   reduced_misfit,    joining_misfit,
+        reshaping_misfit, indexing_misfit, squareness_misfit, hidden_misfit};
     const char *reason = NULL;
     for (size_t i = 0; !reason && i < COUNT(tests); i++) reason = tests[i](operation);
     return reason;

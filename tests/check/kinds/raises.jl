@@ -161,3 +161,16 @@ function ackermann(m, n)
     end
 end
 ackermann(2, 3)
+
+# A reduction or a function of the library runs the dot.
+weighted(x) = sum(diff(x) .* x)  # problem
+worst(x) = maximum(abs, x .- x[2:end])  # problem
+columns(A) = sum(A .* A'; dims = 1)  # problem
+spelled_out(x) = broadcast(+, x, x[2:end])  # problem
+fitting(x) = sum(diff(x) .* x[2:end])
+samples = rand(50)
+rand(Bool) && weighted(samples)
+rand(Bool) && worst(samples)
+rand(Bool) && columns(rand(3, 4))
+rand(Bool) && spelled_out(samples)
+fitting(samples)
