@@ -6,14 +6,20 @@
 
 static uint64_t nonzero(uint64_t hash) { return hash | UINT64_C(1) << 63; }
 
-void *table_find(const Table *table, uint64_t hash, Matches *matches, const void *key) {
+static inline TableEntry *find_entry(const Table *table, uint64_t hash, Matches *matches,
+                                     const void *key) {
     if (!table->count) return NULL;
     size_t mask = table->capacity - 1;
     for (size_t i = hash & mask; table->entries[i].hash; i = (i + 1) & mask) {
         void *item = table->entries[i].hash == nonzero(hash) ? table->entries[i].item : NULL;
-        if (item && matches(item, key)) return item;
+        if (item && matches(item, key)) return &table->entries[i];
     }
     return NULL;
+}
+
+void *table_find(const Table *table, uint64_t hash, Matches *matches, const void *key) {
+    const TableEntry *entry = find_entry(table, hash, matches, key);
+    return entry ? entry->item : NULL;
 }
 
 static void place(Table *table, TableEntry entry) {
@@ -41,6 +47,7 @@ void table_insert(Table *table, uint64_t hash, void *item) {
     place(table, (TableEntry){nonzero(hash), item});
 }
 
+// It never changes, so copies of a map share it.
 typedef struct {
     const void *key, *value;
 } Pair;
@@ -52,22 +59,19 @@ static bool pair_matches(const void *pair, const void *key) {
 static uint64_t hash_pointer(const void *pointer) { return hash_mix(0, (uintptr_t)pointer); }
 
 void *map_get(const Map *map, const void *key) {
-    const Pair *pair = table_find(&map->pairs, hash_pointer(key), pair_matches, key);
-    return pair ? (void *)pair->value : NULL;
+    const TableEntry *entry = find_entry(&map->pairs, hash_pointer(key), pair_matches, key);
+    return entry ? (void *)((const Pair *)entry->item)->value : NULL;
 }
 
 void map_put(Map *map, const void *key, const void *value) {
-    Pair *pair = table_find(&map->pairs, hash_pointer(key), pair_matches, key);
-    if (pair) pair->value = value;
-    else table_insert(&map->pairs, hash_pointer(key), NEW(Pair, key, value));
+    TableEntry *entry = find_entry(&map->pairs, hash_pointer(key), pair_matches, key);
+    if (!entry) table_insert(&map->pairs, hash_pointer(key), NEW(Pair, key, value));
+    else if (((const Pair *)entry->item)->value != value) entry->item = NEW(Pair, key, value);
 }
 
 Map map_copy(const Map *map) {
-    Map copy = {0};
-    for (size_t i = 0; i < map->pairs.capacity; i++) {
-        const Pair *pair = map->pairs.entries[i].item;
-        if (pair) map_put(&copy, pair->key, pair->value);
-    }
+    Map copy = *map;
+    copy.pairs.entries = duplicate(map->pairs.entries, map->pairs.capacity * sizeof(TableEntry));
     return copy;
 }
 

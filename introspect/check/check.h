@@ -25,7 +25,7 @@ typedef struct {
     CheckFormat format;
     FixMode fix;
     bool takes_unsafe_fixes, is_verbose, runs;
-    bool keeps_accounts; // whole, for an editor's questions
+    bool keeps_accounts; // whole, for an editor's questions and revisions
     unsigned seconds;    // of a run
     const char *skipped; // as `--skip` takes them, or NULL
     const char *version;

@@ -5,6 +5,7 @@
 enum { MOST_REPEATED = CLOCKS_PER_SEC / 50 };
 
 void add_step(Worker *worker, TopStep step) {
+    if (!worker->options->keeps_accounts) return;
     if (!worker->steps.count || clock() - worker->copied_at > MOST_REPEATED) {
         step.before = foresight_copy(worker->foresight);
         worker->copied_at = clock();

@@ -11,6 +11,7 @@ typedef struct {
     Value ***arguments;          // by position: the callee and arguments of the term's last call
     const Term *running;         // the term whose call has begun and not returned, or NULL
     Value *stored;               // the element on its way into the destination, or NULL
+    Value **inputs;              // by position: the elements as they were when it raised, or NULL
     Span cause;                  // where the error was raised
     Instance *store_cache;
     bool is_whole; // no kernel has had a part in it
@@ -125,22 +126,35 @@ static void write_call(Text *note, const Evaluation *evaluation, const Term *cal
     text_append(note, ")");
 }
 
-// Only operands that can be read again with no side effect.
-static void write_inputs(Text *note, Evaluation *evaluation) {
+// A handler may change them before the note is written. Only operands that can be read again with
+// no side effect.
+static void keep_inputs(Evaluation *evaluation) {
+    Error raised = current_error;
+    evaluation->inputs = NEW_ARRAY(Value *, evaluation->job->count);
+    Handler handler;
+    if (TRY(&handler)) {
+        EACH (term, evaluation->job->expression.tree->terms)
+            if (term->kind != TERM_CALL && term->rank && term->type->family->module == base_module)
+                evaluation->inputs[term->position] = evaluate_term(evaluation, term);
+        handler_pop(&handler);
+    }
+    current_error = raised;
+}
+
+static void write_inputs(Text *note, const Evaluation *evaluation) {
     enum { MOST_INPUTS = 6 };
     const Expression *expression = &evaluation->job->expression;
     size_t written = 0;
     EACH (term, expression->tree->terms) {
-        bool is_plain =
-            term->kind != TERM_CALL && term->rank && term->type->family->module == base_module;
-        if (!is_plain || written == MOST_INPUTS) continue;
+        Value *input = evaluation->inputs[term->position];
+        if (!input || written == MOST_INPUTS) continue;
         text_format(note, "%s%s is %s", written++ ? ", " : ", where ",
-                    expression_text(expression, term), brief(evaluate_term(evaluation, term)));
+                    expression_text(expression, term), brief(input));
     }
 }
 
 static const char *write_note(const void *context) {
-    Evaluation *evaluation = (Evaluation *)context;
+    const Evaluation *evaluation = context;
     const Job *job = evaluation->job;
     const Term *running = evaluation->running;
     Span span =
@@ -164,6 +178,7 @@ static const char *write_note(const void *context) {
 static noreturn void raise_with_note(Evaluation *evaluation) {
     bool is_interrupt = current_error.exception->type == (Type *)base_value("InterruptException");
     if (!current_error.write_note && !is_interrupt) {
+        if (!evaluation->running && !evaluation->stored) keep_inputs(evaluation);
         evaluation->cause = current_error.span;
         current_error.write_note = write_note;
         current_error.note_context = evaluation;
