@@ -135,6 +135,7 @@ static bool has_room(const Array *vector, int64_t count) {
 }
 
 // The capacity never shrinks, so a view or a running loop cannot be left outside the storage.
+// Compiled code does the same in line where there is room; see core/ir/passes/resize.h.
 void array_resize(Array *vector, int64_t length) {
     if (length < 0) raise_message("ArgumentError", "new length must be ≥ 0");
     if (length > vector->capacity && !has_room(vector, length))

@@ -137,13 +137,22 @@ static MethodTable *completed(MethodTable *table) {
     return table;
 }
 
-MethodList methods_of(Type *callee) {
+static MethodList first_methods(Type *callee, size_t most) {
     MethodList methods = {0};
     MethodTableList tables = method_tables(callee);
     EACH (table, tables)
-        EACH (method, completed(table)->methods)
+        EACH (method, completed(table)->methods) {
+            if (methods.count == most) return methods;
             if (is_subtype(callee, method_parameter(method, 0))) PUSH(methods, method);
+        }
     return methods;
+}
+
+MethodList methods_of(Type *callee) { return first_methods(callee, SIZE_MAX); }
+
+Method *sole_method_of(Type *callee) {
+    MethodList methods = first_methods(callee, 2);
+    return methods.count == 1 ? methods.items[0] : NULL;
 }
 
 bool is_extended(Type *function) {

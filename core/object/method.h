@@ -88,6 +88,8 @@ void method_add(Type *signature, Lambda *lambda, World world);
 extern void (*on_method_added)(Method *method);
 // Every method that a callee of this dispatch type may reach, without those for keywords.
 MethodList methods_of(Type *callee);
+// NULL unless there is just one.
+Method *sole_method_of(Type *callee);
 // Whether one of those is not the prelude's. It loads none.
 bool is_extended(Type *function);
 typedef LIST(MethodTable *) MethodTableList;

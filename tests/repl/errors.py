@@ -31,6 +31,10 @@ class Chains(unittest.TestCase):
     def test_a_dot_with_keywords_names_the_users_function(self):
         self.assertIn("at element [2], in f(-1)", error_of("f(x; k) = sqrt(k * x); f.([1, -1]; k = 2)"))
 
+    def test_a_handler_does_not_change_what_the_note_says(self):
+        text = "f(t, u) = try u[[1, 2]] .= 12 .÷ t catch; t .= 7; rethrow() end; f([1, 0], [0, 0])"
+        self.assertIn("at element [2], where t is 0", lines_of(text, "  at ", "--compile=all"))
+
 
 class ClosestMethods(unittest.TestCase):
     def closest(self, text):

@@ -39,6 +39,7 @@ static void jam_inner_loop(Builder *builder, Jam *jam, const Instruction *inner)
     Instruction *total = NULL;
     for (size_t k = 0; k < COLUMNS; k++) {
         Map *copies = &jam->copies[k];
+        assert(!k || total); // in vectors, no branch hides the store
         map_put(copies, counter_of(inner), counter_of(loop));
         EACH (step, inner->blocks[0]->instructions) {
             if (k && touches_total(jam, step, IR_LOAD)) map_put(copies, step, total);

@@ -186,14 +186,13 @@ static bool may_take(const Method *method, TypeList given) {
 static Method *only_method(TypeList given) {
     Type *callee = given.items[0];
     const Family *family = type_is_exact(callee) ? type_family(callee) : NULL;
-    MethodList methods = family && family->is_function && callee != keyword_call->type
-                             ? methods_of(callee)
-                             : (MethodList){0};
-    const Lambda *lambda = methods.count == 1 ? methods.items[0]->lambda : NULL;
+    bool is_function = family && family->is_function && callee != keyword_call->type;
+    Method *method = is_function ? sole_method_of(callee) : NULL;
+    const Lambda *lambda = method ? method->lambda : NULL;
     if (!lambda || lambda->static_parameters.count || lambda->generate) return NULL;
     // The library sets its long and rare work apart, which has nothing of the user's to show.
     if (lambda->is_noinline && lambda->module == base_module) return NULL;
-    return may_take(methods.items[0], given) ? methods.items[0] : NULL;
+    return may_take(method, given) ? method : NULL;
 }
 
 Instruction *follow_only_method(Inference *inference, Instruction *const *operands, size_t count) {
