@@ -102,6 +102,7 @@ introspect_sources = files(
   'findings/written/loop_swap.c',
   'findings/written/lost_stores.c',
   'findings/written/memory_order.c',
+  'findings/written/packed.c',
   'findings/written/rebinding.c',
   'findings/written/reductions.c',
   'findings/written/shared_values.c',

@@ -53,6 +53,7 @@ Finder find_failures, find_spare_arrays, find_outer_products, find_order_depende
     "hypot"
 enum { FEW_ELEMENTS = 100 }; // below which no way of looping is much slower than another
 
+#define SEARCHES "in ∈ ∉"
 #define MAPPERS "map map! broadcast broadcast! sum count mapreduce filter foreach findall"
 
 static inline bool may_be_long(const AbstractValue *array) {
@@ -64,6 +65,8 @@ static inline bool may_be_long(const AbstractValue *array) {
 Span sign_after(const Ast *operand);
 // Whether it is or holds a sparse or structured matrix, a factorization, or one of their functions.
 bool involves_matrix_kinds(const Type *type);
+// Whether the text shows the indexed array to be a mask or a sparse matrix.
+bool slices_packed_array(const Spot *slice);
 void report_hidden_read(Explanation *explanation, Span read, Span store);
 // What the term's function does beyond computing its value, or NULL.
 const char *side_effect_of(const Term *term);

@@ -21,8 +21,14 @@ static double work_of(const Review *review, const Operation *operation) {
     return is_unknown ? time_of_dotted(spot) : time_of_code(review->explanation, spot);
 }
 
+// The methods of arrays and dots take long to choose, since their types have many parameters.
+static double time_to_choose(const Operation *operation) {
+    const Instruction *culprit = operation->culprit;
+    return culprit && (culprit->op == IR_FIELD || culprit->op == IR_GLOBAL) ? 6 * DISPATCH : 0;
+}
+
 static void add_rest(const Review *review, const Operation *operation, Rest *rest) {
-    rest->work += work_of(review, operation);
+    rest->work += work_of(review, operation) + time_to_choose(operation);
     // A vector of unknown length is taken to be like those that are spared.
     const AbstractValue *array =
         operand_rank(operation->result->type) ? operation->result : LAST(operation->call);
@@ -44,8 +50,32 @@ static bool keeps_one_line(const Operation *slice) {
     return false;
 }
 
+// 3 for `1:3`, and 1 for `4`. Otherwise -1.
+static double literal_extent(const Ast *index) {
+    if (index->kind == AST_LITERAL) return 1;
+    if (!ast_is_call_of(index, ":", 2)) return -1;
+    const Ast *first = child(index, 1), *last = child(index, 2);
+    bool is_literal = first->kind == AST_LITERAL && last->kind == AST_LITERAL;
+    return is_literal ? (double)last->bits - (double)first->bits + 1 : -1;
+}
+
+// Of the `A[1:3, 4]` into which dots store the operation's array, or -1.
+static double length_stored(const Operation *made) {
+    const Spot *spot = spot_at(made->span);
+    while (spot && !spot_is(spot, AST_ASSIGN) && spot_is_dotted(spot->outer)) spot = spot->outer;
+    if (!spot_is(spot, AST_ASSIGN) || !spot_is(spot_part(spot, 0), AST_INDEX)) return -1;
+    const Ast *target = child(spot->node, 0);
+    double length = 1;
+    for (size_t i = 1; i < target->children.count; i++) {
+        if (literal_extent(child(target, i)) < 0) return -1;
+        length *= literal_extent(child(target, i));
+    }
+    return length;
+}
+
 double time_to_make(const Operation *made) {
     const Shape *size = result_size(made);
+    if (!size && length_stored(made) > 1) return time_of_array(length_stored(made));
     if (!size && keeps_one_line(made)) return time_of_array(USUAL_SIDE);
     return time_of_array(size ? (double)shape_length(*size) : estimated_length(made->result));
 }

@@ -7,6 +7,7 @@
 //
 // These are reported only with a proof, since without one the new array may be the very point.
 #include "introspect/findings/arrays/review.h"
+#include "introspect/findings/timing/timing.h"
 
 static bool is_loop(const Ast *node) { return node->kind == AST_FOR || node->kind == AST_WHILE; }
 
@@ -129,13 +130,27 @@ static bool store_in_place(Review *review, const Operation *maker, const Ast *as
     return statement;
 }
 
+// Of the loops beside the statement whose own rounds take as long as an allocation.
+static double time_of_inner_loops(const Review *review, const Ast *statement) {
+    const Spot *loop = spot_at(loop_around(review, statement)->span);
+    if (!spot_is(loop, AST_FOR) && !spot_is(loop, AST_WHILE)) return 0;
+    double time = 0;
+    EACH (inner, spot_part(loop, spot_is(loop, AST_WHILE))->parts)
+        if (spot_is(inner, AST_FOR) &&
+            time_of_code(review->explanation, spot_part(inner, 0)) >= ALLOCATION)
+            time += time_of_code(review->explanation, inner);
+    return time;
+}
+
 static Finding *draft_renewal(const Review *review, const Operation *maker, const Ast *assignment,
                               const char *remedy) {
     Finding *finding = draft("temporary", maker, maker, assignment->span,
                              format("each round makes a new array%s for `%s`, %s",
                                     bytes_remark(maker), child(assignment, 0)->text, remedy));
     // Whatever reads the array then finds it in the cache, too.
-    excuse_if_hidden(review, finding, 1.5 * time_to_make(maker));
+    double saved = 1.5 * time_to_make(maker);
+    excuse_if_hidden(review, finding, saved);
+    if (!is_felt(saved, time_of_inner_loops(review, assignment))) finding->severity = NOTE;
     finding->is_safe = true;
     finding->needs_proof = true;
     return finding;

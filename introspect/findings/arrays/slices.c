@@ -2,6 +2,7 @@
 // which was made for it.
 #include "core/object/call.h"
 #include "introspect/findings/arrays/review.h"
+#include "introspect/findings/inferred/inferred.h"
 
 bool is_copying_index(const Review *review, const Operation *operation) {
     if (!operation_calls(operation, "getindex") || operation->call.count < 3) return false;
@@ -15,10 +16,18 @@ bool is_copying_index(const Review *review, const Operation *operation) {
            is_array_type(array) && !is_a(operation->result, "AbstractRange");
 }
 
+// What is guessed to be an Array may well be a BitArray, or sparse.
+static bool may_be_packed(const Review *review, const Operation *slice) {
+    return rests_on_guess(review->inspection, slice) &&
+           (operand_element(slice->call.items[1]->type) == types.boolean ||
+            slices_packed_array(spot_at(slice->span)));
+}
+
 // A view by a mask first lists the indices, and a view of bits is read one bit at a time.
 static bool view_is_faster(const Review *review, const Operation *slice) {
     if (!slice || !is_copying_index(review, slice) || !*library_function(slice) ||
-        destination_term(slice->call.items[1]->type)->kind != TERM_STRIDED)
+        destination_term(slice->call.items[1]->type)->kind != TERM_STRIDED ||
+        may_be_packed(review, slice))
         return false;
     for (size_t i = 2; i < slice->call.count; i++) {
         Type *index = slice->call.items[i]->type;
@@ -215,6 +224,14 @@ static bool reads_view_well(const Operation *reader, const Operation *slice) {
            is_listed(name, "sum prod mean maximum minimum norm dot");
 }
 
+// `z .+ sum(t[1:k])`, where nothing shows the slice to be long beside `z`.
+static bool is_beside_other_array(const Review *review, const Operation *slice) {
+    const Operation *reduction = reader_of(review, slice);
+    const Operation *reader = reduction ? reader_of(review, reduction) : NULL;
+    return reader && is_a(reduction->result, "Number") && operand_rank(reader->result->type) &&
+           !size_of(slice->result) && !is_a(slice->call.items[2], "Colon");
+}
+
 Finding *sliced_argument(Review *review, const Operation *operation) {
     const Ast *node = node_of(review, operation);
     bool stores = operation_calls(operation, "setindex!"), is_plain = true;
@@ -232,6 +249,7 @@ Finding *sliced_argument(Review *review, const Operation *operation) {
     Finding *finding = draft_views(review, operation, slices);
     if (!finding) return NULL;
     excuse_if_hidden(review, finding, time_to_make_all(slices));
+    if (is_beside_other_array(review, slices.items[0])) finding->severity = NOTE;
     finding->is_safe &= is_plain && is_quiet(review, operation, node);
     if (stores && node->kind == AST_INDEX)
         finding->is_safe &= is_value_unused(review, operation, parent_of(review, node));

@@ -156,8 +156,6 @@ static void add_repeats(Review *review, const Stage *loop, const Term *term, Fin
         EACH (operand, term->operands) add_repeats(review, loop, operand, found);
 }
 
-#define SEARCHES "in ∈ ∉"
-
 // The type of `v` if the term's function is `in(v)`, or NULL.
 static Type *fixed_collection(const Term *term) {
     bool is_fixed = term->kind == TERM_CALL && term->type->is_concrete &&

@@ -130,6 +130,15 @@ bool rests_on_guess(const Inspection *inspection, const Operation *operation) {
            (operation->call.count > 1 || operation->instance->method->lambda->is_variadic);
 }
 
+static bool is_array_arithmetic(const Explanation *explanation, const Spot *spot) {
+    SeenCalls calls =
+        spot_calls(spot, "+ - * / \\") ? calls_at(explanation->seen, spot) : (SeenCalls){0};
+    EACH (call, calls)
+        EACH (operand, call.operation->call)
+            if (is_array_type(operand->type)) return true;
+    return spot_calls(spot, "' transpose");
+}
+
 // A loop whose body has dots, or calls that change arrays, takes steps, and not elements.
 static bool is_over_elements(const Explanation *explanation, const Spot *spot) {
     SpotList loops = spot ? loops_around(spot) : (SpotList){0};
@@ -141,6 +150,7 @@ static bool is_over_elements(const Explanation *explanation, const Spot *spot) {
         Name callee = spot_callee(inner);
         is_numeric |= is_listed(callee, "* / ^");
         if (spot_is_dotted(inner) || (spot_is(inner, AST_FOR) && inner != whole) ||
+            (spot_is(whole, AST_WHILE) && is_array_arithmetic(explanation, inner)) ||
             is_listed(callee, "print println display write string") ||
             (spot_is(inner, AST_MACRO) && is_listed(inner->node->text, "printf show info")) ||
             (callee && callee[1] && strchr(callee + 1, '!') && !is_listed(callee, "push!")))

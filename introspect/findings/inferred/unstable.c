@@ -63,6 +63,13 @@ static bool slows_function(const Explanation *explanation, const Term *term) {
            is_felt(2 * DISPATCH, time_of_method(explanation, instances.items[0]->method));
 }
 
+// Julia compiles a method's body for the types that its defaults turn out to have.
+static bool is_default_value(Span read) {
+    const Spot *spot = is_users_span(read) ? spot_at(span_written(read)) : NULL;
+    const Spot *head = spot && spot->function ? function_head(spot->function) : NULL;
+    return head && spot_holds(head, spot);
+}
+
 // Returns whether the term or one inside it is unstable. Only the innermost is to blame.
 static bool charge_terms(const Explanation *explanation, Payments *payments, const Stage *loop,
                          const Term *term) {
@@ -75,6 +82,7 @@ static bool charge_terms(const Explanation *explanation, Payments *payments, con
     }
     Instability found = is_inherited ? (Instability){0} : term_instability(loop, term);
     if (!found.cause || found.is_capture) return is_inherited;
+    if (is_default_value(found.span)) return true;
     if (is_given && !found.span.source)
         found.cause = "the elements of an operand have no concrete type";
     // Where the library's own result is vague, Julia's may well be exact.
@@ -269,6 +277,7 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
         bool is_top_level = culprit->op == IR_GLOBAL && !spot->function;
         if (is_top_level && !loops_around(spot).count) continue;
         Instability found = is_top_level ? top_level_loop(spot) : value_instability(culprit);
+        if (is_default_value(found.span)) continue;
         // A Vector{Any} is often meant, so only arithmetic on its elements is blamed.
         bool is_cheap = culprit->op == IR_ELEMENT && !is_command(explanation) &&
                         (is_dot || is_in_library(explanation, operation) ||

@@ -19,9 +19,24 @@ double estimated_length(const AbstractValue *array) {
 }
 
 double time_on_number(Name function) {
-    if (is_listed(function, COSTLY_MATH " ^ % mod mod1 rem rand randn angle")) return COSTLY_CALL;
-    if (is_listed(function, "sqrt")) return ROOT;
-    return is_listed(function, "round floor ceil trunc") ? ROUNDING : 0;
+    const struct {
+        const char *functions;
+        double time;
+    } times[] = {
+        {COSTLY_MATH " ^ % mod mod1 rem rand randn angle", COSTLY_CALL},
+        {PLAIN_ARITHMETIC
+         " literal_pow ' adjoint & | xor ~ << >> ≤ ≥ ≠ view clamp inv complex float "
+         "Float32 Float64 convert identity isnan isinf isfinite ismissing iszero "
+         "isodd iseven signbit copysign deg2rad rad2deg",
+         0},
+        {"sqrt √", ROOT},
+        {"round floor ceil trunc", ROUNDING},
+        {"string join split repr lpad rpad parse tryparse replace uppercase lowercase", NEW_STRING},
+        {"print println write display show", LONG_CALL},
+    };
+    for (size_t i = 0; i < COUNT(times); i++)
+        if (is_listed(function, times[i].functions)) return times[i].time;
+    return SCALAR_STEP;
 }
 
 double time_on_array(Name function, double length) {
@@ -55,12 +70,19 @@ static double longest_operand(const Operation *operation) {
     return longest;
 }
 
+// `sqrt(A)` and its kin take about as long as the eigenvalues.
+static bool is_matrix_function(const Operation *operation) {
+    return is_listed(library_function(operation), "sqrt √ exp log sin cos") &&
+           operand_rank(LAST(operation->call)->type) == 2;
+}
+
 double length_passed(const Operation *operation) {
     const char *name = library_function(operation);
     double made =
         is_a(operation->result, "AbstractRange") ? 0 : estimated_length(operation->result);
     if (is_listed(name, "broadcasted materialize materialize! getindex rand + - * / \\"))
         return made;
+    if (is_matrix_function(operation)) return longest_operand(operation);
     return time_on_array(name, 1) < 0 ? 0 : fmax(made, longest_operand(operation));
 }
 
@@ -70,7 +92,8 @@ static double time_of_term(const Term *term) {
         return FLOAT_POWER;
     if (is_listed(name, "abs sqrt /") && is_base_type(LAST(term->operands)->element, "Complex"))
         return COSTLY_CALL;
-    return term_is_costly(term) ? COSTLY_CALL : time_on_number(name);
+    if (term_is_costly(term)) return COSTLY_CALL;
+    return name ? time_on_number(name) : 0;
 }
 
 // By the dot's own size: one that is stretched has a finding of its own.
@@ -114,6 +137,7 @@ double time_of_work(const Operation *operation) {
     if (makes_objects(operation)) return NEW_OBJECT * length_passed(operation);
     if (is_listed(name, "rand") && longest_operand(operation) > 0)
         return SAMPLE * length_passed(operation);
+    if (is_matrix_function(operation)) return time_on_array("eigen", length_passed(operation));
     if (operation_is_dot(operation)) return time_of_dot(operation);
     if (is_listed(name, "* mul! / \\")) return time_of_algebra(operation);
     return fmax(time_on_array(name, length_passed(operation)), 0) +

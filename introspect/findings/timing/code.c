@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const double NEW_STRING = 300, LOOKUP = 20, SPARSE_ACCESS = 200;
+static const double LOOKUP = 20, SPARSE_ACCESS = 200;
 
 // Of `enumerate(x)` or `zip(x, y)`, or -1.
 static int64_t paired_length(const Explanation *explanation, const Spot *pairs) {
@@ -32,7 +32,8 @@ int64_t rounds_of(const Explanation *explanation, const Spot *loop) {
     SeenCalls calls = calls_at(explanation->seen, is_named ? loop->outer->outer : range);
     EACH (call, calls) {
         const AbstractValue *items = is_named ? LAST(call.operation->call) : call.operation->result;
-        if (!is_array_type(items->type)) continue;
+        if (!is_array_type(items->type) || (is_named && !is_a(call.operation->result, "Generator")))
+            continue;
         if (known_length(items) < 0) return -1;
         if (known_length(items) > most) most = known_length(items);
     }
@@ -63,10 +64,7 @@ static bool is_library_name(Name name) {
 
 // A whole power up to 3 is written out as products.
 static bool is_plain_arithmetic(const Spot *call) {
-    if (!ast_is_call_of(call->node, "^", 2))
-        return spot_calls(call, PLAIN_ARITHMETIC
-                          " ' & | view clamp inv complex float Float32 Float64 convert identity "
-                          "isnan isinf isfinite ismissing iszero");
+    if (!ast_is_call_of(call->node, "^", 2)) return time_on_number(spot_callee(call)) == 0;
     const Ast *exponent = child(call->node, 2);
     return exponent->kind == AST_LITERAL && exponent->literal == LITERAL_INT64 &&
            exponent->bits <= 3;
@@ -75,17 +73,14 @@ static bool is_plain_arithmetic(const Spot *call) {
 static double time_on_numbers(const Spot *call) {
     Name name = spot_callee(call);
     if (is_plain_arithmetic(call)) return 0;
-    if (is_listed(name, "string join split repr lpad rpad parse")) return NEW_STRING;
-    if (is_listed(name, "print println write display show") || !is_library_name(name))
-        return LONG_CALL;
+    if (!is_library_name(name)) return LONG_CALL;
     // A loop that is written by hand checks its indices between the calls.
-    return time_on_number(name) > 0 ? 1.4 * time_on_number(name) : SCALAR_STEP;
+    return 1.4 * time_on_number(name);
 }
 
 double time_of_dotted(const Spot *call) {
     if (is_plain_arithmetic(call) || !spot_is(call, AST_CALL)) return 0;
-    double listed = time_on_number(spot_callee(call));
-    return USUAL_LENGTH * (listed > 0 ? listed : SCALAR_STEP);
+    return USUAL_LENGTH * time_on_number(spot_callee(call));
 }
 
 // The outermost dot makes the pass for all of them.

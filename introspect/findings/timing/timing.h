@@ -10,6 +10,7 @@
 static const double ALLOCATION = 20, STORE = 0.35; // for an array, and for each of its elements
 static const double DISPATCH = 25;                 // choosing a method, and boxing its result
 static const double SCALAR_STEP = 5; // a branch or a small call, which keeps a loop from vectors
+static const double NEW_STRING = 300;
 static const double LONG_CALL = 1e4; // one of which nothing is known
 
 // What stands for a size that is unknown.
@@ -22,7 +23,7 @@ static inline double time_of_array(double length) { return ALLOCATION + STORE * 
 // calls.c
 // Of an array or a lazy broadcast. Anything else has none.
 double estimated_length(const AbstractValue *array);
-// Of Base's function of one number. 0 unless it is a costly one.
+// Of a function of one number or string, by its name. One that is not known takes a small step.
 double time_on_number(Name function);
 // Of Base's function of a whole array, beyond one pass over it. -1 if it is no such function.
 double time_on_array(Name function, double length);

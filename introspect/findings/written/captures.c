@@ -8,10 +8,10 @@ static bool is_threaded_loop(const Spot *spot) {
     return spot_is(spot, AST_MACRO) && is_listed(spot->node->text, "threads");
 }
 
-// The outermost closure inside the function that holds the use, or NULL.
-static const Spot *closure_around(const Spot *use, const Spot *function) {
+// The outermost closure inside the scope that holds the use, or NULL.
+static const Spot *closure_around(const Spot *use, const Spot *scope) {
     const Spot *closure = NULL;
-    for (const Spot *inner = use; inner->outer != function; inner = inner->outer)
+    for (const Spot *inner = use; inner != scope; inner = inner->outer)
         if (inner->outer == inner->function || spot_is_part(inner, AST_GENERATOR, 0) ||
             (spot_is_part(inner, AST_FOR, 0) && is_threaded_loop(inner->outer->outer)))
             closure = inner->outer;
@@ -19,12 +19,12 @@ static const Spot *closure_around(const Spot *use, const Spot *function) {
 }
 
 // A variable that is only assigned inside loops and `let`s is a new one in each of them.
-static bool is_in_outermost_scope(const Spot *use, const Spot *function) {
-    for (const Spot *outer = use->outer; outer != function; outer = outer->outer)
+static bool is_in_outermost_scope(const Spot *use, const Spot *scope) {
+    for (const Spot *outer = use; outer != scope; outer = outer->outer)
         if (spot_is(outer, AST_FOR) || spot_is(outer, AST_WHILE) || spot_is(outer, AST_LET) ||
             spot_is(outer, AST_TRY) || spot_is(outer, AST_GLOBAL))
             return false;
-    return !closure_around(use, function);
+    return !closure_around(use, scope);
 }
 
 // Whether the closure, or a name for it, is the function of a dot or of a `map` over many elements.
@@ -107,13 +107,15 @@ static bool is_text_or_table(const Spot *value) {
            (callee && ast_is_name(callee->node, "Dict"));
 }
 
-static void judge_variable(Explanation *explanation, const Spot *function, Name name) {
-    SpotList uses = uses_of_name(spot_part(function, 1), name), captures = {0};
-    bool is_own = function_has_parameter(function, name), is_costly = false, holds_numbers = true;
-    size_t assignments = is_own;
+// `scope` is the body of the function or of the loop to which the variable belongs.
+static void judge_variable(Explanation *explanation, const Spot *scope, Name name) {
+    SpotList uses = uses_of_name(scope, name), captures = {0};
+    bool is_parameter = function_has_parameter(scope->function, name);
+    bool is_costly = false, holds_numbers = true;
+    size_t assignments = is_parameter;
     const Spot *last = NULL;
     EACH (use, uses) {
-        const Spot *closure = closure_around(use, function);
+        const Spot *closure = closure_around(use, scope);
         const Spot *statement = assignment_to(use) ? assignment_to(use)->outer : use->outer;
         if (spot_is(statement, AST_GLOBAL) || spot_is(statement, AST_LOCAL) ||
             spot_is_part(use, AST_DECLARATION, 0))
@@ -125,13 +127,10 @@ static void judge_variable(Explanation *explanation, const Spot *function, Name 
         if (!assignment_to(use) || use->is_quoted) continue;
         last = use;
         holds_numbers &= !is_text_or_table(assigned_value(use));
-        is_own |= is_in_outermost_scope(use, function);
         assignments += 1 + (captures.count > 0);
     }
-    if (!is_own || !captures.count || assignments < 2) return;
-    if (assignments == 2 && function_has_parameter(function, name) &&
-        always_precedes(last, captures))
-        return;
+    if (!captures.count || assignments < 2) return;
+    if (assignments == 2 && is_parameter && always_precedes(last, captures)) return;
     Instability found = reassigned_capture(name, last->node->span);
     Finding *finding =
         report(explanation, is_costly && holds_numbers ? PROBLEM : NOTE, "unstable", found.span,
@@ -139,9 +138,31 @@ static void judge_variable(Explanation *explanation, const Spot *function, Name 
     EACH (use, captures)
         if (use != last) relate(finding, use->node->span, "it is captured here");
     finding->is_cost = true;
-    finding->caveat = closure_around(last, function)
+    finding->caveat = closure_around(last, scope)
                           ? format("keep `%s` in a `Ref`, or write a loop", name)
                           : found.remedy;
+}
+
+static bool owns_variable(const Spot *scope, Name name) {
+    SpotList uses = uses_of_name(scope, name);
+    EACH (use, uses)
+        if (spot_is(use->outer, AST_GLOBAL) || spot_is(use->outer, AST_LOCAL) ||
+            (assignment_to(use) && !use->is_quoted && is_in_outermost_scope(use, scope)))
+            return true;
+    return function_has_parameter(scope->function, name);
+}
+
+static void judge_in_scopes(Explanation *explanation, const Spot *body, Name name) {
+    const Spot *owner = NULL;
+    EACH (scope, body->within) {
+        bool is_scope =
+            scope == body || spot_is_part(scope, AST_FOR, 0) || spot_is_part(scope, AST_WHILE, 1);
+        if (!is_scope || scope->function != body->function || (owner && spot_holds(owner, scope)) ||
+            !owns_variable(scope, name))
+            continue;
+        judge_variable(explanation, scope, name);
+        owner = scope;
+    }
 }
 
 void find_boxed_captures(Explanation *explanation, const Spot *spot) {
@@ -156,5 +177,5 @@ void find_boxed_captures(Explanation *explanation, const Spot *spot) {
             PUSH(assigned, inner->node->text);
     }
     if (has_closure)
-        EACH (name, assigned) judge_variable(explanation, spot, name);
+        EACH (name, assigned) judge_in_scopes(explanation, spot_part(spot, 1), name);
 }

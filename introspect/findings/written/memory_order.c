@@ -145,11 +145,26 @@ static double time_of_stride(int64_t length, bool can_use_vectors) {
     return length >= 250000 ? 1 : 0.7;
 }
 
+// `A[(k - 1) * n + p, …]`: a loop further out picks a block, and `n` may well be 2 or 3.
+static bool walks_unknown_block(const Explanation *explanation, Subscripts subscripts,
+                                const Spot *outer) {
+    if (rounds_of(explanation, outer) >= 0) return false;
+    SpotList loops = loops_around(round_of(outer));
+    EACH (subscript, subscripts)
+        EACH (loop, loops)
+            if (loop->node->span.start < outer->node->span.start && loop_variable(loop) &&
+                moves_down(subscript, loop_variable(loop)) &&
+                moves_down(subscript, loop_variable(outer)))
+                return true;
+    return false;
+}
+
 static bool is_worth_reordering(const Explanation *explanation, Subscripts subscripts,
                                 const Spot *inner, const Spot *outer, Extent extent) {
     if (is_below(extent.rows, FEWEST_ROWS) || is_below(extent.length, SMALLEST) ||
         is_below(rounds_of(explanation, outer), FEWEST_ROWS) ||
-        is_below(rounds_of(explanation, inner), FEWEST_COLUMNS))
+        is_below(rounds_of(explanation, inner), FEWEST_COLUMNS) ||
+        walks_unknown_block(explanation, subscripts, outer))
         return false;
     const Spot *round = round_of(inner);
     bool can_use_vectors = !still_strides(subscripts, loop_variable(outer)) &&

@@ -96,11 +96,14 @@ static bool has_bang(const Spot *function) {
     return name && name[strlen(name) - 1] == '!';
 }
 
+static bool gives_only_size(const Spot *use) {
+    return spot_calls(use->outer, "size length axes eachindex eltype similar zero");
+}
+
 static bool is_never_read(const Rebinding *rebinding) {
     if (rebinding->assignment->node->text || is_conditional(rebinding->assignment)) return false;
     EACH (use, rebinding->uses) {
-        bool gives_size = has_bang(rebinding->function) &&
-                          spot_calls(use->outer, "size length axes eachindex eltype similar zero");
+        bool gives_size = has_bang(rebinding->function) && gives_only_size(use);
         if (use != rebinding->target && !comes_after(use, rebinding->assignment) && !gives_size)
             return false;
     }
@@ -123,9 +126,35 @@ static bool changes_anything(const Spot *body) {
     return false;
 }
 
+// Whether a parameter is filled and never read. One that is updated, or is a buffer, does not show
+// the others to be mere inputs.
+static bool is_output(const Spot *function, Name name) {
+    bool is_filled = false;
+    SpotList uses = uses_of_name(spot_part(function, 1), name);
+    EACH (use, uses) {
+        const Spot *store = mutation_of(use);
+        bool fills = spot_is(store, AST_CALL) ? spot_holds(spot_part(store, 1), use)
+                                              : store && !store->node->text;
+        is_filled |= fills;
+        if (!fills && !gives_only_size(use) && !spot_is(use->outer, AST_RETURN) &&
+            !spot_is(use->outer, AST_BLOCK))
+            return false;
+    }
+    return is_filled;
+}
+
+static bool follows_output(const Rebinding *rebinding) {
+    WrittenParameters parameters = function_parameters(rebinding->function);
+    EACH (parameter, parameters) {
+        if (parameter.name == rebinding->parameter.name) break;
+        if (parameter.name && is_output(rebinding->function, parameter.name)) return true;
+    }
+    return false;
+}
+
 // By convention a `!` function changes its first argument, and often returns it.
 static bool breaks_promise(const Rebinding *rebinding) {
-    if (!has_bang(rebinding->function)) return false;
+    if (!has_bang(rebinding->function) || follows_output(rebinding)) return false;
     bool is_update = is_listed(rebinding->assignment->node->text, "+ -");
     bool is_result = spot_has_taker(rebinding->assignment), is_changed = false;
     EACH (use, rebinding->uses) {

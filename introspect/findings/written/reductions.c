@@ -1,5 +1,9 @@
-// repeated-work: a whole array is reduced again for each element, as in `[v / sum(x) for v in x]`.
+// repeated-work: a whole array is reduced again for each element, as in `[v / sum(x) for v in x]`,
+// or is searched again.
+#include "introspect/findings/timing/timing.h"
 #include "introspect/findings/written/written.h"
+
+enum { WORTH_A_SET = 300 }; // elements, and searches
 
 // The loop or the closure that runs it for each element, or NULL.
 static const Spot *repeater_of(const Spot *call) {
@@ -65,4 +69,61 @@ void find_repeated_reduction(Explanation *explanation, const Spot *spot) {
                array->node->text);
     finding->is_cost = true;
     finding->caveat = "compute it once, before the loop";
+}
+
+// Of the dot or the `map` that calls a closure, or of a loop's longest range. -1 if it is unknown.
+static int64_t repeats_of(const Explanation *explanation, const Spot *repeater, const Spot *call) {
+    int64_t most = -1;
+    if (spot_is(repeater, AST_CALL)) {
+        SeenValues values = operand_values(explanation->seen, LAST(repeater->parts));
+        EACH (seen, values)
+            if (known_length(seen.value) > most) most = known_length(seen.value);
+        return most;
+    }
+    SpotList loops = loops_around(call);
+    EACH (loop, loops)
+        if (spot_holds(repeater, loop) && rounds_of(explanation, loop) > most)
+            most = rounds_of(explanation, loop);
+    return most;
+}
+
+static bool is_long_array(const AbstractValue *value) {
+    return type_is_array(value->type) && known_length(value) >= WORTH_A_SET;
+}
+
+// A comprehension's body is seen on types alone, so this also asks where the name gets its value.
+static bool holds_long_array(const Explanation *explanation, const Spot *use) {
+    Name name = use->node->text;
+    SeenValues values = operand_values(explanation->seen, use);
+    EACH (seen, values)
+        if (is_long_array(seen.value)) return true;
+    if (!use->function) return false;
+    values = parameter_values(explanation->seen, use->function, name);
+    EACH (seen, values)
+        if (is_long_array(seen.value)) return true;
+    SpotList uses = uses_of_name(use->function, name);
+    EACH (other, uses) {
+        SeenCalls calls = assigned_value(other) ? calls_at(explanation->seen, assigned_value(other))
+                                                : (SeenCalls){0};
+        EACH (call, calls)
+            if (is_long_array(call.operation->result)) return true;
+    }
+    return false;
+}
+
+// A vector of unknown length is mostly a short list, so only one that is seen to be long counts.
+void find_repeated_search(Explanation *explanation, const Spot *spot) {
+    if (!spot_calls(spot, SEARCHES) || spot_is_dotted(spot) || spot->parts.count != 3) return;
+    const Spot *vector = spot_part(spot, 2), *repeater = repeater_of(spot);
+    if (!spot_is(vector, AST_NAME) || !repeater || !repeater->outer ||
+        !is_constant_in(repeater, vector))
+        return;
+    if (!holds_long_array(explanation, vector)) return;
+    bool is_often = repeats_of(explanation, repeater, spot) >= WORTH_A_SET;
+    Finding *finding =
+        report(explanation, is_often ? PROBLEM : NOTE, "repeated-work", spot->node->span,
+               "each round searches all of `%s`", vector->node->text);
+    finding->is_cost = true;
+    finding->caveat = format("make `Set(%s)` before the loop, which compares as `isequal` does",
+                             vector->node->text);
 }

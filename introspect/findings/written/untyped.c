@@ -134,7 +134,8 @@ static const char *array_under(const Spot *spot) {
 // A view of the destination would be copied all the same.
 static bool is_needless_copy(const Explanation *explanation, const Spot *slice, const Spot *whole) {
     if (!spot_is(slice, AST_INDEX) || slice->is_under_views || !spot_is_dotted(slice->outer) ||
-        whole_expression(slice) != whole || spot_is_part(slice, AST_ASSIGN, 0) ||
+        slices_packed_array(slice) || whole_expression(slice) != whole ||
+        spot_is_part(slice, AST_ASSIGN, 0) ||
         operand_values(explanation->seen, spot_part(slice, 0)).count)
         return false;
     if (spot_is(whole, AST_ASSIGN) &&

@@ -6,6 +6,7 @@ static void read_text(Explanation *explanation, const Spot *whole) {
         find_rebound_arguments, find_surplus_dot, find_shared_value,   find_unspecialized,
         find_strided_loop,      find_row_walk,    find_boxed_captures, find_repeated_reduction,
         find_rebound_element,   find_hidden_read, find_rebound_alias,  find_lost_store,
+        find_repeated_search,
     };
     EACH (spot, whole->within) {
         if (spot->is_quoted || spot->is_foreign) continue;

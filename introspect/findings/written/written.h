@@ -8,7 +8,7 @@ typedef void WrittenRule(Explanation *explanation, const Spot *spot);
 WrittenRule find_rebound_arguments, find_surplus_dot, find_shared_value, find_unspecialized,
     find_strided_loop, find_row_walk, find_boxed_captures, find_repeated_reduction,
     find_untyped_break, find_untyped_slices, find_hidden_read, find_rebound_element,
-    find_rebound_alias, find_lost_store;
+    find_rebound_alias, find_lost_store, find_repeated_search;
 
 // Functions of a whole array, which give something else for one element.
 #define REDUCTIONS "sum prod maximum minimum extrema mean median std var argmax argmin"

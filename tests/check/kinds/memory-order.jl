@@ -112,3 +112,9 @@ copied_large!(out, A) = for i in axes(A, 1); out[i] = sum(A[i, :]); end  # probl
 grown!(A) = for i in axes(A, 1); A[i, :] = exp.(A[i, :]); end  # note
 copied!(zeros(100), rand(100, 100)); copied_large!(zeros(1000), rand(1000, 1000)); grown!(rand(300, 300))
 lengths(points::Matrix{Float64}) = [sum(abs2, point) for point in eachrow(points)]  # note
+
+function blocks!(E::Matrix{Float64}, c::Matrix{Float64}, nodes::Int, n::Int)
+    for m in 1:nodes, k in 1:nodes
+        for p in 1:n, q in 1:n; E[(k-1)*n+p, (m-1)*n+q] += c[p, q]; end  # note
+    end
+end

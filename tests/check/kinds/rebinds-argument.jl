@@ -129,3 +129,17 @@ function counted!(state)
     count += 1
     nothing
 end
+
+# The `!` is for the output.
+function trajectory!(out, state::Vector{Float64}, dt)
+    for i in axes(out, 2)
+        out[:, i] = state
+        state += dt * state
+    end
+end
+function buffered!(work, state::Vector{Float64}, dt)
+    for _ in 1:10
+        work .= dt .* state
+        state += work  # problem
+    end
+end

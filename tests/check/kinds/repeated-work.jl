@@ -36,3 +36,10 @@ w, X, Z = ones(100), ones(100, 100), ones(100, 100)
 decay!(o, x, 0.1, 2.0); turn!(o, x, 0.3); grid!(Z, w, w); scaled!(Z, X, ones(1, 100)); weighted!(Z, X, w); windowed!(Z, X, w)
 known(ids, ids); curried(ids, ids); unknown(ids, ids); in_curried_set(ids, ids); centred(x); shares!(o, x); few(ids)
 folded!(o, x); hoisted!(o, x, 2.0, 3.0); outside!(o, x, 1.0); divided!(Z, X, w); in_set(ids, ids); in_range(ids); running!(x)
+
+listed(ids, banned) = [i in banned for i in ids]  # problem
+kept(ids, banned) = filter(i -> i ∉ banned, ids)  # problem
+listed_few(ids, banned) = [i in banned for i in ids]  # note
+in_short(ids, banned) = [i in banned for i in ids]
+gathered!(found, ids) = for i in ids; i in found || push!(found, i); end
+listed(ids, ids); kept(ids, ids); listed_few([1, 2], ids); in_short(ids, [1, 2]); gathered!(copy(ids), ids)

@@ -51,3 +51,24 @@ for _ in 1:2
     rises(rand(1000)); short_rises(rand(8)); noisy(rand(301)); stretched(rand(300, 300))
 end
 less_row(A::Matrix{Float64}, i::Int) = A .- A[i:i, :]  # note
+
+# A view of bits, or of a sparse matrix, is slower than a copy.
+hits(t::AbstractMatrix{Bool}, i::Int) = sum(t[:, i])
+byte_hits(t::Matrix{Bool}, i::Int) = sum(t[:, i])  # problem
+both(a, b, i) = a[:, i] .& b[:, i]
+function above(A, i)
+    mask = A .> 0
+    mask[:, i] .* 2
+end
+stored_share(S::AbstractMatrix, i::Int) = S[:, i] ./ nnz(S)
+
+parsed(rows::Matrix{String}) = parse.(Float64, rows[2:end, 5])  # note
+mutable struct Cloud
+    data::Matrix
+end
+function placed(table::Matrix{Float64}, k::Int)
+    cloud = Cloud(zeros(6, 6))
+    cloud.data[1:3, 4] .= table[k, 1:2:end]  # note
+    cloud
+end
+raised(z::Vector{Float64}, layers::Vector{Float64}, k::Int) = z .+ sum(layers[1:k])  # note

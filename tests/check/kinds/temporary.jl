@@ -98,3 +98,13 @@ farthest(x, at) = maximum([x[at[i]] for i in eachindex(at)])
 for _ in 1:2
     farthest(x, rand(1:10_000, 10_000))
 end
+
+function pushed!(P::Vector{Vector{Float64}}, near::Vector{Vector{Int}})
+    for i in eachindex(P)
+        shift = zeros(3)  # note
+        for j in near[i]
+            shift .-= normalize(P[j])
+        end
+        P[i] .+= shift
+    end
+end

@@ -139,3 +139,33 @@ nodes = parse(Int, ARGS[1])
 grid = [i / nodes for i in 1:nodes]  # note
 gappy = Vector{Union{Missing,Float64}}(rand(2000))
 doubled_with_gaps = gappy .* 2  # note
+
+# A default is handed to the body, like any argument.
+order = [2:2000; 1]
+by_keyword(x; order = order) = (s = 0.0; for i in 1:2000; s += x[order[i]]; end; s)
+by_position(x, at = order) = (s = 0.0; for i in 1:2000; s += x[at[i]]; end; s)
+by_keyword(y); by_position(y)
+
+function in_each_round(x)
+    for _ in 1:20
+        total = 0.0
+        foreach(v -> total += v * v, x)  # problem
+    end
+    for k in 1:20
+        total = 2.0k
+        map(v -> v * total, x)
+    end
+end
+in_each_round(y)
+
+function roots(P::Vector{Matrix{Float64}})
+    H = nothing
+    H = similar(P)  # note
+    Threads.@threads for j in eachindex(P); H[j] = sqrt(P[j]); end
+end
+
+iterate_now, step_number, system = ones(20), 1, rand(20, 20)
+while step_number < 3000
+    global iterate_now = iterate_now - (1 / step_number) * (system * iterate_now)
+    global step_number += 1
+end
