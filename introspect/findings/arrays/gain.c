@@ -73,10 +73,26 @@ static double length_stored(const Operation *made) {
     return length;
 }
 
+// Whether its size is that of a reduction along a dimension, which leaves a small part of an array.
+static bool is_reduced(const Operation *made) {
+    if (keyword_of(made, "dims") &&
+        is_listed(library_function(made), "sum prod mean maximum minimum std var median count"))
+        return true;
+    if (!is_listed(library_function(made), "broadcasted materialize getindex + - * / adjoint vec"))
+        return false;
+    bool has_reduced = false;
+    for (size_t i = 1; i < made->call.count; i++) {
+        if (!operand_rank(made->call.items[i]->type)) continue;
+        if (!made->inputs[i] || !is_reduced(made->inputs[i])) return false;
+        has_reduced = true;
+    }
+    return has_reduced;
+}
+
 double time_to_make(const Operation *made) {
     const Shape *size = result_size(made);
     if (!size && length_stored(made) > 1) return time_of_array(length_stored(made));
-    if (!size && keeps_one_line(made)) return time_of_array(USUAL_SIDE);
+    if (!size && (keeps_one_line(made) || is_reduced(made))) return time_of_array(USUAL_SIDE);
     return time_of_array(size ? (double)shape_length(*size) : estimated_length(made->result));
 }
 

@@ -130,12 +130,18 @@ static bool store_in_place(Review *review, const Operation *maker, const Ast *as
     return statement;
 }
 
-// Of the loops beside the statement whose own rounds take as long as an allocation.
-static double time_of_inner_loops(const Review *review, const Ast *statement) {
+// Of the round's work that no rewrite spares: factorizations and sorts, and inner loops whose own
+// rounds take as long as an allocation.
+static double time_of_heavy_work(const Review *review, const Ast *statement) {
     const Spot *loop = spot_at(loop_around(review, statement)->span);
     if (!spot_is(loop, AST_FOR) && !spot_is(loop, AST_WHILE)) return 0;
     double time = 0;
-    EACH (inner, spot_part(loop, spot_is(loop, AST_WHILE))->parts)
+    const Spot *round = spot_part(loop, spot_is(loop, AST_WHILE));
+    EACH (inner, round->within)
+        if (!spot_is_dotted(inner) && time_on_array(spot_callee(inner), 1) > SCALAR_STEP &&
+            !spot_calls(inner, "print println display show string"))
+            time += time_of_code(review->explanation, inner);
+    EACH (inner, round->parts)
         if (spot_is(inner, AST_FOR) &&
             time_of_code(review->explanation, spot_part(inner, 0)) >= ALLOCATION)
             time += time_of_code(review->explanation, inner);
@@ -150,7 +156,7 @@ static Finding *draft_renewal(const Review *review, const Operation *maker, cons
     // Whatever reads the array then finds it in the cache, too.
     double saved = 1.5 * time_to_make(maker);
     excuse_if_hidden(review, finding, saved);
-    if (!is_felt(saved, time_of_inner_loops(review, assignment))) finding->severity = NOTE;
+    if (!is_felt(saved, time_of_heavy_work(review, assignment))) finding->severity = NOTE;
     finding->is_safe = true;
     finding->needs_proof = true;
     return finding;

@@ -99,7 +99,7 @@ void find_spare_arrays(Explanation *explanation) {
     static Rule *const rules[] = {
         fusion_break,   sliced_operands, sliced_argument, slice_store,     spare_operand,
         spare_source,   spare_reduced,   spare_counted,   update_in_place, hoisted_allocation,
-        named_operands, spare_mapped,    spare_diagonal,
+        named_operands, spare_mapped,    spare_diagonal,  shifted_slice,
     };
     Review review = review_of(explanation);
     for (size_t i = 0; i < COUNT(rules); i++) run_rule(&review, rules[i]);

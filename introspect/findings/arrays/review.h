@@ -200,7 +200,7 @@ bool may_overlap(Review *review, const Ast *operand, const AbstractValue *value,
 bool waits_for_division(Review *review, const Formula *formula, bool takes_views);
 // Whether it is `a[i] += …` for a slice.
 bool updates_slice(const Review *review, const Formula *formula);
-Rule sliced_operands, sliced_argument, slice_store;
+Rule sliced_operands, sliced_argument, slice_store, shifted_slice;
 
 // overlaps.c
 // The bytes of the operand that Julia copies before the loop, or 0.

@@ -249,13 +249,37 @@ Finding *sliced_argument(Review *review, const Operation *operation) {
     Finding *finding = draft_views(review, operation, slices);
     if (!finding) return NULL;
     excuse_if_hidden(review, finding, time_to_make_all(slices));
-    if (is_beside_other_array(review, slices.items[0])) finding->severity = NOTE;
+    EACH (slice, slices)
+        if (is_beside_other_array(review, slice)) finding->severity = NOTE;
     finding->is_safe &= is_plain && is_quiet(review, operation, node);
     if (stores && node->kind == AST_INDEX)
         finding->is_safe &= is_value_unused(review, operation, parent_of(review, node));
     // A script that reads its result once has spent more on making it.
     if (operation->caller && operation_is_top_level(operation) && !operation_is_repeated(operation))
         finding->severity = NOTE;
+    return finding;
+}
+
+// `x[1:end-1] = x[2:end]`, where a view would be copied too.
+Finding *shifted_slice(Review *review, const Operation *store) {
+    if (strcmp(library_function(store), "setindex!") != 0 || store->call.count != 4) return NULL;
+    const Operation *slice = input_of(review, store, 2);
+    Type *array = store->call.items[1]->type;
+    if (!node_of(review, store) || !view_is_faster(review, slice) || !type_is_array(array) ||
+        slice->call.count != 3 || !is_a(store->call.items[3], "UnitRange") ||
+        !is_a(slice->call.items[2], "UnitRange"))
+        return NULL;
+    const Ast *target = target_of(review, store), *source = child(node_of(review, slice), 0);
+    if (target->kind != AST_INDEX || !is_variable(source) ||
+        !are_spelled_alike(child(target, 0), source))
+        return NULL;
+    Finding *finding =
+        draft("slice-copy", store, slice, slice->span,
+              format("this slice is a copy%s, made only to move elements within `%s`",
+                     bytes_remark(slice), span_text(source->span)));
+    finding->caveat = format("`copyto!(%s, to, %s, from, count)` moves them in place",
+                             span_text(source->span), span_text(source->span));
+    excuse_if_once(review, finding);
     return finding;
 }
 

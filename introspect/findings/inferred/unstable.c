@@ -196,6 +196,16 @@ static bool computes(const Spot *spot) {
     return false;
 }
 
+// `if …; hits += 1; end`, which may seldom run.
+static bool counts_events(const Spot *statement) {
+    const Spot *holder =
+        spot_is(statement->outer, AST_BLOCK) ? statement->outer->outer : statement->outer;
+    if (spot_is(statement, AST_GLOBAL)) statement = spot_part(statement, 0);
+    return spot_is(holder, AST_IF) && spot_is(statement, AST_ASSIGN) && statement->node->text &&
+           spot_is(spot_part(statement, 0), AST_NAME) &&
+           spot_is(spot_part(statement, 1), AST_LITERAL);
+}
+
 // Whether the choice of methods is felt in a round of the innermost loop, or else in the function.
 // Outside a function every value is unknown, but a loop there that only moves values about, or
 // makes one list, may well have a few rounds.
@@ -204,6 +214,7 @@ static bool slows_round(const Explanation *explanation, const Spot *spot) {
     if (!loops.count && !spot->function) return false;
     const Spot *round = loops.count ? round_of(loops.items[0]) : spot_part(spot->function, 1);
     double saved = time_of_dispatches(spot->function ? statement_around(spot) : round);
+    if (spot->function && counts_events(statement_around(spot))) return false;
     bool lists = loops.count == 1 && spot_is(round->outer, AST_GENERATOR);
     if (!spot->function && rounds_of(explanation, loops.items[0]) < 0 &&
         (lists || !computes(round)))
@@ -239,14 +250,15 @@ static bool slows_dots(const Explanation *explanation, const Operation *dot, con
 }
 
 // An unknown value in a global may be a missing package's table, and fields that only meet each
-// other may be matrices.
+// other may be matrices. So may the elements of a list that are multiplied together.
 static bool may_be_array_work(const Operation *operation, const Instruction *culprit) {
     bool has_unknown = false, has_number = false;
     EACH (operand, operation->call) {
         has_unknown |= operand->type == types.any;
         has_number |= is_subtype(operand->type, (Type *)base_value("Number"));
     }
-    return culprit->op == IR_GLOBAL ? has_unknown : culprit->op == IR_FIELD && !has_number;
+    if (culprit->op == IR_GLOBAL) return has_unknown;
+    return !has_number && (culprit->op == IR_FIELD || is_listed(written_function(operation), "*"));
 }
 
 // The dictionary from which an operand is read, or NULL.

@@ -62,6 +62,13 @@ static bool is_library_name(Name name) {
     return binding && (binding_peek(binding) || binding_is_unsupported(binding));
 }
 
+bool calls_own_function(const Spot *code) {
+    EACH (inner, code->within)
+        if (spot_callee(inner) && !is_library_name(spot_callee(inner)) && !spot_calls(inner, "'"))
+            return true;
+    return false;
+}
+
 // A whole power up to 3 is written out as products.
 static bool is_plain_arithmetic(const Spot *call) {
     if (!ast_is_call_of(call->node, "^", 2)) return time_on_number(spot_callee(call)) == 0;

@@ -43,5 +43,7 @@ double time_of_dotted(const Spot *call);
 double time_of_code(const Explanation *explanation, const Spot *code);
 // The same for one of the user's methods.
 double time_of_method(const Explanation *explanation, const Method *method);
+// Whether it calls a function that is not the library's.
+bool calls_own_function(const Spot *code);
 // Of the methods that Julia chooses as the code runs, if its values have no known type.
 double time_of_dispatches(const Spot *code);

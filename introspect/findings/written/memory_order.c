@@ -5,6 +5,8 @@
 #include "introspect/findings/timing/timing.h"
 #include "introspect/findings/written/written.h"
 
+#include <math.h>
+
 enum { FEWEST_ROWS = 32, FEWEST_COLUMNS = 8, SMALLEST = 2000 };
 
 typedef struct {
@@ -260,6 +262,9 @@ static void find_loop_over_rows(Explanation *explanation, Subscripts subscripts,
         if (!extent.is_guessed || !is_part_of_row(row))
             saved += time_of_row(extent, !is_viewed(row.whole));
     }
+    // A function that works for a long row takes long too, and its sizes are seldom known.
+    if (calls_own_function(round_of(loop)))
+        saved = fmin(saved, (double)rows.count * 0.6 * USUAL_LENGTH);
     Finding *finding = report_rows(explanation, loop->node->span, rows.items[0].array,
                                    !is_below(rounds_of(explanation, loop), FEWEST_ROWS) &&
                                        is_felt(saved, time_of_code(explanation, round_of(loop))));

@@ -53,3 +53,5 @@ simpson(f, x, h) = h * (f(x[1]) .* cos(x[1]) + f(x[2]) .* cos(x[2]))  # note
 waves(a, b) = sin.(a) + cos.(b)  # note
 squares(a, b) = (p = a - b; q = a + b; p .^ 2 + q .^ 2)  # note
 shown(a::Vector{Float64}, b::Vector{Float64}) = println(abs.(a - b))  # note
+
+column_shares(X::Matrix{Float64}) = sum(X, dims = 1) / 3 .+ 1  # note

@@ -118,3 +118,6 @@ function blocks!(E::Matrix{Float64}, c::Matrix{Float64}, nodes::Int, n::Int)
         for p in 1:n, q in 1:n; E[(k-1)*n+p, (m-1)*n+q] += c[p, q]; end  # note
     end
 end
+
+sampled!(paths) = for i in axes(paths, 1); paths[i, :] = simulate(i); end  # note
+sampled!(zeros(100, 20_000))

@@ -72,3 +72,6 @@ function placed(table::Matrix{Float64}, k::Int)
     cloud
 end
 raised(z::Vector{Float64}, layers::Vector{Float64}, k::Int) = z .+ sum(layers[1:k])  # note
+
+shifted!(buffer::Vector{Float64}) = (buffer[1:end-1] = buffer[2:end]; nothing)  # problem
+reversed!(buffer::Vector{Float64}) = (buffer[1:end] = buffer[end:-1:1]; nothing)

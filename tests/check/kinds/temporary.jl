@@ -108,3 +108,10 @@ function pushed!(P::Vector{Vector{Float64}}, near::Vector{Vector{Int}})
         P[i] .+= shift
     end
 end
+function settled(P)
+    for _ in 1:100
+        next = P .* 0.5  # note
+        opnorm(next) < 0 && break
+    end
+end
+settled(rand(2, 2))

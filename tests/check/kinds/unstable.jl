@@ -169,3 +169,7 @@ while step_number < 3000
     global iterate_now = iterate_now - (1 / step_number) * (system * iterate_now)
     global step_number += 1
 end
+
+events = 0  # note
+count_events(x) = for v in x; if exp(v) > 20rand(); global events += 1; end; end
+count_events(y)
