@@ -53,6 +53,7 @@ Finder find_failures, find_spare_arrays, find_outer_products, find_order_depende
     "hypot"
 enum { FEW_ELEMENTS = 100 }; // below which no way of looping is much slower than another
 
+#define MATRIX_FUNCTIONS "sqrt √ exp log sin cos" // as well as of numbers
 #define SEARCHES "in ∈ ∉"
 #define MAPPERS "map map! broadcast broadcast! sum count mapreduce filter foreach findall"
 

@@ -72,7 +72,7 @@ static double longest_operand(const Operation *operation) {
 
 // `sqrt(A)` and its kin take about as long as the eigenvalues.
 static bool is_matrix_function(const Operation *operation) {
-    return is_listed(library_function(operation), "sqrt √ exp log sin cos") &&
+    return is_listed(library_function(operation), MATRIX_FUNCTIONS) &&
            operand_rank(LAST(operation->call)->type) == 2;
 }
 

@@ -75,6 +75,16 @@ static bool is_asserted(const Spot *use) {
     return use;
 }
 
+// `H[j] = sqrt(P[j])`, where nothing shows that it is no matrix.
+static bool may_store_matrix(const Explanation *explanation, const Spot *use) {
+    const Spot *value = spot_is_part(use, AST_INDEX, 0) ? assigned_value(use->outer) : NULL;
+    if (!spot_calls(value, MATRIX_FUNCTIONS " inv")) return false;
+    SeenCalls calls = calls_at(explanation->seen, value);
+    EACH (call, calls)
+        if (is_number_type(call.operation->result->type)) return false;
+    return true;
+}
+
 // Whether the closure computes with the variable for each element of an array.
 static bool is_hot(const Explanation *explanation, const Spot *use, const Spot *closure) {
     bool computes = spot_calls(use->outer, "+ - * / ^ < > <= >= max min") ||
@@ -84,6 +94,7 @@ static bool is_hot(const Explanation *explanation, const Spot *use, const Spot *
         EACH (index, use->outer->parts) computes &= !spot_is_range(index);
     return computes && !spot_is_dotted(use->outer) && runs_for_many(explanation, closure, use) &&
            is_typed(explanation, closure->function) && !is_asserted(use) &&
+           !may_store_matrix(explanation, use) &&
            is_felt(3 * DISPATCH, time_of_code(explanation, round_around(use)));
 }
 

@@ -173,3 +173,14 @@ end
 events = 0  # note
 count_events(x) = for v in x; if exp(v) > 20rand(); global events += 1; end; end
 count_events(y)
+
+function roots_of_unknown(path::String)
+    P, H = load(path), nothing
+    H = similar(P)  # note
+    Threads.@threads for j in 1:1000; H[j] = sqrt(P[j]); end
+end
+function roots_of_numbers(x::Vector{Float64})
+    H = nothing
+    H = similar(x)  # problem
+    Threads.@threads for j in eachindex(x); H[j] = sqrt(x[j]); end
+end
