@@ -230,6 +230,7 @@ Finding *fusion_break(Review *review, const Operation *operation) {
     // An update in place is weighed against its own loop alone.
     if (!is_in_place || has_costly_dot(formula))
         excuse_if_hidden(review, finding, (double)(spared + is_in_place) * time_to_make(first));
+    excuse_if_too_long(formula, finding);
     // Their operators skip the zeros, which one loop with a dense operand would not.
     EACH (sign, signs)
         if (involves_matrix_kinds(sign->result->type)) finding->severity = NOTE;

@@ -114,6 +114,13 @@ void excuse_if_hidden(const Review *review, Finding *finding, double saved) {
     if (is_saving_hidden(review, finding->operation, saved)) finding->severity = NOTE;
 }
 
+// With fewer dimensions, one loop still gains a little.
+void excuse_if_too_long(const Formula *formula, Finding *finding) {
+    size_t arrays = 0;
+    EACH (leaf, formula->leaves) arrays += operand_rank(leaf_value(leaf)->type) >= 3;
+    if (arrays >= TOO_MANY_ARRAYS) finding->severity = NOTE;
+}
+
 bool has_costly_dot(const Formula *formula) {
     EACH (part, formula->parts)
         if (operation_is_dot(part) && time_of_work(part) > 0) return true;

@@ -174,6 +174,8 @@ double time_to_make_all(Operations made);
 bool is_saving_hidden(const Review *review, const Operation *reader, double saved);
 // Makes a note of the finding if so.
 void excuse_if_hidden(const Review *review, Finding *finding, double saved);
+// The same if one loop for all of the formula would gain nothing.
+void excuse_if_too_long(const Formula *formula, Finding *finding);
 bool has_costly_dot(const Formula *formula);
 
 // fusion.c

@@ -335,6 +335,7 @@ Finding *slice_store(Review *review, const Operation *operation) {
     excuse_if_hidden(review, finding,
                      time_to_make_all(slices) +
                          (double)loop_count(review, formula) * time_to_make(operation));
+    if (loop_count(review, formula) > 1) excuse_if_too_long(formula, finding);
     add_dots(review, formula, true, &finding->edits);
     if (!assignment->text) dot_assignment(assignment, &finding->edits);
     Type *array = store->call.items[1]->type;

@@ -1,8 +1,9 @@
 // not-vectorized: what keeps Julia's loop to one element at a time. It is a problem only where a
 // rewrite is faster.
 #include "introspect/findings/inferred/inferred.h"
+#include "introspect/findings/timing/timing.h"
 
-enum { MANY_ARRAYS = 8, TOO_MANY_ARRAYS = 12, SHORT_COLUMN = 4, LONG_LOOP = 10000 };
+enum { MANY_ARRAYS = 8, SHORT_COLUMN = 4, LONG_LOOP = 10000 };
 
 // A format for the base, in which `x .^ exponent` needs no call of `^`. NULL if there is none.
 static const char *faster_power(double exponent) {

@@ -15,6 +15,8 @@ static const double LONG_CALL = 1e4; // one of which nothing is known
 
 // What stands for a size that is unknown.
 enum { USUAL_LENGTH = 1000, USUAL_SIDE = 200 };
+// With so many array operands, Julia's broadcast is far slower than a loop written by hand.
+enum { TOO_MANY_ARRAYS = 12 };
 
 // It asks for 1.18×, which leaves room for the estimate's error above the 1.1× of a problem.
 static inline bool is_felt(double saved, double rest) { return saved > 0.15 * (saved + rest); }

@@ -33,6 +33,9 @@ static Type *dotted_function(const Operation *dot) {
 
 static bool reduces_numbers(const Explanation *explanation, const Spot *call, SpotList arguments) {
     const Spot *operand = array_argument(call, arguments);
+    // People write `norm.(z)` for magnitudes.
+    if (spot_calls(call, "norm") && !call->is_under_dot && !is_used_by_elements(call, operand))
+        return false;
     SeenValues values = operand_values(explanation->seen, operand);
     EACH (seen, values) {
         Type *type = seen.value->type;

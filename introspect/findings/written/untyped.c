@@ -49,9 +49,11 @@ static bool is_computed_plainly(const Spot *name) {
     return false;
 }
 
-// People dot numbers too, but an array is then seldom what a call or an index gives.
+// People dot numbers too, but an array is then seldom what a call or an index gives. A divisor or
+// an exponent is mostly a number.
 static bool dots_variable(const Spot *spot) {
-    for (size_t i = 1; spot_is_dotted(spot) && i < spot->parts.count; i++) {
+    size_t end = spot_calls(spot, "/ ^") ? 2 : spot->parts.count;
+    for (size_t i = 1; spot_is_dotted(spot) && i < end; i++) {
         const Spot *operand = spot_part(spot, i);
         if ((spot_is(operand, AST_NAME) && !is_computed_plainly(operand)) ||
             spot_is(operand, AST_FIELD) || dots_variable(operand))

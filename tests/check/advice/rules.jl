@@ -38,6 +38,11 @@ faster("fusion-break", (o, x) -> o .= 2 .* x + x, (o, x) -> o .= 2 .* x .+ x, o,
 faster("slice-copy", x -> x[2:end] .+ x[1:end-1], x -> @views(x[2:end] .+ x[1:end-1]), x)
 faster("temporary: diff", (o, x) -> o .= diff(x) .* 2, (o, x) -> @views(o .= (x[2:end] .- x[1:end-1]) .* 2), zeros(9_999), x)
 faster("temporary: named", (o, x) -> (t = x .* x; o .= t .+ 1), (o, x) -> o .= (x .* x) .+ 1, o, x)
+faster("fusion-break: two arrays beside sin", x -> sin.(x) + x .* 2, x -> sin.(x) .+ x .* 2, x)
+no_faster("fusion-break: 15 array operands",
+    (a, b, c) -> a .* (b - c) + b .* (c - a) + c .* (a - b) + a .* (c - b) + b .* (a - c),
+    (a, b, c) -> @.(a * (b - c) + b * (c - a) + c * (a - b) + a * (c - b) + b * (a - c)),
+    rand(39, 39, 39), rand(39, 39, 39), rand(39, 39, 39))
 no_faster("temporary: named, with exp", (o, x) -> (t = exp.(x); o .= t .* x), (o, x) -> o .= exp.(x) .* x, o, x)
 faster("temporary: an outer product", (A, v) -> A .-= 0.1 * v * v', (A, v) -> A .-= 0.1 .* v .* v', copy(A), v)
 faster("temporary: counted", x -> length(findall(x .> 0.5)), x -> count(x .> 0.5), x)

@@ -26,3 +26,8 @@ by_columns(ones(3, 3))
 
 drawn!(u) = @. u = [0.2 * rand(1); 0.3 * rand(1)]
 drawn!(zeros(2))
+
+magnitudes(z) = norm.(z)
+magnitudes(ones(ComplexF64, 5))
+scaled_away(x) = x ./ norm.(x)  # problem
+scaled_away(ones(5))
