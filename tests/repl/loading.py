@@ -210,7 +210,7 @@ class Loading(unittest.TestCase):
         self.assertRegex(self.run_with("-e", code, JULIA_LOAD_PATH="folder")[1], r"(?s)^0\n.*\d lanes")
 
     def test_check_follows_a_package(self):
-        self.write("script.jl", "using Top\nf(x) = sin.(x) + x .* answer()\nfor _ in 1:99; f(ones(9999)); end")
+        self.write("script.jl", "using Top\nf(x) = abs.(x) + x .* answer()\nfor _ in 1:99; f(ones(9999)); end")
         _, out, _ = self.run_with("check", "--project=project", "--format=concise", "script.jl")
         self.assertRegex(out, r"script.jl:2:\d+: problem.fusion-break.*\n.*Checked 2 of 2")
 

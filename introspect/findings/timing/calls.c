@@ -7,7 +7,7 @@
 #include <math.h>
 
 // A costly call also makes the rest of its loop scalar, which is counted here.
-static const double COSTLY_CALL = 3.5, FLOAT_POWER = 25, ROOT = 2, ROUNDING = 1;
+static const double COSTLY_CALL = 5, FLOAT_POWER = 25, ROOT = 2, ROUNDING = 1;
 static const double MULTIPLY_ADD = 0.05, ALONG_DIMENSION = 60, SAMPLE = 3, NEW_OBJECT = 30;
 
 double estimated_length(const AbstractValue *array) {

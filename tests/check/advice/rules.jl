@@ -38,7 +38,7 @@ faster("fusion-break", (o, x) -> o .= 2 .* x + x, (o, x) -> o .= 2 .* x .+ x, o,
 faster("slice-copy", x -> x[2:end] .+ x[1:end-1], x -> @views(x[2:end] .+ x[1:end-1]), x)
 faster("temporary: diff", (o, x) -> o .= diff(x) .* 2, (o, x) -> @views(o .= (x[2:end] .- x[1:end-1]) .* 2), zeros(9_999), x)
 faster("temporary: named", (o, x) -> (t = x .* x; o .= t .+ 1), (o, x) -> o .= (x .* x) .+ 1, o, x)
-faster("fusion-break: two arrays beside sin", x -> sin.(x) + x .* 2, x -> sin.(x) .+ x .* 2, x)
+no_faster("fusion-break: two arrays beside sin", x -> sin.(x) + x .* 2, x -> sin.(x) .+ x .* 2, x)
 no_faster("fusion-break: 15 array operands",
     (a, b, c) -> a .* (b - c) + b .* (c - a) + c .* (a - b) + a .* (c - b) + b .* (a - c),
     (a, b, c) -> @.(a * (b - c) + b * (c - a) + c * (a - b) + a * (c - b) + b * (a - c)),

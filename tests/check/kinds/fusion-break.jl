@@ -57,6 +57,6 @@ shown(a::Vector{Float64}, b::Vector{Float64}) = println(abs.(a - b))  # note
 column_shares(X::Matrix{Float64}) = sum(X, dims = 1) / 3 .+ 1  # note
 
 moments(f, g, n) = sum(f) ./ n + sum(g) ./ n  # note
-beside_sine(x::Vector{Float64}) = sin.(x) + x .* 2  # problem
+beside_sine(x::Vector{Float64}) = sin.(x) + x .* 2  # note
 crowded(a::T, b::T, c::T) where {T<:Array{Float64,3}} =
     a .* (b - c) + b .* (c - a) + c .* (a - b) + a .* (c - b) + b .* (a - c)  # note

@@ -109,7 +109,7 @@ chosen!(rand(200, 200), rand(200, 200)); narrow!(rand(16, 200))
 
 copied!(out, A) = for i in axes(A, 1); out[i] = sum(A[i, :]); end  # note
 copied_large!(out, A) = for i in axes(A, 1); out[i] = sum(A[i, :]); end  # problem
-grown!(A) = for i in axes(A, 1); A[i, :] = exp.(sin.(A[i, :])); end  # note
+grown!(A) = for i in axes(A, 1); A[i, :] = exp.(A[i, :]); end  # note
 copied!(zeros(100), rand(100, 100)); copied_large!(zeros(1000), rand(1000, 1000)); grown!(rand(300, 300))
 lengths(points::Matrix{Float64}) = [sum(abs2, point) for point in eachrow(points)]  # note
 
