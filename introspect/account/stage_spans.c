@@ -61,19 +61,39 @@ static Span step_operand(const Inspection *inspection, const Stage *stage, const
     return (Span){0};
 }
 
+static bool is_dot_at(const Operation *dot, const Site *site) {
+    return dot->lowered && dot->lowered->site &&
+           handle_pointer(dot->lowered->site, "site") == site &&
+           dot->call.count == site->operands.count + 2;
+}
+
 // An overload may pass on only some of a dot's operands, so one is known by its type.
 static Span overloaded_operand(const Inspection *inspection, const Site *site, const Type *type) {
     Span found = {0};
     EACH (dot, inspection->operations) {
-        if (!dot->lowered || !dot->lowered->site ||
-            handle_pointer(dot->lowered->site, "site") != site ||
-            dot->call.count != site->operands.count + 2)
-            continue;
+        if (!is_dot_at(dot, site)) continue;
         size_t matches = 0;
         EACH (span, site->operands)
             if (dot->call.items[span_index + 2]->type == type) found = matches++ ? (Span){0} : span;
     }
     return found;
+}
+
+// The library may run a dot on pieces of its operands, such as the diagonal of a `Diagonal`. Such
+// a piece is not what the user wrote in its place.
+static bool is_piece(const Inspection *inspection, const Stage *stage, const Site *site,
+                     const Term *term) {
+    if (!site || term->kind == TERM_CALL || !term->rank ||
+        site->operands.count != term->parent->operands.count)
+        return false;
+    bool differs = false;
+    EACH (dot, inspection->operations) {
+        if (dot->caller != stage->operation->caller || !is_dot_at(dot, site)) continue;
+        Type *written = dot->call.items[term->place + 2]->type;
+        if (written == term->type) return false;
+        differs |= written->is_concrete && is_array_type(written);
+    }
+    return differs;
 }
 
 void find_spans(const Inspection *inspection, Stage *stage, const AbstractValue *destination) {
@@ -93,6 +113,7 @@ void find_spans(const Inspection *inspection, Stage *stage, const AbstractValue 
         if (!span.source && outer && !outer->has_splat &&
             outer->operands.count != term->parent->operands.count)
             span = overloaded_operand(inspection, outer, term->type);
+        if (is_piece(inspection, stage, outer, term)) continue;
         if (step && term->kind != TERM_CALL) span = step_operand(inspection, stage, step, term);
         else if (!is_users_span(span))
             span = term->kind == TERM_CALL

@@ -55,6 +55,13 @@ class Names(unittest.TestCase):
         self.assertEqual(len(set(stored) - {"x", "y", "out"}), 3, text)
         self.assertEqual(len(re.findall(r" x\[i\]", text)), 1, text)
 
+    def test_a_piece_of_an_operand_is_not_called_by_the_whole(self):
+        setup = "using LinearAlgebra; D = Diagonal(rand(3));"
+        which, loop = ask(setup, ["@which D .* 2", "@code_loop D .* 2"]).values()
+        self.assertEqual(re.findall(r"─ D +(.*)", which), ["3×3 Diagonal{Float64, Vector{Float64}}"])
+        self.assertRegex(loop, r"out\[i\] = ")
+        self.assertNotIn("D[i]", loop)
+
     def test_a_vector_of_a_literal_gets_a_number(self):
         (text,) = ask(SETUP, ["@code_loop passes=true x .+ 1.0"]).values()
         self.assertRegex(text, r"%\d+ = splat\(1\.0\)")
