@@ -144,13 +144,14 @@ static bool leads_stream(const Transfer *transfer) {
 
 // Memory would otherwise stand idle between one block of a reduction and the next. One hint a step
 // keeps the processor's own prefetcher going, and more would slow a loop over what is in the cache.
+// A hint for the first level would cost a Zen 4 a third of its bandwidth.
 static void prefetch_ahead(const Emitter *emitter, LLVMValueRef address) {
-    enum { DISTANCE = 4096, TO_READ = 0, KEEP_CLOSE = 3, DATA = 1 };
+    enum { DISTANCE = 4096, TO_READ = 0, SECOND_LEVEL = 2, DATA = 1 };
     LLVMValueRef ahead =
         LLVMBuildGEP2(emitter->builder, llvm_type(emitter, types.uint8, 0), address,
                       &(LLVMValueRef){llvm_int(emitter, 64, DISTANCE)}, 1, "ahead");
     LLVMValueRef arguments[] = {ahead, llvm_int(emitter, 32, TO_READ),
-                                llvm_int(emitter, 32, KEEP_CLOSE), llvm_int(emitter, 32, DATA)};
+                                llvm_int(emitter, 32, SECOND_LEVEL), llvm_int(emitter, 32, DATA)};
     build_intrinsic(emitter, "llvm.prefetch", &(LLVMTypeRef){LLVMTypeOf(ahead)}, 1, arguments,
                     COUNT(arguments));
 }

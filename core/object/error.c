@@ -41,14 +41,22 @@ bool is_uninterrupted(void) { return shelter_depth; }
 
 bool interrupt_is_due(void) { return is_interrupted && !shelter_depth; }
 
+// Large arrays start alike in their pages, so a shift by a few elements writes just past where it
+// reads. On a Zen 4 that slows `rep movsb` twentyfold, and glibc avoids it only for short moves.
+static size_t longest_move(const void *to, const void *from) {
+    enum { PAGE = 4096, JUST_PAST = 32, SHORT_MOVE = 2000 };
+    size_t distance = ((uintptr_t)to - (uintptr_t)from) % PAGE;
+    return distance && distance < JUST_PAST ? SHORT_MOVE : BYTES_BETWEEN_POLLS;
+}
+
 void move_elements(void *to, const void *from, size_t count, size_t size) {
     char *target = to;
     const char *source = from;
-    size_t bytes = count * size;
+    size_t bytes = count * size, longest = longest_move(to, from);
     // Where the blocks overlap, no piece may overwrite one that has yet to move.
     bool is_backward = (uintptr_t)to - (uintptr_t)from < bytes;
-    while (bytes > BYTES_BETWEEN_POLLS + size) {
-        size_t piece = (BYTES_BETWEEN_POLLS / size + 1) * size;
+    while (bytes > longest + size) {
+        size_t piece = (longest / size + 1) * size;
         bytes -= piece;
         size_t offset = is_backward ? bytes : 0, step = is_backward ? 0 : piece;
         memmove(target + offset, source + offset, piece);

@@ -210,3 +210,15 @@ end
     @test total_of(identity, +, long, 0.0) === Base.reduce_elements(identity, +, long, 0.0)
     @test total_of(sqrt, +, [ones(40); -1], 0.0) === nothing
 end
+
+moved!(x, by) = copyto!(x, 1 + max(by, 0), x, 1 + max(-by, 0), length(x) - abs(by))
+moved(x, by) = [checkbounds(Bool, x, i - by) ? x[i-by] : x[i] for i in eachindex(x)]
+
+# A copy that lands just past its source goes in short pieces.
+@testset "shifts by a few elements" begin
+    for T in (UInt8, Float64), n in (251, 252, 2001, 2002, 5000), by in -4:4
+        x = rand(T, n)
+        @test circshift(x, by) == [x[mod1(i - by, n)] for i in 1:n]
+        @test moved!(copy(x), by) == moved(x, by)
+    end
+end

@@ -77,8 +77,8 @@ static bool has_copied_short_run(int64_t length, Strided to, Strided from) {
         element != array_element_type(from.data))
         return false;
     int64_t size = (int64_t)layout_of(element)->size;
-    memmove(to.data->data + to.offset * size, from.data->data + from.offset * size,
-            (size_t)(length * size));
+    move_elements(to.data->data + to.offset * size, from.data->data + from.offset * size,
+                  (size_t)length, (size_t)size);
     return true;
 }
 
