@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Writes seeded kernels as PTX, with their inputs and the interpreter's results, to a folder.
 
     ptx_cases.py DOTLENS FOLDER [--count N]
