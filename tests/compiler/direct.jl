@@ -222,3 +222,21 @@ moved(x, by) = [checkbounds(Bool, x, i - by) ? x[i-by] : x[i] for i in eachindex
         @test moved!(copy(x), by) == moved(x, by)
     end
 end
+
+only_first!(into, a, b) = into .= a .& .!b
+shared(a, b) = count(a .& b)
+shared_along(a, b, dims) = sum(a .& b; dims)
+
+@testset "a loop over words is short by its words" begin
+    warm(shared, trues(70), trues(70))
+    for n in (16_384, 16_385, 100_003)
+        a, b = rand(n) .> 0.5, rand(n) .> 0.5
+        @test is_direct(BitVector([p & !q for (p, q) in zip(a, b)]), only_first!, falses(n), a, b)
+        @test is_direct(sum(Int(p & q) for (p, q) in zip(a, b)), shared, a, b)
+    end
+    warm(shared_along, trues(70, 2), trues(70, 2), 1)
+    for size in ((140_000, 2), (2, 140_000)), dims in 1:2
+        a, b = rand(size...) .> 0.5, rand(size...) .> 0.5
+        @test shared_along(a, b, dims) == sum(Int.(a) .* Int.(b); dims)
+    end
+end

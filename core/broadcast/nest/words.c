@@ -105,5 +105,6 @@ bool vectorize_words(Nest *nest, const PassOptions *pass_options) {
         PUSH(builder.block->instructions, instruction);
     }
     remove_dead_code(nest->function);
-    return builder.block->instructions.count > old.count;
+    if (builder.block->instructions.count > old.count) nest->word_lanes = pass_options->vector_bits;
+    return nest->word_lanes;
 }

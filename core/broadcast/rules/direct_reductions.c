@@ -26,6 +26,8 @@ static Instruction *fits_result(DirectCall *call, Instruction *result) {
         call->extra = INFER_CALL(operands->inference, base_constant("array_length"), result);
         Instruction *fits =
             typed_operation(operands, "has_one_line_each", result, call->sizes[plan->count]);
+        call_demand(call, &fits, "le_int", call_length(call, UINT32_MAX),
+                    ir_int(LONGEST_SINGLE_LOOP));
         if (is_single_loop(call->kernel->nest)) return fits;
         const Loop *loops = call->kernel->nest->loops.items;
         call_demand(call, &fits, "le_int", call_length(call, loops[0].dimensions),

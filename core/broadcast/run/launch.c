@@ -27,8 +27,12 @@ typedef struct {
     volatile int64_t first_of_box;
 } Boxes;
 
+static int64_t elements_in_a_vector(const Nest *nest) {
+    return nest->word_lanes ? nest->word_lanes : nest->lanes;
+}
+
 static int64_t work_to_length(const Nest *nest, int64_t work) {
-    return pieces(work * nest->lanes, (int64_t)nest->cost);
+    return pieces(work * elements_in_a_vector(nest), (int64_t)nest->cost);
 }
 
 static Threading threading_of(const Nest *nest) {
@@ -69,18 +73,20 @@ size_t launch_shared_loop(const Nest *nest, Shape shape) {
 int launch_threads(const Nest *nest, Shape shape) {
     int64_t length = smaller(shape_length(shape), INT32_MAX); // so that its work cannot overflow
     bool is_forced = threading_of(nest) == THREADS_ALL && length;
-    if (!is_forced && length * (int64_t)nest->cost < (int64_t)2 * WORK_FOR_A_THREAD * nest->lanes)
-        return 1;
+    int64_t shares =
+        length * (int64_t)nest->cost / (WORK_FOR_A_THREAD * elements_in_a_vector(nest));
+    if (!is_forced && shares < 2) return 1;
     if (nest->plan->trace_level || threading_of(nest) == THREADS_ONE) return 1;
     if (!nest_can_share(nest)) return 1;
-    int64_t shares = length * (int64_t)nest->cost / ((int64_t)WORK_FOR_A_THREAD * nest->lanes);
     if (is_forced) shares = pieces(length, BOX_MULTIPLE);
     if (folds_in_place(nest)) shares = smaller(shares, best_slicing(nest, shape).most);
     return (int)smaller(shares, options.threads);
 }
 
 int64_t longest_direct_run(const Nest *nest) {
-    return smaller(work_to_length(nest, (int64_t)2 * WORK_FOR_A_THREAD), nursery.large_length) - 1;
+    // A loop over few words would spend far longer in the queue than it could gain there.
+    int64_t large = nursery.large_length * (nest->word_lanes ? BITS_IN_A_WORD : 1);
+    return smaller(work_to_length(nest, (int64_t)2 * WORK_FOR_A_THREAD), large) - 1;
 }
 
 static int64_t longest_box(const Launch *launch, int threads) {

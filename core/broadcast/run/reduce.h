@@ -3,7 +3,10 @@
 
 #include "core/broadcast/nest/kernel.h"
 
-enum { REDUCTION_BLOCK = 4096 }; // the elements that one ring of accumulators takes
+enum {
+    REDUCTION_BLOCK = 4096,                    // the elements that one ring of accumulators takes
+    LONGEST_SINGLE_LOOP = 4 * REDUCTION_BLOCK, // for `reduce_single_loop`, whose totals use the stack
+};
 
 // The job that folds the expression into `result` with `operation`. The result has the expression's
 // rank, and length 1 in the dimensions that are reduced. With `by_lines`, each line of
