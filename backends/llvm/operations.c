@@ -176,10 +176,30 @@ static LLVMValueRef pack_joined(const Emitter *emitter, Instruction *const *mask
                                   "packed");
 }
 
-// Only AVX-512 has registers for masks, where they are cheaper to join than as integers.
+// Each lane chooses its own bit of the word, so that only their union leaves the vector unit.
+static LLVMValueRef pack_by_weights(const Emitter *emitter, InstructionList masks) {
+    unsigned lanes = masks.items[0]->lanes;
+    LLVMValueRef none = LLVMConstNull(llvm_type(emitter, types.uint64, lanes)), bits = none;
+    EACH (mask, masks) {
+        LLVMValueRef weights[AVX512_BITS / 64];
+        for (unsigned i = 0; i < lanes; i++)
+            weights[i] = llvm_int(emitter, 64, (uint64_t)1 << (mask_index * lanes + i));
+        LLVMValueRef chosen = LLVMBuildSelect(emitter->builder, llvm_value(emitter, mask),
+                                              LLVMConstVector(weights, lanes), none, "weighted");
+        bits = mask_index ? LLVMBuildOr(emitter->builder, bits, chosen, "packed") : chosen;
+    }
+    return build_intrinsic(emitter, "llvm.vector.reduce.or", &(LLVMTypeRef){LLVMTypeOf(bits)}, 1,
+                           &bits, 1);
+}
+
+// Only AVX-512 has registers for masks, where they are cheaper to join than as integers. Without
+// them it is slow to move a mask out of a vector, which counts when each has so few lanes.
 static LLVMValueRef build_pack(const Emitter *emitter, InstructionList masks) {
-    if (emitter->unit->target->vector_bits == AVX512_BITS)
-        return pack_joined(emitter, masks.items, (unsigned)masks.count);
+    enum { FEWEST_WEIGHTED = 8 };
+    unsigned vector_bits = emitter->unit->target->vector_bits, lanes = masks.items[0]->lanes;
+    if (vector_bits == AVX512_BITS) return pack_joined(emitter, masks.items, (unsigned)masks.count);
+    if (lanes == vector_bits / 64 && masks.count >= FEWEST_WEIGHTED)
+        return pack_by_weights(emitter, masks);
     LLVMValueRef word = pack_joined(emitter, masks.items, 1);
     for (size_t k = 1; k < masks.count; k++) {
         LLVMValueRef bits = LLVMBuildShl(emitter->builder, pack_joined(emitter, masks.items + k, 1),
