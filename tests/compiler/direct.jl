@@ -240,3 +240,24 @@ shared_along(a, b, dims) = sum(a .& b; dims)
         @test shared_along(a, b, dims) == sum(Int.(a) .* Int.(b); dims)
     end
 end
+
+word_totals(a, b, flag) = (
+    count(a .& .!b), count(a .== b), count(a .| flag), count(ifelse.(a, b, flag)), count(a .<= b),
+    all(a .| b), all(a .| .!a), any(a .& .!a), any(a .& b), sum(a .⊻ b; init = UInt64(3)),
+    reduce(+, a .& b; init = UInt32(0)), reduce(+, a .| b; init = Int8(0)),
+)
+
+@testset "totals of words are those of bytes" begin
+    warm(word_totals, trues(70), trues(70), true)
+    for n in (511, 512, 513, 1056, 4099), flag in (false, true)
+        a, b = rand(n) .> 0.5, rand(n) .> 0.5
+        @test word_totals(a, b, flag) === word_totals(collect(a), collect(b), flag)
+    end
+    # One bit decides, in either half of a word.
+    for k in (1, 32, 33, 64, 1000)
+        a = trues(1024)
+        a[k] = false
+        @test word_totals(a, falses(1024), false) === word_totals(collect(a), fill(false, 1024), false)
+        @test word_totals(.!a, trues(1024), false) === word_totals(collect(.!a), fill(true, 1024), false)
+    end
+end

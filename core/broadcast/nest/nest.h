@@ -50,7 +50,7 @@ typedef struct {
     LIST(Argument) arguments;
     size_t cost; // of one element
     unsigned lanes, unroll;
-    bool takes_words;   // of its BitArrays, and not a byte for each bit
+    bool takes_words;    // of its BitArrays, and not a byte for each bit
     unsigned word_lanes; // the elements in a vector of words, if it only combines those. Or 0
     // Why it is not vectorised, and the code that is the reason.
     const char *obstacle;

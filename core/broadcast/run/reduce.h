@@ -4,8 +4,9 @@
 #include "core/broadcast/nest/kernel.h"
 
 enum {
-    REDUCTION_BLOCK = 4096,                    // the elements that one ring of accumulators takes
-    LONGEST_SINGLE_LOOP = 4 * REDUCTION_BLOCK, // for `reduce_single_loop`, whose totals use the stack
+    REDUCTION_BLOCK = 4096, // the elements that one ring of accumulators takes
+    LONGEST_SINGLE_LOOP =
+        4 * REDUCTION_BLOCK, // for `reduce_single_loop`, whose totals use the stack
 };
 
 // The job that folds the expression into `result` with `operation`. The result has the expression's
