@@ -83,6 +83,7 @@ introspect_sources = files(
   'findings/inferred/effects.c',
   'findings/inferred/failures.c',
   'findings/inferred/filling.c',
+  'findings/inferred/globals.c',
   'findings/inferred/misfits.c',
   'findings/inferred/order.c',
   'findings/inferred/outer_products.c',

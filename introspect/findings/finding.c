@@ -54,6 +54,7 @@ Explanation explanation_of(const Request *request) {
     Explanation explanation = {.request = request,
                                .seen = seen,
                                .times = NEW_ARRAY(Map, 1),
+                               .assignments = NEW_ARRAY(Map, 1),
                                .inspection = inspection,
                                .costs = NEW_ARRAY(Cost, inspection->loop_count + 1)};
     EACH (stage, inspection->stages)

@@ -9,7 +9,8 @@ typedef struct {
     const Inspection *inspection;
     Cost *costs; // by loop number
     const CallsByPlace *seen;
-    Map *times; // by spot, which `time_of_code` keeps
+    Map *times;       // by spot, which `time_of_code` keeps
+    Map *assignments; // by binding, which `loose_global_target` keeps
     FindingList findings;
 } Explanation;
 
@@ -71,6 +72,18 @@ bool slices_packed_array(const Spot *slice);
 void report_hidden_read(Explanation *explanation, Span read, Span store);
 // What the term's function does beyond computing its value, or NULL.
 const char *side_effect_of(const Term *term);
+
+// inferred/globals.c
+// Where the global that is read gets its first value, if it is neither constant nor typed; or NULL.
+const Spot *loose_global_target(const Explanation *explanation, const Inspection *inspection,
+                                const Instruction *read);
+// Those that the code has been seen to read.
+NameList loose_globals_in(const Explanation *explanation, const Spot *code);
+// Of code in a function that was not seen to run: the globals of Main that it names and that are
+// not known to be constant or typed.
+NameList doubtful_globals_in(const Spot *code);
+// "`a`, `b`"
+const char *quoted_names(NameList names);
 
 // arrays/allocation.c: what the whole inspected call costs in Julia.
 typedef struct {

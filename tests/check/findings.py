@@ -77,6 +77,49 @@ class Programs(unittest.TestCase):
             self.assertEqual(json.loads(dotlens("check", "--format=json", path))["unchecked"], [])
 
 
+def findings_of_files(**texts):
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in texts.items():
+            Path(folder, f"{name}.jl").write_text(text)
+        return [finding for finding in findings_in(folder) if finding["severity"] == "problem"]
+
+
+def advice(program, key):
+    return [finding[key] for finding in findings_of_files(program=program)]
+
+
+class Advice(unittest.TestCase):
+    def test_a_global_is_blamed_in_the_file_that_assigns_it(self):
+        solver = "scale!(x) = for i in eachindex(x); x[i] *= rate * weights[i]; end"
+        settings = "const weights = ones(20_000)\nrate = 0.5"
+        main = 'include("settings.jl"); include("solver.jl"); scale!(ones(20_000))'
+        found = findings_of_files(main=main, settings=settings, solver=solver)
+        self.assertEqual([(Path(f["file"]).stem, f["source"]) for f in found], [("settings", "rate")])
+
+    def test_a_global_names_the_others_in_its_statement(self):
+        program = "dx = 0.1; dy = 0.2; f(v) = dx / dy * v .+ 1; for _ in 1:9; f((1:5) .+ 0.5); end"
+        remarks = [f["remark"] for f in findings_of_files(program=program) if f["kind"] == "unstable"]
+        self.assertEqual(remarks, ["declare `dx` const, or pass it as an argument; and likewise `dy`"])
+
+    def test_a_swap_names_the_globals_that_would_hide_its_gain(self):
+        program = "n = 99; i = 1; const c = 2; f!(A, m) = for i in 1:m, j in 1:n; A[i, j] *= c; end"
+        for call in ("", "; f!(ones(99, 99), 99)"):
+            found = findings_of_files(program=program + call)
+            [remark] = [f["remark"] for f in found if f["kind"] == "memory-order"]
+            self.assertIn("only with `n` const", remark)
+
+    def test_a_swap_shows_the_loop_in_the_middle(self):
+        program = "f!(A, n) = for i in 1:n, j in 2:n, k in 3:n; A[i, j, k] *= 2; end"
+        self.assertEqual(advice(program, "fix"), ["for k in 3:n, j in 2:n, i in 1:n"])
+
+    def test_let_is_not_offered_for_a_closure_that_must_see_later_values(self):
+        program = "function f(x::Float64); g() = 2x; for _ in 1:999; x = g() / 3; end; x; end"
+        self.assertEqual(advice(program, "remark"), ["pass `x` to the closure as an argument, or keep it in a `Ref`"])
+
+    def test_a_square_stays_one_where_elements_may_be_complex(self):
+        self.assertEqual(advice("f(x::Vector{<:Number}) = sum(x .^ 2)", "fix"), ["sum(v -> v^2, x)"])
+
+
 # The kind, the body of f(A, B, x, t), and what a fix makes of it.
 SAFE = [
     ("repeated-work", "@. A = B * (1 - 0.9^t)", "@. A = B * $(1 - 0.9^t)"),

@@ -1,5 +1,6 @@
 // temporary: an array that is made only to be reduced, or counted.
 #include "introspect/findings/arrays/review.h"
+#include "introspect/findings/inferred/inferred.h"
 
 static bool is_real_array(const AbstractValue *array) {
     return type_is_array(array->type) && is_plain_array(array->type) &&
@@ -25,7 +26,9 @@ static const char *folded_function(Review *review, const Operation *reduction, c
     *array = 3;
     const Ast *exponent =
         strcmp(family->name, "literal_pow") == 0 ? operand_node(review, dot, 4) : NULL;
-    return exponent && exponent->kind == AST_LITERAL && exponent->bits == 2 ? "abs2" : NULL;
+    if (!exponent || exponent->kind != AST_LITERAL || exponent->bits != 2) return NULL;
+    // What is guessed to be real may be complex, and `abs2` is then no square.
+    return rests_on_guess(review->inspection, reduction) ? "v -> v^2" : "abs2";
 }
 
 static Finding *as_dot_product(Review *review, const Operation *reduction, const Operation *dot) {

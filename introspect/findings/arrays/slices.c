@@ -3,6 +3,7 @@
 #include "core/object/call.h"
 #include "introspect/findings/arrays/review.h"
 #include "introspect/findings/inferred/inferred.h"
+#include "introspect/findings/timing/timing.h"
 
 bool is_copying_index(const Review *review, const Operation *operation) {
     if (!operation_calls(operation, "getindex") || operation->call.count < 3) return false;
@@ -143,6 +144,16 @@ static Finding *draft_views(const Review *review, const Operation *reader, Opera
     return finding;
 }
 
+// `children(tree)[:, 2]` takes little beside its call, and `Q[:, 1:r]` beside its `qr`.
+static void excuse_slices(const Review *review, Finding *finding, Operations slices) {
+    double saved = time_to_make_all(slices), obtaining = 0;
+    EACH (slice, slices)
+        if (spot_at(slice->span))
+            obtaining += time_to_obtain(review->explanation, spot_at(slice->span));
+    if (!is_felt(saved, obtaining)) finding->severity = NOTE;
+    excuse_if_hidden(review, finding, saved);
+}
+
 // The `setindex!` into a slice that takes the formula's result, or NULL.
 static const Operation *slice_store_of(const Review *review, const Formula *formula) {
     const Operation *store = reader_of(review, formula->root);
@@ -197,7 +208,7 @@ Finding *sliced_operands(Review *review, const Operation *operation) {
     }
     Finding *finding = slices.count ? draft_views(review, operation, slices) : NULL;
     if (!finding) return NULL;
-    excuse_if_hidden(review, finding, time_to_make_all(slices));
+    excuse_slices(review, finding, slices);
     finding->is_safe &= is_order_free(review, formula);
     if (waits_for_division(review, formula, true)) finding->severity = NOTE;
     return finding;
@@ -226,10 +237,11 @@ static bool reads_view_well(const Operation *reader, const Operation *slice) {
 
 // `z .+ sum(t[1:k])`, where nothing shows the slice to be long beside `z`.
 static bool is_beside_other_array(const Review *review, const Operation *slice) {
-    const Operation *reduction = reader_of(review, slice);
-    const Operation *reader = reduction ? reader_of(review, reduction) : NULL;
-    return reader && is_a(reduction->result, "Number") && operand_rank(reader->result->type) &&
-           !size_of(slice->result) && !is_a(slice->call.items[2], "Colon");
+    const Operation *reduction = reader_of(review, slice), *reader = reduction;
+    while (reader && is_a(reader->result, "Number")) reader = reader_of(review, reader);
+    return reader && reader != reduction && !operation_calls(reader, "setindex!") &&
+           operand_rank(reader->result->type) && !size_of(slice->result) &&
+           !is_a(slice->call.items[2], "Colon");
 }
 
 Finding *sliced_argument(Review *review, const Operation *operation) {
@@ -248,7 +260,7 @@ Finding *sliced_argument(Review *review, const Operation *operation) {
     }
     Finding *finding = draft_views(review, operation, slices);
     if (!finding) return NULL;
-    excuse_if_hidden(review, finding, time_to_make_all(slices));
+    excuse_slices(review, finding, slices);
     EACH (slice, slices)
         if (is_beside_other_array(review, slice)) finding->severity = NOTE;
     finding->is_safe &= is_plain && is_quiet(review, operation, node);

@@ -207,7 +207,8 @@ static Finding *remark_on_operand(Review *review, const Formula *formula, const 
 
 Finding *spare_operand(Review *review, const Operation *operation) {
     const Formula *formula = formula_at(review, operation);
-    if (!formula || !can_dot_root(review, formula)) return NULL;
+    // `a[i] -= u * v'` keeps its array until the `-=` has a dot, which `slice_store` gives it.
+    if (!formula || !can_dot_root(review, formula) || updates_slice(review, formula)) return NULL;
     Finding *finding = NULL, *remark = NULL;
     EACH (leaf, formula->leaves) {
         const Operation *maker = input_of(review, leaf.reader, leaf.index);
@@ -227,8 +228,7 @@ Finding *spare_operand(Review *review, const Operation *operation) {
     excuse_if_hidden(review, finding,
                      (double)(finding->related.count + 1) * time_to_make(operation));
     // Under an operator without a dot, the difference would still be an array.
-    if (!updates_slice(review, formula))
-        add_dots(review, formula, can_update_in_place(review, formula), &finding->edits);
+    add_dots(review, formula, can_update_in_place(review, formula), &finding->edits);
     finding->is_safe = can_fuse(review, formula, operation_calls(operation, "materialize!")) &&
                        updates_are_simple(review, formula) &&
                        !is_under_macro(review, node_of(review, operation), ".");

@@ -106,14 +106,8 @@ static bool charge_terms(const Explanation *explanation, Payments *payments, con
     return true;
 }
 
-static bool is_loose_global(const Instruction *read) {
-    if (read->op != IR_GLOBAL) return false;
-    const Binding *binding = binding_resolve(read->binding);
-    if (binding->is_constant || binding->declared_type || binding->module == base_module)
-        return false;
-    // A constant whose value `check` could not work out is no constant here.
-    SpotList targets = global_assignments(read->origin->span.source, binding->name);
-    return targets.count && !spot_is(assignment_to(targets.items[0])->outer, AST_CONST);
+static bool is_loose_global(const Explanation *explanation, const Instruction *read) {
+    return loose_global_target(explanation, explanation->inspection, read);
 }
 
 static bool is_loose_store(const Instruction *read) {
@@ -127,13 +121,13 @@ static bool is_loose_store(const Instruction *read) {
 static InstructionList culprits_of(const Explanation *explanation, const Operation *operation) {
     InstructionList culprits = {0};
     EACH (operand, operation->lowered->operands)
-        if (is_loose_global(operand)) PUSH(culprits, operand);
+        if (is_loose_global(explanation, operand)) PUSH(culprits, operand);
     const Instruction *culprit = operation->culprit;
     while (culprit && culprit->op == IR_CONVERT) culprit = culprit->operands.items[0];
     if (!culprit) return culprits;
     bool is_cause = culprit->op == IR_GLOBAL
                         ? (is_command(explanation) && binding_peek(culprit->binding)) ||
-                              is_loose_global(culprit)
+                              is_loose_global(explanation, culprit)
                         : is_loose_store(culprit);
     if (is_cause || (is_command(explanation) && operation_is_dot(operation) &&
                      culprit->op != IR_GLOBAL && !value_instability(culprit).is_capture))
@@ -271,6 +265,30 @@ static Type *dictionary_read(const Operation *operation) {
     return NULL;
 }
 
+// A statement is about as slow with one loose global as with several, so the remedy names them all.
+static const char *with_other_globals(const Explanation *explanation, const char *remedy, Name name,
+                                      const Spot *spot) {
+    NameList globals = loose_globals_in(explanation, statement_around(spot)), others = {0};
+    EACH (global, globals)
+        if (global != name) PUSH(others, global);
+    return others.count ? format("%s; and likewise %s", remedy, quoted_names(others)) : remedy;
+}
+
+static Instability cause_at(const Explanation *explanation, const Instruction *culprit,
+                            const Spot *spot) {
+    Instability found = value_instability(culprit);
+    const Spot *target = loose_global_target(explanation, explanation->inspection, culprit);
+    if (!target) return found;
+    Name name = culprit->binding->name;
+    // Any other file may assign it again, which `const` would forbid.
+    if (!found.declaration.source) {
+        found.declaration = target->node->span;
+        found.remedy = format("declare the type of `%s`, or pass it as an argument", name);
+    }
+    found.remedy = with_other_globals(explanation, found.remedy, name, spot);
+    return found;
+}
+
 static void charge_operation(const Explanation *explanation, Payments *payments,
                              const Operation *operation) {
     bool is_dot = operation_is_dot(operation);
@@ -288,7 +306,8 @@ static void charge_operation(const Explanation *explanation, Payments *payments,
     EACH (culprit, culprits) {
         bool is_top_level = culprit->op == IR_GLOBAL && !spot->function;
         if (is_top_level && !loops_around(spot).count) continue;
-        Instability found = is_top_level ? top_level_loop(spot) : value_instability(culprit);
+        Instability found =
+            is_top_level ? top_level_loop(spot) : cause_at(explanation, culprit, spot);
         if (is_default_value(found.span)) continue;
         // A Vector{Any} is often meant, so only arithmetic on its elements is blamed.
         bool is_cheap = culprit->op == IR_ELEMENT && !is_command(explanation) &&

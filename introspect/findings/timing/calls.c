@@ -8,7 +8,8 @@
 
 // A costly call also makes the rest of its loop scalar, which is counted here.
 static const double COSTLY_CALL = 5, FLOAT_POWER = 25, ROOT = 2, ROUNDING = 1;
-static const double MULTIPLY_ADD = 0.05, ALONG_DIMENSION = 60, SAMPLE = 3, NEW_OBJECT = 30;
+static const double ALONG_DIMENSION = 60, SAMPLE = 3, NEW_OBJECT = 30;
+static const double SPARSE_ROW = 3; // of about five stored entries, in a product
 
 double estimated_length(const AbstractValue *array) {
     size_t rank = operand_rank(array->type);
@@ -109,9 +110,19 @@ static double shorter_side(const AbstractValue *array) {
     return estimated_length(array) > USUAL_LENGTH ? USUAL_SIDE : 1;
 }
 
-// A sparse or structured matrix takes about one pass. Reading a matrix takes as long as two
-// products with it.
+static bool is_sparse_product(const Operation *operation) {
+    if (!is_listed(library_function(operation), "* mul!") ||
+        !is_plain_array(operation->result->type))
+        return false;
+    EACH (factor, operation->call)
+        if (is_a(factor, "SparseMatrixCSC")) return true;
+    return false;
+}
+
+// A structured matrix takes about one pass. Reading a dense one takes as long as two products with
+// it.
 static double time_of_algebra(const Operation *operation) {
+    if (is_sparse_product(operation)) return SPARSE_ROW * estimated_length(operation->result);
     size_t arrays = 0;
     EACH (factor, operation->call) {
         if (is_array_type(factor->type) && !is_plain_array(factor->type)) return 0;
@@ -132,11 +143,19 @@ static bool makes_objects(const Operation *operation) {
            element->kind != TYPE_UNION && !(element->is_concrete && layout_of(element)->is_bits);
 }
 
+static bool reduces_unknown_elements(const Operation *operation) {
+    Type *array = LAST(operation->call)->type;
+    Type *element = operand_rank(array) ? operand_element(array) : NULL;
+    return element && !element->is_concrete && element->kind != TYPE_UNION &&
+           is_listed(library_function(operation), "sum prod mean maximum minimum");
+}
+
 double time_of_work(const Operation *operation) {
     const char *name = library_function(operation);
     if (makes_objects(operation)) return NEW_OBJECT * length_passed(operation);
     if (is_listed(name, "rand") && longest_operand(operation) > 0)
         return SAMPLE * length_passed(operation);
+    if (reduces_unknown_elements(operation)) return DISPATCH * length_passed(operation);
     if (is_matrix_function(operation)) return time_on_array("eigen", length_passed(operation));
     if (operation_is_dot(operation)) return time_of_dot(operation);
     if (is_listed(name, "* mul! / \\")) return time_of_algebra(operation);

@@ -90,11 +90,19 @@ double time_of_dotted(const Spot *call) {
     return USUAL_LENGTH * time_on_number(spot_callee(call));
 }
 
+// Numbers are seldom transposed.
+static bool is_product_of_arrays(const Spot *call) {
+    EACH (factor, call->parts)
+        if (spot_calls(call, "*") && spot_calls(factor, "' transpose")) return true;
+    return false;
+}
+
 // The outermost dot makes the pass for all of them.
 static double time_by_name(const Spot *call) {
     if (spot_is_dotted(call))
         return time_of_dotted(call) +
                (spot_is_dotted(call->outer) ? 0 : time_of_array(USUAL_LENGTH));
+    if (is_product_of_arrays(call)) return USUAL_SIDE * USUAL_SIDE * 2 * MULTIPLY_ADD;
     double work = call->parts.count > 1 ? time_on_array(spot_callee(call), USUAL_LENGTH) : -1;
     return work < 0 ? time_on_numbers(call) : work + time_of_array(USUAL_LENGTH);
 }
@@ -218,6 +226,35 @@ double time_of_code(const Explanation *explanation, const Spot *code) {
     map_put(explanation->times, code, time = NEW_ARRAY(double, 1));
     *time = LONG_CALL; // for a recursive call
     return *time = time_of_spot(explanation, code);
+}
+
+static const Spot *innermost_round(const Spot *spot) {
+    SpotList loops = loops_around(spot);
+    if (loops.count) return round_of(loops.items[0]);
+    return spot->function ? spot_part(spot->function, 1) : NULL;
+}
+
+// The `x` of `x[i]`, `x.field` and `x'`.
+static const Spot *whole_of(const Spot *part) {
+    if (spot_is(part, AST_INDEX) || spot_is(part, AST_FIELD)) return whole_of(spot_part(part, 0));
+    return spot_calls(part, "'") ? whole_of(spot_part(part, 1)) : part;
+}
+
+double time_to_obtain(const Explanation *explanation, const Spot *array) {
+    array = whole_of(array);
+    if (spot_is(array, AST_CALL)) return time_of_code(explanation, array);
+    const Spot *round = spot_is(array, AST_NAME) ? innermost_round(array) : NULL;
+    SpotList uses = round ? uses_of_name(round, array->node->text) : (SpotList){0};
+    EACH (use, uses) {
+        const Spot *assignment = assignment_to(use);
+        if (!assignment || assignment->node->span.end > array->node->span.start) continue;
+        const Spot *value = whole_of(spot_part(assignment, 1));
+        if (innermost_round(use) == round && !spot_is_dotted(value) &&
+            spot_calls(value, "svd svd! svdvals qr qr! lu lu! cholesky cholesky! eigen eigen! "
+                              "eigvals eigvecs schur pinv nullspace"))
+            return time_of_code(explanation, value);
+    }
+    return 0;
 }
 
 // A method's result has no known type either, so the next one is chosen too.

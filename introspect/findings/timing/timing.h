@@ -10,6 +10,7 @@
 static const double ALLOCATION = 20, STORE = 0.35; // for an array, and for each of its elements
 static const double DISPATCH = 25;                 // choosing a method, and boxing its result
 static const double SCALAR_STEP = 5; // a branch or a small call, which keeps a loop from vectors
+static const double MULTIPLY_ADD = 0.05; // in a product of matrices
 static const double NEW_STRING = 300;
 static const double LONG_CALL = 1e4; // one of which nothing is known
 
@@ -45,6 +46,8 @@ double time_of_dotted(const Spot *call);
 double time_of_code(const Explanation *explanation, const Spot *code);
 // The same for one of the user's methods.
 double time_of_method(const Explanation *explanation, const Method *method);
+// Of the call that gives the array, be it a factorization earlier in the same round.
+double time_to_obtain(const Explanation *explanation, const Spot *array);
 // Whether it calls a function that is not the library's.
 bool calls_own_function(const Spot *code);
 // Of the methods that Julia chooses as the code runs, if its values have no known type.

@@ -32,6 +32,9 @@ static bool maps_many(const Explanation *explanation, const Spot *function) {
     const Spot *call = function->outer;
     if (spot_is_dotted(call) ? !spot_is_part(function, AST_CALL, 0) : !spot_calls(call, MAPPERS))
         return false;
+    // Singular values take far longer to find than to go through.
+    if (!is_felt(USUAL_SIDE * 3 * DISPATCH, time_to_obtain(explanation, LAST(call->parts))))
+        return false;
     SeenValues values = operand_values(explanation->seen, LAST(call->parts));
     EACH (seen, values)
         if (may_be_long(seen.value)) return true;
@@ -75,10 +78,13 @@ static bool is_asserted(const Spot *use) {
     return use;
 }
 
-// `H[j] = sqrt(P[j])`, where nothing shows that it is no matrix.
-static bool may_store_matrix(const Explanation *explanation, const Spot *use) {
-    const Spot *value = spot_is_part(use, AST_INDEX, 0) ? assigned_value(use->outer) : NULL;
-    if (!spot_calls(value, MATRIX_FUNCTIONS " inv")) return false;
+// `H[j] = sqrt(P[j])` or `M[j]'`, where nothing shows that it is no matrix.
+static bool may_hold_matrices(const Explanation *explanation, const Spot *use) {
+    if (!spot_is_part(use, AST_INDEX, 0)) return false;
+    const Spot *value = assignment_to(use->outer) ? assigned_value(use->outer) : use->outer->outer;
+    if (!spot_calls(value, assignment_to(use->outer) ? MATRIX_FUNCTIONS " inv ' transpose"
+                                                     : "' transpose"))
+        return false;
     SeenCalls calls = calls_at(explanation->seen, value);
     EACH (call, calls)
         if (is_number_type(call.operation->result->type)) return false;
@@ -94,7 +100,7 @@ static bool is_hot(const Explanation *explanation, const Spot *use, const Spot *
         EACH (index, use->outer->parts) computes &= !spot_is_range(index);
     return computes && !spot_is_dotted(use->outer) && runs_for_many(explanation, closure, use) &&
            is_typed(explanation, closure->function) && !is_asserted(use) &&
-           !may_store_matrix(explanation, use) &&
+           !may_hold_matrices(explanation, use) &&
            is_felt(3 * DISPATCH, time_of_code(explanation, round_around(use)));
 }
 
@@ -116,6 +122,24 @@ static bool is_text_or_table(const Spot *value) {
     if (spot_is(callee, AST_CURLY)) callee = spot_part(callee, 0);
     return spot_is(value, AST_STRING) || spot_is(value, AST_INTERPOLATION) ||
            (callee && ast_is_name(callee->node, "Dict"));
+}
+
+// Whether the closure may outlive its statement, and an assignment may come before it is called.
+static bool may_see_assignment(const Spot *closure, const Spot *target) {
+    bool is_kept = spot_is(closure, AST_FUNCTION) || spot_is_part(closure, AST_ASSIGN, 1) ||
+                   spot_calls(closure->outer, "push! pushfirst!");
+    return is_kept && target->node->span.start > closure->node->span.start;
+}
+
+// A `let` would keep the value that the variable has when the closure is made.
+static const char *remedy_for(Instability found, const Spot *scope, const Spot *last,
+                              SpotList captures) {
+    Name name = last->node->text;
+    if (closure_around(last, scope)) return format("keep `%s` in a `Ref`, or write a loop", name);
+    EACH (use, captures)
+        if (may_see_assignment(closure_around(use, scope), last))
+            return format("pass `%s` to the closure as an argument, or keep it in a `Ref`", name);
+    return found.remedy;
 }
 
 // `scope` is the body of the function or of the loop to which the variable belongs.
@@ -149,9 +173,7 @@ static void judge_variable(Explanation *explanation, const Spot *scope, Name nam
     EACH (use, captures)
         if (use != last) relate(finding, use->node->span, "it is captured here");
     finding->is_cost = true;
-    finding->caveat = closure_around(last, scope)
-                          ? format("keep `%s` in a `Ref`, or write a loop", name)
-                          : found.remedy;
+    finding->caveat = remedy_for(found, scope, last, captures);
 }
 
 static bool owns_variable(const Spot *scope, Name name) {

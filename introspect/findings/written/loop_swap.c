@@ -205,6 +205,16 @@ bool has_recurrence(const Spot *body, const Spot *loop) {
     return false;
 }
 
+// They are listed from the innermost out, and only the two at the ends change places.
+static const char *swapped_headers(SpotList headers) {
+    Text text = {0};
+    text_format(&text, "for %s", span_text(headers.items[0]->node->span));
+    for (size_t i = headers.count - 2; i > 0; i--)
+        text_format(&text, ", %s", span_text(headers.items[i]->node->span));
+    text_format(&text, ", %s", span_text(LAST(headers)->node->span));
+    return text_string(&text);
+}
+
 void add_loop_swap(const CallsByPlace *seen, Finding *finding, const Spot *inner,
                    const Spot *outer) {
     if (!spot_is(inner->outer, AST_FOR)) return;
@@ -219,6 +229,6 @@ void add_loop_swap(const CallsByPlace *seen, Finding *finding, const Spot *inner
             return;
     PUSH(finding->edits, ((Edit){outer->node->span, span_text(inner->node->span)}));
     PUSH(finding->edits, ((Edit){inner->node->span, span_text(outer->node->span)}));
-    finding->fix = format("for %s, %s", span_text(inner->node->span), span_text(outer->node->span));
+    finding->fix = swapped_headers(headers);
     finding->is_safe = is_safe(&nest, headers);
 }

@@ -182,6 +182,15 @@ static void describe_cost(Finding *finding, Extent extent) {
     finding->elements = extent.length;
 }
 
+// With a loose global in a range or in the round, choosing methods takes far longer than strides.
+static void name_globals(const Explanation *explanation, Finding *finding, const Spot *nest) {
+    NameList globals = loose_globals_in(explanation, nest);
+    if (!globals.count) globals = doubtful_globals_in(nest);
+    if (globals.count)
+        finding->caveat = format("%s; it gains only with %s const, typed or passed in",
+                                 finding->caveat, quoted_names(globals));
+}
+
 static void report_strides(Explanation *explanation, Subscripts subscripts, const Spot *inner,
                            const Spot *outer) {
     Subscripts strided = {0};
@@ -209,6 +218,7 @@ static void report_strides(Explanation *explanation, Subscripts subscripts, cons
                           ? "exchange the array's dimensions"
                           : format("make the loop over `%s` the inner one%s", loop_variable(outer),
                                    finding->is_safe ? "" : ", or exchange the array's dimensions");
+    name_globals(explanation, finding, outer->outer);
 }
 
 // What a round saves if the row is a column. A copy takes nearly as long either way, unless the

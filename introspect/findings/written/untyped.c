@@ -73,9 +73,10 @@ static double time_of_calls(const Spot *whole) {
     return time;
 }
 
-static void excuse_if_hidden(Finding *finding, const Spot *whole, size_t arrays) {
+static void excuse_if_hidden(Finding *finding, const Spot *whole, size_t arrays, double obtaining) {
     double array = time_of_array(USUAL_LENGTH);
-    if (!is_felt((double)arrays * array, array + time_of_calls(whole))) finding->severity = NOTE;
+    if (!is_felt((double)arrays * array, array + fmax(time_of_calls(whole), obtaining)))
+        finding->severity = NOTE;
 }
 
 // With no size to go by, what runs once is a note.
@@ -123,7 +124,7 @@ void find_untyped_break(Explanation *explanation, const Spot *spot) {
         finding->edits = edits;
     }
     if (!finding) return;
-    excuse_if_hidden(finding, spot, arrays);
+    excuse_if_hidden(finding, spot, arrays, 0);
     finding->is_cost = true;
     finding->fix = rewritten(spot->node->span, finding->edits);
 }
@@ -150,6 +151,7 @@ void find_untyped_slices(Explanation *explanation, const Spot *spot) {
     if (!is_whole_expression(spot)) return;
     Finding *finding = NULL;
     size_t copies = 0;
+    double obtaining = 0;
     EACH (slice, spot->within) {
         if (!is_needless_copy(explanation, slice, spot)) continue;
         Span span = slice->node->span;
@@ -160,9 +162,10 @@ void find_untyped_slices(Explanation *explanation, const Spot *spot) {
         add_insertion(&finding->edits, span.source, span.start, "@view(");
         add_insertion(&finding->edits, span.source, span.end, ")");
         copies++;
+        obtaining += time_to_obtain(explanation, slice);
     }
     if (!finding) return;
-    excuse_if_hidden(finding, spot, copies);
+    excuse_if_hidden(finding, spot, copies, obtaining);
     finding->is_cost = true;
     finding->fix = rewritten(spot->node->span, finding->edits);
 }

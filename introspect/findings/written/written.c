@@ -19,7 +19,8 @@ static void read_text(Explanation *explanation, const Spot *whole) {
 }
 
 FindingList findings_of_syntax(Ast *statement, const CallsByPlace *seen) {
-    Explanation explanation = {.seen = seen, .times = NEW_ARRAY(Map, 1)};
+    Explanation explanation = {
+        .seen = seen, .times = NEW_ARRAY(Map, 1), .assignments = NEW_ARRAY(Map, 1)};
     read_text(&explanation, spot_of_tree(statement));
     return explanation.findings;
 }

@@ -60,3 +60,7 @@ moments(f, g, n) = sum(f) ./ n + sum(g) ./ n  # note
 beside_sine(x::Vector{Float64}) = sin.(x) + x .* 2  # note
 crowded(a::T, b::T, c::T) where {T<:Array{Float64,3}} =
     a .* (b - c) + b .* (c - a) + c .* (a - b) + a .* (c - b) + b .* (a - c)  # note
+
+using SparseArrays
+two_products(S::SparseMatrixCSC{Float64,Int}, x::Vector{Float64}) = S * x + 0.1 * (S * x)  # note
+one_product(S::SparseMatrixCSC{Float64,Int}, x::Vector{Float64}) = 2x + 0.1 * (S * x)  # problem

@@ -75,3 +75,26 @@ raised(z::Vector{Float64}, layers::Vector{Float64}, k::Int) = z .+ sum(layers[1:
 
 shifted!(buffer::Vector{Float64}) = (buffer[1:end-1] = buffer[2:end]; nothing)  # problem
 reversed!(buffer::Vector{Float64}) = (buffer[1:end] = buffer[end:-1:1]; nothing)
+
+# A slice takes little beside the call or the factorization that gives its array.
+function table_of(n)
+    table = zeros(Int, n, 2)
+    for i in 1:n; table[i, :] = [i, 2i]; end
+    table
+end
+itself(table) = table
+matching(n::Int) = table_of(n)[:, 2] .== 4  # note
+matching(table::Matrix{Int}) = itself(table)[:, 2] .== 4  # problem
+function basis!(U, K, r)
+    Q, _ = qr(K)
+    U[:, 1:r] .= Q[:, 1:r]  # note
+end
+function bases!(U, K, r)
+    Q = qr(K).R
+    for _ in 1:r
+        U[:, 1:r] .= Q[:, 1:r]  # problem
+    end
+end
+scaled_up(z::Vector{Float64}, layers::Vector{Float64}, k::Int) = z .+ 2 * sum(layers[1:k])  # note
+running!(means::Vector{Float64}, x::Vector{Float64}, k::Int) = (means[k] = sum(x[1:k]) / k; nothing)  # problem
+loosely_added(x::Vector{Any}, k::Int) = sum(x[1:k])  # note

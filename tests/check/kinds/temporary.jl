@@ -115,3 +115,6 @@ function settled(P)
     end
 end
 settled(rand(2, 2))
+
+# Only once the update has a dot does a dotted product spare an array.
+deflated!(Y::Matrix{Float64}, q::Vector{Float64}, v::Vector{Float64}) = (Y[:, 2:end] -= q * v'; nothing)

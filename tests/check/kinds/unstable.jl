@@ -184,3 +184,25 @@ function roots_of_numbers(x::Vector{Float64})
     H = similar(x)  # problem
     Threads.@threads for j in eachindex(x); H[j] = sqrt(x[j]); end
 end
+
+# Finding singular values takes far longer than comparing them.
+function kept(A::Matrix{Float64}, limit::Float64)
+    U, S = svd(A)
+    limit < 0 && (limit = S[1] / 100)  # note
+    findall(v -> v > limit, S)
+end
+
+# What is transposed is a matrix.
+function turned(M::Vector{Matrix{Float64}}, order::Vector{Int})
+    [M[n] = M[n]' for n in 1:length(M)]
+    M = M[order]  # note
+end
+struct Factored
+    core::Array{Float64}  # note
+    factors::Vector{AbstractMatrix{Float64}}
+end
+function projected(X::Factored, V::Vector{Vector{Float64}})
+    for n in 1:ndims(X.core)
+        V[n] = X.factors[n]' * V[n]
+    end
+end
