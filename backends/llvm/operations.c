@@ -96,6 +96,34 @@ static LLVMValueRef float_to_integer(const Emitter *emitter, const Instruction *
                                    llvm_type(emitter, cast->type, cast->lanes), "");
 }
 
+static LLVMValueRef splat_word(const Emitter *emitter, uint64_t bits, unsigned lanes) {
+    return constant_splat(llvm_int(emitter, 64, bits), lanes);
+}
+
+// Each half goes into the significand of a float, as 2^52 + low and 2^84 + 2^63 + high * 2^32.
+// Taking those constants away is exact, so only the last sum rounds.
+static LLVMValueRef words_to_floats(const Emitter *emitter, LLVMValueRef words, unsigned lanes) {
+    const uint64_t low_bias = 0x4330000000000000, high_bias = 0x4530000080000000;
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMTypeRef floats = llvm_type(emitter, types.float64, lanes);
+    LLVMValueRef low = LLVMBuildAnd(builder, words, splat_word(emitter, UINT32_MAX, lanes), "");
+    LLVMValueRef high = LLVMBuildLShr(builder, words, splat_word(emitter, 32, lanes), "");
+    low = LLVMBuildOr(builder, low, splat_word(emitter, low_bias, lanes), "low");
+    high = LLVMBuildXor(builder, high, splat_word(emitter, high_bias, lanes), "high");
+    LLVMValueRef biases = constant_splat(
+        LLVMConstReal(llvm_type(emitter, types.float64, 0), 0x1p84 + 0x1p63 + 0x1p52), lanes);
+    high = LLVMBuildFSub(builder, LLVMBuildBitCast(builder, high, floats, ""), biases, "");
+    return LLVMBuildFAdd(builder, high, LLVMBuildBitCast(builder, low, floats, ""), "converted");
+}
+
+// LLVM would take the lanes out one by one, unless it can see that they were narrower.
+static bool converts_by_halves(const Emitter *emitter, const Instruction *cast,
+                               LLVMValueRef value) {
+    return cast->lanes && cast->operands.items[0]->type == types.int64 &&
+           cast->type == types.float64 && !can_convert_words(emitter->unit->target->vector_bits) &&
+           !LLVMIsASExtInst(value) && !LLVMIsAZExtInst(value);
+}
+
 static LLVMValueRef emit_cast(const Emitter *emitter, const Instruction *cast, LLVMValueRef value) {
     LLVMBuilderRef builder = emitter->builder;
     LLVMTypeRef type = llvm_type(emitter, cast->type, cast->lanes);
@@ -103,6 +131,8 @@ static LLVMValueRef emit_cast(const Emitter *emitter, const Instruction *cast, L
     if (from != SCALAR_FLOAT && to != SCALAR_FLOAT)
         return LLVMBuildIntCast2(builder, value, type, from == SCALAR_SIGNED, "");
     if (cast->primitive == PRIMITIVE_CAST_BITS) return LLVMBuildBitCast(builder, value, type, "");
+    if (converts_by_halves(emitter, cast, value))
+        return words_to_floats(emitter, value, cast->lanes);
     if (from != SCALAR_FLOAT)
         return LLVMBuildCast(builder, from == SCALAR_SIGNED ? LLVMSIToFP : LLVMUIToFP, value, type,
                              "");
@@ -176,29 +206,40 @@ static LLVMValueRef pack_joined(const Emitter *emitter, Instruction *const *mask
                                   "packed");
 }
 
+// For each lane, a word with the one bit that stands for it.
+static LLVMValueRef lane_weights(const Emitter *emitter, size_t first, unsigned lanes) {
+    LLVMValueRef weights[lanes];
+    for (unsigned i = 0; i < lanes; i++) weights[i] = llvm_int(emitter, 64, 1ULL << (first + i));
+    return LLVMConstVector(weights, lanes);
+}
+
+// Only AVX-512 has registers for masks. Elsewhere a mask of so few lanes is slow to move between a
+// vector and an integer.
+static bool is_mask_of_words(const Emitter *emitter, const Instruction *mask) {
+    unsigned vector_bits = emitter->unit->target->vector_bits;
+    return vector_bits != AVX512_BITS && mask->lanes == vector_bits / 64;
+}
+
 // Each lane chooses its own bit of the word, so that only their union leaves the vector unit.
 static LLVMValueRef pack_by_weights(const Emitter *emitter, InstructionList masks) {
     unsigned lanes = masks.items[0]->lanes;
     LLVMValueRef none = LLVMConstNull(llvm_type(emitter, types.uint64, lanes)), bits = none;
     EACH (mask, masks) {
-        LLVMValueRef weights[AVX512_BITS / 64];
-        for (unsigned i = 0; i < lanes; i++)
-            weights[i] = llvm_int(emitter, 64, (uint64_t)1 << (mask_index * lanes + i));
-        LLVMValueRef chosen = LLVMBuildSelect(emitter->builder, llvm_value(emitter, mask),
-                                              LLVMConstVector(weights, lanes), none, "weighted");
+        LLVMValueRef weights = lane_weights(emitter, mask_index * lanes, lanes);
+        LLVMValueRef chosen =
+            LLVMBuildSelect(emitter->builder, llvm_value(emitter, mask), weights, none, "weighted");
         bits = mask_index ? LLVMBuildOr(emitter->builder, bits, chosen, "packed") : chosen;
     }
     return build_intrinsic(emitter, "llvm.vector.reduce.or", &(LLVMTypeRef){LLVMTypeOf(bits)}, 1,
                            &bits, 1);
 }
 
-// Only AVX-512 has registers for masks, where they are cheaper to join than as integers. Without
-// them it is slow to move a mask out of a vector, which counts when each has so few lanes.
+// In registers of their own, masks are cheaper to join than as integers.
 static LLVMValueRef build_pack(const Emitter *emitter, InstructionList masks) {
     enum { FEWEST_WEIGHTED = 8 };
-    unsigned vector_bits = emitter->unit->target->vector_bits, lanes = masks.items[0]->lanes;
-    if (vector_bits == AVX512_BITS) return pack_joined(emitter, masks.items, (unsigned)masks.count);
-    if (lanes == vector_bits / 64 && masks.count >= FEWEST_WEIGHTED)
+    if (emitter->unit->target->vector_bits == AVX512_BITS)
+        return pack_joined(emitter, masks.items, (unsigned)masks.count);
+    if (is_mask_of_words(emitter, masks.items[0]) && masks.count >= FEWEST_WEIGHTED)
         return pack_by_weights(emitter, masks);
     LLVMValueRef word = pack_joined(emitter, masks.items, 1);
     for (size_t k = 1; k < masks.count; k++) {
@@ -211,6 +252,12 @@ static LLVMValueRef build_pack(const Emitter *emitter, InstructionList masks) {
 
 static LLVMValueRef build_unpack(const Emitter *emitter, LLVMValueRef word,
                                  const Instruction *mask) {
+    if (is_mask_of_words(emitter, mask)) {
+        LLVMValueRef weights = lane_weights(emitter, 0, mask->lanes);
+        LLVMValueRef own =
+            LLVMBuildAnd(emitter->builder, build_splat(emitter, word, mask->lanes), weights, "");
+        return LLVMBuildICmp(emitter->builder, LLVMIntEQ, own, weights, "unpacked");
+    }
     LLVMValueRef bits =
         LLVMBuildTruncOrBitCast(emitter->builder, word, bits_type(emitter, mask), "");
     return LLVMBuildBitCast(emitter->builder, bits, llvm_type(emitter, types.boolean, mask->lanes),

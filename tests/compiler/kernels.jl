@@ -202,3 +202,11 @@ end
         @test rand(whole, T, 3, 50) == [rand(single, T) for _ in 1:3, _ in 1:50] && whole == single
     end
 end
+
+@testset "a vector of Ints rounds to floats as each one does" begin
+    ties = [sign * (2^power + odd * 2^(power - 53) + off)
+            for sign in (-1, 1), power in 53:62, odd in (1, 3), off in -1:1]
+    edges = [0, 1, -1, 2^31, -2^31, 2^32 - 1, 2^32, -2^32, typemin(Int), typemax(Int)]
+    integers = [edges; vec(ties); rand(Xoshiro(3), Int, 200)]
+    @test all(Float64.(integers) .=== [Float64(Int128(k)) for k in integers])
+end

@@ -59,6 +59,7 @@ static bool goes_lane_by_lane(const Vectors *vectors, const Instruction *instruc
     case PRIMITIVE_REM_FLOAT: return true;
     case PRIMITIVE_CAST_NUMBER: {
         bool from_float = scalar_kind(operand) == SCALAR_FLOAT;
+        if (!from_float && instruction->type == types.float64) return false; // by its two halves
         return !can_convert_words(vectors->bits) &&
                from_float != (scalar_kind(instruction->type) == SCALAR_FLOAT) &&
                scalar_width(from_float ? instruction->type : operand) == 64;
