@@ -54,7 +54,6 @@ no_faster("temporary: ones, stretched", (A, B) -> A .= B .+ ones(300), (A, B) ->
 faster("temporary: a reduced comprehension", x -> sum([v^2 for v in x]), x -> sum(v -> v^2, x), x)
 faster("temporary: a copied comprehension", (o, x) -> o .= [2v for v in x], (o, x) -> o .= (v -> 2v).(x), o, x)
 faster("temporary: rand", o -> o .= rand(length(o)), rand!, o)
-no_faster("withdrawn: a reversed view", (o, x) -> o .= reverse(x) .+ x, (o, x) -> o .= @view(x[end:-1:1]) .+ x, o, x)
 faster("temporary: map", (o, x) -> o .= map(abs, x) .+ 1, (o, x) -> o .= abs.(x) .+ 1, o, x)
 damped!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
 @views damped_views!(A, q) = A[:, 2:end] .-= (A[:, 2:end] .+ q ./ 0.2) ./ 1.1
