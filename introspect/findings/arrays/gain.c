@@ -102,10 +102,23 @@ double time_to_make_all(Operations made) {
     return time;
 }
 
+// Of a splat, which boxes each element, or of a table, which hashes each.
+static double time_to_take_apart(const Operation *made) {
+    const Spot *spot = spot_at(made->span);
+    if (!spot) return 0;
+    const Spot *taker = spot->outer;
+    if (spot_is(taker, AST_SPLAT)) return DISPATCH * estimated_length(made->result);
+    if (spot_calls(taker, "Dict Set") && !spot_is_dotted(taker))
+        return LOOKUP * estimated_length(made->result);
+    return 0;
+}
+
 bool is_saving_hidden(const Review *review, const Operation *reader, double saved) {
-    while (reader_of(review, reader) && *library_function(reader_of(review, reader)))
+    Rest rest = {.work = time_to_take_apart(reader)};
+    while (reader_of(review, reader) && *library_function(reader_of(review, reader))) {
         reader = reader_of(review, reader);
-    Rest rest = {0};
+        rest.work = fmax(rest.work, time_to_take_apart(reader));
+    }
     add_rest(review, reader, &rest);
     return !is_felt(saved, rest.work + time_of_array(rest.longest));
 }

@@ -332,6 +332,9 @@ Finding *slice_store(Review *review, const Operation *operation) {
     const Operation *store = formula ? slice_store_of(review, formula) : NULL;
     if (!store || !can_dot_root(review, formula) || reads_its_store(review, formula, store))
         return NULL;
+    // `=` merges a block into a sparse matrix at once, and a dot inserts each element by itself.
+    if (is_a(store->call.items[1], "SparseMatrixCSC") && operand_rank(operation->result->type) > 1)
+        return NULL;
     const Shape *target = size_of_target(store), *made = result_size(operation);
     if (target && made && !are_same_size(target, made)) return NULL;
     const Ast *assignment = parent_of(review, node_of(review, store));

@@ -97,10 +97,17 @@ static double time_of_term(const Term *term) {
     return name ? time_on_number(name) : 0;
 }
 
+// It scales by a power of ten, and divides by that again.
+static bool rounds_to_digits(const Spot *call) {
+    return spot_calls(call, "round floor ceil trunc") &&
+           (spot_keyword(call, "digits") || spot_keyword(call, "sigdigits"));
+}
+
 // By the dot's own size: one that is stretched has a finding of its own.
 static double time_of_dot(const Operation *dot) {
     Type *lazy = dot->result->type;
     if (!type_is_broadcasted(lazy) || !operand_rank(lazy) || !operand_element(lazy)) return 0;
+    if (rounds_to_digits(spot_at(dot->span))) return COSTLY_CALL * estimated_length(dot->result);
     return time_of_term(tree_of(lazy)->terms.items[0]) * estimated_length(dot->result);
 }
 

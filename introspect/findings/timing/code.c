@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const double LOOKUP = 20, SPARSE_ACCESS = 200;
+static const double SPARSE_ACCESS = 200;
 
 // Of `enumerate(x)` or `zip(x, y)`, or -1.
 static int64_t paired_length(const Explanation *explanation, const Spot *pairs) {

@@ -11,6 +11,7 @@ static const double ALLOCATION = 20, STORE = 0.35; // for an array, and for each
 static const double DISPATCH = 25;                 // choosing a method, and boxing its result
 static const double SCALAR_STEP = 5; // a branch or a small call, which keeps a loop from vectors
 static const double MULTIPLY_ADD = 0.05; // in a product of matrices
+static const double LOOKUP = 20;         // in a dictionary or a set
 static const double NEW_STRING = 300;
 static const double LONG_CALL = 1e4; // one of which nothing is known
 

@@ -161,12 +161,23 @@ static bool walks_unknown_block(const Explanation *explanation, Subscripts subsc
     return false;
 }
 
+// Methods are then chosen for each element, which hides the strides until the field has a type.
+static bool reads_abstract_field(const Explanation *explanation, const Spot *round) {
+    EACH (inner, round->within) {
+        SeenCalls calls = calls_at(explanation->seen, inner);
+        EACH (call, calls)
+            if (call.operation->culprit && call.operation->culprit->op == IR_FIELD) return true;
+    }
+    return false;
+}
+
 static bool is_worth_reordering(const Explanation *explanation, Subscripts subscripts,
                                 const Spot *inner, const Spot *outer, Extent extent) {
     if (is_below(extent.rows, FEWEST_ROWS) || is_below(extent.length, SMALLEST) ||
         is_below(rounds_of(explanation, outer), FEWEST_ROWS) ||
         is_below(rounds_of(explanation, inner), FEWEST_COLUMNS) ||
-        walks_unknown_block(explanation, subscripts, outer))
+        walks_unknown_block(explanation, subscripts, outer) ||
+        reads_abstract_field(explanation, round_of(inner)))
         return false;
     const Spot *round = round_of(inner);
     bool can_use_vectors = !still_strides(subscripts, loop_variable(outer)) &&

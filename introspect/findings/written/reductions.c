@@ -50,6 +50,17 @@ static bool walks_over(const Spot *repeater, Name name) {
     return false;
 }
 
+// An inner loop over the same array may take far longer than the reduction.
+static bool is_felt_in_round(const Explanation *explanation, const Spot *reduction) {
+    SpotList loops = loops_around(reduction);
+    if (!loops.count) return true;
+    double saved = time_of_code(explanation, reduction), inner_loops = 0;
+    EACH (statement, round_of(loops.items[0])->parts)
+        if (spot_is(statement, AST_FOR) && walks_over(statement, child(reduction->node, 1)->text))
+            inner_loops += time_of_code(explanation, statement);
+    return is_felt(saved, inner_loops);
+}
+
 void find_repeated_reduction(Explanation *explanation, const Spot *spot) {
     if (!spot_calls(spot, REDUCTIONS " norm") || spot_is_dotted(spot) || spot->parts.count != 2)
         return;
@@ -62,9 +73,10 @@ void find_repeated_reduction(Explanation *explanation, const Spot *spot) {
     EACH (seen, values)
         is_large |= may_be_long(seen.value) && !is_base_type(seen.value->type, "AbstractRange");
     if (values.count ? !is_large : !walks_over(repeater, array->node->text)) return;
+    bool is_problem =
+        walks_over(repeater, array->node->text) && is_felt_in_round(explanation, spot);
     Finding *finding =
-        report(explanation, walks_over(repeater, array->node->text) ? PROBLEM : NOTE,
-               "repeated-work", spot->node->span,
+        report(explanation, is_problem ? PROBLEM : NOTE, "repeated-work", spot->node->span,
                "this reads all of `%s` again on every round, though nothing there changes it",
                array->node->text);
     finding->is_cost = true;

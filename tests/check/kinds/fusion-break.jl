@@ -64,3 +64,7 @@ crowded(a::T, b::T, c::T) where {T<:Array{Float64,3}} =
 using SparseArrays
 two_products(S::SparseMatrixCSC{Float64,Int}, x::Vector{Float64}) = S * x + 0.1 * (S * x)  # note
 one_product(S::SparseMatrixCSC{Float64,Int}, x::Vector{Float64}) = 2x + 0.1 * (S * x)  # problem
+
+splatted(x::Vector{Float64}) = max((2x + x)...)  # note
+hashed(x::Vector{Float64}) = Set(2x + x)  # note
+each_hashed(x::Vector{Float64}) = Set.(2x + x)  # problem

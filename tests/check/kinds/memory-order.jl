@@ -121,3 +121,9 @@ end
 
 sampled!(paths) = for i in axes(paths, 1); paths[i, :] = simulate(i); end  # note
 sampled!(zeros(100, 20_000))
+
+struct LooseMeans; means::AbstractVector{Float64}; end
+struct TightMeans; means::Vector{Float64}; end
+loosely!(K, c::LooseMeans) = for i in axes(K, 1), j in axes(K, 2); K[i, j] -= c.means[i]; end  # note
+tightly!(K, c::TightMeans) = for i in axes(K, 1), j in axes(K, 2); K[i, j] -= c.means[i]; end  # problem
+loosely!(zeros(300, 300), LooseMeans(ones(300))); tightly!(zeros(300, 300), TightMeans(ones(300)))

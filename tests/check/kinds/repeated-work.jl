@@ -43,3 +43,16 @@ listed_few(ids, banned) = [i in banned for i in ids]  # note
 in_short(ids, banned) = [i in banned for i in ids]
 gathered!(found, ids) = for i in ids; i in found || push!(found, i); end
 listed(ids, ids); kept(ids, ids); listed_few([1, 2], ids); in_short(ids, [1, 2]); gathered!(copy(ids), ids)
+
+function softened!(g::Vector{Float64}, u::Vector{Float64})
+    for j in eachindex(u)
+        top = maximum(u)  # note
+        for k in eachindex(u); g[j] += exp(u[k] - u[j] - top); end
+    end
+end
+function shifted!(g::Vector{Float64}, u::Vector{Float64})
+    for j in eachindex(u)
+        top = maximum(u)  # problem
+        for k in 1:3; g[j] += u[k] - top; end
+    end
+end

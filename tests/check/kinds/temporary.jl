@@ -118,3 +118,13 @@ settled(rand(2, 2))
 
 # Only once the update has a dot does a dotted product spare an array.
 deflated!(Y::Matrix{Float64}, q::Vector{Float64}, v::Vector{Float64}) = (Y[:, 2:end] -= q * v'; nothing)
+
+using SparseArrays
+const Sparse = SparseMatrixCSC{Float64,Int}
+sparse_block!(S::Sparse, B::Sparse) = (S[1:100, 1:100] = B .* 2; nothing)
+sparse_update!(S::Sparse, B::Matrix{Float64}) = (S[1:100, 1:100] += B; nothing)
+sparse_column!(S::Sparse, v::Vector{Float64}) = (S[:, 1] = v .* 2; nothing)  # problem
+to_digits!(A::Matrix{Float64}, B::Matrix{Float64}) = (A[:, :] = round.(B; digits = 3); nothing)  # note
+to_whole!(A::Matrix{Float64}, B::Matrix{Float64}) = (A[:, :] = round.(B); nothing)  # problem
+splatted(x::Vector{Float64}) = [1.0, -diff(x)..., 0.0]  # note
+numbered(names::Vector{String}) = Dict(names .=> collect(1:length(names)))  # note
