@@ -24,10 +24,27 @@ size_t loop_count(const Review *review, const Formula *formula) {
     return count;
 }
 
+static bool is_sparse(Type *type) {
+    if (is_base_type(type, "Adjoint") || is_base_type(type, "Transpose"))
+        return type->is_concrete && is_sparse(LAST(type->parameters));
+    return is_base_type(type, "SparseMatrixCSC");
+}
+
+// `S + A` is dense, but `S .+ A` is sparse and takes several times as long.
+static bool adds_sparse_to_dense(const Review *review, const Formula *formula) {
+    EACH (part, formula->parts)
+        EACH (operand, part->call)
+            if (is_sparse(operand->type) && is_undotted(review, part) &&
+                is_plain_array(part->result->type))
+                return true;
+    return false;
+}
+
 // A row vector stays one under `+`, but not under `.+`. And a dot would join the loop of a dot that
 // stretches the result.
 bool can_dot_root(const Review *review, const Formula *formula) {
     const Operation *root = formula->root;
+    if (adds_sparse_to_dense(review, formula)) return false;
     return !is_undotted(review, root) ||
            (!is_a(root->result, "RowVector") && !(root->user && operation_is_dot(root->user)));
 }

@@ -186,7 +186,7 @@ void dot_assignment(const Ast *assignment, Edits *edits);
 // How many arrays Julia makes for the operator: `a + b + c` may be one loop, or two.
 size_t julia_loops(const Operation *operator);
 size_t loop_count(const Review *review, const Formula *formula);
-// Whether a dot on the outermost operator leaves the result, and the loops around it, as they are.
+// Whether dots up to the outermost operator leave the result, and the loops around it, as they are.
 bool can_dot_root(const Review *review, const Formula *formula);
 bool updates_are_simple(const Review *review, const Formula *formula);
 bool breaks_fusion(const Review *review, const Formula *formula);

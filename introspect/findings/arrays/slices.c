@@ -325,6 +325,14 @@ static bool reads_its_store(Review *review, const Formula *formula, const Operat
     return false;
 }
 
+// `=` copies bits by the word and merges a block into a sparse matrix at once. A dot would store
+// each element by itself.
+static bool stores_in_bulk(const Operation *store, const Operation *made) {
+    const AbstractValue *array = store->call.items[1];
+    return is_bit_array(array->type) ||
+           (is_a(array, "SparseMatrixCSC") && operand_rank(made->result->type) > 1);
+}
+
 // `a[i] = b .+ c` and `a[i] += b`. An assignment takes any array of the right length, and a dot
 // stretches, so the sizes must be the same.
 Finding *slice_store(Review *review, const Operation *operation) {
@@ -332,9 +340,7 @@ Finding *slice_store(Review *review, const Operation *operation) {
     const Operation *store = formula ? slice_store_of(review, formula) : NULL;
     if (!store || !can_dot_root(review, formula) || reads_its_store(review, formula, store))
         return NULL;
-    // `=` merges a block into a sparse matrix at once, and a dot inserts each element by itself.
-    if (is_a(store->call.items[1], "SparseMatrixCSC") && operand_rank(operation->result->type) > 1)
-        return NULL;
+    if (stores_in_bulk(store, operation)) return NULL;
     const Shape *target = size_of_target(store), *made = result_size(operation);
     if (target && made && !are_same_size(target, made)) return NULL;
     const Ast *assignment = parent_of(review, node_of(review, store));

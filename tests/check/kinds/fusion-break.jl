@@ -68,3 +68,8 @@ one_product(S::SparseMatrixCSC{Float64,Int}, x::Vector{Float64}) = 2x + 0.1 * (S
 splatted(x::Vector{Float64}) = max((2x + x)...)  # note
 hashed(x::Vector{Float64}) = Set(2x + x)  # note
 each_hashed(x::Vector{Float64}) = Set.(2x + x)  # problem
+
+# With dots, these would give a sparse matrix.
+sparse_plus_dense(S::SparseMatrixCSC{Float64,Int}, A::Matrix{Float64}) = S + 2A
+adjoint_plus_dense(S::SparseMatrixCSC{Float64,Int}, A::Matrix{Float64}) = A .* A - S'
+sparse_distance(S::SparseMatrixCSC{Float64,Int}, A::Matrix{Float64}) = sum((S - A) .^ 2)

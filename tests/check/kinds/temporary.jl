@@ -128,3 +128,7 @@ to_digits!(A::Matrix{Float64}, B::Matrix{Float64}) = (A[:, :] = round.(B; digits
 to_whole!(A::Matrix{Float64}, B::Matrix{Float64}) = (A[:, :] = round.(B); nothing)  # problem
 splatted(x::Vector{Float64}) = [1.0, -diff(x)..., 0.0]  # note
 numbered(names::Vector{String}) = Dict(names .=> collect(1:length(names)))  # note
+bit_column!(B::BitMatrix, v::Vector{Float64}) = (B[:, 1] = v .> 0; nothing)
+bool_column!(B::Matrix{Bool}, v::Vector{Float64}) = (B[:, 1] = v .> 0; nothing)  # problem
+sparse_added!(A::Matrix{Float64}, S::Sparse) = (A[1:100, 1:100] += S; nothing)
+sparse_and_outer(S::Sparse, v::Vector{Float64}) = S + v * v'
