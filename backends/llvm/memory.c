@@ -1,5 +1,6 @@
 // Loads and stores: of one leaf, of consecutive lanes, and of scattered ones.
 #include "backends/llvm/emitter.h"
+#include "core/platform/vector_units.h"
 
 typedef struct {
     const Emitter *emitter;
@@ -144,9 +145,11 @@ static bool leads_stream(const Transfer *transfer) {
 
 // Memory would otherwise stand idle between one block of a reduction and the next. One hint a step
 // keeps the processor's own prefetcher going, and more would slow a loop over what is in the cache.
-// A hint for the first level would cost a Zen 4 a third of its bandwidth.
+// A hint for the first level would cost a Zen 4 a third of its bandwidth, and any hint a Zen 3 a
+// fifth. So only processors with AVX-512 get one.
 static void prefetch_ahead(const Emitter *emitter, LLVMValueRef address) {
     enum { DISTANCE = 4096, TO_READ = 0, SECOND_LEVEL = 2, DATA = 1 };
+    if (emitter->unit->target->vector_bits != AVX512_BITS) return;
     LLVMValueRef ahead =
         LLVMBuildGEP2(emitter->builder, llvm_type(emitter, types.uint8, 0), address,
                       &(LLVMValueRef){llvm_int(emitter, 64, DISTANCE)}, 1, "ahead");
