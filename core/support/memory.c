@@ -208,9 +208,10 @@ void *list_grow(void *items, size_t *capacity, size_t item_size) {
 
 #ifdef __SANITIZE_ADDRESS__
 // The collector must find locals on the real stack, and the leak checker cannot see into its heap.
-// Criterion notices a report only if it aborts.
+// Criterion notices a report only if it aborts. Most of what is freed is LLVM's, and a long
+// quarantine of that costs a fifth of the time.
 const char *__asan_default_options(void) {
-    return "detect_stack_use_after_return=0:detect_leaks=0:abort_on_error=1";
+    return "detect_stack_use_after_return=0:detect_leaks=0:abort_on_error=1:quarantine_size_mb=16";
 }
 
 #endif
