@@ -40,6 +40,7 @@ static uint64_t leaf_of(Type *type, Value *value, size_t leaf) {
 }
 
 static Given argument_given(const Caller *caller, Argument argument) {
+    assert(caller->job || caller->arguments);
     if (!caller->job)
         return (Given){.bits = leaf_of(caller->portable->arguments.items[argument.position],
                                        caller->arguments[argument.position], argument.index)};

@@ -99,8 +99,10 @@ static Sum operand_sum(Printer *printer, const Instruction *user, size_t index) 
         int64_t constant = unbox_int(value->constant);
         if (constant == (int32_t)constant) return (Sum){NULL, constant};
     }
-    const Printed *own = ir_is_literal(value) ? NULL : &printer->values[value->id];
-    if (own && own->sum.terms && (own->is_nested || value->op == IR_PARAMETER)) return own->sum;
+    if (!ir_is_literal(value)) {
+        const Printed *own = &printer->values[value->id];
+        if (own->sum.terms && (own->is_nested || value->op == IR_PARAMETER)) return own->sum;
+    }
     return (Sum){operand(printer, user, index, BINDS_PRODUCT), 0};
 }
 
